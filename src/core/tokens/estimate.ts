@@ -1,12 +1,11 @@
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
+import type { TextMeasure } from '../model/tokens';
 
-/** The vocabularies that can be estimated. Claude's changed with Opus 4.7. */
-export type Vocabulary = 'claude-old' | 'claude-new' | 'o200k';
-
-/** Median ratios to o200k on trace text. */
-const SCALE: Record<Vocabulary, number> = { 'claude-old': 1.22, 'claude-new': 1.59, o200k: 1 };
-
-/** An estimate of the tokens in a text. It is not rounded, so that sums of short texts stay unbiased. */
-export function estimateTokens(text: string, vocabulary: Vocabulary): number {
-  return countTokens(text, { disallowedSpecial: new Set() }) * SCALE[vocabulary];
+/** Measures a text. Counts are not rounded, so that sums of short texts stay unbiased. */
+export function measureText(text: string): TextMeasure {
+  const o200k = countTokens(text, { disallowedSpecial: new Set() });
+  const bytes = new TextEncoder().encode(text);
+  const hash = bytes.reduce((sum, byte) => Math.imul(sum ^ byte, 16777619), 0);
+  // The factors are median ratios to o200k on trace text.
+  return { claudeOld: o200k * 1.22, claudeNew: o200k * 1.59, o200k, bytes: bytes.length, hash };
 }

@@ -1,0 +1,16 @@
+/** The vocabularies that we can estimate. Claude's changed with Opus 4.7. */
+export type Vocabulary = 'claudeOld' | 'claudeNew' | 'o200k';
+
+/** Tokens under each vocabulary, because a reader meets text before it knows which model will get it. */
+export type TokenCounts = Record<Vocabulary, number>;
+
+/** All that is kept of a text once it has been read. */
+export interface TextMeasure extends TokenCounts {
+  /** Length in UTF-8. */
+  bytes: number;
+  /** Equal texts have equal hashes. */
+  hash: number;
+}
+
+/** Where a number comes from: the provider's bill, an exact count, or an estimate. */
+export type Basis = 'billed' | 'counted' | 'estimated';
