@@ -14,3 +14,15 @@ export interface TextMeasure extends TokenCounts {
 
 /** Where a number comes from: the provider's bill, an exact count, or an estimate. */
 export type Basis = 'billed' | 'counted' | 'estimated';
+
+export function sameInAll(tokens: number): TokenCounts {
+  return { claudeOld: tokens, claudeNew: tokens, o200k: tokens };
+}
+
+export function addCounts(a: TokenCounts, b: TokenCounts, timesB = 1): TokenCounts {
+  return {
+    claudeOld: a.claudeOld + b.claudeOld * timesB,
+    claudeNew: a.claudeNew + b.claudeNew * timesB,
+    o200k: a.o200k + b.o200k * timesB,
+  };
+}

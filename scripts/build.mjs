@@ -1,0 +1,33 @@
+// Bundles the four programs into dist/. With --watch, it does so again on every change.
+import { rm } from 'node:fs/promises';
+import { build, context } from 'esbuild';
+
+const isWatching = process.argv.includes('--watch');
+const common = {
+  bundle: true,
+  minify: !isWatching,
+  sourcemap: isWatching,
+  outdir: 'dist',
+  logLevel: 'warning',
+};
+// jsonc-parser's UMD build loads its parts in a way that no bundler can follow.
+const node = { ...common, platform: 'node', target: 'node20', mainFields: ['module', 'main'] };
+
+const programs = [
+  {
+    // The CLI and the engine share chunks, and a dynamic import costs nothing until it is needed.
+    ...node,
+    entryPoints: { cli: 'src/cli/main.ts' },
+    format: 'esm',
+    splitting: true,
+    chunkNames: 'chunks/[name]-[hash]',
+    outExtension: { '.js': '.mjs' },
+    banner: {
+      js: "#!/usr/bin/env node\nimport{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
+    },
+  },
+];
+
+await rm('dist', { recursive: true, force: true });
+if (isWatching) await Promise.all(programs.map(async (options) => (await context(options)).watch()));
+else await Promise.all(programs.map((options) => build(options)));

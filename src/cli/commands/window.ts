@@ -1,0 +1,72 @@
+import type { Command } from 'commander';
+import colors from 'picocolors';
+import { formatTokens } from '../../core/model/display';
+import { LAYER_WORDS } from '../../core/model/layers';
+import type { WindowReport } from '../../core/model/report';
+import type { BlockView } from '../../core/model/views';
+import { blockViewsOf } from '../../core/report/block-view';
+import { factsAt } from '../../core/report/call-view';
+import type { Profile } from '../../engine/open-trace';
+import { findCall, loadProfile } from '../load';
+import { LAYER_MARKS, plainText, printJson, printLines, showPath } from '../terminal';
+
+interface Options {
+  call?: string;
+  text?: boolean;
+  json?: boolean;
+}
+
+export function addWindowCommand(program: Command): void {
+  program
+    .command('window')
+    .description('list the blocks that one call sent, in order')
+    .argument('<path>', 'a trace file')
+    .option('--call <id>', "a call's id, or its number in the main thread (default: the last)")
+    .option('--text', "print each block's whole text")
+    .option('--json', 'print JSON, with the text')
+    .action(runWindow);
+}
+
+async function runWindow(path: string, options: Options): Promise<void> {
+  const profile = await loadProfile(path);
+  const { facts } = factsAt(profile.analysis, findCall(profile.analysis, options.call));
+  const views = blockViewsOf(facts);
+  const texts = options.json || options.text ? await textsOf(profile, views) : [];
+  if (options.json) return printJson(windowReport(views, texts));
+  const title = `Call ${facts.index + 1} (${facts.call.id}): ${formatTokens(facts.inputTokens, facts.basis)} tokens ${facts.basis}`;
+  const rows = views.flatMap((view, index) =>
+    options.text ? [row(view), plainText(texts[index] ?? ''), ''] : row(view),
+  );
+  printLines([
+    colors.bold(plainText(title)),
+    colors.dim(' offset   tokens  layer          line  block'),
+    ...rows,
+  ]);
+}
+
+async function textsOf(profile: Profile, views: BlockView[]): Promise<string[]> {
+  const blocks = views.map(({ id }) => (id === null ? undefined : profile.analysis.trace.blocks[id]));
+  const texts = await profile.textsOf(blocks.filter((block) => block !== undefined));
+  return blocks.map((block) => (block && texts.get(block)) ?? '');
+}
+
+function windowReport(views: BlockView[], texts: string[]): WindowReport {
+  return {
+    blocks: views.map(({ layer, label, tokens, basis, tokenOffset, file, line }, index) => ({
+      layer,
+      label,
+      tokens,
+      basis,
+      tokenOffset,
+      file: showPath(file),
+      line,
+      text: texts[index] ?? '',
+    })),
+  };
+}
+
+function row({ tokenOffset, tokens, basis, layer, line, label }: BlockView): string {
+  const layerName = LAYER_MARKS[layer].paint(LAYER_WORDS[layer].name.padEnd(12));
+  const sizes = `${formatTokens(tokenOffset).padStart(7)}  ${formatTokens(tokens, basis).padStart(7)}`;
+  return `${sizes}  ${layerName} ${String(line).padStart(6)}  ${plainText(label)}`;
+}

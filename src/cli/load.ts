@@ -1,0 +1,24 @@
+import { resolve } from 'node:path';
+import type { Analysis } from '../core/analysis/facts';
+import type { CallRef } from '../core/model/finding';
+import { InputError } from '../core/model/input-error';
+import { OpenTrace, type Profile } from '../engine/open-trace';
+import { loadSettings } from '../engine/settings-file';
+
+export async function loadProfile(path: string): Promise<Profile> {
+  return new OpenTrace(resolve(path)).profile(await loadSettings(process.cwd()));
+}
+
+/** By its id, or by its number in the main thread. With neither, that thread's last call. */
+export function findCall({ threads, trace }: Analysis, wanted: string | undefined): CallRef {
+  for (const { index, calls } of wanted === undefined ? [] : threads) {
+    const facts = calls.find(({ call }) => call.id === wanted);
+    if (facts) return { thread: index, call: facts.index };
+  }
+  const { index = 0, calls = [] } = threads.find((thread) => thread.calls.length > 0) ?? {};
+  const call = wanted === undefined ? calls.length - 1 : Number(wanted) - 1;
+  if (calls[call]) return { thread: index, call };
+  throw new InputError(
+    `${trace.file}: there is no call "${wanted}". Give a call's id, or a number from 1 to ${calls.length}.`,
+  );
+}

@@ -1,0 +1,32 @@
+import { Command, CommanderError } from 'commander';
+import { version } from '../../package.json';
+import { InputError } from '../core/model/input-error';
+import { addAnalyzeCommand } from './commands/analyze';
+import { addWindowCommand } from './commands/window';
+import { plainText } from './terminal';
+
+const UNUSABLE_INPUT_STATUS = 2;
+
+function createProgram(): Command {
+  const program = new Command('ctxprof')
+    .description("Shows what is in a language model's context window.")
+    .version(version)
+    .exitOverride();
+  addAnalyzeCommand(program);
+  addWindowCommand(program);
+  return program;
+}
+
+function fail(error: unknown): void {
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : UNUSABLE_INPUT_STATUS;
+  // Commander has already written its own message.
+  if (error instanceof CommanderError) return;
+  const message = error instanceof InputError ? error.message : `unexpected failure: ${String(error)}`;
+  process.stderr.write(`ctxprof: ${plainText(message)}\n`);
+}
+
+// A reader such as `head` may close the pipe early, which is no failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) =>
+  error.code === 'EPIPE' ? process.exit() : fail(error),
+);
+createProgram().parseAsync().catch(fail);

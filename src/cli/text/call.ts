@@ -1,0 +1,88 @@
+import colors from 'picocolors';
+import { CAUSE_NAMES } from '../../core/model/cache';
+import { formatShare, formatTokens, preview } from '../../core/model/display';
+import { LAYER_WORDS } from '../../core/model/layers';
+import type { CallView, LayerView } from '../../core/model/views';
+import { columns, estimatedUsd, heading, LAYER_MARKS, plainText, wrap } from '../terminal';
+
+const BAR_COLUMNS = 20;
+const ROW_COLUMNS = 56;
+
+export function budgetLines(call: CallView): string[] {
+  const { inputTokens, windowTokens, compactedTo } = call;
+  const fill = windowTokens
+    ? `of ${formatTokens(windowTokens)} (${formatShare(inputTokens / windowTokens)})`
+    : 'of an unknown window';
+  const size = `${formatTokens(inputTokens, call.basis)} ${fill}`;
+  const since = compactedTo?.tokens
+    ? `to ${formatTokens(compactedTo.tokens, 'estimated')} of messages`
+    : 'to an unknown size';
+  return [
+    ...heading(
+      `BUDGET · call ${call.at.call + 1} of ${call.callCount} · ${call.model || 'unknown model'} · ${size}`,
+    ),
+    ...(compactedTo ? [colors.yellow(`  The window has since been compacted, ${since}.`)] : []),
+    ...call.layers.map((layer) => layerRow(layer, inputTokens)),
+  ];
+}
+
+function layerRow({ layer, tokens, basis, largest }: LayerView, inputTokens: number): string {
+  const { letter, paint } = LAYER_MARKS[layer];
+  const share = tokens / inputTokens;
+  const bar = ('█'.repeat(Math.round(share * BAR_COLUMNS)) || '▏').padEnd(BAR_COLUMNS);
+  const figures = `${formatTokens(tokens, basis).padStart(7)} ${formatShare(share).padStart(4)}`;
+  const [top] = largest;
+  const room = columns() - ROW_COLUMNS;
+  const example = top && room > 10 ? colors.dim(plainText(preview(top.label, room))) : '';
+  return `  ${paint(letter)} ${LAYER_WORDS[layer].name.padEnd(13)}${paint(bar)} ${figures}  ${example}`.trimEnd();
+}
+
+export function windowLines(call: CallView): string[] {
+  const width = columns() - 4;
+  const tokensAt = Array.from({ length: width }, (_, column) => ((column + 0.5) / width) * call.inputTokens);
+  const columnOf = (tokenOffset: number): number =>
+    Math.min(width - 1, Math.floor((tokenOffset / call.inputTokens) * width));
+  const order = tokensAt.map((tokens) => {
+    const layer =
+      call.segments.findLast((segment) => segment.tokenOffset <= tokens)?.largest.layer ?? 'unrecorded';
+    return LAYER_MARKS[layer].paint(LAYER_MARKS[layer].letter);
+  });
+  const { middle, cacheBreak } = call;
+  const middleRow: string[] = tokensAt.map((tokens) =>
+    middle && tokens >= middle.startTokens && tokens <= middle.endTokens ? '·' : ' ',
+  );
+  for (const pin of call.pins) middleRow[columnOf(pin.tokenOffset)] = colors.yellow('▲');
+  const cacheRow: string[] = tokensAt.map((tokens) => (tokens < call.cacheReadTokens ? '━' : '┄'));
+  if (cacheBreak) cacheRow[columnOf(cacheBreak.tokenOffset)] = colors.yellow('x');
+  return [
+    ...heading(`WINDOW, IN ORDER · ${call.regime.name} (${call.regime.words})`),
+    `  ${order.join('')}`,
+    ...(middle ? [`  ${middleRow.join('')}`.trimEnd()] : []),
+    `  ${cacheRow.join('')}`,
+    colors.dim(
+      `  ${middle ? '· the middle, ' : ''}━ read from cache (${formatTokens(call.cacheReadTokens, call.basis)}), ┄ not read`,
+    ),
+    ...call.pins.flatMap((pin) =>
+      wrap(
+        `▲ “${preview(pin.quote, 100)}” ${formatTokens(pin.tokensFromEnd, 'estimated')} from the end`,
+        '  ',
+      ),
+    ),
+    ...(cacheBreak ? breakLines(cacheBreak) : []),
+  ];
+}
+
+function breakLines({
+  cause,
+  block,
+  tokenOffset,
+  lostTokens,
+  evidence,
+  extraCostUsd,
+}: NonNullable<CallView['cacheBreak']>): string[] {
+  const place = `at ${formatTokens(tokenOffset)}${block ? `, in “${block.label}”` : ''}`;
+  return wrap(
+    `x ${CAUSE_NAMES[cause]} ${place}: ${formatTokens(lostTokens)} lost, ${estimatedUsd(extraCostUsd)} extra. ${evidence}`,
+    '  ',
+  );
+}

@@ -1,0 +1,75 @@
+import colors from 'picocolors';
+import { formatShare, formatTokens, formatUsd, plural, preview } from '../../core/model/display';
+import type { CallView, ThreadView, Timeline, TraceView } from '../../core/model/views';
+import { columns, heading, plainText, showPath } from '../terminal';
+import { budgetLines, windowLines } from './call';
+import { findingLines } from './findings';
+
+const LEVELS = '▁▂▃▄▅▆▇█';
+const MOST_THREADS = 10;
+
+export function traceLines(trace: TraceView, timeline: Timeline, call: CallView): string[] {
+  return [
+    colors.bold(plainText(`${trace.formatName} · ${preview(trace.title)}`)),
+    totalsLine(trace),
+    ...budgetLines(call),
+    ...windowLines(call),
+    ...timelineLines(timeline),
+    ...threadLines(trace.threads),
+    ...heading('FINDINGS'),
+    ...(trace.findings.length > 0 ? trace.findings.flatMap(findingLines) : ['  None.']),
+    ...(trace.problems.length > 0 ? heading('NOT READ') : []),
+    ...trace.problems.map(({ file, line, message }) => plainText(`  ${showPath(file)}:${line}: ${message}`)),
+    '',
+    colors.dim(
+      "≈ marks an estimate. Other token counts are billed or counted; costs are at the provider's list prices.",
+    ),
+  ];
+}
+
+function totalsLine({ totals }: TraceView): string {
+  const { basis, cacheHitRate } = totals;
+  return [
+    plural(totals.calls, 'call'),
+    `${formatTokens(totals.inputTokens, basis)} tokens in`,
+    `${formatTokens(totals.outputTokens, basis)} out`,
+    formatUsd(totals.costUsd, basis),
+    `${cacheHitRate === null ? 'unknown share' : formatShare(cacheHitRate)} read from cache`,
+  ].join(' · ');
+}
+
+function timelineLines({ inputTokens, breaks, compactions }: Timeline): string[] {
+  if (inputTokens.length < 2) return [];
+  const width = Math.min(inputTokens.length, columns() - 4);
+  const columnOf = (call: number): number => Math.floor((call * width) / inputTokens.length);
+  const heights = Array.from({ length: width }, () => 0);
+  inputTokens.forEach(
+    (tokens, call) => (heights[columnOf(call)] = Math.max(heights[columnOf(call)] ?? 0, tokens)),
+  );
+  const peakTokens = Math.max(...heights, 1);
+  const marks = heights.map(() => ' ');
+  for (const call of breaks) marks[columnOf(call)] = colors.yellow('x');
+  for (const call of compactions) marks[columnOf(call)] = 'c';
+  const bars = heights.map((tokens) =>
+    LEVELS.charAt(Math.round((tokens / peakTokens) * (LEVELS.length - 1))),
+  );
+  const key = [`  ${marks.join('')}`.trimEnd(), colors.dim('  x cache break, c compaction')];
+  return [
+    ...heading(`CALLS · peak ${formatTokens(peakTokens)}`),
+    `  ${bars.join('')}`,
+    ...(breaks.length + compactions.length > 0 ? key : []),
+  ];
+}
+
+function threadLines(threads: ThreadView[]): string[] {
+  if (threads.length < 2) return [];
+  const largest = threads
+    .toSorted((a, b) => b.totals.inputTokens - a.totals.inputTokens)
+    .slice(0, MOST_THREADS);
+  const rows = largest.map(({ title, totals }) => {
+    const cost = formatUsd(totals.costUsd, totals.basis).padStart(9);
+    return `  ${plural(totals.calls, 'call').padStart(10)} ${cost}  ${plainText(preview(title, columns() - 26))}`;
+  });
+  const more = threads.length > largest.length ? [`  and ${threads.length - largest.length} smaller`] : [];
+  return [...heading('THREADS'), ...rows, ...more];
+}

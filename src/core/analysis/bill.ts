@@ -1,0 +1,66 @@
+import type { Totals } from '../model/report';
+import type { Basis } from '../model/tokens';
+import type { Call, Charge, Usage } from '../model/trace';
+import { costUsd, type Catalogue } from '../providers/catalogue';
+import { traitsOf } from '../providers/models';
+import { sum } from './apportion';
+import type { CallFacts, SizedCall } from './facts';
+
+const BASES_WEAKEST_FIRST: Basis[] = ['estimated', 'counted', 'billed'];
+
+/** Adds to each call its usage, its window's size and its cost. */
+export function billCalls(calls: SizedCall[], catalogue: Catalogue): CallFacts[] {
+  const peaks = new Map<string, number>();
+  for (const { call } of calls)
+    peaks.set(call.model, Math.max(peaks.get(call.model) ?? 0, call.usage?.inputTokens ?? 0));
+  return calls.map((sized) => {
+    const { call } = sized;
+    const usage = call.usage ?? estimateUsage(sized);
+    return {
+      ...sized,
+      usage,
+      windowTokens: catalogue.windowTokens(call.model, call.windowTokens, peaks.get(call.model) ?? 0),
+      rates: catalogue.rates(call.model, call.timeMs, usage.inputTokens),
+      costUsd: priceCharges(call, call.charges ?? [usage], catalogue),
+      cacheBreak: null,
+    };
+  });
+}
+
+function estimateUsage({ call, inputTokens }: SizedCall): Usage {
+  const { vocabulary } = traitsOf(call.model);
+  const outputTokens = Math.round(sum(call.reply.map((block) => block.size[vocabulary])));
+  return { inputTokens, cacheReadTokens: 0, cacheWriteTokens: 0, longCacheWriteTokens: 0, outputTokens };
+}
+
+export function priceCharges(call: Call, charges: Charge[], catalogue: Catalogue): number | null {
+  let totalUsd = 0;
+  for (const charge of charges) {
+    const rates = catalogue.rates(charge.model ?? call.model, call.timeMs, charge.inputTokens);
+    if (!rates) return null;
+    totalUsd += costUsd(charge, rates);
+  }
+  return totalUsd;
+}
+
+/** Null as soon as one part is unknown: a partial sum would read as the whole. */
+export function sumUsd(costs: (number | null)[]): number | null {
+  return costs.reduce((total, cost) => (total === null || cost === null ? null : total + cost), 0);
+}
+
+export function totalsOf(calls: CallFacts[]): Totals {
+  const charges = calls.flatMap(({ call, usage }) => call.charges ?? usage);
+  const total = (key: keyof Usage): number => sum(charges.map((charge) => charge[key]));
+  const inputTokens = total('inputTokens');
+  const cacheReadTokens = total('cacheReadTokens');
+  return {
+    calls: calls.length,
+    inputTokens,
+    cacheReadTokens,
+    cacheWriteTokens: total('cacheWriteTokens'),
+    outputTokens: total('outputTokens'),
+    costUsd: sumUsd(calls.map((call) => call.costUsd)),
+    cacheHitRate: inputTokens > 0 ? cacheReadTokens / inputTokens : null,
+    basis: BASES_WEAKEST_FIRST.find((basis) => calls.some((call) => call.basis === basis)) ?? 'billed',
+  };
+}

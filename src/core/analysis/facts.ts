@@ -1,0 +1,96 @@
+import type { Block } from '../model/block';
+import type { CacheBreak } from '../model/cache';
+import type { LayerTokens } from '../model/layers';
+import type { Totals } from '../model/report';
+import type { Settings } from '../model/settings';
+import type { Basis } from '../model/tokens';
+import type { Call, Thread, Trace, Usage } from '../model/trace';
+import type { Catalogue, Rates } from '../providers/catalogue';
+
+// What the analysis finds out. Rules and reports read these, and never count again.
+
+/** A block as one thread carries it. A change of tokenizer gives the block a new one. */
+export interface Carried {
+  block: Block;
+  tokens: number;
+  /** In the order of the calls. A block gets a new slot whenever something ahead of it changes. */
+  slots: Slot[];
+  /** Over all the calls that carried it, at the cache price of each. Unpriced calls add nothing. */
+  costUsd: number;
+}
+
+/** A run of calls over which a block keeps its place. */
+export interface Slot {
+  carried: Carried;
+  previous: Slot | null;
+  isPreamble: boolean;
+  /** From the start of the preamble, or of the history. */
+  offsetTokens: number;
+  firstCall: number;
+  lastCall: number;
+}
+
+export interface SizedCall {
+  call: Call;
+  /** In its thread. */
+  index: number;
+  basis: Basis;
+  inputTokens: number;
+  estimatedTokens: number;
+  layers: LayerTokens;
+  /** The last slot of each part of the window. */
+  preamble: Slot | null;
+  history: Slot | null;
+  /** Below 1 where the bill is smaller than the blocks: some left without the trace saying which. */
+  scale: number;
+  /** Against the call before. */
+  entered: Carried[];
+  left: Carried[];
+}
+
+export interface CallFacts extends SizedCall {
+  /** As billed, or else as estimated. */
+  usage: Usage;
+  /** The window's size. */
+  windowTokens: number | null;
+  rates: Rates | null;
+  costUsd: number | null;
+  cacheBreak: CacheBreak | null;
+}
+
+/** A task statement or a constraint, from the person or from an instruction file. */
+export interface Instruction {
+  kind: 'task' | 'constraint';
+  quote: string;
+  /** The stems of the words that tell it apart. */
+  terms: string[];
+  /** Where it was given, then each place that repeats it. */
+  mentions: Mention[];
+  /** A later task takes a task's place from this call on. */
+  supersededAtCall: number;
+}
+
+export interface Mention {
+  carried: Carried;
+  /** How far into its block it stands, from 0 to 1. */
+  share: number;
+}
+
+export interface ThreadFacts {
+  thread: Thread;
+  /** In the trace. */
+  index: number;
+  calls: CallFacts[];
+  /** In the order of entering. */
+  carried: Carried[];
+  instructions: Instruction[];
+  totals: Totals;
+}
+
+export interface Analysis {
+  trace: Trace;
+  settings: Settings;
+  catalogue: Catalogue;
+  threads: ThreadFacts[];
+  totals: Totals;
+}

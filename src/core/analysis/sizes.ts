@@ -1,0 +1,138 @@
+import type { Block } from '../model/block';
+import { LAYERS, type LayerTokens } from '../model/layers';
+import type { Vocabulary } from '../model/tokens';
+import type { Call, Thread } from '../model/trace';
+import { traitsOf } from '../providers/models';
+import { apportion, sum } from './apportion';
+import type { Carried, SizedCall } from './facts';
+import { endOf, Lane } from './lane';
+import { shareGrowth } from './share-growth';
+
+/** Sizes every block of a thread so that the layers add up to the billed input at each call. */
+export function sizeThread(thread: Thread): { calls: SizedCall[]; carried: Carried[] } {
+  const sizer = new Sizer(thread.calls.length - 1);
+  return { calls: thread.calls.map((call, index) => sizer.size(call, index)), carried: sizer.all };
+}
+
+class Sizer {
+  readonly all: Carried[] = [];
+  private readonly preamble = new Lane(true);
+  private readonly history = new Lane(false);
+  private known = new Map<Block, Carried>();
+  private vocabulary: Vocabulary = 'o200k';
+  private readonly layerTokens = LAYERS.map(() => 0);
+  private estimatedTokens = 0;
+  private estimatedBlocks = 0;
+  /** Billed input less the blocks, at the last billed call. Null before the first. */
+  private restTokens: number | null = null;
+
+  constructor(private readonly lastCall: number) {}
+
+  size(call: Call, index: number): SizedCall {
+    const dropped = this.useVocabulary(traitsOf(call.model).vocabulary, index);
+    const cuts = [this.preamble.cutTo(call.preamble, index), this.history.cutTo(call.history, index)];
+    const removed = cuts.flatMap((cut) => cut.removed);
+    const arriving = cuts.flatMap((cut) => cut.arriving);
+    this.sizeNewBlocks(call, arriving);
+    const carriedOf = (block: Block): Carried => this.known.get(block) as Carried;
+    this.preamble.fill(carriedOf, index, this.lastCall);
+    this.history.fill(carriedOf, index, this.lastCall);
+    const added = arriving.map(carriedOf);
+    for (const carried of removed) this.count(carried, -1);
+    for (const carried of added) this.count(carried, 1);
+    return this.describe(call, index, without(added, removed), [...dropped, ...without(removed, added)]);
+  }
+
+  /** A new tokenizer changes every size, so the whole window leaves and enters again. */
+  private useVocabulary(vocabulary: Vocabulary, index: number): Carried[] {
+    if (vocabulary === this.vocabulary) return [];
+    const dropped = [this.preamble, this.history].flatMap((lane) => lane.cutTo(null, index).removed);
+    for (const carried of dropped) this.count(carried, -1);
+    this.vocabulary = vocabulary;
+    this.known = new Map();
+    this.restTokens = null;
+    return dropped;
+  }
+
+  private sizeNewBlocks(call: Call, arriving: Block[]): void {
+    const blocks = arriving.filter((block) => !this.known.has(block));
+    const estimates = blocks.map((block) => ({
+      estimatedTokens: this.estimate(block),
+      isSizeUnknown: block.isSizeUnknown === true,
+    }));
+    const returningTokens = sum(arriving.map((block) => this.known.get(block)?.tokens ?? 0));
+    const growthTokens = this.growthOf(
+      call,
+      returningTokens,
+      sum(estimates.map((block) => block.estimatedTokens)),
+    );
+    const sizes = shareGrowth(estimates, growthTokens, call.isWholeRequest);
+    blocks.forEach((block, index) => {
+      const carried = { block, tokens: sizes[index] ?? 0, slots: [], costUsd: 0 };
+      this.known.set(block, carried);
+      this.all.push(carried);
+    });
+  }
+
+  /** What the bill leaves for the new blocks. Null where it cannot tell them from what is unrecorded. */
+  private growthOf(
+    { usage, isWholeRequest }: Call,
+    returningTokens: number,
+    estimatedTokens: number,
+  ): number | null {
+    if (!usage) return null;
+    const roomTokens =
+      usage.inputTokens - endOf(this.preamble.last) - endOf(this.history.last) - returningTokens;
+    if (this.restTokens !== null) return roomTokens - this.restTokens;
+    return isWholeRequest || roomTokens < estimatedTokens ? roomTokens : null;
+  }
+
+  private estimate(block: Block): number {
+    return Math.max(0, Math.round(block.size[this.vocabulary]));
+  }
+
+  private count({ block, tokens }: Carried, sign: 1 | -1): void {
+    const layerIndex = LAYERS.indexOf(block.layer);
+    this.layerTokens[layerIndex] = (this.layerTokens[layerIndex] ?? 0) + sign * tokens;
+    this.estimatedTokens += sign * this.estimate(block);
+    if (!block.isCounted) this.estimatedBlocks += sign;
+  }
+
+  private describe(call: Call, index: number, entered: Carried[], left: Carried[]): SizedCall {
+    const blockTokens = sum(this.layerTokens);
+    if (call.usage) this.restTokens = call.usage.inputTokens - blockTokens;
+    // A call without usage still carries what the calls before it were billed beyond their blocks.
+    const inputTokens = call.usage?.inputTokens ?? blockTokens + Math.max(0, this.restTokens ?? 0);
+    const isCounted = call.isWholeRequest && this.estimatedBlocks === 0 && this.restTokens === null;
+    return {
+      call,
+      index,
+      basis: call.usage ? 'billed' : isCounted ? 'counted' : 'estimated',
+      inputTokens,
+      estimatedTokens: this.estimatedTokens,
+      layers: this.layersAddingUpTo(inputTokens, blockTokens),
+      preamble: this.preamble.last,
+      history: this.history.last,
+      scale: inputTokens < blockTokens ? inputTokens / blockTokens : 1,
+      entered,
+      left,
+    };
+  }
+
+  private layersAddingUpTo(inputTokens: number, blockTokens: number): LayerTokens {
+    const sizes = inputTokens < blockTokens ? apportion(inputTokens, this.layerTokens) : this.layerTokens;
+    const layers: LayerTokens = {};
+    LAYERS.forEach((layer, index) => {
+      const restTokens = layer === 'unrecorded' ? Math.max(0, inputTokens - blockTokens) : 0;
+      const tokens = (sizes[index] ?? 0) + restTokens;
+      if (tokens > 0) layers[layer] = tokens;
+    });
+    return layers;
+  }
+}
+
+function without(items: Carried[], others: Carried[]): Carried[] {
+  if (others.length === 0) return items;
+  const excluded = new Set(others);
+  return items.filter((item) => !excluded.has(item));
+}

@@ -1,0 +1,84 @@
+import { LAYERS, type Layer } from '../model/layers';
+import { apportion, sum } from './apportion';
+import type { Carried, SizedCall, Slot } from './facts';
+import { endOf } from './lane';
+
+/** A block at its place in one call's window. */
+export interface Placed {
+  /** Null for what was billed but is not in the file. */
+  carried: Carried | null;
+  layer: Layer;
+  tokens: number;
+  tokenOffset: number;
+}
+
+function slotsOf(last: Slot | null): Slot[] {
+  const slots: Slot[] = [];
+  for (let slot = last; slot; slot = slot.previous) slots.push(slot);
+  return slots.reverse();
+}
+
+/** Billed tokens that no block accounts for. They sit between the preamble and the history. */
+export function unrecordedTokens(call: SizedCall): number {
+  return Math.max(0, call.inputTokens - endOf(call.preamble) - endOf(call.history));
+}
+
+/** The blocks of a call in order. They add up to its layers. */
+export function windowOf(call: SizedCall): Placed[] {
+  const place = ({ carried }: Slot): Placed => ({
+    carried,
+    layer: carried.block.layer,
+    tokens: carried.tokens,
+    tokenOffset: 0,
+  });
+  const tokens = unrecordedTokens(call);
+  const unrecorded: Placed[] =
+    tokens > 0 ? [{ carried: null, layer: 'unrecorded', tokens, tokenOffset: 0 }] : [];
+  const window = [...slotsOf(call.preamble).map(place), ...unrecorded, ...slotsOf(call.history).map(place)];
+  if (call.scale < 1)
+    for (const layer of LAYERS)
+      shrink(
+        window.filter((placed) => placed.layer === layer),
+        call.layers[layer] ?? 0,
+      );
+  let tokenOffset = 0;
+  for (const placed of window) {
+    placed.tokenOffset = tokenOffset;
+    tokenOffset += placed.tokens;
+  }
+  return window;
+}
+
+function shrink(blocks: Placed[], totalTokens: number): void {
+  const sizes = apportion(
+    totalTokens,
+    blocks.map(({ tokens }) => tokens),
+  );
+  blocks.forEach((placed, index) => (placed.tokens = sizes[index] ?? 0));
+}
+
+/** Where a slot begins in a call that it spans, without building the window. */
+export function offsetIn(call: SizedCall, slot: Slot): number {
+  const laneStart = slot.isPreamble ? 0 : endOf(call.preamble) + unrecordedTokens(call);
+  return Math.round((laneStart + slot.offsetTokens) * call.scale);
+}
+
+export function slotAtCall({ slots }: Carried, callIndex: number): Slot | undefined {
+  return slots.findLast((slot) => slot.firstCall <= callIndex && callIndex <= slot.lastCall);
+}
+
+/** The block that holds a token of the window. Null in the unrecorded part, and past the end. */
+export function blockAt(call: SizedCall, tokenOffset: number): Carried | null {
+  for (const last of [call.history, call.preamble]) {
+    for (let slot = last; slot; slot = slot.previous) {
+      const startTokens = offsetIn(call, slot);
+      if (startTokens > tokenOffset) continue;
+      return tokenOffset < startTokens + slot.carried.tokens * call.scale ? slot.carried : null;
+    }
+  }
+  return null;
+}
+
+export function callsCarrying({ slots }: Carried): number {
+  return sum(slots.map((slot) => slot.lastCall - slot.firstCall + 1));
+}

@@ -1,0 +1,109 @@
+import type { Block, BlockDetails, BlockKind, Place, Source } from '../model/block';
+import { preview } from '../model/display';
+import type { Layer } from '../model/layers';
+import { addCounts, sameInAll, type TokenCounts } from '../model/tokens';
+import type { Call, Thread, Trace } from '../model/trace';
+import { measureText } from '../tokens/estimate';
+
+export interface BlockDraft extends BlockDetails {
+  layer: Layer;
+  kind: BlockKind;
+  text: string;
+  /** By default, the start of the text. */
+  label?: string;
+  /** Tokens around the text. */
+  framing?: TokenCounts;
+  /** Stands in for the estimate of the text, as for an image. */
+  size?: TokenCounts;
+}
+
+const NO_FRAMING = sameInAll(0);
+const MAX_KEPT_CHARS = 64_000;
+const MAX_PROBLEMS = 100;
+
+function isProse({ layer, kind, path }: BlockDraft): boolean {
+  if (kind === 'prompt' || kind === 'plan') return true;
+  if (kind !== 'text') return false;
+  return layer === 'assistant' || layer === 'summary' || (layer === 'memory' && path !== undefined);
+}
+
+/** The one way in which a reader adds to a trace. */
+export class TraceBuilder {
+  readonly trace: Trace;
+  private readonly callIds = new Set<string>();
+  private readonly threadIds = new Set<string>();
+
+  constructor(
+    file: string,
+    format: Trace['format'],
+    private readonly keepsAllText = false,
+  ) {
+    const { id, name } = format;
+    this.trace = { file, format: { id, name }, title: null, threads: [], blocks: [], problems: [] };
+  }
+
+  addBlock(draft: BlockDraft, source: Source): Block {
+    const { text } = draft;
+    const measure = measureText(text);
+    const keepsText = this.keepsAllText || (text.length <= MAX_KEPT_CHARS && isProse(draft));
+    // Every field is set, so that all blocks have one shape in the engine.
+    const block: Block = {
+      id: this.trace.blocks.length,
+      layer: draft.layer,
+      kind: draft.kind,
+      label: preview(draft.label ?? text) || '(empty)',
+      size: addCounts(draft.size ?? measure, draft.framing ?? NO_FRAMING),
+      bytes: measure.bytes,
+      hash: measure.hash,
+      source,
+      text: keepsText || text === '' ? text : undefined,
+      toolName: draft.toolName,
+      toolCallId: draft.toolCallId,
+      path: draft.path,
+      isError: draft.isError,
+      isSizeUnknown: draft.isSizeUnknown,
+      isCounted: draft.isCounted,
+    };
+    this.trace.blocks.push(block);
+    return block;
+  }
+
+  /** For a block whose text the source does not give back, such as a note of our own. */
+  addBlockWithText(draft: BlockDraft, source: Source): Block {
+    const block = this.addBlock(draft, source);
+    block.text = draft.text;
+    return block;
+  }
+
+  addThread(draft: Omit<Thread, 'calls'>): Thread {
+    const thread = { ...draft, id: claimId(this.threadIds, draft.id), calls: [] };
+    this.trace.threads.push(thread);
+    return thread;
+  }
+
+  hasCall(id: string): boolean {
+    return this.callIds.has(id);
+  }
+
+  addCall(thread: Thread, call: Call): Call {
+    call.id = claimId(this.callIds, call.id);
+    thread.calls.push(call);
+    thread.compactedTo = undefined;
+    return call;
+  }
+
+  addProblem({ file, line }: Place, message: string): void {
+    const { problems } = this.trace;
+    if (problems.length < MAX_PROBLEMS) problems.push({ file, line, message });
+    else if (problems.length === MAX_PROBLEMS) {
+      problems.push({ file, line, message: 'More problems follow from here on, and are not listed.' });
+    }
+  }
+}
+
+function claimId(taken: Set<string>, wanted: string): string {
+  let id = wanted;
+  for (let suffix = taken.size; taken.has(id); suffix++) id = `${wanted}#${suffix}`;
+  taken.add(id);
+  return id;
+}

@@ -1,0 +1,37 @@
+import type { Source } from '../model/block';
+import type { TraceBuilder } from './builder';
+
+/** One line of a JSON Lines file, or the whole of a JSON document. */
+export interface TraceRecord {
+  value: unknown;
+  source: Source;
+}
+
+/** The folder of the named file. Paths are relative to it, with forward slashes, and cannot leave it. */
+export interface Folder {
+  /** The named file's own name. */
+  fileName: string;
+  /** The files in a sub-folder. Empty where it is missing. */
+  list(path: string, options?: { recursive: boolean }): Promise<string[]>;
+  /** Undefined where the file is missing or holds none. */
+  firstRecord(path: string): Promise<unknown>;
+}
+
+/**
+ * Takes the records of a trace in order, and never throws on bad data. The trace is whole after
+ * every record, so following a live file costs only its new lines. Given one record alone, a new
+ * reader must still add that record's blocks: their text is read back that way.
+ */
+export interface Reader {
+  read(record: TraceRecord): void;
+  /** Further files of this trace. Asked again after each pass, so the list may grow. */
+  sideFiles?(folder: Folder): Promise<string[]>;
+}
+
+export interface Format {
+  id: string;
+  name: string;
+  /** Tried on each of a file's first records, until one format agrees. */
+  recognises(value: unknown): boolean;
+  createReader(builder: TraceBuilder): Reader;
+}

@@ -1,0 +1,9 @@
+import { claudeCode } from './claude-code';
+import type { Format } from './format';
+
+/** Tried in this order, so a format that is a special case of another comes first. */
+export const FORMATS: Format[] = [claudeCode];
+
+export function recogniseFormat(value: unknown): Format | undefined {
+  return FORMATS.find((format) => format.recognises(value));
+}

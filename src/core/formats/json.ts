@@ -1,0 +1,49 @@
+// Traces come from many versions of many programs. These read one value of a known type, and give
+// a harmless one where the file has anything else, so that readers never throw on bad data.
+
+export type JsonObject = Record<string, unknown>;
+
+const EMPTY: JsonObject = Object.freeze({});
+/** More than any request can hold; a count beyond it is damage. */
+const MAX_COUNT = 1e9;
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function asObject(value: unknown): JsonObject {
+  return isObject(value) ? value : EMPTY;
+}
+
+export function asArray(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
+}
+
+export function asObjects(value: unknown): JsonObject[] {
+  return asArray(value).filter(isObject);
+}
+
+export function asString(value: unknown): string {
+  return typeof value === 'string' ? value : '';
+}
+
+export function asStrings(value: unknown): string[] {
+  return asArray(value).filter((item) => typeof item === 'string');
+}
+
+/** A whole number of tokens, also when it is written as text. */
+export function asCount(value: unknown): number {
+  const count = typeof value === 'string' ? Number(value) : value;
+  return typeof count === 'number' && count > 0 && count <= MAX_COUNT ? Math.round(count) : 0;
+}
+
+/** From date text, or from seconds or milliseconds since 1970. */
+export function asTimeMs(value: unknown): number | null {
+  const timeMs = typeof value === 'number' ? value * (value < 1e11 ? 1000 : 1) : Date.parse(asString(value));
+  return timeMs > 0 && timeMs < 1e14 ? timeMs : null;
+}
+
+/** Text as it is, and anything else as JSON. */
+export function asText(value: unknown): string {
+  return typeof value === 'string' ? value : (JSON.stringify(value) ?? '');
+}

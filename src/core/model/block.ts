@@ -1,0 +1,56 @@
+import type { Layer } from './layers';
+import type { TokenCounts } from './tokens';
+
+export interface Place {
+  file: string;
+  /** From 1. */
+  line: number;
+}
+
+/** The record that something came from. Its bytes can be read again when the text is wanted. */
+export interface Source extends Place {
+  byteOffset: number;
+  byteLength: number;
+}
+
+export type BlockKind =
+  | 'prompt' // Typed by the person: it opens a turn.
+  | 'text'
+  | 'plan' // A plan or task list that the agent keeps.
+  | 'toolDefinition'
+  | 'toolCall'
+  | 'toolResult'
+  | 'thinking'
+  | 'media'
+  | 'framing'; // Added by the provider, with no text of its own.
+
+/** What only some blocks have. */
+export interface BlockDetails {
+  toolName?: string;
+  /** Ties a result to its call. */
+  toolCallId?: string;
+  /** The file that the block reads, writes or holds. */
+  path?: string;
+  isError?: boolean;
+  /** Its content is hidden, so `size` is a placeholder and the bill decides. */
+  isSizeUnknown?: boolean;
+  /** `size` is an exact count. */
+  isCounted?: boolean;
+}
+
+/** One item of a window. One block never stands twice in the same window. */
+export interface Block extends BlockDetails {
+  /** Its index in `Trace.blocks`. */
+  id: number;
+  layer: Layer;
+  kind: BlockKind;
+  /** One short line. */
+  label: string;
+  /** With its share of the framing, and without a look at any billed input. */
+  size: TokenCounts;
+  bytes: number;
+  hash: number;
+  source: Source;
+  /** Kept for prose, which rules read, and where the source cannot give it back. */
+  text: string | undefined;
+}

@@ -1,0 +1,47 @@
+import type { Basis } from './tokens';
+
+// Every screen writes quantities through these, so that one quantity reads the same everywhere.
+
+export function formatTokens(tokens: number, basis: Basis = 'billed'): string {
+  const mark = basis === 'estimated' ? '≈' : '';
+  if (tokens < 1000) return `${mark}${Math.round(tokens)}`;
+  if (tokens < 999_950) return `${mark}${Number((tokens / 1e3).toFixed(1))}k`;
+  return `${mark}${Number((tokens / 1e6).toFixed(2))}M`;
+}
+
+export function formatUsd(usd: number | null, basis: Basis = 'billed'): string {
+  if (usd === null) return 'unpriced';
+  if (usd < 0) return `-${formatUsd(-usd, basis)}`;
+  if (usd > 0 && usd < 0.005) return '<$0.01';
+  return `${basis === 'estimated' ? '≈' : ''}$${usd.toFixed(2)}`;
+}
+
+export function formatShare(share: number): string {
+  if (share > 0 && share < 0.005) return '<1%';
+  if (share < 1 && share >= 0.995) return '>99%';
+  return `${Math.round(share * 100)}%`;
+}
+
+export function formatDuration(ms: number): string {
+  const minutes = ms / 60_000;
+  if (minutes < 1) return `${Math.round(ms / 1000)} s`;
+  if (minutes < 120) return `${Math.round(minutes)} min`;
+  if (minutes < 48 * 60) return `${Math.round(minutes / 60)} h`;
+  return `${Math.round(minutes / 1440)} days`;
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** The start of a text, on one line. */
+export function preview(text: string, maxChars = 80): string {
+  const line = text
+    .slice(0, maxChars * 3)
+    .replace(/\s+/g, ' ')
+    .trim();
+  const isWhole = line.length <= maxChars && text.length <= maxChars * 3;
+  const shown = isWhole ? line : `${line.slice(0, maxChars - 1).replace(/[\s\uD800-\uDBFF]$/, '')}…`;
+  // Joining and cutting again makes a copy. A plain slice would keep the whole text alive.
+  return ` ${shown}`.slice(1);
+}

@@ -1,0 +1,69 @@
+import type { CacheBreak } from './cache';
+import type { Finding } from './finding';
+import type { Layer, LayerTokens } from './layers';
+import type { Basis } from './tokens';
+import type { Problem } from './trace';
+
+// The JSON that `ctxprof` prints. Scripts rely on these names: add fields, but rename none.
+
+export interface Totals {
+  calls: number;
+  inputTokens: number;
+  cacheReadTokens: number;
+  cacheWriteTokens: number;
+  outputTokens: number;
+  /** Null as soon as one call has no price. */
+  costUsd: number | null;
+  /** Tokens read from cache over all input tokens. */
+  cacheHitRate: number | null;
+  /** The weakest basis among the calls. */
+  basis: Basis;
+}
+
+export interface CallReport {
+  id: string;
+  line: number;
+  model: string;
+  basis: Basis;
+  inputTokens: number;
+  /** The visible window, sized without a look at any billed input. */
+  estimatedTokens: number;
+  windowTokens: number | null;
+  cacheReadTokens: number;
+  cacheWriteTokens: number;
+  outputTokens: number;
+  costUsd: number | null;
+  /** Adds up to `inputTokens`. */
+  layers: LayerTokens;
+  cacheBreak: CacheBreak | null;
+}
+
+export interface ThreadReport {
+  id: string;
+  parentId: string | null;
+  title: string;
+  calls: CallReport[];
+}
+
+export interface Report {
+  schemaVersion: 1;
+  format: string;
+  totals: Totals;
+  threads: ThreadReport[];
+  findings: Finding[];
+  problems: Problem[];
+}
+
+export interface WindowReport {
+  blocks: {
+    layer: Layer;
+    label: string;
+    tokens: number;
+    basis: Basis;
+    tokenOffset: number;
+    file: string;
+    line: number;
+    /** Empty where the file holds none. */
+    text: string;
+  }[];
+}

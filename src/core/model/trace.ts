@@ -1,0 +1,89 @@
+import type { Block, Place, Source } from './block';
+import type { StatedMiss } from './cache';
+import type { Chain } from './chain';
+
+/** What a provider billed for one run of a model. */
+export interface Usage {
+  /** The whole window, cached part included. */
+  inputTokens: number;
+  cacheReadTokens: number;
+  cacheWriteTokens: number;
+  /** The part of the writes that asked for the provider's longer lifetime. */
+  longCacheWriteTokens: number;
+  /** Reasoning included. */
+  outputTokens: number;
+}
+
+/** One line of a call's bill. */
+export interface Charge extends Usage {
+  /** Where it is not the call's own model, as for an advisor. */
+  model?: string;
+  webSearches?: number;
+  /** A batch discount or a regional surcharge. */
+  priceFactor?: number;
+}
+
+/** Something that the trace records between the call before and this one. */
+export interface CallEvent {
+  kind: 'prompt' | 'compaction' | 'microcompaction' | 'rewind' | 'thinking-dropped' | 'tool-loaded';
+  place: Place;
+  /** For a compaction: the agent started it, not the person. */
+  isAutomatic?: boolean;
+}
+
+/** One request to the model. Its window is `preamble`, then anything unrecorded, then `history`. */
+export interface Call {
+  id: string;
+  source: Source;
+  model: string;
+  /** When the request was sent, as nearly as the trace tells. */
+  timeMs: number | null;
+  /** Tool definitions and the system prompt. */
+  preamble: Chain;
+  history: Chain;
+  /** The window is all that was sent, so little or nothing should be unrecorded. */
+  isWholeRequest: boolean;
+  /** What the model answered. */
+  reply: Block[];
+  /** Describes the window. Null where the trace has none. */
+  usage: Usage | null;
+  /** The whole bill, where that is more than `usage`. */
+  charges?: Charge[];
+  events: CallEvent[];
+  statedMiss?: StatedMiss;
+  /** The window's size, where the trace states it. */
+  windowTokens?: number;
+  /** Request parameters that shape the prompt, each as JSON text. */
+  settings?: Record<string, string>;
+  clientVersion?: string;
+}
+
+/** One conversation with its own window. */
+export interface Thread {
+  id: string;
+  parentId: string | null;
+  title: string;
+  calls: Call[];
+  /** The parent's tool call that started it. */
+  spawnedByToolCallId?: string;
+  /** How far below the window's size the agent compacts, where that is known. */
+  compactionReserveTokens?: number;
+  /** Set while a compaction has had no call after it: the last call's window is then out of date. */
+  compactedTo?: { tokens: number | null };
+}
+
+/** Something in a file that could not be read. */
+export interface Problem extends Place {
+  message: string;
+}
+
+export interface Trace {
+  file: string;
+  format: { id: string; name: string };
+  /** A title that the trace itself records. */
+  title: string | null;
+  /** The first is the named file's main thread. */
+  threads: Thread[];
+  blocks: Block[];
+  problems: Problem[];
+}

@@ -1,0 +1,63 @@
+import type { Vocabulary } from '../model/tokens';
+
+export type Provider = 'anthropic' | 'openai' | 'google';
+
+/** What a model's name tells, without any price list. */
+export interface ModelTraits {
+  /** Without the gateway's prefix, the cloud's suffix or the window tag. */
+  name: string;
+  provider: Provider | null;
+  vocabulary: Vocabulary;
+  /** For Claude: opus, sonnet and so on. */
+  family: string | null;
+  /** For Claude: 4.6 for Opus 4.6. */
+  version: number | null;
+  /** The provider drops the thinking of earlier turns when the person writes again. */
+  dropsEarlierThinking: boolean;
+}
+
+const MAX_NAME_CHARS = 200;
+
+export function plainModelName(id: string): string {
+  const name = id
+    .slice(0, MAX_NAME_CHARS)
+    .trim()
+    .toLowerCase()
+    .replace(/^.*\//, '')
+    .replace(/^([a-z-]+\.)?anthropic\./, '')
+    .replace(/\[\w+\]$|@\w+$|-v\d+:\d+$/, '');
+  return name.startsWith('claude') ? name.replace(/-v\d$/, '').replaceAll('.', '-') : name;
+}
+
+function providerOf(name: string): Provider | null {
+  if (name.startsWith('claude')) return 'anthropic';
+  if (/^(gpt-|chatgpt|codex|o\d)/.test(name)) return 'openai';
+  return name.startsWith('gemini') ? 'google' : null;
+}
+
+function claudeTraits(name: string): ModelTraits {
+  const family = /opus|sonnet|haiku|fable|mythos/.exec(name)?.[0] ?? null;
+  const digits = /-(\d)(?:-(\d))?(?!\d)/.exec(name);
+  const version = digits ? Number(`${digits[1]}.${digits[2] ?? 0}`) : null;
+  const isBefore = (limit: number): boolean => version !== null && version < limit;
+  // Anthropic's token-counting and context-editing pages, as of 2027-01-02.
+  const vocabulary = isBefore(4.7) ? 'claudeOld' : 'claudeNew';
+  const dropsEarlierThinking = isBefore(family === 'opus' ? 4.5 : 4.6);
+  return { name, provider: 'anthropic', vocabulary, family, version, dropsEarlierThinking };
+}
+
+const traitsById = new Map<string, ModelTraits>();
+
+export function traitsOf(id: string): ModelTraits {
+  let traits = traitsById.get(id);
+  if (!traits) {
+    const name = plainModelName(id);
+    const provider = providerOf(name);
+    traits =
+      provider === 'anthropic'
+        ? claudeTraits(name)
+        : { name, provider, vocabulary: 'o200k', family: null, version: null, dropsEarlierThinking: false };
+    traitsById.set(id, traits);
+  }
+  return traits;
+}

@@ -1,0 +1,117 @@
+import type { Analysis, CallFacts, ThreadFacts } from '../analysis/facts';
+import { burialsAt, middleOf, restatementOf, sankAtCall } from '../analysis/positions';
+import { formatTokens } from '../model/display';
+import type { CallRef } from '../model/finding';
+import { InputError } from '../model/input-error';
+import { rankLayers } from '../model/layers';
+import type { PositionSettings } from '../model/settings';
+import type { BlockView, CallView, LayerView, Pin, Segment } from '../model/views';
+import { blockViewsOf } from './block-view';
+
+const LARGEST_BLOCKS = 8;
+const MOST_SEGMENTS = 300;
+const MOST_PINS = 20;
+
+export function factsAt({ threads }: Analysis, at: CallRef): { thread: ThreadFacts; facts: CallFacts } {
+  const thread = threads[at.thread];
+  const facts = thread?.calls[at.call];
+  if (!thread || !facts) throw new InputError(`The trace has no call ${at.call + 1} in that thread.`);
+  return { thread, facts };
+}
+
+export function buildCallView(analysis: Analysis, at: CallRef): CallView {
+  const { thread, facts } = factsAt(analysis, at);
+  const { call, usage, inputTokens, cacheBreak } = facts;
+  const { position } = analysis.settings;
+  const blocks = blockViewsOf(facts);
+  const holds =
+    (tokenOffset: number) =>
+    (block: BlockView): boolean =>
+      tokenOffset < block.tokenOffset + block.tokens;
+  return {
+    at,
+    id: call.id,
+    file: call.source.file,
+    line: call.source.line,
+    callCount: thread.calls.length,
+    model: call.model,
+    basis: facts.basis,
+    inputTokens,
+    outputTokens: usage.outputTokens,
+    costUsd: facts.costUsd,
+    windowTokens: facts.windowTokens,
+    compactsAtTokens: compactsAtTokens(thread, facts),
+    compactedTo: (facts === thread.calls.at(-1) && thread.thread.compactedTo) || null,
+    layers: layerViews(facts, blocks),
+    segments: segmentsOf(blocks, inputTokens),
+    regime: regimeOf(inputTokens, position),
+    middle: middleOf(inputTokens, position),
+    pins: pinsOf(thread, facts, position),
+    cacheReadTokens: usage.cacheReadTokens,
+    cacheWriteTokens: usage.cacheWriteTokens,
+    cacheBreak: cacheBreak && { ...cacheBreak, block: blocks.find(holds(cacheBreak.tokenOffset)) ?? null },
+  };
+}
+
+/** Where this thread was seen to compact by itself, or else where its agent is documented to. */
+function compactsAtTokens({ thread, calls }: ThreadFacts, facts: CallFacts): number | null {
+  const automatic = calls.findLast(
+    ({ call, index }) =>
+      index > 0 && call.model === facts.call.model && call.events.some((event) => event.isAutomatic),
+  );
+  const seenTokens = automatic && calls[automatic.index - 1]?.inputTokens;
+  const { windowTokens } = facts;
+  const documentedTokens =
+    windowTokens && thread.compactionReserveTokens && windowTokens - thread.compactionReserveTokens;
+  return seenTokens ?? (documentedTokens && documentedTokens > 0 ? documentedTokens : null);
+}
+
+function layerViews({ layers }: CallFacts, blocks: BlockView[]): LayerView[] {
+  return rankLayers(layers).map(({ layer, tokens }) => {
+    const own = blocks.filter((block) => block.layer === layer).sort((a, b) => b.tokens - a.tokens);
+    const basis = own.every((block) => block.basis === 'counted') ? 'counted' : 'estimated';
+    return { layer, tokens, basis, blockCount: own.length, largest: own.slice(0, LARGEST_BLOCKS) };
+  });
+}
+
+function segmentsOf(blocks: BlockView[], inputTokens: number): Segment[] {
+  const leastTokens = inputTokens / MOST_SEGMENTS;
+  const segments: Segment[] = [];
+  for (const block of blocks) {
+    const last = segments.at(-1);
+    if (!last || last.tokens >= leastTokens) {
+      segments.push({ tokenOffset: block.tokenOffset, tokens: block.tokens, blockCount: 1, largest: block });
+      continue;
+    }
+    last.tokens += block.tokens;
+    last.blockCount++;
+    if (block.tokens > last.largest.tokens) last.largest = block;
+  }
+  return segments;
+}
+
+function regimeOf(
+  inputTokens: number,
+  { shortWindowTokens, longWindowTokens }: PositionSettings,
+): CallView['regime'] {
+  const [short, long] = [formatTokens(shortWindowTokens), formatTokens(longWindowTokens)];
+  if (inputTokens < shortWindowTokens) return { name: 'short', words: `under ${short}` };
+  return inputTokens <= longWindowTokens
+    ? { name: 'medium', words: `${short} to ${long}` }
+    : { name: 'long', words: `over ${long}` };
+}
+
+function pinsOf(thread: ThreadFacts, facts: CallFacts, settings: PositionSettings): Pin[] {
+  const burials = burialsAt(thread, facts, settings).slice(-MOST_PINS);
+  return burials.map(({ instruction, mention: { carried }, tokenOffset, tokensFromEnd }) => ({
+    kind: instruction.kind,
+    quote: instruction.quote,
+    blockId: carried.block.id,
+    file: carried.block.source.file,
+    line: carried.block.source.line,
+    tokenOffset,
+    tokensFromEnd,
+    sankAtCall: sankAtCall(instruction, thread, facts.index, settings),
+    restatement: restatementOf(instruction),
+  }));
+}

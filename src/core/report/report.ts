@@ -1,0 +1,45 @@
+import type { Analysis, CallFacts } from '../analysis/facts';
+import type { Place } from '../model/block';
+import type { Finding } from '../model/finding';
+import type { CallReport, Report } from '../model/report';
+
+/** `showPath` turns a path into the form that the report's reader expects. */
+export function buildReport(
+  analysis: Analysis,
+  findings: Finding[],
+  showPath: (file: string) => string,
+): Report {
+  const relocate = <Item extends Place>(item: Item): Item => ({ ...item, file: showPath(item.file) });
+  return {
+    schemaVersion: 1,
+    format: analysis.trace.format.id,
+    totals: analysis.totals,
+    threads: analysis.threads.map(({ thread: { id, parentId, title }, calls }) => ({
+      id,
+      parentId,
+      title,
+      calls: calls.map(reportCall),
+    })),
+    findings: findings.map(relocate),
+    problems: analysis.trace.problems.map(relocate),
+  };
+}
+
+function reportCall(facts: CallFacts): CallReport {
+  const { call, usage } = facts;
+  return {
+    id: call.id,
+    line: call.source.line,
+    model: call.model,
+    basis: facts.basis,
+    inputTokens: facts.inputTokens,
+    estimatedTokens: facts.estimatedTokens,
+    windowTokens: facts.windowTokens,
+    cacheReadTokens: usage.cacheReadTokens,
+    cacheWriteTokens: usage.cacheWriteTokens,
+    outputTokens: usage.outputTokens,
+    costUsd: facts.costUsd,
+    layers: facts.layers,
+    cacheBreak: facts.cacheBreak,
+  };
+}

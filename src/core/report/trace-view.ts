@@ -1,0 +1,30 @@
+import type { Analysis, CallFacts } from '../analysis/facts';
+import type { Finding } from '../model/finding';
+import type { Timeline, TraceView } from '../model/views';
+
+export function buildTraceView({ trace, threads, totals }: Analysis, findings: Finding[]): TraceView {
+  const firstPrompt = threads[0]?.carried.find(({ block }) => block.kind === 'prompt')?.block.label;
+  return {
+    file: trace.file,
+    formatName: trace.format.name,
+    title: trace.title ?? firstPrompt ?? trace.file.replace(/^.*[\\/]/, ''),
+    totals,
+    threads: threads
+      .filter(({ calls }) => calls.length > 0)
+      .map(({ index, thread: { id, parentId, title }, totals }) => ({ index, id, parentId, title, totals })),
+    findings,
+    problems: trace.problems,
+  };
+}
+
+export function buildTimeline({ threads }: Analysis, thread: number): Timeline {
+  const calls = threads[thread]?.calls ?? [];
+  const indexesWhere = (test: (facts: CallFacts) => unknown): number[] =>
+    calls.filter(test).map((facts) => facts.index);
+  return {
+    thread,
+    inputTokens: calls.map((facts) => facts.inputTokens),
+    breaks: indexesWhere((facts) => facts.cacheBreak),
+    compactions: indexesWhere(({ call }) => call.events.some(({ kind }) => kind === 'compaction')),
+  };
+}

@@ -1,0 +1,45 @@
+import { readdir } from 'node:fs/promises';
+import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import type { Folder } from '../core/formats/format';
+import { RecordFile } from './record-file';
+
+/** The full path of a side file. Undefined outside the trace's folder, since a trace can name any path. */
+export function resolveBeside(traceFile: string, path: string): string | undefined {
+  const root = dirname(traceFile);
+  const fullPath = join(root, path);
+  const steps = relative(root, fullPath);
+  return steps.split(sep)[0] === '..' || isAbsolute(steps) || path.includes('\0') ? undefined : fullPath;
+}
+
+export function folderOf(traceFile: string): Folder {
+  return {
+    fileName: basename(traceFile),
+    async list(path, options) {
+      const folder = resolveBeside(traceFile, path);
+      const entries = folder
+        ? await readdir(folder, { ...options, withFileTypes: true }).catch(() => [])
+        : [];
+      const files = entries
+        .filter((entry) => entry.isFile())
+        .map((entry) => join(entry.parentPath, entry.name));
+      return files.map((file) => relative(dirname(traceFile), file).replaceAll(sep, '/')).sort();
+    },
+    async firstRecord(path) {
+      const file = resolveBeside(traceFile, path);
+      return file === undefined ? undefined : firstRecordOf(file);
+    },
+  };
+}
+
+async function firstRecordOf(file: string): Promise<unknown> {
+  let first: unknown;
+  const stop = (): never => {
+    throw new Error('Only the first record is wanted.');
+  };
+  const record = ({ value }: { value: unknown }): void => {
+    first = value;
+    stop();
+  };
+  await new RecordFile(file).readNew({ record, damaged: stop, progress: () => {} }).catch(() => {});
+  return first;
+}

@@ -1,0 +1,61 @@
+import { analyze } from '../core/analysis/analyze';
+import type { Analysis } from '../core/analysis/facts';
+import type { Block } from '../core/model/block';
+import type { Finding } from '../core/model/finding';
+import { InputError } from '../core/model/input-error';
+import type { Settings } from '../core/model/settings';
+import { runRules } from '../core/rules';
+import { readBlockTexts } from './block-texts';
+import { TraceReading, type ReadOptions } from './trace-reading';
+
+/** A trace as it stood at one moment, with all that is known of it. */
+export interface Profile {
+  analysis: Analysis;
+  findings: Finding[];
+  textsOf(blocks: Block[]): Promise<Map<Block, string>>;
+}
+
+/** A trace on disk. Each `profile` reads only what has been appended since the last. */
+export class OpenTrace {
+  private reading: TraceReading | undefined;
+  private latest: { profile: Profile; settingsText: string } | undefined;
+  private queue: Promise<unknown> = Promise.resolve();
+
+  constructor(readonly file: string) {}
+
+  /** Gives the same object again for as long as nothing has changed. */
+  profile(settings: Settings, options: ReadOptions = {}): Promise<Profile> {
+    // Two reads at once would feed the reader the same lines twice.
+    const result = this.queue.then(() => this.refresh(settings, options));
+    this.queue = result.catch(() => {});
+    return result;
+  }
+
+  private async refresh(settings: Settings, options: ReadOptions): Promise<Profile> {
+    const { trace, format } = (await this.read(options)).result();
+    const settingsText = JSON.stringify(settings);
+    if (this.latest?.settingsText === settingsText) return this.latest.profile;
+    if (trace.threads.every(({ calls }) => calls.length === 0)) {
+      throw new InputError(`${this.file}: this ${format.name} trace holds no call to a model yet.`);
+    }
+    const analysis = analyze(trace, settings);
+    const textsOf: Profile['textsOf'] = (blocks) => readBlockTexts(format, this.file, blocks);
+    this.latest = { profile: { analysis, findings: runRules(analysis), textsOf }, settingsText };
+    return this.latest.profile;
+  }
+
+  private async read(options: ReadOptions): Promise<TraceReading> {
+    let reading = this.reading ?? new TraceReading(this.file);
+    const { latest } = this;
+    // A read that fails or is cancelled stops mid-chunk, so neither may be used again.
+    this.reading = this.latest = undefined;
+    const change = await reading.catchUp(options);
+    if (change === 'rewritten') {
+      reading = new TraceReading(this.file);
+      await reading.catchUp(options);
+    }
+    this.reading = reading;
+    if (change === 'none') this.latest = latest;
+    return reading;
+  }
+}

@@ -1,0 +1,77 @@
+import { readFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
+import * as v from 'valibot';
+import { InputError } from '../core/model/input-error';
+import { DEFAULT_SETTINGS, type Settings } from '../core/model/settings';
+
+export const SETTINGS_FILE_NAME = '.ctxprof.json';
+
+const amount = v.optional(v.pipe(v.number(), v.minValue(0)));
+
+const SETTINGS_SCHEMA = v.strictObject({
+  $schema: v.optional(v.string()),
+  models: v.optional(
+    v.record(
+      v.string(),
+      v.strictObject({
+        input: amount,
+        output: amount,
+        cacheRead: amount,
+        cacheWrite: amount,
+        longCacheWrite: amount,
+        windowTokens: amount,
+      }),
+    ),
+  ),
+  position: v.optional(
+    v.strictObject({
+      shortWindowTokens: amount,
+      longWindowTokens: amount,
+      farFromStartTokens: amount,
+      farFromEndTokens: amount,
+    }),
+  ),
+  rules: v.optional(v.record(v.string(), v.picklist(['error', 'warning', 'info', 'off']))),
+});
+
+/** The defaults, under the editor's settings if there are any, under the nearest `.ctxprof.json`. */
+export async function loadSettings(
+  folder: string | undefined,
+  editorSettings: unknown = {},
+): Promise<Settings> {
+  const settings = overlay(DEFAULT_SETTINGS, editorSettings, 'The Context Profiler settings');
+  const found = folder === undefined ? undefined : await findSettingsFile(folder);
+  return found ? overlay(settings, parseSettings(found.text, found.file), found.file) : settings;
+}
+
+async function findSettingsFile(folder: string): Promise<{ file: string; text: string } | undefined> {
+  const file = join(folder, SETTINGS_FILE_NAME);
+  const bytes = await readFile(file).catch(() => undefined);
+  if (bytes) return { file, text: new TextDecoder().decode(bytes) };
+  return dirname(folder) === folder ? undefined : findSettingsFile(dirname(folder));
+}
+
+function parseSettings(text: string, file: string): unknown {
+  const errors: ParseError[] = [];
+  const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const [error] = errors;
+  if (!error) return value ?? {};
+  const line = text.slice(0, error.offset).split('\n').length;
+  throw new InputError(`${file}: line ${line} is not valid JSON (${printParseErrorCode(error.error)}).`);
+}
+
+function overlay(base: Settings, value: unknown, origin: string): Settings {
+  const result = v.safeParse(SETTINGS_SCHEMA, value);
+  if (!result.success) {
+    const [issue] = result.issues;
+    const cause = issue.expected === 'never' ? 'there is no such setting' : issue.message;
+    throw new InputError(`${origin}: ${v.getDotPath(issue) ?? 'the top level'}: ${cause}.`);
+  }
+  const { models, position, rules } = result.output;
+  return {
+    models: { ...base.models, ...models },
+    position: { ...base.position, ...position },
+    rules: { ...base.rules, ...rules },
+  };
+}
