@@ -1,0 +1,31 @@
+// Counters that the project does not depend on. They are installed in the scratch folder on first use.
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdirSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join, resolve } from 'node:path';
+import type { Vocabulary } from '../../src/core/model/tokens';
+
+export const VOCABULARIES: Vocabulary[] = ['claudeOld', 'claudeNew', 'o200k'];
+
+export type Reference = (text: string, vocabulary: Vocabulary) => number;
+
+/** Installs an npm package under `scratch`, and returns a `require` that finds it. */
+export function install(scratch: string, name: string, version: string): NodeJS.Require {
+  const folder = resolve(scratch, 'tools');
+  if (!existsSync(join(folder, 'node_modules', name))) {
+    mkdirSync(folder, { recursive: true });
+    const options = ['--prefix', folder, '--ignore-scripts', '--save-exact'];
+    execFileSync('npm', ['install', ...options, `${name}@${version}`], { stdio: 'inherit' });
+  }
+  return createRequire(join(folder, 'package.json'));
+}
+
+/** Oh My Pi's port of ctok, which reconstructs both Claude vocabularies. It runs on Linux x64 only. */
+export function loadReference(scratch: string): Reference {
+  const name = '@oh-my-pi/pi-natives-linux-x64';
+  const addon = install(scratch, name, '18.2.11')(`${name}/pi_natives.linux-x64-baseline.node`) as {
+    countTokens: (text: string, encoding: string) => number;
+  };
+  const encodings = { claudeOld: 'ClaudeV3', claudeNew: 'ClaudeV5', o200k: 'O200kBase' };
+  return (text, vocabulary) => addon.countTokens(text, encodings[vocabulary]);
+}

@@ -1,0 +1,43 @@
+// The layout of the estimator's two tables. A 32-bit cell holds all three vocabularies, so one read serves all.
+
+/** The dictionary has two cells a bucket. The piece that matters more is in the first. */
+export const DICTIONARY_BUCKETS = 112 * 1024;
+
+/** The first cell of a key's bucket. */
+export function bucketOf(key: number): number {
+  return (Math.imul(key >>> 15, DICTIONARY_BUCKETS >> 10) >>> 7) << 1;
+}
+
+// A dictionary cell, from the top: 16 bits of the key, claudeOld (5), claudeNew (5), o200k in quarters (6).
+// The lowest key bit is always set, so that no key matches an empty cell.
+export const holdsKey = (cell: number, key: number): boolean => cell >>> 16 === fingerprint(key);
+export const entryOld = (cell: number): number => (cell >>> 11) & 31;
+export const entryNew = (cell: number): number => (cell >>> 6) & 31;
+export const entryO200kQuarters = (cell: number): number => cell & 63;
+
+function fingerprint(key: number): number {
+  return ((key << 1) | 1) & 0xffff;
+}
+
+/** The dictionary cell for a piece, or undefined if its counts do not fit in one. */
+export function packEntry(key: number, old: number, next: number, o200k: number): number | undefined {
+  const [high, middle, low] = [Math.round(old), Math.round(next), Math.round(o200k * 4)];
+  if (Math.min(high, middle, low) < 0 || high > 31 || middle > 31 || low > 63) return undefined;
+  return (fingerprint(key) << 16) | (high << 11) | (middle << 6) | low;
+}
+
+// A feature cell, from the top: signed weights for claudeOld (11 bits), claudeNew (11) and o200k (10).
+export const WEIGHT_STEPS_PER_TOKEN = 128;
+export const weightOld = (cell: number): number => cell >> 21;
+export const weightNew = (cell: number): number => (cell << 11) >> 21;
+export const weightO200k = (cell: number): number => (cell << 22) >> 22;
+
+/** The feature cell for three weights in tokens. */
+export function packWeights(old: number, next: number, o200k: number): number {
+  return (toSteps(old, 11) << 21) | (toSteps(next, 11) << 10) | toSteps(o200k, 10);
+}
+
+function toSteps(tokens: number, bits: number): number {
+  const limit = (1 << (bits - 1)) - 1;
+  return Math.max(-limit, Math.min(limit, Math.round(tokens * WEIGHT_STEPS_PER_TOKEN))) & ((1 << bits) - 1);
+}
