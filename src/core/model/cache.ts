@@ -1,3 +1,5 @@
+import type { Block } from './block';
+
 export type BreakCause =
   | 'expired'
   | 'model-changed'
@@ -10,6 +12,13 @@ export type BreakCause =
   | 'rewind'
   | 'lookback-exceeded'
   | 'unknown';
+
+export interface CacheControl {
+  /** Explicit breakpoints, in window order. Each ends the prefix after its block. */
+  markers: { block: Block; ttl: string | null }[];
+  /** Set where the provider places a breakpoint by itself. */
+  automatic: { ttl: string | null } | null;
+}
 
 /** The provider's own account of a cache miss. */
 export interface StatedMiss {

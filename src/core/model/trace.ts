@@ -1,5 +1,5 @@
 import type { Block, Place, Source } from './block';
-import type { StatedMiss } from './cache';
+import type { CacheControl, StatedMiss } from './cache';
 import type { Chain } from './chain';
 
 /** What a provider billed for one run of a model. */
@@ -50,6 +50,8 @@ export interface Call {
   /** The whole bill, where that is more than `usage`. */
   charges?: Charge[];
   events: CallEvent[];
+  /** What the request asked of the cache. Absent where the request is not recorded. */
+  cacheControl?: CacheControl;
   statedMiss?: StatedMiss;
   /** The window's size, where the trace states it. */
   windowTokens?: number;

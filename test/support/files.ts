@@ -1,0 +1,20 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { onTestFinished } from 'vitest';
+
+export const jsonLines = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join('');
+
+/** A folder that lasts as long as the test. An array is written as JSON Lines. */
+export function scratch(files = {}) {
+  const folder = mkdtempSync(join(tmpdir(), 'ctxprof-'));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), Array.isArray(content) ? jsonLines(content) : content);
+  }
+  return folder;
+}
+
+export const traceFile = (content, sideFiles = {}) =>
+  join(scratch({ 's1.jsonl': content, ...sideFiles }), 's1.jsonl');
