@@ -40,7 +40,10 @@ export class OpenTrace {
     }
     const analysis = analyze(trace, settings);
     const textsOf: Profile['textsOf'] = (blocks) => readBlockTexts(format, this.file, blocks);
-    this.latest = { profile: { analysis, findings: runRules(analysis), textsOf }, settingsText };
+    this.latest = {
+      profile: { analysis, findings: await runRules(analysis, textsOf), textsOf },
+      settingsText,
+    };
     return this.latest.profile;
   }
 

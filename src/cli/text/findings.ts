@@ -1,5 +1,5 @@
 import colors from 'picocolors';
-import type { Finding, Severity } from '../../core/model/finding';
+import type { Finding, InapplicableRule, Severity } from '../../core/model/finding';
 import { estimatedUsd, plainText, showPath, wrap } from '../terminal';
 
 const PAINTS: Record<Severity, (text: string) => string> = {
@@ -13,6 +13,7 @@ export function findingLines({
   title,
   message,
   remedy,
+  remedyKind,
   costUsd,
   rule,
   file,
@@ -21,6 +22,13 @@ export function findingLines({
   return [
     `  ${PAINTS[severity](severity)}  ${plainText(title)}  ${colors.bold(estimatedUsd(costUsd))}`.trimEnd(),
     ...wrap(`${message} ${remedy}`, '    '),
-    colors.dim(plainText(`    ${showPath(file)}:${line}  ${rule}`)),
+    colors.dim(plainText(`    ${showPath(file)}:${line}  ${rule}${remedyKind ? ` · ${remedyKind}` : ''}`)),
   ];
+}
+
+export function notApplicableLines(rules: InapplicableRule[]): string[] {
+  return [...new Set(rules.map(({ reason }) => reason))].flatMap((reason) => {
+    const ids = rules.filter((entry) => entry.reason === reason).map(({ rule }) => rule);
+    return wrap(`Not applicable: ${ids.join(', ')}. ${reason}`, '  ').map(colors.dim);
+  });
 }

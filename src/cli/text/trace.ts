@@ -3,7 +3,7 @@ import { formatShare, formatTokens, formatUsd, plural, preview } from '../../cor
 import type { CallView, ThreadView, Timeline, TraceView } from '../../core/model/views';
 import { columns, heading, plainText, showPath } from '../terminal';
 import { budgetLines, windowLines } from './call';
-import { findingLines } from './findings';
+import { findingLines, notApplicableLines } from './findings';
 
 const LEVELS = '▁▂▃▄▅▆▇█';
 const MOST_THREADS = 10;
@@ -18,6 +18,7 @@ export function traceLines(trace: TraceView, timeline: Timeline, call: CallView)
     ...threadLines(trace.threads),
     ...heading('FINDINGS'),
     ...(trace.findings.length > 0 ? trace.findings.flatMap(findingLines) : ['  None.']),
+    ...notApplicableLines(trace.notApplicable),
     ...(trace.problems.length > 0 ? heading('NOT READ') : []),
     ...trace.problems.map(({ file, line, message }) => plainText(`  ${showPath(file)}:${line}: ${message}`)),
     '',

@@ -2,6 +2,7 @@ import type { Block, BlockDetails, BlockKind, Place, Source } from '../model/blo
 import { preview } from '../model/display';
 import type { Layer } from '../model/layers';
 import { addCounts, sameInAll, type TokenCounts } from '../model/tokens';
+import { outputHashOf } from '../model/tool-output';
 import type { Call, Thread, Trace } from '../model/trace';
 import { measureText } from '../tokens/estimate';
 
@@ -19,7 +20,17 @@ export interface BlockDraft extends BlockDetails {
 
 const NO_FRAMING = sameInAll(0);
 const MAX_KEPT_CHARS = 64_000;
+const MAX_KEPT_CALL_CHARS = 4000;
+const MAX_KEPT_RESULT_CHARS = 400;
+const MAX_KEPT_ERROR_CHARS = 4000;
 const MAX_PROBLEMS = 100;
+
+/** Rules read prose, what a tool was asked, and how it failed. Anything else is read again on demand. */
+function mostKeptChars(draft: BlockDraft): number {
+  if (draft.kind === 'toolCall') return MAX_KEPT_CALL_CHARS;
+  if (draft.kind === 'toolResult') return draft.isError ? MAX_KEPT_ERROR_CHARS : MAX_KEPT_RESULT_CHARS;
+  return isProse(draft) ? MAX_KEPT_CHARS : 0;
+}
 
 function isProse({ layer, kind, path }: BlockDraft): boolean {
   if (kind === 'prompt' || kind === 'plan') return true;
@@ -45,7 +56,7 @@ export class TraceBuilder {
   addBlock(draft: BlockDraft, source: Source): Block {
     const { text } = draft;
     const measure = measureText(text);
-    const keepsText = this.keepsAllText || (text.length <= MAX_KEPT_CHARS && isProse(draft));
+    const keepsText = this.keepsAllText || text.length <= mostKeptChars(draft);
     // Every field is set, so that all blocks have one shape in the engine.
     const block: Block = {
       id: this.trace.blocks.length,
@@ -55,11 +66,13 @@ export class TraceBuilder {
       size: addCounts(draft.size ?? measure, draft.framing ?? NO_FRAMING),
       bytes: measure.bytes,
       hash: measure.hash,
+      outputHash: draft.kind === 'toolResult' ? outputHashOf(text) : undefined,
       source,
-      text: keepsText || text === '' ? text : undefined,
+      text: keepsText ? text : undefined,
       toolName: draft.toolName,
       toolCallId: draft.toolCallId,
       path: draft.path,
+      command: text.length <= MAX_KEPT_CALL_CHARS ? draft.command : undefined,
       isError: draft.isError,
       isSizeUnknown: draft.isSizeUnknown,
       isCounted: draft.isCounted,

@@ -32,11 +32,12 @@ export function describeToolCall(
   toolName: string,
   input: JsonObject,
   workingFolder = '',
-): Pick<Block, 'label' | 'kind' | 'path' | 'toolName'> {
+): Pick<Block, 'label' | 'kind' | 'path' | 'toolName' | 'command'> {
   const path = firstString(input, PATH_ARGUMENTS);
   const subject = path ?? firstString(input, SUBJECT_ARGUMENTS) ?? '';
   const kind = PLANNING_TOOL.test(bareName(toolName)) ? 'plan' : 'toolCall';
-  return { label: `${toolName} ${relativeTo(workingFolder, subject)}`, kind, path, toolName };
+  const command = path === undefined ? firstString(input, ['command', 'cmd']) : undefined;
+  return { label: `${toolName} ${relativeTo(workingFolder, subject)}`, kind, path, toolName, command };
 }
 
 export function relativeTo(folder: string, path: string): string {

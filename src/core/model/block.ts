@@ -31,6 +31,8 @@ export interface BlockDetails {
   toolCallId?: string;
   /** The file that the block reads, writes or holds. */
   path?: string;
+  /** What a shell tool was asked to run. */
+  command?: string;
   isError?: boolean;
   /** Its content is hidden, so `size` is a placeholder and the bill decides. */
   isSizeUnknown?: boolean;
@@ -50,7 +52,9 @@ export interface Block extends BlockDetails {
   size: TokenCounts;
   bytes: number;
   hash: number;
+  /** Of a tool's output alone, where the result wraps it in details of the run. */
+  outputHash: number | undefined;
   source: Source;
-  /** Kept for prose, which rules read, and where the source cannot give it back. */
+  /** Kept for prose and for short calls and results, which rules read, and where the source cannot give it back. */
   text: string | undefined;
 }

@@ -2,6 +2,15 @@ import type { Place } from './block';
 
 export type Severity = 'error' | 'warning' | 'info';
 
+/** Keep it outside the window, bring in less, shrink what is there, or give it a window of its own. */
+export type RemedyKind = 'write' | 'select' | 'compress' | 'isolate';
+
+/** A rule that the trace gives nothing to judge by. Its silence is no pass. */
+export interface InapplicableRule {
+  rule: string;
+  reason: string;
+}
+
 /** Names one call: the index of its thread in the trace, and its index in that thread. */
 export interface CallRef {
   thread: number;
@@ -16,11 +25,12 @@ export interface Finding extends Place {
   /** The measured facts, in a sentence or two that stand on their own. */
   message: string;
   remedy: string;
+  remedyKind?: RemedyKind;
   /** The call that shows it best. */
   at?: CallRef;
   blockIds?: number[];
   tokens?: number;
-  /** What it cost, as an estimate. Null for a model without a price. */
+  /** What the remedy would have saved, as an estimate. No two findings count the same saving. Null for a model without a price. */
   costUsd?: number | null;
   /** Text to paste into the next prompt. */
   restatement?: string;

@@ -1,5 +1,5 @@
 import type { CacheBreak } from './cache';
-import type { Finding } from './finding';
+import type { Finding, InapplicableRule } from './finding';
 import type { Layer, LayerTokens } from './layers';
 import type { Basis } from './tokens';
 import type { Problem } from './trace';
@@ -51,6 +51,7 @@ export interface Report {
   totals: Totals;
   threads: ThreadReport[];
   findings: Finding[];
+  notApplicable: InapplicableRule[];
   problems: Problem[];
 }
 

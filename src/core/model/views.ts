@@ -1,6 +1,6 @@
 import type { Place } from './block';
 import type { CacheBreak } from './cache';
-import type { CallRef, Finding } from './finding';
+import type { CallRef, Finding, InapplicableRule } from './finding';
 import type { Layer } from './layers';
 import type { Totals } from './report';
 import type { Basis } from './tokens';
@@ -24,6 +24,7 @@ export interface TraceView {
   /** Only those that have calls. */
   threads: ThreadView[];
   findings: Finding[];
+  notApplicable: InapplicableRule[];
   problems: Problem[];
 }
 

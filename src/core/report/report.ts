@@ -2,6 +2,7 @@ import type { Analysis, CallFacts } from '../analysis/facts';
 import type { Place } from '../model/block';
 import type { Finding } from '../model/finding';
 import type { CallReport, Report } from '../model/report';
+import { inapplicableRules } from '../rules';
 
 /** `showPath` turns a path into the form that the report's reader expects. */
 export function buildReport(
@@ -21,6 +22,7 @@ export function buildReport(
       calls: calls.map(reportCall),
     })),
     findings: findings.map(relocate),
+    notApplicable: inapplicableRules(analysis),
     problems: analysis.trace.problems.map(relocate),
   };
 }

@@ -1,8 +1,10 @@
 import type { Analysis, CallFacts } from '../analysis/facts';
 import type { Finding } from '../model/finding';
 import type { Timeline, TraceView } from '../model/views';
+import { inapplicableRules } from '../rules';
 
-export function buildTraceView({ trace, threads, totals }: Analysis, findings: Finding[]): TraceView {
+export function buildTraceView(analysis: Analysis, findings: Finding[]): TraceView {
+  const { trace, threads, totals } = analysis;
   const firstPrompt = threads[0]?.carried.find(({ block }) => block.kind === 'prompt')?.block.label;
   return {
     file: trace.file,
@@ -13,6 +15,7 @@ export function buildTraceView({ trace, threads, totals }: Analysis, findings: F
       .filter(({ calls }) => calls.length > 0)
       .map(({ index, thread: { id, parentId, title }, totals }) => ({ index, id, parentId, title, totals })),
     findings,
+    notApplicable: inapplicableRules(analysis),
     problems: trace.problems,
   };
 }

@@ -50,6 +50,7 @@ function describe(
     remedy:
       'Say it again in your next message. The risk is a heuristic: some studies found that models use ' +
       'the middle of a long input less (Liu et al. 2024, on GPT-3.5 and Claude 1.3), and others found no effect.',
+    remedyKind: 'write',
     file: block.source.file,
     line: block.source.line,
     at: { thread: thread.index, call: call.index },

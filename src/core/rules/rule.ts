@@ -1,11 +1,33 @@
-import type { Analysis } from '../analysis/facts';
+import type { Activity } from '../analysis/actions';
+import type { Analysis, Carried } from '../analysis/facts';
+import type { WastePricer } from '../analysis/waste';
+import type { Block } from '../model/block';
 import type { Finding } from '../model/finding';
 
-export type RuleFinding = Omit<Finding, 'rule'>;
+export interface RuleFinding extends Omit<Finding, 'rule'> {
+  /** The blocks whose saving it counts. Later rules pass over them. */
+  claims?: Carried[];
+}
 
-/** A judgement on a trace. It reads the analysis, and never parses or counts again. */
+/** Reads whole texts back from the trace. It is slow, so a rule asks for a bounded few. */
+export type ReadTexts = (blocks: Block[]) => Promise<Map<Block, string>>;
+
+/** What the rules of one analysis share. */
+export interface RuleContext {
+  activities: Activity[];
+  pricer: WastePricer;
+  /** Blocks whose saving an earlier rule has counted. */
+  claimed: ReadonlySet<Carried>;
+  textsOf: ReadTexts;
+}
+
+/** A judgement on a trace. It reads the analysis, and never parses the trace again. */
 export interface Rule {
   /** Also its file's name, and its heading in docs/findings.md. */
   id: string;
-  check(analysis: Analysis): RuleFinding[];
+  /** Runs only where the settings give it a severity. */
+  isOffByDefault?: boolean;
+  /** Says what the trace would have to record for the rule to apply. */
+  lacks?: (analysis: Analysis) => string | undefined;
+  check(analysis: Analysis, context: RuleContext): RuleFinding[] | Promise<RuleFinding[]>;
 }
