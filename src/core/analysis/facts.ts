@@ -9,7 +9,7 @@ import type { Catalogue, Rates } from '../providers/catalogue';
 
 // What the analysis finds out. Rules and reports read these, and never count again.
 
-/** A block as one thread carries it. A change of tokenizer gives the block a new one. */
+/** A block as one thread carries it. A change of tokenizer, or a silent loss, gives the block a new one. */
 export interface Carried {
   block: Block;
   tokens: number;
@@ -30,6 +30,12 @@ export interface Slot {
   lastCall: number;
 }
 
+/** The bill shrank with no record of why. Which blocks it came out of is inferred. */
+export interface SilentLoss {
+  from: 'thinking' | 'toolResults';
+  tokens: number;
+}
+
 export interface SizedCall {
   call: Call;
   /** In its thread. */
@@ -43,6 +49,7 @@ export interface SizedCall {
   history: Slot | null;
   /** Below 1 where the bill is smaller than the blocks: some left without the trace saying which. */
   scale: number;
+  silentLoss: SilentLoss | null;
   /** Against the call before. */
   entered: Carried[];
   left: Carried[];

@@ -14,6 +14,10 @@ export class Lane {
     return this.slots.at(-1) ?? null;
   }
 
+  get carried(): Carried[] {
+    return this.slots.map(({ carried }) => carried);
+  }
+
   /** Takes off all that `chain` does not keep in place. `fill` then adds the blocks that are `arriving`. */
   cutTo(chain: Chain, callIndex: number): { removed: Carried[]; arriving: Block[] } {
     const added: Link[] = [];

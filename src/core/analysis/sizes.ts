@@ -4,9 +4,10 @@ import type { Vocabulary } from '../model/tokens';
 import type { Call, Thread } from '../model/trace';
 import { traitsOf } from '../providers/models';
 import { apportion, sum } from './apportion';
-import type { Carried, SizedCall } from './facts';
+import type { Carried, SilentLoss, SizedCall } from './facts';
 import { endOf, Lane } from './lane';
 import { shareGrowth } from './share-growth';
+import { isWorthPlacing, placeLoss } from './silent-loss';
 
 /** Sizes every block of a thread so that the layers add up to the billed input at each call. */
 export function sizeThread(thread: Thread): { calls: SizedCall[]; carried: Carried[] } {
@@ -30,9 +31,15 @@ class Sizer {
 
   size(call: Call, index: number): SizedCall {
     const dropped = this.useVocabulary(traitsOf(call.model).vocabulary, index);
-    const cuts = [this.preamble.cutTo(call.preamble, index), this.history.cutTo(call.history, index)];
-    const removed = cuts.flatMap((cut) => cut.removed);
-    const arriving = cuts.flatMap((cut) => cut.arriving);
+    const preambleCut = this.preamble.cutTo(call.preamble, index);
+    let historyCut = this.history.cutTo(call.history, index);
+    const removed = [...preambleCut.removed, ...historyCut.removed];
+    const silentLoss = removed.length === 0 ? this.absorbSilentLoss(call, historyCut.arriving) : null;
+    if (silentLoss) {
+      for (const carried of this.history.cutTo(null, index).removed) removed.push(carried);
+      historyCut = this.history.cutTo(call.history, index);
+    }
+    const arriving = [...preambleCut.arriving, ...historyCut.arriving];
     this.sizeNewBlocks(call, arriving);
     const carriedOf = (block: Block): Carried => this.known.get(block) as Carried;
     this.preamble.fill(carriedOf, index, this.lastCall);
@@ -40,7 +47,35 @@ class Sizer {
     const added = arriving.map(carriedOf);
     for (const carried of removed) this.count(carried, -1);
     for (const carried of added) this.count(carried, 1);
-    return this.describe(call, index, without(added, removed), [...dropped, ...without(removed, added)]);
+    const changes = {
+      entered: without(added, removed),
+      left: [...dropped, ...without(removed, added)],
+      silentLoss,
+    };
+    return this.describe(call, index, changes);
+  }
+
+  /** Gives smaller sizes to the blocks that an unexplained drop in the bill must have come out of. */
+  private absorbSilentLoss({ usage }: Call, arriving: Block[]): SilentLoss | null {
+    if (!usage || this.restTokens === null) return null;
+    const frontTokens = endOf(this.preamble.last) + this.restTokens;
+    const expectedTokens = frontTokens + endOf(this.history.last);
+    const shrinkage = {
+      lostTokens: expectedTokens + sum(arriving.map((block) => this.estimate(block))) - usage.inputTokens,
+      unrecordedTokens: this.restTokens,
+      isUnrecordedIntact: usage.cacheReadTokens >= frontTokens,
+    };
+    // A bill that still grew shows only that the estimate of the new blocks was too high.
+    if (usage.inputTokens >= expectedTokens || !isWorthPlacing(shrinkage)) return null;
+    const placed = placeLoss(this.history.carried, shrinkage);
+    for (const [{ block }, tokens] of placed?.sizes ?? []) this.carry(block, tokens);
+    return placed?.loss ?? null;
+  }
+
+  private carry(block: Block, tokens: number): void {
+    const carried = { block, tokens, slots: [], costUsd: 0 };
+    this.known.set(block, carried);
+    this.all.push(carried);
   }
 
   /** A new tokenizer changes every size, so the whole window leaves and enters again. */
@@ -67,11 +102,7 @@ class Sizer {
       sum(estimates.map((block) => block.estimatedTokens)),
     );
     const sizes = shareGrowth(estimates, growthTokens, call.isWholeRequest);
-    blocks.forEach((block, index) => {
-      const carried = { block, tokens: sizes[index] ?? 0, slots: [], costUsd: 0 };
-      this.known.set(block, carried);
-      this.all.push(carried);
-    });
+    blocks.forEach((block, index) => this.carry(block, sizes[index] ?? 0));
   }
 
   /** What the bill leaves for the new blocks. Null where it cannot tell them from what is unrecorded. */
@@ -98,7 +129,11 @@ class Sizer {
     if (!block.isCounted) this.estimatedBlocks += sign;
   }
 
-  private describe(call: Call, index: number, entered: Carried[], left: Carried[]): SizedCall {
+  private describe(
+    call: Call,
+    index: number,
+    changes: Pick<SizedCall, 'entered' | 'left' | 'silentLoss'>,
+  ): SizedCall {
     const blockTokens = sum(this.layerTokens);
     if (call.usage) this.restTokens = call.usage.inputTokens - blockTokens;
     // A call without usage still carries what the calls before it were billed beyond their blocks.
@@ -114,8 +149,9 @@ class Sizer {
       preamble: this.preamble.last,
       history: this.history.last,
       scale: inputTokens < blockTokens ? inputTokens / blockTokens : 1,
-      entered,
-      left,
+      silentLoss: changes.silentLoss,
+      entered: changes.entered,
+      left: changes.left,
     };
   }
 

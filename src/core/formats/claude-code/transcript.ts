@@ -69,8 +69,8 @@ export class Transcript {
     const { parentUuid } = record;
     const isBoundary = record.subtype === 'compact_boundary';
     const known = this.tips.get(asString(isBoundary ? record.logicalParentUuid : parentUuid));
-    // Hooks log progress without a parent, in the middle of a conversation too.
-    const isRoot = parentUuid === null && !isBoundary && record.type !== 'progress';
+    // Clearing the context can start a new root in the same file.
+    const isRoot = parentUuid === null && !isBoundary;
     const parent = known ?? (isRoot ? undefined : this.lastTips[lane]);
     if (parent) return parent;
     const prompt = asString(partsOf(asObject(record.message).content)[0]?.text);
