@@ -1,12 +1,13 @@
-// Bundles the four programs into dist/. With --watch, it does so again on every change.
+// Bundles the four programs into dist/. --debug adds source maps, and --watch also builds again on every change.
 import { rm } from 'node:fs/promises';
 import { build, context } from 'esbuild';
 
 const isWatching = process.argv.includes('--watch');
+const isDebugging = isWatching || process.argv.includes('--debug');
 const common = {
   bundle: true,
-  minify: !isWatching,
-  sourcemap: isWatching,
+  minify: !isDebugging,
+  sourcemap: isDebugging,
   outdir: 'dist',
   logLevel: 'warning',
 };
@@ -17,7 +18,7 @@ const programs = [
   {
     // The CLI and the engine share chunks, and a dynamic import costs nothing until it is needed.
     ...node,
-    entryPoints: { cli: 'src/cli/main.ts' },
+    entryPoints: { cli: 'src/cli/main.ts', engine: 'src/engine/main.ts' },
     format: 'esm',
     splitting: true,
     chunkNames: 'chunks/[name]-[hash]',
@@ -25,6 +26,15 @@ const programs = [
     banner: {
       js: "#!/usr/bin/env node\nimport{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
     },
+  },
+  { ...node, entryPoints: { extension: 'src/extension/extension.ts' }, format: 'cjs', external: ['vscode'] },
+  {
+    ...common,
+    entryPoints: { panel: 'webview/panel/main.tsx' },
+    outdir: 'dist/webview',
+    target: 'es2023',
+    tsconfig: 'webview/tsconfig.json',
+    loader: { '.ttf': 'dataurl' },
   },
 ];
 

@@ -2,7 +2,8 @@ import { resolve } from 'node:path';
 import type { Analysis } from '../core/analysis/facts';
 import type { CallRef } from '../core/model/finding';
 import { InputError } from '../core/model/input-error';
-import { OpenTrace, type Profile } from '../engine/open-trace';
+import type { Profile } from '../core/report/profile';
+import { OpenTrace } from '../engine/open-trace';
 import { loadSettings } from '../engine/settings-file';
 
 export async function loadProfile(path: string): Promise<Profile> {

@@ -1,7 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import type { Folder } from '../core/formats/format';
-import { RecordFile } from './record-file';
+import { findInHead } from './file-head';
 
 /** The full path of a side file. Undefined outside the trace's folder, since a trace can name any path. */
 export function resolveBeside(traceFile: string, path: string): string | undefined {
@@ -26,20 +26,7 @@ export function folderOf(traceFile: string): Folder {
     },
     async firstRecord(path) {
       const file = resolveBeside(traceFile, path);
-      return file === undefined ? undefined : firstRecordOf(file);
+      return file === undefined ? undefined : findInHead(file, () => true);
     },
   };
-}
-
-async function firstRecordOf(file: string): Promise<unknown> {
-  let first: unknown;
-  const stop = (): never => {
-    throw new Error('Only the first record is wanted.');
-  };
-  const record = ({ value }: { value: unknown }): void => {
-    first = value;
-    stop();
-  };
-  await new RecordFile(file).readNew({ record, damaged: stop, progress: () => {} }).catch(() => {});
-  return first;
 }

@@ -1,19 +1,10 @@
 import { analyze } from '../core/analysis/analyze';
-import type { Analysis } from '../core/analysis/facts';
-import type { Block } from '../core/model/block';
-import type { Finding } from '../core/model/finding';
 import { InputError } from '../core/model/input-error';
 import type { Settings } from '../core/model/settings';
+import type { Profile } from '../core/report/profile';
 import { runRules } from '../core/rules';
 import { readBlockTexts } from './block-texts';
 import { TraceReading, type ReadOptions } from './trace-reading';
-
-/** A trace as it stood at one moment, with all that is known of it. */
-export interface Profile {
-  analysis: Analysis;
-  findings: Finding[];
-  textsOf(blocks: Block[]): Promise<Map<Block, string>>;
-}
 
 /** A trace on disk. Each `profile` reads only what has been appended since the last. */
 export class OpenTrace {
@@ -22,6 +13,11 @@ export class OpenTrace {
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor(readonly file: string) {}
+
+  /** The trace's own file, and the side files that have been read. */
+  get files(): string[] {
+    return this.reading?.files().map(({ file }) => file) ?? [this.file];
+  }
 
   /** Gives the same object again for as long as nothing has changed. */
   profile(settings: Settings, options: ReadOptions = {}): Promise<Profile> {

@@ -5,6 +5,7 @@ import type { Source } from '../core/model/block';
 import { InputError } from '../core/model/input-error';
 import type { Problem, Trace } from '../core/model/trace';
 import { explainFileError } from './file-errors';
+import { MOST_HEAD_LINES } from './file-head';
 import { folderOf, resolveBeside } from './folder';
 import { RecordFile, type RecordSink } from './record-file';
 
@@ -12,9 +13,6 @@ export interface ReadOptions {
   signal?: AbortSignal;
   onProgress?: (readBytes: number) => void;
 }
-
-/** A file whose first lines show no format is refused without reading the rest. */
-const MOST_HEAD_LINES = 200;
 
 /** One pass over a trace and its side files, which can go on for as long as they only grow. */
 export class TraceReading {
@@ -71,7 +69,7 @@ export class TraceReading {
     return 'appended';
   }
 
-  private files(): RecordFile[] {
+  files(): RecordFile[] {
     return [this.main, ...this.sideFiles.values()];
   }
 

@@ -6,7 +6,7 @@ import type { WindowReport } from '../../core/model/report';
 import type { BlockView } from '../../core/model/views';
 import { blockViewsOf } from '../../core/report/block-view';
 import { factsAt } from '../../core/report/call-view';
-import type { Profile } from '../../engine/open-trace';
+import type { Profile } from '../../core/report/profile';
 import { findCall, loadProfile } from '../load';
 import { LAYER_MARKS, plainText, printJson, printLines, showPath } from '../terminal';
 

@@ -1,0 +1,35 @@
+import {
+  createMessageConnection,
+  IPCMessageReader,
+  IPCMessageWriter,
+  type CancellationToken,
+} from 'vscode-jsonrpc/node';
+import { recogniseFormat } from '../core/formats';
+import { answer } from '../core/report/queries';
+import type { EngineApi, EngineEvents } from '../protocol/engine';
+import { Peer } from '../protocol/rpc';
+import { findInHead } from './file-head';
+import { ServedTraces } from './served-traces';
+
+// The engine process. The extension host starts it, and it ends with the host.
+
+function signalOf(token: CancellationToken): AbortSignal {
+  const controller = new AbortController();
+  token.onCancellationRequested(() => controller.abort());
+  return controller.signal;
+}
+
+const host = new Peer<unknown, EngineEvents>(
+  createMessageConnection(new IPCMessageReader(process), new IPCMessageWriter(process)),
+);
+const traces = new ServedTraces(host);
+
+host.serve<EngineApi>({
+  isTrace: async ({ file }) => (await findInHead(file, recogniseFormat)) !== undefined,
+  openTrace: ({ file, ...origin }, token) => traces.open(file, origin, signalOf(token)),
+  closeTrace: ({ file }) => traces.close(file),
+  query: ({ file, name, params }) => answer(traces.profileOf(file), name, params as never),
+  recordText: ({ file, place }) => traces.recordText(file, place),
+});
+host.connection.listen();
+process.on('disconnect', () => process.exit());

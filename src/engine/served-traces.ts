@@ -1,0 +1,89 @@
+import { stat } from 'node:fs/promises';
+import type { Place } from '../core/model/block';
+import { InputError } from '../core/model/input-error';
+import type { Profile } from '../core/report/profile';
+import { buildTraceView } from '../core/report/trace-view';
+import type { EngineEvents, OpenedTrace, SettingsOrigin } from '../protocol/engine';
+import type { Peer } from '../protocol/rpc';
+import { OpenTrace } from './open-trace';
+import { readRecordAt, withFile } from './record-file';
+import { loadSettings } from './settings-file';
+import { TraceWatcher } from './trace-watcher';
+
+interface Served {
+  trace: OpenTrace;
+  watcher: TraceWatcher;
+  profile?: Profile;
+  revision: number;
+}
+
+const PROGRESS_INTERVAL_MS = 100;
+
+/** The traces that the editor has open. */
+export class ServedTraces {
+  private readonly byFile = new Map<string, Served>();
+  /** Starts at the clock, so that an engine that was restarted repeats no revision. */
+  private lastRevision = Date.now();
+
+  constructor(private readonly host: Peer<unknown, EngineEvents>) {}
+
+  async open(
+    file: string,
+    { folder, editorSettings }: SettingsOrigin,
+    signal: AbortSignal,
+  ): Promise<OpenedTrace> {
+    const served = this.byFile.get(file) ?? this.add(file);
+    const settings = await loadSettings(folder, editorSettings);
+    const { size = 0, mtimeMs = 0 } = (await stat(file).catch(() => undefined)) ?? {};
+    const profile = await served.trace.profile(settings, { signal, onProgress: this.reporter(file, size) });
+    if (profile !== served.profile) served.revision = ++this.lastRevision;
+    served.profile = profile;
+    const { files } = served.trace;
+    if (this.byFile.get(file) === served) served.watcher.watch(files);
+    return {
+      view: buildTraceView(profile.analysis, profile.findings),
+      files,
+      revision: served.revision,
+      modifiedMs: mtimeMs,
+    };
+  }
+
+  close(file: string): void {
+    this.byFile.get(file)?.watcher.close();
+    this.byFile.delete(file);
+  }
+
+  profileOf(file: string): Profile {
+    const profile = this.byFile.get(file)?.profile;
+    if (!profile) throw new InputError(`${file}: the trace is no longer open.`);
+    return profile;
+  }
+
+  async recordText(file: string, place: Place): Promise<string> {
+    const { blocks, threads } = this.profileOf(file).analysis.trace;
+    const isThere = ({ source }: { source: Place }): boolean =>
+      source.file === place.file && source.line === place.line;
+    const source = (blocks.find(isThere) ?? threads.flatMap(({ calls }) => calls).find(isThere))?.source;
+    const value = source && (await withFile(source.file, (handle) => readRecordAt(handle, source)));
+    if (value === undefined)
+      throw new InputError(`${place.file}: line ${place.line} holds no record that can be shown.`);
+    return JSON.stringify(value, null, 2);
+  }
+
+  private add(file: string): Served {
+    const watcher = new TraceWatcher(file, () => this.host.emit('changed', { file }));
+    watcher.watch([file]);
+    const served = { trace: new OpenTrace(file), watcher, revision: 0 };
+    this.byFile.set(file, served);
+    return served;
+  }
+
+  private reporter(file: string, sizeBytes: number): (readBytes: number) => void {
+    let reportedMs = Date.now();
+    return (readBytes) => {
+      if (Date.now() - reportedMs < PROGRESS_INTERVAL_MS) return;
+      reportedMs = Date.now();
+      this.host.emit('progress', { file, share: Math.min(1, readBytes / sizeBytes) });
+    };
+  }
+}

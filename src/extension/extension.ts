@@ -1,0 +1,26 @@
+import type * as vscode from 'vscode';
+import { registerCommands } from './commands';
+import { EngineClient } from './engine-client';
+import { registerSidePanel } from './side-panel';
+import { SourceOpener } from './source-opener';
+import { registerStatusBar } from './status-bar';
+import { Subject } from './subject';
+import { registerTraceDiagnostics } from './trace-diagnostics';
+import { TraceStore } from './trace-store';
+
+export function activate(context: vscode.ExtensionContext): void {
+  const engine = new EngineClient(context.extensionUri);
+  const store = new TraceStore(engine, context.workspaceState);
+  const subject = new Subject(store, engine);
+  const sources = new SourceOpener(engine);
+  context.subscriptions.push(
+    registerSidePanel(context, subject, sources),
+    registerStatusBar(subject),
+    registerTraceDiagnostics(store),
+    registerCommands(context.extensionUri, subject),
+    sources,
+    subject,
+    store,
+    engine,
+  );
+}

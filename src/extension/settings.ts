@@ -1,0 +1,26 @@
+import * as vscode from 'vscode';
+import type { SettingsOrigin } from '../protocol/engine';
+
+export const SECTION = 'contextProfiler';
+
+/** The engine checks the values, and lays the workspace's `.ctxprof.json` over them. */
+export function settingsOrigin(file: string): SettingsOrigin {
+  const configuration = vscode.workspace.getConfiguration(SECTION);
+  const folder =
+    vscode.workspace.getWorkspaceFolder(vscode.Uri.file(file)) ?? vscode.workspace.workspaceFolders?.[0];
+  return {
+    folder: folder?.uri.fsPath,
+    editorSettings: { models: configuration.get('models'), position: configuration.get('position') },
+  };
+}
+
+export function onSettingsChanged(listener: () => void): vscode.Disposable {
+  const watcher = vscode.workspace.createFileSystemWatcher('**/.ctxprof.json');
+  return vscode.Disposable.from(
+    watcher,
+    watcher.onDidChange(listener),
+    watcher.onDidCreate(listener),
+    watcher.onDidDelete(listener),
+    vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration(SECTION) && listener()),
+  );
+}

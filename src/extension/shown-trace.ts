@@ -1,0 +1,142 @@
+import { basename } from 'node:path';
+import * as vscode from 'vscode';
+import type { CallRef } from '../core/model/finding';
+import type { QueryName, QueryParams, QueryResult } from '../core/model/queries';
+import type { TraceView } from '../core/model/views';
+import type { OpenedTrace } from '../protocol/engine';
+import { messageOf } from '../protocol/rpc';
+import type { ViewState } from '../protocol/view';
+import type { EngineClient } from './engine-client';
+import { settingsOrigin } from './settings';
+
+/** A run counts as live for this long after a write to its file. */
+const LIVE_MS = 2 * 60_000;
+
+/** Where the selected call is kept between reloads. With no `call`, the thread's newest is followed. */
+export interface Selection {
+  thread: number;
+  call?: number;
+}
+
+/** A trace that the editor shows: how far it has been read, and which call is selected. */
+export class ShownTrace implements vscode.Disposable {
+  private opened: OpenedTrace | undefined;
+  private failure: string | undefined;
+  private share = 0;
+  private reading: vscode.CancellationTokenSource | undefined;
+  private isOutOfDate = false;
+  private liveTimer: NodeJS.Timeout | undefined;
+  private readonly changed = new vscode.EventEmitter<void>();
+  readonly onDidChange = this.changed.event;
+
+  constructor(
+    readonly file: string,
+    private readonly engine: EngineClient,
+    public selection: Selection | undefined,
+  ) {
+    void this.refresh();
+  }
+
+  get files(): string[] {
+    return this.opened?.files ?? [this.file];
+  }
+
+  get state(): ViewState {
+    if (this.failure !== undefined) return { status: 'failed', message: this.failure };
+    if (!this.opened) return { status: 'loading', fileName: basename(this.file), share: this.share };
+    const { view, revision, modifiedMs } = this.opened;
+    return {
+      status: 'ready',
+      trace: view,
+      revision,
+      at: selectedCall(view, this.selection),
+      isLive: Date.now() - modifiedMs < LIVE_MS,
+    };
+  }
+
+  /** Reads what is new. Changes that arrive meanwhile are read in one more pass. */
+  async refresh(): Promise<void> {
+    this.isOutOfDate = true;
+    if (this.reading) return;
+    const reading = (this.reading = new vscode.CancellationTokenSource());
+    while (this.isOutOfDate && !reading.token.isCancellationRequested) {
+      this.isOutOfDate = false;
+      await this.read(reading.token);
+    }
+    if (this.reading === reading) this.reading = undefined;
+    reading.dispose();
+  }
+
+  retry(): void {
+    this.failure = undefined;
+    this.share = 0;
+    this.changed.fire();
+    void this.refresh();
+  }
+
+  /** Stops reading and watching, until `retry`. */
+  cancel(): void {
+    this.release();
+    this.fail('Reading was cancelled.');
+  }
+
+  fail(message: string): void {
+    this.opened = undefined;
+    this.failure = message.replaceAll(this.file, basename(this.file));
+    this.changed.fire();
+  }
+
+  noteProgress(share: number): void {
+    this.share = share;
+    if (!this.opened) this.changed.fire();
+  }
+
+  /** Selecting a thread's last call goes back to following it. */
+  select({ thread, call }: CallRef): void {
+    const callCount = this.opened?.view.threads.find(({ index }) => index === thread)?.totals.calls ?? 0;
+    this.selection = call >= callCount - 1 ? { thread } : { thread, call };
+    this.changed.fire();
+  }
+
+  query<Name extends QueryName>(name: Name, params: QueryParams<Name>): Promise<QueryResult<Name>> {
+    return this.engine.request('query', { file: this.file, name, params }) as Promise<QueryResult<Name>>;
+  }
+
+  dispose(): void {
+    this.release();
+    this.changed.dispose();
+  }
+
+  private async read(token: vscode.CancellationToken): Promise<void> {
+    try {
+      const opened = await this.engine.request(
+        'openTrace',
+        { file: this.file, ...settingsOrigin(this.file) },
+        token,
+      );
+      if (token.isCancellationRequested || opened.revision === this.opened?.revision) return;
+      this.opened = opened;
+      this.failure = undefined;
+      clearTimeout(this.liveTimer);
+      this.liveTimer = setTimeout(() => this.changed.fire(), LIVE_MS);
+      this.changed.fire();
+    } catch (error) {
+      if (!token.isCancellationRequested) this.fail(messageOf(error));
+    }
+  }
+
+  private release(): void {
+    this.reading?.cancel();
+    this.reading = undefined;
+    clearTimeout(this.liveTimer);
+    // If the engine dies first, the trace is closed all the same.
+    if (this.engine.isRunning) this.engine.request('closeTrace', { file: this.file }).catch(() => {});
+  }
+}
+
+function selectedCall({ threads }: TraceView, selection: Selection | undefined): CallRef {
+  const chosen = threads.find(({ index }) => index === selection?.thread);
+  const { index = 0, totals } = chosen ?? threads[0] ?? {};
+  const lastCall = (totals?.calls ?? 1) - 1;
+  return { thread: index, call: Math.max(0, Math.min((chosen && selection?.call) ?? lastCall, lastCall)) };
+}

@@ -1,0 +1,45 @@
+import * as vscode from 'vscode';
+import { formatShare, formatTokens } from '../core/model/display';
+import type { CallView } from '../core/model/views';
+import type { Subject } from './subject';
+
+/** Shows how full the window of the selected call is. */
+export function registerStatusBar(subject: Subject): vscode.Disposable {
+  const item = vscode.window.createStatusBarItem('contextProfiler.fill', vscode.StatusBarAlignment.Right, 90);
+  item.name = 'Context window';
+  item.command = 'contextProfiler.panel.focus';
+  let latestUpdate = 0;
+  const update = async (): Promise<void> => {
+    const thisUpdate = ++latestUpdate;
+    const state = subject.trace?.state;
+    const call =
+      state?.status === 'ready'
+        ? await subject.trace?.query('call', { at: state.at }).catch(() => undefined)
+        : undefined;
+    if (thisUpdate !== latestUpdate) return;
+    if (!call) return item.hide();
+    Object.assign(item, describe(call));
+    item.show();
+  };
+  return vscode.Disposable.from(item, subject.onDidChange(update));
+}
+
+function describe({ inputTokens, basis, windowTokens, compactedTo, at, callCount }: CallView): {
+  text: string;
+  tooltip: string;
+} {
+  if (compactedTo) {
+    return {
+      text: '$(layers) compacted',
+      tooltip: 'The context window was compacted. Its size is unknown until the next call.',
+    };
+  }
+  const tokens = formatTokens(inputTokens, basis);
+  const fill = windowTokens
+    ? ` / ${formatTokens(windowTokens)} (${formatShare(inputTokens / windowTokens)})`
+    : '';
+  return {
+    text: `$(layers) ${tokens}${fill}`,
+    tooltip: `Context window at call ${at.call + 1} of ${callCount}: ${tokens} tokens, ${basis}`,
+  };
+}

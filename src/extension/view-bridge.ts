@@ -1,0 +1,61 @@
+import * as vscode from 'vscode';
+import { createMessageConnection } from 'vscode-jsonrpc/node';
+import { InputError } from '../core/model/input-error';
+import { PostedMessageReader, PostedMessageWriter } from '../protocol/message-port';
+import { Peer } from '../protocol/rpc';
+import type { HostApi, HostEvents, ViewAction, ViewState } from '../protocol/view';
+import type { ShownTrace } from './shown-trace';
+import type { SourceOpener } from './source-opener';
+
+/** What a webview shows. The side panel's trace changes; an inspector's does not. */
+export interface ViewSubject {
+  readonly trace: ShownTrace | undefined;
+  readonly onDidChange: vscode.Event<void>;
+}
+
+export interface BridgeOptions {
+  subject: ViewSubject;
+  sources: SourceOpener;
+  /** Where source lines open. */
+  sourceColumn: vscode.ViewColumn;
+}
+
+const ACTIONS: Record<ViewAction, (trace: ShownTrace | undefined) => unknown> = {
+  cancel: (trace) => trace?.cancel(),
+  retry: (trace) => trace?.retry(),
+  chooseTrace: () => vscode.commands.executeCommand('contextProfiler.openTrace'),
+  openExample: () => vscode.commands.executeCommand('contextProfiler.openExample'),
+  inspect: (trace) =>
+    vscode.commands.executeCommand('contextProfiler.inspect', trace && vscode.Uri.file(trace.file)),
+};
+
+/** Answers a webview's requests, and tells it when its subject changes. */
+export function bridge(
+  webview: vscode.Webview,
+  { subject, sources, sourceColumn }: BridgeOptions,
+): vscode.Disposable {
+  const reader = new PostedMessageReader((callback) => webview.onDidReceiveMessage(callback));
+  const view = new Peer<unknown, HostEvents>(
+    createMessageConnection(reader, new PostedMessageWriter((message) => webview.postMessage(message))),
+  );
+  const state = (): ViewState => subject.trace?.state ?? { status: 'empty' };
+  const trace = (): ShownTrace => {
+    if (!subject.trace) throw new InputError('No trace is open.');
+    return subject.trace;
+  };
+  view.serve<HostApi>({
+    state,
+    query: ({ name, params }) => trace().query(name, params as never),
+    selectCall: (at) => trace().select(at),
+    openSource: (place) => sources.open(trace(), place, sourceColumn),
+    copy: async ({ text }) => vscode.env.clipboard.writeText(text),
+    async act({ action }) {
+      if (Object.hasOwn(ACTIONS, action)) await ACTIONS[action](subject.trace);
+    },
+  });
+  view.connection.listen();
+  return vscode.Disposable.from(
+    subject.onDidChange(() => view.emit('state', state())),
+    view.connection,
+  );
+}

@@ -1,0 +1,37 @@
+import type { Place } from '../core/model/block';
+import type { QueryName } from '../core/model/queries';
+import type { TraceView } from '../core/model/views';
+
+// Between the extension host and the engine process.
+
+export interface SettingsOrigin {
+  /** Where to look for `.ctxprof.json`. */
+  folder: string | undefined;
+  editorSettings: unknown;
+}
+
+export interface OpenedTrace {
+  view: TraceView;
+  /** Its own file and its side files. */
+  files: string[];
+  /** Changes whenever the answers to queries do. */
+  revision: number;
+  modifiedMs: number;
+}
+
+export interface EngineApi {
+  /** Looks only at the head of the file. */
+  isTrace(params: { file: string }): boolean;
+  /** Reads a trace, or what is new in it, and watches it until it is closed. */
+  openTrace(params: { file: string } & SettingsOrigin): OpenedTrace;
+  closeTrace(params: { file: string }): void;
+  /** Answers from the trace as `openTrace` last gave it. */
+  query(params: { file: string; name: QueryName; params: unknown }): unknown;
+  /** The record at a line, laid out for reading. */
+  recordText(params: { file: string; place: Place }): string;
+}
+
+export interface EngineEvents {
+  progress: { file: string; share: number };
+  changed: { file: string };
+}

@@ -1,0 +1,37 @@
+import type { Place } from '../core/model/block';
+import type { CallRef } from '../core/model/finding';
+import type { QueryName } from '../core/model/queries';
+import type { TraceView } from '../core/model/views';
+
+// Between a webview and the extension host. A webview can ask for nothing that is not listed here.
+
+export interface ReadyState {
+  status: 'ready';
+  trace: TraceView;
+  revision: number;
+  /** The selected call, which the panel and the inspector share. */
+  at: CallRef;
+  /** The file was written to a moment ago. */
+  isLive: boolean;
+}
+
+export type ViewState =
+  | { status: 'empty' }
+  | { status: 'loading'; fileName: string; share: number }
+  | { status: 'failed'; message: string }
+  | ReadyState;
+
+export type ViewAction = 'cancel' | 'retry' | 'chooseTrace' | 'openExample' | 'inspect';
+
+export interface HostApi {
+  state(params: object): ViewState;
+  query(params: { name: QueryName; params: unknown }): unknown;
+  selectCall(params: CallRef): void;
+  openSource(params: Place): void;
+  copy(params: { text: string }): void;
+  act(params: { action: ViewAction }): void;
+}
+
+export interface HostEvents {
+  state: ViewState;
+}

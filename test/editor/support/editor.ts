@@ -1,0 +1,209 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { chromium } from 'playwright-core';
+import { jsonLines } from '../../support/files';
+import { codeServer, EXTENSIONS, findProgram, SCRATCH } from './install';
+
+export const EXAMPLE = 'invoice-rounding.jsonl';
+
+const SETTINGS = {
+  'workbench.startupEditor': 'none',
+  'workbench.colorTheme': 'Default Dark Modern',
+  'workbench.secondarySideBar.defaultVisibility': 'hidden',
+  'workbench.tips.enabled': false,
+  'chat.disableAIFeatures': true,
+  'extensions.autoCheckUpdates': false,
+  'extensions.ignoreRecommendations': true,
+  'git.enabled': false,
+};
+
+/** A real VS Code with the packaged extension, on a scratch workspace that holds the example and `files`. */
+export async function startEditor({
+  files = {},
+  settings = {},
+  isTrusted = true,
+  viewport = { width: 1400, height: 900 },
+  scale = 1,
+} = {}) {
+  const editor = new Editor(mkdtempSync(join(tmpdir(), 'ctxprof-editor-')));
+  cpSync('media/examples', editor.workspace, { recursive: true });
+  mkdirSync(editor.home);
+  for (const [path, content] of Object.entries(files)) editor.write(path, content);
+  editor.configure({ ...SETTINGS, ...settings });
+  try {
+    await editor.launch(isTrusted, viewport, scale);
+  } catch (error) {
+    await editor.close();
+    throw error;
+  }
+  return editor;
+}
+
+class Editor {
+  constructor(root) {
+    this.root = root;
+    this.home = join(root, 'home');
+    this.workspace = join(root, 'workspace');
+    this.settingsFile = join(root, 'profile', 'User', 'settings.json');
+    this.settings = {};
+  }
+
+  async launch(isTrusted, viewport, deviceScaleFactor) {
+    const { command, env } = codeServer(this.home);
+    const folders = ['--user-data-dir', join(this.root, 'profile'), '--extensions-dir', EXTENSIONS];
+    const flags = [
+      '--auth',
+      'none',
+      '--bind-addr',
+      '127.0.0.1:0',
+      '--disable-telemetry',
+      '--disable-update-check',
+    ];
+    this.server = spawn(
+      command,
+      [...folders, ...flags, ...(isTrusted ? ['--disable-workspace-trust'] : [])],
+      {
+        // With no gallery, the server asks nobody for updates.
+        env: { ...env, EXTENSIONS_GALLERY: '{}' },
+        detached: true,
+      },
+    );
+    const address = await addressOf(this.server);
+    const executablePath = findProgram('CHROMIUM', ['chromium', 'chromium-browser', 'google-chrome']);
+    const args = ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'];
+    this.browser = await chromium.launch({
+      executablePath,
+      args,
+      env: { HOME: this.home, PATH: process.env.PATH },
+    });
+    this.page = await this.browser.newPage({
+      viewport,
+      deviceScaleFactor,
+      permissions: ['clipboard-read', 'clipboard-write'],
+    });
+    this.page.setDefaultTimeout(60_000);
+    await this.page.goto(`${address}?folder=${this.workspace}`);
+    await this.ready();
+  }
+
+  async ready() {
+    await this.page.locator('.activitybar a[aria-label^="Context Profiler"]').waitFor({ state: 'attached' });
+  }
+
+  async reload() {
+    await Promise.all([this.page.waitForEvent('load'), this.command('Developer: Reload Window')]);
+    await this.ready();
+  }
+
+  /** An array is written as JSON Lines. */
+  write(path, content) {
+    const file = join(this.workspace, path);
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, Array.isArray(content) ? jsonLines(content) : content);
+    return file;
+  }
+
+  read(path) {
+    return readFileSync(join(this.workspace, path), 'utf8');
+  }
+
+  /** Changes user settings. A running editor picks them up. */
+  configure(settings) {
+    mkdirSync(dirname(this.settingsFile), { recursive: true });
+    writeFileSync(this.settingsFile, JSON.stringify(Object.assign(this.settings, settings)));
+  }
+
+  /** Types into the quick input, and takes the first row that holds `rowText`. */
+  async pick(typed, rowText = typed) {
+    await this.page.locator('.quick-input-widget input').fill(typed);
+    await this.page.locator('.quick-input-list .monaco-list-row', { hasText: rowText }).first().click();
+  }
+
+  async openQuickInput() {
+    // A webview that has the focus would get the keys instead.
+    await this.page.locator('.command-center-center').click();
+  }
+
+  async command(title) {
+    await this.openQuickInput();
+    await this.pick(`>${title}`, title);
+  }
+
+  async open(path) {
+    const name = path.split('/').at(-1);
+    await this.openQuickInput();
+    await this.pick(join(this.workspace, path), name);
+    await this.page.locator('.tab.active', { hasText: name }).first().waitFor();
+  }
+
+  panel() {
+    return this.webview('panel');
+  }
+
+  inspector() {
+    return this.webview('inspector');
+  }
+
+  /** The frame of the visible webview that runs the named page. */
+  async webview(name) {
+    for (const deadline = Date.now() + 90_000; Date.now() < deadline; await this.page.waitForTimeout(100)) {
+      for (const frame of this.page.frames()) {
+        const isPage = (script) =>
+          Boolean(
+            document.querySelector(`script[src$="/${script}.js"]`) &&
+            document.querySelector('main') &&
+            innerWidth > 0,
+          );
+        if (await frame.evaluate(isPage, name).catch(() => false)) return frame;
+      }
+    }
+    throw new Error(`The ${name} did not load.`);
+  }
+
+  async setSideBarWidth(pixels) {
+    const { x, y, width, height } = await this.page.locator('.part.sidebar').boundingBox();
+    await this.page.mouse.move(x + width, y + height / 2);
+    await this.page.mouse.down();
+    await this.page.mouse.move(x + pixels, y + height / 2, { steps: 4 });
+    await this.page.mouse.up();
+  }
+
+  statusBar() {
+    return this.page.locator('.part.statusbar').innerText();
+  }
+
+  clipboard() {
+    return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+
+  async screenshot(name, options = {}) {
+    await this.page.screenshot({ path: join(SCRATCH, 'screenshots', `${name}.png`), ...options });
+  }
+
+  async close() {
+    await this.browser?.close();
+    if (this.server?.exitCode === null) {
+      // The server leads a process group of its own, with the extension host and the engine in it.
+      process.kill(-this.server.pid, 'SIGKILL');
+      await once(this.server, 'exit');
+    }
+    rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
+
+function addressOf(server) {
+  return new Promise((resolve, reject) => {
+    let output = '';
+    const listen = (chunk) => {
+      output += chunk;
+      const address = /listening on (http:\S+)/.exec(output)?.[1];
+      if (address) resolve(address);
+    };
+    server.stdout.on('data', listen);
+    server.stderr.on('data', listen);
+    server.on('error', reject).on('exit', () => reject(new Error(`code-server ended:\n${output}`)));
+  });
+}

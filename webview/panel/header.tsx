@@ -1,0 +1,64 @@
+import type { JSX } from 'preact';
+import { formatShare, formatTokens, formatUsd } from '../../src/core/model/display';
+import type { CallView } from '../../src/core/model/views';
+import { Icon } from '../controls';
+import { useTrace } from '../host';
+import { ThreadPicker } from '../parts/call-stepper';
+
+export function Header({ call }: { call: CallView | undefined }): JSX.Element {
+  const { trace, isLive } = useTrace();
+  const { costUsd, cacheHitRate, basis } = trace.totals;
+  return (
+    <header>
+      <div class="title-line">
+        <h1 class="label" title={`${trace.title}\n${trace.file}`}>
+          {trace.title}
+        </h1>
+        {isLive && <span class="live">live</span>}
+      </div>
+      <div class="run-line muted">
+        <span class="label">{trace.formatName}</span>
+        <span title="The whole run, sub-agents included, at the provider's list prices">
+          {formatUsd(costUsd, basis)}
+        </span>
+        {cacheHitRate !== null && (
+          <span title="Tokens read from cache over all input tokens, for the whole run">
+            cache {formatShare(cacheHitRate)}
+          </span>
+        )}
+      </div>
+      <ThreadPicker />
+      {call && <Fill call={call} />}
+    </header>
+  );
+}
+
+function Fill({
+  call: { inputTokens, basis, windowTokens, model, compactedTo },
+}: {
+  call: CallView;
+}): JSX.Element {
+  if (compactedTo) {
+    const size =
+      compactedTo.tokens === null
+        ? 'an unknown size'
+        : `${formatTokens(compactedTo.tokens, 'estimated')} of messages`;
+    return (
+      <p class="compacted">
+        <Icon name="fold" /> Compacted to {size}. Below is the last call before that.
+      </p>
+    );
+  }
+  return (
+    <>
+      <div class="fill-line">
+        <span class="fill-tokens">{formatTokens(inputTokens, basis)}</span>
+        <span class="label muted">of {windowTokens ? formatTokens(windowTokens) : 'an unknown window'}</span>
+        {windowTokens && <span class="fill-share">{formatShare(inputTokens / windowTokens)}</span>}
+      </div>
+      <div class="label muted small">
+        tokens {basis} · {model || 'unknown model'}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,35 @@
+import type { JSX } from 'preact';
+import { mount } from '../app';
+import { connectToEditor } from '../editor-host';
+import { useQuery, useTrace } from '../host';
+import { Section } from '../parts/basics';
+import { Budget } from '../parts/budget';
+import { FindingList, Problems } from '../parts/findings';
+import { WindowInOrder } from '../parts/window-strip';
+import { Header } from './header';
+import './panel.css';
+import { Scrubber } from './scrubber';
+
+function Panel(): JSX.Element {
+  const { trace, at } = useTrace();
+  const { value: call, error } = useQuery('call', { at });
+  // The scrubber stands above all that changes height, so that it stays under the pointer.
+  return (
+    <>
+      <Header call={call} />
+      {error && <p role="alert">{error}</p>}
+      <Scrubber />
+      {call && <Budget call={call} />}
+      {call && <WindowInOrder call={call} />}
+      <Section title="Findings">
+        <FindingList findings={trace.findings} />
+      </Section>
+      <Problems problems={trace.problems} />
+      <p class="muted small">
+        ≈ marks an estimate. A bill gives only a call's total, so its split is estimated.
+      </p>
+    </>
+  );
+}
+
+mount(connectToEditor(), Panel);

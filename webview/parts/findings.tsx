@@ -1,0 +1,81 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { formatUsd } from '../../src/core/model/display';
+import type { Finding } from '../../src/core/model/finding';
+import type { Problem } from '../../src/core/model/trace';
+import { Icon } from '../controls';
+import { useSend } from '../host';
+import { CopyLink, LinkButton, Section, SourceLink } from './basics';
+import { lighting } from './highlight';
+
+/** In the panel a finding is a row that opens, and takes the editor to its line. The inspector has room to show all of it. */
+export function FindingList({
+  findings,
+  isExpanded = false,
+}: {
+  findings: Finding[];
+  isExpanded?: boolean;
+}): JSX.Element {
+  if (findings.length === 0) return <p class="muted">Nothing to act on in this run.</p>;
+  return (
+    <ul class="rows findings">
+      {findings.map((finding) => (
+        <FindingItem
+          key={`${finding.rule} ${finding.file} ${finding.line} ${finding.title}`}
+          finding={finding}
+          isExpanded={isExpanded}
+        />
+      ))}
+    </ul>
+  );
+}
+
+function FindingItem({ finding, isExpanded }: { finding: Finding; isExpanded: boolean }): JSX.Element {
+  const send = useSend();
+  const [isOpen, setIsOpen] = useState(isExpanded);
+  const { severity, title, message, remedy, costUsd, at, restatement, file, line } = finding;
+  const showCall = (): void => at && send('selectCall', at);
+  const toggle = (): void => {
+    setIsOpen(!isOpen);
+    if (isOpen || isExpanded) return;
+    showCall();
+    send('openSource', { file, line });
+  };
+  return (
+    <li class="finding" data-rule={finding.rule} {...lighting(finding.blockIds?.[0] ?? null)}>
+      <button type="button" class="row" aria-expanded={isOpen} onClick={toggle}>
+        <span class="severity" data-severity={severity} role="img" aria-label={severity}>
+          <Icon name={severity} />
+        </span>
+        <span class="wrapping label">{title}</span>
+        {typeof costUsd === 'number' && <span class="figure">{formatUsd(costUsd, 'estimated')}</span>}
+      </button>
+      {isOpen && (
+        <div class="finding-body">
+          <p>{message}</p>
+          <p class="muted">{remedy}</p>
+          <div class="actions">
+            {restatement && <CopyLink text={restatement}>Copy a restatement</CopyLink>}
+            {at && <LinkButton onClick={showCall}>Call {at.call + 1}</LinkButton>}
+            <SourceLink place={finding} />
+          </div>
+        </div>
+      )}
+    </li>
+  );
+}
+
+export function Problems({ problems }: { problems: Problem[] }): JSX.Element | null {
+  if (problems.length === 0) return null;
+  return (
+    <Section title="Not read">
+      <ul class="rows">
+        {problems.map((problem, index) => (
+          <li key={index} class="note">
+            <SourceLink place={problem} />: {problem.message}
+          </li>
+        ))}
+      </ul>
+    </Section>
+  );
+}

@@ -1,0 +1,95 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { formatTokens, plural } from '../../src/core/model/display';
+import { LAYER_WORDS } from '../../src/core/model/layers';
+import type { CallView, Segment } from '../../src/core/model/views';
+import { useSend } from '../host';
+import { percent, Section } from './basics';
+import { CacheLine } from './cache-line';
+import { lightBlock, useLitBlock } from './highlight';
+import { PinMarks, PinNotes } from './pins';
+
+const KEY_STEPS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
+
+/** A call's blocks in the order sent, with the middle, the sunken instructions and the cache under them. */
+export function WindowInOrder({ call }: { call: CallView }): JSX.Element {
+  const { regime } = call;
+  return (
+    <Section title="Window, in order" aside={`${regime.name}: ${regime.words}`}>
+      <Strip call={call} />
+      <PinMarks call={call} />
+      <CacheLine call={call} />
+      <PinNotes pins={call.pins} />
+    </Section>
+  );
+}
+
+function describe({ largest, blockCount }: Segment): string {
+  const others = blockCount > 1 ? `, and ${plural(blockCount - 1, 'smaller block')}` : '';
+  return `${LAYER_WORDS[largest.layer].name}: ${largest.label}, ${formatTokens(largest.tokens, largest.basis)}${others}`;
+}
+
+function Strip({ call: { segments, inputTokens, middle } }: { call: CallView }): JSX.Element {
+  const send = useSend();
+  const litBlockId = useLitBlock();
+  const [cursor, setCursor] = useState<number | null>(null);
+  const current = cursor === null ? undefined : segments[cursor];
+  const open = (segment: Segment | undefined): void =>
+    segment && send('openSource', { file: segment.largest.file, line: segment.largest.line });
+  const point = (index: number | null): void => {
+    setCursor(index);
+    lightBlock(index === null ? null : (segments[index]?.largest.id ?? null));
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const step = KEY_STEPS[event.key];
+    if (event.key === 'Enter') open(current);
+    else if (step === undefined) return;
+    else point(Math.max(0, Math.min(segments.length - 1, (cursor ?? -1) + step)));
+    event.preventDefault();
+  };
+  const span = (start: number, tokens: number): Record<string, string> => ({
+    left: percent(start / inputTokens),
+    width: percent(tokens / inputTokens),
+  });
+  return (
+    <>
+      <div class="strip-caption muted" aria-hidden="true">
+        {current ? (
+          <span class="label">{describe(current)}</span>
+        ) : (
+          <>
+            <span>start</span>
+            <span>end</span>
+          </>
+        )}
+      </div>
+      <div
+        class="strip"
+        role="slider"
+        tabIndex={0}
+        aria-label="Blocks in order. Enter opens a block's source."
+        aria-valuemin={1}
+        aria-valuemax={segments.length}
+        aria-valuenow={(cursor ?? 0) + 1}
+        aria-valuetext={current && describe(current)}
+        onKeyDown={onKeyDown}
+        onMouseLeave={() => point(null)}
+        onBlur={() => point(null)}
+      >
+        {segments.map((segment, index) => (
+          <div
+            key={index}
+            class={`segment fill ${index === cursor || (litBlockId !== null && segment.largest.id === litBlockId) ? 'lit' : ''}`}
+            data-layer={segment.largest.layer}
+            style={span(segment.tokenOffset, segment.tokens)}
+            onMouseEnter={() => point(index)}
+            onClick={() => open(segment)}
+          />
+        ))}
+        {middle && (
+          <div class="middle" style={span(middle.startTokens, middle.endTokens - middle.startTokens)} />
+        )}
+      </div>
+    </>
+  );
+}
