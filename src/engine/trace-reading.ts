@@ -66,6 +66,7 @@ export class TraceReading {
     ) {
       for (const file of files) await this.readSideFile(file, sink);
     }
+    await this.started?.builder.exactCounts.settle();
     return 'appended';
   }
 

@@ -5,6 +5,7 @@ import { addCounts, sameInAll, type TokenCounts } from '../model/tokens';
 import { outputHashOf } from '../model/tool-output';
 import type { Call, Thread, Trace } from '../model/trace';
 import { measureText } from '../tokens/estimate';
+import { ExactCounts, type ExactCount } from './exact-counts';
 
 export interface BlockDraft extends BlockDetails {
   layer: Layer;
@@ -16,6 +17,10 @@ export interface BlockDraft extends BlockDetails {
   framing?: TokenCounts;
   /** Stands in for the estimate of the text, as for an image. */
   size?: TokenCounts;
+  /** What the provider makes of the text, where that differs. It is sized in place of the text. */
+  rendered?: string;
+  /** Asks for an exact count, which `exactCounts.settle` makes. */
+  exact?: ExactCount;
 }
 
 const NO_FRAMING = sameInAll(0);
@@ -41,6 +46,7 @@ function isProse({ layer, kind, path }: BlockDraft): boolean {
 /** The one way in which a reader adds to a trace. */
 export class TraceBuilder {
   readonly trace: Trace;
+  readonly exactCounts = new ExactCounts();
   private readonly callIds = new Set<string>();
   private readonly threadIds = new Set<string>();
 
@@ -54,7 +60,7 @@ export class TraceBuilder {
   }
 
   addBlock(draft: BlockDraft, source: Source): Block {
-    const { text } = draft;
+    const { text, rendered, framing = NO_FRAMING } = draft;
     const measure = measureText(text);
     const keepsText = this.keepsAllText || text.length <= mostKeptChars(draft);
     // Every field is set, so that all blocks have one shape in the engine.
@@ -63,7 +69,7 @@ export class TraceBuilder {
       layer: draft.layer,
       kind: draft.kind,
       label: preview(draft.label ?? text) || '(empty)',
-      size: addCounts(draft.size ?? measure, draft.framing ?? NO_FRAMING),
+      size: addCounts(draft.size ?? (rendered === undefined ? measure : measureText(rendered)), framing),
       bytes: measure.bytes,
       hash: measure.hash,
       outputHash: draft.kind === 'toolResult' ? outputHashOf(text) : undefined,
@@ -78,6 +84,7 @@ export class TraceBuilder {
       isCounted: draft.isCounted,
     };
     this.trace.blocks.push(block);
+    if (draft.exact) this.exactCounts.add(block, rendered ?? text, framing.o200k, draft.exact);
     return block;
   }
 

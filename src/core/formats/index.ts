@@ -1,8 +1,9 @@
 import { claudeCode } from './claude-code';
 import type { Format } from './format';
+import { requestLog } from './requests/request-log';
 
 /** Tried in this order, so a format that is a special case of another comes first. */
-export const FORMATS: Format[] = [claudeCode];
+export const FORMATS: Format[] = [claudeCode, requestLog];
 
 export function recogniseFormat(value: unknown): Format | undefined {
   return FORMATS.find((format) => format.recognises(value));

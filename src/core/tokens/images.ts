@@ -36,3 +36,29 @@ export function claudeImageTokens(pixels: Pixels): TokenCounts {
   const claudeOld = claudeTokens(pixels, 1568, 1568);
   return { claudeOld, claudeNew: claudeTokens(pixels, 2576, 4784), o200k: claudeOld };
 }
+
+function shrunk({ width, height }: Pixels, factor: number): Pixels {
+  const scale = Math.min(1, factor);
+  return { width: Math.max(1, Math.floor(width * scale)), height: Math.max(1, Math.floor(height * scale)) };
+}
+
+/** OpenAI's 512-pixel tiles, after fitting 2,048 pixels and then a short side of 768. */
+export function openAiTiles(pixels: Pixels): number {
+  const fitted = shrunk(pixels, 2048 / Math.max(pixels.width, pixels.height));
+  const { width, height } = shrunk(fitted, 768 / Math.min(fitted.width, fitted.height));
+  return Math.ceil(width / 512) * Math.ceil(height / 512);
+}
+
+/** OpenAI's 32-pixel patches. A larger image shrinks until whole patches fit the limit. */
+export function openAiPatches({ width, height }: Pixels, mostPatches: number): number {
+  const patches = Math.ceil(width / 32) * Math.ceil(height / 32);
+  if (patches <= mostPatches) return patches;
+  const across = Math.sqrt((mostPatches * width) / height);
+  const down = mostPatches / across;
+  const fit = Math.min(Math.max(1, Math.floor(across)) / across, Math.max(1, Math.floor(down)) / down);
+  return Math.min(mostPatches, Math.ceil(across * fit - 1e-9) * Math.ceil(down * fit - 1e-9));
+}
+
+export function geminiTiles({ width, height }: Pixels): number {
+  return Math.ceil(width / 768) * Math.ceil(height / 768);
+}

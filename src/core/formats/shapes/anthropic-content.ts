@@ -1,112 +1,100 @@
-import type { Block } from '../../model/block';
 import type { Layer } from '../../model/layers';
-import { addCounts, sameInAll } from '../../model/tokens';
-import { CLAUDE_FRAMING, toolPreambleTokens } from '../../providers/anthropic-framing';
-import { claudeImageTokens, pixelsOf } from '../../tokens/images';
+import { sameInAll } from '../../model/tokens';
+import { toolPreambleTokens } from '../../providers/anthropic-framing';
 import type { BlockDraft } from '../builder';
-import { asObject, asObjects, asString, asText, type JsonObject } from '../json';
-import { describeToolCall, layerOfResult } from '../tools';
+import { asObject, asObjects, asString, asText, isObject, type JsonObject } from '../json';
+import {
+  definitionDraft,
+  partsOf,
+  textDraft,
+  thinkingDraft,
+  toolCallDraft,
+  toolResultDrafts,
+  unknownDraft,
+} from './drafts';
+import { mediaDraft } from './media';
+import { rendererOf } from './rendering';
+import type { Renderer } from './rendering/renderer';
+import type { ContentContext, SentDraft } from './shape';
 
 // The content blocks of Anthropic's Messages API, as drafts of ours.
 
-export interface ContentContext {
-  /** The call that a result answers. */
-  toolCall(id: string): Block | undefined;
-  workingFolder?: string;
-}
+export { partsOf, type ContentContext };
 
-/** For an image or a PDF whose pixels or pages we cannot see. */
-const UNSEEN_MEDIA_TOKENS = 1500;
-
-/** A message's content as a list, which it may also give as one string. */
-export function partsOf(content: unknown): JsonObject[] {
-  return typeof content === 'string' ? [{ type: 'text', text: content }] : asObjects(content);
-}
-
-export function draftsOfPart(part: JsonObject, textLayer: Layer, context: ContentContext): BlockDraft[] {
+export function draftsOfPart(part: JsonObject, textLayer: Layer, context: ContentContext): SentDraft[] {
   const type = asString(part.type);
-  if (type === 'text') {
-    return [{ layer: textLayer, kind: textLayer === 'user' ? 'prompt' : 'text', text: asString(part.text) }];
+  if (type === 'text') return [textDraft(asString(part.text), textLayer)];
+  if (type === 'thinking' || type === 'redacted_thinking')
+    return [thinkingDraft(asString(part.thinking), asString(part.signature ?? part.data))];
+  const renderer = rendererOf('anthropic', context.model);
+  if (type.endsWith('tool_use')) {
+    const call = { id: asString(part.id), name: asString(part.name), input: asObject(part.input) };
+    return [toolCallDraft(call, context, renderer)];
   }
-  if (type === 'thinking' || type === 'redacted_thinking') return [thinkingDraft(part)];
-  if (type.endsWith('tool_use')) return [toolCallDraft(part, context)];
-  if (type.endsWith('tool_result')) return toolResultDrafts(part, context);
-  if (type === 'image' || type === 'document') return [mediaDraft(part)];
-  if (type === 'compaction') return [{ layer: 'summary', kind: 'text', text: asString(part.content) }];
-  return [{ layer: textLayer, kind: 'text', label: type, text: asText(part) }];
+  if (type.endsWith('tool_result')) return resultDrafts(part, context, renderer);
+  if (type === 'image' || type === 'document') return [attachedDraft(part, renderer)];
+  if (type === 'compaction') {
+    // One without content is a compaction that failed, and changes nothing.
+    const text = asString(part.content);
+    return text ? [{ layer: 'summary', kind: 'text', text, startsHistory: true }] : [];
+  }
+  if (type === 'tool_addition') return [toolAdditionDraft(asObject(part.tool), context)];
+  return [unknownDraft(part, type, type === 'search_result' ? 'retrieved' : textLayer)];
 }
 
-function thinkingDraft(part: JsonObject): BlockDraft {
-  const text = asString(part.thinking);
-  if (text) return { layer: 'thinking', kind: 'thinking', text };
-  return { layer: 'thinking', kind: 'thinking', text, label: 'Hidden thinking', isSizeUnknown: true };
+function resultDrafts(part: JsonObject, context: ContentContext, renderer: Renderer): SentDraft[] {
+  const parts = (isObject(part.content) ? [part.content] : partsOf(part.content)).map((inner) =>
+    inner.type === 'image' || inner.type === 'document'
+      ? attachedDraft(inner, renderer)
+      : textDraft(asText(inner.text ?? inner.tool_name ?? inner), 'toolResults'),
+  );
+  const result = { id: asString(part.tool_use_id), isError: part.is_error === true, parts };
+  const drafts = toolResultDrafts(result, context, renderer);
+  if (drafts[0]) drafts[0].loadsTools = referencedTools(part);
+  return drafts;
 }
 
-function toolCallDraft(part: JsonObject, context: ContentContext): BlockDraft {
-  const name = asString(part.name);
-  const input = asObject(part.input);
-  const lines = Object.entries(input).map(([key, value]) => `${key}: ${asText(value)}`);
-  return {
-    ...describeToolCall(name, input, context.workingFolder),
-    layer: 'assistant',
-    text: [name, ...lines].join('\n'),
-    toolCallId: asString(part.id),
-    framing: addCounts(CLAUDE_FRAMING.toolCall, CLAUDE_FRAMING.toolArgument, lines.length),
-  };
-}
-
-function toolResultDrafts(part: JsonObject, context: ContentContext): BlockDraft[] {
-  const toolCallId = asString(part.tool_use_id);
-  const call = context.toolCall(toolCallId);
-  const isError = part.is_error === true;
-  const details = { toolCallId, toolName: call?.toolName, path: call?.path, isError };
-  const parts = partsOf(part.content);
-  const isMedia = ({ type }: JsonObject): boolean => type === 'image' || type === 'document';
-  const texts = parts
-    .filter((inner) => !isMedia(inner))
-    .map((inner) => asText(inner.text ?? inner.tool_name ?? inner));
-  const result: BlockDraft = {
-    ...details,
-    layer: layerOfResult(call?.toolName, isError),
-    kind: 'toolResult',
-    label: call?.label,
-    text: texts.join('\n'),
-    framing: addCounts(CLAUDE_FRAMING.toolResult, CLAUDE_FRAMING.errorResult, Number(isError)),
-  };
-  return [result, ...parts.filter(isMedia).map((inner) => ({ ...mediaDraft(inner), ...details }))];
-}
-
-function mediaDraft(part: JsonObject): BlockDraft {
+function attachedDraft(part: JsonObject, renderer: Renderer): SentDraft {
   const source = asObject(part.source);
   const data = asString(source.data);
-  if (source.type === 'text') return { layer: 'retrieved', kind: 'text', text: data };
-  const pixels = part.type === 'image' ? pixelsOf(data) : null;
+  if (source.type === 'text') return textDraft(data, 'retrieved');
+  if (source.type === 'content')
+    return textDraft(
+      partsOf(source.content)
+        .map(({ text }) => asString(text))
+        .join('\n'),
+      'retrieved',
+    );
   const name = part.type === 'image' ? 'Image' : 'Document';
-  const label = pixels ? `${name}, ${pixels.width} × ${pixels.height}` : name;
-  return {
-    layer: 'retrieved',
-    kind: 'media',
-    label,
-    text: `[${label}, ${data.length} characters of base64]`,
-    size: pixels ? claudeImageTokens(pixels) : sameInAll(UNSEEN_MEDIA_TOKENS),
-    isSizeUnknown: !pixels,
-  };
+  return mediaDraft({ name, data, reference: asString(source.url ?? source.file_id) }, renderer);
+}
+
+function toolAdditionDraft(tool: JsonObject, context: ContentContext): SentDraft {
+  const definition = asObject(tool.definition ?? tool);
+  if (definition.input_schema)
+    return { ...toolDefinitionDraft(definition, context.model), isDeferred: false };
+  const name = asString(tool.name ?? tool.tool_name);
+  return { layer: 'tools', kind: 'text', label: `Added ${name}`, text: name, loadsTools: [name] };
 }
 
 /** The names of the deferred tools that a tool result loads. */
-export function referencedTools(part: JsonObject): string[] {
-  const references = asObjects(part.content).filter(({ type }) => type === 'tool_reference');
-  return references.map((reference) => asString(reference.tool_name));
+export function referencedTools({ content }: JsonObject): string[] {
+  const references = asObjects(asObject(content).tool_references ?? content);
+  return references
+    .filter(({ type }) => type === 'tool_reference')
+    .map(({ tool_name }) => asString(tool_name));
 }
 
-/** This rendering reproduces billed counts; compact JSON does not. */
-export function toolDefinitionDraft(tool: JsonObject): BlockDraft {
-  const toolName = asString(tool.name);
-  const fields = { description: tool.description, name: toolName, parameters: tool.input_schema };
-  const json = JSON.stringify(fields, null, 1).replace(/,\n */g, ', ').replace(/\n */g, '');
-  const text = `<function>${json}</function>`;
-  const framing = CLAUDE_FRAMING.toolDefinition;
-  return { layer: 'tools', kind: 'toolDefinition', label: toolName, toolName, text, framing };
+export function toolDefinitionDraft(tool: JsonObject, model?: string): SentDraft {
+  const type = asString(tool.type);
+  const spec = {
+    name: asString(tool.name ?? tool.mcp_server_name) || type,
+    description: typeof tool.description === 'string' ? tool.description : undefined,
+    schema: asObject(tool.input_schema),
+    builtIn: type === 'custom' || tool.input_schema ? undefined : type || undefined,
+    sent: tool,
+  };
+  return definitionDraft(spec, rendererOf('anthropic', model));
 }
 
 export function toolPreambleDraft(model: string): BlockDraft {

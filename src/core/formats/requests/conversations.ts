@@ -1,0 +1,81 @@
+/** One message of a request, the system prompt apart. */
+export interface Said {
+  key: number;
+  isReply: boolean;
+}
+
+interface Latest {
+  /** The messages of the last request, and of its reply. */
+  keys: Set<number>;
+  requestLength: number;
+  hasReplies: boolean;
+  prefix: number;
+}
+
+/** A message that many conversations hold, such as "go on", points only to the latest few. */
+const MOST_HOLDERS = 8;
+const PREFIX_MODULUS = 2 ** 53 - 111;
+
+/** Tells interleaved conversations apart, at a cost that does not grow with their number. */
+export class Conversations<Conversation> {
+  private readonly latest = new Map<Conversation, Latest>();
+  private readonly byPrefix = new Map<number, Conversation>();
+  private readonly holders = new Map<number, Conversation[]>();
+
+  /** The conversation that a request continues. Undefined where it starts one. */
+  find(messages: Said[]): Conversation | undefined {
+    return this.findExtended(messages) ?? this.findMostShared(messages);
+  }
+
+  note(conversation: Conversation, messages: Said[], replyKeys: number[]): void {
+    const before = this.latest.get(conversation);
+    if (before && this.byPrefix.get(before.prefix) === conversation) this.byPrefix.delete(before.prefix);
+    const keys = new Set([...messages.map(({ key }) => key), ...replyKeys]);
+    const prefix = messages.reduce(extendPrefix, 0);
+    const hasReplies = messages.some(({ isReply }) => isReply);
+    this.latest.set(conversation, { keys, requestLength: messages.length, hasReplies, prefix });
+    this.byPrefix.set(prefix, conversation);
+    for (const key of keys) {
+      if (before?.keys.has(key)) continue;
+      const others = (this.holders.get(key) ?? []).filter((holder) => holder !== conversation);
+      this.holders.set(key, [conversation, ...others.slice(0, MOST_HOLDERS - 1)]);
+    }
+  }
+
+  /** The usual case: a conversation's last request again, or that with one reply and what followed it. */
+  private findExtended(messages: Said[]): Conversation | undefined {
+    const lastReply = messages.findLastIndex(({ isReply }) => isReply);
+    const replyStart = messages.findLastIndex(({ isReply }, index) => index < lastReply && !isReply) + 1;
+    let found: Conversation | undefined;
+    let prefix = 0;
+    messages.forEach((message, index) => {
+      prefix = extendPrefix(prefix, message);
+      if (index + 1 >= replyStart) found = this.byPrefix.get(prefix) ?? found;
+    });
+    return found;
+  }
+
+  private findMostShared(messages: Said[]): Conversation | undefined {
+    const counts = new Map<Conversation, number>();
+    for (const key of new Set(messages.map((message) => message.key))) {
+      for (const holder of this.holders.get(key) ?? []) {
+        if (this.latest.get(holder)?.keys.has(key)) counts.set(holder, (counts.get(holder) ?? 0) + 1);
+      }
+    }
+    const isOpening = !messages.some(({ isReply }) => isReply);
+    let best: { conversation: Conversation; shared: number } | undefined;
+    for (const [conversation, shared] of counts) {
+      const { requestLength, hasReplies } = this.latest.get(conversation) as Latest;
+      // The opening of a conversation that has moved on is a second run of the same task.
+      if (isOpening && hasReplies) continue;
+      if (shared * 2 >= Math.min(requestLength, messages.length) && shared > (best?.shared ?? 0))
+        best = { conversation, shared };
+    }
+    return best?.conversation;
+  }
+}
+
+/** Keys are hashes already, so this need only depend on their order. */
+function extendPrefix(prefix: number, { key }: Said): number {
+  return (prefix * 1.5 + key) % PREFIX_MODULUS;
+}

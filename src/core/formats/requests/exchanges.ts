@@ -1,0 +1,206 @@
+import type { Block, Source } from '../../model/block';
+import type { CacheControl } from '../../model/cache';
+import { rewrite, type Chain } from '../../model/chain';
+import type { Call, CallEvent, Thread } from '../../model/trace';
+import { traitsOf } from '../../providers/models';
+import type { TraceBuilder } from '../builder';
+import { sizeHiddenThinking } from '../hidden-thinking';
+import { asObject, asString } from '../json';
+import { shapeOfRequest, shapeOfResponse } from '../shapes';
+import type { RequestParts, Shape } from '../shapes/shape';
+import { BlockPool, type SentBlock } from './block-pool';
+import { Conversations } from './conversations';
+import { dropsEarlierThinking, opensTurn, shownHistory, type Message, type Shown } from './history';
+import { RequestBlocks } from './request-blocks';
+import { settingsOf } from './settings';
+
+export interface Exchange {
+  /** A body in one of the four shapes. */
+  request: unknown;
+  /** A whole response in any of them, or as little as its `usage`. */
+  response?: unknown;
+  timeMs?: number | null;
+  /** For where neither body names it. */
+  model?: string;
+  source: Source;
+  /** Where the log knows the request's shape. Otherwise its content tells. */
+  shape?: Shape;
+  /** Where the log knows the conversation. Otherwise the messages tell. */
+  thread?: Thread;
+}
+
+/** A call, with what is needed to continue it. */
+interface Added extends Omit<Shown, 'blocks'> {
+  call: Call;
+  thread: Thread;
+  /** Thinking blocks in the history and the reply. */
+  thinkingBlocks: number;
+  hasWholeHistory: boolean;
+}
+
+/** Turns recorded requests and responses into calls. Every log of whole requests is read through it. */
+export class Exchanges {
+  private readonly pool: BlockPool;
+  private readonly conversations = new Conversations<Thread>();
+  private readonly toolCalls = new Map<string, Block>();
+  private readonly byResponseId = new Map<string, Added>();
+  private readonly latest = new Map<Thread, Added>();
+
+  constructor(private readonly builder: TraceBuilder) {
+    this.pool = new BlockPool(builder);
+  }
+
+  /** Undefined, with nothing added, where the request is in no known shape. */
+  add(exchange: Exchange): Call | undefined {
+    const shape = exchange.shape ?? shapeOfRequest(exchange.request, exchange.model);
+    if (!shape) return undefined;
+    const { source, timeMs = null } = exchange;
+    const body = asObject(exchange.request);
+    const request = shape.request(body);
+    const replyShape = shapeOfResponse(asObject(exchange.response), shape);
+    const response = replyShape.response(asObject(exchange.response));
+    const { usage, charges, statedMiss } = response;
+    const model = response.model || exchange.model || asString(body.model);
+    const settings = settingsOf(body);
+    const previous = this.byResponseId.get(request.previousId ?? '');
+
+    const { pool, toolCalls } = this;
+    const setting = {
+      pool,
+      toolCalls,
+      source,
+      model,
+      isUnbilled: !usage,
+      isContinuation: previous !== undefined,
+    };
+    const blocks = new RequestBlocks(setting);
+    const preamble = blocks.preamble(shape, request);
+    const messages = blocks.messages(shape, request.messages);
+    const reply = blocks.messages(replyShape, response.messages);
+
+    const dropsThinking = dropsEarlierThinking(model, settings);
+    const shown = shownHistory(messages, preamble, dropsThinking);
+    const stored = this.storedHistory(
+      shown.summary ? undefined : previous,
+      dropsThinking && messages.some(opensTurn),
+    );
+    const hasWholeHistory = previous?.hasWholeHistory ?? request.previousId === undefined;
+    const call: Call = {
+      id: response.id || `line-${source.line}`,
+      source,
+      model,
+      timeMs,
+      preamble: pool.extend(
+        null,
+        preamble.flatMap(({ block, isDeferred }) => (isDeferred ? [] : block)),
+      ),
+      history: pool.extend(stored.history, shown.blocks),
+      isWholeRequest: hasWholeHistory && !request.hasServerContent,
+      reply: reply.flatMap((message) => message.blocks.map(({ block }) => block)),
+      usage,
+      charges,
+      events: [],
+      cacheControl: cacheControlOf(
+        request,
+        [...preamble, ...messages.flatMap((message) => message.blocks)],
+        model,
+        settings,
+      ),
+      statedMiss,
+      settings,
+    };
+    if (usage)
+      sizeHiddenThinking(call.reply, traitsOf(model).vocabulary, usage.outputTokens, response.thinkingTokens);
+
+    const thread =
+      exchange.thread ?? previous?.thread ?? this.threadOf(messages, reply, request.previousId !== undefined);
+    const added: Added = {
+      call,
+      thread,
+      lastDropped: shown.lastDropped ?? stored.lastDropped,
+      summary: shown.summary,
+      thinkingBlocks: stored.thinkingBlocks + [...shown.blocks, ...call.reply].filter(isThinking).length,
+      hasWholeHistory,
+    };
+    call.events = eventsOf(added, this.latest.get(thread), previous, messages);
+    this.latest.set(thread, added);
+    if (response.id) this.byResponseId.set(response.id, added);
+    return this.builder.addCall(thread, call);
+  }
+
+  /** What the server holds of the call that a request continues. */
+  private storedHistory(
+    previous: Added | undefined,
+    dropsThinking: boolean,
+  ): { history: Chain; thinkingBlocks: number; lastDropped?: Block } {
+    if (!previous) return { history: null, thinkingBlocks: 0 };
+    const { call, thinkingBlocks } = previous;
+    const history = this.pool.extend(call.history, call.reply);
+    if (!dropsThinking || thinkingBlocks === 0)
+      return { history, thinkingBlocks, lastDropped: previous.lastDropped };
+    let lastDropped: Block | undefined;
+    const drop = (block: Block): Block | null => {
+      if (!isThinking(block)) return block;
+      lastDropped ??= block;
+      return null;
+    };
+    return { history: rewrite(history, drop, thinkingBlocks), thinkingBlocks: 0, lastDropped };
+  }
+
+  private threadOf(messages: Message[], reply: Message[], isFragment: boolean): Thread {
+    const said = messages.map(({ key, role }) => ({ key, isReply: role === 'assistant' }));
+    const thread = (isFragment ? undefined : this.conversations.find(said)) ?? this.addThread(messages);
+    this.conversations.note(
+      thread,
+      said,
+      reply.map(({ key }) => key),
+    );
+    return thread;
+  }
+
+  private addThread(messages: Message[]): Thread {
+    const number = this.builder.trace.threads.length + 1;
+    const prompt = messages.flatMap(({ blocks }) => blocks).find(({ block }) => block.kind === 'prompt');
+    const title = prompt?.block.label ?? `Conversation ${number}`;
+    return this.builder.addThread({ id: number === 1 ? 'main' : `thread-${number}`, parentId: null, title });
+  }
+}
+
+function isThinking({ kind }: Block): boolean {
+  return kind === 'thinking';
+}
+
+/** OpenAI and Google cache unasked. OpenAI's `explicit` mode turns that off. */
+function cacheControlOf(
+  request: RequestParts,
+  sent: SentBlock[],
+  model: string,
+  settings: Record<string, string>,
+): CacheControl {
+  const { provider } = traitsOf(model);
+  const ttl = settings['prompt_cache_options.ttl'] ?? settings.prompt_cache_retention ?? null;
+  const isUnasked =
+    provider === 'google' || (provider === 'openai' && settings['prompt_cache_options.mode'] !== 'explicit');
+  return {
+    markers: sent.flatMap(({ block, marker }) => (marker ? { block, ttl: marker.ttl ?? ttl } : [])),
+    automatic: request.automaticCache ?? (isUnasked ? { ttl } : null),
+  };
+}
+
+function eventsOf(
+  added: Added,
+  before: Added | undefined,
+  previous: Added | undefined,
+  messages: Message[],
+): CallEvent[] {
+  const fresh = messages.slice(messages.findLastIndex(({ role }) => role === 'assistant') + 1);
+  const happened: [CallEvent['kind'], unknown][] = [
+    ['prompt', fresh.some(({ blocks }) => blocks.some(({ block }) => block.kind === 'prompt'))],
+    ['tool-loaded', fresh.some(({ blocks }) => blocks.some(({ loadsTools }) => loadsTools?.length))],
+    ['compaction', before && added.summary && added.summary !== before.summary],
+    ['thinking-dropped', before && added.lastDropped && added.lastDropped !== before.lastDropped],
+    ['rewind', previous && previous !== before],
+  ];
+  const { file, line } = added.call.source;
+  return happened.flatMap(([kind, hasHappened]) => (hasHappened ? { kind, place: { file, line } } : []));
+}

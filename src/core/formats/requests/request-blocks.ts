@@ -1,0 +1,83 @@
+import type { Block, Source } from '../../model/block';
+import { encodingOf, isEncodingKnown } from '../../tokens/exact';
+import type { JsonObject } from '../json';
+import { rendererOf } from '../shapes/rendering';
+import type { ContentContext, RequestParts, SentDraft, Shape } from '../shapes/shape';
+import type { BlockPool, SentBlock } from './block-pool';
+import type { Message } from './history';
+
+interface Setting {
+  pool: BlockPool;
+  /** The newest call with each id. It outlives the request, whose history may be on the server. */
+  toolCalls: Map<string, Block>;
+  source: Source;
+  model: string;
+  /** No bill will size the blocks, so they are counted exactly where that can be done. */
+  isUnbilled: boolean;
+  /** The request continues a history that it does not hold. */
+  isContinuation: boolean;
+}
+
+/** Makes the blocks of one request and its reply. */
+export class RequestBlocks implements ContentContext {
+  readonly model: string;
+
+  constructor(private readonly setting: Setting) {
+    this.model = setting.model;
+    setting.pool.openWindow();
+  }
+
+  toolCall(id: string): Block | undefined {
+    return this.setting.toolCalls.get(id);
+  }
+
+  /** Deferred tools are listed too. */
+  preamble(shape: Shape, { tools, system, options }: RequestParts): SentBlock[] {
+    const take = (value: unknown, kind: string, makeDrafts: () => SentDraft[]): SentBlock[] =>
+      this.setting.pool.take(value, this.scope(shape, kind), this.setting.source, () =>
+        this.counted(makeDrafts()),
+      ).blocks;
+    const definitions = tools.flatMap((tool) => take(tool, 'tool', () => shape.toolDrafts(tool, this)));
+    const prompt = system.flatMap((message) =>
+      take(message, 'system', () => shape.messageDrafts(message, this)),
+    );
+    const hasTools = definitions.length > 0 || prompt.some(({ block }) => block.kind === 'toolDefinition');
+    const outline = { ...options, hasTools, hasSystem: system.length > 0 };
+    const { opening, closing } = rendererOf(shape.id, this.model).surroundings(outline);
+    const added = (drafts: SentDraft[]): SentBlock[] =>
+      drafts.flatMap((draft) => take(draft, `added ${draft.rendered ?? ''}`, () => [draft]));
+    return [...added(opening), ...definitions, ...prompt, ...added(closing)];
+  }
+
+  messages(shape: Shape, messages: JsonObject[]): Message[] {
+    const { pool, source, toolCalls, isContinuation } = this.setting;
+    const scope = this.scope(shape, 'message');
+    return messages.map((message) => {
+      const makeDrafts = (): SentDraft[] => this.counted(shape.messageDrafts(message, this));
+      const item = isContinuation
+        ? pool.takeNew(makeDrafts(), source)
+        : pool.take(message, scope, source, makeDrafts);
+      for (const { block } of item.blocks) {
+        if (block.layer === 'assistant' && block.toolCallId !== undefined)
+          toolCalls.set(block.toolCallId, block);
+      }
+      return { ...item, role: shape.roleOf(message) };
+    });
+  }
+
+  private scope(shape: Shape, kind: string): string {
+    return `${kind} ${rendererOf(shape.id, this.model).id} ${encodingOf(this.model)}`;
+  }
+
+  private counted(drafts: SentDraft[]): SentDraft[] {
+    const encoding = this.setting.isUnbilled ? encodingOf(this.model) : null;
+    if (!encoding) return drafts;
+    return drafts.map((draft) => {
+      if (draft.size || draft.isSizeUnknown) return draft;
+      // How OpenAI frames tools is inferred from bills. Plain messages match them to the token.
+      const isPlain =
+        draft.rendered === undefined && draft.toolCallId === undefined && draft.layer !== 'tools';
+      return { ...draft, exact: { encoding, isCertain: isPlain && isEncodingKnown(this.model) } };
+    });
+  }
+}

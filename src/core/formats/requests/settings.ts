@@ -1,0 +1,48 @@
+import { asObject, asText, type JsonObject } from '../json';
+
+/** Every parameter that a provider's caching guide names, as of 2027-01-02. Other parameters break nothing. */
+const PATHS = [
+  // Anthropic.
+  'tool_choice',
+  'thinking',
+  'output_config',
+  'output_format',
+  'context_management',
+  'betas',
+  'anthropic_beta',
+  'speed',
+  // OpenAI.
+  'function_call',
+  'parallel_tool_calls',
+  'response_format',
+  'text.format',
+  'text.verbosity',
+  'verbosity',
+  'reasoning.effort',
+  'reasoning.context',
+  'reasoning_effort',
+  'service_tier',
+  'prompt_cache_key',
+  'prompt_cache_retention',
+  'prompt_cache_options.mode',
+  'prompt_cache_options.ttl',
+  // Gemini.
+  'toolConfig',
+  'tool_config',
+  'cachedContent',
+  'cached_content',
+  'generationConfig.thinkingConfig',
+  'generationConfig.mediaResolution',
+  'generationConfig.responseSchema',
+  'generationConfig.responseJsonSchema',
+].map((name) => ({ name, keys: name.split('.') }));
+
+/** By the parameter's path in the body. A string stands without its quotes. */
+export function settingsOf(body: JsonObject): Record<string, string> {
+  const settings: Record<string, string> = {};
+  for (const { name, keys } of PATHS) {
+    const value = keys.reduce<unknown>((holder, key) => asObject(holder)[key], body);
+    if (value !== undefined && value !== null) settings[name] = asText(value);
+  }
+  return settings;
+}

@@ -1,0 +1,120 @@
+import type { Layer } from '../../model/layers';
+import { addCounts, type TokenCounts } from '../../model/tokens';
+import { asObjects, asText, type JsonObject } from '../json';
+import { describeToolCall, layerOfResult } from '../tools';
+import type { Renderer, Role, ToolSpec } from './rendering/renderer';
+import type { ContentContext, SentDraft } from './shape';
+import { argumentLines, parseArguments } from './tool-arguments';
+
+// The kinds of block that every shape has.
+
+export const LAYER_OF_ROLE: Record<Role, Layer> = {
+  system: 'system',
+  user: 'user',
+  assistant: 'assistant',
+  tool: 'toolResults',
+};
+
+/** A message's content as a list, which it may also give as one string. */
+export function partsOf(content: unknown): JsonObject[] {
+  return typeof content === 'string' ? [{ type: 'text', text: content }] : asObjects(content);
+}
+
+export function textDraft(text: string, layer: Layer): SentDraft {
+  // Agents inject their reminders into the user's messages.
+  if (layer === 'user' && text.startsWith('<system-reminder>'))
+    return { layer: 'system', kind: 'text', label: 'Reminder', text };
+  return { layer, kind: layer === 'user' ? 'prompt' : 'text', text };
+}
+
+/** A part that we do not know is sized as its JSON. */
+export function unknownDraft(part: JsonObject, label: string, layer: Layer): SentDraft {
+  return { layer, kind: 'text', label: label || undefined, text: asText(withoutMarker(part)) };
+}
+
+/** `opaque` is the signature or the encrypted reasoning. */
+export function thinkingDraft(text: string, opaque: string): SentDraft {
+  if (text) return { layer: 'thinking', kind: 'thinking', text, opaque };
+  return { layer: 'thinking', kind: 'thinking', text, opaque, label: 'Hidden thinking', isSizeUnknown: true };
+}
+
+export function toolCallDraft(
+  { id, name, input }: { id: string; name: string; input: JsonObject | string },
+  context: ContentContext,
+  renderer: Renderer,
+): SentDraft {
+  return {
+    ...describeToolCall(name, parseArguments(input), context.workingFolder),
+    layer: 'assistant',
+    text: typeof input === 'string' ? `${name}\n${input}` : argumentLines(name, input),
+    toolCallId: id,
+    ...renderer.toolCall(name, input),
+  };
+}
+
+export interface ToolResult {
+  id: string;
+  /** Where the result names its tool by itself. */
+  name?: string;
+  isError?: boolean;
+  /** Texts are joined into one block. Media follow it. */
+  parts: SentDraft[];
+}
+
+export function toolResultDrafts(
+  result: ToolResult,
+  context: ContentContext,
+  renderer: Renderer,
+): SentDraft[] {
+  const { id: toolCallId, isError = false, parts } = result;
+  const call = context.toolCall(toolCallId);
+  const toolName = call?.toolName ?? (result.name || undefined);
+  const details = { toolCallId, toolName, path: call?.path, isError };
+  const texts = parts.filter(({ kind }) => kind !== 'media').map(({ text }) => text);
+  const draft: SentDraft = {
+    ...details,
+    layer: layerOfResult(toolName, isError),
+    kind: 'toolResult',
+    label: call?.label ?? toolName,
+    text: texts.join('\n'),
+    framing: renderer.toolResult(toolName ?? '', isError),
+  };
+  return [draft, ...parts.filter(({ kind }) => kind === 'media').map((media) => ({ ...media, ...details }))];
+}
+
+/** Its text is the definition as it was sent, so that any edit shows, a new key order too. */
+export function definitionDraft(tool: ToolSpec, renderer: Renderer): SentDraft {
+  return {
+    layer: 'tools',
+    kind: 'toolDefinition',
+    label: tool.name,
+    toolName: tool.name,
+    text: JSON.stringify(withoutMarker(tool.sent), null, 2),
+    isDeferred: tool.sent.defer_loading === true,
+    ...renderer.toolDefinition(tool),
+  };
+}
+
+/** The first block of a message carries the message's framing. */
+export function framed(drafts: SentDraft[], tokens: TokenCounts): SentDraft[] {
+  const [first] = drafts;
+  if (first) first.framing = first.framing ? addCounts(first.framing, tokens) : tokens;
+  return drafts;
+}
+
+/** Moves the cache marker of a part, a message or a tool to the last of its blocks. */
+export function marked(drafts: SentDraft[], holder: JsonObject): SentDraft[] {
+  const last = drafts.at(-1);
+  const marker = holder.cache_control ?? holder.prompt_cache_breakpoint;
+  if (last && marker) last.marker = { ttl: ttlOf(marker) };
+  return drafts;
+}
+
+export function ttlOf(marker: unknown): string | null {
+  const { ttl } = marker as JsonObject;
+  return typeof ttl === 'string' ? ttl : null;
+}
+
+function withoutMarker(holder: JsonObject): JsonObject {
+  return { ...holder, cache_control: undefined, prompt_cache_breakpoint: undefined };
+}

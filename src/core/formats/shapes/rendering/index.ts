@@ -1,0 +1,23 @@
+import { traitsOf } from '../../../providers/models';
+import { claudeRenderer } from './claude';
+import { geminiRenderer } from './gemini';
+import { openAiRenderer } from './openai';
+import type { Renderer } from './renderer';
+
+export type ShapeId = 'anthropic' | 'openai-chat' | 'openai-responses' | 'gemini';
+
+const renderers = new Map<string, Renderer>();
+
+/** The model's provider frames a request. The shape decides only where the model is unknown. */
+export function rendererOf(shape: ShapeId, model = ''): Renderer {
+  const key = `${shape} ${model}`;
+  let renderer = renderers.get(key);
+  if (!renderer) renderers.set(key, (renderer = createRenderer(shape, model)));
+  return renderer;
+}
+
+function createRenderer(shape: ShapeId, model: string): Renderer {
+  const provider = traitsOf(model).provider ?? shape;
+  if (provider === 'anthropic') return claudeRenderer(model);
+  return provider === 'google' || provider === 'gemini' ? geminiRenderer(model) : openAiRenderer(model);
+}

@@ -1,0 +1,46 @@
+import type { TokenCounts } from '../../../model/tokens';
+import type { Pixels } from '../../../tokens/images';
+import type { BlockDraft } from '../../builder';
+import type { JsonObject } from '../../json';
+
+export type Role = 'system' | 'user' | 'assistant' | 'tool';
+
+/** What sizes a block, beside its text. */
+export type Sizing = Pick<BlockDraft, 'rendered' | 'framing' | 'size'>;
+
+export interface ToolSpec {
+  name: string;
+  description?: string;
+  schema: JsonObject;
+  /** The type of a tool that the provider defines, such as `bash_20250124`. */
+  builtIn?: string;
+  /** The definition as it was sent. */
+  sent: JsonObject;
+}
+
+/** What a request asks for, as far as that adds to the prompt. */
+export interface Options {
+  toolChoice: 'auto' | 'none' | 'any' | { name: string };
+  allowsParallelCalls: boolean;
+  outputSchema?: { name: string; description?: string; schema: JsonObject };
+  thinking?: string;
+}
+
+export interface Outline extends Options {
+  hasTools: boolean;
+  hasSystem: boolean;
+}
+
+/** How one provider turns the parts of a request into tokens, whatever shape they were sent in. */
+export interface Renderer {
+  /** Renderers with one id give a message the same size. */
+  id: string;
+  message(role: Role, authorName: string): TokenCounts;
+  /** The input is an object, or the text that the model wrote. */
+  toolCall(name: string, input: JsonObject | string): Sizing;
+  toolResult(name: string, isError: boolean): TokenCounts;
+  toolDefinition(tool: ToolSpec): Sizing;
+  image(pixels: Pixels, detail: string): TokenCounts;
+  /** Blocks that the provider adds ahead of the tools, and after the system prompt. */
+  surroundings(outline: Outline): { opening: BlockDraft[]; closing: BlockDraft[] };
+}

@@ -1,0 +1,29 @@
+import type { Basis } from '../model/tokens';
+import { traitsOf } from '../providers/models';
+import { measureText } from './estimate';
+import { encodingOf, isEncodingKnown, loadCounter, type Counter } from './exact';
+
+export interface TextCount {
+  tokens: number;
+  basis: Exclude<Basis, 'billed'>;
+}
+
+export interface TextCounter {
+  count: Counter;
+  basis: TextCount['basis'];
+}
+
+/** The best offline counter for a model, for callers with many texts. It adds no message framing. */
+export async function textCounterFor(model: string): Promise<TextCounter> {
+  const encoding = encodingOf(model);
+  if (encoding) {
+    return { count: await loadCounter(encoding), basis: isEncodingKnown(model) ? 'counted' : 'estimated' };
+  }
+  const { vocabulary } = traitsOf(model);
+  return { count: (text) => Math.round(measureText(text)[vocabulary]), basis: 'estimated' };
+}
+
+export async function countText(text: string, model: string): Promise<TextCount> {
+  const { count, basis } = await textCounterFor(model);
+  return { tokens: count(text), basis };
+}
