@@ -19,7 +19,7 @@ const run = new Transcript('main', clock);
 const helper = new Transcript('helper', clock, { isSidechain: true, agentId: 'a1' });
 const files = new Map<string, string>();
 
-function read(path: string, functionCount = 14): ToolUse {
+function read(path: string, functionCount = 19): ToolUse {
   const output = files.get(path) ?? sourceFile(functionCount);
   files.set(path, output);
   return { name: 'Read', input: { file_path: `${FOLDER}/${path}` }, output };
@@ -75,7 +75,7 @@ function findTheFault(): void {
     read('src/billing/tax.ts', 18),
   ]);
   run.call('', 'The nightly job should show how often it happens.', [
-    bash('journalctl -u reconcile --since yesterday', serviceLog(620)),
+    bash('journalctl -u reconcile --since yesterday', serviceLog(900)),
   ]);
   run.call('', '', [
     {
@@ -85,7 +85,7 @@ function findTheFault(): void {
     },
   ]);
   for (const name of ['discount', 'credit', 'instalments'])
-    run.call('', '', [read(`src/billing/${name}.ts`, 15)]);
+    run.call('', '', [read(`src/billing/${name}.ts`, 24)]);
   run.call('', '', [grep('toFixed', 21)]);
   const request = 'List every caller that relies on the rounding in src/billing, and say which would change.';
   const answer =
@@ -148,7 +148,7 @@ function fixRefunds(): void {
     47 * 60,
   );
   for (const name of ['refund', 'exchange', 'surcharge', 'fees']) {
-    run.call('', '', [read(`src/billing/${name}.ts`, 24)]);
+    run.call('', '', [read(`src/billing/${name}.ts`, 46)]);
     run.call(`The ${name} code rounds before it converts.`, '', [edit(`src/billing/${name}.ts`)]);
   }
   const stuck = test('refund', 31, 'test/refund.test.ts > a partial refund: expected 250, got 249');

@@ -71,7 +71,7 @@ class Editor {
         detached: true,
       },
     );
-    const address = await addressOf(this.server);
+    const address = String(await addressOf(this.server));
     const executablePath = findProgram('CHROMIUM', ['chromium', 'chromium-browser', 'google-chrome']);
     const args = ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'];
     this.browser = await chromium.launch({
