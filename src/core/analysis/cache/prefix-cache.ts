@@ -1,0 +1,136 @@
+import type { Usage } from '../../model/trace';
+import { cacheRulesOf, lifetimeOf, type CacheRules, type Lifetime } from '../../providers/cache-rules';
+import { traitsOf } from '../../providers/models';
+import type { Prefix } from './prefix';
+
+export interface Breakpoint {
+  prefix: Prefix;
+  /** Null for the provider's default. */
+  ttl: string | null;
+}
+
+export interface CacheRequest {
+  model: string;
+  /** When it was sent. Without times nothing expires. */
+  timeMs: number | null;
+  /** In window order. Automatic caching is one breakpoint at the window's end. */
+  breakpoints: Breakpoint[];
+  /** Requests of different threads can be under way at once. */
+  thread?: number;
+}
+
+export type CacheUse = Pick<Usage, 'cacheReadTokens' | 'cacheWriteTokens' | 'longCacheWriteTokens'>;
+
+interface Entry {
+  lifetimeMs: number;
+  usedAtMs: number | null;
+  writer: CacheRequest;
+  /** Where any prefix matches, an entry covers a run of blocks up to `endKey`, and continues `parent`. */
+  endKey?: number;
+  parent?: Entry;
+}
+
+type Entries = Map<number, Entry>;
+
+/** An entry can be read once its response has begun, which takes about this long at the least. */
+const FIRST_TOKEN_MS = 1000;
+const UNUSED: CacheUse = { cacheReadTokens: 0, cacheWriteTokens: 0, longCacheWriteTokens: 0 };
+
+/** The providers' caches, as their rules describe them. A request costs what it appends, or what it misses. */
+export class PrefixCache {
+  private readonly byModel = new Map<string, Entries>();
+
+  /** Give requests in the order sent. Null where the provider's rules predict nothing. */
+  send(request: CacheRequest): CacheUse | null {
+    const rules = cacheRulesOf(request.model);
+    if (!rules || rules.matching === 'unpromised') return null;
+    const breakpoints = request.breakpoints.filter(({ prefix }) => prefix.tokens >= rules.leastTokens);
+    const last = breakpoints.at(-1);
+    if (!last) return UNUSED;
+    const { name } = traitsOf(request.model);
+    const entries = this.byModel.get(name) ?? new Map<number, Entry>();
+    this.byModel.set(name, entries);
+    return rules.matching === 'anyPrefix'
+      ? useAnyPrefix(entries, request, last, rules)
+      : useBreakpoints(entries, request, breakpoints, rules);
+  }
+}
+
+function useBreakpoints(
+  entries: Entries,
+  request: CacheRequest,
+  breakpoints: Breakpoint[],
+  rules: CacheRules,
+): CacheUse {
+  let hit: Prefix | null = null;
+  for (const { prefix } of breakpoints.toReversed())
+    hit ??= longestStored(entries, request, prefix, rules.lookBackPositions);
+  renew(hit ? entries.get(hit.key) : undefined, request);
+  const cacheReadTokens = hit?.tokens ?? 0;
+  let longEndTokens = cacheReadTokens;
+  let endTokens = cacheReadTokens;
+  for (const { prefix, ttl } of breakpoints) {
+    const { ms, isLong } = lifetimeOf(rules, ttl) as Lifetime;
+    const stored = entries.get(prefix.key);
+    if (stored && isAlive(stored, request)) renew(stored, request);
+    else entries.set(prefix.key, { lifetimeMs: ms, usedAtMs: request.timeMs, writer: request });
+    endTokens = Math.max(endTokens, prefix.tokens);
+    if (isLong) longEndTokens = endTokens;
+  }
+  return {
+    cacheReadTokens,
+    cacheWriteTokens: endTokens - cacheReadTokens,
+    longCacheWriteTokens: longEndTokens - cacheReadTokens,
+  };
+}
+
+/** These providers neither charge for a write nor report one. */
+function useAnyPrefix(
+  entries: Entries,
+  request: CacheRequest,
+  { prefix: end, ttl }: Breakpoint,
+  rules: CacheRules,
+): CacheUse {
+  const hit = longestStored(entries, request, end, Infinity);
+  const parent = hit ? entries.get(hit.key) : undefined;
+  renew(parent, request);
+  const { ms } = lifetimeOf(rules, ttl) as Lifetime;
+  const entry: Entry =
+    parent && parent.endKey === hit?.key
+      ? parent
+      : { lifetimeMs: ms, usedAtMs: request.timeMs, writer: request, parent };
+  entry.endKey = end.key;
+  for (let prefix: Prefix | null = end; prefix && prefix !== hit; prefix = prefix.previous)
+    entries.set(prefix.key, entry);
+  const matchedTokens = hit && hit.tokens >= rules.leastTokens ? hit.tokens : 0;
+  return { ...UNUSED, cacheReadTokens: matchedTokens - (matchedTokens % rules.stepTokens) };
+}
+
+function longestStored(
+  entries: Entries,
+  request: CacheRequest,
+  end: Prefix,
+  positions: number,
+): Prefix | null {
+  let prefix: Prefix | null = end;
+  for (; prefix && end.position - prefix.position < positions; prefix = prefix.previous) {
+    const entry = entries.get(prefix.key);
+    if (entry && isAlive(entry, request) && !isBeingWritten(entry, request)) return prefix;
+  }
+  return null;
+}
+
+function isAlive({ usedAtMs, lifetimeMs }: Entry, { timeMs }: CacheRequest): boolean {
+  return timeMs === null || usedAtMs === null || timeMs - usedAtMs <= lifetimeMs;
+}
+
+function isBeingWritten({ writer }: Entry, { thread, timeMs }: CacheRequest): boolean {
+  if (writer.thread === thread || timeMs === null || writer.timeMs === null) return false;
+  return Math.abs(timeMs - writer.timeMs) < FIRST_TOKEN_MS;
+}
+
+/** A request without a time leaves the clock unknown, and one that is out of order does not set it back. */
+function renew(first: Entry | undefined, { timeMs }: CacheRequest): void {
+  for (let entry = first; entry; entry = entry.parent)
+    entry.usedAtMs = timeMs === null ? null : Math.max(timeMs, entry.usedAtMs ?? timeMs);
+}
