@@ -26,8 +26,8 @@ export async function readBlockTexts(
   for (const [file, records] of wanted) {
     await withFile(file, async (handle) => {
       for (const { source, blocks: own } of records.values()) {
-        const value = await readRecordAt(handle, source);
-        for (const [block, text] of recallTexts(format, traceFile, { value, source }, own))
+        const { value } = await readRecordAt(handle, source);
+        for (const [block, text] of await recallTexts(format, traceFile, { value, source }, own))
           texts.set(block, text);
       }
     }).catch((error: unknown) => Promise.reject(explainFileError(error, file)));

@@ -12,7 +12,11 @@ export class OpenTrace {
   private latest: { profile: Profile; settingsText: string } | undefined;
   private queue: Promise<unknown> = Promise.resolve();
 
-  constructor(readonly file: string) {}
+  /** `run` counts from 1, in a file that holds several. */
+  constructor(
+    readonly file: string,
+    readonly run = 1,
+  ) {}
 
   /** The trace's own file, and the side files that have been read. */
   get files(): string[] {
@@ -32,7 +36,9 @@ export class OpenTrace {
     const settingsText = JSON.stringify(settings);
     if (this.latest?.settingsText === settingsText) return this.latest.profile;
     if (trace.threads.every(({ calls }) => calls.length === 0)) {
-      throw new InputError(`${this.file}: this ${format.name} trace holds no call to a model yet.`);
+      const [problem] = trace.problems;
+      const cause = problem ? ` Line ${problem.line}: ${problem.message}` : '';
+      throw new InputError(`${this.file}: this ${format.name} trace holds no call to a model yet.${cause}`);
     }
     const analysis = analyze(trace, settings);
     const textsOf: Profile['textsOf'] = (blocks) => readBlockTexts(format, this.file, blocks);
@@ -44,13 +50,13 @@ export class OpenTrace {
   }
 
   private async read(options: ReadOptions): Promise<TraceReading> {
-    let reading = this.reading ?? new TraceReading(this.file);
+    let reading = this.reading ?? new TraceReading(this.file, this.run);
     const { latest } = this;
     // A read that fails or is cancelled stops mid-chunk, so neither may be used again.
     this.reading = this.latest = undefined;
     const change = await reading.catchUp(options);
     if (change === 'rewritten') {
-      reading = new TraceReading(this.file);
+      reading = new TraceReading(this.file, this.run);
       await reading.catchUp(options);
     }
     this.reading = reading;

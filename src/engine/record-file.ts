@@ -1,10 +1,9 @@
 import { open, stat, type FileHandle } from 'node:fs/promises';
 import type { TraceRecord } from '../core/formats/format';
+import { documentRanges } from '../core/formats/json-ranges';
 import type { Source } from '../core/model/block';
-import { InputError } from '../core/model/input-error';
+import { brokenDocument, MAX_RECORD_BYTES, NOT_JSON, opensDocument, parseJson, tooLarge } from './json-text';
 
-/** A line or a document must fit in one string, and the engine's strings end at 512 MB. */
-export const MAX_RECORD_BYTES = 400 * 2 ** 20;
 const CHUNK_BYTES = 2 ** 20;
 const FINGERPRINT_BYTES = 256;
 const NEWLINE = 10;
@@ -14,14 +13,6 @@ export interface RecordSink {
   damaged(source: Source): void;
   /** After each chunk. It may throw, to stop the read. */
   progress(readBytes: number): void;
-}
-
-const decoder = new TextDecoder();
-
-/** Undefined for white space alone. Throws on anything else that is not JSON. */
-function parseJson(bytes: Uint8Array): unknown {
-  const text = decoder.decode(bytes);
-  return text.length < 1000 && text.trim() === '' ? undefined : JSON.parse(text);
 }
 
 export async function readRange(handle: FileHandle, byteOffset: number, byteLength: number): Promise<Buffer> {
@@ -41,20 +32,14 @@ export async function withFile<Result>(
   }
 }
 
-/** Undefined where the bytes are no longer JSON. */
-export async function readRecordAt(
-  handle: FileHandle,
-  { byteOffset, byteLength }: Pick<Source, 'byteOffset' | 'byteLength'>,
-): Promise<unknown> {
-  const bytes = await readRange(handle, byteOffset, byteLength);
-  try {
-    return parseJson(bytes);
-  } catch {
-    return undefined;
-  }
+/** It has no value where the bytes are no longer JSON. */
+export async function readRecordAt(handle: FileHandle, source: Source): Promise<TraceRecord> {
+  const bytes = await readRange(handle, source.byteOffset, source.byteLength);
+  const value = parseJson(bytes);
+  return value === NOT_JSON ? { value: undefined, source } : { value, source, bytes };
 }
 
-/** A file of JSON Lines, or one JSON document, that is read in instalments as it grows. */
+/** A file of JSON Lines, or of pretty-printed JSON documents, that is read in instalments as it grows. */
 export class RecordFile {
   /** The number of a last line that does not parse yet. It is read again when the file grows. */
   unfinishedLine: number | null = null;
@@ -85,7 +70,7 @@ export class RecordFile {
     });
   }
 
-  /** True if the file turned out to be one document. */
+  /** True if the file turned out to be pretty-printed. */
   private async readLines(handle: FileHandle, sizeBytes: number, sink: RecordSink): Promise<boolean> {
     let pending: Buffer[] = [];
     this.unfinishedLine = null;
@@ -99,7 +84,7 @@ export class RecordFile {
         const bytes = pending.length > 0 ? Buffer.concat([...pending, piece]) : piece;
         pending = [];
         if (!this.offer(bytes, sink)) {
-          if (!this.hasContent && (await this.offerDocument(handle, sizeBytes, sink))) return true;
+          if (!this.hasContent && (await this.offerDocuments(handle, sizeBytes, bytes, sink))) return true;
           this.hasContent = true;
           sink.damaged(this.sourceOf(bytes.length));
         }
@@ -107,7 +92,7 @@ export class RecordFile {
         this.line++;
       }
       pending.push(chunk.subarray(start));
-      this.refuseLongLine(position - this.byteOffset);
+      if (position - this.byteOffset > MAX_RECORD_BYTES) throw tooLarge(this.file, `line ${this.line}`);
       sink.progress(chunk.length);
     }
     const rest = Buffer.concat(pending);
@@ -118,31 +103,42 @@ export class RecordFile {
 
   /** False where the bytes are not JSON. */
   private offer(bytes: Buffer, sink: RecordSink): boolean {
-    let value: unknown;
-    try {
-      value = parseJson(bytes);
-    } catch {
-      return false;
-    }
+    const value = parseJson(bytes);
+    if (value === NOT_JSON) return false;
     if (value === undefined) return true;
     this.hasContent = true;
-    sink.record({ value, source: this.sourceOf(bytes.length) });
+    sink.record({ value, source: this.sourceOf(bytes.length), bytes });
     return true;
   }
 
   /** A first line that is no JSON by itself may open a document that is laid out over many. */
-  private async offerDocument(handle: FileHandle, sizeBytes: number, sink: RecordSink): Promise<boolean> {
-    const source = this.sourceOf(sizeBytes - this.byteOffset);
-    const value = source.byteLength <= MAX_RECORD_BYTES ? await readRecordAt(handle, source) : undefined;
-    if (value !== undefined) sink.record({ value, source });
-    return value !== undefined;
-  }
-
-  private refuseLongLine(lineBytes: number): void {
-    if (lineBytes <= MAX_RECORD_BYTES) return;
-    throw new InputError(
-      `${this.file}: line ${this.line} is longer than the limit of ${MAX_RECORD_BYTES / 2 ** 20} MB.`,
-    );
+  private async offerDocuments(
+    handle: FileHandle,
+    sizeBytes: number,
+    firstLine: Buffer,
+    sink: RecordSink,
+  ): Promise<boolean> {
+    const isSurelyDocument = opensDocument(firstLine);
+    if (sizeBytes > MAX_RECORD_BYTES) {
+      if (isSurelyDocument) throw tooLarge(this.file, 'this JSON document');
+      return false;
+    }
+    const all = await readRange(handle, this.byteOffset, sizeBytes - this.byteOffset);
+    // Console exporters and `jq` write one document after another.
+    const ranges = documentRanges(all);
+    for (const [index, { start, end, linesBefore }] of ranges.entries()) {
+      const bytes = all.subarray(start, end);
+      const value = parseJson(bytes);
+      const line = this.line + linesBefore;
+      const source = { file: this.file, line, byteOffset: this.byteOffset + start, byteLength: end - start };
+      if (value !== NOT_JSON && (index > 0 || bytes.includes(NEWLINE))) sink.record({ value, source, bytes });
+      else if (index === 0 && isSurelyDocument) throw await brokenDocument(this.file, bytes, line);
+      else if (index === 0) return false;
+      else if (index === ranges.length - 1) this.unfinishedLine = line;
+      else sink.damaged(source);
+      sink.progress(bytes.length);
+    }
+    return ranges.length > 0;
   }
 
   private sourceOf(byteLength: number): Source {

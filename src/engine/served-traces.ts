@@ -64,7 +64,8 @@ export class ServedTraces {
     const isThere = ({ source }: { source: Place }): boolean =>
       source.file === place.file && source.line === place.line;
     const source = (blocks.find(isThere) ?? threads.flatMap(({ calls }) => calls).find(isThere))?.source;
-    const value = source && (await withFile(source.file, (handle) => readRecordAt(handle, source)));
+    const { value } =
+      (source && (await withFile(source.file, (handle) => readRecordAt(handle, source)))) ?? {};
     if (value === undefined)
       throw new InputError(`${place.file}: line ${place.line} holds no record that can be shown.`);
     return JSON.stringify(value, null, 2);

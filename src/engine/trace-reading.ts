@@ -1,13 +1,21 @@
-import { FORMATS, recogniseFormat } from '../core/formats';
+import { open, stat, type FileHandle } from 'node:fs/promises';
+import { recogniseFormat } from '../core/formats';
 import { TraceBuilder } from '../core/formats/builder';
 import type { Format, Reader, TraceRecord } from '../core/formats/format';
 import type { Source } from '../core/model/block';
+import { plural } from '../core/model/display';
 import { InputError } from '../core/model/input-error';
 import type { Problem, Trace } from '../core/model/trace';
 import { explainFileError } from './file-errors';
 import { MOST_HEAD_LINES } from './file-head';
 import { folderOf, resolveBeside } from './folder';
-import { RecordFile, type RecordSink } from './record-file';
+import { readRecordAt, RecordFile, type RecordSink } from './record-file';
+import { refusalOf } from './refusal';
+import { TraceFolder } from './trace-folder';
+
+type Change = 'none' | 'appended' | 'rewritten';
+
+const TOO_DEEP = 'nested more deeply than the limit of 1,000 levels';
 
 export interface ReadOptions {
   signal?: AbortSignal;
@@ -16,70 +24,116 @@ export interface ReadOptions {
 
 /** One pass over a trace and its side files, which can go on for as long as they only grow. */
 export class TraceReading {
-  private readonly main: RecordFile;
+  /** Unknown until the first read. */
+  private main: RecordFile | TraceFolder | undefined;
   private readonly sideFiles = new Map<string, RecordFile>();
   /** What was read before a format was recognised. A damaged line has no value. */
   private readonly head: TraceRecord[] = [];
   private started: { format: Format; builder: TraceBuilder; reader: Reader } | undefined;
   private unreadable: Problem[] = [];
 
-  constructor(readonly file: string) {
-    this.main = new RecordFile(file);
-  }
+  constructor(
+    readonly file: string,
+    private readonly run = 1,
+  ) {}
 
   /** Throws where the file is no trace. */
   result(): { trace: Trace; format: Format } {
     if (!this.started) throw this.refusal();
     const { builder, format } = this.started;
+    const runCount = Math.max(1, builder.runs.titles.length);
+    if (this.run > runCount)
+      throw new InputError(
+        `${this.file}: there is no run ${this.run}. The file holds ${plural(runCount, 'run')}.`,
+      );
+    const leftOut = this.main instanceof TraceFolder ? this.main.leftOut : [];
     const message = 'The last line is incomplete, and was skipped.';
     const unfinished = this.files().flatMap(({ file, unfinishedLine: line }) =>
       line === null ? [] : { file, line, message },
     );
     return {
-      trace: { ...builder.trace, problems: [...builder.trace.problems, ...this.unreadable, ...unfinished] },
+      trace: {
+        ...builder.trace,
+        problems: [...builder.trace.problems, ...this.unreadable, ...leftOut, ...unfinished],
+      },
       format,
     };
   }
 
   /** Reads what is new. After `rewritten` or an error, only a new reading is right. */
-  async catchUp(options: ReadOptions): Promise<'none' | 'appended' | 'rewritten'> {
-    const grown = new Set<RecordFile>();
-    for (const file of this.files()) {
-      const change = await file.change().catch((error: unknown) => {
-        if (file === this.main) throw explainFileError(error, this.file);
-        return 'rewritten';
-      });
-      if (change === 'rewritten') return change;
-      if (change === 'appended') grown.add(file);
-    }
-    const sink = this.sink(options);
-    if (grown.delete(this.main)) {
-      await this.main
-        .readNew(sink)
-        .catch((error: unknown) => Promise.reject(explainFileError(error, this.file)));
-    } else if (grown.size === 0 && (await this.newSideFiles()).length === 0) return 'none';
+  catchUp(options: ReadOptions): Promise<Change> {
+    return this.readNew(this.sink(options)).catch((error: unknown) =>
+      Promise.reject(explainFileError(error, this.file)),
+    );
+  }
+
+  files(): RecordFile[] {
+    return [...(this.main instanceof RecordFile ? [this.main] : []), ...this.sideFiles.values()];
+  }
+
+  private async readNew(sink: RecordSink): Promise<Change> {
+    const isFirst = this.main === undefined;
+    this.main ??= new ((await stat(this.file)).isDirectory() ? TraceFolder : RecordFile)(this.file);
+    const grown = await this.grownFiles();
+    if (!grown) return 'rewritten';
+    const hasMainGrown = this.main instanceof RecordFile && grown.delete(this.main);
+    const cannotResume = !isFirst && this.started?.reader.finish !== undefined;
+    if (hasMainGrown && cannotResume) return 'rewritten';
+    if (hasMainGrown) await (this.main as RecordFile).readNew(sink);
+    let added = await this.newSideFiles();
+    if (!hasMainGrown && grown.size === 0 && added?.length === 0) return 'none';
+    if (!added || cannotResume) return 'rewritten';
     this.unreadable = [];
-    for (
-      let files = [...grown, ...(await this.newSideFiles())];
-      files.length > 0;
-      files = await this.newSideFiles()
-    ) {
-      for (const file of files) await this.readSideFile(file, sink);
+    for (added = [...grown, ...added]; added?.length; added = await this.newSideFiles()) {
+      for (const file of added) await this.readSideFile(file, sink);
     }
+    await this.finish(sink);
     await this.started?.builder.exactCounts.settle();
     return 'appended';
   }
 
-  files(): RecordFile[] {
-    return [this.main, ...this.sideFiles.values()];
+  /** Undefined if one of the files was rewritten. */
+  private async grownFiles(): Promise<Set<RecordFile> | undefined> {
+    const grown = new Set<RecordFile>();
+    for (const file of this.files()) {
+      const change = await file.change().catch(() => 'rewritten');
+      if (change === 'rewritten') return undefined;
+      if (change === 'appended') grown.add(file);
+    }
+    return grown;
   }
 
-  private async newSideFiles(): Promise<RecordFile[]> {
-    const paths = (await this.started?.reader.sideFiles?.(folderOf(this.file))) ?? [];
-    const files = new Set(paths.flatMap((path) => resolveBeside(this.file, path) ?? []));
-    return [...files]
+  /** Undefined if a folder's new file belongs ahead of one that has been read. */
+  private async newSideFiles(): Promise<RecordFile[] | undefined> {
+    let files: string[];
+    if (this.main instanceof TraceFolder) {
+      files = await this.main.files();
+      if ([...this.sideFiles.keys()].some((file, index) => file !== files[index])) return undefined;
+    } else {
+      const paths = (await this.started?.reader.sideFiles?.(folderOf(this.file))) ?? [];
+      files = paths.flatMap((path) => resolveBeside(this.file, path) ?? []);
+    }
+    return [...new Set(files)]
       .filter((file) => file !== this.file && !this.sideFiles.has(file))
       .map((file) => new RecordFile(file));
+  }
+
+  private async finish(sink: RecordSink): Promise<void> {
+    let opened: { file: string; handle: FileHandle } | undefined;
+    try {
+      await this.started?.reader.finish?.(async (source) => {
+        sink.progress(0);
+        if (opened?.file !== source.file) {
+          await opened?.handle.close();
+          opened = { file: source.file, handle: await open(source.file, 'r') };
+        }
+        return readRecordAt(opened.handle, source);
+      });
+    } catch (error) {
+      throw error instanceof RangeError ? new InputError(`${this.file}: a record is ${TOO_DEEP}.`) : error;
+    } finally {
+      await opened?.handle.close();
+    }
   }
 
   /** A side file that cannot be read is named, and the rest of the trace still shows. */
@@ -116,7 +170,7 @@ export class TraceReading {
     } catch (error) {
       // JSON that is nested deeper than the stack allows can be parsed, but not written out again.
       if (!(error instanceof RangeError)) throw error;
-      builder.addProblem(record.source, 'This record is nested too deeply, and was skipped.');
+      builder.addProblem(record.source, `This record is ${TOO_DEEP}, and was skipped.`);
     }
   }
 
@@ -126,20 +180,14 @@ export class TraceReading {
     if (!format && this.head.length >= MOST_HEAD_LINES) throw this.refusal();
     if (!format) return;
     const builder = new TraceBuilder(this.file, format);
+    builder.runs.shown = this.run;
     this.started = { format, builder, reader: format.createReader(builder) };
     for (const earlier of this.head.splice(0)) this.take(earlier);
   }
 
   private refusal(): InputError {
-    const isEmpty = this.head.length === 0 && this.main.unfinishedLine === null;
-    const isJson = this.head.some(({ value }) => typeof value === 'object');
-    const cause = isEmpty
-      ? 'the file is empty'
-      : isJson
-        ? 'this is not a trace in a known format'
-        : 'this is not valid JSON or JSON Lines in UTF-8';
-    return new InputError(
-      `${this.file}: ${cause}. Supported: ${FORMATS.map(({ name }) => name).join(', ')}.`,
-    );
+    const values = this.head.map(({ value }) => value);
+    const isUnfinished = this.files().some(({ unfinishedLine }) => unfinishedLine !== null);
+    return refusalOf(this.file, isUnfinished ? [...values, undefined] : values);
   }
 }

@@ -3,7 +3,7 @@ import { preview } from '../model/display';
 import type { Layer } from '../model/layers';
 import { addCounts, sameInAll, type TokenCounts } from '../model/tokens';
 import { outputHashOf } from '../model/tool-output';
-import type { Call, Thread, Trace } from '../model/trace';
+import type { Call, Runs, Thread, Trace } from '../model/trace';
 import { measureText } from '../tokens/estimate';
 import { ExactCounts, type ExactCount } from './exact-counts';
 
@@ -47,6 +47,8 @@ function isProse({ layer, kind, path }: BlockDraft): boolean {
 export class TraceBuilder {
   readonly trace: Trace;
   readonly exactCounts = new ExactCounts();
+  readonly runs: Runs = { shown: 1, titles: [] };
+  private readonly runNumbers = new Map<unknown, number>();
   private readonly callIds = new Set<string>();
   private readonly threadIds = new Set<string>();
 
@@ -93,6 +95,14 @@ export class TraceBuilder {
     const block = this.addBlock(draft, source);
     block.text = draft.text;
     return block;
+  }
+
+  /** Lists one run of a file that may hold several, once for each key. True for the run that is to be read. */
+  offerRun(key: unknown, title: string): boolean {
+    const { titles, shown } = this.runs;
+    if (!this.runNumbers.has(key)) this.runNumbers.set(key, titles.push(preview(title) || 'Untitled'));
+    if (titles.length > 1) this.trace.runs = this.runs;
+    return this.runNumbers.get(key) === shown;
   }
 
   addThread(draft: Omit<Thread, 'calls'>): Thread {

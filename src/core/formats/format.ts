@@ -1,11 +1,16 @@
 import type { Source } from '../model/block';
 import type { TraceBuilder } from './builder';
 
-/** One line of a JSON Lines file, or the whole of a JSON document. */
+/** One line of a JSON Lines file, a JSON document, or a part of either. */
 export interface TraceRecord {
   value: unknown;
   source: Source;
+  /** Its JSON text, in which `parts.ts` finds lines. A reader must not keep it. */
+  bytes?: Uint8Array;
 }
+
+/** Reads a record from its file again. */
+export type Reread = (source: Source) => Promise<TraceRecord>;
 
 /** The folder of the named file. Paths are relative to it, with forward slashes, and cannot leave it. */
 export interface Folder {
@@ -24,6 +29,11 @@ export interface Folder {
  */
 export interface Reader {
   read(record: TraceRecord): void;
+  /**
+   * For records that come out of order: `read` only notes where they are, and this adds them once
+   * all are known. A file that grows is then read from its start again.
+   */
+  finish?(reread: Reread): Promise<void>;
   /** Further files of this trace. Asked again after each pass, so the list may grow. */
   sideFiles?(folder: Folder): Promise<string[]>;
 }
@@ -33,5 +43,9 @@ export interface Format {
   name: string;
   /** Tried on each of a file's first records, until one format agrees. */
   recognises(value: unknown): boolean;
+  /** For a value that no format recognises: what it lacks to be this one, as a clause such as "it has no steps". */
+  nearMiss?(value: unknown): string | undefined;
+  /** A format that has this can be spread over the files of a folder. It dates a file's first record. */
+  timeInFolder?(value: unknown): number | null;
   createReader(builder: TraceBuilder): Reader;
 }

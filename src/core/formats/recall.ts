@@ -6,14 +6,16 @@ import type { Format, TraceRecord } from './format';
  * Gives the text of blocks back from their record, by reading that record alone. A block is
  * missing from the result if the file no longer holds it.
  */
-export function recallTexts(
+export async function recallTexts(
   format: Format,
   traceFile: string,
   record: TraceRecord,
   blocks: Block[],
-): Map<Block, string> {
+): Promise<Map<Block, string>> {
   const builder = new TraceBuilder(traceFile, format, true);
-  format.createReader(builder).read(record);
+  const reader = format.createReader(builder);
+  reader.read(record);
+  await reader.finish?.(() => Promise.resolve(record));
   const keyOf = ({ hash, bytes }: Block): string => `${hash} ${bytes}`;
   const texts = new Map(builder.trace.blocks.map((block) => [keyOf(block), block.text]));
   const found = new Map<Block, string>();

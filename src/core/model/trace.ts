@@ -79,6 +79,13 @@ export interface Problem extends Place {
   message: string;
 }
 
+/** The runs of a file that holds several. */
+export interface Runs {
+  /** The one that was read, from 1. */
+  shown: number;
+  titles: string[];
+}
+
 export interface Trace {
   file: string;
   format: { id: string; name: string };
@@ -88,4 +95,5 @@ export interface Trace {
   threads: Thread[];
   blocks: Block[];
   problems: Problem[];
+  runs?: Runs;
 }

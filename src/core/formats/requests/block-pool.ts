@@ -1,8 +1,9 @@
-import type { Block, Source } from '../../model/block';
+import type { Block } from '../../model/block';
 import type { Chain, Link } from '../../model/chain';
 import { digest } from '../../tokens/digest';
 import type { TraceBuilder } from '../builder';
 import type { SentDraft } from '../shapes/shape';
+import type { Locate } from './request-lines';
 
 /** One content, and its blocks. It needs as many as the most times that it stood in one window. */
 interface Pooled {
@@ -50,24 +51,25 @@ export class BlockPool {
   }
 
   /** `scope` names all that the drafts depend on beside the value. They are made only for new content. */
-  take(value: unknown, scope: string, source: Source, makeDrafts: () => SentDraft[]): SentItem {
+  take(value: unknown, scope: string, locate: Locate, makeDrafts: () => SentDraft[]): SentItem {
     const spelling = digest([scope, value]);
     let drafts: SentDraft[] | undefined;
     let item = this.items.get(spelling);
     if (!item) this.items.set(spelling, (item = this.itemOf((drafts = makeDrafts()), scope)));
-    const blocks = item.parts.map(({ pooled, notes }, index) => {
+    const blocks = item.parts.map(({ pooled, notes }, index, { length }) => {
       if (pooled.window !== this.window) pooled.uses = 0;
       pooled.window = this.window;
-      const add = (): Block => this.builder.addBlock((drafts ??= makeDrafts())[index] as SentDraft, source);
+      const add = (): Block =>
+        this.builder.addBlock((drafts ??= makeDrafts())[index] as SentDraft, locate(value, index, length));
       return { block: (pooled.blocks[pooled.uses++] ??= add()), ...notes };
     });
     return { key: item.key, blocks };
   }
 
   /** Blocks of their own, for a window whose earlier part is not walked again. */
-  takeNew(drafts: SentDraft[], source: Source): SentItem {
-    const blocks = drafts.map((draft) => ({
-      block: this.builder.addBlock(draft, source),
+  takeNew(value: unknown, drafts: SentDraft[], locate: Locate): SentItem {
+    const blocks = drafts.map((draft, index) => ({
+      block: this.builder.addBlock(draft, locate(value, index, drafts.length)),
       ...notesOf(draft),
     }));
     return { key: 0, blocks };

@@ -12,6 +12,7 @@ import { BlockPool, type SentBlock } from './block-pool';
 import { Conversations } from './conversations';
 import { dropsEarlierThinking, opensTurn, shownHistory, type Message, type Shown } from './history';
 import { RequestBlocks } from './request-blocks';
+import type { Locate } from './request-lines';
 import { settingsOf } from './settings';
 
 export interface Exchange {
@@ -23,6 +24,10 @@ export interface Exchange {
   /** For where neither body names it. */
   model?: string;
   source: Source;
+  /** Finds the lines of messages and tools. Without it, all have `source`. */
+  locate?: Locate;
+  /** Where the response is in another record. */
+  replySource?: Source;
   /** Where the log knows the request's shape. Otherwise its content tells. */
   shape?: Shape;
   /** Where the log knows the conversation. Otherwise the messages tell. */
@@ -54,7 +59,7 @@ export class Exchanges {
   add(exchange: Exchange): Call | undefined {
     const shape = exchange.shape ?? shapeOfRequest(exchange.request, exchange.model);
     if (!shape) return undefined;
-    const { source, timeMs = null } = exchange;
+    const { source, replySource, timeMs = null, locate = (): Source => source } = exchange;
     const body = asObject(exchange.request);
     const request = shape.request(body);
     const replyShape = shapeOfResponse(asObject(exchange.response), shape);
@@ -68,7 +73,7 @@ export class Exchanges {
     const setting = {
       pool,
       toolCalls,
-      source,
+      locate,
       model,
       isUnbilled: !usage,
       isContinuation: previous !== undefined,
@@ -76,7 +81,7 @@ export class Exchanges {
     const blocks = new RequestBlocks(setting);
     const preamble = blocks.preamble(shape, request);
     const messages = blocks.messages(shape, request.messages);
-    const reply = blocks.messages(replyShape, response.messages);
+    const reply = blocks.messages(replyShape, response.messages, replySource ? () => replySource : locate);
 
     const dropsThinking = dropsEarlierThinking(model, settings);
     const shown = shownHistory(messages, preamble, dropsThinking);

@@ -1,16 +1,17 @@
-import type { Block, Source } from '../../model/block';
+import type { Block } from '../../model/block';
 import { encodingOf, isEncodingKnown } from '../../tokens/exact';
 import type { JsonObject } from '../json';
 import { rendererOf } from '../shapes/rendering';
 import type { ContentContext, RequestParts, SentDraft, Shape } from '../shapes/shape';
 import type { BlockPool, SentBlock } from './block-pool';
 import type { Message } from './history';
+import type { Locate } from './request-lines';
 
 interface Setting {
   pool: BlockPool;
   /** The newest call with each id. It outlives the request, whose history may be on the server. */
   toolCalls: Map<string, Block>;
-  source: Source;
+  locate: Locate;
   model: string;
   /** No bill will size the blocks, so they are counted exactly where that can be done. */
   isUnbilled: boolean;
@@ -34,7 +35,7 @@ export class RequestBlocks implements ContentContext {
   /** Deferred tools are listed too. */
   preamble(shape: Shape, { tools, system, options }: RequestParts): SentBlock[] {
     const take = (value: unknown, kind: string, makeDrafts: () => SentDraft[]): SentBlock[] =>
-      this.setting.pool.take(value, this.scope(shape, kind), this.setting.source, () =>
+      this.setting.pool.take(value, this.scope(shape, kind), this.setting.locate, () =>
         this.counted(makeDrafts()),
       ).blocks;
     const definitions = tools.flatMap((tool) => take(tool, 'tool', () => shape.toolDrafts(tool, this)));
@@ -49,14 +50,14 @@ export class RequestBlocks implements ContentContext {
     return [...added(opening), ...definitions, ...prompt, ...added(closing)];
   }
 
-  messages(shape: Shape, messages: JsonObject[]): Message[] {
-    const { pool, source, toolCalls, isContinuation } = this.setting;
+  messages(shape: Shape, messages: JsonObject[], locate = this.setting.locate): Message[] {
+    const { pool, toolCalls, isContinuation } = this.setting;
     const scope = this.scope(shape, 'message');
     return messages.map((message) => {
       const makeDrafts = (): SentDraft[] => this.counted(shape.messageDrafts(message, this));
       const item = isContinuation
-        ? pool.takeNew(makeDrafts(), source)
-        : pool.take(message, scope, source, makeDrafts);
+        ? pool.takeNew(message, makeDrafts(), locate)
+        : pool.take(message, scope, locate, makeDrafts);
       for (const { block } of item.blocks) {
         if (block.layer === 'assistant' && block.toolCallId !== undefined)
           toolCalls.set(block.toolCallId, block);

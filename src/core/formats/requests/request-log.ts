@@ -2,6 +2,7 @@ import type { Format } from '../format';
 import { asObject, asObjects, asString, asTimeMs, isObject, type JsonObject } from '../json';
 import { shapeOfRequest } from '../shapes';
 import { Exchanges } from './exchanges';
+import { locatorOf } from './request-lines';
 
 const NO_REQUEST = 'This line holds no Anthropic, OpenAI or Gemini request, and was skipped.';
 /** A bare list of messages is a conversation. These make it a request. */
@@ -18,12 +19,21 @@ export const requestLog: Format = {
   id: 'request-log',
   name: 'Request log',
   recognises: (value) => isObject(value) && (shapeOfRequest(value.request) !== undefined || isBody(value)),
+  timeInFolder: (value) => asTimeMs(asObject(value).timestamp),
   createReader(builder) {
     const exchanges = new Exchanges(builder);
     return {
-      read({ value, source }) {
+      read(record) {
+        const { value, source } = record;
         const { request = value, response, timestamp, model } = asObject(value);
-        const exchange = { request, response, timeMs: asTimeMs(timestamp), model: asString(model), source };
+        const exchange = {
+          request,
+          response,
+          timeMs: asTimeMs(timestamp),
+          model: asString(model),
+          source,
+          locate: locatorOf(record),
+        };
         if (!exchanges.add(exchange)) builder.addProblem(source, NO_REQUEST);
       },
     };

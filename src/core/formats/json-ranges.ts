@@ -1,0 +1,63 @@
+// Where values lie in JSON text. It works on bytes and builds no values, because a document can have
+// hundreds of megabytes, and what is wanted of it are ranges that can be read from the file again.
+
+export interface JsonRange {
+  start: number;
+  end: number;
+  /** Line breaks ahead of `start`. */
+  linesBefore: number;
+}
+
+const NEWLINE = 10;
+const SPACE = 32;
+const QUOTE = 34;
+const COMMA = 44;
+const COLON = 58;
+const BACKSLASH = 92;
+/** Outside a string, only a byte order mark has such bytes. */
+const FIRST_NON_ASCII = 128;
+/** With this bit set, a square bracket has the code of a brace. */
+const BRACE_BIT = 32;
+const OPENER = 123;
+const CLOSER = 125;
+
+/** The documents of a text that holds one or more. An unfinished last one runs to the end. */
+export function documentRanges(bytes: Uint8Array): JsonRange[] {
+  return rangesAtDepth(bytes, 0);
+}
+
+/** The items of an array, or the keys and values of an object in turn. */
+export function childRanges(bytes: Uint8Array): JsonRange[] {
+  return rangesAtDepth(bytes, 1);
+}
+
+function rangesAtDepth(bytes: Uint8Array, wantedDepth: number): JsonRange[] {
+  const ranges: JsonRange[] = [];
+  let open: JsonRange | undefined;
+  let depth = 0;
+  let linesBefore = 0;
+  for (let at = 0; at < bytes.length; at++) {
+    const byte = bytes[at] as number;
+    if (byte <= SPACE) {
+      if (byte === NEWLINE) linesBefore++;
+      continue;
+    }
+    const isCloser = (byte | BRACE_BIT) === CLOSER;
+    if (depth === wantedDepth) {
+      if (isCloser || byte === COMMA || byte === COLON) open = undefined;
+      else if (!open && byte < FIRST_NON_ASCII) ranges.push((open = { start: at, end: at, linesBefore }));
+    }
+    if (byte === QUOTE) at = closingQuote(bytes, at);
+    else if (isCloser) depth--;
+    else if ((byte | BRACE_BIT) === OPENER) depth++;
+    if (open) open.end = Math.min(at + 1, bytes.length);
+    if (isCloser && depth === wantedDepth) open = undefined;
+  }
+  return ranges;
+}
+
+function closingQuote(bytes: Uint8Array, openingQuote: number): number {
+  let at = openingQuote + 1;
+  while (at < bytes.length && bytes[at] !== QUOTE) at += bytes[at] === BACKSLASH ? 2 : 1;
+  return at;
+}

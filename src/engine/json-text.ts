@@ -1,0 +1,53 @@
+import { InputError } from '../core/model/input-error';
+
+/** A line or a document must fit in one string, and the engine's strings end at 512 MB. */
+export const MAX_RECORD_BYTES = 400 * 2 ** 20;
+export const NOT_JSON = Symbol('not JSON');
+
+const decoder = new TextDecoder();
+
+/** Undefined for white space alone. */
+export function parseJson(bytes: Uint8Array): unknown {
+  const text = decoder.decode(bytes);
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text.trim() === '' ? undefined : NOT_JSON;
+  }
+}
+
+/** Whether a line that is no JSON by itself is how a pretty-printer starts a document. */
+export function opensDocument(line: Uint8Array): boolean {
+  return /^\s*([[{]\s*("[\w-]*"\s*:\s*)?)+$/.test(decoder.decode(line.subarray(0, 200)));
+}
+
+export function tooLarge(file: string, what: string): InputError {
+  return new InputError(
+    `${file}: ${what} is larger than the limit of ${MAX_RECORD_BYTES / 2 ** 20} MB. JSON Lines files can have any size.`,
+  );
+}
+
+/** Names the line of a document's first fault. The message of `JSON.parse` would quote the text, which may be a key. */
+export async function brokenDocument(
+  file: string,
+  bytes: Uint8Array,
+  firstLine: number,
+): Promise<InputError> {
+  const { visit, printParseErrorCode } = await import('jsonc-parser');
+  const text = decoder.decode(bytes).trimEnd();
+  let cause = 'this JSON document is not valid';
+  const onError = (code: number, offset: number, length: number, line: number): never => {
+    const words = printParseErrorCode(code).replace(/\B[A-Z]/g, ' $&');
+    cause =
+      offset + length >= text.length && !/[}\]]$/.test(text.slice(offset))
+        ? `this JSON document ends too early, at line ${firstLine + line}. It may be cut off, or still being written`
+        : `line ${firstLine + line} is not valid JSON (${words.toLowerCase()})`;
+    throw new Error('The first fault is enough.');
+  };
+  try {
+    visit(text, { onError }, { disallowComments: true });
+  } catch {
+    // The cause has been noted, unless the document is nested too deeply to be walked.
+  }
+  return new InputError(`${file}: ${cause}.`);
+}
