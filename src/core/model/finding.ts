@@ -19,6 +19,8 @@ export interface CallRef {
 
 export interface Finding extends Place {
   rule: string;
+  /** The rule's name, which unlike the title holds no text of the trace. */
+  name?: string;
   severity: Severity;
   /** A few words that name the thing. */
   title: string;

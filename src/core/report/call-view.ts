@@ -1,3 +1,4 @@
+import { compactsAtTokens } from '../analysis/compactions';
 import type { Analysis, CallFacts, ThreadFacts } from '../analysis/facts';
 import { burialsAt, middleOf, restatementOf, sankAtCall } from '../analysis/positions';
 import { formatTokens } from '../model/display';
@@ -51,19 +52,6 @@ export function buildCallView(analysis: Analysis, at: CallRef): CallView {
     cacheWriteTokens: usage.cacheWriteTokens,
     cacheBreak: cacheBreak && { ...cacheBreak, block: blocks.find(holds(cacheBreak.tokenOffset)) ?? null },
   };
-}
-
-/** Where this thread was seen to compact by itself, or else where its agent is documented to. */
-function compactsAtTokens({ thread, calls }: ThreadFacts, facts: CallFacts): number | null {
-  const automatic = calls.findLast(
-    ({ call, index }) =>
-      index > 0 && call.model === facts.call.model && call.events.some((event) => event.isAutomatic),
-  );
-  const seenTokens = automatic && calls[automatic.index - 1]?.inputTokens;
-  const { windowTokens } = facts;
-  const documentedTokens =
-    windowTokens && thread.compactionReserveTokens && windowTokens - thread.compactionReserveTokens;
-  return seenTokens ?? (documentedTokens && documentedTokens > 0 ? documentedTokens : null);
 }
 
 function layerViews({ layers }: CallFacts, blocks: BlockView[]): LayerView[] {

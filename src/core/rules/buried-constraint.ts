@@ -9,6 +9,7 @@ const MOST_FINDINGS = 3;
 
 export const buriedConstraint: Rule = {
   id: 'buried-constraint',
+  name: 'Instruction in the middle',
   check({ threads, settings: { position } }) {
     // Nobody can write to a sub-agent, so there is nothing to do about its window.
     return threads

@@ -22,6 +22,7 @@ const REMEDIES: Partial<Record<BreakCause, string>> = {
 /** One finding for each cause, with the total of its breaks. */
 export const cacheBreak: Rule = {
   id: 'cache-break',
+  name: 'Cache break',
   check({ threads }) {
     const byCause = new Map<BreakCause, Broken[]>();
     for (const thread of threads) {

@@ -23,7 +23,7 @@ export async function runRules(analysis: Analysis, textsOf: ReadTexts): Promise<
     const chosen = analysis.settings.rules[rule.id] as Severity | undefined;
     for (const { claims = [], ...found } of await checkSafely(rule, analysis, context)) {
       for (const carried of claims) claimed.add(carried);
-      findings.push({ rule: rule.id, ...found, severity: chosen ?? found.severity });
+      findings.push({ rule: rule.id, name: rule.name, ...found, severity: chosen ?? found.severity });
     }
   }
   return findings.sort(

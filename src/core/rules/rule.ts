@@ -25,6 +25,8 @@ export interface RuleContext {
 export interface Rule {
   /** Also its file's name, and its heading in docs/findings.md. */
   id: string;
+  /** A few words that hold no text of the trace. */
+  name: string;
   /** Runs only where the settings give it a severity. */
   isOffByDefault?: boolean;
   /** Says what the trace would have to record for the rule to apply. */
