@@ -3,11 +3,14 @@ import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import type { Folder } from '../core/formats/format';
 import { findInHead } from './file-head';
 
+/** A run that is filed by day has side files under other days. */
+const DAY_FOLDER = /(?<=[\\/]\w*sessions)[\\/]\d{4}[\\/]\d\d[\\/]\d\d$/;
+
 /** The full path of a side file. Undefined outside the trace's folder, since a trace can name any path. */
 export function resolveBeside(traceFile: string, path: string): string | undefined {
-  const root = dirname(traceFile);
-  const fullPath = join(root, path);
-  const steps = relative(root, fullPath);
+  const folder = dirname(traceFile);
+  const fullPath = join(folder, path);
+  const steps = relative(folder.replace(DAY_FOLDER, ''), fullPath);
   return steps.split(sep)[0] === '..' || isAbsolute(steps) || path.includes('\0') ? undefined : fullPath;
 }
 

@@ -1,6 +1,6 @@
 import type { Block } from '../model/block';
 import type { Analysis, Carried, ThreadFacts } from './facts';
-import { onlyReads } from './shell';
+import { onlyReads } from '../model/shell';
 
 /** `wait` polls or waits for something else, and `run` may do anything. */
 export type Effect = 'read' | 'write' | 'plan' | 'wait' | 'run';

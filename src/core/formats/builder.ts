@@ -122,6 +122,11 @@ export class TraceBuilder {
     return call;
   }
 
+  /** For a trace that gives the provider's id only after the reply. */
+  renameCall(call: Call, id: string): void {
+    call.id = claimId(this.callIds, id);
+  }
+
   addProblem({ file, line }: Place, message: string): void {
     const { problems } = this.trace;
     if (problems.length < MAX_PROBLEMS) problems.push({ file, line, message });

@@ -14,7 +14,9 @@ export function sizeHiddenThinking(
   outputTokens: number,
   statedThinkingTokens: number,
 ): void {
-  const hidden = reply.filter(({ kind, bytes }) => kind === 'thinking' && bytes === 0);
+  const hidden = reply.filter(
+    ({ kind, bytes, isSizeUnknown }) => kind === 'thinking' && (bytes === 0 || isSizeUnknown),
+  );
   if (hidden.length === 0) return;
   const visibleTokens = reply.reduce(
     (sum, block) => sum + (hidden.includes(block) ? 0 : block.size[vocabulary]),

@@ -1,23 +1,62 @@
 import type { Block } from '../model/block';
 import type { Layer } from '../model/layers';
-import { asString, type JsonObject } from './json';
+import { asString, asStrings, type JsonObject } from './json';
 
 // What a tool's name and arguments say about its call and its result, for every format.
+// Names are compared in lower case, without dashes and underscores.
 
-const RETRIEVING_TOOL = /^(read|notebookread|grep|glob|ls|webfetch|websearch|readmcpresourcetool)$/;
-const PLANNING_TOOL = /^(todowrite|taskcreate|exitplanmode)$/;
+const FILE_READING_TOOLS = ['read', 'readfile', 'view', 'viewimage', 'notebookread'];
+const FILE_WRITING_TOOLS = ['write', 'writefile', 'create', 'edit', 'editfile'];
+const RETRIEVING_TOOLS = new Set([
+  ...FILE_READING_TOOLS,
+  ...[
+    'grep',
+    'glob',
+    'ls',
+    'list',
+    'find',
+    'rg',
+    'webfetch',
+    'websearch',
+    'codesearch',
+    'readmcpresourcetool',
+  ],
+  // Gemini CLI.
+  ...[
+    'readmanyfiles',
+    'listdirectory',
+    'searchfilecontent',
+    'grepsearch',
+    'googlewebsearch',
+    'readmcpresource',
+  ],
+  // Copilot.
+  ...['listdir', 'filesearch', 'semanticsearch', 'fetchwebpage', 'githubrepo', 'listcodeusages'],
+]);
+const PLANNING_TOOLS = new Set([
+  ...['todowrite', 'taskcreate', 'exitplanmode'],
+  ...['updateplan', 'writetodos', 'trackercreatetask', 'managetodolist', 'updatetodo'],
+]);
+/** Elsewhere, `path` may be a folder to search. */
+const TOOLS_WITH_FILE_AS_PATH = new Set([...FILE_READING_TOOLS, ...FILE_WRITING_TOOLS]);
+
 const PATH_ARGUMENTS = ['file_path', 'filePath', 'notebook_path', 'absolute_path'];
 const SUBJECT_ARGUMENTS = [
-  'command',
-  'cmd',
   'pattern',
   'query',
   'url',
   'path',
+  'dir_path',
   'skill',
   'subject',
   'description',
+  'task_name',
+  'agent_name',
 ];
+const PATCHED_FILE = /^\*\*\* (?:Add|Update|Delete) File: (.+)$/m;
+/** Codex's newer models write a script that calls the shell tool. */
+const SCRIPTED_COMMAND = /\bcmd"?: *(["'`])((?:\\.|(?!\1)[^\\])*)\1/g;
+const MAX_SCRIPT_CHARS = 4000;
 
 function bareName(toolName: string): string {
   return toolName.toLowerCase().replace(/[_-]/g, '');
@@ -27,16 +66,38 @@ function firstString(input: JsonObject, keys: string[]): string | undefined {
   return keys.map((key) => asString(input[key])).find(Boolean);
 }
 
+function pathOf(name: string, input: JsonObject): string | undefined {
+  if (name === 'applypatch') return PATCHED_FILE.exec(firstString(input, ['input', 'patchText']) ?? '')?.[1];
+  return firstString(input, TOOLS_WITH_FILE_AS_PATH.has(name) ? [...PATH_ARGUMENTS, 'path'] : PATH_ARGUMENTS);
+}
+
+function commandOf(name: string, input: JsonObject): string | undefined {
+  if (name === 'exec' && typeof input.input === 'string') return commandsIn(input.input);
+  const words = asStrings(input.command);
+  if (words.length === 0) return firstString(input, ['command', 'cmd']);
+  return words.length === 3 && /^-l?c$/.test(words[1] ?? '') ? words[2] : words.join(' ');
+}
+
+/** Undefined where the script does more than run commands that it spells out. */
+function commandsIn(script: string): string | undefined {
+  if (script.length > MAX_SCRIPT_CHARS) return undefined;
+  const commands = [...script.matchAll(SCRIPTED_COMMAND)].map(([, , text = '']) =>
+    text.replace(/\\(.)/g, (_escape, letter: string) => (letter === 'n' ? '\n' : letter)),
+  );
+  return commands.length === script.match(/\btools\.\w+\(/g)?.length ? commands.join('\n') : undefined;
+}
+
 /** The label, kind and file of a tool call. Paths in the label are relative to `workingFolder`. */
 export function describeToolCall(
   toolName: string,
   input: JsonObject,
   workingFolder = '',
 ): Pick<Block, 'label' | 'kind' | 'path' | 'toolName' | 'command'> {
-  const path = firstString(input, PATH_ARGUMENTS);
-  const subject = path ?? firstString(input, SUBJECT_ARGUMENTS) ?? '';
-  const kind = PLANNING_TOOL.test(bareName(toolName)) ? 'plan' : 'toolCall';
-  const command = path === undefined ? firstString(input, ['command', 'cmd']) : undefined;
+  const name = bareName(toolName);
+  const path = pathOf(name, input);
+  const command = path === undefined ? commandOf(name, input) : undefined;
+  const subject = path ?? command ?? firstString(input, SUBJECT_ARGUMENTS) ?? '';
+  const kind = PLANNING_TOOLS.has(name) ? 'plan' : 'toolCall';
   return { label: `${toolName} ${relativeTo(workingFolder, subject)}`, kind, path, toolName, command };
 }
 
@@ -46,5 +107,5 @@ export function relativeTo(folder: string, path: string): string {
 }
 
 export function layerOfResult(toolName: string | undefined, isError: boolean): Layer {
-  return !isError && RETRIEVING_TOOL.test(bareName(toolName ?? '')) ? 'retrieved' : 'toolResults';
+  return !isError && RETRIEVING_TOOLS.has(bareName(toolName ?? '')) ? 'retrieved' : 'toolResults';
 }

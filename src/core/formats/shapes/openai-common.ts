@@ -74,8 +74,12 @@ function mediaOf(part: JsonObject): Media | undefined {
 
 /** Chat nests a definition under its type, Responses does not, and a namespace holds several. */
 export function definitionDrafts(tool: JsonObject, renderer: Renderer): SentDraft[] {
-  if (tool.type === 'namespace')
-    return asObjects(tool.tools).flatMap((inner) => definitionDrafts(inner, renderer));
+  if (tool.type === 'namespace') {
+    const inner = asObjects(tool.tools).flatMap((each) => definitionDrafts(each, renderer));
+    const text = asString(tool.description);
+    const label = `Namespace ${asString(tool.name)}`;
+    return text ? [{ layer: 'tools', kind: 'text', label, text }, ...inner] : inner;
+  }
   const fields = asObject(tool.function ?? tool.custom ?? tool);
   const type = asString(tool.type) || 'function';
   const spec = {
