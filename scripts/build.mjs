@@ -1,5 +1,5 @@
 // Bundles the four programs into dist/. --debug adds source maps, and --watch also builds again on every change.
-import { rm } from 'node:fs/promises';
+import { cp, rm } from 'node:fs/promises';
 import { build, context } from 'esbuild';
 
 const isWatching = process.argv.includes('--watch');
@@ -21,7 +21,8 @@ const programs = [
     entryPoints: { cli: 'src/cli/main.ts', engine: 'src/engine/main.ts' },
     format: 'esm',
     splitting: true,
-    chunkNames: 'chunks/[name]-[hash]',
+    // In one folder, so that the estimator's tables are beside whichever chunk reads them.
+    chunkNames: 'chunk-[hash]',
     outExtension: { '.js': '.mjs' },
     banner: {
       js: "#!/usr/bin/env node\nimport{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
@@ -39,5 +40,6 @@ const programs = [
 ];
 
 await rm('dist', { recursive: true, force: true });
+await cp('src/core/tokens/estimator.bin', 'dist/estimator.bin');
 if (isWatching) await Promise.all(programs.map(async (options) => (await context(options)).watch()));
 else await Promise.all(programs.map((options) => build(options)));

@@ -1,5 +1,5 @@
 // Usage: npx tsx scripts/estimator/fit.ts <scratch>
-// Fits src/core/tokens/weights.json to the texts under <scratch>/fit. The same texts give the same file.
+// Fits src/core/tokens/estimator.bin to the texts under <scratch>/fit. The same texts give the same file.
 import { writeFileSync } from 'node:fs';
 import { loadReference } from './counters';
 import { labelPieces } from './label';
@@ -12,5 +12,4 @@ if (!scratch) throw new Error('Name the scratch folder that holds the texts.');
 
 const pieces = labelPieces(readSources(scratch, 'fit'), loadReference(scratch), seededRandom(1));
 console.log(`Labelled ${pieces.length} distinct pieces.`);
-const json = JSON.stringify(fitTables(pieces, seededRandom(2)), null, 2);
-writeFileSync(new URL('../../src/core/tokens/weights.json', import.meta.url), `${json}\n`);
+writeFileSync('src/core/tokens/estimator.bin', fitTables(pieces, seededRandom(2)));

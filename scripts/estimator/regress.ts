@@ -1,10 +1,12 @@
 // Fits the feature weights to labelled pieces by least squares, with AdaGrad steps.
-import { FEATURE_SLOTS, featureSlots, findFeatures } from '../../src/core/tokens/features';
+import { featureSlots, findFeatures } from '../../src/core/tokens/features';
+import { MAX_PIECE_BYTES } from '../../src/core/tokens/pieces';
+import { FEATURE_SLOT_BITS } from '../../src/core/tokens/tables';
 import type { Piece } from './label';
 import { type Random, shuffle } from './random';
 
-const EPOCHS = 3;
-const LEARNING_RATE = 0.3;
+const FEATURE_SLOTS = 1 << FEATURE_SLOT_BITS;
+const LEARNING_RATE = 0.6;
 
 /** Four numbers a slot: a weight for each vocabulary, then the squared gradients seen so far. */
 export type Model = Float32Array;
@@ -12,12 +14,14 @@ export type Model = Float32Array;
 /** How often each slot occurs in the piece being learnt. */
 const repeats = new Uint16Array(FEATURE_SLOTS);
 
-export function fitFeatures(pieces: Piece[], random: Random): Model {
+const pieceBytes = Buffer.alloc(MAX_PIECE_BYTES);
+
+export function fitFeatures(pieces: Piece[], epochs: number, random: Random): Model {
   const model = new Float32Array(FEATURE_SLOTS * 4);
   const order = [...pieces];
-  for (let epoch = 0; epoch < EPOCHS; epoch++) {
+  for (let epoch = 0; epoch < epochs; epoch++) {
     shuffle(random, order).forEach((piece, done) => {
-      const remaining = 1 - (epoch + done / order.length) / EPOCHS;
+      const remaining = 1 - (epoch + done / order.length) / epochs;
       step(model, piece, LEARNING_RATE * remaining);
     });
   }
@@ -26,7 +30,7 @@ export function fitFeatures(pieces: Piece[], random: Random): Model {
 
 /** The label less the prediction, for each vocabulary. Leaves the piece's features in `featureSlots`. */
 export function residuals(model: Model, piece: Piece): { errors: number[]; featureCount: number } {
-  const featureCount = findFeatures(piece.text, 0, piece.text.length, piece.context);
+  const featureCount = findFeatures(pieceBytes, 0, pieceBytes.write(piece.latin1, 'latin1'), piece.context);
   let [old, next, o200k] = piece.tokens;
   for (let feature = 0; feature < featureCount; feature++) {
     const at = featureSlots[feature]! * 4;
@@ -40,7 +44,7 @@ export function residuals(model: Model, piece: Piece): { errors: number[]; featu
 function step(model: Model, piece: Piece, rate: number): void {
   const { errors, featureCount } = residuals(model, piece);
   // Unknown pieces are rare ones, so common pieces get little more say than those.
-  const weight = Math.min(piece.importance, 6) ** 0.5 * Math.min(1, 48 / featureCount);
+  const weight = Math.min(piece.importance, 6) ** 0.7 * Math.min(1, 48 / featureCount);
   const slots = featureSlots.subarray(0, featureCount);
   for (const slot of slots) {
     model[slot * 4 + 3]! += weight * weight;

@@ -1,5 +1,6 @@
 import { imageSize } from 'image-size';
 import type { TokenCounts } from '../model/tokens';
+import type { OpenAiImageRule } from '../providers/openai-framing';
 
 export interface Pixels {
   width: number;
@@ -43,20 +44,30 @@ function shrunk({ width, height }: Pixels, factor: number): Pixels {
 }
 
 /** OpenAI's 512-pixel tiles, after fitting 2,048 pixels and then a short side of 768. */
-export function openAiTiles(pixels: Pixels): number {
+function openAiTiles(pixels: Pixels): number {
   const fitted = shrunk(pixels, 2048 / Math.max(pixels.width, pixels.height));
   const { width, height } = shrunk(fitted, 768 / Math.min(fitted.width, fitted.height));
   return Math.ceil(width / 512) * Math.ceil(height / 512);
 }
 
 /** OpenAI's 32-pixel patches. A larger image shrinks until whole patches fit the limit. */
-export function openAiPatches({ width, height }: Pixels, mostPatches: number): number {
+function openAiPatches({ width, height }: Pixels, mostPatches: number): number {
   const patches = Math.ceil(width / 32) * Math.ceil(height / 32);
   if (patches <= mostPatches) return patches;
   const across = Math.sqrt((mostPatches * width) / height);
   const down = mostPatches / across;
   const fit = Math.min(Math.max(1, Math.floor(across)) / across, Math.max(1, Math.floor(down)) / down);
   return Math.min(mostPatches, Math.ceil(across * fit - 1e-9) * Math.ceil(down * fit - 1e-9));
+}
+
+export function openAiImageTokens(pixels: Pixels, detail: string, rule: OpenAiImageRule): number {
+  if ('tileTokens' in rule)
+    return rule.baseTokens + (detail === 'low' ? 0 : rule.tileTokens * openAiTiles(pixels));
+  const isOriginal =
+    detail === 'original' || (rule.isOriginalByDefault === true && detail !== 'high' && detail !== 'low');
+  const mostPatches = (isOriginal && rule.mostOriginalPatches) || rule.mostPatches;
+  // Rounding first keeps 1.2 times 300 from coming out above 360.
+  return Math.ceil(Math.round(100 * rule.patchTokens * openAiPatches(pixels, mostPatches)) / 100);
 }
 
 export function geminiTiles({ width, height }: Pixels): number {

@@ -42,8 +42,10 @@ export class RequestBlocks implements ContentContext {
     const prompt = system.flatMap((message) =>
       take(message, 'system', () => shape.messageDrafts(message, this)),
     );
-    const hasTools = definitions.length > 0 || prompt.some(({ block }) => block.kind === 'toolDefinition');
-    const outline = { ...options, hasTools, hasSystem: system.length > 0 };
+    const toolNames = [...definitions, ...prompt].flatMap(({ block }) =>
+      block.kind === 'toolDefinition' ? (block.toolName ?? '') : [],
+    );
+    const outline = { ...options, toolNames, hasSystem: system.length > 0 };
     const { opening, closing } = rendererOf(shape.id, this.model).surroundings(outline);
     const added = (drafts: SentDraft[]): SentBlock[] =>
       drafts.flatMap((draft) => take(draft, `added ${draft.rendered ?? ''}`, () => [draft]));

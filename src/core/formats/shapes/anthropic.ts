@@ -57,7 +57,7 @@ export const anthropic: Shape = {
       marked(draftsOfPart(part, LAYER_OF_ROLE[role], context), part),
     );
     if (message.clear_at === 'next_user_message') for (const draft of drafts) draft.isTransient = true;
-    return framed(drafts, rendererOf('anthropic', context.model).message(role, ''));
+    return framed(drafts, role, rendererOf('anthropic', context.model));
   },
   toolDrafts: (tool, { model }) => marked([toolDefinitionDraft(tool, model)], tool),
 };

@@ -1,5 +1,5 @@
 import type { Layer } from '../../model/layers';
-import { addCounts, type TokenCounts } from '../../model/tokens';
+import { addCounts } from '../../model/tokens';
 import { asObjects, asText, type JsonObject } from '../json';
 import { describeToolCall, layerOfResult } from '../tools';
 import type { Renderer, Role, ToolSpec } from './rendering/renderer';
@@ -96,10 +96,15 @@ export function definitionDraft(tool: ToolSpec, renderer: Renderer): SentDraft {
 }
 
 /** The first block of a message carries the message's framing. */
-export function framed(drafts: SentDraft[], tokens: TokenCounts): SentDraft[] {
+export function framed(drafts: SentDraft[], role: Role, renderer: Renderer): SentDraft[] {
   const [first] = drafts;
+  const tokens = renderer.message(role, drafts.filter(isToolCall).length);
   if (first) first.framing = first.framing ? addCounts(first.framing, tokens) : tokens;
   return drafts;
+}
+
+export function isToolCall({ layer, toolCallId }: Pick<SentDraft, 'layer' | 'toolCallId'>): boolean {
+  return layer === 'assistant' && toolCallId !== undefined;
 }
 
 /** Moves the cache marker of a part, a message or a tool to the last of its blocks. */

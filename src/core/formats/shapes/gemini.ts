@@ -161,7 +161,7 @@ export const gemini: Shape = {
     const role = roleOf(message);
     const parts = listOf(message.parts ?? message);
     const drafts = parts.flatMap((part) => draftsOfGeminiPart(part, LAYER_OF_ROLE[role], context));
-    return framed(drafts, rendererOf('gemini', context.model).message(role, ''));
+    return framed(drafts, role, rendererOf('gemini', context.model));
   },
   toolDrafts(tool, { model }) {
     const renderer = rendererOf('gemini', model);

@@ -65,6 +65,8 @@ function spokenDrafts(message: JsonObject, context: ContentContext, renderer: Re
     ...contentDrafts(message.content || message.refusal, layer, context, renderer),
     ...callDrafts(message, context, renderer),
   ];
+  const author = asString(message.name);
+  if (author && drafts[0]?.text) drafts[0].rendered = `${author}\n${drafts[0].rendered ?? drafts[0].text}`;
   // An empty message still costs its framing.
   return drafts.length > 0 ? drafts : [textDraft('', layer)];
 }
@@ -92,10 +94,7 @@ export const openAiChat: Shape = {
     const renderer = rendererOf('openai-chat', context.model);
     const role = roleOf(message);
     const drafts = (role === 'tool' ? resultDrafts : spokenDrafts)(message, context, renderer);
-    return framed(
-      marked(drafts, message),
-      renderer.message(role, role === 'tool' ? '' : asString(message.name)),
-    );
+    return framed(marked(drafts, message), role, renderer);
   },
   toolDrafts: (tool, { model }) => definitionDrafts(tool, rendererOf('openai-chat', model)),
 };

@@ -82,9 +82,12 @@ export function definitionDrafts(tool: JsonObject, renderer: Renderer): SentDraf
   }
   const fields = asObject(tool.function ?? tool.custom ?? tool);
   const type = asString(tool.type) || 'function';
+  const format = asObject(fields.format);
+  // A free-form tool's grammar is shown with its description.
+  const grammar = asString(asObject(format.grammar ?? format).definition);
   const spec = {
     name: asString(fields.name ?? fields.server_label) || type,
-    description: asString(fields.description) || undefined,
+    description: `${asString(fields.description)}${grammar && `\n${grammar}`}` || undefined,
     schema: asObject(fields.parameters ?? fields.input_schema),
     builtIn: type === 'function' || type === 'custom' ? undefined : type,
     sent: tool,

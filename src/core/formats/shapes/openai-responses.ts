@@ -127,7 +127,7 @@ export const openAiResponses: Shape = {
   }),
   messageDrafts(item, context) {
     const renderer = rendererOf('openai-responses', context.model);
-    return framed(itemDrafts(item, context, renderer), renderer.message(roleOf(item), ''));
+    return framed(itemDrafts(item, context, renderer), roleOf(item), renderer);
   },
   toolDrafts: (tool, { model }) => definitionDrafts(tool, rendererOf('openai-responses', model)),
 };

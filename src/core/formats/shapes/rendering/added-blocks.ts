@@ -1,6 +1,6 @@
 import { sameInAll } from '../../../model/tokens';
 import type { BlockDraft } from '../../builder';
-import type { Options } from './renderer';
+import type { Options, Sizing } from './renderer';
 
 // Blocks that a provider adds to a request. Each list is empty where the block would be.
 
@@ -28,3 +28,6 @@ export function schemaBlock(
 export function forcedToolName({ toolChoice }: Options): string | undefined {
   return typeof toolChoice === 'object' ? toolChoice.name : undefined;
 }
+
+/** The provider's own prompt for a tool such as web search. Its size is a placeholder until a bill decides. */
+export const UNPUBLISHED_TOOL: Sizing = { size: sameInAll(300), isSizeUnknown: true };

@@ -32,12 +32,13 @@ export function claudeRenderer(model: string): Renderer {
     }),
     image: claudeImageTokens,
     surroundings(outline) {
-      const isForced = outline.hasTools && outline.toolChoice !== 'auto' && outline.toolChoice !== 'none';
+      const isForced =
+        outline.toolNames.length > 0 && outline.toolChoice !== 'auto' && outline.toolChoice !== 'none';
       return {
         opening: framingBlock(
           'tools',
           "Anthropic's tool preamble",
-          outline.hasTools ? toolPreambleTokens(model) : 0,
+          outline.toolNames.length > 0 ? toolPreambleTokens(model) : 0,
         ),
         closing: [
           ...framingBlock('tools', 'Forced tool use', isForced ? 92 : 0, forcedToolName(outline)),

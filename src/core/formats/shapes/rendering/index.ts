@@ -19,5 +19,7 @@ export function rendererOf(shape: ShapeId, model = ''): Renderer {
 function createRenderer(shape: ShapeId, model: string): Renderer {
   const provider = traitsOf(model).provider ?? shape;
   if (provider === 'anthropic') return claudeRenderer(model);
-  return provider === 'google' || provider === 'gemini' ? geminiRenderer(model) : openAiRenderer(model);
+  return provider === 'google' || provider === 'gemini'
+    ? geminiRenderer(model)
+    : openAiRenderer(model, shape === 'openai-responses');
 }

@@ -6,7 +6,7 @@ import type { JsonObject } from '../../json';
 export type Role = 'system' | 'user' | 'assistant' | 'tool';
 
 /** What sizes a block, beside its text. */
-export type Sizing = Pick<BlockDraft, 'rendered' | 'framing' | 'size'>;
+export type Sizing = Pick<BlockDraft, 'rendered' | 'framing' | 'size' | 'isSizeUnknown'>;
 
 export interface ToolSpec {
   name: string;
@@ -27,7 +27,7 @@ export interface Options {
 }
 
 export interface Outline extends Options {
-  hasTools: boolean;
+  toolNames: string[];
   hasSystem: boolean;
 }
 
@@ -35,7 +35,8 @@ export interface Outline extends Options {
 export interface Renderer {
   /** Renderers with one id give a message the same size. */
   id: string;
-  message(role: Role, authorName: string): TokenCounts;
+  /** Several tool calls in one message are framed unlike one. */
+  message(role: Role, toolCallCount: number): TokenCounts;
   /** The input is an object, or the text that the model wrote. */
   toolCall(name: string, input: JsonObject | string): Sizing;
   toolResult(name: string, isError: boolean): TokenCounts;
