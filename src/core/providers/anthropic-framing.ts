@@ -9,19 +9,63 @@ function byGeneration(claudeOld: number, claudeNew: number): TokenCounts {
 
 export const CLAUDE_FRAMING = {
   turn: byGeneration(3, 2),
-  toolCall: byGeneration(26, 14),
+  systemMessage: byGeneration(1, 1),
+  toolCall: byGeneration(27, 16),
   toolArgument: byGeneration(11, 15),
   toolResult: byGeneration(14, 10),
   errorResult: byGeneration(8, 8),
   toolDefinition: byGeneration(1, 1),
+  /** Parallel calls share one wrapper, and their results get a longer one. */
+  parallelTurn: byGeneration(65, 65),
+  parallelCall: byGeneration(-16, -16),
 };
 
-/** The prompt that explains tool use, added once. From Anthropic's pricing page, as of 2027-01-02. */
-export function toolPreambleTokens(model: string): number {
-  const { family, version } = traitsOf(model);
-  if (version === null || version > 5 || (version === 5 && family !== 'sonnet')) return 286;
-  if (version === 5) return 354;
-  if (version >= 4.7) return version === 4.7 ? 675 : 290;
-  if (version >= 4.5) return version === 4.6 ? 497 : 496;
-  return 313;
+/** The prompt that explains tool use: when the model chooses, and when it must call a tool. */
+type Preamble = [chosen: number, forced: number];
+
+// Anthropic's pricing page, as of 2027-01-02; 3.x is read off bills. The first match wins.
+const PREAMBLES: [model: RegExp, tokens: Preamble][] = [
+  [/3-opus/, [533, 288]],
+  [/3-haiku/, [260, 348]],
+  [/3-5-haiku/, [264, 355]],
+  [/3-5-sonnet/, [292, 261]],
+  [/claude-3|-4(-[01])?(-\d{8}|-latest)?$/, [313, 315]],
+  [/-4-5/, [496, 588]],
+  [/-4-6/, [497, 589]],
+  [/-4-7/, [675, 804]],
+  [/-4-8/, [290, 410]],
+  [/sonnet-5(-\d{8})?$/, [354, 474]],
+];
+const NEWEST_PREAMBLE: Preamble = [286, 406];
+
+export function toolPreambleTokens(model: string, isForced = false): number {
+  const { name } = traitsOf(model);
+  return (PREAMBLES.find(([pattern]) => pattern.test(name))?.[1] ?? NEWEST_PREAMBLE)[isForced ? 1 : 0];
+}
+
+/** In tokens, but for the last. */
+export interface RequestFraming {
+  /** Beyond the first message's turn. */
+  request: number;
+  /** For a request that sets `thinking` to `enabled`. */
+  thinking: number;
+  outputSchema: number;
+  /** Tool definitions are shown with `\u` escapes. */
+  escapesTools: boolean;
+}
+
+export function requestFraming(model: string): RequestFraming {
+  const version = traitsOf(model).version ?? 5;
+  return {
+    request: version === 4.7 ? 9 : 4,
+    thinking: 29,
+    outputSchema: version < 4.7 ? 120 : 160,
+    escapesTools: version < 4.6,
+  };
+}
+
+/** Anthropic's pricing page, as of 2027-01-02. The prompts of its other tools have no published size. */
+export function builtInToolTokens(type: string): TokenCounts | undefined {
+  if (type.startsWith('bash_')) return byGeneration(244, 325);
+  return type.startsWith('text_editor_') ? byGeneration(745, 974) : undefined;
 }
