@@ -3,13 +3,60 @@ import type { Analysis, Carried } from '../analysis/facts';
 import { WastePricer } from '../analysis/waste';
 import type { Block } from '../model/block';
 import type { Finding, InapplicableRule, Severity } from '../model/finding';
+import type { Settings } from '../model/settings';
 import { buriedConstraint } from './buried-constraint';
 import { cacheBreak } from './cache-break';
+import { compactionNear } from './compaction-near';
+import { delegableSearch } from './delegable-search';
+import { disprovedClaim } from './disproved-claim';
+import { disprovedReference } from './disproved-reference';
+import { droppedTurns } from './dropped-turns';
+import { duplicateContent } from './duplicate-content';
+import { errorsAfterCompaction } from './errors-after-compaction';
+import { instructionClash } from './instruction-clash';
+import { looseJson } from './loose-json';
+import { noisyLog } from './noisy-log';
+import { overlappingTools } from './overlapping-tools';
+import { oversizedResult } from './oversized-result';
+import { repeatedCall } from './repeated-call';
+import { rereadAfterCompaction } from './reread-after-compaction';
+import { staleFileCopy } from './stale-file-copy';
+import { stalePlan } from './stale-plan';
+import { summaryOfSummary } from './summary-of-summary';
+import { tooManyTools } from './too-many-tools';
+import { unknownTool } from './unknown-tool';
+import { unusedRetrieval } from './unused-retrieval';
+import { unusedTools } from './unused-tools';
 import type { ReadTexts, Rule, RuleContext, RuleFinding } from './rule';
 
 /** The first rule to claim a block counts its saving, so those with the more exact remedy come first. */
-export const RULES: Rule[] = [buriedConstraint, cacheBreak];
+export const RULES: Rule[] = [
+  buriedConstraint,
+  cacheBreak,
+  repeatedCall,
+  staleFileCopy,
+  duplicateContent,
+  rereadAfterCompaction,
+  noisyLog,
+  looseJson,
+  unusedRetrieval,
+  oversizedResult,
+  delegableSearch,
+  unusedTools,
+  tooManyTools,
+  overlappingTools,
+  unknownTool,
+  disprovedReference,
+  disprovedClaim,
+  instructionClash,
+  errorsAfterCompaction,
+  summaryOfSummary,
+  droppedTurns,
+  stalePlan,
+  compactionNear,
+];
 
+const MOST_WARNINGS = 12;
 const SEVERITY_RANK: Record<Severity, number> = { error: 0, warning: 1, info: 2 };
 
 /** The findings of all rules that are on, the most valuable first. */
@@ -26,12 +73,18 @@ export async function runRules(analysis: Analysis, textsOf: ReadTexts): Promise<
       findings.push({ rule: rule.id, name: rule.name, ...found, severity: chosen ?? found.severity });
     }
   }
-  return findings.sort(
-    (a, b) =>
-      SEVERITY_RANK[a.severity] - SEVERITY_RANK[b.severity] ||
-      (b.costUsd ?? 0) - (a.costUsd ?? 0) ||
-      (b.tokens ?? 0) - (a.tokens ?? 0),
-  );
+  return rank(findings, analysis.settings);
+}
+
+/** Past a dozen, warnings become notes. A severity that the user chose stands. */
+function rank(findings: Finding[], { rules }: Settings): Finding[] {
+  const warnings = findings.filter(({ severity, rule }) => severity === 'warning' && !rules[rule]);
+  for (const finding of warnings.sort(byValue).slice(MOST_WARNINGS)) finding.severity = 'info';
+  return findings.sort((a, b) => SEVERITY_RANK[a.severity] - SEVERITY_RANK[b.severity] || byValue(a, b));
+}
+
+function byValue(a: Finding, b: Finding): number {
+  return (b.costUsd ?? 0) - (a.costUsd ?? 0) || (b.tokens ?? 0) - (a.tokens ?? 0);
 }
 
 export function inapplicableRules(analysis: Analysis): InapplicableRule[] {

@@ -1,0 +1,135 @@
+import { firstCallOf, type Action, type Activity } from '../analysis/actions';
+import type { Carried } from '../analysis/facts';
+import { fileNameOf, filesWrittenBy } from '../analysis/file-reads';
+import { plural } from '../model/display';
+import { callName, lacksResults, pointAt, quote } from './evidence';
+import type { Rule, RuleFinding } from './rule';
+
+interface Disproof {
+  name: string;
+  kind: 'path' | 'command' | 'symbol';
+  by: Action;
+  /** Later calls that failed on it again, and notes that still name it. */
+  uses: Carried[];
+}
+
+const MOST_FINDINGS = 3;
+/** Bounds the search in a run that has thousands of misses. */
+const MOST_OPEN = 12;
+
+const MAY_DISPROVE =
+  /not exist|no such file|not found|undefined|not defined|cannot (?:find|import)|no module|no attribute/i;
+const FILE_IS_MISSING = /(?:file|path|directory)\b.{0,200}(?:does not exist|not found)|no such file|ENOENT/i;
+const MISSING: [Disproof['kind'], RegExp][] = [
+  ['path', /[ '"]([\w./@-]{4,200})['"]?: (?:open: )?No such file or directory/],
+  ['path', /(?:no such file or directory|file or directory not found)(?::|, \w+) '?([\w./@-]{4,200})/i],
+  ['command', /command not found: ([\w.-]+)/],
+  ['command', /: ([\w.-]+): command not found/],
+  [
+    'symbol',
+    /(?:No module named|cannot import name|has no attribute|Cannot find (?:name|module)) '([\w./@-]{3,200})'/,
+  ],
+  ['symbol', /undefined: ([\w.]{3,200})|Error: (?:name )?'?(\w{3,200})'? is not defined/],
+];
+const KNOWS_IT_IS_MISSING =
+  /\b(?:not|no|never|missing|absent|creat\w*|add\w*|new|writ\w*|remov\w*|delet\w*|instead|wrong|fail\w*|error)\b|n't/i;
+
+export const disprovedReference: Rule = {
+  id: 'disproved-reference',
+  name: 'Poisoning: a disproved name is still used',
+  lacks: lacksResults,
+  check(_, { activities }) {
+    return activities
+      .flatMap((activity) => findDisproofs(activity).map((disproof) => ({ activity, disproof })))
+      .sort((a, b) => b.disproof.uses.length - a.disproof.uses.length)
+      .slice(0, MOST_FINDINGS)
+      .map(({ activity, disproof }) => describe(activity, disproof));
+  },
+};
+
+function findDisproofs({ own, actions }: Activity): Disproof[] {
+  const byResult = new Map(actions.map((action) => [action.result, action]));
+  const all: Disproof[] = [];
+  let open: Disproof[] = [];
+  for (const item of own) {
+    const action = byResult.get(item);
+    const missing = action && missingIn(action);
+    if (!action) for (const disproof of open) noteMention(disproof, item);
+    else if (!missing) open = open.filter((disproof) => !mayMend(action, disproof));
+    else {
+      const known = open.find(({ name }) => name === missing.name);
+      if (!known) {
+        all.push(missing);
+        open = [...open.slice(1 - MOST_OPEN), missing];
+      } else if (usesAgain(action, known)) known.uses.push(action.request);
+    }
+  }
+  return all.filter(({ uses }) => uses.length > 0);
+}
+
+function missingIn(action: Action): Disproof | undefined {
+  const { text, isError } = action.result.block;
+  // A file or a search result may quote any error.
+  if (!text || (!isError && action.result.block.layer === 'retrieved') || !MAY_DISPROVE.test(text))
+    return undefined;
+  const { path } = action.request.block;
+  if (path !== undefined)
+    return isError && FILE_IS_MISSING.test(text)
+      ? { name: path, kind: 'path', by: action, uses: [] }
+      : undefined;
+  for (const [kind, pattern] of MISSING) {
+    const match = pattern.exec(text);
+    const name = match?.[1] ?? match?.[2];
+    if (name) return { name, kind, by: action, uses: [] };
+  }
+  return undefined;
+}
+
+function names({ request: { block } }: Action, name: string): boolean {
+  return block.path === name || (block.text?.includes(name) ?? false);
+}
+
+function usesAgain(action: Action, { name, by }: Disproof): boolean {
+  return firstCallOf(action.request) >= by.callIndex && names(action, name);
+}
+
+/** Trying again is fair after anything that may have supplied the name, and after a use that worked. */
+function mayMend(action: Action, { name, kind }: Disproof): boolean {
+  if (action.result.block.isError || action.effect === 'plan') return false;
+  if (action.effect === 'read') return action.request.block.path === name;
+  if (kind === 'symbol') return true;
+  if (kind === 'command') return names(action, name);
+  const fileName = fileNameOf(name);
+  return action.effect === 'write'
+    ? filesWrittenBy(action).some((path) => path.includes(fileName))
+    : names(action, fileName);
+}
+
+function noteMention({ name, kind, uses, by }: Disproof, item: Carried): void {
+  const { layer, text, kind: blockKind } = item.block;
+  const isNote = layer === 'summary' || (blockKind === 'plan' && layer === 'assistant');
+  if (!isNote || !text || kind !== 'path' || firstCallOf(item) <= by.callIndex) return;
+  // Notes give paths from the project's root, and a bare file name may be that of another file.
+  const ending = name.split('/').slice(-2).join('/');
+  if (!ending.includes('/') || !text.includes(ending)) return;
+  const sentences = text.split(/\n|"},/).filter((sentence) => sentence.includes(ending));
+  if (!sentences.some((sentence) => KNOWS_IT_IS_MISSING.test(sentence))) uses.push(item);
+}
+
+function describe({ thread }: Activity, { name, kind, by, uses }: Disproof): RuleFinding {
+  const calls = uses.filter(({ block }) => block.kind === 'toolCall').length;
+  const notes = uses.length - calls;
+  const evidence = [
+    calls > 0 && `${plural(calls, 'later call')} used it again and failed in the same way`,
+    notes > 0 && `a later plan or summary still names it`,
+  ].filter(Boolean);
+  return {
+    severity: notes > 0 || calls > 1 ? 'warning' : 'info',
+    title: `Missing ${kind} still in use: ${quote(kind === 'path' ? fileNameOf(name) : name, 50)}`,
+    message: `A result at ${callName(thread, by.callIndex)} showed that ${quote(name, 120)} was not to be found, yet ${evidence.join(', and ')}.`,
+    remedy:
+      'Say what the right name is, and correct any note that holds the wrong one. If it comes back, start a fresh session.',
+    remedyKind: 'write',
+    ...pointAt(thread, [uses[0] ?? by.result, by.result, ...uses.slice(1)]),
+  };
+}

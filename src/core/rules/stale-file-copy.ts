@@ -1,0 +1,67 @@
+import { finalCallOf, outputKeyOf, type Activity } from '../analysis/actions';
+import { covers, fileNameOf, fileReadOf, filesWrittenBy, type FileRead } from '../analysis/file-reads';
+import type { Waste } from '../analysis/waste';
+import { plural } from '../model/display';
+import { aboutTokens, callName, lacksResults, quote } from './evidence';
+import type { Rule, RuleContext } from './rule';
+import { worthwhile } from './savings';
+
+/** Below this, a result is a note such as "unchanged since the last read", and no copy. */
+const LEAST_COPY_TOKENS = 100;
+const MOST_COPIES_OF_A_FILE = 16;
+
+export const staleFileCopy: Rule = {
+  id: 'stale-file-copy',
+  name: 'Clash: stale and fresh copies of a file',
+  lacks: lacksResults,
+  check(analysis, context) {
+    const stale = context.activities.flatMap((activity) => staleCopies(activity, context));
+    return worthwhile(analysis, [stale]).map(({ items, tokens, finding }) => {
+      const [{ thread, read, fromCall, calls }] = items;
+      const others =
+        items.length > 1 ? ` In all, ${items.length} stale copies held ${aboutTokens(tokens)}.` : '';
+      return {
+        ...finding,
+        title: `Stale copy of ${quote(fileNameOf(read.path), 40)}${items.length > 1 ? ` and ${items.length - 1} more` : ''}`,
+        message:
+          `${quote(fileNameOf(read.path))} was read at ${callName(thread, read.action.callIndex)}, changed, and read again at call ${fromCall + 1}. ` +
+          `Both copies then stood in the window for ${plural(calls, 'call')}.${others}`,
+        remedy:
+          'After a change, read only the lines that changed, or clear old tool results so that one version remains.',
+        remedyKind: 'compress',
+      };
+    });
+  },
+};
+
+function staleCopies(
+  { thread, actions }: Activity,
+  { pricer, claimed }: RuleContext,
+): (Waste & { read: FileRead })[] {
+  const copies = new Map<string, FileRead[]>();
+  const lastWrites = new Map<string, number>();
+  const stale: (Waste & { read: FileRead })[] = [];
+  for (const action of actions) {
+    for (const path of filesWrittenBy(action)) lastWrites.set(fileNameOf(path), action.callIndex);
+    const fresh = action.result.tokens >= LEAST_COPY_TOKENS && fileReadOf(action);
+    if (!fresh) continue;
+    const kept: FileRead[] = [];
+    for (const read of copies.get(fresh.path) ?? []) {
+      const { result } = read.action;
+      if (finalCallOf(result) < action.callIndex || claimed.has(result)) continue;
+      if (!supersedes(fresh, read, lastWrites.get(fileNameOf(fresh.path)) ?? -1)) kept.push(read);
+      else stale.push({ ...pricer.price(thread, result, result.tokens, action.callIndex), read });
+    }
+    copies.set(fresh.path, [...kept.slice(1 - MOST_COPIES_OF_A_FILE), fresh]);
+  }
+  return stale;
+}
+
+/** The same lines came back different, or more lines did after a write. */
+function supersedes(fresh: FileRead, old: FileRead, lastWriteCall: number): boolean {
+  if (!covers(fresh, old) || outputKeyOf(fresh.action.result) === outputKeyOf(old.action.result))
+    return false;
+  return (
+    fresh.action.request.block.hash === old.action.request.block.hash || lastWriteCall > old.action.callIndex
+  );
+}
