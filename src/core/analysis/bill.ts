@@ -4,24 +4,27 @@ import type { Call, Charge, Usage } from '../model/trace';
 import { costUsd, type Catalogue } from '../providers/catalogue';
 import { traitsOf } from '../providers/models';
 import { sum } from './apportion';
+import type { Predictions } from './cache/predict';
 import type { CallFacts, SizedCall } from './facts';
 
 const BASES_WEAKEST_FIRST: Basis[] = ['estimated', 'counted', 'billed'];
 
 /** Adds to each call its usage, its window's size and its cost. */
-export function billCalls(calls: SizedCall[], catalogue: Catalogue): CallFacts[] {
+export function billCalls(calls: SizedCall[], catalogue: Catalogue, predicted: Predictions): CallFacts[] {
   const peaks = new Map<string, number>();
   for (const { call } of calls)
     peaks.set(call.model, Math.max(peaks.get(call.model) ?? 0, call.usage?.inputTokens ?? 0));
   return calls.map((sized) => {
     const { call } = sized;
-    const usage = call.usage ?? estimateUsage(sized);
+    const usage = call.usage ?? { ...estimateUsage(sized), ...predicted.get(sized) };
     return {
       ...sized,
       usage,
       windowTokens: catalogue.windowTokens(call.model, call.windowTokens, peaks.get(call.model) ?? 0),
       rates: catalogue.rates(call.model, call.timeMs, usage.inputTokens),
       costUsd: priceCharges(call, call.charges ?? [usage], catalogue),
+      cacheBasis: call.usage ? 'billed' : predicted.has(sized) ? 'estimated' : null,
+      lifetime: null,
       cacheBreak: null,
     };
   });
@@ -60,7 +63,7 @@ export function totalsOf(calls: CallFacts[]): Totals {
     cacheWriteTokens: total('cacheWriteTokens'),
     outputTokens: total('outputTokens'),
     costUsd: sumUsd(calls.map((call) => call.costUsd)),
-    cacheHitRate: inputTokens > 0 ? cacheReadTokens / inputTokens : null,
+    cacheHitRate: inputTokens > 0 && calls.some((call) => call.cacheBasis) ? cacheReadTokens / inputTokens : null,
     basis: BASES_WEAKEST_FIRST.find((basis) => calls.some((call) => call.basis === basis)) ?? 'billed',
   };
 }

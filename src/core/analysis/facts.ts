@@ -5,6 +5,7 @@ import type { Totals } from '../model/report';
 import type { Settings } from '../model/settings';
 import type { Basis } from '../model/tokens';
 import type { Call, Thread, Trace, Usage } from '../model/trace';
+import type { Lifetime } from '../providers/cache-rules';
 import type { Catalogue, Rates } from '../providers/catalogue';
 
 // What the analysis finds out. Rules and reports read these, and never count again.
@@ -62,6 +63,10 @@ export interface CallFacts extends SizedCall {
   windowTokens: number | null;
   rates: Rates | null;
   costUsd: number | null;
+  /** Of the cache counts in `usage`. Null where neither a bill nor the provider's rules give them: they are then 0. */
+  cacheBasis: 'billed' | 'estimated' | null;
+  /** Of the newest entry, as the call leaves the cache. Null where it is unknown. */
+  lifetime: Lifetime | null;
   cacheBreak: CacheBreak | null;
 }
 

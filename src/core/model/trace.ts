@@ -25,7 +25,7 @@ export interface Charge extends Usage {
 
 /** Something that the trace records between the call before and this one. */
 export interface CallEvent {
-  kind: 'prompt' | 'compaction' | 'microcompaction' | 'rewind' | 'thinking-dropped' | 'tool-loaded';
+  kind: 'prompt' | 'compaction' | 'microcompaction' | 'rewind' | 'thinking-dropped' | 'tool-loaded' | 'resume';
   place: Place;
   /** For a compaction: the agent started it, not the person. */
   isAutomatic?: boolean;

@@ -48,6 +48,9 @@ const ANTHROPIC: Omit<CacheRules, 'leastTokens'> = {
   // Where the guide gives no level, or one by model, this is the least that is lost.
   settingLevels: {
     speed: 'system',
+    citations: 'system',
+    'tools.web_search': 'system',
+    'tools.web_fetch': 'system',
     tool_choice: 'messages',
     thinking: 'messages',
     output_config: 'messages',

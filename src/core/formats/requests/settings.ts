@@ -1,4 +1,4 @@
-import { asObject, asText, type JsonObject } from '../json';
+import { asObject, asObjects, asString, asText, type JsonObject } from '../json';
 
 /** Every parameter that a provider's caching guide names, as of 2027-01-02. Other parameters break nothing. */
 const PATHS = [
@@ -44,5 +44,17 @@ export function settingsOf(body: JsonObject): Record<string, string> {
     const value = keys.reduce<unknown>((holder, key) => asObject(holder)[key], body);
     if (value !== undefined && value !== null) settings[name] = asText(value);
   }
-  return settings;
+  return { ...settings, ...anthropicSwitches(body) };
+}
+
+/** Anthropic turns these on in its own system text, so its cache treats them as settings. */
+function anthropicSwitches({ tools, messages }: JsonObject): Record<string, string> {
+  const switches: Record<string, string> = {};
+  for (const { type } of asObjects(tools)) {
+    const name = /^(web_search|web_fetch)_\d{8}$/.exec(asString(type))?.[1];
+    if (name) switches[`tools.${name}`] = 'on';
+  }
+  const cites = (part: JsonObject): boolean => asObject(part.citations).enabled === true;
+  if (asObjects(messages).some(({ content }) => asObjects(content).some(cites))) switches.citations = 'on';
+  return switches;
 }

@@ -1,0 +1,118 @@
+import type { BreakCause } from '../../model/cache';
+import { formatDuration, formatTokens } from '../../model/display';
+import { cacheRulesOf, type CacheLevel } from '../../providers/cache-rules';
+import { tailOf, sharesPosition } from './content';
+import { describeDifference } from './difference';
+import { CIRCUMSTANTIAL, unexplained } from './evidence';
+import { eventOf, hasBothRequests, inferred, readPast, type Explanation, type Scene, type Suspect } from './scene';
+
+const CAUSE_OF_LEVEL: Record<CacheLevel, BreakCause> = {
+  tools: 'tools-changed',
+  system: 'system-changed',
+  messages: 'history-edited',
+};
+/** These name a particular kind of edit to the history. */
+const EDITS: BreakCause[] = ['compaction', 'rewind', 'thinking-dropped'];
+
+/** The first cause that holds, from the most certain on. */
+export function explain(scene: Scene): Explanation {
+  return firstOf([stated, ...RECORDED, ...CIRCUMSTANTIAL], scene) ?? unexplained(scene);
+}
+
+function firstOf(suspects: Suspect[], scene: Scene): Explanation | undefined {
+  for (const suspect of suspects) {
+    const explanation = suspect(scene);
+    if (explanation) return explanation;
+  }
+  return undefined;
+}
+
+/** The provider names only a level, so the trace's own account is added where it agrees. */
+const stated: Suspect = (scene) => {
+  const { cause, words } = scene.facts.call.statedMiss ?? {};
+  if (!cause) return undefined;
+  const own = firstOf([modelChanged, compacted, requestChanged, ...CIRCUMSTANTIAL], scene);
+  const agrees = own && (own.cause === cause || (cause === 'history-edited' && EDITS.includes(own.cause)));
+  const evidence = `The provider reported ${words}.${agrees ? ` ${own.evidence}` : ''}`;
+  return { cause: agrees ? own.cause : cause, certainty: 'stated', evidence };
+};
+
+function compared(scene: Scene, cause: BreakCause, evidence: string): Explanation {
+  return { cause, certainty: hasBothRequests(scene) ? 'proven' : 'inferred', evidence };
+}
+
+const modelChanged: Suspect = (scene) =>
+  scene.difference?.kind === 'model'
+    ? compared(scene, 'model-changed', describeDifference(scene.difference))
+    : undefined;
+
+const compacted: Suspect = (scene) => {
+  const event = eventOf(scene, 'compaction', 'microcompaction');
+  const what = event?.kind === 'compaction' ? 'The history was compacted' : 'Old tool results were cleared';
+  return event && compared(scene, 'compaction', `${what} at line ${event.place.line}.`);
+};
+
+const expired: Suspect = (scene) => {
+  const { before, idleMs, longEndTokens, readTokens, difference } = scene;
+  const rules = cacheRulesOf(before.call.model);
+  // Under mixed lifetimes the short one explains only a loss that spares the long-lived part.
+  const long = readTokens < longEndTokens ? rules?.lifetimes.find(({ isLong }) => isLong) : undefined;
+  const lifetime = long ?? before.lifetime;
+  if (!lifetime || idleMs === null || idleMs <= lifetime.ms) return undefined;
+  const limit = formatDuration(lifetime.ms);
+  const overMs = Math.max(1000, idleMs - lifetime.ms);
+  const idle = overMs < 60_000 ? `${limit} ${formatDuration(overMs)}` : formatDuration(idleMs);
+  const kept = rules?.matching === 'anyPrefix' ? `usual lifetime of about ${limit}` : `lifetime of ${limit}`;
+  const also = difference ? ` That alone loses it, but the request changed too. ${describeDifference(difference)}` : '';
+  return inferred('expired', `The call came ${idle} after the one before, past the cache's ${kept}.${also}`);
+};
+
+const requestChanged: Suspect = (scene) => {
+  const { difference } = scene;
+  if (!difference || readPast(scene, difference.tokenOffset + difference.tokens)) return undefined;
+  const { kind, level, before } = difference;
+  if (kind === 'setting') return compared(scene, 'settings-changed', describeDifference(difference));
+  if (level === 'messages' && before?.kind === 'thinking' && eventOf(scene, 'thinking-dropped')) {
+    const evidence = 'This model leaves out earlier thinking once a new prompt arrives, which moves all after it.';
+    return compared(scene, 'thinking-dropped', evidence);
+  }
+  const rewind = level === 'messages' && eventOf(scene, 'rewind');
+  if (rewind)
+    return compared(scene, 'rewind', `The conversation went back to an earlier point at line ${rewind.place.line}.`);
+  const cause = before?.kind === 'toolDefinition' ? 'tools-changed' : CAUSE_OF_LEVEL[level];
+  return compared(scene, cause, describeDifference(difference));
+};
+
+/** An entry is found only from a marker at or shortly after its end. */
+const outOfReach: Suspect = (scene) => {
+  const { before, facts } = scene;
+  const { cacheControl, model } = facts.call;
+  const rules = cacheRulesOf(model);
+  if (rules?.matching !== 'breakpoints') return undefined;
+  if (cacheControl && !cacheControl.automatic && cacheControl.markers.length === 0)
+    return compared(scene, 'settings-changed', 'This request has no cache marker, and the one before it had.');
+  const isNew = (firstCall: number): boolean => firstCall > before.index;
+  const added = tailOf(facts.history, (slot) => isNew(slot.firstCall));
+  // Blocks that were only sized again have not been added.
+  if (added[0] && !added[0].previous && before.history) return undefined;
+  const marked = new Set(cacheControl?.markers.map(({ block }) => block));
+  const nearest = added.findIndex(({ carried }) => marked.has(carried.block));
+  if (cacheControl && !cacheControl.automatic && nearest < 0) return markerMovedBack(scene);
+  const positions = added.slice(0, nearest < 0 ? undefined : nearest + 1).filter((slot) => !sharesPosition(slot));
+  if (positions.length < rules.lookBackPositions) return undefined;
+  const evidence = `${positions.length} blocks were added between the last entry and the next marker, and a marker looks back over only ${rules.lookBackPositions}.`;
+  return cacheControl ? compared(scene, 'lookback-exceeded', evidence) : inferred('lookback-exceeded', evidence);
+};
+
+function markerMovedBack(scene: Scene): Explanation | undefined {
+  const { before, facts } = scene;
+  const [was, is] = [before, facts].map(({ call }) => call.cacheControl?.markers.at(-1)?.block);
+  const reach = facts.usage.cacheReadTokens + facts.usage.cacheWriteTokens;
+  const hasMoved = was !== is || before.call.cacheControl?.automatic;
+  if (!hasMoved || reach >= before.usage.cacheReadTokens + before.usage.cacheWriteTokens) return undefined;
+  const at = formatTokens(reach, facts.cacheBasis ?? 'estimated');
+  return compared(scene, 'settings-changed', `The last cache marker moved back to ${at}, and nothing after it is read.`);
+}
+
+/** Causes that the trace records, or that follow from what it records. */
+const RECORDED = [modelChanged, compacted, expired, requestChanged, outOfReach];

@@ -1,0 +1,38 @@
+import type { SizedCall } from '../facts';
+
+/** Calls that overlap are often logged in the order of their answers. */
+const TOLERATED_DISORDER_MS = 60_000;
+
+export function isOutOfOrder(earlier: SizedCall | undefined, later: SizedCall | undefined): boolean {
+  const [from, to] = [earlier?.call.timeMs ?? null, later?.call.timeMs ?? null];
+  return from !== null && to !== null && to < from - TOLERATED_DISORDER_MS;
+}
+
+/** When a call was sent. Null for both calls of a pair that runs backwards, as either could be the wrong one. */
+export function trustedTimeMs(calls: SizedCall[], index: number): number | null {
+  const sized = calls[index];
+  if (isOutOfOrder(calls[index - 1], sized) || isOutOfOrder(sized, calls[index + 1])) return null;
+  return sized?.call.timeMs ?? null;
+}
+
+export interface Sent<Facts> {
+  facts: Facts;
+  thread: number;
+  timeMs: number | null;
+}
+
+/** The calls of all threads, which share a cache. Where a time is missing, the file's order stands in. */
+export function inOrderSent<Facts extends SizedCall>(threads: Facts[][]): Sent<Facts>[] {
+  const all = threads.flatMap((calls, thread) =>
+    calls.map((facts) => ({ facts, thread, timeMs: trustedTimeMs(calls, facts.index) })),
+  );
+  const isTimed = all.every(({ timeMs }) => timeMs !== null);
+  let latest = { thread: -1, rank: 0 };
+  const ranked = all.map((sent) => {
+    const own = isTimed ? (sent.timeMs as number) : sent.facts.call.source.byteOffset;
+    // A thread's own order always holds.
+    latest = { thread: sent.thread, rank: sent.thread === latest.thread ? Math.max(own, latest.rank) : own };
+    return { sent, rank: latest.rank };
+  });
+  return ranked.sort((a, b) => a.rank - b.rank).map(({ sent }) => sent);
+}

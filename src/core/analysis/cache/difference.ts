@@ -1,0 +1,159 @@
+import type { Block } from '../../model/block';
+import type { ChangeKind } from '../../model/cache';
+import { cacheRulesOf, settingInForce, type CacheLevel } from '../../providers/cache-rules';
+import { traitsOf } from '../../providers/models';
+import type { SizedCall, Slot } from '../facts';
+import { offsetIn } from '../window';
+import { contentKey, isSameContent, isSwitchedOn, tailOf } from './content';
+
+/** The first thing in which a request differs from an earlier one, in the order that the cache matches. */
+export interface Difference {
+  kind: ChangeKind;
+  level: CacheLevel;
+  /** The span that it lies in, in the earlier window. */
+  tokenOffset: number;
+  tokens: number;
+  /** Null on the side that lacks the block, and on both for a model or a setting. */
+  before: Block | null;
+  after: Block | null;
+  /** For a model or a setting. */
+  value?: { name: string; before: string | undefined; after: string | undefined };
+}
+
+type BlockChange = Pick<Difference, 'kind' | 'before' | 'after'>;
+
+/** A stand-in for a cleared result is short, and far shorter than the result. */
+const MOST_STAND_IN_BYTES = 200;
+const LEAST_CLEARED_FACTOR = 3;
+
+/** Null where the later window only appends, as far as the trace records. */
+export function firstDifference(earlier: SizedCall, later: SizedCall): Difference | null {
+  const [from, to] = [traitsOf(earlier.call.model).name, traitsOf(later.call.model).name];
+  if (from && to && !isSameModel(from, to))
+    return valueChange('model', 'tools', 0, { name: 'model', before: from, after: to });
+  const [was, is] = changedPreambles(earlier, later);
+  const isTool = ({ carried }: Slot): boolean => carried.block.kind === 'toolDefinition';
+  const isPrompt = (slot: Slot): boolean => !isTool(slot);
+  const removed = tailOf(earlier.history, (slot) => slot.lastCall < later.index);
+  const added = tailOf(later.history, (slot) => slot.firstCall > earlier.index);
+  return (
+    settingChange(earlier, later, 'tools') ??
+    blockChange(earlier, 'tools', was.filter(isTool), is.filter(isTool)) ??
+    settingChange(earlier, later, 'system') ??
+    blockChange(earlier, 'system', was.filter(isPrompt), is.filter(isPrompt)) ??
+    settingChange(earlier, later, 'messages') ??
+    blockChange(earlier, 'messages', removed, added)
+  );
+}
+
+/** A request may name an alias, where a response names the dated model behind it. */
+function isSameModel(a: string, b: string): boolean {
+  const [short, long] = a.length < b.length ? [a, b] : [b, a];
+  const alias = short.replace(/-latest$/, '');
+  return a === b || (long.startsWith(alias) && /^-[\d-]{8,10}$/.test(long.slice(alias.length)));
+}
+
+/** Both are empty where nothing changed, and where one side is recorded less fully than the other. */
+function changedPreambles(earlier: SizedCall, later: SizedCall): [Slot[], Slot[]] {
+  const { isWholeRequest } = later.call;
+  const isComparable =
+    earlier.call.isWholeRequest === isWholeRequest && (isWholeRequest || (earlier.preamble && later.preamble));
+  if (!isComparable || earlier.preamble === later.preamble) return [[], []];
+  const sent = ({ preamble, call }: SizedCall): Slot[] =>
+    tailOf(preamble).filter(({ carried: { block } }) => block.kind !== 'framing' && !isSwitchedOn(block, call));
+  return [sent(earlier), sent(later)];
+}
+
+function settingChange(earlier: SizedCall, later: SizedCall, level: CacheLevel): Difference | null {
+  const [was, is] = [earlier.call.settings, later.call.settings];
+  if (!was || !is) return null;
+  for (const [name, own] of Object.entries(cacheRulesOf(later.call.model)?.settingLevels ?? {})) {
+    if (own === level && settingInForce(was, name) !== settingInForce(is, name))
+      return valueChange('setting', level, startOf(earlier, level), { name, before: was[name], after: is[name] });
+  }
+  return null;
+}
+
+function valueChange(kind: ChangeKind, level: CacheLevel, tokenOffset: number, value: Difference['value']): Difference {
+  return { kind, level, tokenOffset, tokens: 0, before: null, after: null, value };
+}
+
+export function startOf(sized: SizedCall, level: CacheLevel): number {
+  if (level === 'tools') return 0;
+  const { history, preamble, inputTokens, scale } = sized;
+  if (level === 'messages')
+    return history ? offsetIn(sized, history) - Math.round(history.offsetTokens * scale) : inputTokens;
+  const lastTool = tailOf(preamble).findLast(({ carried }) => carried.block.kind === 'toolDefinition');
+  return lastTool ? offsetIn(sized, lastTool) + lastTool.carried.tokens : 0;
+}
+
+function blockChange(earlier: SizedCall, level: CacheLevel, was: Slot[], is: Slot[]): Difference | null {
+  const [old, fresh] = [was, is].map((slots) => slots.map(({ carried }) => carried.block)) as [Block[], Block[]];
+  let index = 0;
+  while (index < old.length && fresh[index] && isSameContent(old[index] as Block, fresh[index] as Block)) index++;
+  const slot = was[index];
+  // Appending to the messages moves nothing. Appending to the tools or the system prompt moves all after it.
+  if (!slot && (level === 'messages' || index === fresh.length)) return null;
+  const tokenOffset = slot ? offsetIn(earlier, slot) : startOf(earlier, level === 'tools' ? 'system' : 'messages');
+  const rests = [old.slice(index), fresh.slice(index)] as const;
+  const change = level === 'tools' ? toolChange(...rests) : messageChange(...rests);
+  const isSlide = change.kind === 'block-removed' && slot !== undefined && slid(slot, rests[0], rests[1][0]);
+  const kind = isSlide ? 'window-slid' : change.kind;
+  return { ...change, kind, level, tokenOffset, tokens: slot?.carried.tokens ?? 0 };
+}
+
+function toolChange(old: Block[], fresh: Block[]): BlockChange {
+  const [before = null, after = null] = [old[0], fresh[0]];
+  const holds = (tools: Block[], tool: Block): boolean => tools.some(({ toolName }) => toolName === tool.toolName);
+  if (before && !holds(fresh, before)) return { kind: 'tool-removed', before, after: null };
+  if (after && !holds(old, after)) return { kind: 'tool-added', before: null, after };
+  return { kind: before?.toolName === after?.toolName ? 'tool-edited' : 'tools-reordered', before, after };
+}
+
+function messageChange(old: Block[], fresh: Block[]): BlockChange {
+  const [before = null, after = null] = [old[0], fresh[0]];
+  if (!before) return { kind: 'block-inserted', before, after };
+  if (!after) return { kind: 'block-removed', before, after };
+  // Where the next blocks agree, this one was changed in place, even if its text recurs elsewhere.
+  const isInPlace = old[1] !== undefined && fresh[1] !== undefined && isSameContent(old[1], fresh[1]);
+  if (!isInPlace && indexOf(old, after) > 0) return { kind: 'block-removed', before, after: null };
+  if (!isInPlace && indexOf(fresh, before) > 0) return { kind: 'block-inserted', before: null, after };
+  const isCleared =
+    before.kind === after.kind &&
+    before.toolCallId === after.toolCallId &&
+    after.bytes <= MOST_STAND_IN_BYTES &&
+    before.bytes > Math.max(MOST_STAND_IN_BYTES, after.bytes * LEAST_CLEARED_FACTOR);
+  return { kind: isCleared ? 'block-cleared' : 'block-edited', before, after };
+}
+
+function indexOf(blocks: Block[], wanted: Block): number {
+  const key = contentKey(wanted);
+  return blocks.findIndex((block) => block.hash === wanted.hash && contentKey(block) === key);
+}
+
+/** The oldest messages left and later ones moved up. The opening message may have been kept. */
+function slid({ isPreamble, previous }: Slot, old: Block[], next: Block | undefined): boolean {
+  if (isPreamble || !next || previous?.previous) return false;
+  return old.slice(0, indexOf(old, next)).some(({ kind }) => kind !== 'thinking');
+}
+
+
+export function describeDifference({ kind, level, before, after, value }: Difference): string {
+  const name = `“${(before ?? after)?.label ?? ''}”`;
+  const shown = (text: string | undefined): string => text?.slice(0, 120) ?? 'its default';
+  const where = level === 'system' ? 'the system prompt' : 'the history';
+  const sentences: Record<ChangeKind, string> = {
+    model: `The model changed from ${shown(value?.before)} to ${shown(value?.after)}.`,
+    setting: `The setting ${value?.name} changed from ${shown(value?.before)} to ${shown(value?.after)}.`,
+    'tools-reordered': `The tools were reordered: “${after?.label}” stands where ${name} stood.`,
+    'tool-added': `The tool ${name} was added.`,
+    'tool-removed': `The tool ${name} was removed.`,
+    'tool-edited': `The definition of the tool ${name} changed.`,
+    'block-edited': level === 'system' ? 'The text of the system prompt changed.' : `The block ${name} was edited.`,
+    'block-cleared': `The block ${name} was cleared.`,
+    'block-inserted': `The block ${name} was inserted into ${where}.`,
+    'block-removed': `The block ${name} was removed from ${where}.`,
+    'window-slid': `The window slid: the oldest messages were dropped, from ${name} on.`,
+  };
+  return sentences[kind];
+}

@@ -1,0 +1,122 @@
+import { formatDuration, formatTokens } from '../../model/display';
+import { cacheRulesOf } from '../../providers/cache-rules';
+import { traitsOf } from '../../providers/models';
+import type { CallFacts } from '../facts';
+import { blockAt } from '../window';
+import { startOf } from './difference';
+import { eventOf, hasBothRequests, inferred, readPast, stoppedShortOf, type Explanation, type Scene, type Suspect } from './scene';
+
+// Causes that a trace leaves out, told from the bill and from what happened around the break.
+
+/** From this version on Claude chooses whether to think, so a reply shows nothing of the setting. */
+const ADAPTIVE_THINKING_VERSION = 4.6;
+/** A request can leave well after the record that gives it its time. */
+const NEARLY_EXPIRED_SHARE = 0.8;
+
+function historyStart({ before }: Scene): number {
+  return startOf(before, 'messages');
+}
+
+const forgotten: Suspect = ({ before, facts, idleMs }) => {
+  if (facts.call.statedMiss?.words !== 'previous_message_not_found' || !before.lifetime) return undefined;
+  if (idleMs !== null && idleMs < before.lifetime.ms * NEARLY_EXPIRED_SHARE) return undefined;
+  const pause = idleMs === null ? '' : ` after a pause of ${formatDuration(idleMs)}`;
+  return inferred('expired', `The provider no longer knew the call before${pause}, as happens once its entry expires.`);
+};
+
+const toolLoaded: Suspect = (scene) => {
+  const event = eventOf(scene, 'tool-loaded');
+  if (!event || readPast(scene, historyStart(scene))) return undefined;
+  const evidence = `A deferred tool was loaded at line ${event.place.line}, and reading stopped ahead of the messages, where the tools are defined.`;
+  return inferred('tools-changed', evidence);
+};
+
+const rewound: Suspect = (scene) => {
+  const event = eventOf(scene, 'rewind');
+  return event && inferred('rewind', `The conversation went back to an earlier point at line ${event.place.line}.`);
+};
+
+/** With a thinking budget, every turn opens with thinking, so two openings that differ show a changed setting. */
+const thinkingToggled: Suspect = (scene) => {
+  const { calls, facts } = scene;
+  const { version } = traitsOf(facts.call.model);
+  const isBudgeted = version !== null && version < ADAPTIVE_THINKING_VERSION;
+  if (!isBudgeted || !eventOf(scene, 'prompt') || readPast(scene, historyStart(scene))) return undefined;
+  let index = facts.index - 1;
+  while (index > 0 && !calls[index]?.call.events.some(({ kind }) => kind === 'prompt')) index--;
+  const opening = calls[index] as CallFacts;
+  const thinks = ({ call }: CallFacts): boolean => call.reply.some(({ kind }) => kind === 'thinking');
+  if (thinks(opening) === thinks(facts) || facts.call.reply.length === 0) return undefined;
+  const [now, then] = thinks(facts) ? ['with', 'did not'] : ['without', 'had some'];
+  const evidence = `This turn opens ${now} thinking and the last one ${then}, so thinking was switched ${thinks(facts) ? 'on' : 'off'}.`;
+  return inferred('settings-changed', evidence);
+};
+
+/** An agent that starts again builds its system prompt again. */
+const restarted: Suspect = (scene) => {
+  const [was, is] = [scene.before.call.clientVersion, scene.facts.call.clientVersion];
+  const resume = eventOf(scene, 'resume');
+  const isUpdated = was !== undefined && is !== undefined && was !== is;
+  if ((!resume && !isUpdated) || scene.idleMs === null || readPast(scene, historyStart(scene))) return undefined;
+  const what = isUpdated ? `The agent's version changed from ${was} to ${is}` : `The session was resumed at line ${resume?.place.line}`;
+  return inferred('system-changed', `${what}, and reading stopped ahead of the messages, in what the agent builds at each start.`);
+};
+
+const shrank: Suspect = ({ before, facts }) => {
+  const { silentLoss, left, call } = facts;
+  const tokens = before.inputTokens - facts.inputTokens;
+  if (!silentLoss && (tokens <= 0 || left.length > 0)) return undefined;
+  const opening = silentLoss
+    ? `${formatTokens(silentLoss.tokens, 'estimated')} tokens left the window with no record of it`
+    : `The window shrank by ${formatTokens(tokens)} tokens although the trace only adds to it`;
+  if (silentLoss?.from !== 'thinking') return inferred('history-edited', `${opening}, so earlier content was cleared or reworded.`);
+  const cause = traitsOf(call.model).dropsEarlierThinking ? 'thinking-dropped' : 'history-edited';
+  return inferred(cause, `${opening}, which is about the size of the earlier thinking.`);
+};
+
+/**
+ * All before the offset was read, so it is unchanged and alive, and the change lies after it. That alone
+ * would also fit a miss on the provider's side, so it counts only where the agent had a reason to rebuild.
+ */
+const atOffset: Suspect = (scene) => {
+  const { before, facts, readTokens, idleMs } = scene;
+  const prompt = eventOf(scene, 'prompt');
+  const isExact = cacheRulesOf(facts.call.model)?.isOptIn === true;
+  const isStuck = before.cacheBreak?.tokenOffset === readTokens && before.cacheBreak.cause === 'unknown';
+  if (!prompt || !isExact || isStuck || idleMs === null || readTokens === 0) return undefined;
+  const opening = `At the prompt on line ${prompt.place.line}, with the cache still alive, reading stopped`;
+  if (stoppedShortOf(scene, historyStart(scene))) {
+    const evidence = `${opening} ahead of the recorded messages: in the system prompt, or in what the agent injects with it.`;
+    return inferred('system-changed', evidence);
+  }
+  const block = readPast(scene, historyStart(scene)) ? blockAt(facts, readTokens)?.block : undefined;
+  const evidence = `${opening} among the messages, near line ${block?.source.line}. One from there on was sent in another form.`;
+  return block && inferred('history-edited', evidence);
+};
+
+/** Where both requests are whole, a change would show in them, so none is inferred. */
+function whereUnrecorded(suspect: Suspect): Suspect {
+  return (scene) => (hasBothRequests(scene) ? undefined : suspect(scene));
+}
+
+export const CIRCUMSTANTIAL: Suspect[] = [
+  forgotten,
+  ...[toolLoaded, rewound, thinkingToggled, restarted, shrank, atOffset].map(whereUnrecorded),
+];
+
+/** Says what was ruled out, and what could not be. */
+export function unexplained(scene: Scene): Explanation {
+  const { before, facts, idleMs } = scene;
+  const rules = cacheRulesOf(facts.call.model);
+  const seen = hasBothRequests(scene)
+    ? 'The request begins exactly as the one before it did.'
+    : 'The trace records no change, but does not hold the whole requests.';
+  const clock =
+    idleMs === null
+      ? 'Its time is missing or out of order, so expiry cannot be judged.'
+      : before.lifetime
+        ? `It came ${formatDuration(idleMs)} later, too soon for the cache to expire.`
+        : `It came ${formatDuration(idleMs)} later, and this model's cache has no known lifetime.`;
+  const luck = rules && !rules.isOptIn ? ' This provider does not promise a hit.' : '';
+  return inferred('unknown', `${seen} ${clock}${luck}`);
+}

@@ -1,0 +1,79 @@
+import type { Block } from '../../model/block';
+import type { CacheControl } from '../../model/cache';
+import type { Call } from '../../model/trace';
+import { cacheRulesOf, settingInForce, type CacheLevel } from '../../providers/cache-rules';
+import { digest } from '../../tokens/digest';
+import type { SizedCall, Slot } from '../facts';
+import { unrecordedTokens } from '../window';
+import { contentKey, isSwitchedOn, sharesPosition, tailOf } from './content';
+import { extendPrefix, type Prefix } from './prefix';
+import type { Breakpoint } from './prefix-cache';
+
+const UNASKED: CacheControl = { markers: [], automatic: { ttl: null } };
+
+/** What a call asked of the cache. Undefined where that decides what is cached, and is not recorded. */
+export function controlOf({ cacheControl, model }: Call): CacheControl | undefined {
+  return cacheControl ?? (cacheRulesOf(model)?.isOptIn === false ? UNASKED : undefined);
+}
+
+/** One call's window as the cache sees it. */
+export interface Layout {
+  /** The tools and the system prompt. */
+  front: Prefix;
+  end: Prefix;
+  breakpoints: Breakpoint[];
+}
+
+/** Lays out the calls of one thread in turn, at the cost of what each changed. */
+export class Layouts {
+  private readonly bySlot = new Map<Slot, Prefix>();
+  private readonly byBlock = new Map<Block, Prefix>();
+  private start: { preamble: Slot | null; key: number; front: Prefix; history: Prefix } | undefined;
+
+  of(sized: SizedCall): Layout {
+    const { front, history } = this.startOf(sized);
+    const added = tailOf(sized.history, (slot) => !this.bySlot.has(slot));
+    const kept = added[0] ? added[0].previous : sized.history;
+    const end = added.reduce((prefix, slot) => this.add(prefix, slot), (kept && this.bySlot.get(kept)) ?? history);
+    const { markers = [], automatic } = controlOf(sized.call) ?? {};
+    const breakpoints = markers.flatMap(({ block, ttl }) => {
+      const prefix = this.byBlock.get(block);
+      return prefix ? { prefix, ttl } : [];
+    });
+    if (automatic) breakpoints.push({ prefix: end, ttl: automatic.ttl });
+    return { front, end, breakpoints };
+  }
+
+  /** Each level opens with the settings that it depends on, so that a change to one loses all from there. */
+  private startOf(sized: SizedCall): { front: Prefix; history: Prefix } {
+    const { call, preamble } = sized;
+    const [tools, system, messages] = [levelKey(call, 'tools'), levelKey(call, 'system'), levelKey(call, 'messages')];
+    const key = digest([tools, system, messages]);
+    if (this.start?.preamble === preamble && this.start.key === key) return this.start;
+    this.bySlot.clear();
+    this.byBlock.clear();
+    const slots = tailOf(preamble);
+    const isSwitch = ({ carried }: Slot): boolean => isSwitchedOn(carried.block, call);
+    const toolsEnd = slots.findLastIndex((slot) => slot.carried.block.kind === 'toolDefinition' && !isSwitch(slot));
+    const isTool = (slot: Slot, index: number): boolean => index <= toolsEnd && !isSwitch(slot);
+    let front = extendPrefix(null, tools, 0, true);
+    for (const slot of slots.filter(isTool)) front = this.add(front, slot);
+    front = extendPrefix(front, system, 0, true);
+    for (const slot of slots.filter((each, index) => !isTool(each, index))) front = this.add(front, slot);
+    this.start = { preamble, key, front, history: extendPrefix(front, messages, unrecordedTokens(sized), true) };
+    return this.start;
+  }
+
+  private add(previous: Prefix, slot: Slot): Prefix {
+    const { block, tokens } = slot.carried;
+    const prefix = extendPrefix(previous, contentKey(block), tokens, sharesPosition(slot));
+    this.bySlot.set(slot, prefix);
+    this.byBlock.set(block, prefix);
+    return prefix;
+  }
+}
+
+function levelKey({ model, settings }: Call, level: CacheLevel): number {
+  const levels = Object.entries(cacheRulesOf(model)?.settingLevels ?? {});
+  return digest(levels.flatMap(([name, own]) => (own === level ? (settingInForce(settings, name) ?? '') : [])));
+}

@@ -1,0 +1,64 @@
+import type { TextChangeKind } from '../../model/cache';
+import { findVolatile, type Volatile } from '../../model/volatile';
+
+/** The first difference between two versions of a block's text. */
+export interface TextChange {
+  kind: TextChangeKind;
+  /** From 0, in UTF-16 units. */
+  charOffset: number;
+  /** From 1. */
+  line: number;
+  column: number;
+  /** The timestamp or the id, as each side has it. */
+  values?: { before: string; after: string };
+}
+
+/** Longer than any timestamp or id. */
+const REACH_CHARS = 100;
+
+/** Null for equal texts. */
+export function compareTexts(before: string, after: string): TextChange | null {
+  if (before === after) return null;
+  let charOffset = 0;
+  while (before.charCodeAt(charOffset) === after.charCodeAt(charOffset)) charOffset++;
+  // Two emoji can share their first half.
+  if (/[\uD800-\uDBFF]/.test(before.charAt(charOffset - 1))) charOffset--;
+  const lines = before.slice(0, charOffset).split('\n');
+  const place = { charOffset, line: lines.length, column: (lines.at(-1) as string).length + 1 };
+  const rearranged = rearrangement(before, after);
+  if (rearranged) return { ...place, kind: rearranged };
+  const [was, is] = [volatileAt(before, charOffset), volatileAt(after, charOffset)];
+  if (!was || !is || was.kind !== is.kind) return { ...place, kind: 'text' };
+  return { ...place, kind: is.kind, values: { before: was.text, after: is.text } };
+}
+
+function volatileAt(text: string, charOffset: number): Volatile | undefined {
+  const start = Math.max(0, charOffset - REACH_CHARS);
+  return findVolatile(text.slice(start, charOffset + REACH_CHARS)).find(
+    (found) => start + found.charOffset <= charOffset && charOffset <= start + found.charOffset + found.text.length,
+  );
+}
+
+/** Set where the texts say the same in another order or spacing. */
+function rearrangement(before: string, after: string): TextChangeKind | undefined {
+  const agree = (normal: (text: string) => string): boolean => normal(before) === normal(after);
+  if (agree((text) => text.replace(/\s+/g, ''))) return 'spacing';
+  if (agree(withSortedKeys)) return 'key-order';
+  if (agree((text) => text.split('\n').map(withSortedKeys).join('\n'))) return 'key-order';
+  return agree((text) => text.split('\n').sort().join('\n')) ? 'line-order' : undefined;
+}
+
+/** The text, with the keys of the JSON that it ends in put in order. */
+function withSortedKeys(text: string): string {
+  const start = text.search(/[[{]/);
+  if (start < 0 || !/[\]}]$/.test(text.trimEnd())) return text;
+  const sorted = (_key: string, value: unknown): unknown =>
+    value && typeof value === 'object' && !Array.isArray(value)
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value;
+  try {
+    return text.slice(0, start) + JSON.stringify(JSON.parse(text.slice(start), sorted));
+  } catch {
+    return text;
+  }
+}
