@@ -2,21 +2,24 @@ import type { Settings } from '../model/settings';
 import type { Thread, Trace } from '../model/trace';
 import { Catalogue } from '../providers/catalogue';
 import { billCalls, totalsOf } from './bill';
-import { addCacheBreaks } from './cache-breaks';
+import { addCacheBreaks } from './cache/breaks';
+import { predictCacheUse } from './cache/predict';
 import { addCarryCosts } from './carry-cost';
-import type { Analysis, ThreadFacts } from './facts';
+import type { Analysis, CallFacts, Carried, ThreadFacts } from './facts';
 import { findInstructions } from './instructions';
 import { sizeThread } from './sizes';
 
 export function analyze(trace: Trace, settings: Settings): Analysis {
   const catalogue = new Catalogue(settings.models);
-  const threads = trace.threads.map((thread, index) => analyzeThread(thread, index, catalogue));
+  const sized = trace.threads.map((thread) => ({ thread, ...sizeThread(thread) }));
+  const predicted = predictCacheUse(sized.map(({ calls }) => calls));
+  const threads = sized.map(({ thread, calls, carried }, index) =>
+    analyzeThread(thread, index, billCalls(calls, catalogue, predicted), carried),
+  );
   return { trace, settings, catalogue, threads, totals: totalsOf(threads.flatMap((thread) => thread.calls)) };
 }
 
-function analyzeThread(thread: Thread, index: number, catalogue: Catalogue): ThreadFacts {
-  const { calls: sized, carried } = sizeThread(thread);
-  const calls = billCalls(sized, catalogue);
+function analyzeThread(thread: Thread, index: number, calls: CallFacts[], carried: Carried[]): ThreadFacts {
   addCacheBreaks(calls);
   addCarryCosts(calls, carried);
   return { thread, index, calls, carried, instructions: findInstructions(carried), totals: totalsOf(calls) };

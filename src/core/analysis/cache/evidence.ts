@@ -4,7 +4,16 @@ import { traitsOf } from '../../providers/models';
 import type { CallFacts } from '../facts';
 import { blockAt } from '../window';
 import { startOf } from './difference';
-import { eventOf, hasBothRequests, inferred, readPast, stoppedShortOf, type Explanation, type Scene, type Suspect } from './scene';
+import {
+  eventOf,
+  hasBothRequests,
+  inferred,
+  readPast,
+  stoppedShortOf,
+  type Explanation,
+  type Scene,
+  type Suspect,
+} from './scene';
 
 // Causes that a trace leaves out, told from the bill and from what happened around the break.
 
@@ -21,7 +30,10 @@ const forgotten: Suspect = ({ before, facts, idleMs }) => {
   if (facts.call.statedMiss?.words !== 'previous_message_not_found' || !before.lifetime) return undefined;
   if (idleMs !== null && idleMs < before.lifetime.ms * NEARLY_EXPIRED_SHARE) return undefined;
   const pause = idleMs === null ? '' : ` after a pause of ${formatDuration(idleMs)}`;
-  return inferred('expired', `The provider no longer knew the call before${pause}, as happens once its entry expires.`);
+  return inferred(
+    'expired',
+    `The provider no longer knew the call before${pause}, as happens once its entry expires.`,
+  );
 };
 
 const toolLoaded: Suspect = (scene) => {
@@ -33,7 +45,9 @@ const toolLoaded: Suspect = (scene) => {
 
 const rewound: Suspect = (scene) => {
   const event = eventOf(scene, 'rewind');
-  return event && inferred('rewind', `The conversation went back to an earlier point at line ${event.place.line}.`);
+  return (
+    event && inferred('rewind', `The conversation went back to an earlier point at line ${event.place.line}.`)
+  );
 };
 
 /** With a thinking budget, every turn opens with thinking, so two openings that differ show a changed setting. */
@@ -46,7 +60,8 @@ const thinkingToggled: Suspect = (scene) => {
   while (index > 0 && !calls[index]?.call.events.some(({ kind }) => kind === 'prompt')) index--;
   const opening = calls[index] as CallFacts;
   const thinks = ({ call }: CallFacts): boolean => call.reply.some(({ kind }) => kind === 'thinking');
-  if (thinks(opening) === thinks(facts) || facts.call.reply.length === 0) return undefined;
+  const isOpening = opening.call.events.some(({ kind }) => kind === 'prompt');
+  if (!isOpening || thinks(opening) === thinks(facts) || facts.call.reply.length === 0) return undefined;
   const [now, then] = thinks(facts) ? ['with', 'did not'] : ['without', 'had some'];
   const evidence = `This turn opens ${now} thinking and the last one ${then}, so thinking was switched ${thinks(facts) ? 'on' : 'off'}.`;
   return inferred('settings-changed', evidence);
@@ -57,9 +72,15 @@ const restarted: Suspect = (scene) => {
   const [was, is] = [scene.before.call.clientVersion, scene.facts.call.clientVersion];
   const resume = eventOf(scene, 'resume');
   const isUpdated = was !== undefined && is !== undefined && was !== is;
-  if ((!resume && !isUpdated) || scene.idleMs === null || readPast(scene, historyStart(scene))) return undefined;
-  const what = isUpdated ? `The agent's version changed from ${was} to ${is}` : `The session was resumed at line ${resume?.place.line}`;
-  return inferred('system-changed', `${what}, and reading stopped ahead of the messages, in what the agent builds at each start.`);
+  if ((!resume && !isUpdated) || scene.idleMs === null || readPast(scene, historyStart(scene)))
+    return undefined;
+  const what = isUpdated
+    ? `The agent's version changed from ${was} to ${is}`
+    : `The session was resumed at line ${resume?.place.line}`;
+  return inferred(
+    'system-changed',
+    `${what}, and reading stopped ahead of the messages, in what the agent builds at each start.`,
+  );
 };
 
 const shrank: Suspect = ({ before, facts }) => {
@@ -69,7 +90,8 @@ const shrank: Suspect = ({ before, facts }) => {
   const opening = silentLoss
     ? `${formatTokens(silentLoss.tokens, 'estimated')} tokens left the window with no record of it`
     : `The window shrank by ${formatTokens(tokens)} tokens although the trace only adds to it`;
-  if (silentLoss?.from !== 'thinking') return inferred('history-edited', `${opening}, so earlier content was cleared or reworded.`);
+  if (silentLoss?.from !== 'thinking')
+    return inferred('history-edited', `${opening}, so earlier content was cleared or reworded.`);
   const cause = traitsOf(call.model).dropsEarlierThinking ? 'thinking-dropped' : 'history-edited';
   return inferred(cause, `${opening}, which is about the size of the earlier thinking.`);
 };

@@ -18,7 +18,7 @@ import {
   type Step,
   type Tip,
 } from './conversation';
-import type { LoggedRequest, RequestRecords } from './request-records';
+import { cacheControlOf, type LoggedRequest, type RequestRecords } from './request-records';
 import type { Session } from './session';
 
 const LAUNCHING_TOOLS = new Set(['Task', 'Agent']);
@@ -35,11 +35,17 @@ export class Replies {
   private readonly lastSteps = new Map<Thread, Step>();
   /** The model that the session last announced with a `[1m]` tag. */
   private largeWindowModel: string | null = null;
+  private resume: CallEvent | undefined;
 
   constructor(
     private readonly session: Session,
     private readonly requests: RequestRecords,
   ) {}
+
+  /** The agent left or started again, before whichever call comes next. */
+  noteResume(source: Source): void {
+    this.resume ??= eventAt('resume', source);
+  }
 
   noteModel(modelId: string): void {
     this.largeWindowModel = /\[1m\]$/i.test(modelId) ? plainModelName(modelId) : null;
@@ -80,7 +86,7 @@ export class Replies {
       source,
       model,
       // A reply is stamped when it arrives. The record before it is nearer to the request.
-      timeMs: parent.timeMs ?? asTimeMs(record.timestamp),
+      timeMs: request.timeMs ?? parent.timeMs ?? asTimeMs(record.timestamp),
       preamble: null,
       history: sent.history,
       isWholeRequest: false,
@@ -88,6 +94,7 @@ export class Replies {
       usage: null,
       charges: undefined,
       events,
+      cacheControl: cacheControlOf(request, sent.history),
       statedMiss: undefined,
       windowTokens: this.hasLargeWindow(model) ? LARGE_WINDOW_TOKENS : undefined,
       settings: request.settings,
@@ -107,6 +114,8 @@ export class Replies {
 
   private eventsOf(before: Step, source: Source): CallEvent[] {
     const events = before.entries.flatMap(({ event }) => event ?? []);
+    if (this.resume) events.push(this.resume);
+    this.resume = undefined;
     const last = this.lastSteps.get(before.thread);
     const isRewind = last && last.reply !== before.reply && !events.some(({ kind }) => kind === 'compaction');
     return isRewind ? [...events, eventAt('rewind', events[0]?.place ?? source)] : events;

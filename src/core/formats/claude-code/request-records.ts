@@ -1,9 +1,21 @@
 import type { Block, Source } from '../../model/block';
+import type { CacheControl } from '../../model/cache';
 import { extend, type Chain } from '../../model/chain';
 import type { Call } from '../../model/trace';
 import type { TraceBuilder } from '../builder';
-import { asArray, asObject, asObjects, asString, asStrings, asText, type JsonObject } from '../json';
+import {
+  asArray,
+  asCount,
+  asObject,
+  asObjects,
+  asString,
+  asStrings,
+  asTimeMs,
+  type JsonObject,
+} from '../json';
+import { settingsOf } from '../requests/settings';
 import { partsOf, toolDefinitionDraft, toolPreambleDraft } from '../shapes/anthropic-content';
+import { ttlOf } from '../shapes/drafts';
 
 /** A system prompt with its tools. */
 export interface Shape {
@@ -11,6 +23,8 @@ export interface Shape {
   system: Block[];
   /** Definitions that enter the history only when the tool is loaded. */
   deferred: Map<string, Block>;
+  /** By list and index, as a cache marker names a block. */
+  byPath: Map<string, Block>;
   source: Source;
   preamble?: Chain;
 }
@@ -18,9 +32,37 @@ export interface Shape {
 export interface LoggedRequest {
   shape: Shape | undefined;
   settings: Record<string, string> | undefined;
+  timeMs?: number | null;
+  /** Absent where one of them cannot be placed. */
+  markers?: LoggedMarker[];
 }
 
-const PROMPT_SETTINGS = ['thinking', 'output_config', 'tool_choice', 'context_management', 'betas', 'speed'];
+interface LoggedMarker {
+  /** Null for the last message, whose blocks only the reply's own records give. */
+  block: Block | null;
+  ttl: string | null;
+}
+
+/** What a logged request asked of the cache. */
+export function cacheControlOf({ markers }: LoggedRequest, history: Chain): CacheControl | undefined {
+  if (!markers || !history) return undefined;
+  return {
+    markers: markers.map(({ block, ttl }) => ({ block: block ?? history.block, ttl })),
+    automatic: null,
+  };
+}
+
+function markersOf(record: JsonObject, shape: Shape | undefined): LoggedMarker[] | undefined {
+  if (!Array.isArray(record.cacheControl)) return undefined;
+  const lastMessage = asCount(record.keep) + asArray(record.tail).length - 1;
+  const markers = asObjects(record.cacheControl).map(({ path, value }) => {
+    const [list, index] = asArray(path);
+    const isLast = list === 'messages' && index === lastMessage;
+    const block = isLast ? null : shape?.byPath.get(`${asString(list)} ${asCount(index)}`);
+    return block === undefined ? undefined : { block, ttl: ttlOf(asObject(value)) };
+  });
+  return markers.every((marker) => marker !== undefined) ? markers : undefined;
+}
 
 /** What the newest versions record of a request beside its messages: a request log, or prompt snapshots. */
 export class RequestRecords {
@@ -44,10 +86,13 @@ export class RequestRecords {
   }
 
   readRequest(record: JsonObject): void {
-    const params = asObject(record.params);
-    const given = PROMPT_SETTINGS.filter((key) => params[key] !== undefined);
-    const settings = Object.fromEntries(given.map((key) => [key, asText(params[key])]));
-    this.requests.set(asString(record.id), { shape: this.shapes.get(asString(record.shapeHash)), settings });
+    const shape = this.shapes.get(asString(record.shapeHash));
+    this.requests.set(asString(record.id), {
+      shape,
+      settings: settingsOf(asObject(record.params)),
+      timeMs: asTimeMs(record.timestamp),
+      markers: markersOf(record, shape),
+    });
     this.hasLog = true;
   }
 
@@ -94,15 +139,19 @@ export class RequestRecords {
   }
 
   private addShape(systemTexts: string[], tools: JsonObject[], source: Source): Shape {
-    const shape: Shape = { tools: [], system: [], deferred: new Map(), source };
-    for (const tool of tools) {
+    const shape: Shape = { tools: [], system: [], deferred: new Map(), byPath: new Map(), source };
+    for (const [index, tool] of tools.entries()) {
       const block = this.builder.addBlock(toolDefinitionDraft(tool), source);
+      shape.byPath.set(`tools ${index}`, block);
       if (tool.defer_loading === true) shape.deferred.set(asString(tool.name), block);
       else shape.tools.push(block);
     }
-    for (const text of systemTexts.filter(Boolean)) {
+    for (const [index, text] of systemTexts.entries()) {
+      if (!text) continue;
       const label = `System prompt: ${text.slice(0, 200)}`;
-      shape.system.push(this.builder.addBlock({ layer: 'system', kind: 'text', label, text }, source));
+      const block = this.builder.addBlock({ layer: 'system', kind: 'text', label, text }, source);
+      shape.system.push(block);
+      shape.byPath.set(`system ${index}`, block);
     }
     return shape;
   }

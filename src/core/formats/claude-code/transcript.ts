@@ -84,6 +84,7 @@ export class Transcript {
     if (record.subtype === 'compact_boundary') return this.compact(record, parent, source);
     const isReply = record.type === 'assistant' && asObject(record.message).model !== SYNTHETIC_MODEL;
     if (isReply) return this.replies.read(record, parent, source);
+    if (marksResume(record)) this.replies.noteResume(source);
     const entry = this.entryOf(record, source);
     return entry ? append(parent, entry, asTimeMs(record.timestamp)) : { ...parent, blocks: [] };
   }
@@ -158,4 +159,10 @@ export class Transcript {
     this.preserved = undefined;
     return { ...tip, blocks: anchor.blocks };
   }
+}
+
+/** No record says that a session was resumed. An exit that more calls follow shows it, and so does a start-up hook. */
+function marksResume({ attachment, data, message }: JsonObject): boolean {
+  if (asObject(attachment ?? data).hookName === 'SessionStart:resume') return true;
+  return asString(asObject(message).content).startsWith('<command-name>/exit<');
 }
