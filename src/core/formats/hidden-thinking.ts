@@ -1,8 +1,12 @@
 import type { Block } from '../model/block';
-import { sameInAll, type Vocabulary } from '../model/tokens';
+import { sameInAll, type TokenCounts, type Vocabulary } from '../model/tokens';
 
-/** Some versions log an early streaming count. One far below the visible reply is such a count. */
-const LEAST_CREDIBLE_SHARE = 0.7;
+// Some agents log an early streaming count. One far below what the reply must have held is such a count.
+const LEAST_SHARE_OF_VISIBLE = 0.7;
+const LEAST_SHARE_OF_SIGNED = 0.4;
+
+/** The size that each block came with, by its signature. A reply is sized anew as its records arrive. */
+const firstSizes = new WeakMap<Block, TokenCounts>();
 
 /**
  * Hidden thinking is billed again as input, at the size that it had as output: the provider's
@@ -15,17 +19,19 @@ export function sizeHiddenThinking(
   statedThinkingTokens: number,
 ): void {
   const hidden = reply.filter(
-    ({ kind, bytes, isSizeUnknown }) => kind === 'thinking' && (bytes === 0 || isSizeUnknown),
+    (block) => block.kind === 'thinking' && (block.isSizeUnknown || firstSizes.has(block)),
   );
   if (hidden.length === 0) return;
-  const visibleTokens = reply.reduce(
-    (sum, block) => sum + (hidden.includes(block) ? 0 : block.size[vocabulary]),
-    0,
-  );
-  const isCredible = statedThinkingTokens > 0 || outputTokens >= visibleTokens * LEAST_CREDIBLE_SHARE;
+  for (const block of hidden) if (!firstSizes.has(block)) firstSizes.set(block, block.size);
+  const sizeOf = (block: Block): number => (firstSizes.get(block) ?? block.size)[vocabulary];
+  const signedTokens = hidden.reduce((sum, block) => sum + sizeOf(block), 0);
+  const visibleTokens = reply.reduce((sum, block) => sum + sizeOf(block), 0) - signedTokens;
+  const leastTokens = visibleTokens * LEAST_SHARE_OF_VISIBLE + signedTokens * LEAST_SHARE_OF_SIGNED;
+  const isCredible = statedThinkingTokens > 0 || outputTokens >= leastTokens;
   const tokens = statedThinkingTokens || Math.max(0, outputTokens - visibleTokens);
   for (const block of hidden) {
-    block.size = sameInAll(tokens / hidden.length);
+    const share = signedTokens > 0 ? sizeOf(block) / signedTokens : 1 / hidden.length;
+    block.size = isCredible ? sameInAll(tokens * share) : (firstSizes.get(block) ?? block.size);
     block.isSizeUnknown = !isCredible;
   }
 }

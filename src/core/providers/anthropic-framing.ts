@@ -8,17 +8,30 @@ function byGeneration(claudeOld: number, claudeNew: number): TokenCounts {
 }
 
 export const CLAUDE_FRAMING = {
-  turn: byGeneration(3, 2),
   systemMessage: byGeneration(1, 1),
-  toolCall: byGeneration(27, 16),
+  toolCall: byGeneration(27, 17),
   toolArgument: byGeneration(11, 15),
   toolResult: byGeneration(14, 10),
   errorResult: byGeneration(8, 8),
   toolDefinition: byGeneration(1, 1),
-  /** Parallel calls share one wrapper, and their results get a longer one. */
-  parallelTurn: byGeneration(65, 65),
-  parallelCall: byGeneration(-16, -16),
+  thinking: byGeneration(15, 15),
+  image: byGeneration(3, 3),
+  document: byGeneration(38, 38),
 };
+
+/** The results of parallel calls get a longer wrapper than one result does. */
+export function parallelFraming(callCount: number): TokenCounts {
+  return callCount < 2 ? byGeneration(0, 0) : byGeneration(17 + 5 * callCount, 42);
+}
+
+/** A thinking block's signature is its whole text, encrypted, so its length tells the text's. */
+export function signedBytes(signature: string): number {
+  return Math.max(0, signature.length * 0.75 - 200);
+}
+
+export function thinkingTokensIn(bytes: number): TokenCounts {
+  return byGeneration(bytes / 3.8, bytes / 2.6);
+}
 
 /** The prompt that explains tool use: when the model chooses, and when it must call a tool. */
 type Preamble = [chosen: number, forced: number];
@@ -44,22 +57,30 @@ export function toolPreambleTokens(model: string, isForced = false): number {
 }
 
 /** In tokens, but for the last. */
-export interface RequestFraming {
+export interface ModelFraming {
+  turn: number;
+  /** Beyond `CLAUDE_FRAMING.toolCall`. */
+  toolCall: number;
   /** Beyond the first message's turn. */
   request: number;
   /** For a request that sets `thinking` to `enabled`. */
   thinking: number;
+  /** With that, tools and the interleaved-thinking beta. */
+  interleavedThinking: number;
   outputSchema: number;
   /** Tool definitions are shown with `\u` escapes. */
   escapesTools: boolean;
 }
 
-export function requestFraming(model: string): RequestFraming {
+export function modelFraming(model: string): ModelFraming {
   const version = traitsOf(model).version ?? 5;
   return {
-    request: version === 4.7 ? 9 : 4,
+    turn: version < 4.7 ? 3 : version === 4.7 ? 5 : 2,
+    toolCall: version === 4.7 ? 17 : 0,
+    request: version === 4.7 ? 6 : 4,
     thinking: 29,
-    outputSchema: version < 4.7 ? 120 : 160,
+    interleavedThinking: 146,
+    outputSchema: version < 4.7 ? 125 : 160,
     escapesTools: version < 4.6,
   };
 }

@@ -2,7 +2,7 @@ import type { BlockKind } from '../../model/block';
 import type { Layer } from '../../model/layers';
 import { sameInAll } from '../../model/tokens';
 import type { BlockDraft } from '../builder';
-import { asObject, asObjects, asString, asStrings, type JsonObject } from '../json';
+import { asObject, asObjects, asString, asStrings, asText, type JsonObject } from '../json';
 import { draftsOfPart, partsOf, type ContentContext } from '../shapes/anthropic-content';
 import { relativeTo } from '../tools';
 import { userTextDraft } from './user-text';
@@ -31,13 +31,20 @@ const noData = (): string => '';
 
 function taskList({ content }: JsonObject): string {
   const line = (task: JsonObject): string =>
-    `[${asString(task.status)}] ${asString(task.subject ?? task.content)}`;
+    `#${asString(task.id)}. [${asString(task.status)}] ${asString(task.subject ?? task.content)}`;
   return asObjects(content).map(line).join('\n');
 }
 
 function diagnostics({ files }: JsonObject): string {
-  const messages = (file: JsonObject): string[] => asObjects(file.diagnostics).map(field('message'));
-  return asObjects(files).flatMap(messages).join('\n');
+  const entry = ({ range, message, code, source }: JsonObject): string => {
+    const { line, character } = asObject(asObject(range).start);
+    return `  * [Line ${asText(line)}:${asText(character)}] ${asString(message)} [${asText(code)}] (${asString(source)})`;
+  };
+  const entries = (file: JsonObject): string[] => [
+    `${asString(file.uri).replace(/^.*\//, '')}:`,
+    ...asObjects(file.diagnostics).map(entry),
+  ];
+  return asObjects(files).flatMap(entries).join('\n');
 }
 
 /** Only these two hooks' output reaches the model. */

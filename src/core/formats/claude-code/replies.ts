@@ -1,12 +1,10 @@
 import type { Source } from '../../model/block';
 import { extend } from '../../model/chain';
-import { addCounts } from '../../model/tokens';
 import type { Call, CallEvent, Thread } from '../../model/trace';
-import { CLAUDE_FRAMING } from '../../providers/anthropic-framing';
 import { plainModelName, traitsOf } from '../../providers/models';
 import { sizeHiddenThinking } from '../hidden-thinking';
 import { asCount, asObject, asString, asTimeMs, type JsonObject } from '../json';
-import { draftsOfPart, partsOf } from '../shapes/anthropic-content';
+import { partsOf } from '../shapes/anthropic-content';
 import { readAnthropicUsage, readStatedMiss } from '../shapes/anthropic-usage';
 import {
   eventAt,
@@ -19,10 +17,13 @@ import {
   type Tip,
 } from './conversation';
 import { cacheControlOf, type LoggedRequest, type RequestRecords } from './request-records';
+import { inputFraming, replyDrafts } from './reply-blocks';
 import type { Session } from './session';
 
 const LAUNCHING_TOOLS = new Set(['Task', 'Agent']);
 const LARGE_WINDOW_TOKENS = 1_000_000;
+/** The part of a reply's output count that is not sent again. */
+const OUTPUT_FRAMING_TOKENS = 9;
 
 interface Reply {
   step: Step;
@@ -56,11 +57,7 @@ export class Replies {
     const id = asString(message.id) || asString(record.uuid) || `line-${source.line}`;
     const { step, call } = this.byId.get(id) ?? this.begin(id, record, parent, source);
     const parts = partsOf(message.content);
-    const drafts = parts.flatMap((part) => draftsOfPart(part, 'assistant', this.session));
-    const blocks = this.session.addBlocks(drafts, source);
-    const [first] = blocks;
-    // The reply's turn and the user's turn after it.
-    if (first && step.reply.length === 0) first.size = addCounts(first.size, CLAUDE_FRAMING.turn, 2);
+    const blocks = this.session.addBlocks(replyDrafts(record, step.reply, this.session), source);
     step.reply.push(...blocks);
     for (const part of parts) {
       if (LAUNCHING_TOOLS.has(asString(part.name)))
@@ -75,7 +72,7 @@ export class Replies {
     const model = asString(asObject(record.message).model);
     const request = this.requests.requestOf(record.requestRef);
     const events = this.eventsOf(before, source);
-    let sent = this.withLoadedTools(sentAfter(before), request);
+    let sent = this.withLoadedTools(sentAfter(before), request, source);
     if (sent.thinkingBlocks > 0 && dropsThinking(before, model, request)) {
       sent = withoutThinking(sent);
       events.push(eventAt('thinking-dropped', source));
@@ -122,10 +119,10 @@ export class Replies {
   }
 
   /** A deferred tool's definition joins the history once it is both loaded and recorded. */
-  private withLoadedTools(sent: Sent, request: LoggedRequest): Sent {
+  private withLoadedTools(sent: Sent, request: LoggedRequest, source: Source): Sent {
     let { history, loadedTools } = sent;
     for (const [name, isPlaced] of sent.loadedTools) {
-      const definition = isPlaced ? undefined : this.requests.deferredTool(request.shape, name);
+      const definition = isPlaced ? undefined : this.requests.deferredTool(request.shape, name, source);
       if (!definition) continue;
       history = extend(history, [definition]);
       loadedTools = new Map(loadedTools).set(name, true);
@@ -150,10 +147,9 @@ function readBill(call: Call, message: JsonObject): void {
   }
   call.statedMiss ??= readStatedMiss(message);
   const thinkingTokens = asCount(asObject(asObject(message.usage).output_tokens_details).thinking_tokens);
-  sizeHiddenThinking(
-    call.reply,
-    traitsOf(call.model).vocabulary,
-    call.usage?.outputTokens ?? 0,
-    thinkingTokens,
-  );
+  if (!call.usage || !call.reply.some(({ kind }) => kind === 'thinking')) return;
+  const { vocabulary } = traitsOf(call.model);
+  const replyTokens =
+    call.usage.outputTokens + inputFraming(call.reply, call.model)[vocabulary] - OUTPUT_FRAMING_TOKENS;
+  sizeHiddenThinking(call.reply, vocabulary, replyTokens, thinkingTokens);
 }

@@ -1,6 +1,7 @@
 import type { Block, Source } from '../../model/block';
 import type { CacheControl } from '../../model/cache';
 import { extend, type Chain } from '../../model/chain';
+import { sameInAll } from '../../model/tokens';
 import type { Call } from '../../model/trace';
 import type { TraceBuilder } from '../builder';
 import {
@@ -64,6 +65,8 @@ function markersOf(record: JsonObject, shape: Shape | undefined): LoggedMarker[]
   return markers.every((marker) => marker !== undefined) ? markers : undefined;
 }
 
+const USUAL_DEFERRED_TOOL_TOKENS = 900;
+
 /** What the newest versions record of a request beside its messages: a request log, or prompt snapshots. */
 export class RequestRecords {
   private readonly shapes = new Map<string, Shape>();
@@ -122,8 +125,16 @@ export class RequestRecords {
     return this.requests.get(asString(requestRef)) ?? { shape: this.snapshot, settings: undefined };
   }
 
-  deferredTool(shape: Shape | undefined, name: string): Block | undefined {
-    return shape?.deferred.get(name) ?? this.recordedDeferred.get(name);
+  deferredTool(shape: Shape | undefined, name: string, source: Source): Block | undefined {
+    const recorded = shape?.deferred.get(name) ?? this.recordedDeferred.get(name);
+    if (recorded || shape) return recorded;
+    // Versions without request records never write the definition, but it is billed from here on.
+    const text = `[The definition of ${name} is not in the file]`;
+    const sizing = { size: sameInAll(USUAL_DEFERRED_TOOL_TOKENS), isSizeUnknown: true };
+    return this.builder.addBlockWithText(
+      { layer: 'tools', kind: 'text', label: name, text, ...sizing },
+      source,
+    );
   }
 
   /** Gives a call the preamble of its shape. */

@@ -1,6 +1,12 @@
 import type { Layer } from '../../model/layers';
 import { sameInAll } from '../../model/tokens';
-import { toolPreambleTokens } from '../../providers/anthropic-framing';
+import {
+  CLAUDE_FRAMING,
+  signedBytes,
+  thinkingTokensIn,
+  toolPreambleTokens,
+} from '../../providers/anthropic-framing';
+import { measureText } from '../../tokens/estimate';
 import type { BlockDraft } from '../builder';
 import { asObject, asObjects, asString, asText, isObject, type JsonObject } from '../json';
 import {
@@ -25,7 +31,7 @@ export function draftsOfPart(part: JsonObject, textLayer: Layer, context: Conten
   const type = asString(part.type);
   if (type === 'text') return [textDraft(asString(part.text), textLayer)];
   if (type === 'thinking' || type === 'redacted_thinking')
-    return [thinkingDraft(asString(part.thinking), asString(part.signature ?? part.data))];
+    return [signedThinkingDraft(asString(part.thinking), asString(part.signature ?? part.data))];
   const renderer = rendererOf('anthropic', context.model);
   if (type.endsWith('tool_use')) {
     const call = { id: asString(part.id), name: asString(part.name), input: asObject(part.input) };
@@ -40,6 +46,16 @@ export function draftsOfPart(part: JsonObject, textLayer: Layer, context: Conten
   }
   if (type === 'tool_addition') return [toolAdditionDraft(asObject(part.tool), context)];
   return [unknownDraft(part, type, type === 'search_result' ? 'retrieved' : textLayer)];
+}
+
+/** Long thinking is shown as a summary, if at all. The signature still holds all of it. */
+export function signedThinkingDraft(text: string, signature: string): SentDraft {
+  const draft = { ...thinkingDraft(text, signature), framing: CLAUDE_FRAMING.thinking };
+  const bytes = signedBytes(signature);
+  // Whole thinking leaves a signature about as long as itself.
+  const isWhole =
+    text !== '' && (bytes < text.length * 1.1 + 60 || bytes < measureText(text).bytes * 1.1 + 60);
+  return isWhole ? draft : { ...draft, size: thinkingTokensIn(bytes), isSizeUnknown: true };
 }
 
 function resultDrafts(part: JsonObject, context: ContentContext, renderer: Renderer): SentDraft[] {
@@ -57,14 +73,10 @@ function resultDrafts(part: JsonObject, context: ContentContext, renderer: Rende
 function attachedDraft(part: JsonObject, renderer: Renderer): SentDraft {
   const source = asObject(part.source);
   const data = asString(source.data);
-  if (source.type === 'text') return textDraft(data, 'retrieved');
-  if (source.type === 'content')
-    return textDraft(
-      partsOf(source.content)
-        .map(({ text }) => asString(text))
-        .join('\n'),
-      'retrieved',
-    );
+  if (source.type === 'text' || source.type === 'content') {
+    const texts = partsOf(source.content ?? data).map(({ text }) => asString(text));
+    return { ...textDraft(texts.join('\n'), 'retrieved'), framing: CLAUDE_FRAMING.document };
+  }
   const name = part.type === 'image' ? 'Image' : 'Document';
   return mediaDraft({ name, data, reference: asString(source.url ?? source.file_id) }, renderer);
 }

@@ -1,4 +1,4 @@
-import { asCount, asObject, asObjects, asString, isObject, type JsonObject } from '../json';
+import { asCount, asObject, asObjects, asString, asText, isObject, type JsonObject } from '../json';
 import { draftsOfPart, toolDefinitionDraft } from './anthropic-content';
 import { readAnthropicUsage, readStatedMiss } from './anthropic-usage';
 import { framed, LAYER_OF_ROLE, marked, partsOf, ttlOf } from './drafts';
@@ -22,6 +22,10 @@ function optionsOf(body: JsonObject): Options {
     allowsParallelCalls: isSerial !== true,
     outputSchema: isObject(schema) ? { name: '', schema } : undefined,
     thinking: asString(asObject(body.thinking).type) || undefined,
+    // The beta is mostly a header, which a body does not show. Agents that manage their context send it.
+    interleavesThinking:
+      'context_management' in body ||
+      asText(body.betas ?? body.anthropic_beta).includes('interleaved-thinking'),
   };
 }
 

@@ -95,9 +95,9 @@ export function definitionDraft(tool: ToolSpec, renderer: Renderer): SentDraft {
   };
 }
 
-/** The first block of a message carries the message's framing. */
+/** A message's first block carries its framing, unless that is thinking, which may be dropped. */
 export function framed(drafts: SentDraft[], role: Role, renderer: Renderer): SentDraft[] {
-  const [first] = drafts;
+  const first = drafts.find(({ kind }) => kind !== 'thinking') ?? drafts[0];
   const tokens = renderer.message(role, drafts.filter(isToolCall).length);
   if (first) first.framing = first.framing ? addCounts(first.framing, tokens) : tokens;
   return drafts;

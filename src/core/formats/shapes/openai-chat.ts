@@ -1,4 +1,5 @@
 import { asObject, asObjects, asString, isObject, type JsonObject } from '../json';
+import { signedThinkingDraft } from './anthropic-content';
 import {
   framed,
   LAYER_OF_ROLE,
@@ -41,7 +42,7 @@ function reasoningDrafts(message: JsonObject): SentDraft[] {
   const blocks = asObjects(message.thinking_blocks);
   if (blocks.length > 0)
     return blocks.map((block) =>
-      thinkingDraft(asString(block.thinking), asString(block.signature ?? block.data)),
+      signedThinkingDraft(asString(block.thinking), asString(block.signature ?? block.data)),
     );
   const text = asString(message.reasoning_content ?? message.reasoning);
   return text ? [thinkingDraft(text, '')] : [];

@@ -2,13 +2,15 @@ import { addCounts, sameInAll, type TokenCounts } from '../../../model/tokens';
 import {
   builtInToolTokens,
   CLAUDE_FRAMING,
-  requestFraming,
+  modelFraming,
+  parallelFraming,
   toolPreambleTokens,
 } from '../../../providers/anthropic-framing';
 import { claudeImageTokens } from '../../../tokens/images';
+import type { JsonObject } from '../../json';
 import { argumentLines, parseArguments } from '../tool-arguments';
 import { forcedToolName, framingBlock, schemaBlock, UNPUBLISHED_TOOL } from './added-blocks';
-import type { Renderer, Role, Sizing, ToolSpec } from './renderer';
+import type { Outline, Renderer, Role, Sizing, ToolSpec } from './renderer';
 
 /** JSON with a space after each comma and colon. It reproduces billed counts; compact JSON does not. */
 export function spacedJson(value: unknown): string {
@@ -16,55 +18,51 @@ export function spacedJson(value: unknown): string {
 }
 
 export function claudeRenderer(model: string): Renderer {
-  const { escapesTools } = requestFraming(model);
+  const framing = modelFraming(model);
+  const callFraming = addCounts(CLAUDE_FRAMING.toolCall, sameInAll(framing.toolCall));
   return {
-    id: `claude ${escapesTools}`,
-    message: messageFraming,
-    toolCall(name, input) {
-      const fields = parseArguments(input);
-      const framing = addCounts(
-        CLAUDE_FRAMING.toolCall,
-        CLAUDE_FRAMING.toolArgument,
-        Object.keys(fields).length,
-      );
-      // The text of a call with an object for its input is already these lines.
-      return { framing, rendered: typeof input === 'string' ? argumentLines(name, fields) : undefined };
-    },
+    id: `claude ${framing.turn} ${framing.escapesTools}`,
+    message: (role, toolCallCount) => messageFraming(role, toolCallCount, framing.turn),
+    toolCall: (name, input) => callSizing(name, input, callFraming),
     toolResult: (_name, isError) =>
       addCounts(CLAUDE_FRAMING.toolResult, CLAUDE_FRAMING.errorResult, Number(isError)),
-    toolDefinition: (tool) => definitionSizing(tool, escapesTools),
-    image: claudeImageTokens,
-    surroundings(outline) {
-      const framing = requestFraming(model);
-      const hasTools = outline.toolNames.length > 0;
-      const isForced = outline.toolChoice !== 'auto' && outline.toolChoice !== 'none';
-      // A change of `tool_choice` keeps the cached tools and system prompt, so its share comes after them.
-      const forcingTokens =
-        hasTools && isForced ? toolPreambleTokens(model, true) - toolPreambleTokens(model) : 0;
-      const preambleTokens = hasTools ? toolPreambleTokens(model) + Math.min(0, forcingTokens) : 0;
-      const requestTokens = framing.request + (outline.thinking === 'enabled' ? framing.thinking : 0);
-      return {
-        opening: framingBlock('tools', "Anthropic's tool preamble", preambleTokens),
-        closing: [
-          ...framingBlock('tools', 'Forced tool use', Math.max(0, forcingTokens), forcedToolName(outline)),
-          ...schemaBlock(outline, framing.outputSchema, ({ schema }) => spacedJson(schema)),
-          ...framingBlock('system', 'Request framing', requestTokens),
-        ],
-      };
-    },
+    toolDefinition: (tool) => definitionSizing(tool, framing.escapesTools),
+    image: (pixels) => addCounts(claudeImageTokens(pixels), CLAUDE_FRAMING.image),
+    surroundings: (outline) => surroundings(outline, model),
   };
 }
 
-function messageFraming(role: Role, toolCallCount: number): TokenCounts {
+function messageFraming(role: Role, toolCallCount: number, turnTokens: number): TokenCounts {
   if (role === 'system') return CLAUDE_FRAMING.systemMessage;
   // Each result of OpenAI's shape is a message, but all of them make one turn here.
-  if (role === 'tool') return sameInAll(0);
-  return addCounts(CLAUDE_FRAMING.turn, parallelFraming(toolCallCount));
+  return addCounts(sameInAll(role === 'tool' ? 0 : turnTokens), parallelFraming(toolCallCount));
 }
 
-export function parallelFraming(toolCallCount: number): TokenCounts {
-  if (toolCallCount < 2) return sameInAll(0);
-  return addCounts(CLAUDE_FRAMING.parallelTurn, CLAUDE_FRAMING.parallelCall, toolCallCount);
+function callSizing(name: string, input: JsonObject | string, callFraming: TokenCounts): Sizing {
+  const fields = parseArguments(input);
+  const framing = addCounts(callFraming, CLAUDE_FRAMING.toolArgument, Object.keys(fields).length);
+  // The text of a call with an object for its input is already these lines.
+  return { framing, rendered: typeof input === 'string' ? argumentLines(name, fields) : undefined };
+}
+
+function surroundings(outline: Outline, model: string): ReturnType<Renderer['surroundings']> {
+  const framing = modelFraming(model);
+  const hasTools = outline.toolNames.length > 0;
+  const isForced = hasTools && outline.toolChoice !== 'auto' && outline.toolChoice !== 'none';
+  // A change of `tool_choice` keeps the cached tools and system prompt, so its share comes after them.
+  const forcingTokens = isForced ? toolPreambleTokens(model, true) - toolPreambleTokens(model) : 0;
+  const preambleTokens = hasTools ? toolPreambleTokens(model) + Math.min(0, forcingTokens) : 0;
+  const thinkingTokens =
+    framing.thinking + (hasTools && outline.interleavesThinking ? framing.interleavedThinking : 0);
+  const requestTokens = framing.request + (outline.thinking === 'enabled' ? thinkingTokens : 0);
+  return {
+    opening: framingBlock('tools', "Anthropic's tool preamble", preambleTokens),
+    closing: [
+      ...framingBlock('tools', 'Forced tool use', Math.max(0, forcingTokens), forcedToolName(outline)),
+      ...schemaBlock(outline, framing.outputSchema, ({ schema }) => spacedJson(schema)),
+      ...framingBlock('system', 'Request framing', requestTokens),
+    ],
+  };
 }
 
 function definitionSizing({ name, description, schema, builtIn }: ToolSpec, isEscaped: boolean): Sizing {

@@ -24,6 +24,7 @@ export interface Options {
   allowsParallelCalls: boolean;
   outputSchema?: { name: string; description?: string; schema: JsonObject };
   thinking?: string;
+  interleavesThinking?: boolean;
 }
 
 export interface Outline extends Options {
