@@ -29,6 +29,10 @@ export function followsCompaction({ call, index }: CallFacts): boolean {
   return index > 0 && call.events.some(({ kind }) => kind === 'compaction');
 }
 
+export function hasReadableSummary({ entered }: CallFacts): boolean {
+  return entered.some(({ block }) => block.layer === 'summary' && block.text && !block.isSizeUnknown);
+}
+
 export function isGivenByPerson({ mentions }: Instruction): boolean {
   return mentions[0]?.carried.block.kind === 'prompt';
 }
@@ -53,7 +57,7 @@ export function compactionLossAt(
     before,
     after,
     summaries,
-    isSummaryReadable: summaries.some(({ block }) => block.text && !block.isSizeUnknown),
+    isSummaryReadable: hasReadableSummary(after),
     constraints: constraints.map((instruction) => ({
       instruction,
       isMentioned: isInWindow(instruction, after.index),

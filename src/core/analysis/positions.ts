@@ -26,6 +26,12 @@ export function middleOf(inputTokens: number, settings: PositionSettings): Span 
   return inputTokens > settings.longWindowTokens && span.endTokens > span.startTokens ? span : null;
 }
 
+/** Undefined where the call's window does not hold it. */
+export function offsetOfMention({ carried, share }: Mention, call: CallFacts): number | undefined {
+  const slot = slotAtCall(carried, call.index);
+  return slot && offsetIn(call, slot) + Math.round(carried.tokens * share * call.scale);
+}
+
 export function burialAt(
   instruction: Instruction,
   call: CallFacts,
@@ -35,10 +41,8 @@ export function burialAt(
   if (!middle || call.index >= instruction.supersededAtCall) return null;
   let burial: Burial | null = null;
   for (const mention of instruction.mentions.toReversed()) {
-    const slot = slotAtCall(mention.carried, call.index);
-    if (!slot) continue;
-    const tokenOffset =
-      offsetIn(call, slot) + Math.round(mention.carried.tokens * mention.share * call.scale);
+    const tokenOffset = offsetOfMention(mention, call);
+    if (tokenOffset === undefined) continue;
     if (tokenOffset < middle.startTokens || tokenOffset > middle.endTokens) return null;
     burial ??= { instruction, mention, tokenOffset, tokensFromEnd: call.inputTokens - tokenOffset };
   }

@@ -1,10 +1,39 @@
 import type { CallRef } from './finding';
+import type {
+  AgentView,
+  BlockDetail,
+  BlockListParams,
+  BlockPage,
+  ChangesView,
+  InstructionView,
+  MapMode,
+  MapPoint,
+  MapView,
+  Page,
+  TaskView,
+} from './inspector-views';
+import type { RunSummary } from './summary';
 import type { CallView, Timeline } from './views';
 
 /** All that a view can ask about a trace. The engine answers, or in an export the page itself. */
 export interface TraceQueries {
   timeline(params: { thread: number }): Timeline;
   call(params: { at: CallRef }): CallView;
+  summary(params: object): RunSummary;
+  map(params: { thread: number; mode: MapMode; firstCall: number; endCall: number }): MapView;
+  mapPoint(params: { at: CallRef; tokenOffset: number }): MapPoint;
+  blocks(params: BlockListParams): BlockPage;
+  /** With no `charOffset`, the page of its text that holds `search`. */
+  block(params: {
+    at: CallRef;
+    blockId: number;
+    search: string;
+    charOffset: number | null;
+  }): BlockDetail | null;
+  changes(params: { at: CallRef; sinceCall: number }): ChangesView;
+  instructions(params: { at: CallRef; count: number }): Page<InstructionView>;
+  agents(params: { count: number }): Page<AgentView>;
+  tasks(params: { isRanked: boolean; count: number }): Page<TaskView>;
 }
 
 export type QueryName = keyof TraceQueries;

@@ -56,12 +56,12 @@ export interface LayerView {
 }
 
 /** Neighbouring blocks that are too thin to draw apart. */
-export interface Segment {
+export interface Segment<Item = BlockView> {
   tokenOffset: number;
   tokens: number;
   blockCount: number;
   /** Gives the segment its colour. */
-  largest: BlockView;
+  largest: Item;
 }
 
 /** An instruction that lies far from both ends of the window. */

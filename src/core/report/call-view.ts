@@ -6,8 +6,9 @@ import type { CallRef } from '../model/finding';
 import { InputError } from '../model/input-error';
 import { rankLayers } from '../model/layers';
 import type { PositionSettings } from '../model/settings';
-import type { BlockView, CallView, LayerView, Pin, Segment } from '../model/views';
+import type { BlockView, CallView, LayerView, Pin } from '../model/views';
 import { blockViewsOf } from './block-view';
+import { segmentsOf } from './segments';
 
 const LARGEST_BLOCKS = 8;
 const MOST_SEGMENTS = 300;
@@ -44,7 +45,7 @@ export function buildCallView(analysis: Analysis, at: CallRef): CallView {
     compactsAtTokens: compactsAtTokens(thread, facts),
     compactedTo: (facts === thread.calls.at(-1) && thread.thread.compactedTo) || null,
     layers: layerViews(facts, blocks),
-    segments: segmentsOf(blocks, inputTokens),
+    segments: segmentsOf(blocks, inputTokens / MOST_SEGMENTS),
     regime: regimeOf(inputTokens, position),
     middle: middleOf(inputTokens, position),
     pins: pinsOf(thread, facts, position),
@@ -60,22 +61,6 @@ function layerViews({ layers }: CallFacts, blocks: BlockView[]): LayerView[] {
     const basis = own.every((block) => block.basis === 'counted') ? 'counted' : 'estimated';
     return { layer, tokens, basis, blockCount: own.length, largest: own.slice(0, LARGEST_BLOCKS) };
   });
-}
-
-function segmentsOf(blocks: BlockView[], inputTokens: number): Segment[] {
-  const leastTokens = inputTokens / MOST_SEGMENTS;
-  const segments: Segment[] = [];
-  for (const block of blocks) {
-    const last = segments.at(-1);
-    if (!last || last.tokens >= leastTokens) {
-      segments.push({ tokenOffset: block.tokenOffset, tokens: block.tokens, blockCount: 1, largest: block });
-      continue;
-    }
-    last.tokens += block.tokens;
-    last.blockCount++;
-    if (block.tokens > last.largest.tokens) last.largest = block;
-  }
-  return segments;
 }
 
 function regimeOf(

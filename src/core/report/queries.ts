@@ -1,8 +1,16 @@
 import { InputError } from '../model/input-error';
 import type { QueryName, QueryParams, QueryResult } from '../model/queries';
+import { buildAgents } from './agents';
+import { buildBlockDetail } from './block-detail';
+import { buildBlockPage } from './block-list';
 import { buildCallView } from './call-view';
+import { buildChanges } from './changes';
+import { buildInstructions } from './instruction-list';
 import type { Profile } from './profile';
+import { summarize } from './summary';
+import { buildTasks } from './tasks';
 import { buildTimeline } from './trace-view';
+import { buildMap, buildMapPoint } from './window-map';
 
 type Answers = {
   [Name in QueryName]: (
@@ -14,6 +22,15 @@ type Answers = {
 const ANSWERS: Answers = {
   timeline: ({ analysis }, { thread }) => buildTimeline(analysis, thread),
   call: ({ analysis }, { at }) => buildCallView(analysis, at),
+  summary: ({ analysis }) => summarize(analysis),
+  map: ({ analysis }, params) => buildMap(analysis, params),
+  mapPoint: ({ analysis }, { at, tokenOffset }) => buildMapPoint(analysis, at, tokenOffset),
+  blocks: buildBlockPage,
+  block: buildBlockDetail,
+  changes: ({ analysis }, { at, sinceCall }) => buildChanges(analysis, at, sinceCall),
+  instructions: ({ analysis }, { at, count }) => buildInstructions(analysis, at, count),
+  agents: ({ analysis }, { count }) => buildAgents(analysis, count),
+  tasks: ({ analysis }, params) => buildTasks(analysis, params),
 };
 
 export async function answer<Name extends QueryName>(

@@ -5,11 +5,10 @@ import { inapplicableRules } from '../rules';
 
 export function buildTraceView(analysis: Analysis, findings: Finding[]): TraceView {
   const { trace, threads, totals } = analysis;
-  const firstPrompt = threads[0]?.carried.find(({ block }) => block.kind === 'prompt')?.block.label;
   return {
     file: trace.file,
     formatName: trace.format.name,
-    title: trace.title ?? firstPrompt ?? trace.file.replace(/^.*[\\/]/, ''),
+    title: titleOf(analysis),
     totals,
     threads: threads
       .filter(({ calls }) => calls.length > 0)
@@ -18,6 +17,11 @@ export function buildTraceView(analysis: Analysis, findings: Finding[]): TraceVi
     notApplicable: inapplicableRules(analysis),
     problems: trace.problems,
   };
+}
+
+export function titleOf({ trace, threads }: Analysis): string {
+  const firstPrompt = threads[0]?.carried.find(({ block }) => block.kind === 'prompt')?.block.label;
+  return trace.title ?? firstPrompt ?? trace.file.replace(/^.*[\\/]/, '');
 }
 
 export function buildTimeline({ threads }: Analysis, thread: number): Timeline {

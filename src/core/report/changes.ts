@@ -1,0 +1,71 @@
+import { activitiesOf } from '../analysis/actions';
+import { sum } from '../analysis/apportion';
+import { compactionLossAt, followsCompaction } from '../analysis/compaction-loss';
+import type { Analysis, CallFacts, ThreadFacts } from '../analysis/facts';
+import type { CallRef } from '../model/finding';
+import type { ChangedBlocks, ChangesView, CompactionView, WindowSize } from '../model/inspector-views';
+import type { BlockView } from '../model/views';
+import { blockViewsOf } from './block-view';
+import { factsAt } from './call-view';
+
+const MOST_LISTED = 100;
+
+/** What entered and left between two calls of a thread, the earlier to the later. */
+export function buildChanges(analysis: Analysis, at: CallRef, sinceCall: number): ChangesView {
+  const { thread, facts } = factsAt(analysis, at);
+  const other = thread.calls[sinceCall];
+  const [before, after] = other && other.index > facts.index ? [facts, other] : [other, facts];
+  const blocksBefore = before ? blockViewsOf(before) : [];
+  const blocksAfter = blockViewsOf(after);
+  const compacted =
+    before && thread.calls.slice(before.index + 1, after.index + 1).findLast(followsCompaction);
+  return {
+    before: before ? sizeOf(before) : null,
+    after: sizeOf(after),
+    entered: missingFrom(blocksBefore, blocksAfter),
+    left: missingFrom(blocksAfter, blocksBefore),
+    compaction: compacted ? describeCompaction(analysis, thread, compacted) : null,
+  };
+}
+
+function sizeOf({ index, inputTokens, basis, layers }: CallFacts): WindowSize {
+  return { call: index, inputTokens, basis, layers };
+}
+
+function missingFrom(window: BlockView[], candidates: BlockView[]): ChangedBlocks {
+  const ids = new Set(window.map(({ id }) => id));
+  const blocks = candidates.filter(({ id }) => id !== null && !ids.has(id));
+  return {
+    blockCount: blocks.length,
+    tokens: sum(blocks.map(({ tokens }) => tokens)),
+    largest: blocks.sort((a, b) => b.tokens - a.tokens).slice(0, MOST_LISTED),
+  };
+}
+
+function describeCompaction(
+  analysis: Analysis,
+  thread: ThreadFacts,
+  after: CallFacts,
+): CompactionView | null {
+  const [activity] = activitiesOf({ ...analysis, threads: [thread] });
+  const loss = compactionLossAt(thread, after, activity?.actions ?? []);
+  if (!loss) return null;
+  const summaryIds = new Set<number | null>(loss.summaries.map(({ block }) => block.id));
+  const lostFirst = <Item extends { isMentioned: boolean }>(items: Item[]): Item[] =>
+    items.toSorted((a, b) => Number(a.isMentioned) - Number(b.isMentioned)).slice(0, MOST_LISTED);
+  return {
+    call: after.index,
+    summaries: blockViewsOf(after).filter(({ id }) => summaryIds.has(id)),
+    isSummaryReadable: loss.isSummaryReadable,
+    constraints: lostFirst(loss.constraints).map(({ instruction: { quote, mentions }, isMentioned }) => ({
+      quote,
+      blockId: mentions[0]?.carried.block.id ?? 0,
+      isMentioned,
+    })),
+    files: lostFirst(loss.files).map(({ path, wasEdited, isMentioned }) => ({
+      path,
+      wasEdited,
+      isMentioned,
+    })),
+  };
+}
