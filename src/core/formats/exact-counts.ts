@@ -1,36 +1,46 @@
 import type { Block } from '../model/block';
+import { addCounts, sameInAll } from '../model/tokens';
 import { loadCounter, type Encoding } from '../tokens/exact';
+import { pdfTokens, type PdfRule } from '../tokens/pdf';
 
-export interface ExactCount {
+interface TextCount {
   encoding: Encoding;
   /** The block's framing is certain too, so its size can be called counted. */
   isCertain: boolean;
 }
 
-/** About a second and a half of counting. Past it, a trace's blocks keep their estimates. */
-const MOST_CHARS = 8_000_000;
+export interface PdfCount {
+  base64: string;
+  rule: PdfRule;
+}
 
-/** Blocks that wait for an exact count. Readers cannot wait for a tokenizer to load, so it comes after. */
+export type ExactCount = TextCount | PdfCount;
+
+/** Each is a second or two of work. Past it, a trace's blocks keep their estimates. */
+const MOST_TEXT_CHARS = 8_000_000;
+const MOST_PDF_CHARS = 48_000_000;
+
+/** Blocks that wait for a tokenizer or a PDF reader. Readers cannot wait for those to load, so they come after. */
 export class ExactCounts {
-  private waiting: (ExactCount & { block: Block; text: string; framingTokens: number })[] = [];
-  private takenChars = 0;
+  private readonly waiting: { block: Block; text: string; framingTokens: number; count: ExactCount }[] = [];
+  private readonly charsLeft = { text: MOST_TEXT_CHARS, pdf: MOST_PDF_CHARS };
 
   add(block: Block, text: string, framingTokens: number, count: ExactCount): void {
-    if (this.takenChars + text.length > MOST_CHARS) return;
-    this.takenChars += text.length;
-    this.waiting.push({ ...count, block, text, framingTokens });
+    const [kind, chars] =
+      'rule' in count ? (['pdf', count.base64.length] as const) : (['text', text.length] as const);
+    if (chars > this.charsLeft[kind]) return;
+    this.charsLeft[kind] -= chars;
+    this.waiting.push({ block, text, framingTokens, count });
   }
 
   async settle(): Promise<void> {
-    const { waiting } = this;
-    this.waiting = [];
-    for (const encoding of new Set(waiting.map((item) => item.encoding))) {
-      const count = await loadCounter(encoding);
-      for (const { block, text, framingTokens, isCertain } of waiting.filter(
-        (item) => item.encoding === encoding,
-      )) {
-        block.size = { ...block.size, o200k: count(text) + framingTokens };
-        block.isCounted = isCertain;
+    for (const { block, text, framingTokens, count } of this.waiting.splice(0)) {
+      if ('rule' in count) {
+        const tokens = await pdfTokens(count.base64, count.rule);
+        if (tokens) block.size = addCounts(tokens, sameInAll(framingTokens));
+      } else {
+        block.size = { ...block.size, o200k: (await loadCounter(count.encoding))(text) + framingTokens };
+        block.isCounted = count.isCertain;
       }
     }
   }

@@ -69,6 +69,14 @@ export function openAiFraming(model: string, isResponses: boolean): OpenAiFramin
   return isResponses ? RESPONSES_5 : CHAT_5;
 }
 
+/** The words that introduce an `additional_tools` item. */
+export const ADDED_TOOLS_TOKENS = 94;
+
+/** Encrypted reasoning grows with the reasoning, from a fixed envelope on. */
+export function encryptedTokens(content: string): number {
+  return Math.max(0, content.length - 750) / 8;
+}
+
 /** An image costs by 512-pixel tiles, or by 32-pixel patches. */
 export type OpenAiImageRule =
   | { baseTokens: number; tileTokens: number }

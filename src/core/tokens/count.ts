@@ -2,6 +2,7 @@ import type { Basis } from '../model/tokens';
 import { traitsOf } from '../providers/models';
 import { measureText } from './estimate';
 import { encodingOf, isEncodingKnown, loadCounter, type Counter } from './exact';
+import { geminiExtraTokens } from './gemini-text';
 
 export interface TextCount {
   tokens: number;
@@ -19,8 +20,12 @@ export async function textCounterFor(model: string): Promise<TextCounter> {
   if (encoding) {
     return { count: await loadCounter(encoding), basis: isEncodingKnown(model) ? 'counted' : 'estimated' };
   }
-  const { vocabulary } = traitsOf(model);
-  return { count: (text) => Math.round(measureText(text)[vocabulary]), basis: 'estimated' };
+  const { vocabulary, provider } = traitsOf(model);
+  const extraTokens = provider === 'google' ? geminiExtraTokens : (): number => 0;
+  return {
+    count: (text) => Math.round(measureText(text)[vocabulary]) + extraTokens(text),
+    basis: 'estimated',
+  };
 }
 
 export async function countText(text: string, model: string): Promise<TextCount> {

@@ -24,7 +24,12 @@ export function isEncodingKnown(model: string): boolean {
   return encodingOf(model) !== null && !/^gpt-([6-9]|[12]\d)/.test(traitsOf(model).name);
 }
 
-export async function loadCounter(encoding: Encoding): Promise<Counter> {
-  const { countTokens } = await LOADERS[encoding]();
-  return (text) => countTokens(text, AS_PLAIN_TEXT);
+const counters: Partial<Record<Encoding, Promise<Counter>>> = {};
+
+export function loadCounter(encoding: Encoding): Promise<Counter> {
+  return (counters[encoding] ??= LOADERS[encoding]().then(
+    ({ countTokens }) =>
+      (text) =>
+        countTokens(text, AS_PLAIN_TEXT),
+  ));
 }

@@ -11,12 +11,18 @@ export interface Pixels {
 const HEAD_CHARS = 128 * 1024;
 const CLAUDE_PATCH_PIXELS = 28;
 
+/** Google's SDKs write base64 in its URL-safe alphabet. */
+export function bytesOf(base64: string): Uint8Array {
+  const binary = atob(base64.replaceAll('-', '+').replaceAll('_', '/'));
+  const bytes = new Uint8Array(binary.length);
+  for (let at = 0; at < binary.length; at++) bytes[at] = binary.charCodeAt(at);
+  return bytes;
+}
+
 /** Null where the data is no image that we can read. */
 export function pixelsOf(base64: string): Pixels | null {
   try {
-    const head = atob(base64.slice(0, HEAD_CHARS));
-    const bytes = new Uint8Array(head.length).map((_, index) => head.charCodeAt(index));
-    const { width, height } = imageSize(bytes);
+    const { width, height } = imageSize(bytesOf(base64.slice(0, HEAD_CHARS)));
     return width > 0 && height > 0 ? { width, height } : null;
   } catch {
     return null;
@@ -70,6 +76,9 @@ export function openAiImageTokens(pixels: Pixels, detail: string, rule: OpenAiIm
   return Math.ceil(Math.round(100 * rule.patchTokens * openAiPatches(pixels, mostPatches)) / 100);
 }
 
+/** Before 2.5, all but a small image was shown whole and then in crops. */
 export function geminiTiles({ width, height }: Pixels): number {
-  return Math.ceil(width / 768) * Math.ceil(height / 768);
+  if (Math.max(width, height) <= 384) return 1;
+  const cropPixels = Math.max(256, Math.min(768, Math.floor(Math.min(width, height) / 1.5)));
+  return 1 + Math.ceil(width / cropPixels) * Math.ceil(height / cropPixels);
 }

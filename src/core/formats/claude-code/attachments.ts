@@ -77,7 +77,7 @@ const KINDS = new Map<string, AttachmentKind>([
   ],
   [
     'task_reminder',
-    { layer: 'system', kind: 'plan', label: 'Task list reminder', data: taskList, wordingTokens: 130 },
+    { layer: 'system', kind: 'plan', label: 'Task list reminder', data: taskList, wordingTokens: 145 },
   ],
   [
     'todo_reminder',
@@ -90,10 +90,10 @@ const KINDS = new Map<string, AttachmentKind>([
   ],
   [
     'diagnostics',
-    { layer: 'toolResults', label: 'Editor diagnostics', data: diagnostics, wordingTokens: 60 },
+    { layer: 'toolResults', label: 'Editor diagnostics', data: diagnostics, wordingTokens: 48 },
   ],
   ['file', { layer: 'retrieved', label: 'Attached', data: fileText, wordingTokens: 70 }],
-  ['edited_text_file', { layer: 'retrieved', label: 'Changed', data: field('snippet'), wordingTokens: 110 }],
+  ['edited_text_file', { layer: 'retrieved', label: 'Changed', data: field('snippet'), wordingTokens: 128 }],
   [
     'selected_lines_in_ide',
     { layer: 'retrieved', label: 'Selected in', data: field('content'), wordingTokens: 60 },
@@ -147,7 +147,7 @@ export function attachmentDrafts(record: JsonObject, context: ContentContext): B
 function queuedDrafts(attachment: JsonObject, context: ContentContext): BlockDraft[] {
   return partsOf(attachment.prompt).flatMap((part) =>
     part.type === 'text'
-      ? [{ ...userTextDraft(asString(part.text), attachment), framing: sameInAll(45) }]
+      ? [{ ...userTextDraft(asString(part.text), attachment), framing: sameInAll(52) }]
       : draftsOfPart(part, 'user', context),
   );
 }

@@ -4,7 +4,7 @@ import { modelFraming, parallelFraming } from '../../providers/anthropic-framing
 import type { BlockDraft } from '../builder';
 import { asObject, asString, type JsonObject } from '../json';
 import { draftsOfPart, partsOf } from '../shapes/anthropic-content';
-import { isToolCall } from '../shapes/drafts';
+import { addFraming, isToolCall } from '../shapes/drafts';
 import type { Session } from './session';
 
 /** The blocks of one `assistant` record, as they are sent again. `earlier` is the rest of its reply. */
@@ -22,10 +22,11 @@ export function replyDrafts(record: JsonObject, earlier: Block[], session: Sessi
     return own.map((draft) => ({ ...draft, size: sameInAll(0) }));
   });
   const carrier = drafts.find(({ kind }) => kind !== 'thinking');
-  if (carrier) {
-    const added = addCounts(inputFraming([...earlier, ...drafts], model), inputFraming(earlier, model), -1);
-    carrier.framing = addCounts(added, carrier.framing ?? sameInAll(0));
-  }
+  if (carrier)
+    addFraming(
+      carrier,
+      addCounts(inputFraming([...earlier, ...drafts], model), inputFraming(earlier, model), -1),
+    );
   return drafts;
 }
 

@@ -73,10 +73,11 @@ export class RequestBlocks implements ContentContext {
   }
 
   private counted(drafts: SentDraft[]): SentDraft[] {
-    const encoding = this.setting.isUnbilled ? encodingOf(this.model) : null;
-    if (!encoding) return drafts;
+    if (!this.setting.isUnbilled) return drafts;
+    const encoding = encodingOf(this.model);
     return drafts.map((draft) => {
-      if (draft.size || draft.isSizeUnknown) return draft;
+      if (draft.pdf) return { ...draft, exact: draft.pdf };
+      if (!encoding || draft.size || draft.isSizeUnknown) return draft;
       // How OpenAI frames tools is inferred from bills. Plain messages match them to the token.
       const isPlain =
         draft.rendered === undefined && draft.toolCallId === undefined && draft.layer !== 'tools';

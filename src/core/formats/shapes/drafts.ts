@@ -1,5 +1,5 @@
 import type { Layer } from '../../model/layers';
-import { addCounts } from '../../model/tokens';
+import { addCounts, sameInAll, type TokenCounts } from '../../model/tokens';
 import { asObjects, asText, type JsonObject } from '../json';
 import { describeToolCall, layerOfResult } from '../tools';
 import type { Renderer, Role, ToolSpec } from './rendering/renderer';
@@ -99,8 +99,16 @@ export function definitionDraft(tool: ToolSpec, renderer: Renderer): SentDraft {
 export function framed(drafts: SentDraft[], role: Role, renderer: Renderer): SentDraft[] {
   const first = drafts.find(({ kind }) => kind !== 'thinking') ?? drafts[0];
   const tokens = renderer.message(role, drafts.filter(isToolCall).length);
-  if (first) first.framing = first.framing ? addCounts(first.framing, tokens) : tokens;
+  if (first) addFraming(first, tokens);
+  const { extraTokens } = renderer;
+  if (extraTokens)
+    for (const draft of drafts)
+      if (!draft.size) addFraming(draft, sameInAll(extraTokens(draft.rendered ?? draft.text)));
   return drafts;
+}
+
+export function addFraming(draft: SentDraft, tokens: TokenCounts): void {
+  draft.framing = draft.framing ? addCounts(draft.framing, tokens) : tokens;
 }
 
 export function isToolCall({ layer, toolCallId }: Pick<SentDraft, 'layer' | 'toolCallId'>): boolean {

@@ -1,4 +1,5 @@
 import type { Layer } from '../../model/layers';
+import { sameInAll } from '../../model/tokens';
 import type { Usage } from '../../model/trace';
 import {
   asCount,
@@ -31,6 +32,9 @@ const MEDIA_NAMES = new Map<string, Media['name']>([
   ['video', 'Video'],
 ]);
 
+/** A signature is the reasoning, encrypted. Fitted to the bills of Gemini 3. */
+const TOKENS_PER_SIGNATURE_CHAR = 0.2;
+
 const snakeNames = new Map<string, string>();
 
 /** The API takes every field in camel case and in snake case. */
@@ -59,7 +63,12 @@ export function draftsOfGeminiPart(part: JsonObject, layer: Layer, context: Cont
   const signature = asString(field(part, 'thoughtSignature'));
   if (part.thought === true) return [thinkingDraft(asString(part.text), signature)];
   const drafts = visibleDrafts(part, layer, context, rendererOf('gemini', context.model));
-  return signature ? [thinkingDraft('', signature), ...drafts] : drafts;
+  return signature
+    ? [
+        { ...thinkingDraft('', signature), size: sameInAll(signature.length * TOKENS_PER_SIGNATURE_CHAR) },
+        ...drafts,
+      ]
+    : drafts;
 }
 
 function visibleDrafts(

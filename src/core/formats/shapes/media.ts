@@ -16,6 +16,9 @@ export interface Media {
 /** For media whose pixels or pages we cannot see. */
 const UNSEEN_MEDIA_TOKENS = 1500;
 
+/** `%PDF` in base64. */
+const PDF_START = 'JVBER';
+
 export function mediaAt(name: Media['name'], url: string, detail?: string): Media {
   return url.startsWith('data:') ? { name, data: url, detail } : { name, data: '', reference: url, detail };
 }
@@ -35,5 +38,6 @@ export function mediaDraft(
     text: `[${label}, ${content}, fingerprint ${digest([base64, reference, detail]).toString(36)}]`,
     size: pixels ? renderer.image(pixels, detail) : sameInAll(UNSEEN_MEDIA_TOKENS),
     isSizeUnknown: !pixels,
+    pdf: base64.startsWith(PDF_START) ? { base64, rule: renderer.pdf } : undefined,
   };
 }

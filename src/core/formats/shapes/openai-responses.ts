@@ -1,6 +1,9 @@
 import type { BreakCause, StatedMiss } from '../../model/cache';
+import { sameInAll } from '../../model/tokens';
+import { ADDED_TOOLS_TOKENS, encryptedTokens } from '../../providers/openai-framing';
 import { asObject, asObjects, asString, isObject, type JsonObject } from '../json';
 import {
+  addFraming,
   framed,
   LAYER_OF_ROLE,
   thinkingDraft,
@@ -48,6 +51,7 @@ function itemDrafts(item: JsonObject, context: ContentContext, renderer: Rendere
   if (type.startsWith('compaction')) return [compactionDraft(item)];
   if (type === 'additional_tools' || type === 'tool_search_output') {
     const drafts = asObjects(item.tools).flatMap((tool) => definitionDrafts(tool, renderer));
+    if (drafts[0] && type === 'additional_tools') addFraming(drafts[0], sameInAll(ADDED_TOOLS_TOKENS));
     // A search returns deferred tools, and so loads them.
     return type === 'additional_tools' ? drafts : drafts.map((draft) => ({ ...draft, isDeferred: false }));
   }
@@ -65,7 +69,8 @@ function reasoningDraft(item: JsonObject): SentDraft {
       .join('\n');
   const opaque = asString(item.encrypted_content) || asString(item.id);
   const whole = texts(item.content);
-  return { ...thinkingDraft(whole || texts(item.summary), opaque), isSizeUnknown: whole === '' };
+  const size = whole || !item.encrypted_content ? undefined : sameInAll(encryptedTokens(opaque));
+  return { ...thinkingDraft(whole || texts(item.summary), opaque), size, isSizeUnknown: whole === '' };
 }
 
 function compactionDraft(item: JsonObject): SentDraft {

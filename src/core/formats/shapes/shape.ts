@@ -2,6 +2,7 @@ import type { Block } from '../../model/block';
 import type { CacheControl } from '../../model/cache';
 import type { Call } from '../../model/trace';
 import type { BlockDraft } from '../builder';
+import type { PdfCount } from '../exact-counts';
 import type { JsonObject } from '../json';
 import type { ShapeId } from './rendering';
 import type { Options, Role } from './rendering/renderer';
@@ -18,6 +19,8 @@ export interface ContentContext {
 export interface SentDraft extends BlockDraft {
   /** A cache breakpoint after this block. */
   marker?: { ttl: string | null };
+  /** A document that is worth opening if no bill will size it. */
+  pdf?: PdfCount;
   /** Tells apart blocks whose content is hidden. */
   opaque?: string;
   /** A tool definition that stays out of the window until it is loaded. */

@@ -28,6 +28,7 @@ export function claudeRenderer(model: string): Renderer {
       addCounts(CLAUDE_FRAMING.toolResult, CLAUDE_FRAMING.errorResult, Number(isError)),
     toolDefinition: (tool) => definitionSizing(tool, framing.escapesTools),
     image: (pixels) => addCounts(claudeImageTokens(pixels), CLAUDE_FRAMING.image),
+    pdf: { pageTokens: 1590, billsText: true },
     surroundings: (outline) => surroundings(outline, model),
   };
 }

@@ -22,6 +22,7 @@ export function openAiRenderer(model: string, isResponses: boolean): Renderer {
     toolResult: () => sameInAll(0),
     toolDefinition: (tool) => (tool.builtIn ? UNPUBLISHED_TOOL : { rendered: declarationOf(tool) }),
     image: (pixels, detail) => sameInAll(openAiImageTokens(pixels, detail, imageRule)),
+    pdf: { pageTokens: isResponses ? 4 : 215, billsText: true },
     surroundings: (outline) => surroundings(outline, framing),
   };
 }

@@ -1,5 +1,6 @@
 import type { TokenCounts } from '../../../model/tokens';
 import type { Pixels } from '../../../tokens/images';
+import type { PdfRule } from '../../../tokens/pdf';
 import type { BlockDraft } from '../../builder';
 import type { JsonObject } from '../../json';
 
@@ -43,6 +44,9 @@ export interface Renderer {
   toolResult(name: string, isError: boolean): TokenCounts;
   toolDefinition(tool: ToolSpec): Sizing;
   image(pixels: Pixels, detail: string): TokenCounts;
+  pdf: PdfRule;
+  /** For a provider whose vocabulary we only have a near relative of. */
+  extraTokens?: (text: string) => number;
   /** Blocks that the provider adds ahead of the tools, and after the system prompt. */
   surroundings(outline: Outline): { opening: BlockDraft[]; closing: BlockDraft[] };
 }
