@@ -48,6 +48,14 @@ export function useViewState(): ViewState | undefined {
   return state;
 }
 
+export function ask<Name extends QueryName>(
+  host: Host,
+  name: Name,
+  params: QueryParams<Name>,
+): Promise<QueryResult<Name>> {
+  return host.request('query', { name, params }) as Promise<QueryResult<Name>>;
+}
+
 export interface Answer<Result> {
   /** The latest answer. It stays while the next is on its way, so that pictures do not flicker. */
   value?: Result;
@@ -65,14 +73,14 @@ export function useQuery<Name extends QueryName>(
   const isAsking = useRef(false);
   const key = params === null ? undefined : JSON.stringify([revision, params]);
   useEffect(() => {
-    if (key === undefined || key === answer.key || isAsking.current) return;
+    if (params === null || key === answer.key || isAsking.current) return;
     isAsking.current = true;
     const settle = (next: Answer<QueryResult<Name>>): void => {
       isAsking.current = false;
       setAnswer({ ...next, key });
     };
-    host.request('query', { name, params }).then(
-      (value) => settle({ value: value as QueryResult<Name> }),
+    ask(host, name, params).then(
+      (value) => settle({ value }),
       (error: unknown) => settle({ error: messageOf(error) }),
     );
   }, [key, answer]);

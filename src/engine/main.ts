@@ -6,10 +6,13 @@ import {
 } from 'vscode-jsonrpc/node';
 import { recogniseFormat } from '../core/formats';
 import { answer } from '../core/report/queries';
+import { summarize } from '../core/report/summary';
 import type { EngineApi, EngineEvents } from '../protocol/engine';
 import { Peer } from '../protocol/rpc';
 import { findInHead } from './file-head';
+import { OpenTrace } from './open-trace';
 import { ServedTraces } from './served-traces';
+import { loadSettings } from './settings-file';
 
 // The engine process. The extension host starts it, and it ends with the host.
 
@@ -29,6 +32,8 @@ host.serve<EngineApi>({
   openTrace: ({ file, ...origin }, token) => traces.open(file, origin, signalOf(token)),
   closeTrace: ({ file }) => traces.close(file),
   query: ({ file, name, params }) => answer(traces.profileOf(file), name, params as never),
+  summarize: async ({ file, folder, editorSettings }) =>
+    summarize((await new OpenTrace(file).profile(await loadSettings(folder, editorSettings))).analysis),
   recordText: ({ file, place }) => traces.recordText(file, place),
 });
 host.connection.listen();

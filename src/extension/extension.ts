@@ -1,6 +1,8 @@
 import type * as vscode from 'vscode';
 import { registerCommands } from './commands';
 import { EngineClient } from './engine-client';
+import { registerInspector } from './inspector';
+import { registerInspectorCommands } from './inspector-commands';
 import { registerSidePanel } from './side-panel';
 import { SourceOpener } from './source-opener';
 import { registerStatusBar } from './status-bar';
@@ -15,6 +17,8 @@ export function activate(context: vscode.ExtensionContext): void {
   const sources = new SourceOpener(engine);
   context.subscriptions.push(
     registerSidePanel(context, subject, sources),
+    registerInspector(context, store, sources),
+    registerInspectorCommands(store, subject),
     registerStatusBar(subject),
     registerTraceDiagnostics(store),
     registerCommands(context.extensionUri, subject),

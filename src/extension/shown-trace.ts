@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { CallRef } from '../core/model/finding';
 import type { QueryName, QueryParams, QueryResult } from '../core/model/queries';
+import type { RunSummary } from '../core/model/summary';
 import type { TraceView } from '../core/model/views';
 import type { OpenedTrace } from '../protocol/engine';
 import { messageOf } from '../protocol/rpc';
@@ -12,10 +13,12 @@ import { settingsOrigin } from './settings';
 /** A run counts as live for this long after a write to its file. */
 const LIVE_MS = 2 * 60_000;
 
-/** Where the selected call is kept between reloads. With no `call`, the thread's newest is followed. */
+/** What is kept between reloads. With no `call`, the thread's newest is followed. */
 export interface Selection {
   thread: number;
   call?: number;
+  tab?: string;
+  comparedFile?: string;
 }
 
 /** A trace that the editor shows: how far it has been read, and which call is selected. */
@@ -50,6 +53,8 @@ export class ShownTrace implements vscode.Disposable {
       trace: view,
       revision,
       at: selectedCall(view, this.selection),
+      tab: this.selection?.tab,
+      comparedFile: this.selection?.comparedFile,
       isLive: Date.now() - modifiedMs < LIVE_MS,
     };
   }
@@ -94,8 +99,17 @@ export class ShownTrace implements vscode.Disposable {
   /** Selecting a thread's last call goes back to following it. */
   select({ thread, call }: CallRef): void {
     const callCount = this.opened?.view.threads.find(({ index }) => index === thread)?.totals.calls ?? 0;
-    this.selection = call >= callCount - 1 ? { thread } : { thread, call };
+    this.choose({ thread, call: call >= callCount - 1 ? undefined : call });
+  }
+
+  choose(choice: Partial<Selection>): void {
+    this.selection = { thread: 0, ...this.selection, ...choice };
     this.changed.fire();
+  }
+
+  comparedRun(): Promise<RunSummary> {
+    const file = this.selection?.comparedFile ?? this.file;
+    return this.engine.request('summarize', { file, ...settingsOrigin(this.file) });
   }
 
   query<Name extends QueryName>(name: Name, params: QueryParams<Name>): Promise<QueryResult<Name>> {

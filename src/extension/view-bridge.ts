@@ -25,9 +25,14 @@ const ACTIONS: Record<ViewAction, (trace: ShownTrace | undefined) => unknown> = 
   retry: (trace) => trace?.retry(),
   chooseTrace: () => vscode.commands.executeCommand('contextProfiler.openTrace'),
   openExample: () => vscode.commands.executeCommand('contextProfiler.openExample'),
-  inspect: (trace) =>
-    vscode.commands.executeCommand('contextProfiler.inspect', trace && vscode.Uri.file(trace.file)),
+  inspect: (trace) => runOn(trace, 'inspect'),
+  compare: (trace) => runOn(trace, 'compare'),
+  export: (trace) => runOn(trace, 'export'),
 };
+
+function runOn(trace: ShownTrace | undefined, command: string): Thenable<unknown> {
+  return vscode.commands.executeCommand(`contextProfiler.${command}`, trace && vscode.Uri.file(trace.file));
+}
 
 /** Answers a webview's requests, and tells it when its subject changes. */
 export function bridge(
@@ -47,6 +52,8 @@ export function bridge(
     state,
     query: ({ name, params }) => trace().query(name, params as never),
     selectCall: (at) => trace().select(at),
+    selectTab: ({ tab }) => trace().choose({ tab: String(tab) }),
+    comparedRun: () => trace().comparedRun(),
     openSource: (place) => sources.open(trace(), place, sourceColumn),
     copy: async ({ text }) => vscode.env.clipboard.writeText(text),
     async act({ action }) {

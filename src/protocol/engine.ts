@@ -1,5 +1,6 @@
 import type { Place } from '../core/model/block';
 import type { QueryName } from '../core/model/queries';
+import type { RunSummary } from '../core/model/summary';
 import type { TraceView } from '../core/model/views';
 
 // Between the extension host and the engine process.
@@ -27,6 +28,8 @@ export interface EngineApi {
   closeTrace(params: { file: string }): void;
   /** Answers from the trace as `openTrace` last gave it. */
   query(params: { file: string; name: QueryName; params: unknown }): unknown;
+  /** Reads a trace for its summary alone. */
+  summarize(params: { file: string } & SettingsOrigin): RunSummary;
   /** The record at a line, laid out for reading. */
   recordText(params: { file: string; place: Place }): string;
 }

@@ -1,6 +1,7 @@
 import type { Place } from '../core/model/block';
 import type { CallRef } from '../core/model/finding';
 import type { QueryName } from '../core/model/queries';
+import type { RunSummary } from '../core/model/summary';
 import type { TraceView } from '../core/model/views';
 
 // Between a webview and the extension host. A webview can ask for nothing that is not listed here.
@@ -11,6 +12,10 @@ export interface ReadyState {
   revision: number;
   /** The selected call, which the panel and the inspector share. */
   at: CallRef;
+  /** The inspector's tab. The panel may choose it before it opens the inspector. */
+  tab?: string;
+  /** The run that the inspector puts beside this one. */
+  comparedFile?: string;
   /** The file was written to a moment ago. */
   isLive: boolean;
 }
@@ -21,12 +26,15 @@ export type ViewState =
   | { status: 'failed'; message: string }
   | ReadyState;
 
-export type ViewAction = 'cancel' | 'retry' | 'chooseTrace' | 'openExample' | 'inspect';
+export type ViewAction =
+  'cancel' | 'retry' | 'chooseTrace' | 'openExample' | 'inspect' | 'compare' | 'export';
 
 export interface HostApi {
   state(params: object): ViewState;
   query(params: { name: QueryName; params: unknown }): unknown;
   selectCall(params: CallRef): void;
+  selectTab(params: { tab: string }): void;
+  comparedRun(params: object): RunSummary;
   openSource(params: Place): void;
   copy(params: { text: string }): void;
   act(params: { action: ViewAction }): void;

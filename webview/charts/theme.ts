@@ -11,6 +11,7 @@ export interface Palette {
   accent: string;
   warning: string;
   error: string;
+  output: string;
   font: string;
   layer(layer: Layer): string | CanvasPattern;
 }
@@ -43,6 +44,7 @@ function readPalette(): Palette {
     accent: variable('accent'),
     warning: variable('warning'),
     error: variable('error'),
+    output: variable('output'),
     font: style.fontFamily,
     layer: (layer) => fills.get(layer) ?? (fills.set(layer, variable(`layer-${layer}`)).get(layer) as string),
   };

@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Place } from '../../src/core/model/block';
+import type { CallRef } from '../../src/core/model/finding';
 import type { Layer } from '../../src/core/model/layers';
 import { Icon } from '../controls';
 import { useHost, useSend } from '../host';
@@ -46,6 +47,31 @@ export function LinkButton({
     <button type="button" class="link" onClick={onClick}>
       {children}
     </button>
+  );
+}
+
+export function CallLink({ at }: { at: CallRef }): JSX.Element {
+  const send = useSend();
+  return <LinkButton onClick={() => send('selectCall', at)}>call {at.call + 1}</LinkButton>;
+}
+
+interface ToggleProps<Value> {
+  label: string;
+  value: Value;
+  options: [value: Value, text: string][];
+  onChange: (value: Value) => void;
+}
+
+/** A few choices, all in view. */
+export function Toggle<Value>({ label, value, options, onChange }: ToggleProps<Value>): JSX.Element {
+  return (
+    <span class="toggle" role="group" aria-label={label}>
+      {options.map(([own, text]) => (
+        <button key={text} type="button" aria-pressed={own === value} onClick={() => onChange(own)}>
+          {text}
+        </button>
+      ))}
+    </span>
   );
 }
 

@@ -11,8 +11,11 @@ import { useSavedState, useSend } from '../host';
 import { percent, Section, Swatch } from './basics';
 import { lighting, useLitBlock } from './highlight';
 
+/** What a click on a block does. By default it opens the block's source. */
+type OnBlock = (block: BlockView) => void;
+
 /** The layers of a call, stacked against the window's size. */
-export function Budget({ call }: { call: CallView }): JSX.Element {
+export function Budget({ call, onBlock }: { call: CallView; onBlock?: OnBlock }): JSX.Element {
   const palette = usePalette();
   const [openLayers, setOpenLayers] = useSavedState<Layer[]>('openLayers', []);
   const { compactsAtTokens, inputTokens, layers } = call;
@@ -48,6 +51,7 @@ export function Budget({ call }: { call: CallView }): JSX.Element {
             inputTokens={inputTokens}
             isOpen={openLayers.includes(layer.layer)}
             onToggle={() => toggle(layer.layer)}
+            onBlock={onBlock}
           />
         ))}
       </ul>
@@ -88,6 +92,7 @@ interface LayerRowProps {
   inputTokens: number;
   isOpen: boolean;
   onToggle: () => void;
+  onBlock: OnBlock | undefined;
 }
 
 function LayerRow({
@@ -95,6 +100,7 @@ function LayerRow({
   inputTokens,
   isOpen,
   onToggle,
+  onBlock,
 }: LayerRowProps): JSX.Element {
   const { name, holds } = LAYER_WORDS[layer];
   const blocks = largest.filter(({ id }) => id !== null);
@@ -110,7 +116,7 @@ function LayerRow({
       {isOpen && (
         <ul class="rows nested">
           {blocks.map((block) => (
-            <BlockRow key={block.id} block={block} />
+            <BlockButton key={block.id} block={block} onBlock={onBlock} />
           ))}
           {blocks.length === 0 && <li class="note muted">{holds}</li>}
           {blockCount > largest.length && (
@@ -122,21 +128,29 @@ function LayerRow({
   );
 }
 
-function BlockRow({ block: { id, label, tokens, basis, file, line } }: { block: BlockView }): JSX.Element {
+interface BlockButtonProps {
+  block: BlockView;
+  hasSwatch?: boolean;
+  onBlock: OnBlock | undefined;
+}
+
+export function BlockButton({ block, hasSwatch, onBlock }: BlockButtonProps): JSX.Element {
   const send = useSend();
+  const { id, layer, label, tokens, basis, file, line } = block;
   const isLit = useLitBlock() === id;
   return (
     <li>
       <button
         type="button"
         class={`row block-row ${isLit ? 'lit' : ''}`}
-        title={`${label}\nOpen line ${line}`}
-        onClick={() => send('openSource', { file, line })}
+        title={onBlock ? label : `${label}\nOpen line ${line}`}
+        onClick={() => (onBlock ? onBlock(block) : send('openSource', { file, line }))}
         {...lighting(id)}
       >
+        {hasSwatch && <Swatch layer={layer} />}
         <span class="label">{label}</span>
         <span class="figure">{formatTokens(tokens, basis)}</span>
-        <span class="figure share" />
+        {!hasSwatch && <span class="figure share" />}
       </button>
     </li>
   );

@@ -1,21 +1,20 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { formatUsd } from '../../src/core/model/display';
-import type { Finding } from '../../src/core/model/finding';
+import type { CallRef, Finding } from '../../src/core/model/finding';
 import type { Problem } from '../../src/core/model/trace';
 import { Icon } from '../controls';
 import { useSend } from '../host';
 import { CopyLink, LinkButton, Section, SourceLink } from './basics';
 import { lighting } from './highlight';
 
-/** In the panel a finding is a row that opens, and takes the editor to its line. The inspector has room to show all of it. */
-export function FindingList({
-  findings,
-  isExpanded = false,
-}: {
-  findings: Finding[];
+interface Manner {
   isExpanded?: boolean;
-}): JSX.Element {
+  onBlock?: (blockId: number, at?: CallRef) => void;
+}
+
+/** In the panel a finding is a row that opens, and takes the editor to its line. The inspector has room to show all of it. */
+export function FindingList({ findings, ...manner }: { findings: Finding[] } & Manner): JSX.Element {
   if (findings.length === 0) return <p class="muted">Nothing to act on in this run.</p>;
   return (
     <ul class="rows findings">
@@ -23,17 +22,18 @@ export function FindingList({
         <FindingItem
           key={`${finding.rule} ${finding.file} ${finding.line} ${finding.title}`}
           finding={finding}
-          isExpanded={isExpanded}
+          {...manner}
         />
       ))}
     </ul>
   );
 }
 
-function FindingItem({ finding, isExpanded }: { finding: Finding; isExpanded: boolean }): JSX.Element {
+function FindingItem({ finding, isExpanded = false, onBlock }: { finding: Finding } & Manner): JSX.Element {
   const send = useSend();
   const [isOpen, setIsOpen] = useState(isExpanded);
   const { severity, title, message, remedy, costUsd, at, restatement, file, line } = finding;
+  const blockId = finding.blockIds?.[0] ?? null;
   const showCall = (): void => at && send('selectCall', at);
   const toggle = (): void => {
     setIsOpen(!isOpen);
@@ -42,7 +42,7 @@ function FindingItem({ finding, isExpanded }: { finding: Finding; isExpanded: bo
     send('openSource', { file, line });
   };
   return (
-    <li class="finding" data-rule={finding.rule} {...lighting(finding.blockIds?.[0] ?? null)}>
+    <li class="finding" data-rule={finding.rule} {...lighting(blockId)}>
       <button type="button" class="row" aria-expanded={isOpen} onClick={toggle}>
         <span class="severity" data-severity={severity} role="img" aria-label={severity}>
           <Icon name={severity} />
@@ -57,6 +57,9 @@ function FindingItem({ finding, isExpanded }: { finding: Finding; isExpanded: bo
           <div class="actions">
             {restatement && <CopyLink text={restatement}>Copy a restatement</CopyLink>}
             {at && <LinkButton onClick={showCall}>Call {at.call + 1}</LinkButton>}
+            {onBlock && blockId !== null && (
+              <LinkButton onClick={() => onBlock(blockId, at)}>Show its block</LinkButton>
+            )}
             <SourceLink place={finding} />
           </div>
         </div>

@@ -43,8 +43,8 @@ export function PinNotes({ pins }: { pins: Pin[] }): JSX.Element | null {
   const ranked = pins.toReversed().sort((a, b) => Number(a.kind === 'task') - Number(b.kind === 'task'));
   return (
     <ul class="notes">
-      {(showsAll ? ranked : ranked.slice(0, FIRST_NOTES)).map((pin, index) => (
-        <PinNote key={index} pin={pin} />
+      {(showsAll ? ranked : ranked.slice(0, FIRST_NOTES)).map((pin) => (
+        <PinNote key={`${pin.blockId} ${pin.restatement}`} pin={pin} />
       ))}
       {pins.length > FIRST_NOTES && (
         <li class="more">

@@ -1,0 +1,50 @@
+import * as vscode from 'vscode';
+import { chooseTrace } from './commands';
+import { INSPECTOR } from './inspector';
+import type { Subject } from './subject';
+import type { TraceStore } from './trace-store';
+
+/** Each takes the file that a menu names, or else the panel's trace, or else asks for one. */
+export function registerInspectorCommands(store: TraceStore, subject: Subject): vscode.Disposable {
+  const commands: Record<string, (uri: vscode.Uri, selected: unknown) => Thenable<unknown>> = {
+    inspect,
+    compare: (uri, selected) => compare(store, uri, selected),
+  };
+  return vscode.Disposable.from(
+    ...Object.entries(commands).map(([name, run]) =>
+      vscode.commands.registerCommand(
+        `contextProfiler.${name}`,
+        async (named: unknown, selected: unknown) => {
+          const uri =
+            uriOf(named) ??
+            (subject.trace ? vscode.Uri.file(subject.trace.file) : await chooseTrace('Choose a trace'));
+          if (uri) await run(uri, selected);
+        },
+      ),
+    ),
+  );
+}
+
+/** A menu on a file passes its address, and a menu on a run in the Runs view passes the run. */
+function uriOf(named: unknown): vscode.Uri | undefined {
+  if (named instanceof vscode.Uri) return named;
+  const { file } = Object(named) as { file?: unknown };
+  return typeof file === 'string' ? vscode.Uri.file(file) : undefined;
+}
+
+function inspect(uri: vscode.Uri): Thenable<unknown> {
+  return vscode.commands.executeCommand('vscode.openWith', uri, INSPECTOR, { preview: false });
+}
+
+async function compare(store: TraceStore, uri: vscode.Uri, selected: unknown): Promise<void> {
+  const pair = Array.isArray(selected) && selected.length === 2 ? selected.map(uriOf) : undefined;
+  const [first = uri, second] = pair ?? [uri, await chooseTrace('Choose the run to compare with')];
+  if (!second) return;
+  const lease = store.lease(first.fsPath);
+  try {
+    lease.trace.choose({ tab: 'compare', comparedFile: second.fsPath });
+    await inspect(first);
+  } finally {
+    lease.dispose();
+  }
+}

@@ -1,0 +1,44 @@
+import * as vscode from 'vscode';
+import type { SourceOpener } from './source-opener';
+import type { TraceStore } from './trace-store';
+import { bridge } from './view-bridge';
+import { loadPage } from './webview-page';
+
+export const INSPECTOR = 'contextProfiler.inspector';
+
+/** A read-only custom editor. The engine reads the file, so the document is only its address. */
+export function registerInspector(
+  { extensionUri }: vscode.ExtensionContext,
+  store: TraceStore,
+  sources: SourceOpener,
+): vscode.Disposable {
+  const provider: vscode.CustomReadonlyEditorProvider = {
+    openCustomDocument: (uri) => ({ uri, dispose() {} }),
+    resolveCustomEditor({ uri }, panel) {
+      // A file of another scheme, such as an old version from git, is not the file on disk at its path.
+      if (uri.scheme !== 'file') throw new Error('The inspector opens only files on disk.');
+      const lease = store.lease(uri.fsPath);
+      const subject = { trace: lease.trace, onDidChange: lease.trace.onDidChange };
+      const connection = bridge(panel.webview, { subject, sources, sourceColumn: vscode.ViewColumn.Beside });
+      panel.onDidDispose(() => vscode.Disposable.from(connection, lease).dispose());
+      loadPage(panel.webview, extensionUri, 'inspector');
+    },
+  };
+  return vscode.Disposable.from(
+    vscode.window.registerCustomEditorProvider(INSPECTOR, provider, {
+      supportsMultipleEditorsPerDocument: true,
+    }),
+    announceTraceFiles(store),
+  );
+}
+
+/** Lets the editor's title offer the inspector on a `.json` file once it has proved to be a trace. */
+function announceTraceFiles(store: TraceStore): vscode.Disposable {
+  let announced = '';
+  return store.onDidChange(() => {
+    const files = store.traces.filter(({ state }) => state.status === 'ready').map(({ file }) => file);
+    if (files.join('\n') === announced) return;
+    announced = files.join('\n');
+    void vscode.commands.executeCommand('setContext', 'contextProfiler.traceFiles', files);
+  });
+}

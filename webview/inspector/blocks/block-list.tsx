@@ -1,0 +1,184 @@
+import type { JSX } from 'preact';
+import { useLayoutEffect, useState } from 'preact/hooks';
+import { formatTokens, formatUsd, plural } from '../../../src/core/model/display';
+import type { BlockListParams, BlockPage } from '../../../src/core/model/inspector-views';
+import { Icon } from '../../controls';
+import { useQuery, useSend, useTrace } from '../../host';
+import { percent, Swatch } from '../../parts/basics';
+import { lighting, useLitBlock } from '../../parts/highlight';
+import { useSelectedBlock } from '../selection';
+import { ROW_PIXELS, useRowWindow } from './row-window';
+
+type Row = BlockPage['rows'][number];
+
+const KEY_STEPS: Record<string, number> = {
+  ArrowUp: -1,
+  ArrowDown: 1,
+  PageUp: -10,
+  PageDown: 10,
+  Home: -Infinity,
+  End: Infinity,
+};
+
+/** Only the rows in view exist, and only the page around them is asked for. */
+export function BlockList(params: Pick<BlockListParams, 'order' | 'grouping' | 'search'>): JSX.Element {
+  const send = useSend();
+  const { at } = useTrace();
+  const [blockId, selectBlock] = useSelectedBlock();
+  const [openGroups, setOpenGroups] = useState<string[]>([]);
+  const [cursor, setCursor] = useState(-1);
+  const view = useRowWindow();
+  const { value: page, error } = useQuery('blocks', {
+    ...params,
+    at,
+    openGroups,
+    blockId,
+    firstRow: view.pageStart,
+  });
+  const { rows = [], firstRow = 0, rowCount = 0, selectedRow = -1 } = page ?? {};
+  const moveTo = (index: number): void => {
+    setCursor(index);
+    if (index >= 0) view.reveal(index);
+  };
+  useLayoutEffect(() => {
+    if (selectedRow >= 0) moveTo(selectedRow);
+  }, [selectedRow]);
+  const activate = (row: Row | undefined): void => {
+    if (!row?.isGroup) return selectBlock(row?.id ?? null);
+    const others = rows.filter((other) => other.isGroup && other.isOpen).map(({ label }) => label);
+    const open = [...new Set([...openGroups, ...others])].filter((label) => label !== row.label);
+    setOpenGroups(row.isOpen ? open : [...open, row.label]);
+    selectBlock(null);
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const step = KEY_STEPS[event.key];
+    const row = rows[cursor - firstRow];
+    if (step !== undefined) {
+      const index = Math.max(0, Math.min(cursor + step, rowCount - 1));
+      const next = rows[index - firstRow];
+      moveTo(index);
+      if (next && !next.isGroup) activate(next);
+    } else if (event.key === 'Escape') selectBlock(null);
+    else if (event.key === 'Enter' && row && !row.isGroup && row.id === blockId)
+      send('openSource', { file: row.file, line: row.line });
+    else if (
+      event.key === 'Enter' ||
+      event.key === ' ' ||
+      (row?.isGroup && event.key === (row.isOpen ? 'ArrowLeft' : 'ArrowRight'))
+    )
+      activate(row);
+    else return;
+    event.preventDefault();
+  };
+  const shown = rows
+    .map((row, offset) => ({ row, index: firstRow + offset }))
+    .filter(({ index }) => view.holds(index));
+  const largestTokens = Math.max(1, ...rows.map(({ tokens }) => tokens));
+  return (
+    <>
+      <ListHead page={page} isSearch={params.search.trim() !== ''} />
+      {error && <p role="alert">{error}</p>}
+      <div
+        class={`block-list ${params.grouping === 'none' ? '' : 'grouped'}`}
+        role="tree"
+        aria-label="Blocks"
+        aria-activedescendant={shown.some(({ index }) => index === cursor) ? `row-${cursor}` : undefined}
+        data-call={page && page.at.call + 1}
+        tabIndex={0}
+        ref={view.ref}
+        onScroll={view.measure}
+        onKeyDown={onKeyDown}
+      >
+        <div role="none" style={{ height: `${rowCount * ROW_PIXELS}px` }}>
+          {shown.map(({ row, index }) => (
+            <ListRow
+              key={index}
+              {...{ row, index, rowCount, largestTokens }}
+              isSelected={index === selectedRow}
+              hasCursor={index === cursor}
+              onClick={() => {
+                setCursor(index);
+                activate(row);
+              }}
+            />
+          ))}
+        </div>
+      </div>
+    </>
+  );
+}
+
+function ListHead({ page, isSearch }: { page: BlockPage | undefined; isSearch: boolean }): JSX.Element {
+  const count = page && plural(page.blockCount, 'block');
+  return (
+    <div class="list-head muted">
+      <span class="label" role="status">
+        {page &&
+          (isSearch ? `${count} found in call ${page.at.call + 1}` : `${count} in call ${page.at.call + 1}`)}
+      </span>
+      <span class="figure tokens">tokens</span>
+      <span
+        class="figure cost"
+        title="What a block cost over all the calls that carried it, at the cache price of each"
+      >
+        carry cost
+      </span>
+    </div>
+  );
+}
+
+interface RowProps {
+  row: Row;
+  index: number;
+  rowCount: number;
+  largestTokens: number;
+  isSelected: boolean;
+  hasCursor: boolean;
+  onClick: () => void;
+}
+
+function ListRow({
+  row,
+  index,
+  rowCount,
+  largestTokens,
+  isSelected,
+  hasCursor,
+  onClick,
+}: RowProps): JSX.Element {
+  const id = row.isGroup ? null : row.id;
+  const isLit = useLitBlock() === id && id !== null;
+  return (
+    <div
+      id={`row-${index}`}
+      role="treeitem"
+      class={`row list-row ${row.isGroup ? 'group' : ''} ${isLit ? 'lit' : ''} ${hasCursor ? 'has-cursor' : ''}`}
+      style={{ top: `${index * ROW_PIXELS}px` }}
+      title={row.label}
+      aria-selected={isSelected}
+      aria-expanded={row.isGroup ? row.isOpen : undefined}
+      aria-posinset={index + 1}
+      aria-setsize={rowCount}
+      onClick={onClick}
+      {...lighting(id)}
+    >
+      {row.isGroup && <Icon name={row.isOpen ? 'chevron-down' : 'chevron-right'} />}
+      {row.layer && <Swatch layer={row.layer} />}
+      {!row.isGroup && row.isError && (
+        <span class="severity" data-severity="error" role="img" aria-label="error">
+          <Icon name="error" />
+        </span>
+      )}
+      <span class="label">
+        {row.label} {row.isGroup && <span class="badge">{row.blockCount}</span>}
+      </span>
+      <span class="size-bar" aria-hidden="true">
+        <span style={{ width: percent(row.tokens / largestTokens) }} />
+      </span>
+      <span class="figure tokens">{formatTokens(row.tokens, row.basis)}</span>
+      <span class="figure cost">
+        {row.carryCostUsd === null ? '–' : formatUsd(row.carryCostUsd, 'estimated')}
+      </span>
+    </div>
+  );
+}

@@ -1,0 +1,51 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import type { BlockGrouping, BlockOrder } from '../../../src/core/model/inspector-views';
+import { Dropdown, TextField } from '../../controls';
+import { useSavedState } from '../../host';
+import { useSelectedBlock } from '../selection';
+import { BlockDetail } from './block-detail';
+import { BlockList } from './block-list';
+import './blocks.css';
+import { CallOverview } from './call-overview';
+
+const ORDERS: [BlockOrder, string][] = [
+  ['position', 'In order'],
+  ['size', 'Largest first'],
+  ['cost', 'Costliest first'],
+];
+
+const GROUPINGS: [BlockGrouping, string][] = [
+  ['none', 'No groups'],
+  ['layer', 'By layer'],
+  ['tool', 'By tool'],
+  ['server', 'By MCP server'],
+  ['file', 'By file'],
+];
+
+export function BlocksTab(): JSX.Element {
+  const [order, setOrder] = useSavedState<BlockOrder>('blockOrder', 'position');
+  const [grouping, setGrouping] = useSavedState<BlockGrouping>('blockGrouping', 'none');
+  // Not saved: what is searched for is often a trace's text, and saved state goes to disk.
+  const [search, setSearch] = useState('');
+  const [blockId] = useSelectedBlock();
+  return (
+    <div class="blocks-tab">
+      <div class="blocks-side">
+        <div class="toolbar">
+          <TextField label="Search the text" icon="search" value={search} onInput={setSearch} />
+          <Dropdown label="Order" value={order} options={ORDERS} onChange={setOrder} />
+          <Dropdown label="Groups" value={grouping} options={GROUPINGS} onChange={setGrouping} />
+        </div>
+        <BlockList key={`${order} ${grouping}`} order={order} grouping={grouping} search={search} />
+      </div>
+      <div class="detail-side">
+        {blockId === null ? (
+          <CallOverview />
+        ) : (
+          <BlockDetail key={blockId} blockId={blockId} search={search} />
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,71 @@
+import type { JSX } from 'preact';
+import { useHost, useSavedState, useSend, useTrace } from '../host';
+import './inspector.css';
+import { MapSection } from './map/map-section';
+import { SelectedBlockContext } from './selection';
+import { TABS, type Tab } from './tabs';
+import { Verdict } from './verdict';
+
+const KEY_STEPS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1 };
+
+export function Inspector(): JSX.Element {
+  const { isEditor } = useHost();
+  const tabs = TABS.filter(({ needsEditor }) => isEditor || !needsEditor);
+  const { tab: wanted } = useTrace();
+  const tab = tabs.find(({ id }) => id === wanted) ?? (tabs[0] as Tab);
+  return (
+    <SelectedBlockContext.Provider value={useSavedState<number | null>('block', null)}>
+      <div class="inspector">
+        <Verdict />
+        <MapSection />
+        <TabBar tabs={tabs} current={tab} />
+        <div
+          class="tab-body"
+          role="tabpanel"
+          id="tab-body"
+          aria-labelledby={`tab-${tab.id}`}
+          tabIndex={0}
+          key={tab.id}
+        >
+          <tab.Body />
+        </div>
+      </div>
+    </SelectedBlockContext.Provider>
+  );
+}
+
+function TabBar({ tabs, current }: { tabs: Tab[]; current: Tab }): JSX.Element {
+  const send = useSend();
+  const { findings, threads } = useTrace().trace;
+  const counts: Record<string, number> = {
+    findings: findings.length,
+    agents: threads.length > 1 ? threads.length : 0,
+  };
+  const step = (from: number, event: KeyboardEvent): void => {
+    const offset = KEY_STEPS[event.key];
+    const next = offset && tabs.at((from + offset) % tabs.length);
+    if (!next) return;
+    document.getElementById(`tab-${next.id}`)?.focus();
+    send('selectTab', { tab: next.id });
+  };
+  return (
+    <div class="tab-bar" role="tablist" aria-label="Details">
+      {tabs.map(({ id, name }, index) => (
+        <button
+          key={id}
+          type="button"
+          role="tab"
+          id={`tab-${id}`}
+          aria-controls="tab-body"
+          aria-selected={id === current.id}
+          tabIndex={id === current.id ? 0 : -1}
+          onClick={() => send('selectTab', { tab: id })}
+          onKeyDown={(event) => step(index, event)}
+        >
+          {name}
+          {Boolean(counts[id]) && <span class="badge">{counts[id]}</span>}
+        </button>
+      ))}
+    </div>
+  );
+}

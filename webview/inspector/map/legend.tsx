@@ -1,0 +1,65 @@
+import type { JSX } from 'preact';
+import { useMemo } from 'preact/hooks';
+import { COST_PARTS, type CostPart, type MapView } from '../../../src/core/model/inspector-views';
+import { LAYER_WORDS, LAYERS } from '../../../src/core/model/layers';
+import { Icon } from '../../controls';
+import { Swatch } from '../../parts/basics';
+
+const COST_WORDS: Record<CostPart, string> = {
+  read: 'Cache reads',
+  written: 'Cache writes',
+  plain: 'Uncached input',
+  output: 'Output',
+};
+
+/** Names only what the map shows. */
+export function Legend({ map }: { map: MapView }): JSX.Element {
+  const fills = useMemo(() => new Set(map.bands.map((band) => band[4])), [map]);
+  return (
+    <>
+      {LAYERS.filter((layer) => fills.has(layer)).map((layer) => (
+        <span key={layer} title={LAYER_WORDS[layer].holds}>
+          <Swatch layer={layer} /> {LAYER_WORDS[layer].name}
+        </span>
+      ))}
+      {COST_PARTS.filter((part) => fills.has(part)).map((part) => (
+        <span key={part}>
+          <span class="swatch fill" data-cost={part} /> {COST_WORDS[part]}
+        </span>
+      ))}
+      {marksOf(map).map(([words, mark]) => (
+        <span key={words}>
+          {mark} {words}
+        </span>
+      ))}
+    </>
+  );
+}
+
+function marksOf({ mode, columns, events, pins }: MapView): [words: string, mark: JSX.Element][] {
+  const marks: [boolean, string, JSX.Element][] = [
+    [
+      mode === 'order' && columns.some((column) => column.cacheReadTokens > 0),
+      'cache read up to here',
+      <span class="depth-key" />,
+    ],
+    [
+      events.some(({ kind }) => kind === 'break'),
+      'cache break',
+      <span class="event" data-kind="break">
+        <Icon name="close" />
+      </span>,
+    ],
+    [
+      events.some(({ kind }) => kind === 'compaction'),
+      'compaction',
+      <span class="event">
+        <Icon name="fold" />
+      </span>,
+    ],
+    [pins.length > 0, 'rule in the middle', <span class="pin-mark" />],
+    [columns.some(({ hasPrompt }) => hasPrompt), 'user turn', <span class="prompt-key" />],
+    [columns.some(({ hasError }) => hasError), 'tool error', <span class="error-key" />],
+  ];
+  return marks.filter(([isShown]) => isShown).map(([, words, mark]) => [words, mark]);
+}

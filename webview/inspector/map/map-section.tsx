@@ -1,0 +1,59 @@
+import type { JSX } from 'preact';
+import type { MapMode } from '../../../src/core/model/inspector-views';
+import { IconButton } from '../../controls';
+import { useQuery, useSavedState, useTrace } from '../../host';
+import { Toggle } from '../../parts/basics';
+import { CallStepper, ThreadPicker } from '../../parts/call-stepper';
+import { Legend } from './legend';
+import './map.css';
+import { useViewport } from './viewport';
+import { WindowMap, ZOOM_STEP } from './window-map';
+
+const MODES: [MapMode, string][] = [
+  ['order', 'In order'],
+  ['layers', 'By layer'],
+  ['cost', 'Cost'],
+];
+
+export function MapSection(): JSX.Element {
+  const { at } = useTrace();
+  const [mode, setMode] = useSavedState<MapMode>('mapMode', 'order');
+  const viewport = useViewport();
+  const range = { firstCall: Math.floor(viewport.start), endCall: Math.ceil(viewport.end) };
+  const { value, error } = useQuery('map', { thread: at.thread, mode, ...range });
+  const map = value?.thread === at.thread ? value : undefined;
+  const anchor = Math.max(viewport.start, Math.min(at.call + 0.5, viewport.end));
+  return (
+    <section class="map-section" aria-label="Window map">
+      <div class="toolbar">
+        <Toggle label="Picture" value={mode} options={MODES} onChange={setMode} />
+        <ThreadPicker />
+        <span class="toolbar-end">
+          <IconButton
+            icon="zoom-in"
+            label="Zoom in (+)"
+            onClick={() => viewport.zoom(1 / ZOOM_STEP, anchor)}
+          />
+          <IconButton
+            icon="zoom-out"
+            label="Zoom out (−)"
+            isDisabled={!viewport.isZoomed}
+            onClick={() => viewport.zoom(ZOOM_STEP, anchor)}
+          />
+          <IconButton
+            icon="screen-full"
+            label="Show all calls (0)"
+            isDisabled={!viewport.isZoomed}
+            onClick={() => viewport.zoom(Infinity, anchor)}
+          />
+          <CallStepper />
+        </span>
+      </div>
+      <div class="map">
+        {error && <p role="alert">{error}</p>}
+        {map && <WindowMap map={map} viewport={viewport} />}
+      </div>
+      <div class="legend muted">{map && <Legend map={map} />}</div>
+    </section>
+  );
+}

@@ -1,0 +1,114 @@
+import type { Chart } from 'chart.js';
+import type { Band, MapView } from '../../../src/core/model/inspector-views';
+import type { Palette } from '../../charts/theme';
+
+/** Thinner blocks get no line between them, which would hide their colour. */
+const LEAST_RULED_PIXELS = 4;
+const LEAST_GAPPED_PIXELS = 5;
+
+interface Frame {
+  pen: CanvasRenderingContext2D;
+  x(call: number): number;
+  y(height: number): number;
+}
+
+export function paintMap(chart: Chart, map: MapView, palette: Palette): void {
+  const { ctx: pen, chartArea, scales, currentDevicePixelRatio: ratio } = chart;
+  // Edges on whole device pixels leave no seams between bands.
+  const snap = (pixels = 0): number => Math.round(pixels * ratio) / ratio;
+  const frame: Frame = {
+    pen,
+    x: (call) => snap(scales.x?.getPixelForValue(call + 0.5)),
+    y: (height) => snap(scales.y?.getPixelForValue(height)),
+  };
+  pen.save();
+  pen.beginPath();
+  pen.rect(chartArea.left, 0, chartArea.width, chart.height);
+  pen.clip();
+  paintBands(frame, map, palette);
+  if (map.mode !== 'order') paintGaps(frame, map, palette);
+  else paintCacheDepth(frame, map, palette);
+  paintPins(frame, map, palette);
+  paintTicks(frame, map, palette);
+  pen.restore();
+}
+
+function fillOf(fill: Band[4], palette: Palette): string | CanvasPattern {
+  if (fill === 'read') return palette.accent;
+  if (fill === 'written') return palette.warning;
+  if (fill === 'plain') return palette.mutedText;
+  return fill === 'output' ? palette.output : palette.layer(fill);
+}
+
+function paintBands({ pen, x, y }: Frame, { bands, mode }: MapView, palette: Palette): void {
+  const rules = new Path2D();
+  for (const [firstCall, endCall, bottom, height, fill] of bands) {
+    const [left, top] = [x(firstCall), y(bottom + height)];
+    const [width, pixels] = [x(endCall) - left, y(bottom) - top];
+    if (pixels === 0) continue;
+    pen.fillStyle = fillOf(fill, palette);
+    pen.fillRect(left, top, width, pixels);
+    if (mode === 'order' && pixels >= LEAST_RULED_PIXELS) rules.rect(left, top, width, 1);
+  }
+  pen.fillStyle = palette.background;
+  pen.globalAlpha = 0.35;
+  pen.fill(rules);
+  pen.globalAlpha = 1;
+}
+
+function paintGaps({ pen, x, y }: Frame, { columns }: MapView, palette: Palette): void {
+  pen.fillStyle = palette.background;
+  for (const { firstCall, endCall } of columns)
+    if (x(endCall) - x(firstCall) >= LEAST_GAPPED_PIXELS) pen.fillRect(x(endCall) - 1, 0, 1, y(0));
+}
+
+/** Over a wider stroke in the background's colour, so that a line shows on every layer. */
+function strokeWithHalo(pen: CanvasRenderingContext2D, path: Path2D, color: string, palette: Palette): void {
+  pen.lineJoin = 'round';
+  pen.strokeStyle = palette.background;
+  pen.lineWidth = 3.5;
+  pen.stroke(path);
+  pen.strokeStyle = color;
+  pen.lineWidth = 1.5;
+  pen.stroke(path);
+}
+
+function paintCacheDepth({ pen, x, y }: Frame, { columns, events }: MapView, palette: Palette): void {
+  if (columns.every(({ cacheReadTokens }) => cacheReadTokens === 0)) return;
+  const breaks = events.filter(({ cause }) => cause !== null);
+  const line = new Path2D();
+  for (const { firstCall, endCall, cacheReadTokens } of columns) {
+    const broken = breaks.find(({ call }) => firstCall <= call && call < endCall);
+    const depth = y(broken?.tokenOffset ?? cacheReadTokens);
+    line.lineTo(x(firstCall), depth);
+    line.lineTo(x(endCall), depth);
+  }
+  strokeWithHalo(pen, line, palette.text, palette);
+}
+
+function paintPins({ pen, x, y }: Frame, { pins }: MapView, palette: Palette): void {
+  for (const { firstCall, endCall, tokenOffset } of pins) {
+    const [left, level] = [x(firstCall), y(tokenOffset)];
+    const line = new Path2D(`M${left} ${level}H${x(endCall)}`);
+    pen.setLineDash([5, 4]);
+    strokeWithHalo(pen, line, palette.warning, palette);
+    pen.setLineDash([]);
+    const mark = new Path2D(`M${left} ${level - 6}l6 10h-12z`);
+    pen.strokeStyle = palette.background;
+    pen.lineWidth = 3;
+    pen.stroke(mark);
+    pen.fillStyle = palette.warning;
+    pen.fill(mark);
+  }
+}
+
+/** Under the axis: a bar for a message from the person, and a dot for a tool's error. */
+function paintTicks({ pen, x, y }: Frame, { columns }: MapView, palette: Palette): void {
+  for (const { firstCall, endCall, hasPrompt, hasError } of columns) {
+    const middle = Math.round((x(firstCall) + x(endCall)) / 2);
+    pen.fillStyle = palette.text;
+    if (hasPrompt) pen.fillRect(middle - 1, y(0) + 2, 2, 6);
+    pen.fillStyle = palette.error;
+    if (hasError) pen.fill(new Path2D(`M${middle - 2} ${y(0) + 10}a2 2 0 1 0 4 0a2 2 0 1 0 -4 0`));
+  }
+}

@@ -1,0 +1,83 @@
+import type { JSX } from 'preact';
+import { useEffect } from 'preact/hooks';
+import { formatTokens, formatUsd } from '../../../src/core/model/display';
+import type { MapPoint, MapView } from '../../../src/core/model/inspector-views';
+import { LAYER_WORDS, rankLayers, type Layer } from '../../../src/core/model/layers';
+import { useQuery } from '../../host';
+import { percent, Swatch } from '../../parts/basics';
+import { lightBlock } from '../../parts/highlight';
+import type { Hover } from './pointer';
+
+/** How near the pointer must be to a rule's line, as a share of the map's height. */
+const PIN_REACH = 0.03;
+
+export function Tooltip({ map, hover }: { map: MapView; hover: Hover }): JSX.Element | null {
+  const { call, height, across } = hover;
+  const point = useQuery('mapPoint', {
+    at: { thread: map.thread, call },
+    tokenOffset: Math.round(height),
+  }).value;
+  const block = map.mode === 'order' ? point?.block : null;
+  useEffect(() => {
+    lightBlock(block?.id ?? null);
+    return () => lightBlock(null);
+  }, [block?.id]);
+  if (!point) return null;
+  const pins = map.pins.filter(
+    (pin) =>
+      pin.firstCall <= call && call < pin.endCall && Math.abs(pin.tokenOffset - height) < map.top * PIN_REACH,
+  );
+  const side = across < 0.5 ? { left: percent(across) } : { right: percent(1 - across) };
+  return (
+    <div class="tooltip-frame" aria-hidden="true">
+      <div class="tooltip" style={side}>
+        <Heading point={point} />
+        {block && (
+          <Line layer={block.layer} label={block.label} figure={formatTokens(block.tokens, block.basis)} />
+        )}
+        {map.mode === 'layers' &&
+          rankLayers(point.layers).map(({ layer, tokens }) => (
+            <Line
+              key={layer}
+              layer={layer}
+              label={LAYER_WORDS[layer].name}
+              figure={formatTokens(tokens, 'estimated')}
+            />
+          ))}
+        {pins.slice(0, 3).map(({ quote }, index) => (
+          <div key={index} class="tooltip-line">
+            <span class="pin-mark" /> <span class="label">“{quote}”</span>
+          </div>
+        ))}
+      </div>
+    </div>
+  );
+}
+
+function Heading({
+  point: { call, inputTokens, basis, costUsd, cacheReadTokens },
+}: {
+  point: MapPoint;
+}): JSX.Element {
+  return (
+    <>
+      <div>
+        <strong>Call {call + 1}</strong> · {formatTokens(inputTokens, basis)} tokens ·{' '}
+        {formatUsd(costUsd, basis)}
+      </div>
+      <div class="muted">
+        {formatTokens(cacheReadTokens, basis === 'billed' ? basis : 'estimated')} read from cache
+      </div>
+    </>
+  );
+}
+
+function Line({ layer, label, figure }: { layer: Layer; label: string; figure: string }): JSX.Element {
+  return (
+    <div class="tooltip-line">
+      <Swatch layer={layer} />
+      <span class="label">{label}</span>
+      <span class="figure">{figure}</span>
+    </div>
+  );
+}

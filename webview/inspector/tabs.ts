@@ -1,0 +1,27 @@
+import type { ComponentType } from 'preact';
+import { BlocksTab } from './blocks/blocks-tab';
+import { AgentsTab } from './tabs/agents';
+import { ChangesTab } from './tabs/changes';
+import { CompareTab } from './tabs/compare';
+import { FindingsTab } from './tabs/findings';
+import { InstructionsTab } from './tabs/instructions';
+import { TasksTab } from './tabs/tasks';
+
+export interface Tab {
+  id: string;
+  name: string;
+  Body: ComponentType;
+  /** It has nothing to show in an export. */
+  needsEditor?: boolean;
+}
+
+/** Those on the selected call come first, then those on the whole run. */
+export const TABS: Tab[] = [
+  { id: 'blocks', name: 'Blocks', Body: BlocksTab },
+  { id: 'changes', name: 'Changes', Body: ChangesTab },
+  { id: 'instructions', name: 'Instructions', Body: InstructionsTab },
+  { id: 'findings', name: 'Findings', Body: FindingsTab },
+  { id: 'tasks', name: 'Tasks', Body: TasksTab },
+  { id: 'agents', name: 'Agents', Body: AgentsTab },
+  { id: 'compare', name: 'Compare', Body: CompareTab, needsEditor: true },
+];

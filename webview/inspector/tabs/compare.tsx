@@ -1,0 +1,100 @@
+import type { JSX } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import {
+  compareRuns,
+  formatChange,
+  formatFigure,
+  type ComparedRow,
+} from '../../../src/core/model/comparison';
+import type { RunSummary } from '../../../src/core/model/summary';
+import { messageOf } from '../../../src/protocol/rpc';
+import { Button, Spinner } from '../../controls';
+import { useHost, useQuery, useSend, useTrace, type Answer } from '../../host';
+import { LinkButton, Swatch } from '../../parts/basics';
+import { Table, type Column } from './table';
+
+export function CompareTab(): JSX.Element {
+  const send = useSend();
+  const { comparedFile } = useTrace();
+  const own = useQuery('summary', {}).value;
+  const { value: other, error } = useOtherRun();
+  const choose = (): void => send('act', { action: 'compare' });
+  if (own && other) return <Comparison own={own} other={other} choose={choose} />;
+  if (comparedFile && !error) return <Spinner />;
+  return (
+    <div class="prose invitation">
+      <p role={error ? 'alert' : undefined}>
+        {error ?? 'Put another run beside this one: by layer, tool, cache and cost.'}
+      </p>
+      <Button isPrimary onClick={choose}>
+        Choose a Run…
+      </Button>
+    </div>
+  );
+}
+
+function useOtherRun(): Answer<RunSummary> {
+  const host = useHost();
+  const { comparedFile } = useTrace();
+  const [answer, setAnswer] = useState<Answer<RunSummary> & { file?: string }>({});
+  useEffect(() => {
+    if (comparedFile === undefined) return undefined;
+    let isWanted = true;
+    const settle = (next: Answer<RunSummary>): void =>
+      void (isWanted && setAnswer({ ...next, file: comparedFile }));
+    host.request('comparedRun', {}).then(
+      (value) => settle({ value }),
+      (error: unknown) => settle({ error: messageOf(error) }),
+    );
+    return () => void (isWanted = false);
+  }, [comparedFile]);
+  return answer.file === comparedFile ? answer : {};
+}
+
+function Comparison({
+  own,
+  other,
+  choose,
+}: {
+  own: RunSummary;
+  other: RunSummary;
+  choose: () => void;
+}): JSX.Element {
+  const { trace, comparedFile = '' } = useTrace();
+  const nameOf = (file: string): string => file.replace(/^.*[\\/]/, '');
+  return (
+    <>
+      <p class="label">
+        <strong>A</strong> {own.title} <span class="muted">{nameOf(trace.file)}</span>
+      </p>
+      <p class="title-line">
+        <span class="label fitting">
+          <strong>B</strong> {other.title} <span class="muted">{nameOf(comparedFile)}</span>
+        </span>
+        <LinkButton onClick={choose}>Change…</LinkButton>
+      </p>
+      <div class="tiles">
+        {compareRuns(own, other).map(({ title, rows }) => (
+          <Table key={title} label={title} items={rows} columns={columnsFor(title)} />
+        ))}
+      </div>
+    </>
+  );
+}
+
+function columnsFor(title: string): Column<ComparedRow>[] {
+  return [
+    {
+      name: title,
+      class: 'name',
+      cell: ({ name, layer }) => (
+        <>
+          {layer && <Swatch layer={layer} />} {name}
+        </>
+      ),
+    },
+    { name: 'A', class: 'figure', cell: ({ a, unit }) => formatFigure(a, unit) },
+    { name: 'B', class: 'figure', cell: ({ b, unit }) => formatFigure(b, unit) },
+    { name: 'A to B', class: 'figure muted', cell: formatChange },
+  ];
+}

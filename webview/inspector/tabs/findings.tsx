@@ -1,0 +1,26 @@
+import type { JSX } from 'preact';
+import { useTrace } from '../../host';
+import { Section } from '../../parts/basics';
+import { FindingList, Problems } from '../../parts/findings';
+import { useShowBlock } from '../selection';
+
+export function FindingsTab(): JSX.Element {
+  const { findings, notApplicable, problems } = useTrace().trace;
+  return (
+    <div class="prose">
+      <FindingList findings={findings} isExpanded onBlock={useShowBlock()} />
+      {notApplicable.length > 0 && (
+        <Section title="Not checked">
+          <ul class="rows muted">
+            {notApplicable.map(({ rule, reason }) => (
+              <li key={rule} class="note">
+                {rule}: {reason}
+              </li>
+            ))}
+          </ul>
+        </Section>
+      )}
+      <Problems problems={problems} />
+    </div>
+  );
+}

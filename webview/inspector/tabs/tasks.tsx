@@ -1,0 +1,141 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { formatShare, formatTokens, formatUsd } from '../../../src/core/model/display';
+import type { TaskView } from '../../../src/core/model/inspector-views';
+import { LAYER_WORDS } from '../../../src/core/model/layers';
+import type { LayerSpend, Spend } from '../../../src/core/model/summary';
+import { useQuery, useSavedState, useSend } from '../../host';
+import { LinkButton, Swatch, Toggle } from '../../parts/basics';
+import { LayerBar, Table, usePaging, type Column } from './table';
+
+type Order = 'time' | 'cost';
+
+const ORDERS: [Order, string][] = [
+  ['time', 'In order'],
+  ['cost', 'Costliest first'],
+];
+
+/** What each of the person's requests used, and beside that the layers of one request or of the whole run. */
+export function TasksTab(): JSX.Element | null {
+  const send = useSend();
+  const [order, setOrder] = useSavedState<Order>('taskOrder', 'time');
+  const [chosen, setChosen] = useState<TaskView['number']>();
+  const { count, more } = usePaging();
+  const page = useQuery('tasks', { isRanked: order === 'cost', count }).value;
+  const run = useQuery('summary', {}).value;
+  if (!page || !run) return null;
+  const task = page.items.find(({ number }) => number === chosen);
+  const choose = ({ number, at }: TaskView): void => {
+    setChosen(number === chosen ? undefined : number);
+    send('selectCall', at);
+  };
+  return (
+    <div class="split">
+      <div>
+        <div class="toolbar">
+          <Toggle label="Order" value={order} options={ORDERS} onChange={setOrder} />
+          <span class="muted">Each request of yours, with its sub-agents</span>
+        </div>
+        <Table
+          label="Tasks"
+          items={page.items}
+          columns={taskColumns(page.items, choose)}
+          isCurrent={(item) => item === task}
+        />
+        {more(page)}
+      </div>
+      <div class="sticky">
+        <h2 class="label subject">{task?.request ?? 'The whole run'}</h2>
+        <LayerTable spend={task?.spend ?? run} />
+      </div>
+    </div>
+  );
+}
+
+function taskColumns(tasks: TaskView[], choose: (task: TaskView) => void): Column<TaskView>[] {
+  const scaleTokens = Math.max(...tasks.map(({ spend }) => spend.totals.inputTokens));
+  const bar = ({ spend }: TaskView): JSX.Element => (
+    <LayerBar
+      layers={Object.fromEntries(spend.layers.map(({ layer, tokens }) => [layer, tokens]))}
+      scaleTokens={scaleTokens}
+    />
+  );
+  return [
+    {
+      name: 'Request',
+      class: 'name',
+      cell: (task) => (
+        <LinkButton onClick={() => choose(task)}>
+          {task.number && `${task.number}. `}
+          {task.request}
+        </LinkButton>
+      ),
+    },
+    { name: 'Input by layer', class: 'picture wide-only', cell: bar },
+    { name: 'Calls', class: 'figure', cell: ({ spend }) => spend.totals.calls },
+    {
+      name: 'In',
+      class: 'figure',
+      cell: ({ spend: { totals } }) => formatTokens(totals.inputTokens, totals.basis),
+    },
+    {
+      name: 'Out',
+      class: 'figure wide-only',
+      cell: ({ spend: { totals } }) => formatTokens(totals.outputTokens, totals.basis),
+    },
+    {
+      name: 'In : out',
+      class: 'figure',
+      meaning: 'Input tokens for each output token',
+      cell: ({ spend }) => ratioOf(spend),
+    },
+    {
+      name: 'Cost',
+      class: 'figure',
+      cell: ({ spend: { totals } }) => formatUsd(totals.costUsd, totals.basis),
+    },
+  ];
+}
+
+function ratioOf({ totals: { inputTokens, outputTokens, basis } }: Spend): string {
+  return outputTokens === 0
+    ? '–'
+    : `${basis === 'billed' ? '' : '≈'}${Math.round(inputTokens / outputTokens)} : 1`;
+}
+
+function LayerTable({ spend: { layers, totals, outputCostUsd } }: { spend: Spend }): JSX.Element {
+  type Row = Omit<LayerSpend, 'layer'> & Partial<LayerSpend>;
+  const basisOf = ({ layer }: Row): typeof totals.basis => (layer ? 'estimated' : totals.basis);
+  const columns: Column<Row>[] = [
+    {
+      name: 'Layer',
+      class: 'name',
+      cell: ({ layer }) =>
+        layer ? (
+          <>
+            <Swatch layer={layer} /> {LAYER_WORDS[layer].name}
+          </>
+        ) : (
+          <>
+            <span class="swatch fill" data-cost="output" /> Output
+          </>
+        ),
+    },
+    {
+      name: 'Tokens',
+      class: 'figure',
+      meaning: 'Summed over the calls',
+      cell: (row) => formatTokens(row.tokens, basisOf(row)),
+    },
+    { name: 'Cost', class: 'figure', cell: (row) => formatUsd(row.costUsd, basisOf(row)) },
+    {
+      name: 'Share',
+      class: 'figure',
+      meaning: 'Of the cost',
+      cell: ({ costUsd }) =>
+        costUsd === null || !totals.costUsd ? '–' : formatShare(costUsd / totals.costUsd),
+    },
+  ];
+  const rows: Row[] = [...layers, { tokens: totals.outputTokens, costUsd: outputCostUsd }];
+  return <Table label="Tokens and cost by layer" columns={columns} items={rows} />;
+}

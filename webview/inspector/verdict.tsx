@@ -1,0 +1,76 @@
+import type { JSX } from 'preact';
+import { formatFigure } from '../../src/core/model/comparison';
+import { formatTokens, formatUsd } from '../../src/core/model/display';
+import type { Finding } from '../../src/core/model/finding';
+import type { RunSummary } from '../../src/core/model/summary';
+import { IconButton } from '../controls';
+import { useHost, useQuery, useSend, useTrace } from '../host';
+import { LinkButton } from '../parts/basics';
+
+/** The run's name, what dominates it, and its totals. */
+export function Verdict(): JSX.Element {
+  const send = useSend();
+  const { isEditor } = useHost();
+  const { trace, isLive } = useTrace();
+  const summary = useQuery('summary', {}).value;
+  return (
+    <header class="verdict">
+      <div class="title-line">
+        <h1 title={`${trace.title}\n${trace.file}`}>{trace.title}</h1>
+        {isLive && <span class="live">live</span>}
+        <span class="label muted">{[trace.formatName, ...(summary?.models ?? [])].join(' · ')}</span>
+        {isEditor && (
+          <IconButton icon="export" label="Export…" onClick={() => send('act', { action: 'export' })} />
+        )}
+      </div>
+      <p class="sentences">
+        {summary?.verdict} {summary && <BestChange findings={trace.findings} />}
+      </p>
+      {summary && <Totals summary={summary} />}
+    </header>
+  );
+}
+
+function BestChange({ findings }: { findings: Finding[] }): JSX.Element | null {
+  const send = useSend();
+  const [best] = findings
+    .filter(({ costUsd }) => costUsd)
+    .sort((a, b) => (b.costUsd ?? 0) - (a.costUsd ?? 0));
+  if (!best?.costUsd) return null;
+  const show = (): void => {
+    if (best.at) send('selectCall', best.at);
+    send('selectTab', { tab: 'findings' });
+  };
+  return (
+    <>
+      The most that one change saves is {formatUsd(best.costUsd, 'estimated')}:{' '}
+      <LinkButton onClick={show}>{best.title}</LinkButton>
+    </>
+  );
+}
+
+function Totals({ summary: { totals, peakTokens } }: { summary: RunSummary }): JSX.Element {
+  const { basis, cacheHitRate } = totals;
+  const figures = [
+    ['cost', formatUsd(totals.costUsd, basis), "At the provider's list prices, sub-agents included"],
+    ['calls', String(totals.calls), 'Requests to a model, sub-agents included'],
+    ['tokens in', formatTokens(totals.inputTokens, basis), `Summed over all calls; ${basis}`],
+    ['tokens out', formatTokens(totals.outputTokens, basis), `Summed over all calls; ${basis}`],
+    [
+      'from cache',
+      formatFigure({ value: cacheHitRate, basis }, 'share'),
+      'Tokens read from cache over all input',
+    ],
+    ['peak window', formatTokens(peakTokens, basis), `The largest call; ${basis}`],
+  ];
+  return (
+    <dl class="totals">
+      {figures.map(([name, value, meaning]) => (
+        <div key={name} title={meaning}>
+          <dt class="muted">{name}</dt>
+          <dd>{value}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
