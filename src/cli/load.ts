@@ -6,8 +6,8 @@ import type { Profile } from '../core/report/profile';
 import { OpenTrace } from '../engine/open-trace';
 import { loadSettings } from '../engine/settings-file';
 
-export async function loadProfile(path: string): Promise<Profile> {
-  return new OpenTrace(resolve(path)).profile(await loadSettings(process.cwd()));
+export async function loadProfile(path: string, run?: number): Promise<Profile> {
+  return new OpenTrace(resolve(path), run).profile(await loadSettings(process.cwd()));
 }
 
 /** By its id, or by its number in the main thread. With neither, that thread's last call. */

@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { InputError } from '../core/model/input-error';
 import { addAnalyzeCommand } from './commands/analyze';
+import { addSimulateCommand } from './commands/simulate';
 import { addWindowCommand } from './commands/window';
 import { plainText } from './terminal';
 
@@ -14,6 +15,7 @@ function createProgram(): Command {
     .exitOverride();
   addAnalyzeCommand(program);
   addWindowCommand(program);
+  addSimulateCommand(program);
   return program;
 }
 

@@ -1,29 +1,41 @@
 import type { Command } from 'commander';
+import type { Analysis } from '../../core/analysis/facts';
+import type { Finding } from '../../core/model/finding';
 import { buildCallView } from '../../core/report/call-view';
+import { checkLimits, type Limits } from '../../core/report/limits';
 import { buildReport } from '../../core/report/report';
 import { buildTimeline, buildTraceView } from '../../core/report/trace-view';
+import { addLimitOptions, reportLimits } from '../limits';
 import { findCall, loadProfile } from '../load';
 import { printJson, printLines, showPath } from '../terminal';
 import { traceLines } from '../text/trace';
 
-interface Options {
+interface Options extends Limits {
   call?: string;
   json?: boolean;
 }
 
 export function addAnalyzeCommand(program: Command): void {
-  program
+  const command = program
     .command('analyze')
     .description('show the budget stack, cache breaks and findings of a trace')
     .argument('<path>', 'a trace file')
     .option('--call <id>', 'draw this call (an id or a number) instead of the last')
     .option('--json', 'print every call as JSON')
     .action(runAnalyze);
+  addLimitOptions(command);
 }
 
 async function runAnalyze(path: string, options: Options): Promise<void> {
   const { analysis, findings } = await loadProfile(path);
-  if (options.json) return printJson(buildReport(analysis, findings, showPath));
+  const limits = checkLimits(analysis, options);
+  if (options.json)
+    printJson({ ...buildReport(analysis, findings, showPath), ...(limits.length > 0 && { limits }) });
+  else printTrace(analysis, findings, options);
+  reportLimits(limits);
+}
+
+function printTrace(analysis: Analysis, findings: Finding[], options: Options): void {
   const at = findCall(analysis, options.call);
   printLines(
     traceLines(

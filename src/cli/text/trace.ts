@@ -4,8 +4,8 @@ import type { CallView, ThreadView, Timeline, TraceView } from '../../core/model
 import { columns, heading, plainText, showPath } from '../terminal';
 import { budgetLines, windowLines } from './call';
 import { findingLines, notApplicableLines } from './findings';
+import { sparkline } from './sparkline';
 
-const LEVELS = '▁▂▃▄▅▆▇█';
 const MOST_THREADS = 10;
 
 export function traceLines(trace: TraceView, timeline: Timeline, call: CallView): string[] {
@@ -43,21 +43,14 @@ function timelineLines({ inputTokens, breaks, compactions }: Timeline): string[]
   if (inputTokens.length < 2) return [];
   const width = Math.min(inputTokens.length, columns() - 4);
   const columnOf = (call: number): number => Math.floor((call * width) / inputTokens.length);
-  const heights = Array.from({ length: width }, () => 0);
-  inputTokens.forEach(
-    (tokens, call) => (heights[columnOf(call)] = Math.max(heights[columnOf(call)] ?? 0, tokens)),
-  );
-  const peakTokens = Math.max(...heights, 1);
-  const marks = heights.map(() => ' ');
+  const peakTokens = inputTokens.reduce((a, b) => Math.max(a, b));
+  const marks = Array.from({ length: width }, () => ' ');
   for (const call of breaks) marks[columnOf(call)] = colors.yellow('x');
   for (const call of compactions) marks[columnOf(call)] = 'c';
-  const bars = heights.map((tokens) =>
-    LEVELS.charAt(Math.round((tokens / peakTokens) * (LEVELS.length - 1))),
-  );
   const key = [`  ${marks.join('')}`.trimEnd(), colors.dim('  x cache break, c compaction')];
   return [
     ...heading(`CALLS · peak ${formatTokens(peakTokens)}`),
-    `  ${bars.join('')}`,
+    `  ${sparkline(inputTokens, width, peakTokens)}`,
     ...(breaks.length + compactions.length > 0 ? key : []),
   ];
 }

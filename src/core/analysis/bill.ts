@@ -51,7 +51,9 @@ export function sumUsd(costs: (number | null)[]): number | null {
   return costs.reduce((total, cost) => (total === null || cost === null ? null : total + cost), 0);
 }
 
-export function totalsOf(calls: CallFacts[]): Totals {
+type BilledCall = Pick<CallFacts, 'usage' | 'costUsd' | 'basis'> & { call: Pick<Call, 'charges'> };
+
+export function totalsOf(calls: BilledCall[]): Totals {
   const charges = calls.flatMap(({ call, usage }) => call.charges ?? usage);
   const total = (key: keyof Usage): number => sum(charges.map((charge) => charge[key]));
   const inputTokens = total('inputTokens');

@@ -1,10 +1,5 @@
 import type { CallFacts, ThreadFacts } from './facts';
 
-/** The first call after a compaction. */
-export function followsCompaction({ call, index }: CallFacts): boolean {
-  return index > 0 && call.events.some(({ kind }) => kind === 'compaction');
-}
-
 /** Where this thread was seen to compact by itself, or else where its agent is documented to. */
 export function compactsAtTokens({ thread, calls }: ThreadFacts, facts: CallFacts): number | null {
   const automatic = calls.findLast(

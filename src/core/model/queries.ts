@@ -13,6 +13,7 @@ import type {
   TaskView,
 } from './inspector-views';
 import type { RunSummary } from './summary';
+import type { Policy, ReplayChoices, ReplayView, Suggestion } from './replay';
 import type { CallView, Timeline } from './views';
 
 /** All that a view can ask about a trace. The engine answers, or in an export the page itself. */
@@ -34,6 +35,9 @@ export interface TraceQueries {
   instructions(params: { at: CallRef; count: number }): Page<InstructionView>;
   agents(params: { count: number }): Page<AgentView>;
   tasks(params: { isRanked: boolean; count: number }): Page<TaskView>;
+  replayChoices(params: object): ReplayChoices;
+  replay(params: { policy: Policy }): ReplayView;
+  suggestClearing(params: { policy: Policy }): Suggestion;
 }
 
 export type QueryName = keyof TraceQueries;

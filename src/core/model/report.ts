@@ -53,6 +53,19 @@ export interface Report {
   findings: Finding[];
   notApplicable: InapplicableRule[];
   problems: Problem[];
+  /** Present where the command was given limits. */
+  limits?: LimitResult[];
+}
+
+export interface LimitResult {
+  /** `peak-tokens`, `cost`, `hit-rate`, or `share:` and a layer. */
+  name: string;
+  limit: number;
+  /** Null where the trace does not tell, which fails the limit. */
+  value: number | null;
+  basis: Basis;
+  isMet: boolean;
+  message: string;
 }
 
 export interface WindowReport {

@@ -9,6 +9,8 @@ import { buildInstructions } from './instruction-list';
 import type { Profile } from './profile';
 import { summarize } from './summary';
 import { buildTasks } from './tasks';
+import { buildReplayChoices } from './replay-choices';
+import { buildReplayView, suggestClearing } from './replay-view';
 import { buildTimeline } from './trace-view';
 import { buildMap, buildMapPoint } from './window-map';
 
@@ -31,6 +33,9 @@ const ANSWERS: Answers = {
   instructions: ({ analysis }, { at, count }) => buildInstructions(analysis, at, count),
   agents: ({ analysis }, { count }) => buildAgents(analysis, count),
   tasks: ({ analysis }, params) => buildTasks(analysis, params),
+  replayChoices: ({ analysis }) => buildReplayChoices(analysis),
+  replay: (profile, { policy }) => buildReplayView(profile, policy),
+  suggestClearing: (profile, { policy }) => suggestClearing(profile, policy),
 };
 
 export async function answer<Name extends QueryName>(

@@ -1,4 +1,5 @@
-import { compactsAtTokens, followsCompaction } from '../analysis/compactions';
+import { followsCompaction } from '../analysis/compaction-loss';
+import { compactsAtTokens } from '../analysis/compactions';
 import type { ThreadFacts } from '../analysis/facts';
 import { formatTokens, plural } from '../model/display';
 import { aboutTokens, fillAt, pointAtCall } from './evidence';

@@ -1,5 +1,5 @@
 import { hasFailed, type Action, type Activity } from '../analysis/actions';
-import { followsCompaction } from '../analysis/compactions';
+import { followsCompaction } from '../analysis/compaction-loss';
 import { formatShare } from '../model/display';
 import { callName, lacksResults, pointAt, quote } from './evidence';
 import type { Rule, RuleFinding } from './rule';

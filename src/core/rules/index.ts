@@ -10,6 +10,7 @@ import { compactionNear } from './compaction-near';
 import { delegableSearch } from './delegable-search';
 import { disprovedClaim } from './disproved-claim';
 import { disprovedReference } from './disproved-reference';
+import { droppedConstraint } from './dropped-constraint';
 import { droppedTurns } from './dropped-turns';
 import { duplicateContent } from './duplicate-content';
 import { errorsAfterCompaction } from './errors-after-compaction';
@@ -49,6 +50,7 @@ export const RULES: Rule[] = [
   disprovedReference,
   disprovedClaim,
   instructionClash,
+  droppedConstraint,
   errorsAfterCompaction,
   summaryOfSummary,
   droppedTurns,

@@ -1,5 +1,5 @@
 import { finalCallOf, type Activity } from '../analysis/actions';
-import { followsCompaction } from '../analysis/compactions';
+import { followsCompaction } from '../analysis/compaction-loss';
 import { fileNameOf, fileReadOf, overlaps, type FileRead } from '../analysis/file-reads';
 import type { Waste } from '../analysis/waste';
 import { plural } from '../model/display';

@@ -1,4 +1,4 @@
-import { followsCompaction } from '../analysis/compactions';
+import { followsCompaction } from '../analysis/compaction-loss';
 import type { Carried, ThreadFacts } from '../analysis/facts';
 import { aboutTokens, callName, pointAt } from './evidence';
 import type { Rule, RuleFinding } from './rule';

@@ -1,0 +1,49 @@
+import colors from 'picocolors';
+import {
+  contextManagementOf,
+  REPLAY_CAVEAT,
+  type Policy,
+  type ReplayView,
+  type Suggestion,
+} from '../../core/model/replay';
+import { comparisonRows, suggestionWords } from '../../core/model/replay-words';
+import { columns, heading, plainText, wrap } from '../terminal';
+import { sparkline } from './sparkline';
+
+const NAME_COLUMNS = 14;
+
+export function replayLines(policy: Policy, view: ReplayView, suggestion: Suggestion | undefined): string[] {
+  const isEmpty = Object.values(policy).every((value) => value === undefined);
+  const verdict =
+    isEmpty && !suggestion
+      ? 'No policy was given, so the run is replayed as it was. See --help for the policies.'
+      : view.verdict;
+  const rows = [{ name: '', real: 'Real', replayed: 'Replayed', change: '' }, ...comparisonRows(view)];
+  const block = contextManagementOf(policy);
+  return [
+    ...(suggestion ? wrap(suggestionWords(suggestion), '') : []),
+    ...wrap(verdict, '').map(colors.bold),
+    '',
+    ...rows.map(({ name, real, replayed, change }) =>
+      `  ${name.padEnd(NAME_COLUMNS)}${real.padStart(10)}${replayed.padStart(11)}${change.padStart(8)}`.trimEnd(),
+    ),
+    ...windowLines(view),
+    ...(block
+      ? [...heading('FOR THE REQUEST'), plainText(JSON.stringify({ context_management: block }, null, 2))]
+      : []),
+    '',
+    ...wrap(`${REPLAY_CAVEAT} ≈ marks an estimate.`, '').map(colors.dim),
+  ];
+}
+
+function windowLines({ real, replayed }: ReplayView): string[] {
+  if (real.inputTokens.length < 2) return [];
+  const peakTokens = real.inputTokens.concat(replayed.inputTokens).reduce((a, b) => Math.max(a, b));
+  const line = (name: string, tokens: number[]): string =>
+    `  ${name.padEnd(NAME_COLUMNS)}${sparkline(tokens, columns() - NAME_COLUMNS - 4, peakTokens)}`;
+  return [
+    ...heading('WINDOW, CALL BY CALL'),
+    line('Real', real.inputTokens),
+    line('Replayed', replayed.inputTokens),
+  ];
+}

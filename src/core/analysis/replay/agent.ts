@@ -1,0 +1,99 @@
+import { formatTokens } from '../../model/display';
+import { InputError } from '../../model/input-error';
+import type { Charge } from '../../model/trace';
+import type { CallFacts, ThreadFacts } from '../facts';
+import { definitionsOf } from '../tool-use';
+import { Clearer } from './clearer';
+import { ReplayedCache, type Prediction, type Sent } from './replayed-cache';
+import { ReplayedWindow, type Piece, type Sizing } from './replayed-window';
+import { isListed, sizingOf, type Plan } from './sizing';
+
+/** One request of a replay, made in place of a real call or beside it. */
+export interface Request extends Omit<Sent, 'usage'> {
+  call: CallFacts;
+  usage: Charge;
+  /** The policy added it: a compaction, a search for a tool, a brief or a report. */
+  isAdded: boolean;
+}
+
+/** A guess at the call with which a model looks up a deferred tool. */
+export const TOOL_SEARCH_TOKENS = 50;
+
+/** One window under a policy: a thread's own, or that of a sub-agent which takes over some of its calls. */
+export class Agent {
+  readonly window: ReplayedWindow;
+  readonly requests: Request[] = [];
+  /** Indexes of the calls at which it cleared or compacted. */
+  readonly edits: number[] = [];
+  private readonly sizing: Sizing;
+  private readonly cache: ReplayedCache;
+  private readonly clearer: Clearer | undefined;
+  private readonly deferredTokens = new Map<string, number>();
+
+  /** `realPredictions` has, by call, what the cache model reads with no policy. */
+  constructor(
+    thread: ThreadFacts,
+    private readonly plan: Plan,
+    private readonly realPredictions: Prediction[],
+  ) {
+    const { clear, deferTools } = plan.policy;
+    this.sizing = sizingOf(thread, plan);
+    this.window = new ReplayedWindow(this.sizing);
+    this.cache = new ReplayedCache(this.window, plan.policy);
+    this.clearer = clear && new Clearer(this.window, clear);
+    for (const { block, tokens } of deferTools ? definitionsOf(thread) : [])
+      if (isListed(deferTools, block.toolName ?? '', plan.calledTools))
+        this.deferredTokens.set(block.toolName ?? '', tokens);
+  }
+
+  /** Give every call in order, even one that this agent does not make. Returns the index of the first new piece. */
+  follow(call: CallFacts): number {
+    const start = this.window.follow(call);
+    this.clearer?.note(start);
+    return start;
+  }
+
+  replaceFrom(start: number, tokens: number, keeps?: (piece: Piece) => boolean): void {
+    this.window.replaceFrom(start, tokens, keeps);
+    this.clearer?.note(start);
+  }
+
+  /** Makes the real call, after whatever the policy does first. */
+  make(call: CallFacts): void {
+    const isCleared = this.clearer?.clearIfDue() ?? false;
+    if (this.compactIfDue(call) || isCleared) this.edits.push(call.index);
+    if (this.deferredTokens.size > 0) this.loadTools(call);
+    this.send(call, Math.round(call.usage.outputTokens * this.sizing.factorAt(call)), false);
+  }
+
+  send(call: CallFacts, outputTokens: number, isAdded = true): void {
+    const { usage, ...sent } = this.cache.send(call, this.realPredictions[call.index]);
+    this.requests.push({ ...sent, call, usage: { ...usage, outputTokens }, isAdded });
+  }
+
+  private compactIfDue(call: CallFacts): boolean {
+    const { compact } = this.plan.policy;
+    if (!compact || this.window.tokens <= compact.triggerTokens) return false;
+    const floorTokens = (this.window.pieces[0]?.tokens ?? 0) + compact.summaryTokens;
+    if (floorTokens >= compact.triggerTokens) {
+      throw new InputError(
+        `Compacting at ${formatTokens(compact.triggerTokens)} tokens is impossible: the system prompt, the tools and the summary alone take ${formatTokens(floorTokens, 'estimated')}.`,
+      );
+    }
+    this.send(call, compact.summaryTokens);
+    this.replaceFrom(1, compact.summaryTokens);
+    return true;
+  }
+
+  /** A deferred tool costs one more round before its first use, and its definition then joins the history. */
+  private loadTools(call: CallFacts): void {
+    let tokens = 0;
+    for (const { toolName = '' } of call.call.reply) {
+      tokens += this.deferredTokens.get(toolName) ?? 0;
+      this.deferredTokens.delete(toolName);
+    }
+    if (tokens === 0) return;
+    this.send(call, TOOL_SEARCH_TOKENS);
+    this.window.append(TOOL_SEARCH_TOKENS + tokens * this.sizing.factorAt(call));
+  }
+}

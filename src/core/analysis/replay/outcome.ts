@@ -1,0 +1,65 @@
+import { formatTokens, preview } from '../../model/display';
+import { InputError } from '../../model/input-error';
+import type { ReplayTotals } from '../../model/replay';
+import { unreadRate } from '../../providers/catalogue';
+import { priceCharges, sumUsd, totalsOf } from '../bill';
+import type { Analysis } from '../facts';
+import type { Request } from './agent';
+import { chargesOf, mainThreadOf, replay } from './replay';
+import type { Plan } from './sizing';
+
+/** A replay, priced. */
+export interface Outcome {
+  totals: ReplayTotals;
+  /** What was paid, above the price of a read, for tokens that the real run read from cache. */
+  rewriteUsd: number | null;
+  /** The main thread's, by real call. */
+  inputTokens: number[];
+  costsUsd: (number | null)[];
+  edits: number[];
+}
+
+export function outcomeOf(analysis: Analysis, plan: Plan): Outcome {
+  const threads = replay(analysis, plan);
+  const priced = threads.map(({ requests }) => requests.map((request) => price(analysis, plan, request)));
+  const all = priced.flat();
+  const peakTokens = all.reduce((peak, { usage }) => Math.max(peak, usage.inputTokens), 0);
+  checkFit(analysis, plan, peakTokens);
+  const { index, calls } = mainThreadOf(analysis);
+  const costsUsd = calls.map((): number | null => 0);
+  for (const { callIndex, costUsd } of priced[index] ?? [])
+    costsUsd[callIndex] = costUsd === null ? null : (costsUsd[callIndex] ?? 0) + costUsd;
+  return {
+    totals: { ...totalsOf(all), peakTokens },
+    rewriteUsd: sumUsd(all.map(({ rewriteUsd }) => rewriteUsd)),
+    inputTokens: threads[index]?.inputTokens ?? [],
+    costsUsd,
+    edits: threads[index]?.edits ?? [],
+  };
+}
+
+type Priced = Parameters<typeof totalsOf>[0][number] & { callIndex: number; rewriteUsd: number | null };
+
+function price({ catalogue }: Analysis, { policy }: Plan, request: Request): Priced {
+  const { usage, lostTokens, call: facts } = request;
+  const call = policy.model === undefined ? facts.call : { ...facts.call, model: policy.model };
+  const charges = chargesOf(request);
+  const rates = lostTokens > 0 ? catalogue.rates(call.model, call.timeMs, usage.inputTokens) : undefined;
+  return {
+    call: { charges },
+    callIndex: facts.index,
+    usage,
+    basis: 'estimated',
+    costUsd: priceCharges(call, charges, catalogue),
+    rewriteUsd: rates === undefined ? 0 : rates && lostTokens * (unreadRate(usage, rates) - rates.cacheRead),
+  };
+}
+
+function checkFit({ catalogue }: Analysis, { policy: { model } }: Plan, peakTokens: number): void {
+  const windowTokens = model === undefined ? null : catalogue.windowTokens(model, undefined, 0);
+  if (windowTokens === null || peakTokens <= windowTokens) return;
+  throw new InputError(
+    `The run does not fit ${preview(model ?? '')}: it reaches ${formatTokens(peakTokens, 'estimated')} tokens, and that model's window holds ` +
+      `${formatTokens(windowTokens)}. Add clearing or compaction.`,
+  );
+}

@@ -1,0 +1,154 @@
+import type { Policy } from '../../model/replay';
+import type { Usage } from '../../model/trace';
+import { cacheRulesOf, type Lifetime } from '../../providers/cache-rules';
+import { traitsOf } from '../../providers/models';
+import { PrefixCache } from '../cache/prefix-cache';
+import type { CallFacts } from '../facts';
+import type { ReplayedWindow } from './replayed-window';
+
+// The cache model knows the providers' rules. It cannot know what other sessions had cached, or what
+// the provider dropped early. So a replay sets the model's answer under the policy against its answer
+// for the real run, and where the policy changes nothing, what was recorded stands.
+
+/** What the rules alone say is read, and the piece at which that ends. */
+export interface Prediction {
+  tokens: number;
+  /** Before the provider's rounding. */
+  endTokens: number;
+  serial: number;
+}
+
+export interface Sent {
+  usage: Omit<Usage, 'outputTokens'>;
+  prediction: Prediction;
+  /** Read in the real run, and not now. */
+  lostTokens: number;
+}
+
+/** A bill and the rules differ by a few tokens of framing at the end of a request. */
+const FRAMING_TOKENS = 64;
+/** OpenAI rounds a read down to a multiple of this, so a smaller difference is no gain or loss. */
+const ROUNDING_TOKENS = 128;
+const MISS: Prediction = { tokens: 0, endTokens: 0, serial: 0 };
+const FRONT_CAUSES = new Set(['tools-changed', 'system-changed', 'settings-changed']);
+
+/** The cache of one replayed window. */
+export class ReplayedCache {
+  private readonly cache = new PrefixCache();
+  private wroteLong = false;
+
+  constructor(
+    private readonly window: ReplayedWindow,
+    private readonly policy: Policy,
+  ) {}
+
+  /** `real` is the prediction for the same call with no policy. */
+  send(call: CallFacts, real: Prediction | undefined): Sent {
+    const { window } = this;
+    const inputTokens = Math.max(0, window.tokens);
+    const storedTokens = this.storedTokens(call, inputTokens);
+    const prediction = this.predict(call, storedTokens);
+    const recordedTokens = window.offsetOf(call.usage.cacheReadTokens);
+    const readTokens = this.readTokens(call, prediction.tokens, real ?? prediction);
+    const cacheReadTokens = Math.max(0, Math.min(readTokens, storedTokens));
+    const cacheWriteTokens = this.billsWrites(call) ? storedTokens - cacheReadTokens : 0;
+    const longCacheWriteTokens = Math.round(cacheWriteTokens * this.longShare(call));
+    window.editedAtTokens = Infinity;
+    return {
+      usage: { inputTokens, cacheReadTokens, cacheWriteTokens, longCacheWriteTokens },
+      prediction,
+      lostTokens: Math.max(0, Math.min(recordedTokens, inputTokens) - cacheReadTokens),
+    };
+  }
+
+  private readTokens({ usage, cacheBreak }: CallFacts, predictedTokens: number, real: Prediction): number {
+    const { window, policy } = this;
+    const expectedTokens = window.pieces.findLast(({ serial }) => serial <= real.serial)?.prefix.tokens ?? 0;
+    const roundingTokens = real.endTokens - real.tokens;
+    const shortTokens = real.tokens - usage.cacheReadTokens;
+    const recordedTokens =
+      real.tokens > 0 && Math.abs(shortTokens) < FRAMING_TOKENS
+        ? expectedTokens - roundingTokens - shortTokens
+        : window.offsetOf(usage.cacheReadTokens);
+    const isCured = policy.stablePrefix === true && FRONT_CAUSES.has(cacheBreak?.cause ?? '');
+    const gainTokens = predictedTokens - expectedTokens;
+    if (gainTokens <= -ROUNDING_TOKENS)
+      return isCured ? predictedTokens : Math.min(predictedTokens, recordedTokens);
+    const keptTokens = Math.min(recordedTokens, Math.max(window.editedAtTokens, predictedTokens));
+    return gainTokens >= ROUNDING_TOKENS || isCured ? Math.max(predictedTokens, keptTokens) : keptTokens;
+  }
+
+  /** How far the request asks to be cached: as far as the real one did. */
+  private storedTokens(call: CallFacts, inputTokens: number): number {
+    const rules = cacheRulesOf(this.modelOf(call));
+    const { cacheReadTokens, cacheWriteTokens } = call.usage;
+    const realTokens = cacheReadTokens + cacheWriteTokens;
+    const isUnchanged = inputTokens === call.inputTokens && this.policy.model === undefined;
+    if (rules && inputTokens < rules.leastTokens && !(isUnchanged && realTokens > 0)) return 0;
+    const isOptIn = rules?.isOptIn === true && cacheRulesOf(call.call.model)?.isOptIn === true;
+    // Choosing a lifetime turns caching on.
+    if (realTokens === 0 && this.policy.cacheTtl !== undefined) return inputTokens;
+    if (!isOptIn && (cacheWriteTokens === 0 || this.changesProvider(call))) return inputTokens;
+    const tailTokens = call.inputTokens - realTokens;
+    if (realTokens === 0) return 0;
+    return tailTokens < FRAMING_TOKENS
+      ? Math.max(0, inputTokens - tailTokens)
+      : Math.min(inputTokens, this.window.offsetOf(realTokens));
+  }
+
+  /** With one breakpoint after the front, as agents set, and one where caching ends. */
+  private predict(call: CallFacts, storedTokens: number): Prediction {
+    const { pieces } = this.window;
+    const isToEnd = this.window.tokens - storedTokens < FRAMING_TOKENS;
+    const end = isToEnd
+      ? pieces.at(-1)
+      : pieces[
+          this.window.indexAt(call.usage.cacheReadTokens + call.usage.cacheWriteTokens + FRAMING_TOKENS)
+        ];
+    if (storedTokens === 0 || !end || !pieces[0]) return MISS;
+    const ttl = this.lifetimeOf(call)?.ttl ?? null;
+    const breakpoints = [pieces[0], end].map(({ prefix }) => ({ prefix, ttl }));
+    const model = this.modelOf(call);
+    const tokens = this.cache.send({ model, timeMs: call.call.timeMs, breakpoints })?.cacheReadTokens ?? 0;
+    const stepTokens = cacheRulesOf(model)?.stepTokens ?? 1;
+    const hit =
+      tokens > 0 &&
+      pieces.findLast(({ prefix }) => prefix.tokens >= tokens && prefix.tokens < tokens + stepTokens);
+    return hit ? { tokens, endTokens: hit.prefix.tokens, serial: hit.serial } : MISS;
+  }
+
+  private modelOf({ call }: CallFacts): string {
+    return this.policy.model ?? call.model;
+  }
+
+  private changesProvider(call: CallFacts): boolean {
+    return traitsOf(this.modelOf(call)).provider !== traitsOf(call.call.model).provider;
+  }
+
+  private billsWrites(call: CallFacts): boolean {
+    const rules = cacheRulesOf(this.modelOf(call));
+    if (this.policy.model !== undefined || this.policy.cacheTtl !== undefined)
+      return rules?.matching === 'breakpoints';
+    return call.usage.cacheWriteTokens > 0 || rules?.isOptIn === true;
+  }
+
+  /** The one that the policy asks for, or else the kind that the real run last wrote with. */
+  private lifetimeOf(call: CallFacts): Lifetime | undefined {
+    const { cacheWriteTokens, longCacheWriteTokens } = call.usage;
+    if (cacheWriteTokens > 0) this.wroteLong = longCacheWriteTokens > 0;
+    const { cacheTtl } = this.policy;
+    const lifetimes = cacheRulesOf(this.modelOf(call))?.lifetimes ?? [];
+    const isLong = this.wroteLong && !this.changesProvider(call);
+    return (
+      lifetimes.find(({ ttl }) => ttl === cacheTtl) ??
+      lifetimes.find((lifetime) => lifetime.isLong === isLong)
+    );
+  }
+
+  private longShare(call: CallFacts): number {
+    const { cacheWriteTokens, longCacheWriteTokens } = call.usage;
+    if (this.policy.cacheTtl === undefined && cacheWriteTokens > 0 && !this.changesProvider(call))
+      return longCacheWriteTokens / cacheWriteTokens;
+    return this.lifetimeOf(call)?.isLong ? 1 : 0;
+  }
+}

@@ -1,0 +1,110 @@
+import type { Totals } from './report';
+
+/** Anthropic's `clear_tool_uses` edit. */
+export interface Clearing {
+  triggerTokens: number;
+  /** The newest results that are spared. */
+  keep: number;
+  clearAtLeastTokens: number;
+  excludeTools: string[];
+}
+
+/** Changes to a run, alone or combined. A tool is named in full, or by a prefix that ends in `*`. */
+export interface Policy {
+  clear?: Clearing;
+  compact?: { triggerTokens: number; summaryTokens: number };
+  caps?: { tool: string; tokens: number }[];
+  /** Their logs are filtered for failures. */
+  filterTools?: string[];
+  /** `unused` stands for every tool that the run never called. */
+  dropTools?: string[];
+  deferTools?: string[];
+  /** Indexes of calls in the main thread, both included. */
+  subAgent?: { firstCall: number; lastCall: number };
+  cacheTtl?: string;
+  stablePrefix?: boolean;
+  model?: string;
+}
+
+export interface ReplayTotals extends Totals {
+  /** The largest window of any thread. */
+  peakTokens: number;
+}
+
+/** One thread, call by call. */
+export interface ReplaySeries {
+  inputTokens: number[];
+  /** Spent up to and including each call. Null where a call has no price. */
+  spentUsd: number[] | null;
+}
+
+export interface Simulation {
+  before: ReplayTotals;
+  after: ReplayTotals;
+  /** Negative where the policy loses money. */
+  savedUsd: number | null;
+  /** What the policy's own edits cost in tokens that had to be cached again. */
+  rewriteUsd: number | null;
+  verdict: string;
+}
+
+export interface ReplayView extends Simulation {
+  real: ReplaySeries;
+  replayed: ReplaySeries;
+  /** Indexes of the calls at which the policy cleared or compacted. */
+  edits: number[];
+}
+
+/** What a run offers to change. */
+export interface ReplayChoices {
+  callCount: number;
+  peakTokens: number;
+  /** The largest first. */
+  resultTools: { name: string; tokens: number }[];
+  hasDefinitions: boolean;
+  servers: string[];
+  searches: { firstCall: number; lastCall: number }[];
+  /** The main thread's, at its last call. */
+  model: string;
+  /** With the cache lifetimes of each. */
+  models: { name: string; ttls: string[] }[];
+}
+
+export interface Suggestion {
+  /** Null where no setting that was tried saves money. */
+  clear: Clearing | null;
+  savedUsd: number | null;
+  triedCount: number;
+}
+
+export const UNUSED_TOOLS = 'unused';
+export const DEFAULT_CLEARING: Clearing = {
+  triggerTokens: 100_000,
+  keep: 3,
+  clearAtLeastTokens: 0,
+  excludeTools: [],
+};
+/** The size of the summary in the example of Anthropic's compaction guide. */
+export const DEFAULT_SUMMARY_TOKENS = 3500;
+export const REPLAY_CAVEAT =
+  'A replay assumes the same actions. An agent with another window acts differently, so it predicts nothing about success.';
+
+const LEAST_SERVER_COMPACTION_TOKENS = 50_000;
+
+/** The parts of a policy that Anthropic's API can apply, as a request's `context_management`. */
+export function contextManagementOf({ clear, compact }: Policy): { edits: object[] } | null {
+  const inputTokens = (value: number): object => ({ type: 'input_tokens', value });
+  const edits: object[] = [];
+  if (clear) {
+    edits.push({
+      type: 'clear_tool_uses_20250919',
+      trigger: inputTokens(clear.triggerTokens),
+      keep: { type: 'tool_uses', value: clear.keep },
+      ...(clear.clearAtLeastTokens > 0 && { clear_at_least: inputTokens(clear.clearAtLeastTokens) }),
+      ...(clear.excludeTools.length > 0 && { exclude_tools: clear.excludeTools }),
+    });
+  }
+  if (compact && compact.triggerTokens >= LEAST_SERVER_COMPACTION_TOKENS)
+    edits.push({ type: 'compact_20260112', trigger: inputTokens(compact.triggerTokens) });
+  return edits.length > 0 ? { edits } : null;
+}
