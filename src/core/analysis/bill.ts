@@ -51,7 +51,9 @@ export function sumUsd(costs: (number | null)[]): number | null {
   return costs.reduce((total, cost) => (total === null || cost === null ? null : total + cost), 0);
 }
 
-type BilledCall = Pick<CallFacts, 'usage' | 'costUsd' | 'basis'> & { call: Pick<Call, 'charges'> };
+type BilledCall = Pick<CallFacts, 'usage' | 'costUsd' | 'basis' | 'cacheBasis'> & {
+  call: Pick<Call, 'charges'>;
+};
 
 export function totalsOf(calls: BilledCall[]): Totals {
   const charges = calls.flatMap(({ call, usage }) => call.charges ?? usage);
@@ -65,7 +67,8 @@ export function totalsOf(calls: BilledCall[]): Totals {
     cacheWriteTokens: total('cacheWriteTokens'),
     outputTokens: total('outputTokens'),
     costUsd: sumUsd(calls.map((call) => call.costUsd)),
-    cacheHitRate: inputTokens > 0 && calls.some((call) => call.cacheBasis) ? cacheReadTokens / inputTokens : null,
+    cacheHitRate:
+      inputTokens > 0 && calls.some((call) => call.cacheBasis) ? cacheReadTokens / inputTokens : null,
     basis: BASES_WEAKEST_FIRST.find((basis) => calls.some((call) => call.basis === basis)) ?? 'billed',
   };
 }

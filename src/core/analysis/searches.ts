@@ -15,6 +15,8 @@ export interface Search {
 /** Anthropic reports 1,000 to 2,000 tokens as what a sub-agent usually hands back. */
 export const REPORT_TOKENS = 1500;
 const LEAST_READS = 8;
+/** One round of reads that were sent together is no search: the model knew what it wanted. */
+const LEAST_CALLS = 3;
 const LEAST_SPARE_TOKENS = 15_000;
 
 export function findSearches({ actions }: Activity): Search[] {
@@ -32,6 +34,7 @@ export function findSearches({ actions }: Activity): Search[] {
       lastCall: run.at(-1)?.callIndex ?? 0,
       spare: run.filter(isSpare),
     }))
+    .filter(({ firstCall, lastCall }) => lastCall - firstCall >= LEAST_CALLS)
     .filter(({ spare }) => sum(spare.map(({ result }) => result.tokens)) >= LEAST_SPARE_TOKENS);
 }
 

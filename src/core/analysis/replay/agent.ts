@@ -39,7 +39,7 @@ export class Agent {
     const { clear, deferTools } = plan.policy;
     this.sizing = sizingOf(thread, plan);
     this.window = new ReplayedWindow(this.sizing);
-    this.cache = new ReplayedCache(this.window, plan.policy);
+    this.cache = new ReplayedCache(this.window, plan.policy, thread.calls);
     this.clearer = clear && new Clearer(this.window, clear);
     for (const { block, tokens } of deferTools ? definitionsOf(thread) : [])
       if (isListed(deferTools, block.toolName ?? '', plan.calledTools))

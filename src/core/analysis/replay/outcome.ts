@@ -50,6 +50,7 @@ function price({ catalogue }: Analysis, { policy }: Plan, request: Request): Pri
     callIndex: facts.index,
     usage,
     basis: 'estimated',
+    cacheBasis: facts.cacheBasis && 'estimated',
     costUsd: priceCharges(call, charges, catalogue),
     rewriteUsd: rates === undefined ? 0 : rates && lostTokens * (unreadRate(usage, rates) - rates.cacheRead),
   };

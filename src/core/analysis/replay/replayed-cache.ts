@@ -1,7 +1,8 @@
 import type { Policy } from '../../model/replay';
 import type { Usage } from '../../model/trace';
-import { cacheRulesOf, type Lifetime } from '../../providers/cache-rules';
+import { cacheRulesOf, lifetimeOf, type Lifetime } from '../../providers/cache-rules';
 import { traitsOf } from '../../providers/models';
+import { trustedTimeMs } from '../cache/clock';
 import { PrefixCache } from '../cache/prefix-cache';
 import type { CallFacts } from '../facts';
 import type { ReplayedWindow } from './replayed-window';
@@ -35,11 +36,11 @@ const FRONT_CAUSES = new Set(['tools-changed', 'system-changed', 'settings-chang
 /** The cache of one replayed window. */
 export class ReplayedCache {
   private readonly cache = new PrefixCache();
-  private wroteLong = false;
 
   constructor(
     private readonly window: ReplayedWindow,
     private readonly policy: Policy,
+    private readonly calls: CallFacts[],
   ) {}
 
   /** `real` is the prediction for the same call with no policy. */
@@ -106,10 +107,12 @@ export class ReplayedCache {
           this.window.indexAt(call.usage.cacheReadTokens + call.usage.cacheWriteTokens + FRAMING_TOKENS)
         ];
     if (storedTokens === 0 || !end || !pieces[0]) return MISS;
-    const ttl = this.lifetimeOf(call)?.ttl ?? null;
+    const ttl = this.lifetimeAt(call)?.ttl ?? null;
     const breakpoints = [pieces[0], end].map(({ prefix }) => ({ prefix, ttl }));
     const model = this.modelOf(call);
-    const tokens = this.cache.send({ model, timeMs: call.call.timeMs, breakpoints })?.cacheReadTokens ?? 0;
+    const tokens =
+      this.cache.send({ model, timeMs: trustedTimeMs(this.calls, call.index), breakpoints })
+        ?.cacheReadTokens ?? 0;
     const stepTokens = cacheRulesOf(model)?.stepTokens ?? 1;
     const hit =
       tokens > 0 &&
@@ -132,23 +135,16 @@ export class ReplayedCache {
     return call.usage.cacheWriteTokens > 0 || rules?.isOptIn === true;
   }
 
-  /** The one that the policy asks for, or else the kind that the real run last wrote with. */
-  private lifetimeOf(call: CallFacts): Lifetime | undefined {
-    const { cacheWriteTokens, longCacheWriteTokens } = call.usage;
-    if (cacheWriteTokens > 0) this.wroteLong = longCacheWriteTokens > 0;
-    const { cacheTtl } = this.policy;
-    const lifetimes = cacheRulesOf(this.modelOf(call))?.lifetimes ?? [];
-    const isLong = this.wroteLong && !this.changesProvider(call);
-    return (
-      lifetimes.find(({ ttl }) => ttl === cacheTtl) ??
-      lifetimes.find((lifetime) => lifetime.isLong === isLong)
-    );
+  /** Another provider does not know the real run's, and then uses its default. */
+  private lifetimeAt(call: CallFacts): Lifetime | undefined {
+    const rules = cacheRulesOf(this.modelOf(call));
+    return rules ? lifetimeOf(rules, this.policy.cacheTtl ?? call.lifetime?.ttl ?? null) : undefined;
   }
 
   private longShare(call: CallFacts): number {
     const { cacheWriteTokens, longCacheWriteTokens } = call.usage;
     if (this.policy.cacheTtl === undefined && cacheWriteTokens > 0 && !this.changesProvider(call))
       return longCacheWriteTokens / cacheWriteTokens;
-    return this.lifetimeOf(call)?.isLong ? 1 : 0;
+    return this.lifetimeAt(call)?.isLong ? 1 : 0;
   }
 }
