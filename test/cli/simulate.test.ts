@@ -1,0 +1,50 @@
+import { expect, test } from 'vitest';
+import { ctxprof } from '../support/cli';
+import { traceFile } from '../support/files';
+import { started, work } from '../support/findings';
+
+const simulate = (...args) =>
+  ctxprof(['simulate', traceFile(work(started(), 60, 100).reply().records), ...args]);
+
+test('with no policy, after is before', () => {
+  const { before, after } = JSON.parse(simulate('--json').stdout);
+  expect(before).toMatchObject({ calls: 61, basis: 'billed' });
+  expect(after).toEqual({ ...before, basis: 'estimated', costUsd: expect.closeTo(before.costUsd, 9) });
+});
+
+test('options combine into one policy', () => {
+  const { policy, savedUsd } = JSON.parse(
+    simulate(
+      '--trigger',
+      '30k',
+      '--clear-at-least',
+      '10k',
+      '--cap',
+      'Bash=1.5k',
+      '--sub-agent',
+      '2-9',
+      '--json',
+    ).stdout,
+  );
+  expect(policy).toEqual({
+    clear: { triggerTokens: 30_000, keep: 3, clearAtLeastTokens: 10_000, excludeTools: [] },
+    caps: [{ tool: 'Bash', tokens: 1500 }],
+    subAgent: { firstCall: 1, lastCall: 8 },
+  });
+  expect(savedUsd).toBeGreaterThan(0);
+});
+
+test('a suggestion comes with its block and the caveat', () => {
+  const { stdout } = simulate('--suggest');
+  expect(stdout).toMatch(
+    /The cheapest of \d+ settings[^]*It saves[^]*Peak window[^]*"clear_tool_uses_20250919"[^]*assumes the same actions/,
+  );
+});
+
+test.for([
+  [['--trigger', 'soon'], 'Give tokens'],
+  [['--summary', '2k'], '--summary needs --compact'],
+  [['--drop-tools', 'unused'], 's1.jsonl: The trace does not record tool definitions'],
+])('refuses %j', ([args, reason]) => {
+  expect(simulate(...args)).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining(reason) });
+});
