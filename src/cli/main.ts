@@ -3,6 +3,8 @@ import { version } from '../../package.json';
 import { InputError } from '../core/model/input-error';
 import { addAnalyzeCommand } from './commands/analyze';
 import { addSimulateCommand } from './commands/simulate';
+import { addBudgetCommand } from './commands/budget';
+import { addLintCommand } from './commands/lint';
 import { addWindowCommand } from './commands/window';
 import { plainText } from './terminal';
 
@@ -16,6 +18,8 @@ function createProgram(): Command {
   addAnalyzeCommand(program);
   addWindowCommand(program);
   addSimulateCommand(program);
+  addLintCommand(program);
+  addBudgetCommand(program);
   return program;
 }
 

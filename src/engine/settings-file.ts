@@ -4,36 +4,9 @@ import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import * as v from 'valibot';
 import { InputError } from '../core/model/input-error';
 import { DEFAULT_SETTINGS, type Settings } from '../core/model/settings';
+import { SETTINGS_SCHEMA } from './settings-schema';
 
 export const SETTINGS_FILE_NAME = '.ctxprof.json';
-
-const amount = v.optional(v.pipe(v.number(), v.minValue(0)));
-
-const SETTINGS_SCHEMA = v.strictObject({
-  $schema: v.optional(v.string()),
-  models: v.optional(
-    v.record(
-      v.string(),
-      v.strictObject({
-        input: amount,
-        output: amount,
-        cacheRead: amount,
-        cacheWrite: amount,
-        longCacheWrite: amount,
-        windowTokens: amount,
-      }),
-    ),
-  ),
-  position: v.optional(
-    v.strictObject({
-      shortWindowTokens: amount,
-      longWindowTokens: amount,
-      farFromStartTokens: amount,
-      farFromEndTokens: amount,
-    }),
-  ),
-  rules: v.optional(v.record(v.string(), v.picklist(['error', 'warning', 'info', 'off']))),
-});
 
 /** The defaults, under the editor's settings if there are any, under the nearest `.ctxprof.json`. */
 export async function loadSettings(
@@ -42,7 +15,11 @@ export async function loadSettings(
 ): Promise<Settings> {
   const settings = overlay(DEFAULT_SETTINGS, editorSettings, 'The Context Profiler settings');
   const found = folder === undefined ? undefined : await findSettingsFile(folder);
-  return found ? overlay(settings, parseSettings(found.text, found.file), found.file) : settings;
+  if (!found) return settings;
+  return {
+    ...overlay(settings, parseSettings(found.text, found.file), found.file),
+    folder: dirname(found.file),
+  };
 }
 
 async function findSettingsFile(folder: string): Promise<{ file: string; text: string } | undefined> {
@@ -68,8 +45,10 @@ function overlay(base: Settings, value: unknown, origin: string): Settings {
     const cause = issue.expected === 'never' ? 'there is no such setting' : issue.message;
     throw new InputError(`${origin}: ${v.getDotPath(issue) ?? 'the top level'}: ${cause}.`);
   }
-  const { models, position, rules } = result.output;
+  const { $schema: _schema, models, position, rules, ...others } = result.output;
   return {
+    ...base,
+    ...others,
     models: { ...base.models, ...models },
     position: { ...base.position, ...position },
     rules: { ...base.rules, ...rules },

@@ -2,7 +2,7 @@ import colors from 'picocolors';
 import type { Finding, InapplicableRule, Severity } from '../../core/model/finding';
 import { estimatedUsd, plainText, showPath, wrap } from '../terminal';
 
-const PAINTS: Record<Severity, (text: string) => string> = {
+export const PAINTS: Record<Severity, (text: string) => string> = {
   error: colors.red,
   warning: colors.yellow,
   info: colors.blue,

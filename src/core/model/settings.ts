@@ -1,3 +1,4 @@
+import type { ClientId, ClientLimits } from './clients';
 import type { Severity } from './finding';
 
 /** A user's own figures for a model. Prices are US dollars per million tokens. */
@@ -24,6 +25,18 @@ export interface Settings {
   position: PositionSettings;
   /** By rule id. */
   rules: Record<string, Severity | 'off'>;
+  /** The folder of the settings file, where its globs start. */
+  folder?: string;
+  /** The clients that the project is used with. Without it, its files tell. */
+  clients?: ClientId[];
+  /** Globs of further prompt files. */
+  prompts: string[];
+  /** Sizes the prompts that name no model. */
+  promptModel: string;
+  budget: { startupTokens?: number; promptTokens?: number };
+  limits: Partial<ClientLimits>;
+  /** Findings to leave out: in the files that match, of one rule, on the lines that hold the text. */
+  ignore: { file: string; rule?: string; text?: string }[];
 }
 
 export const DEFAULT_SETTINGS: Settings = {
@@ -35,4 +48,9 @@ export const DEFAULT_SETTINGS: Settings = {
     farFromEndTokens: 20_000,
   },
   rules: {},
+  prompts: [],
+  promptModel: 'claude-sonnet-5-6',
+  budget: {},
+  limits: {},
+  ignore: [],
 };

@@ -1,0 +1,44 @@
+import { Option, type Command } from 'commander';
+import { CLIENT_IDS } from '../../core/model/clients';
+import type { PromptChoice } from '../../core/model/prompts';
+import { buildCallView } from '../../core/report/call-view';
+import { printJson, printLines } from '../terminal';
+import { promptBudgetLines } from '../text/prompt-budget';
+import { shown, TRUST_OPTION } from './lint';
+
+interface Options extends PromptChoice {
+  json?: boolean;
+  trust?: boolean;
+}
+
+export function addBudgetCommand(program: Command): void {
+  program
+    .command('budget')
+    .description('show the context that a client assembles at start-up')
+    .argument('[path]', 'the folder that it starts in, or a prompt file', '.')
+    .addOption(
+      new Option('--client <name>', 'default: the first that the folder has files for').choices(CLIENT_IDS),
+    )
+    .option('--model <id>', "default: the client's usual model")
+    .option(...TRUST_OPTION)
+    .option('--json', 'print JSON')
+    .action(runBudget);
+}
+
+async function runBudget(path: string, options: Options): Promise<void> {
+  const { profilePath } = await import('../../engine/prompts');
+  const { analysis, budget, clients } = await profilePath(path, options, {
+    isTrusted: options.trust === true,
+  });
+  const call = buildCallView(analysis, { thread: 0, call: 0 });
+  if (!options.json) return printLines(promptBudgetLines(analysis.trace, budget, call, clients));
+  printJson({
+    schemaVersion: 1,
+    ...budget,
+    windowTokens: call.windowTokens,
+    layers: Object.fromEntries(call.layers.map(({ layer, tokens }) => [layer, tokens])),
+    always: budget.always.map(shown),
+    onDemand: budget.onDemand.map(shown),
+    notLoaded: budget.notLoaded.map(shown),
+  });
+}

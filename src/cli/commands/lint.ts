@@ -1,0 +1,62 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import type { PromptFinding } from '../../core/model/prompts';
+import { sarifOf } from '../sarif';
+import { printJson, printLines, showPath } from '../terminal';
+import { lintLines } from '../text/lint';
+
+interface Options {
+  format: 'text' | 'json' | 'sarif';
+  json?: boolean;
+  budget?: number;
+  strict?: boolean;
+  trust?: boolean;
+}
+
+export const TRUST_OPTION = ['--trust', 'follow imports and links that lead out of the repository'] as const;
+
+export function addLintCommand(program: Command): void {
+  program
+    .command('lint')
+    .description('check instruction files, templates and tool lists')
+    .argument('[path...]', 'files or folders (default: what agents load in this folder and below)')
+    .addOption(
+      new Option('--format <format>', 'how to print').choices(['text', 'json', 'sarif']).default('text'),
+    )
+    .option('--json', 'the same as --format json')
+    .option(
+      '--budget <tokens>',
+      "fail when a client's start-up context is larger, as in 8000 or 8k",
+      parseBudget,
+    )
+    .option('--strict', 'fail on warnings too')
+    .option(...TRUST_OPTION)
+    .action(runLint);
+}
+
+function parseBudget(text: string): number {
+  const [, digits, thousands] = /^(\d+(?:\.\d+)?)(k?)$/i.exec(text.replace(/[,_](?=\d{3})/g, '')) ?? [];
+  if (!digits) throw new InvalidArgumentError('Give a number of tokens, such as 8000 or 8k.');
+  return Number(digits) * (thousands ? 1000 : 1);
+}
+
+async function runLint(paths: string[], options: Options): Promise<void> {
+  const { lintPaths } = await import('../../engine/prompts');
+  const result = await lintPaths(paths, { isTrusted: options.trust === true, startupTokens: options.budget });
+  const findings = result.findings.map(withShownPaths);
+  const problems = result.problems.map(shown);
+  const format = options.json ? 'json' : options.format;
+  if (format === 'json') printJson({ schemaVersion: 1, findings, problems });
+  else if (format === 'sarif') printJson(sarifOf({ ...result, findings, problems }));
+  else printLines(lintLines({ ...result, findings, problems }));
+  if (findings.some(({ severity }) => severity === 'error' || (options.strict && severity === 'warning')))
+    process.exitCode = 1;
+}
+
+export function shown<Item extends { file: string }>(item: Item): Item {
+  return { ...item, file: showPath(item.file) };
+}
+
+function withShownPaths(finding: PromptFinding): PromptFinding {
+  const fixes = finding.fixes.map((fix) => ({ ...fix, edits: fix.edits.map(shown) }));
+  return { ...shown(finding), related: finding.related.map(shown), fixes };
+}

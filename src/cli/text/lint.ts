@@ -1,0 +1,29 @@
+import colors from 'picocolors';
+import { plural } from '../../core/model/display';
+import type { PromptFinding } from '../../core/model/prompts';
+import type { LintResult } from '../../engine/prompts';
+import { plainText, wrap } from '../terminal';
+import { PAINTS } from './findings';
+
+export function lintLines({ findings, problems, fileCount }: LintResult): string[] {
+  const count = (severity: string): number =>
+    findings.filter((finding) => finding.severity === severity).length;
+  const tally = `${plural(count('error'), 'error')}, ${plural(count('warning'), 'warning')} and ${plural(count('info'), 'note')}`;
+  const summary =
+    fileCount === 0
+      ? 'No prompt files were found. Name a file or a folder to check templates, source and tool lists.'
+      : `${findings.length > 0 ? tally : 'No findings'} in ${plural(fileCount, 'prompt file')}.`;
+  return [
+    ...findings.flatMap(findingLines),
+    ...problems.map(({ file, message }) => plainText(`${file} was not read: ${message}`)),
+    summary,
+  ];
+}
+
+function findingLines({ file, line, column, severity, rule, message, remedy }: PromptFinding): string[] {
+  return [
+    `${colors.bold(plainText(`${file}:${line}:${column}`))}  ${PAINTS[severity](severity)}  ${colors.dim(rule)}`,
+    ...wrap(`${message} ${remedy}`, '  '),
+    '',
+  ];
+}

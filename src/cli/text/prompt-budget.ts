@@ -1,0 +1,52 @@
+import colors from 'picocolors';
+import { CLIENT_NAMES, type ClientId } from '../../core/model/clients';
+import { formatShare, formatTokens } from '../../core/model/display';
+import { BUDGET_CAVEAT, costWords } from '../../core/model/prompt-display';
+import type { BudgetEntry, PromptBudget } from '../../core/model/prompts';
+import type { Trace } from '../../core/model/trace';
+import type { CallView } from '../../core/model/views';
+import { heading, plainText, wrap } from '../terminal';
+
+const MOST_ROWS = 20;
+
+export function promptBudgetLines(
+  trace: Trace,
+  budget: PromptBudget,
+  call: CallView,
+  clients: ClientId[],
+): string[] {
+  const { tokens, basis, model, rates, client } = budget;
+  const fill = call.windowTokens
+    ? `${formatShare(tokens / call.windowTokens)} of ${formatTokens(call.windowTokens)}`
+    : 'window unknown';
+  const blocks = call.layers.flatMap(({ largest }) => largest).map((block) => ({ ...block, note: '' }));
+  const others = clients.filter((id) => id !== client).map((id) => `${CLIENT_NAMES[id]} (--client ${id})`);
+  const table = (title: string, entries: BudgetEntry[]): string[] =>
+    entries.length > 0 ? [...heading(title), ...rowsOf(entries, budget)] : [];
+  return [
+    colors.bold(plainText(`${trace.format.name} · ${trace.title} · ${model}`)),
+    `${formatTokens(tokens, basis)} tokens ${basis}, ${fill}. ${costWords(tokens, rates)}`,
+    ...wrap(budget.cacheNote, ''),
+    ...table('ALWAYS LOADED, IN ORDER', budget.always),
+    ...table('LARGEST BLOCKS', blocks.sort((a, b) => b.tokens - a.tokens).slice(0, 5)),
+    ...table(client ? 'ON DEMAND' : 'ADDED LATER', budget.onDemand),
+    ...table(client ? 'NOT LOADED' : 'OTHER PROMPTS', budget.notLoaded),
+    '',
+    ...wrap(
+      `${client ? BUDGET_CAVEAT : ''} ${others.length > 0 ? `This folder also has files for ${others.join(', ')}.` : ''}`.trim(),
+      '',
+    ).map(colors.dim),
+  ];
+}
+
+function rowsOf(entries: BudgetEntry[], { basis }: PromptBudget): string[] {
+  const rows = entries.slice(0, MOST_ROWS).map(({ tokens, label, note }) => {
+    const size = tokens === null ? 'unknown' : formatTokens(tokens, basis);
+    return `  ${size.padStart(7)}  ${plainText(label)}  ${colors.dim(plainText(note))}`
+      .replaceAll('\n', ' ')
+      .trimEnd();
+  });
+  return entries.length > MOST_ROWS
+    ? [...rows, colors.dim(`           and ${entries.length - MOST_ROWS} more (see --json)`)]
+    : rows;
+}

@@ -1,0 +1,30 @@
+export const CLIENT_IDS = ['claude-code', 'codex', 'gemini-cli', 'copilot', 'cursor'] as const;
+
+/** A coding agent that assembles a context from a workspace's files. */
+export type ClientId = (typeof CLIENT_IDS)[number];
+
+export const CLIENT_NAMES: Record<ClientId, string> = {
+  'claude-code': 'Claude Code',
+  codex: 'Codex',
+  'gemini-cli': 'Gemini CLI',
+  copilot: 'Copilot',
+  cursor: 'Cursor',
+};
+
+/** From each client's documentation or source, as of 2027-01-02. The `limits` setting overrides them. */
+export const CLIENT_LIMITS = {
+  claudeFileBytes: 4 * 2 ** 20,
+  claudeImportDepth: 4,
+  claudeSkillDescriptionChars: 1536,
+  claudeSkillListingShare: 0.01,
+  claudeSkillKeptTokens: 5000,
+  claudeToolDescriptionChars: 2048,
+  codexProjectBytes: 32_768,
+  codexSkillListingShare: 0.02,
+  geminiImportDepth: 5,
+  copilotSkillNameChars: 64,
+  copilotSkillDescriptionChars: 1024,
+  copilotDeferredFromTools: 30,
+};
+
+export type ClientLimits = typeof CLIENT_LIMITS;

@@ -1,0 +1,28 @@
+/** Files beyond this are refused. No client reads an instruction file of that size whole. */
+export const MOST_FILE_BYTES = 8 * 2 ** 20;
+
+export interface Entry {
+  name: string;
+  /** A link to a folder is not one. */
+  isFolder: boolean;
+}
+
+/** All that the core may do with files. Paths are absolute, with forward slashes. */
+export interface Disk {
+  /** Follows links. Undefined for anything but a plain file or a folder. */
+  kindOf(path: string): 'file' | 'folder' | undefined;
+  realPath(path: string): string;
+  /** Sorted by name. Empty where there is no such folder. */
+  list(folder: string): Entry[];
+  /** With the editor's unsaved changes. Throws an `InputError` where it cannot be read. */
+  read(file: string): string;
+}
+
+export function isWithin(folder: string, path: string): boolean {
+  return path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
+}
+
+/** For a path that is already normal, and far quicker than joining. */
+export function pathIn(folder: string, name: string): string {
+  return folder.endsWith('/') ? folder + name : `${folder}/${name}`;
+}

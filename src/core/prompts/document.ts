@@ -1,0 +1,94 @@
+import type { TextRange } from '../model/prompts';
+
+/** Character offsets. The end is not included. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+export interface Located extends Span {
+  document: Document;
+}
+
+/** One version of a file. What is worked out from it is kept for as long as it stands. */
+export class Document {
+  /** With plain line feeds, however it was saved. */
+  readonly text: string;
+  private readonly known = new Map<string, unknown>();
+
+  constructor(
+    readonly file: string,
+    readonly savedText: string,
+  ) {
+    this.text = savedText.replace(/\r\n?/g, '\n');
+  }
+
+  remember<Value>(key: string, compute: () => Value): Value {
+    if (!this.known.has(key)) this.known.set(key, compute());
+    return this.known.get(key) as Value;
+  }
+
+  /** As it was saved, since clients count carriage returns too. */
+  get bytes(): Uint8Array {
+    return this.remember('bytes', () => new TextEncoder().encode(this.savedText));
+  }
+
+  /** The offset in `text` of the character that holds a saved byte. */
+  offsetOfByte(byteOffset: number): number {
+    const { read } = new TextEncoder().encodeInto(this.savedText, new Uint8Array(byteOffset));
+    return this.savedText.slice(0, read).replace(/\r\n/g, '\n').length;
+  }
+
+  at({ start, end }: Span): Located {
+    return { document: this, start, end };
+  }
+
+  slice({ start, end }: Span): string {
+    return this.text.slice(start, end);
+  }
+
+  /** The line around an offset, without its line feed. */
+  lineAt(offset: number): Located {
+    const line = this.lineOf(offset);
+    const starts = this.lineStarts();
+    return this.at({ start: starts[line - 1] ?? 0, end: (starts[line] ?? this.text.length + 1) - 1 });
+  }
+
+  /** From 1. */
+  lineOf(offset: number): number {
+    const starts = this.lineStarts();
+    let [low, high] = [1, starts.length];
+    while (low < high) {
+      const middle = (low + high + 1) >> 1;
+      if ((starts[middle - 1] ?? 0) <= offset) low = middle;
+      else high = middle - 1;
+    }
+    return low;
+  }
+
+  private lineStarts(): number[] {
+    return this.remember('lines', () => [
+      0,
+      ...Array.from(this.text.matchAll(/\n/g), ({ index }) => index + 1),
+    ]);
+  }
+}
+
+export function rangeOf({ document, start, end }: Located): TextRange {
+  return {
+    file: document.file,
+    line: document.lineOf(start),
+    column: start - document.lineAt(start).start + 1,
+    endLine: document.lineOf(end),
+    endColumn: end - document.lineAt(end).start + 1,
+  };
+}
+
+/** Tells whether an offset lies in one of some sorted spans. It must be asked in rising order. */
+export function spanTester(spans: readonly Span[]): (offset: number) => boolean {
+  let index = 0;
+  return (offset) => {
+    while ((spans[index]?.end ?? Infinity) <= offset) index++;
+    return (spans[index]?.start ?? Infinity) <= offset;
+  };
+}

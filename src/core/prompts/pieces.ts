@@ -1,0 +1,106 @@
+import type { JsonObject } from '../formats/json';
+import type { Document, Located, Span } from './document';
+import { outlineOf, type Heading } from './markdown';
+
+export type Role = 'system' | 'user' | 'assistant';
+
+interface Placed extends Located {
+  role: Role;
+  /** The conditional branches that it lies in, as a path such as `/2/5/`. */
+  branch: string;
+}
+
+/** Text that is sent as it stands. */
+export interface Passage extends Placed {
+  kind: 'text';
+  /** As the model gets it. It differs from the source where that has escapes or comments. */
+  text: string;
+  /** The heading that it starts with. */
+  heading?: Heading;
+}
+
+/** How often a value changes, and what it holds. */
+export interface Nature {
+  pace: 'request' | 'session' | 'day' | 'unknown';
+  holds?: 'clock' | 'id' | 'question' | 'documents' | 'history' | 'unordered';
+  /** Read from the code that makes it, and not guessed from its name. */
+  isProven?: boolean;
+}
+
+/** A value that is filled in when the prompt is rendered. */
+export interface Slot extends Placed, Nature {
+  kind: 'slot';
+  /** For a collection without an order: the expression that makes it. */
+  origin?: Located;
+}
+
+export type Piece = Passage | Slot;
+
+export interface Tool extends Located {
+  name: string;
+  description: string;
+  schema: JsonObject;
+  /** The definition as it is written. */
+  sent: JsonObject;
+  /** Listed by an MCP server, so that a client's limits apply to it. */
+  isMcp: boolean;
+}
+
+/** What a program of the user's own sends: a template, a string in source, a tool list or a request. */
+export interface Prompt extends Located {
+  name: string;
+  model?: string;
+  pieces: Piece[];
+  tools: Tool[];
+  /** Includes that could not be followed. */
+  lostIncludes: (Located & { target: string })[];
+}
+
+export const TOP_BRANCH = '/';
+
+export function passageAt(document: Document, span: Span, text = document.slice(span)): Passage {
+  return {
+    kind: 'text',
+    document,
+    start: span.start,
+    end: span.end,
+    text,
+    role: 'system',
+    branch: TOP_BRANCH,
+  };
+}
+
+export function slotAt({ document, start, end }: Located, nature: Nature): Slot {
+  return { ...nature, kind: 'slot', document, start, end, role: 'system', branch: TOP_BRANCH };
+}
+
+export function promptAt({ document, start, end }: Located, name: string, pieces: Piece[]): Prompt {
+  return { document, start, end, name, pieces, tools: [], lostIncludes: [] };
+}
+
+export function passagesIn(pieces: readonly Piece[]): Passage[] {
+  return pieces.filter((piece) => piece.kind === 'text');
+}
+
+/** A span of Markdown, split at its headings and without the `omitted` spans, which are sorted. */
+export function sectionsOf(document: Document, { start, end }: Span, omitted: Span[] = []): Passage[] {
+  const headings = outlineOf(document).headings.filter(
+    (heading) => heading.start >= start && heading.start < end,
+  );
+  let next = 0;
+  return [undefined, ...headings].flatMap((heading, index) => {
+    const span = { start: heading?.start ?? start, end: headings[index]?.start ?? end };
+    let [text, from] = ['', span.start];
+    for (let gap = omitted[next]; gap && gap.start < span.end; gap = omitted[++next]) {
+      text += document.text.slice(from, Math.max(from, gap.start));
+      from = Math.max(from, gap.end);
+    }
+    text += document.text.slice(from, span.end);
+    return text.trim() ? { ...passageAt(document, span, text), heading } : [];
+  });
+}
+
+export function roleNamed(name: string): Role {
+  if (/^(?:system|developer)$/i.test(name)) return 'system';
+  return /^(?:assistant|model|ai)$/i.test(name) ? 'assistant' : 'user';
+}

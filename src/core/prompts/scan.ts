@@ -1,0 +1,94 @@
+import ignore, { type Ignore } from 'ignore';
+import picomatch from 'picomatch';
+import { CLIENT_FILE } from '../model/prompt-files';
+import { isWithin, pathIn } from './disk';
+import type { Workspace } from './workspace';
+
+/** Other people's code, whether or not an ignore file says so. */
+const FOREIGN_FOLDERS = new Set(['.git', 'node_modules', '.venv', 'site-packages', '__pycache__']);
+/** Sample projects in tests are not where anyone starts an agent. */
+const SAMPLE_FOLDER = /^_*(?:fixtures?|testdata)_*$/;
+
+interface IgnoreFile {
+  folder: string;
+  rules: Ignore;
+}
+
+/** One walk through a folder. It is the only step whose time grows with the number of files. */
+export class Scan {
+  readonly files: string[] = [];
+  /** The folder itself, and those below it that hold something for a client. Parents come first. */
+  readonly startFolders: string[] = [];
+  private readonly matches = new Map<string, string[]>();
+  private readonly liveGlobs = new Map<string, boolean>();
+
+  constructor(
+    workspace: Workspace,
+    readonly folder: string,
+  ) {
+    const above = workspace.chain(folder).slice(0, -1);
+    this.visit(
+      workspace,
+      folder,
+      above.flatMap((path) => ignoreFileIn(workspace, path)),
+      true,
+    );
+  }
+
+  /** The files that match any of some globs, which start at `base`. */
+  matching(base: string, globs: string[]): string[] {
+    const key = JSON.stringify([base, globs]);
+    const files =
+      this.matches.get(key) ?? (globs.length > 0 ? this.files.filter(matcherAt(base, globs)) : []);
+    this.matches.set(key, files);
+    return files;
+  }
+
+  hasMatch(base: string, globs: string[]): boolean {
+    const key = JSON.stringify([base, globs]);
+    const isLive = this.liveGlobs.get(key) ?? this.files.some(matcherAt(base, globs));
+    this.liveGlobs.set(key, isLive);
+    return isLive;
+  }
+
+  private visit(workspace: Workspace, folder: string, inherited: IgnoreFile[], mayStart: boolean): void {
+    const entries = workspace.disk.list(folder);
+    const hasIgnoreFile = entries.some(({ name }) => name === '.gitignore');
+    const ignoreFiles = hasIgnoreFile ? [...inherited, ...ignoreFileIn(workspace, folder)] : inherited;
+    if (folder === this.folder || (mayStart && entries.some(({ name }) => CLIENT_FILE.test(name))))
+      this.startFolders.push(folder);
+    for (const { name, isFolder } of entries) {
+      const path = pathIn(folder, name);
+      if (!isFolder) this.files.push(path);
+      // Only folders are pruned: a client loads an ignored file such as CLAUDE.local.md all the same.
+      else if (!FOREIGN_FOLDERS.has(name) && !isIgnored(path, ignoreFiles))
+        this.visit(
+          workspace,
+          path,
+          ignoreFiles,
+          mayStart && !CLIENT_FILE.test(name) && !SAMPLE_FOLDER.test(name),
+        );
+    }
+  }
+}
+
+/** Tests absolute paths against globs that start at `base`. */
+export function matcherAt(base: string, globs: string[]): (path: string) => boolean {
+  const isMatch = picomatch(globs.filter(Boolean), { dot: true });
+  const prefixLength = pathIn(base, '').length;
+  return (path) => isWithin(base, path) && isMatch(path.slice(prefixLength));
+}
+
+function ignoreFileIn(workspace: Workspace, folder: string): IgnoreFile[] {
+  const document = workspace.open(pathIn(folder, '.gitignore'));
+  return document ? [{ folder, rules: ignore({ allowRelativePaths: true }).add(document.text) }] : [];
+}
+
+/** The nearest file that speaks of it decides. */
+function isIgnored(path: string, ignoreFiles: IgnoreFile[]): boolean {
+  for (const { folder, rules } of ignoreFiles.toReversed()) {
+    const { ignored, unignored } = rules.test(`${path.slice(pathIn(folder, '').length)}/`);
+    if (ignored || unignored) return ignored;
+  }
+  return false;
+}

@@ -1,0 +1,56 @@
+import { definitionDraft } from '../formats/shapes/drafts';
+import { rendererOf } from '../formats/shapes/rendering';
+import type { Basis } from '../model/tokens';
+import { traitsOf } from '../providers/models';
+import { textCounterFor } from '../tokens/count';
+import { measureText } from '../tokens/estimate';
+import { isEncodingKnown, type Counter } from '../tokens/exact';
+import { passagesIn, type Passage, type Piece, type Tool } from './pieces';
+
+/** Sizes are kept for as long as their passage or tool is, so typing recounts only the edited file. */
+const sizes = new WeakMap<Passage | Tool, Map<string, number>>();
+
+/** Counts tokens for one model. Every total is a sum of whole numbers, so that screens agree. */
+export class Sizer {
+  constructor(
+    readonly model: string,
+    readonly basis: Basis = 'estimated',
+    readonly count: Counter = (text) => Math.round(measureText(text)[traitsOf(model).vocabulary]),
+  ) {}
+
+  /** Counts exactly where the model's tokenizer is public. Loading that takes too long for a rule. */
+  static async exact(model: string): Promise<Sizer> {
+    if (!isEncodingKnown(model)) return new Sizer(model);
+    const { basis, count } = await textCounterFor(model);
+    return new Sizer(model, basis, count);
+  }
+
+  passage(passage: Passage): number {
+    return this.remember(passage, () => this.count(passage.text));
+  }
+
+  pieces(pieces: readonly Piece[]): number {
+    return passagesIn(pieces).reduce((total, passage) => total + this.passage(passage), 0);
+  }
+
+  /** What the provider makes of its name, description and schema. A dump holds more than is sent. */
+  tool(tool: Tool): number {
+    return this.remember(tool, () => {
+      const { text, rendered, framing, size } = definitionDraft(tool, rendererOf('anthropic', this.model));
+      const { vocabulary } = traitsOf(this.model);
+      return Math.round((size?.[vocabulary] ?? this.count(rendered ?? text)) + (framing?.[vocabulary] ?? 0));
+    });
+  }
+
+  tools(tools: readonly Tool[]): number {
+    return tools.reduce((total, tool) => total + this.tool(tool), 0);
+  }
+
+  private remember(item: Passage | Tool, compute: () => number): number {
+    const known = sizes.get(item) ?? new Map<string, number>();
+    const key = this.basis + this.model;
+    const tokens = known.get(key) ?? compute();
+    sizes.set(item, known.set(key, tokens));
+    return tokens;
+  }
+}

@@ -1,0 +1,105 @@
+import { CLIENT_FILE, isTemplatePath, PROMPT_WORD, SOURCE_FILE } from '../model/prompt-files';
+import { clientsInUse, loadOf } from './clients';
+import type { Load } from './clients/load';
+import type { Document } from './document';
+import { readJsonFile } from './json/files';
+import { passagesIn, type Prompt } from './pieces';
+import { matcherAt, type Scan } from './scan';
+import { readSourceFile } from './source';
+import { readTemplateFile, readYamlFile } from './templates/files';
+import type { Workspace } from './workspace';
+
+/** Every context that a workspace's files make up. Rules judge it, and views draw it. */
+export interface Survey {
+  workspace: Workspace;
+  scan: Scan;
+  /** For each start folder, those of the clients in use there. Parents come first. */
+  loads: Load[];
+  /** The files that a client loads, passes over or takes its servers from. */
+  clientDocuments: Set<Document>;
+  /** Of the other files. */
+  prompts: Map<Document, Prompt[]>;
+}
+
+export interface SurveyFiles {
+  /** Taken as prompts, whatever they look like. */
+  named?: string[];
+  /** Taken as prompts where their path or their content shows that they are. */
+  offered?: string[];
+}
+
+export async function surveyOf(
+  workspace: Workspace,
+  scan: Scan,
+  { named = [], offered = [] }: SurveyFiles,
+): Promise<Survey> {
+  // A client's file may lie where the scan did not go, as in an ignored folder.
+  const folders = new Set([...scan.startFolders, ...named.flatMap((file) => startFolderOf(file) ?? [])]);
+  const loads = [...folders].flatMap((folder) =>
+    clientsInUse(workspace, folder).map((id) => loadOf(workspace, id, folder)),
+  );
+  const survey: Survey = { workspace, scan, loads, clientDocuments: new Set(), prompts: new Map() };
+  for (const load of loads) for (const document of documentsOf(load)) survey.clientDocuments.add(document);
+  const { prompts: globs, folder = workspace.root } = workspace.settings;
+  const isChosen = matcherAt(folder, globs);
+  const certain = new Set([...named, ...scan.matching(folder, globs), ...offered.filter(isChosen)]);
+  for (const path of new Set([...certain, ...offered])) {
+    const isTemplate = certain.has(path) || isTemplatePath(workspace.show(path));
+    const document = isTemplate || SOURCE_FILE.test(path) || isJson(path) ? workspace.open(path) : undefined;
+    if (!document || survey.clientDocuments.has(document)) continue;
+    const prompts = await promptsIn(workspace, document, certain.has(path));
+    if (prompts.length > 0) survey.prompts.set(document, prompts);
+  }
+  for (const document of new Set(loads.flatMap(promptFilesOf)))
+    survey.prompts.set(document, [readTemplateFile(workspace, document)]);
+  dropIncluded(survey.prompts);
+  return survey;
+}
+
+/** The folder in which a client would be started to load a file, where the file's path tells. */
+export function startFolderOf(file: string): string | undefined {
+  const names = file.split('/');
+  const index = names.findLastIndex(
+    (name, at) => CLIENT_FILE.test(name) && !CLIENT_FILE.test(names[at - 1] ?? ''),
+  );
+  return index < 0 ? undefined : names.slice(0, index).join('/') || '/';
+}
+
+export function documentsOf({ always, onDemand, skipped, servers }: Load): Document[] {
+  return [...always, ...onDemand, ...skipped, ...servers.values()].map(({ document }) => document);
+}
+
+/** A client's usual model. For a prompt, the one that it names, or else the one in the settings. */
+export function modelOf({ settings }: Workspace, context: Load | Prompt): string {
+  return 'client' in context ? context.client.model : (context.model ?? settings.promptModel);
+}
+
+function promptFilesOf({ onDemand }: Load): Document[] {
+  return onDemand.filter(({ path }) => path.endsWith('.prompt.md')).map(({ document }) => document);
+}
+
+function isJson(path: string): boolean {
+  return /\.jsonc?$/i.test(path);
+}
+
+async function promptsIn(workspace: Workspace, document: Document, isCertain: boolean): Promise<Prompt[]> {
+  const { file, text } = document;
+  if (SOURCE_FILE.test(file))
+    return PROMPT_WORD.test(text) ? document.remember('prompts', () => readSourceFile(document)) : [];
+  if (isJson(file)) {
+    const prompts = /"(?:name|messages|input|contents)"/.test(text)
+      ? document.remember('prompts', () => readJsonFile(document))
+      : [];
+    if (prompts.length > 0 || !isCertain) return prompts;
+  }
+  // A template is read afresh, since a file that it includes may have changed.
+  return /\.ya?ml$/i.test(file) ? readYamlFile(workspace, document) : [readTemplateFile(workspace, document)];
+}
+
+/** An included template is judged at its place in the whole, and not by itself. */
+function dropIncluded(prompts: Survey['prompts']): void {
+  for (const [document, own] of prompts) {
+    for (const passage of own.flatMap(({ pieces }) => passagesIn(pieces)))
+      if (passage.document !== document) prompts.delete(passage.document);
+  }
+}

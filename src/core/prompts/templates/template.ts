@@ -1,0 +1,161 @@
+import { basename, dirname, join } from 'pathe';
+import { MOST_IMPORT_DEPTH } from '../clients/imports';
+import type { Document, Located } from '../document';
+import { natureOf } from '../natures';
+import {
+  passageAt,
+  promptAt,
+  roleNamed,
+  sectionsOf,
+  slotAt,
+  TOP_BRANCH,
+  type Piece,
+  type Prompt,
+  type Role,
+} from '../pieces';
+import type { Workspace } from '../workspace';
+
+// Jinja, Handlebars and their kin are read as text with tags in it. Nothing is rendered, and a tag
+// that is not closed is plain text. No pattern runs past the next opening, so the time stays linear.
+
+const TAG = new RegExp(
+  [
+    /(?<comment>\{\{~?!--(?:(?!\{\{~?!--)[^])*?--~?\}\}|\{\{~?![^{}]*\}\}|\{#(?:(?!\{#)[^])*?#\})/,
+    /\{%[-+]?\s*raw\s*[-+]?%\}(?<raw>(?:(?!\{%[-+]?\s*raw)[^])*?)\{%[-+]?\s*endraw\s*[-+]?%\}/,
+    /\{%[-+]?(?<statement>(?:(?!\{%)[^]){1,1000}?)[-+]?%\}/,
+    /\{\{\{?[-~]?(?<expression>[^{}]{1,1000}?)[-~]?\}?\}\}/,
+    /(?:<<(?=[A-Z_]+>>)|\$\{)(?<variable>[\w.:]{1,80})(?:>>|\})/,
+    /\{(?<field>\w{1,80})\}/,
+    /<message role=["'](?<element>\w+)["']>|^(?<label>system|user|assistant):[ \t]*$/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'gm',
+);
+const BLOCK_OPENING = /^(?:(?:if|for|macro|call)\b|[#^](?!message|role))/;
+const BLOCK_CLOSING = /^(?:end(?:if|for|macro|call)\b|\/(?!message|role))/;
+const LOOP = /^(?:for\b.*?\bin|#each)\s+(.*)/s;
+const ROLE = /^#?(?:role\s+|message\s+role=)["'](\w+)/;
+const INCLUDE = /^(?:include\s+["']([^"']+)["']|>\s*["']?([\w./-]+))/;
+/** Includes that include each other many times over end here. */
+const MOST_PIECES = 50_000;
+/** Blocks that are nested deeper share the branch of the last. */
+const MOST_BLOCK_DEPTH = 32;
+
+export interface TemplateOptions {
+  name: string;
+  role?: Role;
+  /** Turns source into the text that is sent. Without it, the source is Markdown. */
+  decode?: (source: string) => string;
+}
+
+export function readTemplate(workspace: Workspace, source: Located, options: TemplateOptions): Prompt {
+  const reader = new TemplateReader(workspace, promptAt(source, options.name, []), options);
+  reader.read(source, [source.document]);
+  return reader.prompt;
+}
+
+class TemplateReader {
+  private role: Role;
+  private readonly blocks: { branch: string; isInLoop: boolean }[] = [];
+  private branchCount = 0;
+
+  constructor(
+    private readonly workspace: Workspace,
+    readonly prompt: Prompt,
+    private readonly options: TemplateOptions,
+  ) {
+    this.role = options.role ?? 'system';
+  }
+
+  /** `includers` ends with the document itself. */
+  read(source: Located, includers: Document[]): void {
+    const { document } = source;
+    let from = source.start;
+    for (const match of document.slice(source).matchAll(TAG)) {
+      const groups = match.groups ?? {};
+      // Single braces are also JSON and prose, so they count only around a name that we know.
+      if (groups.field && natureOf(groups.field).pace === 'unknown') continue;
+      const tag = document.at({
+        start: source.start + match.index,
+        end: source.start + match.index + match[0].length,
+      });
+      this.addText(document.at({ start: from, end: tag.start }));
+      this.takeTag(tag, groups, includers);
+      from = tag.end;
+    }
+    this.addText(document.at({ start: from, end: source.end }));
+  }
+
+  private takeTag(tag: Located, groups: Record<string, string | undefined>, includers: Document[]): void {
+    const { raw, statement, expression, variable, field, element, label } = groups;
+    const code = (statement ?? expression ?? variable ?? field ?? '').trim();
+    const role = element ?? label ?? ROLE.exec(code)?.[1];
+    const include = INCLUDE.exec(code);
+    if (raw !== undefined) this.add(passageAt(tag.document, tag, raw));
+    else if (role) this.role = roleNamed(role);
+    else if (include) this.include(tag, include[1] ?? include[2] ?? '', includers);
+    else if (BLOCK_CLOSING.test(code)) this.blocks.pop();
+    else if (/^(?:else|elif)\b/.test(code)) this.openBranch(this.blocks.pop()?.isInLoop ?? false);
+    else if (BLOCK_OPENING.test(code)) {
+      const items = LOOP.exec(code)?.[1];
+      if (items) this.addSlot(tag, items);
+      this.openBranch(items !== undefined);
+    } else if (statement === undefined && /^[\w$@.]/.test(code)) this.addSlot(tag, code);
+    // A doubled brace around JSON is how a format string writes one brace.
+    else if (expression !== undefined && !code.startsWith('/') && !code.startsWith('#')) this.addText(tag);
+  }
+
+  private openBranch(isLoop: boolean): void {
+    const { branch = TOP_BRANCH, isInLoop = false } = this.blocks.at(-1) ?? {};
+    const own = this.blocks.length < MOST_BLOCK_DEPTH ? `${++this.branchCount}/` : '';
+    this.blocks.push({ branch: branch + own, isInLoop: isInLoop || isLoop });
+  }
+
+  private include(tag: Located, target: string, includers: Document[]): void {
+    const document = this.find(tag.document, target);
+    const isTooMuch = includers.length > MOST_IMPORT_DEPTH || this.prompt.pieces.length > MOST_PIECES;
+    if (document && !includers.includes(document) && !isTooMuch) {
+      // Even an empty file leaves a piece, so that the limit holds.
+      this.add(passageAt(tag.document, tag, ''));
+      this.read(document.at({ start: 0, end: document.text.length }), [...includers, document]);
+      return;
+    }
+    this.addSlot(tag, '');
+    // A Handlebars partial is often registered in code.
+    const mustExist = /^\{%(?!.*ignore missing)/s.test(tag.document.slice(tag));
+    if (!document && mustExist) this.prompt.lostIncludes.push({ ...tag, target });
+  }
+
+  /** The search path is set in code, so we try the template's own folder and those above it. */
+  private find({ file }: Document, target: string): Document | undefined {
+    const extension = /\.\w+$/.exec(file)?.[0] ?? '';
+    const partial = join(dirname(target), `_${basename(target)}${extension}`);
+    const names = [target, target + extension, partial, `partials/${target}${extension}`];
+    const folders = this.workspace.chain(dirname(file)).toReversed();
+    const paths = folders.flatMap((folder) => names.map((name) => join(folder, name)));
+    const path = paths.find(
+      (own) => this.workspace.kindOf(own) === 'file' && this.workspace.mayReach(file, own),
+    );
+    return path === undefined ? undefined : this.workspace.open(path);
+  }
+
+  private addSlot(tag: Located, code: string): void {
+    // Within a loop, a name is a field of the item.
+    this.add(slotAt(tag, this.blocks.at(-1)?.isInLoop ? { pace: 'unknown' } : natureOf(code)));
+  }
+
+  private addText(span: Located): void {
+    const { decode } = this.options;
+    const { document } = span;
+    if (!document.slice(span).trim()) return;
+    const passages = decode
+      ? [passageAt(document, span, decode(document.slice(span)))]
+      : sectionsOf(document, span);
+    for (const passage of passages) this.add(passage);
+  }
+
+  private add(piece: Piece): void {
+    this.prompt.pieces.push({ ...piece, role: this.role, branch: this.blocks.at(-1)?.branch ?? TOP_BRANCH });
+  }
+}

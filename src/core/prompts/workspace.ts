@@ -1,0 +1,140 @@
+import { dirname, relative } from 'pathe';
+import type { JsonObject } from '../formats/json';
+import { CLIENT_LIMITS, type ClientLimits } from '../model/clients';
+import { InputError } from '../model/input-error';
+import type { Settings } from '../model/settings';
+import type { Problem } from '../model/trace';
+import { isWithin, pathIn, type Disk } from './disk';
+import { Document } from './document';
+
+/** Sub-folders of skills, rules and commands are followed this deep. */
+const MOST_FOLDER_DEPTH = 8;
+
+/** What an MCP server answered. */
+export interface Measurement {
+  tools: JsonObject[];
+  instructions: string;
+}
+
+export interface WorkspaceOptions {
+  disk: Disk;
+  /** The folder that the user opened, or ran the command in. Its links are resolved. */
+  folder: string;
+  home: string;
+  env: Record<string, string | undefined>;
+  settings: Settings;
+  /** Imports and links may lead out of the repository. */
+  isTrusted: boolean;
+  /** By the server's key. */
+  measurements?: ReadonlyMap<string, Measurement>;
+  /** The documents of an earlier look. Those that have not changed are not parsed again. */
+  earlier?: ReadonlyMap<string, Document>;
+}
+
+/** The files of a workspace as they stand at one moment. */
+export class Workspace {
+  readonly disk: Disk;
+  readonly folder: string;
+  /** The nearest folder with a `.git`, or else `folder`. */
+  readonly root: string;
+  readonly home: string;
+  readonly env: WorkspaceOptions['env'];
+  readonly settings: Settings;
+  readonly limits: ClientLimits;
+  readonly measurements: ReadonlyMap<string, Measurement>;
+  /** By real path. */
+  readonly documents = new Map<string, Document>();
+  readonly problems: Problem[] = [];
+  private readonly known = new Map<string, unknown>();
+
+  constructor(private readonly options: WorkspaceOptions) {
+    ({
+      disk: this.disk,
+      folder: this.folder,
+      home: this.home,
+      env: this.env,
+      settings: this.settings,
+    } = options);
+    this.measurements = options.measurements ?? new Map();
+    this.limits = { ...CLIENT_LIMITS, ...this.settings.limits };
+    const root = this.repositoryOf(this.folder);
+    // A home folder under version control does not make all that is in it part of a project.
+    this.root = root === undefined || root === this.home ? this.folder : root;
+  }
+
+  remember<Value>(key: string, compute: () => Value): Value {
+    if (!this.known.has(key)) this.known.set(key, compute());
+    return this.known.get(key) as Value;
+  }
+
+  kindOf(path: string): 'file' | 'folder' | undefined {
+    return this.remember(`kind ${path}`, () => this.disk.kindOf(path));
+  }
+
+  /** From the top of the file system down to `folder`. */
+  ancestry(folder: string): string[] {
+    return this.remember(`ancestry ${folder}`, () => {
+      const parent = dirname(folder);
+      return parent === folder || parent === '.' ? [folder] : [...this.ancestry(parent), folder];
+    });
+  }
+
+  /** From the root of its repository down to `folder`. */
+  chain(folder: string): string[] {
+    const repository = this.repositoryOf(folder);
+    const top = repository !== undefined && isWithin(this.root, repository) ? repository : this.root;
+    return isWithin(top, folder) ? this.ancestry(folder).filter((path) => isWithin(top, path)) : [folder];
+  }
+
+  /** Whether a file of the project may bring in this one. */
+  mayReach(from: string, target: string): boolean {
+    if (this.options.isTrusted || !isWithin(this.root, from)) return true;
+    return isWithin(this.root, this.kindOf(target) ? this.realPath(target) : target);
+  }
+
+  /** Undefined where there is no such file, or it may not or cannot be read. */
+  open(path: string): Document | undefined {
+    if (this.kindOf(path) !== 'file' || !this.mayReach(path, path)) return undefined;
+    const file = this.realPath(path);
+    return this.remember(`document ${file}`, () => this.read(file));
+  }
+
+  /** The files in a folder and below it, each real folder once. */
+  filesUnder(folder: string): string[] {
+    const visit = (path: string, seen: Set<string>, depth: number): string[] => {
+      if (this.kindOf(path) !== 'folder') return this.kindOf(path) && depth > 0 ? [path] : [];
+      if (depth > MOST_FOLDER_DEPTH || seen.has(this.realPath(path)) || !this.mayReach(path, path)) return [];
+      seen.add(this.realPath(path));
+      return this.disk.list(path).flatMap(({ name }) => visit(pathIn(path, name), seen, depth + 1));
+    };
+    return this.remember(`files ${folder}`, () => visit(folder, new Set(), 0));
+  }
+
+  /** A path as a message names it. */
+  show(path: string): string {
+    if (isWithin(this.root, path)) return relative(this.root, path) || '.';
+    return isWithin(this.home, path) ? `~/${relative(this.home, path)}` : path;
+  }
+
+  private realPath(path: string): string {
+    return this.remember(`real ${path}`, () => this.disk.realPath(path));
+  }
+
+  private repositoryOf(folder: string): string | undefined {
+    return this.ancestry(folder).findLast((path) => this.kindOf(pathIn(path, '.git')));
+  }
+
+  private read(file: string): Document | undefined {
+    try {
+      const text = this.disk.read(file);
+      const earlier = this.options.earlier?.get(file);
+      const document = earlier?.savedText === text ? earlier : new Document(file, text);
+      this.documents.set(file, document);
+      return document;
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      this.problems.push({ file, line: 1, message: error.message.replace(`${file}: `, '') });
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,90 @@
+import { analyze } from '../analysis/analyze';
+import { formatTokens } from '../model/display';
+import type { InputRates, PromptBudget, PromptFinding } from '../model/prompts';
+import type { Load } from '../prompts/clients/load';
+import { promptContext, tokensIn, traceOf, type Context } from '../prompts/context';
+import type { Prompt } from '../prompts/pieces';
+import { changingSlots, leastCachedTokens, PACE_WORDS } from '../prompts/prefix';
+import { Sizer } from '../prompts/sizer';
+import { startUpContext } from '../prompts/start-up';
+import { documentsOf, modelOf, type Survey } from '../prompts/survey';
+import { Catalogue } from '../providers/catalogue';
+import type { Profile } from './profile';
+
+export interface PromptProfile extends Profile {
+  budget: PromptBudget;
+  /** All that it names. */
+  files: string[];
+}
+
+export interface ProfileOptions {
+  /** The file or folder that the user asked about. */
+  file: string;
+  model: string | undefined;
+  /** Of the whole survey. */
+  findings: PromptFinding[];
+}
+
+/** A start-up context or a prompt, as a trace of one call with its budget. */
+export async function profilePrompt(
+  survey: Survey,
+  subject: Load | Prompt,
+  options: ProfileOptions,
+): Promise<PromptProfile> {
+  const { settings } = survey.workspace;
+  const sizer = await Sizer.exact(options.model ?? modelOf(survey.workspace, subject));
+  const catalogue = new Catalogue(settings.models);
+  const context =
+    'client' in subject
+      ? startUpContext(subject, survey.scan, sizer, catalogue.windowTokens(sizer.model, undefined, 0))
+      : promptContext(
+          subject,
+          survey.prompts.get(subject.document)?.filter((other) => other !== subject) ?? [],
+          sizer,
+        );
+  const { always, onDemand, notLoaded, stableTokens, items } = context;
+  const documents =
+    'client' in subject ? documentsOf(subject) : [subject, ...subject.pieces].map(({ document }) => document);
+  const ownFiles = new Set(documents.map(({ file }) => file));
+  return {
+    analysis: analyze(traceOf(context, options.file, sizer), settings),
+    findings: options.findings.filter(({ file }) => ownFiles.has(file)),
+    textsOf: async (blocks) => new Map(blocks.map((block) => [block, block.text ?? ''])),
+    files: [...new Set([options.file, ...ownFiles, ...onDemand.map(({ file }) => file)])],
+    budget: {
+      client: 'client' in subject ? subject.client.id : null,
+      model: sizer.model,
+      basis: items.every(({ kind }) => kind === 'text') ? sizer.basis : 'estimated',
+      tokens: tokensIn(items),
+      stableTokens,
+      cacheNote: cacheNoteOf(subject, context, sizer),
+      rates: inputRatesOf(catalogue, sizer.model),
+      always,
+      onDemand,
+      notLoaded,
+    },
+  };
+}
+
+export function inputRatesOf(catalogue: Catalogue, model: string): InputRates | null {
+  const rates = catalogue.rates(model, null, 0);
+  return rates && { input: rates.input, cacheRead: rates.cacheRead };
+}
+
+function cacheNoteOf(subject: Load | Prompt, { stableTokens, sender }: Context, sizer: Sizer): string {
+  if ('client' in subject)
+    return `${sender} reads these files once, so they stay the same in every call of a session.`;
+  const [slot] = changingSlots(subject);
+  const end = slot
+    ? `The stable prefix ends at line ${slot.document.lineOf(slot.start)}, at a value that changes ${PACE_WORDS[slot.pace]}.`
+    : 'No value in it is known to change between requests.';
+  return `${end}${shortPrefixNote(stableTokens, sizer.model)}`;
+}
+
+/** Empty where the prefix is long enough to be cached. */
+export function shortPrefixNote(stableTokens: number, model: string): string {
+  const leastTokens = leastCachedTokens(model);
+  return stableTokens < leastTokens
+    ? ` By itself, a prefix under ${formatTokens(leastTokens)} tokens is not cached.`
+    : '';
+}

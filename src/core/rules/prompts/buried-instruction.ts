@@ -1,0 +1,141 @@
+import { sum } from '../../analysis/apportion';
+import { emphaticRulesIn, findRestatement, termsOf } from '../../analysis/statements';
+import { CLIENT_NAMES } from '../../model/clients';
+import { preview } from '../../model/display';
+import { passagesOf } from '../../prompts/clients/load';
+import type { Document, Located } from '../../prompts/document';
+import { passagesIn, TOP_BRANCH, type Passage } from '../../prompts/pieces';
+import type { Sizer } from '../../prompts/sizer';
+import {
+  about,
+  appendAt,
+  isOwnPart,
+  projectParts,
+  removalOf,
+  type Draft,
+  type DraftFix,
+  type PromptRule,
+} from './rule';
+
+const MOST_PER_FILE = 3;
+/** Such a rule means something else in another place. */
+const REFERRING = /\b(?:above|below|following|this|these|those|here|it|them|step)\b/i;
+
+interface Context {
+  name: string;
+  passages: Passage[];
+  sizer: Sizer;
+  /** The files to judge in it, each with the offset up to which a rule can be added. Null where none can. */
+  ends: Map<Document, number | null>;
+}
+
+export const buriedInstruction: PromptRule = {
+  id: 'buried-instruction',
+  name: 'A hard rule lies deep in a long context',
+  check(input) {
+    const started = input.loads.map((load): Context => {
+      const own = projectParts(load).filter((part) => isOwnPart(load, part) && !part.listing);
+      return {
+        name: `what ${CLIENT_NAMES[load.client.id]} loads at start-up`,
+        passages: own.length > 0 ? projectParts(load).flatMap(passagesOf) : [],
+        sizer: input.sizerFor(load),
+        ends: new Map(
+          own.map(({ document, cutAt }) => [document, cutAt === undefined ? document.text.length : null]),
+        ),
+      };
+    });
+    const rendered = input.allPrompts.map((prompt): Context => {
+      const isPlain = /\.(?:md|txt|jinja2?|j2)$/i.test(prompt.document.file);
+      const ends = new Map([[prompt.document, isPlain ? prompt.end : null]]);
+      return {
+        name: 'this prompt',
+        passages: passagesIn(prompt.pieces),
+        sizer: input.sizerFor(prompt),
+        ends,
+      };
+    });
+    const counts = new Map<Document, Set<number>>();
+    const { shortWindowTokens } = input.workspace.settings.position;
+    return [...started, ...rendered].flatMap((context) => judge(context, shortWindowTokens / 2, counts));
+  },
+};
+
+/** `marked` holds the offsets that have a finding already. */
+function judge(context: Context, edgeTokens: number, marked: Map<Document, Set<number>>): Draft[] {
+  const { passages, sizer } = context;
+  const totalTokens = sum(passages.map((passage) => sizer.passage(passage)));
+  if (totalTokens <= 2 * edgeTokens) return [];
+  const whole = passages.map(({ text }) => text).join('');
+  const edgeChars = Math.round((whole.length * edgeTokens) / totalTokens);
+  const edges = `${whole.slice(0, edgeChars)}\n${whole.slice(-edgeChars)}`.toLowerCase();
+  const drafts: Draft[] = [];
+  let passedTokens = 0;
+  for (const passage of passages) {
+    const offsets = marked.get(passage.document) ?? new Set();
+    marked.set(passage.document, offsets);
+    for (const { at, quote } of context.ends.has(passage.document) && offsets.size < MOST_PER_FILE
+      ? rulesIn(passage)
+      : []) {
+      const fromStart =
+        passedTokens + (sizer.passage(passage) * (at.start - passage.start)) / (passage.end - passage.start);
+      const isDeep = Math.min(fromStart, totalTokens - fromStart) > edgeTokens;
+      if (
+        !isDeep ||
+        offsets.size >= MOST_PER_FILE ||
+        offsets.has(at.start) ||
+        findRestatement(termsOf(quote), edges) >= 0
+      )
+        continue;
+      offsets.add(at.start);
+      drafts.push({
+        at,
+        severity: 'info',
+        title: `Rule in the middle: “${preview(quote, 60)}”`,
+        message: `This rule lies ${about(fromStart)} from the start and ${about(totalTokens - fromStart)} from the end of ${context.name}.`,
+        remedy:
+          'If it gets ignored, restate it at the end. The risk is a heuristic: Liu et al. (2024) found the middle used less, and later studies disagree.',
+        fixes:
+          passage.branch === TOP_BRANCH
+            ? fixesFor(at, quote, context.ends.get(passage.document) ?? null, passage)
+            : [],
+      });
+    }
+    passedTokens += sizer.passage(passage);
+  }
+  return drafts;
+}
+
+function rulesIn(passage: Passage): { at: Located; quote: string }[] {
+  const { document, start, end, text } = passage;
+  return document.remember(`rules ${start} ${end}`, () =>
+    emphaticRulesIn(document.slice(passage))
+      // What the client leaves out, such as a comment, is no rule.
+      .filter((rule) => text.length === end - start || text.replaceAll('**', '').includes(rule.text))
+      .map(({ text: quote, charOffset }) => {
+        const rest = document.text.slice(
+          start + charOffset,
+          Math.min(end, document.lineAt(start + charOffset).end),
+        );
+        const length = (/^.{8,}?[.!?](?= |$)/.exec(rest)?.[0] ?? rest).length;
+        return { at: document.at({ start: start + charOffset, end: start + charOffset + length }), quote };
+      }),
+  );
+}
+
+function fixesFor(at: Located, quote: string, end: number | null, { heading }: Passage): DraftFix[] {
+  const { document } = at;
+  if (end === null || /[{}]/.test(quote) || REFERRING.test(quote)) return [];
+  // Its heading may be what limits the rule, so that goes with it.
+  const text = heading && heading.level > 1 ? `Reminder (${heading.title}): ${quote}` : quote;
+  const addition = appendAt({ ...at, end }, text);
+  const line = document.lineAt(at.start);
+  const isParagraph =
+    at.start === line.start &&
+    at.end === line.end &&
+    document.text.endsWith('\n\n', at.start) &&
+    document.text.startsWith('\n\n', at.end);
+  return [
+    { title: 'Restate the rule at the end', edits: [addition] },
+    ...(isParagraph ? [{ title: 'Move the rule to the end', edits: [removalOf(line), addition] }] : []),
+  ];
+}

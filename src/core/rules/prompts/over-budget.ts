@@ -1,0 +1,102 @@
+import { CLIENT_NAMES } from '../../model/clients';
+import { formatTokens } from '../../model/display';
+import { passagesOf, type Load } from '../../prompts/clients/load';
+import { isWithin } from '../../prompts/disk';
+import type { Passage, Prompt } from '../../prompts/pieces';
+import { tokensBefore } from '../../prompts/prefix';
+import type { Sizer } from '../../prompts/sizer';
+import { about, openingOf, projectParts, type Draft, type PromptRule, type RuleInput } from './rule';
+
+/** No study supports a cap, so passing this default is information. Passing the user's own budget is an error. */
+const DEFAULT_STARTUP_TOKENS = 10_000;
+const NAMED_SECTIONS = 3;
+
+export const overBudget: PromptRule = {
+  id: 'over-budget',
+  name: 'The context is over its budget',
+  check: (input) => [
+    ...startUps(input),
+    ...input.allPrompts.flatMap((prompt) => judgePrompt(input, prompt) ?? []),
+  ],
+};
+
+function startUps(input: RuleInput): Draft[] {
+  const { startupTokens } = input.workspace.settings.budget;
+  const budgetTokens = startupTokens ?? DEFAULT_STARTUP_TOKENS;
+  const over = new Set<string>();
+  const found: { load: Load; tokens: number }[] = [];
+  for (const load of input.loads) {
+    // Every folder below one that is over is over too, for the same reason.
+    if (load.workspace.chain(load.folder).some((folder) => over.has(load.client.id + folder))) continue;
+    const tokens = input.sizerFor(load).pieces(projectParts(load).flatMap(passagesOf));
+    if (tokens <= budgetTokens) continue;
+    over.add(load.client.id + load.folder);
+    found.push({ load, tokens });
+  }
+  return found
+    .sort((a, b) => b.tokens - a.tokens)
+    .flatMap(
+      ({ load, tokens }) =>
+        judgeLoad(load, input.sizerFor(load), tokens, budgetTokens, startupTokens !== undefined) ?? [],
+    );
+}
+
+function judgeLoad(
+  load: Load,
+  sizer: Sizer,
+  tokens: number,
+  budgetTokens: number,
+  isChosen: boolean,
+): Draft | undefined {
+  const { workspace, folder } = load;
+  const parts = projectParts(load).toSorted(
+    (a, b) => sizer.pieces(passagesOf(b)) - sizer.pieces(passagesOf(a)),
+  );
+  const largest = parts.find(({ document }) => isWithin(folder, document.file)) ?? parts[0];
+  if (!largest) return undefined;
+  const sections = largestSections(parts.flatMap(passagesOf), sizer);
+  const where = folder === workspace.root ? '' : ` in ${workspace.show(folder)}`;
+  const names = sections.map(({ title, tokens: own }) => `“${title}” (${formatTokens(own, 'estimated')})`);
+  return {
+    at: openingOf(largest),
+    severity: isChosen ? 'error' : 'info',
+    title: `${CLIENT_NAMES[load.client.id]} starts with ${about(tokens)}`,
+    message: `${CLIENT_NAMES[load.client.id]} starts${where} with ${about(tokens)} from this project, over ${isChosen ? 'your' : 'the default'} budget of ${formatTokens(budgetTokens)}. Every call carries them.`,
+    remedy: `Move what only some tasks need into a skill or a scoped rule.${names.length > 0 ? ` The largest sections are ${names.join(', ')}.` : ''}`,
+    tokens: tokens - budgetTokens,
+    related: sections.map(({ at, title, tokens: own }) => ({
+      ...at.document.lineAt(at.start),
+      message: `${title}: ${about(own)}`,
+    })),
+  };
+}
+
+/** Second-level sections, each with those under it. */
+function largestSections(
+  passages: Passage[],
+  sizer: Sizer,
+): { at: Passage; title: string; tokens: number }[] {
+  const sections: ReturnType<typeof largestSections> = [];
+  for (const passage of passages) {
+    const last = sections.at(-1);
+    if (!passage.heading) continue;
+    if (passage.heading.level > 2 && last?.at.document === passage.document)
+      last.tokens += sizer.passage(passage);
+    else sections.push({ at: passage, title: passage.heading.title, tokens: sizer.passage(passage) });
+  }
+  return sections.sort((a, b) => b.tokens - a.tokens).slice(0, NAMED_SECTIONS);
+}
+
+function judgePrompt(input: RuleInput, prompt: Prompt): Draft | undefined {
+  const { promptTokens = Infinity } = input.workspace.settings.budget;
+  const tokens = tokensBefore(prompt, undefined, input.sizerFor(prompt));
+  if (tokens <= promptTokens) return undefined;
+  return {
+    at: prompt.document.lineAt(prompt.start),
+    severity: 'error',
+    title: `${prompt.name} has ${about(tokens)}`,
+    message: `${prompt.name} has ${about(tokens)} before any value is filled in, over your budget of ${formatTokens(promptTokens)}.`,
+    remedy: 'Send what only some requests need with those requests.',
+    tokens: tokens - promptTokens,
+  };
+}

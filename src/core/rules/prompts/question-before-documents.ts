@@ -1,0 +1,32 @@
+import { preview } from '../../model/display';
+import type { Piece, Prompt } from '../../prompts/pieces';
+import type { Draft, PromptRule } from './rule';
+
+export const questionBeforeDocuments: PromptRule = {
+  id: 'question-before-documents',
+  name: 'The question comes before the documents',
+  check: ({ allPrompts }) => allPrompts.flatMap((prompt) => judge(prompt) ?? []),
+};
+
+function judge({ pieces }: Prompt): Draft | undefined {
+  const documentsAt = pieces.findLastIndex((piece) => piece.kind === 'slot' && piece.holds === 'documents');
+  const documents = pieces[documentsAt];
+  const question = pieces.findLast(isQuestion);
+  if (!documents || !question || pieces.indexOf(question) > documentsAt) return undefined;
+  return {
+    at: question,
+    severity: 'info',
+    title: 'The question comes before the documents',
+    message: `${preview(question.document.slice(question), 48)} comes before the documents and is not repeated after them.`,
+    remedy:
+      'If the documents are long, put the question last. Anthropic reports better answers that way from about 20k tokens on, and gives no data.',
+    related: [{ ...documents, message: 'The documents' }],
+  };
+}
+
+/** In a saved request, the question is already filled in. */
+function isQuestion(piece: Piece): boolean {
+  return piece.kind === 'slot'
+    ? piece.holds === 'question'
+    : piece.role === 'user' && /\.jsonc?$/i.test(piece.document.file);
+}

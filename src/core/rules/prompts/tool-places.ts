@@ -1,0 +1,10 @@
+import type { Located } from '../../prompts/document';
+import { toolNode } from '../../prompts/json/files';
+import { spanOf } from '../../prompts/json/tree';
+import type { Tool } from '../../prompts/pieces';
+
+/** A measured tool is in no file, so it is marked at its server's name. */
+export function placeOf(tool: Tool, field: 'name' | 'description' = 'name'): Located {
+  const node = toolNode(tool, field);
+  return tool.document.at(node ? spanOf(node) : tool);
+}

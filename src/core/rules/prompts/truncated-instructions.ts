@@ -1,0 +1,101 @@
+import { plural } from '../../model/display';
+import { passagesOf, type Load, type Part } from '../../prompts/clients/load';
+import { descriptionOf } from '../../prompts/clients/skills';
+import { frontMatterOf } from '../../prompts/front-matter';
+import { outlineOf } from '../../prompts/markdown';
+import type { Sizer } from '../../prompts/sizer';
+import { about, withCommas, type Draft, type PromptRule } from './rule';
+
+export const truncatedInstructions: PromptRule = {
+  id: 'truncated-instructions',
+  name: 'A client cuts the file short',
+  check(input) {
+    const cuts = input.loads.flatMap((load) =>
+      load.always.flatMap((part) => budgetCut(load, part, input.sizerFor(load)) ?? []),
+    );
+    const seen = new Set<unknown>();
+    const skills = input.loads
+      .filter(({ client }) => client.id === 'claude-code')
+      .flatMap((load) =>
+        load.onDemand
+          .filter(
+            ({ kind, document }) =>
+              (kind === 'skill' || kind === 'command') && !seen.has(document) && seen.add(document),
+          )
+          .flatMap((part) =>
+            [descriptionCut(load, part) ?? [], compactionCut(load, part, input.sizerFor(load)) ?? []].flat(),
+          ),
+      );
+    return [...cuts, ...skills];
+  },
+};
+
+function budgetCut(
+  { budgetBytes, always, workspace }: Load,
+  { document, cutAt }: Part,
+  sizer: Sizer,
+): Draft | undefined {
+  if (cutAt === undefined || !document.text.slice(cutAt).trim()) return undefined;
+  const tokens = document.remember(`lost ${cutAt} ${sizer.model}`, () =>
+    sizer.count(document.text.slice(cutAt)),
+  );
+  const earlier = always.filter(
+    (part) => part.kind === 'instructions' && part.scope !== null && part.document !== document,
+  );
+  const shared =
+    earlier.length > 0
+      ? `, which it shares with ${earlier.map(({ path }) => workspace.show(path)).join(' and ')}`
+      : '';
+  const headings = outlineOf(document).headings.filter(({ start }) => start >= cutAt);
+  const lostLines = document.lineOf(document.text.trimEnd().length) - document.lineOf(cutAt) + 1;
+  const line = document.lineAt(cutAt);
+  return {
+    at: line.end > cutAt ? { ...line, start: cutAt } : line,
+    severity: 'warning',
+    title: `Codex drops the last ${about(tokens)}`,
+    message:
+      `Codex stops reading here, at the end of its budget of ${withCommas(budgetBytes)} bytes${shared}. ` +
+      `It never sees the last ${plural(lostLines, 'line')} (${about(tokens)})${headings[0] ? `, with “${headings[0].title}”` : ''}.`,
+    remedy: 'Move detail into skills, or raise project_doc_max_bytes in .codex/config.toml.',
+    tokens,
+  };
+}
+
+function descriptionCut({ workspace: { limits } }: Load, part: Part): Draft | undefined {
+  const header = frontMatterOf(part.document);
+  const at = header.field('description');
+  const { length } = descriptionOf(part);
+  if (!at || length <= limits.claudeSkillDescriptionChars || header.isTrue('disable-model-invocation'))
+    return undefined;
+  return {
+    at,
+    severity: 'warning',
+    title: 'Claude Code cuts this description',
+    message: `The description has ${withCommas(length)} characters, and Claude Code lists only the first ${withCommas(limits.claudeSkillDescriptionChars)}.`,
+    remedy: 'Say first when to use the skill, and move the rest into its body.',
+  };
+}
+
+function compactionCut({ workspace: { limits } }: Load, part: Part, sizer: Sizer): Draft | undefined {
+  const { document } = part;
+  let leftTokens = limits.claudeSkillKeptTokens;
+  // A token is at least a byte, and parsing every short skill would take most of the time.
+  if (
+    document.bytes.length <= leftTokens ||
+    document.remember(`size ${sizer.model}`, () => sizer.count(document.text)) <= leftTokens
+  )
+    return undefined;
+  for (const passage of passagesOf(part)) {
+    const tokens = sizer.passage(passage);
+    leftTokens -= tokens;
+    if (leftTokens >= 0) continue;
+    return {
+      at: document.lineAt(Math.floor(passage.end + ((passage.end - passage.start) * leftTokens) / tokens)),
+      severity: 'info',
+      title: 'The end of this skill is lost in a compaction',
+      message: `After a compaction, Claude Code keeps the first ${withCommas(limits.claudeSkillKeptTokens)} tokens of a skill. This one has ${about(sizer.pieces(passagesOf(part)))}, and would end about here.`,
+      remedy: 'Put what must last first, and move reference material into files beside the skill.',
+    };
+  }
+  return undefined;
+}

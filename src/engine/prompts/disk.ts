@@ -1,0 +1,74 @@
+import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { resolve } from 'pathe';
+import { InputError } from '../../core/model/input-error';
+import { MOST_FILE_BYTES, type Disk } from '../../core/prompts/disk';
+import { Workspace, type WorkspaceOptions } from '../../core/prompts/workspace';
+import { explainFileError } from '../file-errors';
+import { loadSettings } from '../settings-file';
+
+// Prompt files are many and small, and their process does nothing else, so the calls are synchronous.
+
+/** A path that is missing or forbidden is as good as absent. */
+function attempt<Value>(look: () => Value): Value | undefined {
+  try {
+    return look();
+  } catch {
+    return undefined;
+  }
+}
+
+/** Absolute, with forward slashes, and with its links resolved where it exists. */
+export function realPathOf(path: string): string {
+  return resolve(attempt(() => realpathSync.native(path)) ?? path);
+}
+
+/** `unsaved` holds the editor's texts by real path. */
+export function diskWith(unsaved: ReadonlyMap<string, string>): Disk {
+  return {
+    realPath: realPathOf,
+    kindOf(path) {
+      const stats = attempt(() => statSync(path, { throwIfNoEntry: false }));
+      return stats?.isFile() ? 'file' : stats?.isDirectory() ? 'folder' : undefined;
+    },
+    list: (folder) =>
+      (attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [])
+        .map((entry) => ({ name: entry.name, isFolder: entry.isDirectory() }))
+        .sort((a, b) => (a.name < b.name ? -1 : 1)),
+    read(file) {
+      try {
+        if (statSync(file).size <= MOST_FILE_BYTES)
+          return unsaved.get(file) ?? new TextDecoder().decode(readFileSync(file));
+      } catch (error) {
+        throw explainFileError(error, file);
+      }
+      throw new InputError(
+        `${file}: it is over ${MOST_FILE_BYTES / 2 ** 20} MB, the most that a prompt file may have.`,
+      );
+    },
+  };
+}
+
+export interface OpenOptions extends Pick<WorkspaceOptions, 'isTrusted' | 'earlier' | 'measurements'> {
+  editorSettings?: unknown;
+  unsaved?: ReadonlyMap<string, string>;
+  /** Overrules the settings. */
+  startupTokens?: number;
+}
+
+export async function openWorkspace(
+  path: string,
+  { editorSettings, unsaved, startupTokens, ...options }: OpenOptions,
+): Promise<Workspace> {
+  const folder = realPathOf(path);
+  const settings = await loadSettings(folder, editorSettings);
+  const budget = { ...settings.budget, startupTokens: startupTokens ?? settings.budget.startupTokens };
+  return new Workspace({
+    ...options,
+    disk: diskWith(unsaved ?? new Map()),
+    folder,
+    home: realPathOf(homedir()),
+    env: process.env,
+    settings: { ...settings, budget, folder: settings.folder && resolve(settings.folder) },
+  });
+}

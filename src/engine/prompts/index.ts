@@ -1,0 +1,136 @@
+import { dirname } from 'pathe';
+import type { ClientId } from '../../core/model/clients';
+import { InputError } from '../../core/model/input-error';
+import type { PromptChoice, PromptFinding } from '../../core/model/prompts';
+import type { Problem } from '../../core/model/trace';
+import { clientsInUse, loadOf } from '../../core/prompts/clients';
+import { isWithin } from '../../core/prompts/disk';
+import type { Document } from '../../core/prompts/document';
+import { Scan } from '../../core/prompts/scan';
+import { subjectOf } from '../../core/prompts/subject';
+import { startFolderOf, surveyOf, type Survey } from '../../core/prompts/survey';
+import type { Workspace } from '../../core/prompts/workspace';
+import { profilePrompt, type PromptProfile } from '../../core/report/prompt-profile';
+import { PROMPT_RULES, runPromptRules } from '../../core/rules/prompts';
+import { diskWith, openWorkspace, realPathOf, type OpenOptions } from './disk';
+
+// Prompt files for the CLI. Import this module dynamically: it brings the parsers with it.
+
+export interface LintResult {
+  findings: PromptFinding[];
+  problems: Problem[];
+  fileCount: number;
+  rules: { id: string; name: string }[];
+}
+
+/** With no path, what clients load here and below. A named folder adds the templates, source and tool lists in it. */
+export async function lintPaths(paths: string[], options: OpenOptions): Promise<LintResult> {
+  const folders = paths.filter((path) => kindOf(path) === 'folder');
+  const files = paths.filter((path) => !folders.includes(path)).map(realPathOf);
+  const results: LintResult[] = [];
+  for (const folder of paths.length > 0 ? folders : ['.']) {
+    const workspace = await openWorkspace(folder, options);
+    const scan = new Scan(workspace, workspace.folder);
+    results.push(
+      resultOf(await surveyOf(workspace, scan, { offered: paths.length > 0 ? scan.files : [] }), () => true),
+    );
+  }
+  for (const [folder, own] of groupByFolder(files)) {
+    const { survey, documents } = await surveyFiles(folder, own, options);
+    const included = [...survey.prompts]
+      .filter(([document]) => documents.includes(document))
+      .flatMap(([, prompts]) => prompts);
+    const judged = new Set([
+      ...own,
+      ...included.flatMap(({ pieces }) => pieces.map(({ document }) => document.file)),
+    ]);
+    results.push(resultOf(survey, (file) => judged.has(file)));
+  }
+  const findings = new Map(
+    results.flatMap((result) => result.findings).map((finding) => [JSON.stringify(finding), finding]),
+  );
+  return {
+    findings: [...findings.values()],
+    problems: results.flatMap(({ problems }) => problems),
+    fileCount: results.reduce((count, { fileCount }) => count + fileCount, 0),
+    rules: PROMPT_RULES,
+  };
+}
+
+/** A folder gives the start-up context of a client there, and a file the context that it is part of. */
+export async function profilePath(
+  path: string,
+  choice: PromptChoice,
+  options: OpenOptions,
+): Promise<PromptProfile & { clients: ClientId[] }> {
+  const file = realPathOf(path);
+  const isFolder = kindOf(path) === 'folder';
+  const { survey, documents } = await surveyFiles(
+    isFolder ? file : folderFor(file),
+    isFolder ? [] : [file],
+    options,
+  );
+  const { workspace } = survey;
+  const clients = isFolder ? clientsInUse(workspace, file) : [];
+  const [document] = documents;
+  const subject = document
+    ? subjectOf(survey, document, choice)
+    : loadOf(workspace, choice.client ?? clients[0] ?? 'claude-code', file);
+  if (!subject) throw new InputError(`${path}: no prompt was found in it.`);
+  return {
+    ...(await profilePrompt(survey, subject, {
+      file,
+      model: choice.model,
+      findings: runPromptRules(survey),
+    })),
+    clients,
+  };
+}
+
+function kindOf(path: string): 'file' | 'folder' {
+  const kind = diskWith(new Map()).kindOf(path);
+  if (!kind) throw new InputError(`${path}: there is no such file or folder.`);
+  return kind;
+}
+
+/** A file in the working folder is judged with all that is around it there. */
+function folderFor(file: string): string {
+  const working = realPathOf('.');
+  const start = startFolderOf(file);
+  return isWithin(working, file) && isWithin(working, start ?? file) ? working : (start ?? dirname(file));
+}
+
+function groupByFolder(files: string[]): Map<string, string[]> {
+  const groups = new Map<string, string[]>();
+  for (const file of files) groups.set(folderFor(file), [...(groups.get(folderFor(file)) ?? []), file]);
+  return groups;
+}
+
+async function surveyFiles(
+  folder: string,
+  named: string[],
+  options: OpenOptions,
+): Promise<{ survey: Survey; documents: Document[] }> {
+  const workspace = await openWorkspace(folder, options);
+  const documents = named.map((file) => openNamed(workspace, file));
+  return { survey: await surveyOf(workspace, new Scan(workspace, workspace.folder), { named }), documents };
+}
+
+function openNamed(workspace: Workspace, file: string): Document {
+  const document = workspace.open(file);
+  if (!document)
+    throw new InputError(`${file}: ${workspace.problems.at(-1)?.message ?? 'it could not be read.'}`);
+  if (document.text.includes('\0')) throw new InputError(`${file}: it is not UTF-8 text.`);
+  return document;
+}
+
+function resultOf(survey: Survey, isJudged: (file: string) => boolean): LintResult {
+  const { workspace, clientDocuments, prompts } = survey;
+  const files = new Set([...clientDocuments, ...prompts.keys()].map(({ file }) => file));
+  return {
+    findings: runPromptRules(survey).filter(({ file }) => isJudged(file)),
+    problems: workspace.problems.filter(({ file }) => isJudged(file)),
+    fileCount: [...files].filter((file) => isJudged(file) && isWithin(workspace.root, file)).length,
+    rules: PROMPT_RULES,
+  };
+}
