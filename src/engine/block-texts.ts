@@ -2,6 +2,7 @@ import type { Format } from '../core/formats/format';
 import { recallTexts } from '../core/formats/recall';
 import type { Block, Source } from '../core/model/block';
 import { explainFileError } from './file-errors';
+import { readerHost } from './reader-host';
 import { readRecordAt, withFile } from './record-file';
 
 /** The whole text of each block. One that its file no longer holds is left out. */
@@ -27,7 +28,7 @@ export async function readBlockTexts(
     await withFile(file, async (handle) => {
       for (const { source, blocks: own } of records.values()) {
         const { value } = await readRecordAt(handle, source);
-        for (const [block, text] of await recallTexts(format, traceFile, { value, source }, own))
+        for (const [block, text] of await recallTexts(format, readerHost, traceFile, { value, source }, own))
           texts.set(block, text);
       }
     }).catch((error: unknown) => Promise.reject(explainFileError(error, file)));

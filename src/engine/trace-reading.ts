@@ -9,6 +9,7 @@ import type { Problem, Trace } from '../core/model/trace';
 import { explainFileError } from './file-errors';
 import { MOST_HEAD_LINES } from './file-head';
 import { folderOf, resolveBeside } from './folder';
+import { readerHost } from './reader-host';
 import { readRecordAt, RecordFile, type RecordSink } from './record-file';
 import { refusalOf } from './refusal';
 import { TraceFolder } from './trace-folder';
@@ -181,7 +182,7 @@ export class TraceReading {
     if (!format) return;
     const builder = new TraceBuilder(this.file, format);
     builder.runs.shown = this.run;
-    this.started = { format, builder, reader: format.createReader(builder) };
+    this.started = { format, builder, reader: format.createReader(builder, readerHost) };
     for (const earlier of this.head.splice(0)) this.take(earlier);
   }
 

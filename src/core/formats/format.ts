@@ -38,14 +38,22 @@ export interface Reader {
   sideFiles?(folder: Folder): Promise<string[]>;
 }
 
+/** What a reader needs of the platform. */
+export interface ReaderHost {
+  /** The text of an HTTP body that was saved as bytes. `compression` is its Content-Encoding. */
+  unpack(chunks: string[], encoding: 'base64' | 'hex', compression: string): string;
+}
+
 export interface Format {
   id: string;
   name: string;
+  /** Its files can hold keys and cookies, so a source line opens as a copy without them. */
+  holdsCredentials?: boolean;
   /** Tried on each of a file's first records, until one format agrees. */
   recognises(value: unknown): boolean;
   /** For a value that no format recognises: what it lacks to be this one, as a clause such as "it has no steps". */
   nearMiss?(value: unknown): string | undefined;
   /** A format that has this can be spread over the files of a folder. It dates a file's first record. */
   timeInFolder?(value: unknown): number | null;
-  createReader(builder: TraceBuilder): Reader;
+  createReader(builder: TraceBuilder, host: ReaderHost): Reader;
 }

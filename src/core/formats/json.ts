@@ -37,10 +37,31 @@ export function asCount(value: unknown): number {
   return typeof count === 'number' && count > 0 && count <= MAX_COUNT ? Math.round(count) : 0;
 }
 
-/** From date text, or from seconds or milliseconds since 1970. */
+/** From date text, or from seconds, milliseconds, microseconds or nanoseconds since 1970. */
 export function asTimeMs(value: unknown): number | null {
-  const timeMs = typeof value === 'number' ? value * (value < 1e11 ? 1000 : 1) : Date.parse(asString(value));
+  const count = typeof value === 'string' && /^\d{9,}(\.\d+)?$/.test(value) ? Number(value) : value;
+  const timeMs = typeof count === 'number' ? count * millisecondsPerUnit(count) : Date.parse(asString(value));
   return timeMs > 0 && timeMs < 1e14 ? timeMs : null;
+}
+
+function millisecondsPerUnit(count: number): number {
+  if (count < 1e14) return count < 1e11 ? 1000 : 1;
+  return count < 1e17 ? 1e-3 : 1e-6;
+}
+
+/** A list's first item, or the value itself. */
+export function firstItem(value: unknown): JsonObject {
+  return asObject(Array.isArray(value) ? value[0] : value);
+}
+
+/** What a text holds as JSON, even when it was encoded twice. Any other value is given back as it is. */
+export function decoded(value: unknown): unknown {
+  if (typeof value !== 'string' || !/^\s*("?[[{])/.test(value)) return value;
+  try {
+    return decoded(JSON.parse(value));
+  } catch {
+    return value;
+  }
 }
 
 /** Text as it is, and anything else as JSON. */

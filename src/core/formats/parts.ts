@@ -1,12 +1,14 @@
 import type { TraceRecord } from './format';
-import { asArray, asObject } from './json';
+import { asArray, asObject, isObject, type JsonObject } from './json';
 import { childRanges, type JsonRange } from './json-ranges';
 
 // A part of a record is a record, with its own line and bytes. A block that has a part for its
 // source opens at the right line of a document, and its text is read back from that part alone.
 
 type Key = string | number;
+type Test = (value: JsonObject) => boolean;
 
+const MOST_CONTAINER_DEPTH = 9;
 const decoder = new TextDecoder();
 const rangesByRecord = new WeakMap<TraceRecord, Map<Key, JsonRange>>();
 
@@ -58,4 +60,25 @@ function membersOf(ranges: JsonRange[], bytes: Uint8Array): [Key, JsonRange][] {
     const value = index % 2 === 0 ? ranges[index + 1] : undefined;
     return value ? [[JSON.parse(decoder.decode(bytes.subarray(start, end))) as string, value]] : [];
   });
+}
+
+/** The outermost objects that pass a test, in whatever containers a tool has put them. */
+export function findParts(record: TraceRecord, test: Test, depth = MOST_CONTAINER_DEPTH): TraceRecord[] {
+  const { value } = record;
+  if (isObject(value) && test(value)) return [record];
+  if (depth === 0) return [];
+  return containedKeys(value).flatMap((key) => findParts(childOf(record, key), test, depth - 1));
+}
+
+/** Whether `findParts` would find any, judged from the start of each container. */
+export function holds(value: unknown, test: Test, depth = MOST_CONTAINER_DEPTH): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  if (isObject(value) && test(value)) return true;
+  const items = Array.isArray(value) ? value.slice(0, 3) : Object.values(value).slice(0, 30);
+  return depth > 0 && items.some((item) => holds(item, test, depth - 1));
+}
+
+function containedKeys(value: unknown): Key[] {
+  const entries = Array.isArray(value) ? [...value.entries()] : Object.entries(asObject(value));
+  return entries.flatMap(([key, item]) => (typeof item === 'object' && item !== null ? key : []));
 }

@@ -1,6 +1,6 @@
 import type { Block } from '../model/block';
 import { TraceBuilder } from './builder';
-import type { Format, TraceRecord } from './format';
+import type { Format, ReaderHost, TraceRecord } from './format';
 
 /**
  * Gives the text of blocks back from their record, by reading that record alone. A block is
@@ -8,12 +8,13 @@ import type { Format, TraceRecord } from './format';
  */
 export async function recallTexts(
   format: Format,
+  host: ReaderHost,
   traceFile: string,
   record: TraceRecord,
   blocks: Block[],
 ): Promise<Map<Block, string>> {
   const builder = new TraceBuilder(traceFile, format, true);
-  const reader = format.createReader(builder);
+  const reader = format.createReader(builder, host);
   reader.read(record);
   await reader.finish?.(() => Promise.resolve(record));
   const keyOf = ({ hash, bytes }: Block): string => `${hash} ${bytes}`;

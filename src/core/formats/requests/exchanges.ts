@@ -7,7 +7,7 @@ import type { TraceBuilder } from '../builder';
 import { sizeHiddenThinking } from '../hidden-thinking';
 import { asObject, asString } from '../json';
 import { shapeOfRequest, shapeOfResponse } from '../shapes';
-import type { RequestParts, Shape } from '../shapes/shape';
+import type { RequestParts, ResponseParts, Shape } from '../shapes/shape';
 import { BlockPool, type SentBlock } from './block-pool';
 import { Conversations } from './conversations';
 import { dropsEarlierThinking, opensTurn, shownHistory, type Message, type Shown } from './history';
@@ -20,14 +20,18 @@ export interface Exchange {
   request: unknown;
   /** A whole response in any of them, or as little as its `usage`. */
   response?: unknown;
+  /** In place of `response`, with its messages in the request's shape. */
+  reply?: ResponseParts;
   timeMs?: number | null;
   /** For where neither body names it. */
   model?: string;
   source: Source;
   /** Finds the lines of messages and tools. Without it, all have `source`. */
   locate?: Locate;
-  /** Where the response is in another record. */
-  replySource?: Source;
+  /** Where the reply is in another record. */
+  locateReply?: Locate;
+  /** The log tells the request in its own words, and may leave out its tools and cache markers. */
+  isRetold?: boolean;
   /** Where the log knows the request's shape. Otherwise its content tells. */
   shape?: Shape;
   /** Where the log knows the conversation. Otherwise the messages tell. */
@@ -56,14 +60,14 @@ export class Exchanges {
   }
 
   /** Undefined, with nothing added, where the request is in no known shape. */
-  add(exchange: Exchange): Call | undefined {
+  add(exchange: Exchange): { call: Call; thread: Thread } | undefined {
     const shape = exchange.shape ?? shapeOfRequest(exchange.request, exchange.model);
     if (!shape) return undefined;
-    const { source, replySource, timeMs = null, locate = (): Source => source } = exchange;
+    const { source, locateReply, timeMs = null, locate = (): Source => source } = exchange;
     const body = asObject(exchange.request);
     const request = shape.request(body);
     const replyShape = shapeOfResponse(asObject(exchange.response), shape);
-    const response = replyShape.response(asObject(exchange.response));
+    const response = exchange.reply ?? replyShape.response(asObject(exchange.response));
     const { usage, charges, statedMiss } = response;
     const model = response.model || exchange.model || asString(body.model);
     const settings = settingsOf(body);
@@ -81,7 +85,7 @@ export class Exchanges {
     const blocks = new RequestBlocks(setting);
     const preamble = blocks.preamble(shape, request);
     const messages = blocks.messages(shape, request.messages);
-    const reply = blocks.messages(replyShape, response.messages, replySource ? () => replySource : locate);
+    const reply = blocks.messages(replyShape, response.messages, locateReply);
 
     const dropsThinking = dropsEarlierThinking(model, settings);
     const shown = shownHistory(messages, preamble, dropsThinking);
@@ -114,6 +118,7 @@ export class Exchanges {
       statedMiss,
       settings,
     };
+    if (exchange.isRetold) allowForGaps(call, request, [...shown.blocks, ...call.reply]);
     if (usage)
       sizeHiddenThinking(call.reply, traitsOf(model).vocabulary, usage.outputTokens, response.thinkingTokens);
 
@@ -130,7 +135,7 @@ export class Exchanges {
     call.events = eventsOf(added, this.latest.get(thread), previous, messages);
     this.latest.set(thread, added);
     if (response.id) this.byResponseId.set(response.id, added);
-    return this.builder.addCall(thread, call);
+    return { call: this.builder.addCall(thread, call), thread };
   }
 
   /** What the server holds of the call that a request continues. */
@@ -169,6 +174,13 @@ export class Exchanges {
     const title = prompt?.block.label ?? `Conversation ${number}`;
     return this.builder.addThread({ id: number === 1 ? 'main' : `thread-${number}`, parentId: null, title });
   }
+}
+
+/** What a retold request does not show is unknown, not absent. */
+function allowForGaps(call: Call, request: RequestParts, blocks: Block[]): void {
+  const usesTools = blocks.some(({ kind }) => kind === 'toolCall' || kind === 'toolResult');
+  if (request.messages.length === 0 || (usesTools && request.tools.length === 0)) call.isWholeRequest = false;
+  if (call.cacheControl?.markers.length === 0 && !call.cacheControl.automatic) call.cacheControl = undefined;
 }
 
 function isThinking({ kind }: Block): boolean {

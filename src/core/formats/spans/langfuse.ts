@@ -1,0 +1,75 @@
+import type { Format } from '../format';
+import { asCount, asObject, asString, asTimeMs, decoded, firstItem, type JsonObject } from '../json';
+import { holds } from '../parts';
+import { replyIn, requestIn } from '../retold/bodies';
+import { usageOf } from '../retold/usage';
+import { Attributes } from './attributes';
+import { callInAttributes } from './otel-call';
+import { mergeReplies, mergeRequests, type Dialect } from './span';
+import { SpanReader } from './span-reader';
+
+// The interface and the API write names in camel case, and scheduled exports in snake case.
+
+/** Langfuse's buckets do not overlap. It adds up those with `input` in their name, and those with `output`. */
+function usageIn(observation: JsonObject): ReturnType<typeof usageOf> {
+  const details = asObject(decoded(observation.usageDetails ?? observation.usage_details));
+  const buckets = Object.entries(Object.keys(details).length > 0 ? details : asObject(observation.usage));
+  const sum = (name: RegExp): number =>
+    buckets.reduce((total, [key, count]) => total + (name.test(key) ? asCount(count) : 0), 0);
+  return usageOf({
+    input: sum(/input|^prompt_?tokens$/i) || observation.promptTokens,
+    output: sum(/output|^completion_?tokens$/i) || observation.completionTokens,
+    cacheRead: sum(/cache_read|cached/),
+    cacheWrite: sum(/cache_(creation|write)/),
+    longCacheWrite: sum(/1h/),
+    reasoning: sum(/reasoning/),
+  });
+}
+
+const dialect: Dialect = {
+  isSpan: (value) =>
+    /^[A-Z]+$/.test(asString(value.type)) &&
+    typeof value.id === 'string' &&
+    (value.startTime ?? value.start_time) !== undefined &&
+    (value.traceId ?? value.trace_id) !== undefined,
+  spanOf: (observation) => ({
+    id: asString(observation.id),
+    parentId: asString(observation.parentObservationId ?? observation.parent_observation_id),
+    traceId: asString(observation.traceId ?? observation.trace_id),
+    sessionId: asString(observation.sessionId ?? observation.session_id),
+    name: asString(observation.name),
+    startMs: asTimeMs(observation.startTime ?? observation.start_time),
+    kind: observation.type === 'GENERATION' ? 'model' : observation.type === 'TOOL' ? 'tool' : 'other',
+    hasFailed: observation.level === 'ERROR',
+  }),
+  callOf(observation) {
+    const metadata = asObject(decoded(observation.metadata));
+    // What came in by OpenTelemetry keeps its attributes, which may hold more than the input does.
+    const traced = callInAttributes(new Attributes(metadata.attributes), []);
+    const settings = requestIn({ ...asObject(decoded(observation.modelParameters)), tools: metadata.tools });
+    const model = asString(observation.model ?? observation.provided_model_name);
+    const own = { model, ...usageIn(observation) };
+    const received = replyIn(observation.output);
+    return {
+      request: mergeRequests([requestIn(observation.input), traced.request, settings]),
+      reply: mergeReplies(received.usage ? [received, own, traced.reply] : [own, received, traced.reply]),
+    };
+  },
+  noCallProblem: 'No observation has the type GENERATION.',
+};
+
+/** A trace downloaded from Langfuse, or observations from its API and exports. */
+export const langfuse: Format = {
+  id: 'langfuse',
+  name: 'Langfuse',
+  holdsCredentials: true,
+  recognises: (value) => holds(value, (item) => dialect.isSpan(item)),
+  nearMiss(value) {
+    const trace = firstItem(asObject(value).trace ?? asObject(value).data ?? value);
+    return 'observations' in trace || 'bookmarked' in trace
+      ? 'it holds no whole observations. Download the trace from its own page'
+      : undefined;
+  },
+  timeInFolder: () => null,
+  createReader: (builder) => new SpanReader(builder, dialect),
+};

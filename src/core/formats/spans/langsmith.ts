@@ -1,0 +1,68 @@
+import type { Format } from '../format';
+import { asObject, asString, asTimeMs, firstItem, type JsonObject } from '../json';
+import { holds } from '../parts';
+import { langChainUsage, replyIn, requestIn } from '../retold/bodies';
+import { usageOf } from '../retold/usage';
+import { mergeReplies, mergeRequests, type Dialect, type Span } from './span';
+import { SpanReader } from './span-reader';
+
+const idOf = (run: JsonObject): string => asString(run.id ?? run.run_id);
+
+/** The SDK sends a run in two parts: a `post` with the input, and a `patch` with the output. */
+function kindOf({ run_type: type, operation }: JsonObject): Span['kind'] {
+  if (operation === 'patch' || type === undefined) return 'update';
+  return type === 'llm' ? 'model' : type === 'tool' ? 'tool' : 'other';
+}
+
+const dialect: Dialect = {
+  isSpan: (value) => idOf(value) !== '' && typeof (value.run_type ?? value.dotted_order) === 'string',
+  spanOf(run) {
+    const metadata = asObject(asObject(run.extra).metadata);
+    return {
+      id: idOf(run),
+      parentId: asString(run.parent_run_id),
+      traceId: asString(run.trace_id),
+      sessionId: asString(metadata.thread_id ?? metadata.session_id ?? metadata.conversation_id),
+      name: asString(run.name),
+      startMs: asTimeMs(run.start_time),
+      kind: kindOf(run),
+      hasFailed: Boolean(run.error),
+    };
+  },
+  callOf(run) {
+    const extra = asObject(run.extra);
+    const metadata = asObject(extra.metadata);
+    const settings = { ...requestIn(asObject(extra.invocation_params)), messages: [] };
+    const prompt = asObject(run.prompt_token_details);
+    const stored = usageOf({
+      input: run.prompt_tokens,
+      output: run.completion_tokens,
+      cacheRead: prompt.cache_read,
+      cacheWrite: prompt.cache_creation,
+    });
+    return {
+      request: mergeRequests([
+        requestIn(run.inputs),
+        settings,
+        { model: metadata.ls_model_name, messages: [], tools: [] },
+      ]),
+      reply: mergeReplies([replyIn(run.outputs), langChainUsage(metadata.usage_metadata), stored]),
+    };
+  },
+  childrenKey: 'child_runs',
+  noCallProblem: 'No run has the type "llm". Export the trace with its child runs.',
+};
+
+/** LangSmith's runs, as its SDK sends or lists them. */
+export const langSmith: Format = {
+  id: 'langsmith',
+  name: 'LangSmith',
+  holdsCredentials: true,
+  recognises: (value) => holds(value, (item) => dialect.isSpan(item)),
+  nearMiss: (value) =>
+    'inputs' in firstItem(value) && 'outputs' in firstItem(value)
+      ? 'it has no "id" and "run_type"'
+      : undefined,
+  timeInFolder: () => null,
+  createReader: (builder) => new SpanReader(builder, dialect),
+};

@@ -1,0 +1,121 @@
+import type { Source } from '../../model/block';
+import type { Thread } from '../../model/trace';
+import type { TraceBuilder } from '../builder';
+import type { Reader, Reread, TraceRecord } from '../format';
+import { asObject, asString, isObject } from '../json';
+import { findParts, itemsAt } from '../parts';
+import { Exchanges } from '../requests/exchanges';
+import { retold } from '../retold/shape';
+import { mergeReplies, mergeRequests, type Dialect, type ModelCall } from './span';
+import { SpanTree, type Noted, type Placed } from './span-tree';
+
+const FAILED = 'This call failed, and is not counted.';
+const PARTIAL_COUNT =
+  'The input tokens of this call are too few for a whole request. The log probably leaves out what was cached.';
+/** Every provider frames a request with more than this. */
+const FEWEST_INPUT_TOKENS = 7;
+
+/** Reads the spans of any tracing tool. Exporters write a span when it ends, so children come first. */
+export class SpanReader implements Reader {
+  private readonly tree = new SpanTree();
+  private readonly updates = new Map<string, Noted>();
+  private readonly exchanges: Exchanges;
+  /** The latest thread within each tool call, and outside any. */
+  private readonly threads = new Map<Noted | undefined, Thread>();
+
+  constructor(
+    private readonly builder: TraceBuilder,
+    private readonly dialect: Dialect,
+  ) {
+    this.exchanges = new Exchanges(builder);
+  }
+
+  read(record: TraceRecord): void {
+    const { dialect } = this;
+    for (const part of findParts(record, (value) => dialect.isSpan(value))) {
+      const span = { ...dialect.spanOf(asObject(part.value)), source: part.source };
+      if (span.kind === 'update') this.updates.set(span.id, span);
+      else this.tree.add(span);
+      if (dialect.childrenKey) for (const child of itemsAt(part, dialect.childrenKey)) this.read(child);
+    }
+  }
+
+  async finish(reread: Reread): Promise<void> {
+    const { spans } = this.tree;
+    const calls = this.tree.calls();
+    // To read a reply's text back, its update comes alone.
+    if (spans.length === 0)
+      for (const update of this.updates.values())
+        calls.push({ spans: [update], tool: undefined, outerTool: undefined });
+    if (calls.length === 0 && spans[0]) this.builder.addProblem(spans[0].source, this.dialect.noCallProblem);
+    const runs = new RunNames(spans);
+    for (const placed of calls) {
+      if (this.builder.offerRun(...runs.of(placed.spans[0]))) await this.addCall(placed, reread);
+    }
+  }
+
+  private async addCall({ spans, tool, outerTool }: Placed, reread: Reread): Promise<void> {
+    const [innermost] = spans;
+    const told: (ModelCall & { source: Source })[] = [];
+    const withUpdates = spans.flatMap((span) => [span, this.updates.get(span.id) ?? []].flat());
+    for (const { source } of withUpdates) {
+      const { value } = await reread(source);
+      if (isObject(value)) told.push({ ...this.dialect.callOf(value), source });
+    }
+    if (told.length === 0) return;
+    const request = mergeRequests(told.map((call) => call.request));
+    const reply = mergeReplies(told.map((call) => call.reply));
+    if (!reply.usage && withUpdates.some(({ hasFailed }) => hasFailed))
+      return this.builder.addProblem(innermost.source, FAILED);
+    // Two instrumentations can record one call side by side.
+    if (this.builder.hasCall(reply.id)) return;
+    if (reply.usage && reply.usage.inputTokens < FEWEST_INPUT_TOKENS)
+      this.builder.addProblem(innermost.source, PARTIAL_COUNT);
+    const sourceWith = (test: (call: ModelCall) => boolean): Source =>
+      told.find(test)?.source ?? innermost.source;
+    const source = sourceWith((call) => call.request.messages === request.messages);
+    const toolsSource = sourceWith((call) => call.request.tools === request.tools);
+    const tools = new Set<unknown>(request.tools);
+    const added = this.exchanges.add({
+      request,
+      shape: retold,
+      reply: { ...reply, id: reply.id || innermost.id },
+      model: asString(request.model),
+      timeMs: innermost.startMs,
+      source,
+      locate: (value) => (tools.has(value) ? toolsSource : source),
+      locateReply: () => sourceWith((call) => call.reply.messages === reply.messages),
+      // Without messages, only its place in the tree tells which conversation a call belongs to.
+      thread: request.messages.length === 0 ? this.threads.get(tool) : undefined,
+      isRetold: true,
+    });
+    if (!added) return;
+    const parent = tool && added.thread.calls.length === 1 ? this.threads.get(outerTool) : undefined;
+    if (parent) added.thread.parentId = parent.id;
+    this.threads.set(tool, added.thread);
+  }
+}
+
+/** A run is a session, or else a trace. Calls that are each a trace by themselves make one run together. */
+class RunNames {
+  private readonly traces = new Map<string, { sessionId: string; first: Noted; hasStructure: boolean }>();
+
+  constructor(spans: Noted[]) {
+    for (const span of spans) {
+      const trace = this.traces.get(span.traceId) ?? { sessionId: '', first: span, hasStructure: false };
+      trace.sessionId ||= span.sessionId;
+      trace.hasStructure ||= span.kind !== 'model' && span.parentId === '';
+      trace.hasStructure ||= span.kind === 'model' && span.parentId !== '';
+      if (Number(span.startMs) < Number(trace.first.startMs) || span.parentId === '') trace.first = span;
+      this.traces.set(span.traceId, trace);
+    }
+  }
+
+  of(span: Noted): [key: string, title: string] {
+    const { sessionId = '', first = span, hasStructure = false } = this.traces.get(span.traceId) ?? {};
+    const time = first.startMs
+      ? `, ${new Date(first.startMs).toISOString().slice(0, 19).replace('T', ' ')} UTC`
+      : '';
+    return [sessionId || (hasStructure ? span.traceId : ''), `${first.name}${time}`];
+  }
+}

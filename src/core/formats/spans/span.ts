@@ -1,0 +1,57 @@
+import type { JsonObject } from '../json';
+import type { RetoldRequest } from '../retold/bodies';
+import type { ResponseParts } from '../shapes/shape';
+
+/** A step of a run's tree: an OpenTelemetry span, a Langfuse observation or a LangSmith run. */
+export interface Span {
+  id: string;
+  /** Empty at the root. */
+  parentId: string;
+  traceId: string;
+  /** Ties the traces of one conversation together. Empty where none is named. */
+  sessionId: string;
+  name: string;
+  startMs: number | null;
+  /** An `update` adds the output to the span with the same id. */
+  kind: 'model' | 'tool' | 'other' | 'update';
+  hasFailed: boolean;
+}
+
+export interface ModelCall {
+  request: RetoldRequest;
+  reply: ResponseParts;
+}
+
+/** How one tracing tool writes its spans. */
+export interface Dialect {
+  isSpan(value: JsonObject): boolean;
+  spanOf(value: JsonObject): Span;
+  callOf(value: JsonObject): ModelCall;
+  /** The key under which a span holds its children, if it does. */
+  childrenKey?: string;
+  /** For a file of spans in which none is a call to a model. */
+  noCallProblem: string;
+}
+
+/** Each field from the first reply that has it. */
+export function mergeReplies(replies: Partial<ResponseParts>[]): ResponseParts {
+  const billed = replies.find(({ usage }) => usage);
+  return {
+    ...billed,
+    usage: billed?.usage ?? null,
+    thinkingTokens: billed?.thinkingTokens ?? 0,
+    id: replies.find(({ id }) => id)?.id ?? '',
+    model: replies.find(({ model }) => model)?.model ?? '',
+    messages: replies.find(({ messages }) => messages?.length)?.messages ?? [],
+  };
+}
+
+/** The messages of the first request that has the most, with the first tools that any has. */
+export function mergeRequests(requests: RetoldRequest[]): RetoldRequest {
+  const fullest = requests.reduce((best, next) =>
+    next.messages.length > best.messages.length ? next : best,
+  );
+  const tools = requests.find((request) => request.tools.length > 0)?.tools ?? [];
+  const parameters = requests.reduceRight<JsonObject>((all, next) => ({ ...all, ...next }), {});
+  return { ...parameters, messages: fullest.messages, tools };
+}
