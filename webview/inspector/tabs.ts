@@ -6,6 +6,7 @@ import { CompareTab } from './tabs/compare';
 import { FindingsTab } from './tabs/findings';
 import { InstructionsTab } from './tabs/instructions';
 import { TasksTab } from './tabs/tasks';
+import { WhatIfTab } from './what-if/what-if-tab';
 
 export interface Tab {
   id: string;
@@ -23,5 +24,6 @@ export const TABS: Tab[] = [
   { id: 'findings', name: 'Findings', Body: FindingsTab },
   { id: 'tasks', name: 'Tasks', Body: TasksTab },
   { id: 'agents', name: 'Agents', Body: AgentsTab },
+  { id: 'what-if', name: 'What if', Body: WhatIfTab },
   { id: 'compare', name: 'Compare', Body: CompareTab, needsEditor: true },
 ];

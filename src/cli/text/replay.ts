@@ -1,6 +1,7 @@
 import colors from 'picocolors';
 import {
   contextManagementOf,
+  isEmptyPolicy,
   REPLAY_CAVEAT,
   type Policy,
   type ReplayView,
@@ -13,9 +14,8 @@ import { sparkline } from './sparkline';
 const NAME_COLUMNS = 14;
 
 export function replayLines(policy: Policy, view: ReplayView, suggestion: Suggestion | undefined): string[] {
-  const isEmpty = Object.values(policy).every((value) => value === undefined);
   const verdict =
-    isEmpty && !suggestion
+    isEmptyPolicy(policy) && !suggestion
       ? 'No policy was given, so the run is replayed as it was. See --help for the policies.'
       : view.verdict;
   const rows = [{ name: '', real: 'Real', replayed: 'Replayed', change: '' }, ...comparisonRows(view)];

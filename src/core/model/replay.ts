@@ -66,6 +66,8 @@ export interface ReplayChoices {
   searches: { firstCall: number; lastCall: number }[];
   /** The main thread's, at its last call. */
   model: string;
+  /** Null where the run does not cache, or the lifetime is unknown. */
+  ttl: string | null;
   /** With the cache lifetimes of each. */
   models: { name: string; ttls: string[] }[];
 }
@@ -90,6 +92,10 @@ export const REPLAY_CAVEAT =
   'A replay assumes the same actions. An agent with another window acts differently, so it predicts nothing about success.';
 
 const LEAST_SERVER_COMPACTION_TOKENS = 50_000;
+
+export function isEmptyPolicy(policy: Policy): boolean {
+  return Object.values(policy).every((value) => value === undefined);
+}
 
 /** The parts of a policy that Anthropic's API can apply, as a request's `context_management`. */
 export function contextManagementOf({ clear, compact }: Policy): { edits: object[] } | null {

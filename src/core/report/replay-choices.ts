@@ -45,6 +45,10 @@ export function buildReplayChoices(analysis: Analysis): ReplayChoices {
       .slice(0, MOST_SEARCHES)
       .map(({ firstCall, lastCall }) => ({ firstCall, lastCall: lastCall - 1 })),
     model: main.calls.at(-1)?.call.model ?? '',
+    ttl:
+      main.totals.cacheReadTokens + main.totals.cacheWriteTokens > 0
+        ? (main.calls.at(-1)?.lifetime?.ttl ?? null)
+        : null,
     models: [...models]
       .filter((name) => analysis.catalogue.rates(name, null, 0) || ownModels.includes(name))
       .sort()

@@ -90,7 +90,7 @@ function names({ request: { block } }: Action, name: string): boolean {
 }
 
 function usesAgain(action: Action, { name, by }: Disproof): boolean {
-  return firstCallOf(action.request) >= by.callIndex && names(action, name);
+  return firstCallOf(action.request) > by.callIndex && names(action, name);
 }
 
 /** Trying again is fair after anything that may have supplied the name, and after a use that worked. */

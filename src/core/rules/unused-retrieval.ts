@@ -29,10 +29,9 @@ export const unusedRetrieval: Rule = {
       : 'The trace holds no retrieved material.',
   async check(analysis, context) {
     const findings: RuleFinding[] = [];
-    const largest = context.activities.toSorted(
-      (a, b) => b.thread.totals.inputTokens - a.thread.totals.inputTokens,
-    );
-    for (const activity of largest.slice(0, MOST_THREADS))
+    // A sub-agent is there to read much and report little.
+    const own = context.activities.filter(({ thread }) => thread.thread.parentId === null);
+    for (const activity of own.slice(0, MOST_THREADS))
       findings.push(...(await checkThread(activity, analysis, context)));
     return findings;
   },
@@ -95,7 +94,7 @@ async function unreferenced(
     // A word that the model had used before it saw the text need not come from the text.
     const takenUp = terms.filter((term) => (firstSaid.get(term) ?? -1) >= call);
     if (terms.length < LEAST_TERMS_TO_JUDGE || takenUp.length >= LEAST_TERMS_FOR_USE) return false;
-    const name = fileNameOf(carried.block.path ?? '');
+    const name = fileNameOf(carried.block.path ?? '').replace(/\.\w+$/, '');
     return !name || !said.some(({ block, index }) => index >= call && texts.get(block)?.includes(name));
   };
   return candidates.filter(isUnused).map(({ carried }) => carried);

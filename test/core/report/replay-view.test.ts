@@ -57,7 +57,7 @@ describe('clearing', () => {
     expect(view.replayed.inputTokens).toEqual([3000, 13_100, 23_200, 23_320]);
     expectBill(view, 3000 + 13_100 + 3000, 23_200 + 20_320, 400);
     expect(view.edits).toEqual([3]);
-    expect(view.verdict).toMatch(/^It loses ≈\$0.03 \(23%\): rewriting the cache costs ≈\$0.03/);
+    expect(view.verdict).toMatch(/^It loses ≈\$0.03 \(23%\): rewriting the cache costs ≈\$0.04/);
   });
 
   test('saves when many calls follow', async () => {

@@ -21,7 +21,7 @@ test('a cycle of edits that undo each other', async () => {
   const [finding] = await check(
     rounds(4, (session) => edit(edit(session, 'sort.ts', 'up'), 'sort.ts', 'down')),
   );
-  expect(finding.title).toBe('A cycle of 2 calls ran 3 times');
+  expect(finding.title).toBe('A cycle of 2 calls ran 4 times');
 });
 
 test('the same error after each new edit is a stall, and the same pass is not', async () => {

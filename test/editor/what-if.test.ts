@@ -1,0 +1,77 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { EXAMPLE, startEditor } from './support/editor';
+
+let editor;
+let inspector;
+
+beforeAll(async () => {
+  editor = await startEditor();
+  await editor.open(EXAMPLE);
+  await editor.command('Context Profiler: Inspect Trace');
+  inspector = await editor.inspector();
+});
+afterAll(() => editor?.close());
+
+const tab = (name) => inspector.getByRole('tab', { name }).click();
+const policy = (name) => inspector.getByRole('checkbox', { name }).click();
+const slider = (name) => inspector.getByRole('slider', { name, exact: true });
+const verdict = (words) => inspector.locator('.outcome-verdict', { hasText: words }).waitFor();
+
+test('findings of waste and of long runs show in the inspector and in the Problems panel', async () => {
+  await tab('Findings');
+  expect(await inspector.locator('[data-rule="noisy-log"]').innerText()).toContain('A filter for failures');
+  await editor.screenshot('findings-dark');
+  await editor.command('View: Focus Problems');
+  await editor.page
+    .locator('.markers-panel .monaco-list-row', { hasText: 'A filter for failures' })
+    .waitFor();
+  await editor.command('View: Toggle Panel Visibility');
+});
+
+test('with no policy the replay costs what was billed', async () => {
+  await tab('What if');
+  expect(await inspector.getByRole('row', { name: /^Cost/ }).innerText()).toMatch(/(\$\d+\.\d\d)\s+≈\1/);
+});
+
+test('a slider turns a saving into a loss, and the suggestion can be copied', async () => {
+  await policy('Clear old tool results');
+  await verdict('It saves');
+  await slider('Clear at least').fill('0');
+  await slider('Trigger').fill('1000');
+  await slider('Keep').fill('20');
+  await verdict('rewriting the cache costs');
+  await slider('Keep').fill('3');
+  await inspector.getByRole('button', { name: 'Find the cheapest settings' }).click();
+  await inspector.getByText('The cheapest of').waitFor();
+  await verdict('It saves');
+  await editor.screenshot('what-if-dark');
+  await inspector.getByRole('button', { name: 'Copy as context_management' }).click();
+  await inspector.getByText('Copied').waitFor();
+  const [edit] = JSON.parse(await editor.clipboard()).context_management.edits;
+  expect(edit.trigger.value).toBe(Number(await slider('Trigger').inputValue()));
+});
+
+test('an impossible policy gives its reason, and policies combine', async () => {
+  await inspector.getByRole('button', { name: 'Reset' }).click();
+  await policy('Compact');
+  await slider('Threshold').fill('2000');
+  await verdict('Compacting at 2k tokens is impossible');
+  await slider('Threshold').fill('90000');
+  for (const name of [
+    "Cap a tool's output",
+    'Drop tools',
+    'Hand calls to a sub-agent',
+    'Another cache lifetime',
+  ])
+    await policy(name);
+  await verdict('It saves');
+  editor.configure({ 'workbench.colorTheme': 'Default Light Modern' });
+  await inspector.locator('body.vscode-light').waitFor();
+  await editor.screenshot('what-if-light');
+  await editor.page.setViewportSize({ width: 860, height: 900 });
+  await inspector.locator('.outcome').scrollIntoViewIfNeeded();
+  await editor.screenshot('what-if-narrow');
+  expect(await inspector.locator('.tab-body').evaluate((body) => body.scrollWidth - body.clientWidth)).toBe(
+    0,
+  );
+});
