@@ -31,7 +31,11 @@ const programs = [
   { ...node, entryPoints: { extension: 'src/extension/extension.ts' }, format: 'cjs', external: ['vscode'] },
   {
     ...common,
-    entryPoints: { panel: 'webview/panel/main.tsx', inspector: 'webview/inspector/main.tsx' },
+    entryPoints: {
+      panel: 'webview/panel/main.tsx',
+      inspector: 'webview/inspector/main.tsx',
+      export: 'webview/export/main.tsx',
+    },
     outdir: 'dist/webview',
     target: 'es2023',
     tsconfig: 'webview/tsconfig.json',

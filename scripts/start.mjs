@@ -62,7 +62,17 @@ async function printReport() {
   console.log(
     `No editor was found on PATH (${EDITORS.join(', ')}). This is the report of a made-up example.\n`,
   );
-  run(process.execPath, ['dist/cli.mjs', 'analyze', `media/examples/${EXAMPLE}`]);
+  const page = join(scratch, 'example-report.html');
+  mkdirSync(scratch, { recursive: true });
+  run(process.execPath, [
+    'dist/cli.mjs',
+    'analyze',
+    `media/examples/${EXAMPLE}`,
+    '--html',
+    page,
+    '--include-text',
+  ]);
+  console.log(`\nThe same run in the inspector, for a browser: ${pathToFileURL(page).href}`);
 }
 
 const name = EDITORS.find((candidate) => which.sync(candidate, { nothrow: true }));

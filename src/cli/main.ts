@@ -4,6 +4,7 @@ import { InputError } from '../core/model/input-error';
 import { addAnalyzeCommand } from './commands/analyze';
 import { addSimulateCommand } from './commands/simulate';
 import { addBudgetCommand } from './commands/budget';
+import { addCompareCommand } from './commands/compare';
 import { addLintCommand } from './commands/lint';
 import { addWindowCommand } from './commands/window';
 import { plainText } from './terminal';
@@ -18,6 +19,7 @@ function createProgram(): Command {
   addAnalyzeCommand(program);
   addWindowCommand(program);
   addSimulateCommand(program);
+  addCompareCommand(program);
   addLintCommand(program);
   addBudgetCommand(program);
   return program;

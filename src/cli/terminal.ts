@@ -2,11 +2,12 @@ import { relative, sep } from 'node:path';
 import colors from 'picocolors';
 import { formatUsd } from '../core/model/display';
 import type { Layer } from '../core/model/layers';
+import { escapeControls, plainText } from '../core/model/plain-text';
+
+export { plainText };
 
 const NARROWEST_COLUMNS = 60;
 const WIDEST_COLUMNS = 100;
-// oxlint-disable-next-line no-control-regex -- Control characters are what it must find.
-const UNSAFE = /[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 
 /** A letter goes with each colour, so that the pictures also read without colour. */
 export const LAYER_MARKS: Record<Layer, { letter: string; paint: (text: string) => string }> = {
@@ -24,11 +25,6 @@ export const LAYER_MARKS: Record<Layer, { letter: string; paint: (text: string) 
 
 export function columns(): number {
   return Math.max(NARROWEST_COLUMNS, Math.min(process.stdout.columns || WIDEST_COLUMNS, WIDEST_COLUMNS));
-}
-
-/** Text from a file, with nothing left in it that a terminal would act on. */
-export function plainText(text: string): string {
-  return text.replaceAll('\r\n', '\n').replace(UNSAFE, '\ufffd');
 }
 
 /** Relative to the working folder, with forward slashes. */
@@ -59,9 +55,7 @@ export function printLines(lines: string[]): void {
   process.stdout.write(`${lines.join('\n')}\n`);
 }
 
-/** JSON escapes the low control characters by itself. A terminal acts on the others too. */
 export function printJson(value: unknown): void {
-  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
   const json = JSON.stringify(value);
-  process.stdout.write(`${process.stdout.isTTY ? json.replace(UNSAFE, escape) : json}\n`);
+  process.stdout.write(`${process.stdout.isTTY ? escapeControls(json) : json}\n`);
 }

@@ -34,6 +34,8 @@ host.serve<EngineApi>({
   query: ({ file, name, params }) => answer(traces.profileOf(file), name, params as never),
   summarize: async ({ file, folder, editorSettings }) =>
     summarize((await new OpenTrace(file).profile(await loadSettings(folder, editorSettings))).analysis),
+  exportTrace: async ({ file, choice, target }) =>
+    (await import('./export-trace')).saveExport(traces.profileOf(file), choice, target),
   recordText: ({ file, place }) => traces.recordText(file, place),
 });
 host.connection.listen();

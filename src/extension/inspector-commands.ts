@@ -1,6 +1,8 @@
 import * as vscode from 'vscode';
 import { chooseTrace } from './commands';
+import { exportReport } from './export-command';
 import { INSPECTOR } from './inspector';
+import type { ShownTrace } from './shown-trace';
 import type { Subject } from './subject';
 import type { TraceStore } from './trace-store';
 
@@ -9,6 +11,7 @@ export function registerInspectorCommands(store: TraceStore, subject: Subject): 
   const commands: Record<string, (uri: vscode.Uri, selected: unknown) => Thenable<unknown>> = {
     inspect,
     compare: (uri, selected) => compare(store, uri, selected),
+    export: (uri) => holding(store, uri, exportReport),
   };
   return vscode.Disposable.from(
     ...Object.entries(commands).map(([name, run]) =>
@@ -40,10 +43,20 @@ async function compare(store: TraceStore, uri: vscode.Uri, selected: unknown): P
   const pair = Array.isArray(selected) && selected.length === 2 ? selected.map(uriOf) : undefined;
   const [first = uri, second] = pair ?? [uri, await chooseTrace('Choose the run to compare with')];
   if (!second) return;
-  const lease = store.lease(first.fsPath);
+  await holding(store, first, (trace) => {
+    trace.choose({ tab: 'compare', comparedFile: second.fsPath });
+    return inspect(first);
+  });
+}
+
+async function holding(
+  store: TraceStore,
+  uri: vscode.Uri,
+  use: (trace: ShownTrace) => Thenable<unknown>,
+): Promise<void> {
+  const lease = store.lease(uri.fsPath);
   try {
-    lease.trace.choose({ tab: 'compare', comparedFile: second.fsPath });
-    await inspect(first);
+    await use(lease.trace);
   } finally {
     lease.dispose();
   }

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
+import type { ExportChoice } from '../core/model/export';
 import type { CallRef } from '../core/model/finding';
 import type { QueryName, QueryParams, QueryResult } from '../core/model/queries';
 import type { RunSummary } from '../core/model/summary';
@@ -110,6 +111,10 @@ export class ShownTrace implements vscode.Disposable {
   comparedRun(): Promise<RunSummary> {
     const file = this.selection?.comparedFile ?? this.file;
     return this.engine.request('summarize', { file, ...settingsOrigin(this.file) });
+  }
+
+  export(choice: ExportChoice, target: string): Promise<void> {
+    return this.engine.request('exportTrace', { file: this.file, choice, target });
   }
 
   query<Name extends QueryName>(name: Name, params: QueryParams<Name>): Promise<QueryResult<Name>> {

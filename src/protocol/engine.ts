@@ -1,4 +1,5 @@
 import type { Place } from '../core/model/block';
+import type { ExportChoice } from '../core/model/export';
 import type { QueryName } from '../core/model/queries';
 import type { RunSummary } from '../core/model/summary';
 import type { TraceView } from '../core/model/views';
@@ -30,6 +31,7 @@ export interface EngineApi {
   query(params: { file: string; name: QueryName; params: unknown }): unknown;
   /** Reads a trace for its summary alone. */
   summarize(params: { file: string } & SettingsOrigin): RunSummary;
+  exportTrace(params: { file: string; choice: ExportChoice; target: string }): void;
   /** The record at a line, laid out for reading. */
   recordText(params: { file: string; place: Place }): string;
 }

@@ -5,12 +5,13 @@ import { buildCallView } from '../../core/report/call-view';
 import { checkLimits, type Limits } from '../../core/report/limits';
 import { buildReport } from '../../core/report/report';
 import { buildTimeline, buildTraceView } from '../../core/report/trace-view';
+import { addExportOptions, writeExports, type ExportOptions } from '../export';
 import { addLimitOptions, reportLimits } from '../limits';
 import { findCall, loadProfile } from '../load';
 import { printJson, printLines, showPath } from '../terminal';
 import { traceLines } from '../text/trace';
 
-interface Options extends Limits {
+interface Options extends Limits, ExportOptions {
   call?: string;
   json?: boolean;
 }
@@ -23,12 +24,15 @@ export function addAnalyzeCommand(program: Command): void {
     .option('--call <id>', 'draw this call (an id or a number) instead of the last')
     .option('--json', 'print every call as JSON')
     .action(runAnalyze);
+  addExportOptions(command);
   addLimitOptions(command);
 }
 
 async function runAnalyze(path: string, options: Options): Promise<void> {
-  const { analysis, findings } = await loadProfile(path);
+  const profile = await loadProfile(path);
+  const { analysis, findings } = profile;
   const limits = checkLimits(analysis, options);
+  if (await writeExports(profile, options)) return reportLimits(limits);
   if (options.json)
     printJson({ ...buildReport(analysis, findings, showPath), ...(limits.length > 0 && { limits }) });
   else printTrace(analysis, findings, options);

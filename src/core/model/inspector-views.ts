@@ -28,6 +28,7 @@ export type Band = [
 export interface MapColumn {
   firstCall: number;
   endCall: number;
+  inputTokens: number;
   cacheReadTokens: number;
   hasPrompt: boolean;
   hasError: boolean;
@@ -89,7 +90,8 @@ export interface BlockRow extends BlockView {
   isGroup: false;
   /** Over all the calls that carried it. Null for a model without a price. */
   carryCostUsd: number | null;
-  isError: boolean;
+  /** Of a tool's result, which has the same label as its call. */
+  outcome: 'result' | 'error' | null;
 }
 
 export interface GroupRow {

@@ -68,7 +68,7 @@ function rowOf(placed: Placed, facts: CallFacts): BlockRow {
     ...blockViewOf(placed, facts),
     isGroup: false,
     carryCostUsd: carried && facts.rates ? carried.costUsd : null,
-    isError: carried?.block.isError === true,
+    outcome: carried?.block.isError ? 'error' : carried?.block.kind === 'toolResult' ? 'result' : null,
   };
 }
 

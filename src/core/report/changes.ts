@@ -53,6 +53,7 @@ function describeCompaction(
   const summaryIds = new Set<number | null>(loss.summaries.map(({ block }) => block.id));
   const lostFirst = <Item extends { isMentioned: boolean }>(items: Item[]): Item[] =>
     items.toSorted((a, b) => Number(a.isMentioned) - Number(b.isMentioned)).slice(0, MOST_LISTED);
+  const folderChars = sharedFolderOf(loss.files.map(({ path }) => path)).length;
   return {
     call: after.index,
     summaries: blockViewsOf(after).filter(({ id }) => summaryIds.has(id)),
@@ -63,9 +64,15 @@ function describeCompaction(
       isMentioned,
     })),
     files: lostFirst(loss.files).map(({ path, wasEdited, isMentioned }) => ({
-      path,
+      path: path.slice(folderChars),
       wasEdited,
       isMentioned,
     })),
   };
+}
+
+function sharedFolderOf(paths: string[]): string {
+  let folder = paths[0]?.replace(/[^\\/]*$/, '') ?? '';
+  for (const path of paths) while (!path.startsWith(folder)) folder = folder.replace(/[^\\/]*[\\/]$/, '');
+  return folder;
 }

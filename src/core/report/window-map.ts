@@ -142,6 +142,7 @@ function describeColumn({ firstCall, endCall, calls, shown }: Column): MapColumn
   return {
     firstCall,
     endCall,
+    inputTokens: shown.inputTokens,
     cacheReadTokens: shown.usage.cacheReadTokens,
     hasPrompt: calls.some(({ entered }) => entered.some(({ block }) => block.kind === 'prompt')),
     hasError: calls.some(({ entered }) => entered.some(({ block }) => block.isError)),

@@ -164,9 +164,9 @@ function ListRow({
     >
       {row.isGroup && <Icon name={row.isOpen ? 'chevron-down' : 'chevron-right'} />}
       {row.layer && <Swatch layer={row.layer} />}
-      {!row.isGroup && row.isError && (
-        <span class="severity" data-severity="error" role="img" aria-label="error">
-          <Icon name="error" />
+      {!row.isGroup && row.outcome && (
+        <span class="severity muted" data-severity={row.outcome} role="img" aria-label={row.outcome}>
+          <Icon name={row.outcome === 'error' ? 'error' : 'indent'} />
         </span>
       )}
       <span class="label">

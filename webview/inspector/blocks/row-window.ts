@@ -36,8 +36,11 @@ export function useRowWindow(): RowWindow {
     reveal(index) {
       const list = ref.current;
       const top = index * ROW_PIXELS;
-      if (list)
-        list.scrollTop = Math.max(top + ROW_PIXELS - list.clientHeight, Math.min(list.scrollTop, top));
+      if (!list) return;
+      const nearest = Math.max(top + ROW_PIXELS - list.clientHeight, Math.min(list.scrollTop, top));
+      // After a jump, the row's neighbours on both sides show where it is.
+      const isJump = Math.abs(nearest - list.scrollTop) > 2 * ROW_PIXELS;
+      list.scrollTop = isJump ? top - list.clientHeight / 2 : nearest;
     },
   };
 }

@@ -35,9 +35,9 @@ export function axesConfig(
           // Calls are numbered from 1, and a number stands under the middle of its column.
           min: start + 0.5,
           max: end + 0.5,
-          grid: { display: false },
+          grid: { display: false, drawTicks: false },
           border: { color: palette.mutedText },
-          ticks: { ...ticks, precision: 0, padding: 12, maxRotation: 0, autoSkipPadding: 40, align: 'inner' },
+          ticks: { ...ticks, precision: 0, padding: 13, maxRotation: 0, autoSkipPadding: 40, align: 'inner' },
           afterFit: (scale) =>
             Object.assign(scale, { height: MARGIN_PIXELS.bottom, paddingLeft: 0, paddingRight: 0 }),
         },

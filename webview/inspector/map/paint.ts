@@ -66,7 +66,7 @@ function paintGaps({ pen, x, y }: Frame, { columns }: MapView, palette: Palette)
 function strokeWithHalo(pen: CanvasRenderingContext2D, path: Path2D, color: string, palette: Palette): void {
   pen.lineJoin = 'round';
   pen.strokeStyle = palette.background;
-  pen.lineWidth = 3.5;
+  pen.lineWidth = 3;
   pen.stroke(path);
   pen.strokeStyle = color;
   pen.lineWidth = 1.5;
@@ -76,13 +76,20 @@ function strokeWithHalo(pen: CanvasRenderingContext2D, path: Path2D, color: stri
 function paintCacheDepth({ pen, x, y }: Frame, { columns, events }: MapView, palette: Palette): void {
   if (columns.every(({ cacheReadTokens }) => cacheReadTokens === 0)) return;
   const breaks = events.filter(({ cause }) => cause !== null);
-  const line = new Path2D();
-  for (const { firstCall, endCall, cacheReadTokens } of columns) {
+  const [line, notches] = [new Path2D(), new Path2D()];
+  for (const { firstCall, endCall, cacheReadTokens, inputTokens } of columns) {
     const broken = breaks.find(({ call }) => firstCall <= call && call < endCall);
     const depth = y(broken?.tokenOffset ?? cacheReadTokens);
     line.lineTo(x(firstCall), depth);
     line.lineTo(x(endCall), depth);
+    if (broken?.kind === 'break')
+      notches.rect(x(firstCall), depth, x(endCall) - x(firstCall), y(inputTokens) - depth);
   }
+  // What a break paid for again is dimmed, so that the notch shows as a gap.
+  pen.fillStyle = palette.background;
+  pen.globalAlpha = 0.6;
+  pen.fill(notches);
+  pen.globalAlpha = 1;
   strokeWithHalo(pen, line, palette.text, palette);
 }
 

@@ -1,0 +1,48 @@
+import type { Command } from 'commander';
+import colors from 'picocolors';
+import { compareRuns, formatChange, formatFigure, type ComparedRow } from '../../core/model/comparison';
+import { preview } from '../../core/model/display';
+import { summarize } from '../../core/report/summary';
+import { loadProfile } from '../load';
+import { plainText, printJson, printLines } from '../terminal';
+
+const NAME_COLUMNS = 30;
+const FIGURE_COLUMNS = 11;
+
+export function addCompareCommand(program: Command): void {
+  program
+    .command('compare')
+    .description('put two runs side by side, by layer, tool, cache and cost')
+    .argument('<a>', 'a trace file')
+    .argument('<b>', 'another')
+    .option('--json', 'print both runs as JSON')
+    .action(runCompare);
+}
+
+async function runCompare(pathA: string, pathB: string, options: { json?: boolean }): Promise<void> {
+  const a = summarize((await loadProfile(pathA)).analysis);
+  const b = summarize((await loadProfile(pathB)).analysis);
+  if (options.json) return printJson({ schemaVersion: 1, a, b });
+  printLines([
+    plainText(`A  ${pathA} · ${preview(a.title, 50)}`),
+    plainText(`B  ${pathB} · ${preview(b.title, 50)}`),
+    ...compareRuns(a, b).flatMap(({ title, rows }) => [
+      '',
+      colors.bold(line(title.toUpperCase(), ['A', 'B', 'A to B'])),
+      ...rows.map(rowLine),
+    ]),
+    '',
+    colors.dim('≈ marks an estimate. Input tokens are summed over all calls, sub-agents included.'),
+  ]);
+}
+
+function rowLine(row: ComparedRow): string {
+  const name = `  ${plainText(preview(row.name, NAME_COLUMNS - 2))}`;
+  return line(name, [formatFigure(row.a, row.unit), formatFigure(row.b, row.unit), formatChange(row)]);
+}
+
+function line(name: string, figures: string[]): string {
+  return (
+    name.padEnd(NAME_COLUMNS) + figures.map((figure) => figure.padStart(FIGURE_COLUMNS)).join('')
+  ).trimEnd();
+}

@@ -1,0 +1,123 @@
+import { CAUSE_NAMES } from '../../model/cache';
+import { formatFigure } from '../../model/comparison';
+import { formatTokens, formatUsd } from '../../model/display';
+import type { Finding } from '../../model/finding';
+import { LAYER_WORDS } from '../../model/layers';
+import type { RunSummary } from '../../model/summary';
+import { plainText } from '../../model/plain-text';
+import type { Profile } from '../profile';
+import { summarize } from '../summary';
+import { buildTasks } from '../tasks';
+
+const MOST_ROWS = 20;
+
+/** A report to paste into an issue or a pull request. */
+export function markdownReport(profile: Profile): string {
+  const summary = summarize(profile.analysis);
+  const parts = [
+    `# ${code(summary.title)}`,
+    `${summary.formatName} · ${summary.models.map(code).join(', ') || 'unknown model'}`,
+    summary.verdict,
+    totalsTable(summary),
+    ...section('Layers, summed over all calls', layersTable(summary)),
+    ...section('Tools', toolsTable(summary)),
+    ...section('Requests, costliest first', tasksTable(profile)),
+    ...section('Cache breaks, costliest first', breaksTable(profile)),
+    ...section('Findings', profile.findings.map(findingText).join('\n\n')),
+    "≈ marks an estimate. Other token counts are billed or counted, and costs are at the provider's list prices.",
+  ];
+  return `${parts.join('\n\n')}\n`;
+}
+
+/** A fence that is longer than any run of backticks inside it. */
+function fenceFor(text: string, leastLength: number): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
+  return '`'.repeat(Math.max(leastLength, longest + 1));
+}
+
+/** Text from a trace always stands in code, where no renderer makes a link, an image or markup of it. */
+function code(text: string): string {
+  // A bar would end a table's cell, and renderers disagree on how to escape one.
+  const line = plainText(text).replace(/\s+/g, ' ').replaceAll('|', '¦');
+  const fence = fenceFor(line, 1);
+  return `${fence} ${line} ${fence}`;
+}
+
+function section(title: string, body: string): string[] {
+  return body ? [`## ${title}`, body] : [];
+}
+
+function table(head: string[], rows: (string | number)[][]): string {
+  if (rows.length === 0) return '';
+  const alignment = head.map((_, index) => (index === 0 ? '---' : '--:'));
+  const more = rows.length > MOST_ROWS ? `\n\nAnd ${rows.length - MOST_ROWS} smaller.` : '';
+  const lines = [head, alignment, ...rows.slice(0, MOST_ROWS)].map((cells) => `| ${cells.join(' | ')} |`);
+  return lines.join('\n') + more;
+}
+
+function totalsTable({ totals, peakTokens }: RunSummary): string {
+  const { basis, costUsd, calls, inputTokens, outputTokens, cacheHitRate } = totals;
+  const tokens = [inputTokens, outputTokens, peakTokens].map((count) => formatTokens(count, basis));
+  return table(
+    ['Cost', 'Calls', 'Tokens in', 'Tokens out', 'Peak window', 'From cache'],
+    [[formatUsd(costUsd, basis), calls, ...tokens, formatFigure({ value: cacheHitRate, basis }, 'share')]],
+  );
+}
+
+function estimates(tokens: number, costUsd: number | null): string[] {
+  return [formatTokens(tokens, 'estimated'), formatUsd(costUsd, 'estimated')];
+}
+
+function layersTable({ layers, totals: { outputTokens, basis }, outputCostUsd }: RunSummary): string {
+  const rows = layers.map(({ layer, tokens, costUsd }) => [
+    LAYER_WORDS[layer].name,
+    ...estimates(tokens, costUsd),
+  ]);
+  const output = ['Output', formatTokens(outputTokens, basis), formatUsd(outputCostUsd, basis)];
+  return table(['Layer', 'Tokens', 'Cost'], [...rows, output]);
+}
+
+function toolsTable({ tools }: RunSummary): string {
+  const rows = tools.map(({ name, calls, resultTokens, costUsd }) => [
+    code(name),
+    calls,
+    ...estimates(resultTokens, costUsd),
+  ]);
+  return table(['Tool', 'Calls', 'Result tokens', 'Carry cost'], rows);
+}
+
+function tasksTable({ analysis }: Profile): string {
+  const rows = buildTasks(analysis, { isRanked: true, count: Infinity }).items.map(
+    ({ number, request, spend: { totals } }) => [
+      `${number === null ? '' : `${number}: `}${code(request)}`,
+      totals.calls,
+      formatTokens(totals.inputTokens, totals.basis),
+      formatUsd(totals.costUsd, totals.basis),
+    ],
+  );
+  return table(['Request', 'Calls', 'Tokens in', 'Cost'], rows);
+}
+
+function breaksTable({ analysis }: Profile): string {
+  const breaks = analysis.threads.flatMap(({ thread, calls }) =>
+    calls.flatMap(({ cacheBreak, index }) =>
+      cacheBreak ? { ...cacheBreak, index, title: thread.title } : [],
+    ),
+  );
+  const rows = breaks
+    .sort((a, b) => (b.extraCostUsd ?? 0) - (a.extraCostUsd ?? 0) || b.lostTokens - a.lostTokens)
+    .map(({ cause, certainty, index, title, lostTokens, basis, extraCostUsd }) => [
+      cause === 'unknown' ? CAUSE_NAMES[cause] : `${CAUSE_NAMES[cause]} (${certainty})`,
+      `${code(title)}, call ${index + 1}`,
+      formatTokens(lostTokens, basis),
+      formatUsd(extraCostUsd, 'estimated'),
+    ]);
+  return table(['Cause', 'At', 'Tokens lost', 'Extra cost'], rows);
+}
+
+function findingText({ rule, name = rule, severity, message, remedy, costUsd, line }: Finding): string {
+  const saving = typeof costUsd === 'number' ? `, ${formatUsd(costUsd, 'estimated')}` : '';
+  const text = plainText(`${message}\n${remedy}`);
+  const fence = fenceFor(text, 3);
+  return `**${name}** (${severity}${saving}, line ${line})\n\n${fence}text\n${text}\n${fence}`;
+}

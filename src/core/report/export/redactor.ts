@@ -1,0 +1,168 @@
+import type { Block, BlockKind, Place, Source } from '../../model/block';
+import { CAUSE_NAMES } from '../../model/cache';
+import { formatTokens } from '../../model/display';
+import type { Finding, RemedyKind } from '../../model/finding';
+import { LAYER_WORDS } from '../../model/layers';
+import type { Settings } from '../../model/settings';
+import { plainModelName } from '../../providers/models';
+import type { PackedCall, PackedThread, PackedTrace } from './packed-trace';
+
+/** Every field must be named, so a new one in the model fails to compile until it is decided here. */
+type EveryField<Item> = { [Key in keyof Required<Item>]: Item[Key] };
+
+/** A model can call a tool by any words. Only what looks like a name is kept. */
+const NAME = /^[\w.-]{0,100}$/;
+
+const KIND_WORDS: Partial<Record<BlockKind, string>> = {
+  prompt: 'Message',
+  plan: 'Plan',
+  toolDefinition: 'Definition',
+  toolCall: 'Call',
+  toolResult: 'Result',
+  media: 'Image or document',
+  framing: "The provider's framing",
+};
+
+const REMEDIES: Record<RemedyKind, string> = {
+  write: 'Write: keep it outside the window, and state it again where it is needed.',
+  select: 'Select: bring less into the window.',
+  compress: 'Compress: shrink what is in the window.',
+  isolate: 'Isolate: give it a window of its own.',
+};
+
+/**
+ * Keeps sizes, kinds, times, and the names of tools and models. Every other string, and every hash,
+ * becomes a number that is equal where they were equal, which is all that the analysis asks of them.
+ */
+export class Redactor {
+  private readonly numbers = new Map<string, Map<string | number, number>>();
+
+  trace(trace: PackedTrace): PackedTrace {
+    return {
+      file: this.alias('file', trace.file),
+      format: trace.format,
+      title: `A ${trace.format.name} run`,
+      threads: trace.threads.map((thread) => this.thread(thread)),
+      blocks: trace.blocks.map((block) => this.block(block)),
+      problems: trace.problems.map((problem) => ({ ...this.place(problem), message: 'Could not be read.' })),
+      links: trace.links,
+      runs: undefined,
+    } satisfies EveryField<PackedTrace>;
+  }
+
+  finding(finding: Finding): Finding {
+    const { rule, name = rule, severity, remedyKind, at, blockIds, tokens, costUsd } = finding;
+    const size = tokens ? `: ${formatTokens(tokens, 'estimated')} tokens` : '';
+    return {
+      ...this.place(finding),
+      ...{ rule, name, severity, remedyKind, at, blockIds, tokens, costUsd },
+      title: name,
+      message: `${name}${size}${at ? `, at call ${at.call + 1}` : ''}.`,
+      remedy: remedyKind ? REMEDIES[remedyKind] : 'Open the trace itself for the evidence and the remedy.',
+    };
+  }
+
+  models(models: Settings['models']): Settings['models'] {
+    return Object.fromEntries(Object.entries(models).map(([id, figures]) => [this.model(id), figures]));
+  }
+
+  private thread(thread: PackedThread): PackedThread {
+    const id = this.alias('thread', thread.id);
+    return {
+      id,
+      parentId: thread.parentId === null ? null : this.alias('thread', thread.parentId),
+      title: `${thread.parentId === null ? 'Main' : 'Side'} ${id}`,
+      calls: thread.calls.map((call) => this.call(call)),
+      spawnedByToolCallId: thread.spawnedByToolCallId && this.alias('use', thread.spawnedByToolCallId),
+      compactionReserveTokens: thread.compactionReserveTokens,
+      compactedTo: thread.compactedTo,
+    } satisfies EveryField<PackedThread>;
+  }
+
+  private call(call: PackedCall): PackedCall {
+    const { preamble, history, reply, timeMs, isWholeRequest, usage, windowTokens } = call;
+    const { statedMiss, settings, cacheControl } = call;
+    const ttlOf = <Item extends { ttl: string | null }>(item: Item): Item => ({
+      ...item,
+      ttl: item.ttl && this.name(item.ttl),
+    });
+    return {
+      ...{ preamble, history, reply, timeMs, isWholeRequest, usage, windowTokens },
+      id: this.alias('call', call.id),
+      source: this.source(call.source),
+      model: this.model(call.model),
+      charges: call.charges?.map((charge) => ({
+        ...charge,
+        model: charge.model && this.model(charge.model),
+      })),
+      events: call.events.map(({ kind, isAutomatic, place }) => ({
+        kind,
+        isAutomatic,
+        place: this.place(place),
+      })),
+      cacheControl: cacheControl && {
+        markers: cacheControl.markers.map(ttlOf),
+        automatic: cacheControl.automatic && ttlOf(cacheControl.automatic),
+      },
+      statedMiss: statedMiss && {
+        cause: statedMiss.cause,
+        words: CAUSE_NAMES[statedMiss.cause ?? 'unknown'],
+      },
+      settings:
+        settings &&
+        Object.fromEntries(
+          Object.entries(settings).map(([key, json]) => [this.name(key), this.setting(json)]),
+        ),
+      clientVersion: call.clientVersion && this.name(call.clientVersion),
+    } satisfies EveryField<PackedCall>;
+  }
+
+  private block(block: Block): Block {
+    const { id, layer, kind, size, bytes, isError, isSizeUnknown, isCounted } = block;
+    const toolName = block.toolName && this.name(block.toolName);
+    const words = KIND_WORDS[kind] ?? LAYER_WORDS[layer].name;
+    return {
+      ...{ id, layer, kind, size, bytes, isError, isSizeUnknown, isCounted, toolName },
+      label: toolName ? `${words}: ${toolName}` : words,
+      hash: this.number('hash', block.hash),
+      outputHash: block.outputHash === undefined ? undefined : this.number('hash', block.outputHash),
+      source: this.source(block.source),
+      toolCallId: block.toolCallId && this.alias('use', block.toolCallId),
+      path: block.path && this.alias('path', block.path),
+      text: undefined,
+      command: undefined,
+    } satisfies EveryField<Block>;
+  }
+
+  /** A number, a switch or one short word, such as an effort level, is kept. */
+  private setting(json: string): string {
+    return /^(?:[\d.]{1,9}|"?[a-z_]{1,12}"?)$/.test(json) ? json : JSON.stringify(this.alias('value', json));
+  }
+
+  /** A cloud's full name for a model can hold an account's number. */
+  private model(id: string): string {
+    return this.name(plainModelName(id).replace(/^ft:([^:]+):.*/, '$1'));
+  }
+
+  private name(name: string): string {
+    return NAME.test(name) ? name : this.alias('name', name);
+  }
+
+  private place({ file, line }: Place): Place {
+    return { file: this.alias('file', file), line };
+  }
+
+  private source(source: Source): Source {
+    return { ...this.place(source), byteOffset: source.byteOffset, byteLength: source.byteLength };
+  }
+
+  private alias(kind: string, value: string): string {
+    return `${kind} ${this.number(kind, value)}`;
+  }
+
+  private number(kind: string, value: string | number): number {
+    const known = this.numbers.get(kind) ?? new Map<string | number, number>();
+    if (!known.has(value)) this.numbers.set(kind, known.set(value, known.size + 1));
+    return known.get(value) as number;
+  }
+}

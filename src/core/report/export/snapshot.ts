@@ -1,0 +1,61 @@
+import { analyze } from '../../analysis/analyze';
+import type { Finding } from '../../model/finding';
+import { InputError } from '../../model/input-error';
+import { DEFAULT_SETTINGS, type Settings } from '../../model/settings';
+import type { Profile } from '../profile';
+import { pack, unpack, type PackedTrace } from './packed-trace';
+import { Redactor } from './redactor';
+
+/** A page must fit in one string, with room for its escapes. */
+const MOST_TEXT_BYTES = 150e6;
+
+/** All that an export is made from. Whatever is derived from it can hold no text that it lacks. */
+export interface Snapshot {
+  trace: PackedTrace;
+  findings: Finding[];
+  settings: Pick<Settings, 'models' | 'position' | 'rules'>;
+  hasText: boolean;
+  /** By block id. */
+  texts: (string | null)[];
+}
+
+export function takeSnapshot({ analysis, findings }: Profile, hasText: boolean): Snapshot {
+  const { models, position, rules } = analysis.settings;
+  const [trace, settings] = [pack(analysis.trace), { models, position, rules }];
+  if (hasText) return { trace, findings, settings, hasText, texts: [] };
+  const redactor = new Redactor();
+  return {
+    trace: redactor.trace(trace),
+    findings: findings.map((finding) => redactor.finding(finding)),
+    settings: { ...settings, models: redactor.models(models) },
+    hasText,
+    texts: [],
+  };
+}
+
+/** The text of every block, for a page that lets people read and search them. */
+export async function readAllTexts(profile: Profile): Promise<Snapshot['texts']> {
+  const { blocks, file } = profile.analysis.trace;
+  if (blocks.reduce((total, { bytes }) => total + bytes, 0) > MOST_TEXT_BYTES) {
+    throw new InputError(
+      `${file}: its text is over the limit of ${MOST_TEXT_BYTES / 1e6} MB for one page. Export it without the text.`,
+    );
+  }
+  const texts = await profile.textsOf(blocks.filter(({ text }) => text === undefined));
+  return blocks.map((block) => texts.get(block) ?? null);
+}
+
+/** Analyses the snapshot again, so that an export answers the same queries by the same code as the editor. */
+export function restore({ trace, findings, settings, texts }: Snapshot): Profile {
+  return {
+    analysis: analyze(unpack(trace), { ...DEFAULT_SETTINGS, ...settings }),
+    findings,
+    textsOf: async (blocks) =>
+      new Map(
+        blocks.flatMap((block) => {
+          const text = block.text ?? texts[block.id];
+          return typeof text === 'string' ? [[block, text]] : [];
+        }),
+      ),
+  };
+}

@@ -1,0 +1,42 @@
+import { InputError } from '../../src/core/model/input-error';
+import { restore, type Snapshot } from '../../src/core/report/export/snapshot';
+import { answer } from '../../src/core/report/queries';
+import { buildTraceView } from '../../src/core/report/trace-view';
+import type { Handlers } from '../../src/protocol/rpc';
+import type { HostApi, ReadyState, ViewState } from '../../src/protocol/view';
+import type { Host } from '../host';
+
+/** An export has no engine, so the page analyses the snapshot inside it and answers the views itself. */
+export function hostOfPage(snapshotJson: string): Host {
+  const profile = restore(JSON.parse(snapshotJson) as Snapshot);
+  const trace = buildTraceView(profile.analysis, profile.findings);
+  const lastCallOf = (thread: number): number => (profile.analysis.threads[thread]?.calls.length ?? 1) - 1;
+  const thread = trace.threads[0]?.index ?? 0;
+  let state: ReadyState = {
+    status: 'ready',
+    trace,
+    revision: 0,
+    at: { thread, call: lastCallOf(thread) },
+    isLive: false,
+  };
+  let listener: ((state: ViewState) => void) | undefined;
+  const change = (part: Partial<ReadyState>): void => listener?.((state = { ...state, ...part }));
+  const handlers: Partial<Handlers<HostApi>> = {
+    state: () => state,
+    query: ({ name, params }) => answer(profile, name, params as never),
+    selectCall: (at) => change({ at: { thread: at.thread, call: Math.min(at.call, lastCallOf(at.thread)) } }),
+    selectTab: change,
+    copy: ({ text }) => navigator.clipboard.writeText(text),
+  };
+  return {
+    isEditor: false,
+    async request(name, params) {
+      const handle = handlers[name] as ((params: unknown) => never) | undefined;
+      if (!handle) throw new InputError('Only the editor can do this.');
+      return handle(params);
+    },
+    onState: (added) => void (listener = added),
+    saved: {},
+    save() {},
+  };
+}
