@@ -1,4 +1,5 @@
 import type { Block } from './block';
+import type { CallRef } from './finding';
 import type { Basis } from './tokens';
 
 export type BreakCause =
@@ -42,6 +43,30 @@ export interface CacheBreak {
   basis: Basis;
   /** The first difference from the call before, where the trace records one. */
   change: ChangeKind | null;
+}
+
+/** All the breaks of one cause. */
+export interface CacheLoss {
+  cause: BreakCause;
+  breaks: number;
+  lostTokens: number;
+  extraCostUsd: number | null;
+  largestAt: CallRef;
+}
+
+/** What the cache did for a whole run. Each cost is null where a model has no price, or `basis` is null. */
+export interface CacheSummary {
+  /** Null where no call's use of the cache is known. */
+  basis: 'billed' | 'estimated' | null;
+  costUsd: number | null;
+  /** With every input token at the plain price. */
+  noCacheCostUsd: number | null;
+  /** Had every call read all that it had in common, by size, with the call before it. */
+  perfectCostUsd: number | null;
+  /** The costliest first. */
+  losses: CacheLoss[];
+  /** Why there are fewer conclusions than there could be. */
+  limits: string[];
 }
 
 /** What can be told of a difference without reading any text. */
@@ -99,4 +124,23 @@ export const CAUSE_NAMES: Record<BreakCause, string> = {
   rewind: 'Rewind',
   'lookback-exceeded': 'Look-back limit passed',
   unknown: 'Cause unknown',
+};
+
+export const CAUSE_REMEDIES: Record<BreakCause, string> = {
+  expired: 'Use the longer cache lifetime, or compact before a long pause so that less is paid for again.',
+  'model-changed':
+    'Each model has its own cache. Switch at the start of a task, or hand the work to a sub-agent.',
+  'tools-changed':
+    'Send the same tools in the same order on every call. Mask a tool instead of removing it, and load the tools that a task needs at its start.',
+  'system-changed':
+    'Keep the system prompt the same from call to call. Send what varies in a message after the history.',
+  'settings-changed':
+    'Choose thinking, effort, output settings and cache markers at the start of a conversation, and keep them.',
+  'history-edited':
+    'Only append to the history. Where it must shrink, cut a lot at once rather than a little on each call.',
+  'thinking-dropped': 'Ask the provider to keep earlier thinking, or use a model that keeps it.',
+  compaction: 'A compaction pays for its new window once. Nothing is wrong unless it happens often.',
+  rewind: 'Going back gives up what was cached after that point. Nothing is wrong.',
+  'lookback-exceeded': 'Keep a second marker where the call before had its last one.',
+  unknown: 'Log the whole requests, or turn on the provider’s cache diagnostics, to see what differs.',
 };

@@ -1,3 +1,4 @@
+import type { CacheDiff, CacheOverview } from './cache-views';
 import type { CallRef } from './finding';
 import type {
   AgentView,
@@ -38,6 +39,8 @@ export interface TraceQueries {
   replayChoices(params: object): ReplayChoices;
   replay(params: { policy: Policy }): ReplayView;
   suggestClearing(params: { policy: Policy }): Suggestion;
+  cacheOverview(params: { thread: number }): CacheOverview;
+  cacheDiff(params: { at: CallRef }): CacheDiff | null;
 }
 
 export type QueryName = keyof TraceQueries;

@@ -1,4 +1,4 @@
-import type { CacheBreak } from './cache';
+import type { CacheBreak, CacheSummary } from './cache';
 import type { Finding, InapplicableRule } from './finding';
 import type { Layer, LayerTokens } from './layers';
 import type { Basis } from './tokens';
@@ -31,6 +31,8 @@ export interface CallReport {
   windowTokens: number | null;
   cacheReadTokens: number;
   cacheWriteTokens: number;
+  /** Of those two. Null where neither a bill nor the provider's rules give them: they are then 0. */
+  cacheBasis: 'billed' | 'estimated' | null;
   outputTokens: number;
   costUsd: number | null;
   /** Adds up to `inputTokens`. */
@@ -50,6 +52,7 @@ export interface Report {
   format: string;
   totals: Totals;
   threads: ThreadReport[];
+  cache: CacheSummary;
   findings: Finding[];
   notApplicable: InapplicableRule[];
   problems: Problem[];

@@ -1,5 +1,6 @@
 import type { Place } from './block';
 import type { CacheBreak } from './cache';
+import type { CallCache } from './cache-views';
 import type { CallRef, Finding, InapplicableRule } from './finding';
 import type { Layer } from './layers';
 import type { Totals } from './report';
@@ -96,5 +97,7 @@ export interface CallView extends Place {
   pins: Pin[];
   cacheReadTokens: number;
   cacheWriteTokens: number;
+  cache: CallCache;
+  /** Its block is where reading stopped. Null where nothing was read. */
   cacheBreak: (CacheBreak & { block: BlockView | null }) | null;
 }

@@ -9,6 +9,7 @@ import type { PositionSettings } from '../model/settings';
 import type { BlockView, CallView, LayerView, Pin } from '../model/views';
 import { blockViewsOf } from './block-view';
 import { segmentsOf } from './segments';
+import { callCacheOf } from './cache-view';
 
 const LARGEST_BLOCKS = 8;
 const MOST_SEGMENTS = 300;
@@ -51,7 +52,11 @@ export function buildCallView(analysis: Analysis, at: CallRef): CallView {
     pins: pinsOf(thread, facts, position),
     cacheReadTokens: usage.cacheReadTokens,
     cacheWriteTokens: usage.cacheWriteTokens,
-    cacheBreak: cacheBreak && { ...cacheBreak, block: blocks.find(holds(cacheBreak.tokenOffset)) ?? null },
+    cache: callCacheOf(thread, facts, blocks),
+    cacheBreak: cacheBreak && {
+      ...cacheBreak,
+      block: (cacheBreak.tokenOffset > 0 && blocks.find(holds(cacheBreak.tokenOffset))) || null,
+    },
   };
 }
 

@@ -3,9 +3,11 @@ import type { QueryName, QueryParams, QueryResult } from '../model/queries';
 import { buildAgents } from './agents';
 import { buildBlockDetail } from './block-detail';
 import { buildBlockPage } from './block-list';
-import { buildCallView } from './call-view';
 import { buildChanges } from './changes';
 import { buildInstructions } from './instruction-list';
+import { buildCacheDiff } from './cache-diff';
+import { buildCacheOverview } from './cache-view';
+import { buildCallView, factsAt } from './call-view';
 import type { Profile } from './profile';
 import { summarize } from './summary';
 import { buildTasks } from './tasks';
@@ -36,6 +38,8 @@ const ANSWERS: Answers = {
   replayChoices: ({ analysis }) => buildReplayChoices(analysis),
   replay: (profile, { policy }) => buildReplayView(profile, policy),
   suggestClearing: (profile, { policy }) => suggestClearing(profile, policy),
+  cacheOverview: ({ analysis }, { thread }) => buildCacheOverview(analysis, thread),
+  cacheDiff: (profile, { at }) => buildCacheDiff(profile, factsAt(profile.analysis, at)),
 };
 
 export async function answer<Name extends QueryName>(

@@ -1,3 +1,4 @@
+import { summarizeCache } from '../analysis/cache/summary';
 import type { Analysis, CallFacts } from '../analysis/facts';
 import type { Place } from '../model/block';
 import type { Finding } from '../model/finding';
@@ -21,6 +22,7 @@ export function buildReport(
       title,
       calls: calls.map(reportCall),
     })),
+    cache: summarizeCache(analysis),
     findings: findings.map(relocate),
     notApplicable: inapplicableRules(analysis),
     problems: analysis.trace.problems.map(relocate),
@@ -39,6 +41,7 @@ function reportCall(facts: CallFacts): CallReport {
     windowTokens: facts.windowTokens,
     cacheReadTokens: usage.cacheReadTokens,
     cacheWriteTokens: usage.cacheWriteTokens,
+    cacheBasis: facts.cacheBasis,
     outputTokens: usage.outputTokens,
     costUsd: facts.costUsd,
     layers: facts.layers,

@@ -1,59 +1,82 @@
-import { sum } from '../analysis/apportion';
-import { sumUsd } from '../analysis/bill';
-import type { CallFacts, ThreadFacts } from '../analysis/facts';
-import { CAUSE_NAMES, type BreakCause, type CacheBreak } from '../model/cache';
-import { formatTokens, plural } from '../model/display';
-import type { Rule, RuleFinding } from './rule';
+import { differenceAt } from '../analysis/cache/breaks';
+import { lossesOf } from '../analysis/cache/summary';
+import { describeTextChange, textChangeOf } from '../analysis/cache/text-change';
+import type { Analysis, CallFacts, ThreadFacts } from '../analysis/facts';
+import {
+  CAUSE_NAMES,
+  CAUSE_REMEDIES,
+  type BreakCause,
+  type CacheBreak,
+  type CacheLoss,
+  type ChangeKind,
+  type TextChangeKind,
+} from '../model/cache';
+import type { Place } from '../model/block';
+import { formatTokens } from '../model/display';
+import type { ReadTexts, Rule, RuleFinding } from './rule';
 
-interface Broken {
-  thread: ThreadFacts;
-  call: CallFacts;
-  cacheBreak: CacheBreak;
-}
+/** The run asked for these, so no saving is claimed. */
+const INTENDED: BreakCause[] = ['compaction', 'rewind'];
+const HARD_TO_AVOID: BreakCause[] = [...INTENDED, 'thinking-dropped', 'unknown'];
 
-const REMEDIES: Partial<Record<BreakCause, string>> = {
-  expired: 'Answer before the cache expires, compact before a long pause, or use the longer cache lifetime.',
-  'model-changed':
-    'Each model has its own cache. Switch at the start of a task, or hand the work to a sub-agent.',
-  compaction: 'A compaction always pays for its new window once. Nothing is wrong.',
-  rewind: 'Going back drops what was cached after that point. Nothing is wrong.',
+const MOVE_IT = 'Move it into a message after the last cache marker, so that the prefix stays the same.';
+const SERIALISE = 'Serialise it the same way each time: sorted keys, a fixed order and fixed spacing.';
+const CHANGE_REMEDIES: Partial<Record<ChangeKind | TextChangeKind, string>> = {
+  timestamp: MOVE_IT,
+  id: MOVE_IT,
+  'key-order': SERIALISE,
+  'line-order': SERIALISE,
+  spacing: SERIALISE,
+  'tools-reordered': 'Sort the tools by name before each request.',
+  'window-slid':
+    'A sliding window misses on every call. Let the history grow, then drop a large part at once.',
 };
 
 /** One finding for each cause, with the total of its breaks. */
 export const cacheBreak: Rule = {
   id: 'cache-break',
   name: 'Cache break',
-  check({ threads }) {
-    const byCause = new Map<BreakCause, Broken[]>();
-    for (const thread of threads) {
-      for (const call of thread.calls) {
-        if (!call.cacheBreak) continue;
-        const group = byCause.get(call.cacheBreak.cause) ?? [];
-        byCause.set(call.cacheBreak.cause, group);
-        group.push({ thread, call, cacheBreak: call.cacheBreak });
-      }
-    }
-    return [...byCause].map(([cause, group]) => describe(cause, group));
+  lacks: ({ threads }) =>
+    threads.some(({ calls }) => calls.some(({ cacheBasis }) => cacheBasis))
+      ? undefined
+      : 'The trace has no billed usage, and its cache cannot be predicted.',
+  async check(analysis, { textsOf }) {
+    const findings: RuleFinding[] = [];
+    for (const loss of lossesOf(analysis.threads)) findings.push(await describe(loss, analysis, textsOf));
+    return findings;
   },
 };
 
-function describe(cause: BreakCause, group: Broken[]): RuleFinding {
-  const worst = group.reduce((a, b) => (b.cacheBreak.lostTokens > a.cacheBreak.lostTokens ? b : a));
-  const tokens = sum(group.map((broken) => broken.cacheBreak.lostTokens));
-  const where = `call ${worst.call.index + 1}`;
-  const subject =
-    group.length === 1
-      ? `The cache broke at ${where}`
-      : `${plural(group.length, 'cache break')}, the largest at ${where},`;
+async function describe(loss: CacheLoss, { threads }: Analysis, textsOf: ReadTexts): Promise<RuleFinding> {
+  const { cause, breaks, lostTokens, largestAt: at } = loss;
+  const thread = threads[at.thread] as ThreadFacts;
+  const facts = thread.calls[at.call] as CallFacts;
+  const largest = facts.cacheBreak as CacheBreak;
+  const difference = cause === 'unknown' ? null : differenceAt(thread.calls, facts);
+  const textChange = difference && (await textChangeOf(difference, textsOf));
+  const total = formatTokens(lostTokens, largest.basis);
+  const call = `${at.call + 1}${at.thread > 0 ? ` of “${thread.thread.title}”` : ''}`;
+  const opening =
+    breaks === 1
+      ? `Call ${call} lost ${total} cached tokens.`
+      : `${breaks} calls lost ${total} cached tokens in all, and call ${call} lost the most: ${formatTokens(largest.lostTokens, largest.basis)}.`;
+  const isOwnRemedy = difference && cause !== 'expired' && !INTENDED.includes(cause);
+  const { file, line } = placeOf(facts, difference?.after?.source);
   return {
-    severity: cause === 'compaction' || cause === 'rewind' ? 'info' : 'warning',
-    title: `${CAUSE_NAMES[cause]}: ${formatTokens(tokens)} cached tokens lost`,
-    message: `${subject} ${group.length === 1 ? 'and ' : ''}lost ${formatTokens(tokens)} tokens. ${worst.cacheBreak.evidence}`,
-    remedy: REMEDIES[cause] ?? 'Keep the start of the request the same from call to call, and only append.',
-    file: worst.call.call.source.file,
-    line: worst.call.call.source.line,
-    at: { thread: worst.thread.index, call: worst.call.index },
-    tokens,
-    costUsd: sumUsd(group.map((broken) => broken.cacheBreak.extraCostUsd)),
+    severity: HARD_TO_AVOID.includes(cause) ? 'info' : 'warning',
+    title: `${CAUSE_NAMES[cause]}${breaks > 1 ? `, ${breaks} times` : ''}: ${total} cached tokens lost`,
+    message: [opening, largest.evidence, ...(textChange ? [describeTextChange(textChange)] : [])].join(' '),
+    remedy: (isOwnRemedy && CHANGE_REMEDIES[textChange?.kind ?? difference.kind]) || CAUSE_REMEDIES[cause],
+    file,
+    line,
+    at,
+    blockIds: difference?.after ? [difference.after.id] : undefined,
+    tokens: lostTokens,
+    costUsd: INTENDED.includes(cause) ? undefined : loss.extraCostUsd,
   };
+}
+
+/** The block that differs, where it is written in this request. A moved block keeps the place where it first stood. */
+function placeOf({ call }: CallFacts, changed: Place | undefined): Place {
+  return changed?.file === call.source.file && changed.line > call.source.line ? changed : call.source;
 }

@@ -6,6 +6,12 @@ import type { Finding, InapplicableRule, Severity } from '../model/finding';
 import type { Settings } from '../model/settings';
 import { buriedConstraint } from './buried-constraint';
 import { cacheBreak } from './cache-break';
+import { cacheInvalidMarkers } from './cache-invalid-markers';
+import { cacheLateMarker } from './cache-late-marker';
+import { cacheOff } from './cache-off';
+import { cacheParallelWrites } from './cache-parallel-writes';
+import { cacheTooShort } from './cache-too-short';
+import { cacheVolatilePrefix } from './cache-volatile-prefix';
 import { compactionNear } from './compaction-near';
 import { delegableSearch } from './delegable-search';
 import { disprovedClaim } from './disproved-claim';
@@ -34,6 +40,12 @@ import type { ReadTexts, Rule, RuleContext, RuleFinding } from './rule';
 export const RULES: Rule[] = [
   buriedConstraint,
   cacheBreak,
+  cacheOff,
+  cacheTooShort,
+  cacheInvalidMarkers,
+  cacheVolatilePrefix,
+  cacheLateMarker,
+  cacheParallelWrites,
   repeatedCall,
   staleFileCopy,
   duplicateContent,

@@ -3,8 +3,9 @@ import type { Lifetime } from '../../providers/cache-rules';
 import type { CallFacts } from '../facts';
 import { explain } from './causes';
 import { trustedTimeMs } from './clock';
-import { firstDifference } from './difference';
-import { missPremium } from './economy';
+import { firstDifference, type Difference } from './difference';
+import { missCostUsd } from './economy';
+import { readPast } from './scene';
 import { lifetimeAfter, reportedTokens, storedTokens } from './stored';
 
 // A smaller shortfall is the ordinary drift of a moving marker, unless it is most of a small prefix.
@@ -35,34 +36,53 @@ export function comparedCall(calls: CallFacts[], facts: CallFacts): CallFacts | 
 }
 
 function fallsShort(readTokens: number, expectedTokens: number): boolean {
-  const leastTokens = Math.max(Math.min(LEAST_LOST_TOKENS, expectedTokens / 2), expectedTokens * LEAST_LOST_SHARE);
+  const leastTokens = Math.max(
+    Math.min(LEAST_LOST_TOKENS, expectedTokens / 2),
+    expectedTokens * LEAST_LOST_SHARE,
+  );
   return expectedTokens - readTokens > leastTokens;
 }
 
-function breakBetween(calls: CallFacts[], before: CallFacts, facts: CallFacts, longEndTokens: number): CacheBreak | null {
-  const { cacheReadTokens: readTokens, inputTokens } = facts.usage;
+function breakBetween(
+  calls: CallFacts[],
+  before: CallFacts,
+  facts: CallFacts,
+  longEndTokens: number,
+): CacheBreak | null {
+  const { cacheReadTokens: readTokens } = facts.usage;
   const stored = storedTokens(before);
   if (!fallsShort(readTokens, stored)) return null;
   const [from, to] = [trustedTimeMs(calls, before.index), trustedTimeMs(calls, facts.index)];
   const idleMs = from === null || to === null ? null : Math.max(0, to - from);
   const found = firstDifference(before, facts);
-  const difference = found && found.tokenOffset < stored ? found : null;
+  // A change in what was read all the same, or was never stored, has no part in the break.
+  const isInvolved =
+    found && found.tokenOffset < stored && !readPast({ readTokens }, found.tokenOffset + found.tokens);
+  const difference = isInvolved ? found : null;
   const explanation = explain({ calls, before, facts, readTokens, longEndTokens, idleMs, difference });
   // A write that nobody reported may never have happened, or the trace may leave out the cache's counts.
   const isAssumed = facts.cacheBasis === 'billed' && !fallsShort(readTokens, reportedTokens(before));
   if (isAssumed && !vouchesFor(explanation, readTokens + reportedTokens(before))) return null;
   const lostTokens = stored - readTokens;
-  const premium = missPremium(facts);
   return {
     tokenOffset: readTokens,
     lostTokens,
     ...explanation,
-    extraCostUsd: premium === null ? null : Math.min(lostTokens, inputTokens - readTokens) * premium,
+    extraCostUsd: missCostUsd(facts, lostTokens),
     basis: facts.cacheBasis === 'billed' ? 'billed' : 'estimated',
     change: difference?.kind ?? null,
   };
 }
 
-function vouchesFor({ cause, certainty }: Pick<CacheBreak, 'cause' | 'certainty'>, seenCachedTokens: number): boolean {
+function vouchesFor(
+  { cause, certainty }: Pick<CacheBreak, 'cause' | 'certainty'>,
+  seenCachedTokens: number,
+): boolean {
   return certainty !== 'inferred' || (cause !== 'unknown' && seenCachedTokens > 0);
+}
+
+/** The difference behind a break's `change`. It is found again on demand, as few are ever looked at. */
+export function differenceAt(calls: CallFacts[], facts: CallFacts): Difference | null {
+  const before = facts.cacheBreak?.change ? comparedCall(calls, facts) : undefined;
+  return before ? firstDifference(before, facts) : null;
 }

@@ -2,9 +2,10 @@ import type { BreakCause } from '../../model/cache';
 import { formatDuration, formatTokens } from '../../model/display';
 import { cacheRulesOf, type CacheLevel } from '../../providers/cache-rules';
 import { tailOf, sharesPosition } from './content';
-import { describeDifference } from './difference';
+import { describeDifference, type Difference } from './difference';
 import { CIRCUMSTANTIAL, unexplained } from './evidence';
-import { eventOf, hasBothRequests, inferred, readPast, type Explanation, type Scene, type Suspect } from './scene';
+import { eventOf, hasBothRequests, inferred, type Explanation, type Scene, type Suspect } from './scene';
+import { reportedTokens, storedTokens } from './stored';
 
 const CAUSE_OF_LEVEL: Record<CacheLevel, BreakCause> = {
   tools: 'tools-changed',
@@ -63,25 +64,39 @@ const expired: Suspect = (scene) => {
   const overMs = Math.max(1000, idleMs - lifetime.ms);
   const idle = overMs < 60_000 ? `${limit} ${formatDuration(overMs)}` : formatDuration(idleMs);
   const kept = rules?.matching === 'anyPrefix' ? `usual lifetime of about ${limit}` : `lifetime of ${limit}`;
-  const also = difference ? ` That alone loses it, but the request changed too. ${describeDifference(difference)}` : '';
+  const also = difference
+    ? ` That alone loses it, but the request changed too. ${describeDifference(difference)}`
+    : '';
   return inferred('expired', `The call came ${idle} after the one before, past the cache's ${kept}.${also}`);
 };
 
 const requestChanged: Suspect = (scene) => {
   const { difference } = scene;
-  if (!difference || readPast(scene, difference.tokenOffset + difference.tokens)) return undefined;
+  if (!difference || !accountsForLoss(scene, difference)) return undefined;
   const { kind, level, before } = difference;
   if (kind === 'setting') return compared(scene, 'settings-changed', describeDifference(difference));
   if (level === 'messages' && before?.kind === 'thinking' && eventOf(scene, 'thinking-dropped')) {
-    const evidence = 'This model leaves out earlier thinking once a new prompt arrives, which moves all after it.';
+    const evidence =
+      'This model leaves out earlier thinking once a new prompt arrives, which moves all after it.';
     return compared(scene, 'thinking-dropped', evidence);
   }
   const rewind = level === 'messages' && eventOf(scene, 'rewind');
   if (rewind)
-    return compared(scene, 'rewind', `The conversation went back to an earlier point at line ${rewind.place.line}.`);
+    return compared(
+      scene,
+      'rewind',
+      `The conversation went back to an earlier point at line ${rewind.place.line}.`,
+    );
   const cause = before?.kind === 'toolDefinition' ? 'tools-changed' : CAUSE_OF_LEVEL[level];
   return compared(scene, cause, describeDifference(difference));
 };
+
+/** Reading falls back to a marker, however far. Without markers it stops near the change, or something else is at work. */
+function accountsForLoss({ before, readTokens }: Scene, { tokenOffset }: Difference): boolean {
+  const rules = cacheRulesOf(before.call.model);
+  if (rules?.matching === 'breakpoints' || tokenOffset < (rules?.leastTokens ?? 0)) return true;
+  return tokenOffset - readTokens <= storedTokens(before) - tokenOffset;
+}
 
 /** An entry is found only from a marker at or shortly after its end. */
 const outOfReach: Suspect = (scene) => {
@@ -90,28 +105,39 @@ const outOfReach: Suspect = (scene) => {
   const rules = cacheRulesOf(model);
   if (rules?.matching !== 'breakpoints') return undefined;
   if (cacheControl && !cacheControl.automatic && cacheControl.markers.length === 0)
-    return compared(scene, 'settings-changed', 'This request has no cache marker, and the one before it had.');
-  const isNew = (firstCall: number): boolean => firstCall > before.index;
-  const added = tailOf(facts.history, (slot) => isNew(slot.firstCall));
+    return compared(
+      scene,
+      'settings-changed',
+      'This request has no cache marker, and the one before it had.',
+    );
+  const added = tailOf(facts.history, (slot) => slot.firstCall > before.index);
   // Blocks that were only sized again have not been added.
   if (added[0] && !added[0].previous && before.history) return undefined;
   const marked = new Set(cacheControl?.markers.map(({ block }) => block));
   const nearest = added.findIndex(({ carried }) => marked.has(carried.block));
   if (cacheControl && !cacheControl.automatic && nearest < 0) return markerMovedBack(scene);
-  const positions = added.slice(0, nearest < 0 ? undefined : nearest + 1).filter((slot) => !sharesPosition(slot));
+  const positions = added
+    .slice(0, nearest < 0 ? undefined : nearest + 1)
+    .filter((slot) => !sharesPosition(slot));
   if (positions.length < rules.lookBackPositions) return undefined;
   const evidence = `${positions.length} blocks were added between the last entry and the next marker, and a marker looks back over only ${rules.lookBackPositions}.`;
-  return cacheControl ? compared(scene, 'lookback-exceeded', evidence) : inferred('lookback-exceeded', evidence);
+  return cacheControl
+    ? compared(scene, 'lookback-exceeded', evidence)
+    : inferred('lookback-exceeded', evidence);
 };
 
 function markerMovedBack(scene: Scene): Explanation | undefined {
   const { before, facts } = scene;
   const [was, is] = [before, facts].map(({ call }) => call.cacheControl?.markers.at(-1)?.block);
-  const reach = facts.usage.cacheReadTokens + facts.usage.cacheWriteTokens;
+  const reach = reportedTokens(facts);
   const hasMoved = was !== is || before.call.cacheControl?.automatic;
-  if (!hasMoved || reach >= before.usage.cacheReadTokens + before.usage.cacheWriteTokens) return undefined;
+  if (!hasMoved || reach >= reportedTokens(before)) return undefined;
   const at = formatTokens(reach, facts.cacheBasis ?? 'estimated');
-  return compared(scene, 'settings-changed', `The last cache marker moved back to ${at}, and nothing after it is read.`);
+  return compared(
+    scene,
+    'settings-changed',
+    `The last cache marker moved back to ${at}, and nothing after it is read.`,
+  );
 }
 
 /** Causes that the trace records, or that follow from what it records. */

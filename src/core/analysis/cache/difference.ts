@@ -31,18 +31,25 @@ export function firstDifference(earlier: SizedCall, later: SizedCall): Differenc
   const [from, to] = [traitsOf(earlier.call.model).name, traitsOf(later.call.model).name];
   if (from && to && !isSameModel(from, to))
     return valueChange('model', 'tools', 0, { name: 'model', before: from, after: to });
+  const removed = tailOf(earlier.history, (slot) => slot.lastCall < later.index);
+  const added = tailOf(later.history, (slot) => slot.firstCall > earlier.index);
+  return (
+    frontDifference(earlier, later) ??
+    settingChange(earlier, later, 'messages') ??
+    blockChange(earlier, 'messages', removed, added)
+  );
+}
+
+/** Ahead of the messages only, so the two calls may be of different threads. */
+export function frontDifference(earlier: SizedCall, later: SizedCall): Difference | null {
   const [was, is] = changedPreambles(earlier, later);
   const isTool = ({ carried }: Slot): boolean => carried.block.kind === 'toolDefinition';
   const isPrompt = (slot: Slot): boolean => !isTool(slot);
-  const removed = tailOf(earlier.history, (slot) => slot.lastCall < later.index);
-  const added = tailOf(later.history, (slot) => slot.firstCall > earlier.index);
   return (
     settingChange(earlier, later, 'tools') ??
     blockChange(earlier, 'tools', was.filter(isTool), is.filter(isTool)) ??
     settingChange(earlier, later, 'system') ??
-    blockChange(earlier, 'system', was.filter(isPrompt), is.filter(isPrompt)) ??
-    settingChange(earlier, later, 'messages') ??
-    blockChange(earlier, 'messages', removed, added)
+    blockChange(earlier, 'system', was.filter(isPrompt), is.filter(isPrompt))
   );
 }
 
@@ -57,10 +64,13 @@ function isSameModel(a: string, b: string): boolean {
 function changedPreambles(earlier: SizedCall, later: SizedCall): [Slot[], Slot[]] {
   const { isWholeRequest } = later.call;
   const isComparable =
-    earlier.call.isWholeRequest === isWholeRequest && (isWholeRequest || (earlier.preamble && later.preamble));
+    earlier.call.isWholeRequest === isWholeRequest &&
+    (isWholeRequest || (earlier.preamble && later.preamble));
   if (!isComparable || earlier.preamble === later.preamble) return [[], []];
   const sent = ({ preamble, call }: SizedCall): Slot[] =>
-    tailOf(preamble).filter(({ carried: { block } }) => block.kind !== 'framing' && !isSwitchedOn(block, call));
+    tailOf(preamble).filter(
+      ({ carried: { block } }) => block.kind !== 'framing' && !isSwitchedOn(block, call),
+    );
   return [sent(earlier), sent(later)];
 }
 
@@ -69,12 +79,21 @@ function settingChange(earlier: SizedCall, later: SizedCall, level: CacheLevel):
   if (!was || !is) return null;
   for (const [name, own] of Object.entries(cacheRulesOf(later.call.model)?.settingLevels ?? {})) {
     if (own === level && settingInForce(was, name) !== settingInForce(is, name))
-      return valueChange('setting', level, startOf(earlier, level), { name, before: was[name], after: is[name] });
+      return valueChange('setting', level, startOf(earlier, level), {
+        name,
+        before: was[name],
+        after: is[name],
+      });
   }
   return null;
 }
 
-function valueChange(kind: ChangeKind, level: CacheLevel, tokenOffset: number, value: Difference['value']): Difference {
+function valueChange(
+  kind: ChangeKind,
+  level: CacheLevel,
+  tokenOffset: number,
+  value: Difference['value'],
+): Difference {
   return { kind, level, tokenOffset, tokens: 0, before: null, after: null, value };
 }
 
@@ -88,13 +107,19 @@ export function startOf(sized: SizedCall, level: CacheLevel): number {
 }
 
 function blockChange(earlier: SizedCall, level: CacheLevel, was: Slot[], is: Slot[]): Difference | null {
-  const [old, fresh] = [was, is].map((slots) => slots.map(({ carried }) => carried.block)) as [Block[], Block[]];
+  const [old, fresh] = [was, is].map((slots) => slots.map(({ carried }) => carried.block)) as [
+    Block[],
+    Block[],
+  ];
   let index = 0;
-  while (index < old.length && fresh[index] && isSameContent(old[index] as Block, fresh[index] as Block)) index++;
+  while (index < old.length && fresh[index] && isSameContent(old[index] as Block, fresh[index] as Block))
+    index++;
   const slot = was[index];
   // Appending to the messages moves nothing. Appending to the tools or the system prompt moves all after it.
   if (!slot && (level === 'messages' || index === fresh.length)) return null;
-  const tokenOffset = slot ? offsetIn(earlier, slot) : startOf(earlier, level === 'tools' ? 'system' : 'messages');
+  const tokenOffset = slot
+    ? offsetIn(earlier, slot)
+    : startOf(earlier, level === 'tools' ? 'system' : 'messages');
   const rests = [old.slice(index), fresh.slice(index)] as const;
   const change = level === 'tools' ? toolChange(...rests) : messageChange(...rests);
   const isSlide = change.kind === 'block-removed' && slot !== undefined && slid(slot, rests[0], rests[1][0]);
@@ -104,7 +129,8 @@ function blockChange(earlier: SizedCall, level: CacheLevel, was: Slot[], is: Slo
 
 function toolChange(old: Block[], fresh: Block[]): BlockChange {
   const [before = null, after = null] = [old[0], fresh[0]];
-  const holds = (tools: Block[], tool: Block): boolean => tools.some(({ toolName }) => toolName === tool.toolName);
+  const holds = (tools: Block[], tool: Block): boolean =>
+    tools.some(({ toolName }) => toolName === tool.toolName);
   if (before && !holds(fresh, before)) return { kind: 'tool-removed', before, after: null };
   if (after && !holds(old, after)) return { kind: 'tool-added', before: null, after };
   return { kind: before?.toolName === after?.toolName ? 'tool-edited' : 'tools-reordered', before, after };
@@ -137,7 +163,6 @@ function slid({ isPreamble, previous }: Slot, old: Block[], next: Block | undefi
   return old.slice(0, indexOf(old, next)).some(({ kind }) => kind !== 'thinking');
 }
 
-
 export function describeDifference({ kind, level, before, after, value }: Difference): string {
   const name = `“${(before ?? after)?.label ?? ''}”`;
   const shown = (text: string | undefined): string => text?.slice(0, 120) ?? 'its default';
@@ -149,7 +174,8 @@ export function describeDifference({ kind, level, before, after, value }: Differ
     'tool-added': `The tool ${name} was added.`,
     'tool-removed': `The tool ${name} was removed.`,
     'tool-edited': `The definition of the tool ${name} changed.`,
-    'block-edited': level === 'system' ? 'The text of the system prompt changed.' : `The block ${name} was edited.`,
+    'block-edited':
+      level === 'system' ? 'The text of the system prompt changed.' : `The block ${name} was edited.`,
     'block-cleared': `The block ${name} was cleared.`,
     'block-inserted': `The block ${name} was inserted into ${where}.`,
     'block-removed': `The block ${name} was removed from ${where}.`,

@@ -1,7 +1,55 @@
-import { unreadRate } from '../../providers/catalogue';
+import type { CacheExpiry } from '../../model/cache-views';
+import { cacheRulesOf } from '../../providers/cache-rules';
+import { unreadRate, type Catalogue } from '../../providers/catalogue';
+import { priceCharges } from '../bill';
 import type { CallFacts } from '../facts';
+import { storedTokens } from './stored';
 
-/** What each token that the call did not read from cache cost above one that it did. Null without a price. */
-export function missPremium({ call, usage, rates }: CallFacts): number | null {
-  return rates && (unreadRate(usage, rates) - rates.cacheRead) * (call.charges?.[0]?.priceFactor ?? 1);
+const NO_CACHE = { cacheReadTokens: 0, cacheWriteTokens: 0, longCacheWriteTokens: 0 };
+
+function priceFactorOf({ call }: CallFacts): number {
+  return call.charges?.[0]?.priceFactor ?? 1;
+}
+
+/** What it cost that a call paid for tokens which it could have read from cache. Null without a price. */
+export function missCostUsd(facts: CallFacts, tokens: number): number | null {
+  const { usage, rates } = facts;
+  const unreadTokens = Math.max(0, Math.min(tokens, usage.inputTokens - usage.cacheReadTokens));
+  return rates && unreadTokens * (unreadRate(usage, rates) - rates.cacheRead) * priceFactorOf(facts);
+}
+
+export function noCacheCostUsd({ call, usage }: CallFacts, catalogue: Catalogue): number | null {
+  const charges = (call.charges ?? [usage]).map((charge) => ({ ...charge, ...NO_CACHE }));
+  return priceCharges(call, charges, catalogue);
+}
+
+/** A lower bound: the call reads as much as the call before it sent, whatever changed in between. */
+export function perfectCostUsd(before: CallFacts | undefined, facts: CallFacts): number | null {
+  const { costUsd, usage, cacheBreak } = facts;
+  const shortTokens = Math.max(
+    (before?.inputTokens ?? 0) - usage.cacheReadTokens,
+    cacheBreak?.lostTokens ?? 0,
+  );
+  const missUsd = missCostUsd(facts, shortTokens);
+  return costUsd === null || missUsd === null ? null : costUsd - missUsd;
+}
+
+/** Null where nothing is stored, or the time or the lifetime is unknown. */
+export function expiryAfter(facts: CallFacts, timeMs: number | null): CacheExpiry | null {
+  const { call, usage, rates, lifetime } = facts;
+  const tokens = storedTokens(facts);
+  if (timeMs === null || !lifetime || tokens === 0) return null;
+  // The reply joins the window. What the next prompt or result adds is not known yet.
+  const nextTokens = usage.inputTokens + usage.outputTokens;
+  const costReading = (readTokens: number): number | null => {
+    if (!rates) return null;
+    const writeRate = lifetime.isLong ? rates.longCacheWrite : rates.cacheWrite;
+    return (readTokens * rates.cacheRead + (nextTokens - readTokens) * writeRate) * priceFactorOf(facts);
+  };
+  return {
+    atMs: timeMs + lifetime.ms,
+    isApproximate: cacheRulesOf(call.model)?.matching === 'anyPrefix',
+    warmUsd: costReading(tokens),
+    coldUsd: costReading(0),
+  };
 }

@@ -21,6 +21,7 @@ import {
 const ADAPTIVE_THINKING_VERSION = 4.6;
 /** A request can leave well after the record that gives it its time. */
 const NEARLY_EXPIRED_SHARE = 0.8;
+const IN_MEMORY_MS = 10 * 60_000;
 
 function historyStart({ before }: Scene): number {
   return startOf(before, 'messages');
@@ -34,6 +35,14 @@ const forgotten: Suspect = ({ before, facts, idleMs }) => {
     'expired',
     `The provider no longer knew the call before${pause}, as happens once its entry expires.`,
   );
+};
+
+/** OpenAI's longer retention is neither recorded by most traces nor promised. */
+const evicted: Suspect = ({ before, idleMs }) => {
+  if (cacheRulesOf(before.call.model)?.matching !== 'anyPrefix' || (idleMs ?? 0) <= IN_MEMORY_MS)
+    return undefined;
+  const evidence = `The call came ${formatDuration(idleMs ?? 0)} after the one before, and an idle prefix stays in OpenAI's memory for only 5 to 10 min.`;
+  return inferred('expired', evidence);
 };
 
 const toolLoaded: Suspect = (scene) => {
@@ -83,10 +92,10 @@ const restarted: Suspect = (scene) => {
   );
 };
 
-const shrank: Suspect = ({ before, facts }) => {
+const shrank: Suspect = ({ before, facts, difference }) => {
   const { silentLoss, left, call } = facts;
   const tokens = before.inputTokens - facts.inputTokens;
-  if (!silentLoss && (tokens <= 0 || left.length > 0)) return undefined;
+  if (difference || (!silentLoss && (tokens <= 0 || left.length > 0))) return undefined;
   const opening = silentLoss
     ? `${formatTokens(silentLoss.tokens, 'estimated')} tokens left the window with no record of it`
     : `The window shrank by ${formatTokens(tokens)} tokens although the trace only adds to it`;
@@ -123,21 +132,24 @@ function whereUnrecorded(suspect: Suspect): Suspect {
 
 export const CIRCUMSTANTIAL: Suspect[] = [
   forgotten,
+  evicted,
   ...[toolLoaded, rewound, thinkingToggled, restarted, shrank, atOffset].map(whereUnrecorded),
 ];
 
 /** Says what was ruled out, and what could not be. */
 export function unexplained(scene: Scene): Explanation {
-  const { before, facts, idleMs } = scene;
+  const { before, facts, idleMs, difference } = scene;
   const rules = cacheRulesOf(facts.call.model);
-  const seen = hasBothRequests(scene)
-    ? 'The request begins exactly as the one before it did.'
-    : 'The trace records no change, but does not hold the whole requests.';
+  const seen = difference
+    ? `The first recorded change is at ${formatTokens(difference.tokenOffset, 'estimated')}, too late to explain it.`
+    : hasBothRequests(scene)
+      ? 'The request begins as the one before it did.'
+      : 'The trace records no change, but does not hold the whole requests.';
   const clock =
     idleMs === null
       ? 'Its time is missing or out of order, so expiry cannot be judged.'
       : before.lifetime
-        ? `It came ${formatDuration(idleMs)} later, too soon for the cache to expire.`
+        ? `It came ${formatDuration(idleMs)} later, within the cache's lifetime.`
         : `It came ${formatDuration(idleMs)} later, and this model's cache has no known lifetime.`;
   const luck = rules && !rules.isOptIn ? ' This provider does not promise a hit.' : '';
   return inferred('unknown', `${seen} ${clock}${luck}`);

@@ -14,7 +14,7 @@ export interface Scene {
   longEndTokens: number;
   /** Null where a time is missing or out of order. */
   idleMs: number | null;
-  /** Within what was stored. */
+  /** Within what was lost. */
   difference: Difference | null;
 }
 
@@ -28,7 +28,10 @@ export function inferred(cause: BreakCause, evidence: string): Explanation {
 }
 
 /** The first such event since the call that the break is measured against. */
-export function eventOf({ calls, before, facts }: Scene, ...kinds: CallEvent['kind'][]): CallEvent | undefined {
+export function eventOf(
+  { calls, before, facts }: Scene,
+  ...kinds: CallEvent['kind'][]
+): CallEvent | undefined {
   const events = calls.slice(before.index + 1, facts.index + 1).flatMap(({ call }) => call.events);
   return events.find(({ kind }) => kinds.includes(kind));
 }
@@ -37,7 +40,7 @@ const OFFSET_ERROR_SHARE = 0.05;
 const OFFSET_ERROR_TOKENS = 200;
 
 /** Reading went on beyond a place, by more than the error of an estimated offset. A change there cannot be the cause. */
-export function readPast({ readTokens }: Scene, tokenOffset: number): boolean {
+export function readPast({ readTokens }: Pick<Scene, 'readTokens'>, tokenOffset: number): boolean {
   return readTokens > tokenOffset * (1 + OFFSET_ERROR_SHARE) + OFFSET_ERROR_TOKENS;
 }
 

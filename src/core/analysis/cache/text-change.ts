@@ -1,5 +1,7 @@
-import type { TextChangeKind } from '../../model/cache';
+import type { Block } from '../../model/block';
+import { CHANGE_NAMES, type TextChangeKind } from '../../model/cache';
 import { findVolatile, type Volatile } from '../../model/volatile';
+import type { Difference } from './difference';
 
 /** The first difference between two versions of a block's text. */
 export interface TextChange {
@@ -35,7 +37,8 @@ export function compareTexts(before: string, after: string): TextChange | null {
 function volatileAt(text: string, charOffset: number): Volatile | undefined {
   const start = Math.max(0, charOffset - REACH_CHARS);
   return findVolatile(text.slice(start, charOffset + REACH_CHARS)).find(
-    (found) => start + found.charOffset <= charOffset && charOffset <= start + found.charOffset + found.text.length,
+    (found) =>
+      start + found.charOffset <= charOffset && charOffset <= start + found.charOffset + found.text.length,
   );
 }
 
@@ -61,4 +64,43 @@ function withSortedKeys(text: string): string {
   } catch {
     return text;
   }
+}
+
+/** Reads the two versions of an edited block back, and compares them. */
+export async function textChangeOf(
+  difference: Difference,
+  textsOf: (blocks: Block[]) => Promise<Map<Block, string>>,
+): Promise<TextChange | null> {
+  const { before, after } = difference;
+  return before && after ? compareBlocks(difference, await textsOf([before, after])) : null;
+}
+
+/** Null where the difference is no edit of one block, or a text is not to be had. */
+export function compareBlocks(
+  { kind, before, after }: Difference,
+  texts: Map<Block, string>,
+): TextChange | null {
+  if (!before || !after || kind === 'tools-reordered') return null;
+  const [was, is] = [texts.get(before), texts.get(after)];
+  if (was === undefined || is === undefined) return null;
+  const change = compareTexts(...withCallIds([before, was], [after, is]));
+  // A tool call's arguments are listed one a line.
+  return change?.kind === 'line-order' && after.kind === 'toolCall'
+    ? { ...change, kind: 'key-order' }
+    : change;
+}
+
+/** A tool call's id is no part of its text, and is shown where nothing else differs. */
+export function withCallIds([before, was]: [Block, string], [after, is]: [Block, string]): [string, string] {
+  if (was !== is || before.toolCallId === after.toolCallId) return [was, is];
+  return [`id: ${before.toolCallId ?? ''}\n${was}`, `id: ${after.toolCallId ?? ''}\n${is}`];
+}
+
+export function describeTextChange({ kind, line, column, values }: TextChange): string {
+  const place = `line ${line}, column ${column} of its text`;
+  if (values)
+    return `${CHANGE_NAMES[kind]} changed at ${place}: “${values.before}” became “${values.after}”.`;
+  if (kind === 'text') return `The first difference is at ${place}.`;
+  const what = { 'key-order': 'the order of JSON keys', 'line-order': 'the order of lines' }[kind as string];
+  return `Only ${what ?? 'white space'} differs, from ${place} on.`;
 }

@@ -1,0 +1,67 @@
+import { cacheRulesOf } from '../../providers/cache-rules';
+import { traitsOf } from '../../providers/models';
+import type { Analysis, CallFacts } from '../facts';
+import { inOrderSent, type Sent } from './clock';
+import type { Prefix } from './prefix';
+import { controlOf, Layouts, type Layout } from './requests';
+
+// A break compares two calls of one thread. What conversations fail to share shows in their first calls.
+
+export interface Opening extends Sent<CallFacts> {
+  layout: Layout;
+}
+
+/** A first call that began like an earlier one, and did not read that beginning from cache. */
+export interface Unshared {
+  opening: Opening;
+  earlier: Opening;
+  shared: Prefix;
+  /** The longest part of `shared` that the earlier call had marked, or 0. */
+  markedTokens: number;
+}
+
+/** Estimated sizes and billed reads never agree to the token. */
+export const LEAST_READ_SHARE = 0.8;
+
+/** The first call of each thread that is recorded whole and asks for caching, in the order sent. */
+export function openingsOf({ threads }: Analysis): Opening[] {
+  if (threads.length < 2) return [];
+  const isWanted = ({ call, cacheBasis }: CallFacts): boolean =>
+    call.isWholeRequest && cacheBasis !== null && controlOf(call) !== undefined;
+  return inOrderSent(threads.map(({ calls }) => calls.slice(0, 1).filter(isWanted)))
+    .map((sent) => ({ ...sent, layout: new Layouts().of(sent.facts) }))
+    .filter(({ layout }) => layout.breakpoints.length > 0);
+}
+
+/** The earlier call's entries were still alive, or no time says otherwise. */
+export function isInTime(earlier: Opening, later: Opening): boolean {
+  const { lifetime } = earlier.facts;
+  return (
+    later.timeMs === null || earlier.timeMs === null || later.timeMs - earlier.timeMs <= (lifetime?.ms ?? 0)
+  );
+}
+
+export function findUnshared(analysis: Analysis): Unshared[] {
+  const holders = new Map<string, Opening>();
+  return openingsOf(analysis).flatMap((opening) => {
+    const { call, usage } = opening.facts;
+    const rules = cacheRulesOf(call.model);
+    if (rules?.matching !== 'breakpoints') return [];
+    let found: Unshared | undefined;
+    let prefix: Prefix | null = opening.layout.end;
+    for (; prefix && prefix.tokens >= rules.leastTokens; prefix = prefix.previous) {
+      const key = `${traitsOf(call.model).name} ${prefix.key}`;
+      const earlier = holders.get(key);
+      holders.set(key, opening);
+      if (!found && earlier && isInTime(earlier, opening))
+        found = { opening, earlier, shared: prefix, markedTokens: markedWithin(earlier, prefix) };
+    }
+    return found && usage.cacheReadTokens < found.shared.tokens * LEAST_READ_SHARE ? found : [];
+  });
+}
+
+/** Goes by position, since two threads can size one block differently. */
+function markedWithin({ layout }: Opening, shared: Prefix): number {
+  const marked = layout.breakpoints.findLast(({ prefix }) => prefix.position <= shared.position);
+  return Math.min(marked?.prefix.tokens ?? 0, shared.tokens);
+}

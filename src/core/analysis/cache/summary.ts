@@ -1,0 +1,84 @@
+import type { CacheLoss, CacheSummary } from '../../model/cache';
+import { plural } from '../../model/display';
+import { cacheRulesOf } from '../../providers/cache-rules';
+import { sum } from '../apportion';
+import { sumUsd } from '../bill';
+import type { Analysis, CallFacts, ThreadFacts } from '../facts';
+import { groupBy } from '../group';
+import { isOutOfOrder } from './clock';
+import { noCacheCostUsd, perfectCostUsd } from './economy';
+
+export function summarizeCache({ threads, totals, catalogue }: Analysis): CacheSummary {
+  const calls = threads.flatMap((thread) => thread.calls);
+  const isKnown = calls.some(({ cacheBasis }) => cacheBasis);
+  const perfect = threads.flatMap((thread) =>
+    thread.calls.map((facts, index) => perfectCostUsd(thread.calls[index - 1], facts)),
+  );
+  return {
+    basis: !isKnown
+      ? null
+      : calls.every(({ cacheBasis }) => cacheBasis === 'billed')
+        ? 'billed'
+        : 'estimated',
+    costUsd: isKnown ? totals.costUsd : null,
+    noCacheCostUsd: sumUsd(calls.map((facts) => noCacheCostUsd(facts, catalogue))),
+    perfectCostUsd: sumUsd(perfect),
+    losses: lossesOf(threads),
+    limits: limitsOf(threads),
+  };
+}
+
+export function lossesOf(threads: ThreadFacts[]): CacheLoss[] {
+  const all = threads.flatMap(({ calls, index: thread }) =>
+    calls.flatMap(({ cacheBreak, index: call }) =>
+      cacheBreak ? { ...cacheBreak, at: { thread, call } } : [],
+    ),
+  );
+  const losses = [...groupBy(all, ({ cause }) => cause)].map(([cause, breaks]) => ({
+    cause,
+    breaks: breaks.length,
+    lostTokens: sum(breaks.map(({ lostTokens }) => lostTokens)),
+    extraCostUsd: sumUsd(breaks.map(({ extraCostUsd }) => extraCostUsd)),
+    largestAt: breaks.reduce((a, b) => (b.lostTokens > a.lostTokens ? b : a)).at,
+  }));
+  return losses.sort((a, b) => (b.extraCostUsd ?? 0) - (a.extraCostUsd ?? 0) || b.lostTokens - a.lostTokens);
+}
+
+/** Each tests a call, given the one before it, and words the limit for a count of calls. */
+const LIMITS: [(facts: CallFacts, before: CallFacts | undefined) => boolean, (calls: string) => string][] = [
+  [
+    ({ call }) => !cacheRulesOf(call.model),
+    (calls) =>
+      `The cache rules of the model are unknown for ${calls}, so nothing is predicted and expiry is not judged.`,
+  ],
+  [
+    ({ call, cacheBasis }) => !cacheBasis && cacheRulesOf(call.model)?.matching === 'unpromised',
+    (calls) => `Gemini promises no cache hits, so those of ${calls} without usage are unknown.`,
+  ],
+  [
+    ({ call, cacheBasis }) => !cacheBasis && cacheRulesOf(call.model)?.isOptIn === true,
+    (calls) => `Neither usage nor cache markers are recorded for ${calls}, so what they read is unknown.`,
+  ],
+  [
+    ({ cacheBasis }) => cacheBasis === 'estimated',
+    (calls) =>
+      `No usage is recorded for ${calls}. Reads and writes are predicted from the provider's rules, starting with an empty cache.`,
+  ],
+  [
+    ({ call, cacheBasis }, before) => cacheBasis !== null && before !== undefined && call.timeMs === null,
+    (calls) => `No time is recorded for ${calls}, so expiry is neither predicted nor given as a cause there.`,
+  ],
+  [
+    (facts, before) => isOutOfOrder(before, facts),
+    (calls) => `Time runs backwards at ${calls}, so expiry is not judged around there.`,
+  ],
+];
+
+function limitsOf(threads: ThreadFacts[]): string[] {
+  return LIMITS.flatMap(([test, words]) => {
+    const counts = threads.map(
+      ({ calls }) => calls.filter((facts, index) => test(facts, calls[index - 1])).length,
+    );
+    return sum(counts) > 0 ? words(plural(sum(counts), 'call')) : [];
+  });
+}
