@@ -1,5 +1,6 @@
 import type { ComponentType } from 'preact';
 import { BlocksTab } from './blocks/blocks-tab';
+import { CacheTab } from './cache/cache-tab';
 import { AgentsTab } from './tabs/agents';
 import { ChangesTab } from './tabs/changes';
 import { CompareTab } from './tabs/compare';
@@ -20,6 +21,7 @@ export interface Tab {
 export const TABS: Tab[] = [
   { id: 'blocks', name: 'Blocks', Body: BlocksTab },
   { id: 'changes', name: 'Changes', Body: ChangesTab },
+  { id: 'cache', name: 'Cache', Body: CacheTab },
   { id: 'instructions', name: 'Instructions', Body: InstructionsTab },
   { id: 'findings', name: 'Findings', Body: FindingsTab },
   { id: 'tasks', name: 'Tasks', Body: TasksTab },

@@ -1,21 +1,44 @@
 import type { JSX } from 'preact';
-import { CAUSE_NAMES } from '../../src/core/model/cache';
-import { formatTokens, formatUsd } from '../../src/core/model/display';
+import { useEffect, useState } from 'preact/hooks';
+import { CAUSE_NAMES, CERTAINTY_WORDS } from '../../src/core/model/cache';
+import { describeExpiry } from '../../src/core/model/cache-expiry';
+import type { CacheExpiry } from '../../src/core/model/cache-views';
+import { formatTokens, formatUsd, plural } from '../../src/core/model/display';
 import type { CallView } from '../../src/core/model/views';
 import { Icon } from '../controls';
-import { percent, SourceLink } from './basics';
+import { useSend } from '../host';
+import { LinkButton, percent, SourceLink } from './basics';
 
-/** Under the window: how far the cache was read, what was written to it, and where it broke. */
-export function CacheLine({ call }: { call: CallView }): JSX.Element {
-  const { inputTokens, cacheReadTokens, cacheWriteTokens, cacheBreak, basis } = call;
+type Break = NonNullable<CallView['cacheBreak']>;
+
+const TICK_MS = 1000;
+
+/** Under the window: how far the cache was read, what was written to it, its markers, and where it broke. */
+export function CacheLine({
+  call,
+  isInCacheTab = false,
+}: {
+  call: CallView;
+  isInCacheTab?: boolean;
+}): JSX.Element {
+  const { inputTokens, cacheReadTokens, cacheWriteTokens, cacheBreak, cache } = call;
+  const send = useSend();
+  const { basis, markers, expiry } = cache;
+  if (!basis) return <p class="cache-key muted">What this call read from cache is unknown.</p>;
+  const inspect = (): void => {
+    send('selectTab', { tab: 'cache' });
+    send('act', { action: 'inspect' });
+  };
+  const onInspect = isInCacheTab ? undefined : inspect;
   const parts = [
     { kind: 'read', words: 'read from cache', tokens: cacheReadTokens },
     { kind: 'written', words: 'written', tokens: cacheWriteTokens },
-    { kind: 'plain', words: 'not cached', tokens: inputTokens - cacheReadTokens - cacheWriteTokens },
+    { kind: 'plain', words: 'paid in full', tokens: inputTokens - cacheReadTokens - cacheWriteTokens },
   ].filter(({ tokens }) => tokens > 0);
+  const at = (tokenOffset: number): Record<string, string> => ({ left: percent(tokenOffset / inputTokens) });
   return (
     <>
-      <div class="cache-line" aria-hidden="true">
+      <div class="cache-line">
         {parts.map(({ kind, tokens }) => (
           <div
             key={kind}
@@ -24,57 +47,111 @@ export function CacheLine({ call }: { call: CallView }): JSX.Element {
             style={{ width: percent(tokens / inputTokens) }}
           />
         ))}
+        {markers.map(({ tokenOffset, ttl, isAutomatic }, index) => {
+          const words = `${isAutomatic ? 'Automatic cache' : 'Cache'} marker at ${formatTokens(tokenOffset, 'estimated')}, lifetime ${ttl}`;
+          return (
+            <span
+              key={index}
+              class="cache-marker"
+              role="img"
+              aria-label={words}
+              title={words}
+              style={at(tokenOffset)}
+            />
+          );
+        })}
         {cacheBreak && (
-          <span class="break-mark" style={{ left: percent(cacheBreak.tokenOffset / inputTokens) }}>
+          <button
+            type="button"
+            class="break-mark"
+            aria-label="Explain the cache break"
+            title={CAUSE_NAMES[cacheBreak.cause]}
+            disabled={!onInspect}
+            style={at(cacheBreak.tokenOffset)}
+            onClick={onInspect}
+          >
             <Icon name="close" />
-          </span>
+          </button>
         )}
       </div>
       <div class="cache-key muted">
         {parts.map(({ kind, words, tokens }) => (
           <span key={kind}>
-            <span class="cache-part" data-kind={kind} />{' '}
-            {formatTokens(tokens, basis === 'billed' ? basis : 'estimated')} {words}
+            <span class="cache-part" data-kind={kind} /> {formatTokens(tokens, basis)} {words}
           </span>
         ))}
+        {markers.length > 0 && (
+          <span>
+            <span class="cache-marker" /> {plural(markers.length, 'marker')}
+          </span>
+        )}
+        {basis === 'estimated' && <span>predicted, not billed</span>}
       </div>
-      {cacheBreak && <BreakNote cacheBreak={cacheBreak} />}
+      <ul class="notes">
+        {cacheBreak && <BreakNote cacheBreak={cacheBreak} onInspect={onInspect} />}
+        {expiry && <ExpiryNote expiry={expiry} />}
+      </ul>
     </>
   );
 }
 
-function BreakNote({ cacheBreak }: { cacheBreak: NonNullable<CallView['cacheBreak']> }): JSX.Element {
-  const { cause, certainty, tokenOffset, lostTokens, extraCostUsd, evidence, block } = cacheBreak;
+function BreakNote({ cacheBreak, onInspect }: { cacheBreak: Break; onInspect?: () => void }): JSX.Element {
+  const { cause, certainty, lostTokens, extraCostUsd, evidence, basis, change } = cacheBreak;
   return (
-    <ul class="notes">
-      <li class="break-note">
-        <span class="break-mark">
-          <Icon name="close" />
-        </span>
+    <li class="break-note">
+      <span class="break-mark">
+        <Icon name="close" />
+      </span>
+      <div>
         <div>
-          <div>
-            {CAUSE_NAMES[cause]}: {formatTokens(lostTokens)} lost
-            {extraCostUsd !== null && `, ${formatUsd(extraCostUsd, 'estimated')} extra`}
-          </div>
-          <div class="muted">
-            {evidence} {cause !== 'unknown' && `(${certainty})`}
-          </div>
-          <div class="muted">
-            Reading stopped at {tokenOffset === 0 ? 'the start' : formatTokens(tokenOffset)}
-            {block && (
-              <>
-                , in{' '}
-                {block.id === null ? (
-                  'the unrecorded part'
-                ) : (
-                  <SourceLink place={block}>{block.label}</SourceLink>
-                )}
-              </>
-            )}
-            .
-          </div>
+          {CAUSE_NAMES[cause]}: {formatTokens(lostTokens, basis)} lost
+          {extraCostUsd !== null && `, ${formatUsd(extraCostUsd, 'estimated')} extra`}
+          {cause !== 'unknown' && (
+            <span class="muted"> · {onInspect ? certainty : CERTAINTY_WORDS[certainty]}</span>
+          )}
+        </div>
+        <div class="muted">
+          {evidence} <WhereReadingStopped cacheBreak={cacheBreak} />
+        </div>
+        {onInspect && change && <LinkButton onClick={onInspect}>Show the difference</LinkButton>}
+      </div>
+    </li>
+  );
+}
+
+function WhereReadingStopped({
+  cacheBreak: { tokenOffset, basis, block },
+}: {
+  cacheBreak: Break;
+}): JSX.Element {
+  if (tokenOffset === 0) return <>Nothing was read.</>;
+  const stopped = `Reading stopped at ${formatTokens(tokenOffset, basis)}`;
+  if (!block) return <>{stopped}.</>;
+  if (block.id === null) return <>{stopped}, in the unrecorded part.</>;
+  return (
+    <>
+      {stopped}, at <SourceLink place={block}>{block.label}</SourceLink>
+    </>
+  );
+}
+
+function ExpiryNote({ expiry }: { expiry: CacheExpiry }): JSX.Element | null {
+  const [nowMs, setNowMs] = useState(Date.now);
+  const words = describeExpiry(expiry, nowMs);
+  const isShown = words !== null;
+  useEffect(() => {
+    setNowMs(Date.now());
+    const timer = isShown ? setInterval(() => setNowMs(Date.now()), TICK_MS) : undefined;
+    return () => clearInterval(timer);
+  }, [isShown, expiry.atMs]);
+  return (
+    words && (
+      <li class="expiry-note">
+        <Icon name="watch" />
+        <div>
+          {words.when} <span class="muted">{words.cost}</span>
         </div>
       </li>
-    </ul>
+    )
   );
 }

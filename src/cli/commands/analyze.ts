@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
-import type { Analysis } from '../../core/analysis/facts';
-import type { Finding } from '../../core/model/finding';
-import { buildCallView } from '../../core/report/call-view';
+import { summarizeCache } from '../../core/analysis/cache/summary';
+import { buildCacheDiff } from '../../core/report/cache-diff';
+import { buildCallView, factsAt } from '../../core/report/call-view';
 import { checkLimits, type Limits } from '../../core/report/limits';
+import type { Profile } from '../../core/report/profile';
 import { buildReport } from '../../core/report/report';
 import { buildTimeline, buildTraceView } from '../../core/report/trace-view';
 import { addExportOptions, writeExports, type ExportOptions } from '../export';
@@ -35,17 +36,19 @@ async function runAnalyze(path: string, options: Options): Promise<void> {
   if (await writeExports(profile, options)) return reportLimits(limits);
   if (options.json)
     printJson({ ...buildReport(analysis, findings, showPath), ...(limits.length > 0 && { limits }) });
-  else printTrace(analysis, findings, options);
+  else await printTrace(profile, options);
   reportLimits(limits);
 }
 
-function printTrace(analysis: Analysis, findings: Finding[], options: Options): void {
+async function printTrace(profile: Profile, options: Options): Promise<void> {
+  const { analysis, findings } = profile;
   const at = findCall(analysis, options.call);
   printLines(
     traceLines(
       buildTraceView(analysis, findings),
       buildTimeline(analysis, at.thread),
       buildCallView(analysis, at),
+      { summary: summarizeCache(analysis), diff: await buildCacheDiff(profile, factsAt(analysis, at)) },
     ),
   );
 }

@@ -1,9 +1,10 @@
 import colors from 'picocolors';
-import { CAUSE_NAMES } from '../../core/model/cache';
+import type { CacheDiff } from '../../core/model/cache-views';
 import { formatShare, formatTokens, preview } from '../../core/model/display';
 import { LAYER_WORDS } from '../../core/model/layers';
 import type { CallView, LayerView } from '../../core/model/views';
-import { columns, estimatedUsd, heading, LAYER_MARKS, plainText, wrap } from '../terminal';
+import { columns, heading, LAYER_MARKS, plainText, wrap } from '../terminal';
+import { breakLines, cacheRowLines } from './cache';
 
 const BAR_COLUMNS = 20;
 const ROW_COLUMNS = 56;
@@ -37,7 +38,7 @@ function layerRow({ layer, tokens, basis, largest }: LayerView, inputTokens: num
   return `  ${paint(letter)} ${LAYER_WORDS[layer].name.padEnd(13)}${paint(bar)} ${figures}  ${example}`.trimEnd();
 }
 
-export function windowLines(call: CallView): string[] {
+export function windowLines(call: CallView, diff: CacheDiff | null): string[] {
   const width = columns() - 4;
   const tokensAt = Array.from({ length: width }, (_, column) => ((column + 0.5) / width) * call.inputTokens);
   const columnOf = (tokenOffset: number): number =>
@@ -47,42 +48,22 @@ export function windowLines(call: CallView): string[] {
       call.segments.findLast((segment) => segment.tokenOffset <= tokens)?.largest.layer ?? 'unrecorded';
     return LAYER_MARKS[layer].paint(LAYER_MARKS[layer].letter);
   });
-  const { middle, cacheBreak } = call;
+  const { middle } = call;
   const middleRow: string[] = tokensAt.map((tokens) =>
     middle && tokens >= middle.startTokens && tokens <= middle.endTokens ? '·' : ' ',
   );
   for (const pin of call.pins) middleRow[columnOf(pin.tokenOffset)] = colors.yellow('▲');
-  const cacheRow: string[] = tokensAt.map((tokens) => (tokens < call.cacheReadTokens ? '━' : '┄'));
-  if (cacheBreak) cacheRow[columnOf(cacheBreak.tokenOffset)] = colors.yellow('x');
   return [
     ...heading(`WINDOW, IN ORDER · ${call.regime.name} (${call.regime.words})`),
     `  ${order.join('')}`,
     ...(middle ? [`  ${middleRow.join('')}`.trimEnd()] : []),
-    `  ${cacheRow.join('')}`,
-    colors.dim(
-      `  ${middle ? '· the middle, ' : ''}━ read from cache (${formatTokens(call.cacheReadTokens, call.basis)}), ┄ not read`,
-    ),
+    ...cacheRowLines(call, tokensAt, columnOf),
     ...call.pins.flatMap((pin) =>
       wrap(
         `▲ “${preview(pin.quote, 100)}” ${formatTokens(pin.tokensFromEnd, 'estimated')} from the end`,
         '  ',
       ),
     ),
-    ...(cacheBreak ? breakLines(cacheBreak) : []),
+    ...breakLines(call, diff),
   ];
-}
-
-function breakLines({
-  cause,
-  block,
-  tokenOffset,
-  lostTokens,
-  evidence,
-  extraCostUsd,
-}: NonNullable<CallView['cacheBreak']>): string[] {
-  const place = `at ${formatTokens(tokenOffset)}${block ? `, in “${block.label}”` : ''}`;
-  return wrap(
-    `x ${CAUSE_NAMES[cause]} ${place}: ${formatTokens(lostTokens)} lost, ${estimatedUsd(extraCostUsd)} extra. ${evidence}`,
-    '  ',
-  );
 }

@@ -1,20 +1,29 @@
 import colors from 'picocolors';
+import type { CacheSummary } from '../../core/model/cache';
+import type { CacheDiff } from '../../core/model/cache-views';
 import { formatShare, formatTokens, formatUsd, plural, preview } from '../../core/model/display';
 import type { CallView, ThreadView, Timeline, TraceView } from '../../core/model/views';
 import { columns, heading, plainText, showPath } from '../terminal';
+import { cacheLines } from './cache';
 import { budgetLines, windowLines } from './call';
 import { findingLines, notApplicableLines } from './findings';
 import { sparkline } from './sparkline';
 
 const MOST_THREADS = 10;
 
-export function traceLines(trace: TraceView, timeline: Timeline, call: CallView): string[] {
+export function traceLines(
+  trace: TraceView,
+  timeline: Timeline,
+  call: CallView,
+  cache: { summary: CacheSummary; diff: CacheDiff | null },
+): string[] {
   return [
     colors.bold(plainText(`${trace.formatName} · ${preview(trace.title)}`)),
     totalsLine(trace),
     ...budgetLines(call),
-    ...windowLines(call),
+    ...windowLines(call, cache.diff),
     ...timelineLines(timeline),
+    ...cacheLines(cache.summary, call),
     ...threadLines(trace.threads),
     ...heading('FINDINGS'),
     ...(trace.findings.length > 0 ? trace.findings.flatMap(findingLines) : ['  None.']),

@@ -126,7 +126,7 @@ export const CAUSE_NAMES: Record<BreakCause, string> = {
   unknown: 'Cause unknown',
 };
 
-export const CAUSE_REMEDIES: Record<BreakCause, string> = {
+const CAUSE_REMEDIES: Record<BreakCause, string> = {
   expired: 'Use the longer cache lifetime, or compact before a long pause so that less is paid for again.',
   'model-changed':
     'Each model has its own cache. Switch at the start of a task, or hand the work to a sub-agent.',
@@ -144,3 +144,22 @@ export const CAUSE_REMEDIES: Record<BreakCause, string> = {
   'lookback-exceeded': 'Keep a second marker where the call before had its last one.',
   unknown: 'Log the whole requests, or turn on the provider’s cache diagnostics, to see what differs.',
 };
+
+const MOVE_IT = 'Move it into a message after the last cache marker, so that the prefix stays the same.';
+const SERIALISE = 'Serialise it the same way each time: sorted keys, a fixed order and fixed spacing.';
+const CHANGE_REMEDIES: Partial<Record<ChangeKind | TextChangeKind, string>> = {
+  timestamp: MOVE_IT,
+  id: MOVE_IT,
+  'key-order': SERIALISE,
+  'line-order': SERIALISE,
+  spacing: SERIALISE,
+  'tools-reordered': 'Sort the tools by name before each request.',
+  'window-slid':
+    'A sliding window misses on every call. Let the history grow, then drop a large part at once.',
+};
+
+/** The remedy for the kind of change, where that change is the cause and has one of its own. */
+export function remedyOf(cause: BreakCause, change?: ChangeKind | TextChangeKind): string {
+  const isEdit = cause === 'tools-changed' || cause === 'system-changed' || cause === 'history-edited';
+  return (isEdit && change && CHANGE_REMEDIES[change]) || CAUSE_REMEDIES[cause];
+}

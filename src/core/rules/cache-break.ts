@@ -2,35 +2,15 @@ import { differenceAt } from '../analysis/cache/breaks';
 import { lossesOf } from '../analysis/cache/summary';
 import { describeTextChange, textChangeOf } from '../analysis/cache/text-change';
 import type { Analysis, CallFacts, ThreadFacts } from '../analysis/facts';
-import {
-  CAUSE_NAMES,
-  CAUSE_REMEDIES,
-  type BreakCause,
-  type CacheBreak,
-  type CacheLoss,
-  type ChangeKind,
-  type TextChangeKind,
-} from '../model/cache';
+import { CAUSE_NAMES, remedyOf, type BreakCause, type CacheBreak, type CacheLoss } from '../model/cache';
 import type { Place } from '../model/block';
 import { formatTokens } from '../model/display';
+import { callName } from './evidence';
 import type { ReadTexts, Rule, RuleFinding } from './rule';
 
 /** The run asked for these, so no saving is claimed. */
 const INTENDED: BreakCause[] = ['compaction', 'rewind'];
 const HARD_TO_AVOID: BreakCause[] = [...INTENDED, 'thinking-dropped', 'unknown'];
-
-const MOVE_IT = 'Move it into a message after the last cache marker, so that the prefix stays the same.';
-const SERIALISE = 'Serialise it the same way each time: sorted keys, a fixed order and fixed spacing.';
-const CHANGE_REMEDIES: Partial<Record<ChangeKind | TextChangeKind, string>> = {
-  timestamp: MOVE_IT,
-  id: MOVE_IT,
-  'key-order': SERIALISE,
-  'line-order': SERIALISE,
-  spacing: SERIALISE,
-  'tools-reordered': 'Sort the tools by name before each request.',
-  'window-slid':
-    'A sliding window misses on every call. Let the history grow, then drop a large part at once.',
-};
 
 /** One finding for each cause, with the total of its breaks. */
 export const cacheBreak: Rule = {
@@ -55,18 +35,17 @@ async function describe(loss: CacheLoss, { threads }: Analysis, textsOf: ReadTex
   const difference = cause === 'unknown' ? null : differenceAt(thread.calls, facts);
   const textChange = difference && (await textChangeOf(difference, textsOf));
   const total = formatTokens(lostTokens, largest.basis);
-  const call = `${at.call + 1}${at.thread > 0 ? ` of “${thread.thread.title}”` : ''}`;
+  const call = callName(thread, at.call);
   const opening =
     breaks === 1
-      ? `Call ${call} lost ${total} cached tokens.`
-      : `${breaks} calls lost ${total} cached tokens in all, and call ${call} lost the most: ${formatTokens(largest.lostTokens, largest.basis)}.`;
-  const isOwnRemedy = difference && cause !== 'expired' && !INTENDED.includes(cause);
+      ? `The cache broke at ${call}, which lost ${total} tokens.`
+      : `${breaks} calls lost ${total} cached tokens in all, and ${call} lost the most: ${formatTokens(largest.lostTokens, largest.basis)}.`;
   const { file, line } = placeOf(facts, difference?.after?.source);
   return {
     severity: HARD_TO_AVOID.includes(cause) ? 'info' : 'warning',
     title: `${CAUSE_NAMES[cause]}${breaks > 1 ? `, ${breaks} times` : ''}: ${total} cached tokens lost`,
     message: [opening, largest.evidence, ...(textChange ? [describeTextChange(textChange)] : [])].join(' '),
-    remedy: (isOwnRemedy && CHANGE_REMEDIES[textChange?.kind ?? difference.kind]) || CAUSE_REMEDIES[cause],
+    remedy: remedyOf(cause, textChange && textChange.kind !== 'text' ? textChange.kind : difference?.kind),
     file,
     line,
     at,

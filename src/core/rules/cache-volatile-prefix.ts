@@ -8,12 +8,11 @@ import { storedTokens } from '../analysis/cache/stored';
 import { describeTextChange, textChangeOf } from '../analysis/cache/text-change';
 import type { Analysis, CallFacts } from '../analysis/facts';
 import { groupBy } from '../analysis/group';
-import { CHANGE_NAMES } from '../model/cache';
+import { CHANGE_NAMES, remedyOf } from '../model/cache';
 import { formatTokens, plural } from '../model/display';
 import { findVolatile } from '../model/volatile';
 import type { ReadTexts, Rule, RuleFinding } from './rule';
 
-const REMEDY = 'Move it into a message after the last cache marker, so that the prefix stays the same.';
 const MOST_COMPARED = 3;
 /** A timestamp or an id keeps about its length. */
 const MOST_GROWTH_BYTES = 32;
@@ -50,7 +49,7 @@ async function suspectedIn(facts: CallFacts, textsOf: ReadTexts): Promise<RuleFi
         severity: 'warning',
         title: `${CHANGE_NAMES[found.kind]} stands in the cached prefix`,
         message: `The system prompt holds “${found.text}”, inside the ${formatTokens(tokens, 'estimated')} tokens that this request caches. Whenever it changes, the next request pays for the prefix again from there on.`,
-        remedy: REMEDY,
+        remedy: remedyOf('system-changed', found.kind),
         file: block.source.file,
         line: block.source.line,
         at: { thread: 0, call: 0 },
@@ -97,7 +96,7 @@ async function seenAcross(analysis: Analysis, textsOf: ReadTexts): Promise<RuleF
       severity: 'warning',
       title: `${CHANGE_NAMES[change.kind]} in the prefix: ${formatTokens(tokens, 'estimated')} tokens paid again`,
       message: `${plural(group.length, 'conversation')} could not read what an earlier one had cached, because ${where} differs. ${describeTextChange(change)}`,
-      remedy: REMEDY,
+      remedy: remedyOf('system-changed', change.kind),
       file: difference.after.source.file,
       line: difference.after.source.line,
       at: { thread: opening.thread, call: 0 },

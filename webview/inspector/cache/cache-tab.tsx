@@ -1,0 +1,78 @@
+import type { JSX } from 'preact';
+import { remedyOf } from '../../../src/core/model/cache';
+import type { CacheOverview } from '../../../src/core/model/cache-views';
+import { formatShare } from '../../../src/core/model/display';
+import type { CallView } from '../../../src/core/model/views';
+import { Icon } from '../../controls';
+import { useQuery, useSend, useTrace } from '../../host';
+import { LinkButton, Section } from '../../parts/basics';
+import { CacheLine } from '../../parts/cache-line';
+import './cache.css';
+import { HitRates } from './hit-rates';
+import { RequestDiff } from './request-diff';
+import { RunEconomy } from './run-economy';
+
+/** The selected call's use of the cache and its break, beside what the cache did for the whole run. */
+export function CacheTab(): JSX.Element {
+  const { at } = useTrace();
+  const { value: call, error } = useQuery('call', { at });
+  const overview = useQuery('cacheOverview', { thread: at.thread }).value;
+  return (
+    <div class="split cache-tab">
+      <div class="cache-column">
+        {error && <p role="alert">{error}</p>}
+        {call && <SelectedCall call={call} breaks={overview?.breaks ?? []} />}
+        {overview && <HitRates overview={overview} />}
+      </div>
+      {overview && <RunEconomy overview={overview} />}
+    </div>
+  );
+}
+
+function SelectedCall({ call, breaks }: { call: CallView; breaks: CacheOverview['breaks'] }): JSX.Element {
+  const { at, cache, cacheBreak, cacheReadTokens, inputTokens } = call;
+  const { value: diff, error } = useQuery('cacheDiff', cacheBreak?.change ? { at } : null);
+  // The last answer stays while the next is on its way, and may be of another call.
+  const ownDiff = diff?.after.call === at.call ? diff : null;
+  const hitRate = cache.basis && inputTokens > 0 && ` · ${formatShare(cacheReadTokens / inputTokens)} read`;
+  return (
+    <Section title={`Call ${at.call + 1}${hitRate || ''}`} aside={<BreakLinks breaks={breaks} />}>
+      <CacheLine call={call} isInCacheTab />
+      {cacheBreak && (
+        <p class="cache-remedy">
+          <Icon name="lightbulb" />
+          <span>{remedyOf(cacheBreak.cause, ownDiff?.kind)}</span>
+        </p>
+      )}
+      {!cacheBreak && cache.basis && at.call > 0 && (
+        <p class="muted cache-quiet">The cache did not break at this call.</p>
+      )}
+      {error && <p role="alert">{error}</p>}
+      {ownDiff && <RequestDiff diff={ownDiff} />}
+    </Section>
+  );
+}
+
+function BreakLinks({ breaks }: { breaks: CacheOverview['breaks'] }): JSX.Element {
+  const send = useSend();
+  const { at } = useTrace();
+  const targets = [
+    { words: 'Previous break', target: breaks.findLast(({ call }) => call < at.call) },
+    { words: 'Next break', target: breaks.find(({ call }) => call > at.call) },
+  ];
+  return (
+    <span class="break-links">
+      {targets.map(
+        ({ words, target }) =>
+          target && (
+            <LinkButton
+              key={words}
+              onClick={() => send('selectCall', { thread: at.thread, call: target.call })}
+            >
+              {words}
+            </LinkButton>
+          ),
+      )}
+    </span>
+  );
+}

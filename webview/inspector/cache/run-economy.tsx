@@ -1,0 +1,83 @@
+import type { JSX } from 'preact';
+import { CAUSE_NAMES, type CacheLoss } from '../../../src/core/model/cache';
+import type { CacheOverview } from '../../../src/core/model/cache-views';
+import { formatShare, formatTokens, formatUsd } from '../../../src/core/model/display';
+import { useSend, useTrace } from '../../host';
+import { LinkButton, percent, Section } from '../../parts/basics';
+import { Table, type Column } from '../tabs/table';
+
+/** The run's cost between its two bounds, and what the breaks of each cause cost. */
+export function RunEconomy({ overview }: { overview: CacheOverview }): JSX.Element {
+  const { cacheHitRate } = useTrace().trace.totals;
+  const { basis, losses, limits } = overview;
+  return (
+    <div class="cache-column">
+      <Section
+        title="Whole run"
+        aside={cacheHitRate !== null && `${formatShare(cacheHitRate)} read from cache`}
+      >
+        <Costs overview={overview} />
+      </Section>
+      {losses.length > 0 ? (
+        <Losses overview={overview} />
+      ) : (
+        basis && <p class="muted">The cache never broke.</p>
+      )}
+      {limits.map((limit) => (
+        <p key={limit} class="muted small">
+          {limit}
+        </p>
+      ))}
+    </div>
+  );
+}
+
+function Costs({ overview }: { overview: CacheOverview }): JSX.Element {
+  const { basis, costUsd, noCacheCostUsd, perfectCostUsd } = overview;
+  if (noCacheCostUsd === null) return <p class="muted">A model of this run has no price.</p>;
+  const rows = [
+    { name: 'No cache', usd: noCacheCostUsd, meaning: 'Every input token at the plain price' },
+    { name: 'This run', usd: costUsd, meaning: "At the provider's list prices", isOwn: true },
+    {
+      name: 'Perfect cache',
+      usd: perfectCostUsd,
+      meaning: 'Had each call read all that the call before it sent',
+    },
+  ];
+  const mostUsd = Math.max(noCacheCostUsd, costUsd ?? 0);
+  return (
+    <div class="cache-costs">
+      {rows.map(({ name, usd, meaning, isOwn }) => (
+        <div key={name} title={meaning} data-own={isOwn}>
+          <span>{name}</span>
+          <span class="cost-bar" style={{ width: percent((usd ?? 0) / mostUsd) }} />
+          <span class="figure">
+            {usd === null ? 'unknown' : formatUsd(usd, (isOwn && basis) || 'estimated')}
+          </span>
+        </div>
+      ))}
+    </div>
+  );
+}
+
+function Losses({ overview: { losses, basis } }: { overview: CacheOverview }): JSX.Element {
+  const send = useSend();
+  const columns: Column<CacheLoss>[] = [
+    {
+      name: 'Loss by cause',
+      class: 'name',
+      meaning: 'A cause leads to its largest break',
+      cell: ({ cause, largestAt }) => (
+        <LinkButton onClick={() => send('selectCall', largestAt)}>{CAUSE_NAMES[cause]}</LinkButton>
+      ),
+    },
+    { name: 'Breaks', class: 'figure', cell: ({ breaks }) => breaks },
+    {
+      name: 'Lost',
+      class: 'figure',
+      cell: ({ lostTokens }) => formatTokens(lostTokens, basis ?? 'estimated'),
+    },
+    { name: 'Extra', class: 'figure', cell: ({ extraCostUsd }) => formatUsd(extraCostUsd, 'estimated') },
+  ];
+  return <Table label="Loss by cause" columns={columns} items={losses} />;
+}
