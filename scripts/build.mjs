@@ -18,7 +18,11 @@ const programs = [
   {
     // The CLI and the engine share chunks, and a dynamic import costs nothing until it is needed.
     ...node,
-    entryPoints: { cli: 'src/cli/main.ts', engine: 'src/engine/main.ts' },
+    entryPoints: {
+      cli: 'src/cli/main.ts',
+      engine: 'src/engine/main.ts',
+      prompts: 'src/engine/prompts/main.ts',
+    },
     format: 'esm',
     splitting: true,
     // In one folder, so that the estimator's tables are beside whichever chunk reads them.

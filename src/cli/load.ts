@@ -2,12 +2,22 @@ import { resolve } from 'node:path';
 import type { Analysis } from '../core/analysis/facts';
 import type { CallRef } from '../core/model/finding';
 import { InputError } from '../core/model/input-error';
+import { mayBePrompt } from '../core/model/prompt-files';
 import type { Profile } from '../core/report/profile';
 import { OpenTrace } from '../engine/open-trace';
 import { loadSettings } from '../engine/settings-file';
 
 export async function loadProfile(path: string, run?: number): Promise<Profile> {
   return new OpenTrace(resolve(path), run).profile(await loadSettings(process.cwd()));
+}
+
+/** A prompt file is a window of one call. Where it is none either, the reason why it is no trace stands. */
+export async function loadPromptInstead(path: string, traceError: unknown): Promise<Profile> {
+  if (!(traceError instanceof InputError) || !mayBePrompt(path)) throw traceError;
+  const { profilePath } = await import('../engine/prompts');
+  const profile = await profilePath(path, {}, { isTrusted: false }).catch(() => undefined);
+  if (!profile) throw traceError;
+  return profile;
 }
 
 /** By its id, or by its number in the main thread. With neither, that thread's last call. */

@@ -1,30 +1,16 @@
-import {
-  createMessageConnection,
-  IPCMessageReader,
-  IPCMessageWriter,
-  type CancellationToken,
-} from 'vscode-jsonrpc/node';
 import { recogniseFormat } from '../core/formats';
 import { answer } from '../core/report/queries';
 import { summarize } from '../core/report/summary';
-import type { EngineApi, EngineEvents } from '../protocol/engine';
-import { Peer } from '../protocol/rpc';
+import type { EngineApi } from '../protocol/engine';
 import { findInHead } from './file-head';
+import { connectToHost, signalOf } from './host';
 import { OpenTrace } from './open-trace';
 import { ServedTraces } from './served-traces';
 import { loadSettings } from './settings-file';
 
 // The engine process. The extension host starts it, and it ends with the host.
 
-function signalOf(token: CancellationToken): AbortSignal {
-  const controller = new AbortController();
-  token.onCancellationRequested(() => controller.abort());
-  return controller.signal;
-}
-
-const host = new Peer<unknown, EngineEvents>(
-  createMessageConnection(new IPCMessageReader(process), new IPCMessageWriter(process)),
-);
+const host = connectToHost();
 const traces = new ServedTraces(host);
 
 host.serve<EngineApi>({
@@ -39,4 +25,3 @@ host.serve<EngineApi>({
   recordText: ({ file, place }) => traces.recordText(file, place),
 });
 host.connection.listen();
-process.on('disconnect', () => process.exit());

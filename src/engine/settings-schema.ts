@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { CLIENT_IDS, CLIENT_LIMITS } from '../core/model/clients';
 
-// The build turns this into the JSON schema that the editor checks `.ctxprof.json` with.
+// `npm run schema` turns this into the JSON schema that the editor checks `.ctxprof.json` with.
 
 function setting<Schema extends v.GenericSchema>(
   schema: Schema,

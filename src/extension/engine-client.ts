@@ -3,13 +3,16 @@ import * as vscode from 'vscode';
 import { createMessageConnection, IPCMessageReader, IPCMessageWriter } from 'vscode-jsonrpc/node';
 import { InputError } from '../core/model/input-error';
 import type { EngineApi, EngineEvents } from '../protocol/engine';
+import type { PromptApi } from '../protocol/prompts';
 import { Peer, type ParamsOf, type ResultOf } from '../protocol/rpc';
 
 export const ENGINE_STOPPED = 'The analysis process stopped, perhaps because it ran out of memory.';
 
+type Api = EngineApi & PromptApi;
+
 interface Running {
   child: ChildProcess;
-  peer: Peer<EngineApi, EngineEvents>;
+  peer: Peer<Api, EngineEvents>;
 }
 
 /** Heavy work runs in a process of its own, which starts when it is first needed and again if it dies. */
@@ -23,17 +26,21 @@ export class EngineClient implements vscode.Disposable {
   /** All that the engine held is gone. */
   readonly onStopped = this.stopped.event;
 
-  constructor(private readonly extensionUri: vscode.Uri) {}
+  /** `program` decides which of the two APIs it serves. */
+  constructor(
+    private readonly extensionUri: vscode.Uri,
+    private readonly program: 'engine' | 'prompts' = 'engine',
+  ) {}
 
   get isRunning(): boolean {
     return this.running !== undefined;
   }
 
-  async request<Name extends keyof EngineApi>(
+  async request<Name extends keyof Api>(
     name: Name,
-    params: ParamsOf<EngineApi[Name]>,
+    params: ParamsOf<Api[Name]>,
     token?: vscode.CancellationToken,
-  ): Promise<ResultOf<EngineApi[Name]>> {
+  ): Promise<ResultOf<Api[Name]>> {
     const running = (this.running ??= this.start());
     try {
       return await running.peer.request(name, params, token);
@@ -47,14 +54,14 @@ export class EngineClient implements vscode.Disposable {
   }
 
   private start(): Running {
-    const script = vscode.Uri.joinPath(this.extensionUri, 'dist', 'engine.mjs').fsPath;
+    const script = vscode.Uri.joinPath(this.extensionUri, 'dist', `${this.program}.mjs`).fsPath;
     // Its output is dropped, so that a crash report cannot put a trace's text into a log.
     const child = fork(script, {
       env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
       execArgv: [],
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     });
-    const peer = new Peer<EngineApi, EngineEvents>(
+    const peer = new Peer<Api, EngineEvents>(
       createMessageConnection(new IPCMessageReader(child), new IPCMessageWriter(child)),
     );
     peer.on('progress', (event) => this.progress.fire(event));

@@ -3,6 +3,7 @@ import { registerCommands } from './commands';
 import { EngineClient } from './engine-client';
 import { registerInspector } from './inspector';
 import { registerInspectorCommands } from './inspector-commands';
+import { registerPrompts } from './prompts';
 import { registerSidePanel } from './side-panel';
 import { SourceOpener } from './source-opener';
 import { registerStatusBar } from './status-bar';
@@ -20,6 +21,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerInspector(context, store, sources),
     registerInspectorCommands(store, subject),
     registerStatusBar(subject),
+    registerPrompts(context, subject),
     registerTraceDiagnostics(store),
     registerCommands(context.extensionUri, subject),
     sources,

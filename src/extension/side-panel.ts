@@ -21,7 +21,8 @@ export function registerSidePanel(
   });
   // The panel opens by itself once, on the first trace, so that a new user finds it.
   const introduction = subject.onDidChange(() => {
-    if (subject.trace?.state.status !== 'ready' || context.globalState.get(INTRODUCED_KEY)) return;
+    const state = subject.trace?.state;
+    if (state?.status !== 'ready' || state.trace.prompt || context.globalState.get(INTRODUCED_KEY)) return;
     void context.globalState.update(INTRODUCED_KEY, true);
     void revealSidePanel();
   });

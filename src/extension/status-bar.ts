@@ -13,7 +13,7 @@ export function registerStatusBar(subject: Subject): vscode.Disposable {
     const thisUpdate = ++latestUpdate;
     const state = subject.trace?.state;
     const call =
-      state?.status === 'ready'
+      state?.status === 'ready' && !state.trace.prompt
         ? await subject.trace?.query('call', { at: state.at }).catch(() => undefined)
         : undefined;
     if (thisUpdate !== latestUpdate) return;

@@ -30,13 +30,21 @@ export class Subject implements vscode.Disposable {
     return this.lease?.trace;
   }
 
-  show(file: string): void {
+  show(file: string, store = this.store): void {
     if (file === this.trace?.file) return;
     const previous = [this.listening, this.lease];
-    this.lease = this.store.lease(file);
+    this.lease = store.lease(file);
     this.listening = this.lease.trace.onDidChange(() => this.changed.fire());
     for (const disposable of previous) disposable?.dispose();
     this.changed.fire();
+  }
+
+  /** A saved request is a prompt and a trace too, and as a trace it shows more. */
+  async offerPrompt(file: string, store: TraceStore): Promise<void> {
+    if (this.isPinned || file === this.trace?.file) return;
+    const isTrace =
+      file.endsWith('.json') && (await this.engine.request('isTrace', { file }).catch(() => false));
+    if (!isTrace && file === activeFile() && !this.isPinned) this.show(file, store);
   }
 
   pin(isPinned: boolean): void {

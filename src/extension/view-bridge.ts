@@ -54,6 +54,7 @@ export function bridge(
     selectCall: (at) => trace().select(at),
     selectTab: ({ tab }) => trace().choose({ tab: String(tab) }),
     comparedRun: () => trace().comparedRun(),
+    choosePrompt: async (choice) => vscode.commands.executeCommand('contextProfiler.choosePrompt', choice),
     openSource: (place) => sources.open(trace(), place, sourceColumn),
     copy: async ({ text }) => vscode.env.clipboard.writeText(text),
     async act({ action }) {

@@ -1,5 +1,6 @@
 import type { Place } from '../core/model/block';
 import type { CallRef } from '../core/model/finding';
+import type { PromptChoice } from '../core/model/prompts';
 import type { QueryName } from '../core/model/queries';
 import type { RunSummary } from '../core/model/summary';
 import type { TraceView } from '../core/model/views';
@@ -35,6 +36,8 @@ export interface HostApi {
   selectCall(params: CallRef): void;
   selectTab(params: { tab: string }): void;
   comparedRun(params: object): RunSummary;
+  /** An empty model asks the user for one. */
+  choosePrompt(params: PromptChoice): void;
   openSource(params: Place): void;
   copy(params: { text: string }): void;
   act(params: { action: ViewAction }): void;

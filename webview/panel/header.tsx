@@ -33,7 +33,7 @@ export function Header({ call }: { call: CallView | undefined }): JSX.Element {
   );
 }
 
-function Fill({
+export function Fill({
   call: { inputTokens, basis, windowTokens, model, compactedTo },
 }: {
   call: CallView;

@@ -8,6 +8,7 @@ import { FindingList, Problems } from '../parts/findings';
 import { WindowInOrder } from '../parts/window-strip';
 import { Header } from './header';
 import './panel.css';
+import { PromptPanel } from './prompt-panel';
 import { Scrubber } from './scrubber';
 
 function Panel(): JSX.Element {
@@ -32,4 +33,9 @@ function Panel(): JSX.Element {
   );
 }
 
-mount(connectToEditor(), Panel);
+function Page(): JSX.Element {
+  const { prompt } = useTrace().trace;
+  return prompt ? <PromptPanel prompt={prompt} /> : <Panel />;
+}
+
+mount(connectToEditor(), Page);

@@ -29,7 +29,7 @@ function describe({ largest, blockCount }: Segment): string {
   return `${LAYER_WORDS[largest.layer].name}: ${largest.label}, ${formatTokens(largest.tokens, largest.basis)}${others}`;
 }
 
-function Strip({ call: { segments, inputTokens, middle } }: { call: CallView }): JSX.Element {
+export function Strip({ call: { segments, inputTokens, middle } }: { call: CallView }): JSX.Element {
   const send = useSend();
   const litBlockId = useLitBlock();
   const [cursor, setCursor] = useState<number | null>(null);

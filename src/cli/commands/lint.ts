@@ -1,5 +1,6 @@
-import { InvalidArgumentError, Option, type Command } from 'commander';
-import type { PromptFinding } from '../../core/model/prompts';
+import { Option, type Command } from 'commander';
+import { relocated } from '../../core/model/prompts';
+import { parseTokens } from '../amounts';
 import { sarifOf } from '../sarif';
 import { printJson, printLines, showPath } from '../terminal';
 import { lintLines } from '../text/lint';
@@ -26,23 +27,17 @@ export function addLintCommand(program: Command): void {
     .option(
       '--budget <tokens>',
       "fail when a client's start-up context is larger, as in 8000 or 8k",
-      parseBudget,
+      parseTokens,
     )
     .option('--strict', 'fail on warnings too')
     .option(...TRUST_OPTION)
     .action(runLint);
 }
 
-function parseBudget(text: string): number {
-  const [, digits, thousands] = /^(\d+(?:\.\d+)?)(k?)$/i.exec(text.replace(/[,_](?=\d{3})/g, '')) ?? [];
-  if (!digits) throw new InvalidArgumentError('Give a number of tokens, such as 8000 or 8k.');
-  return Number(digits) * (thousands ? 1000 : 1);
-}
-
 async function runLint(paths: string[], options: Options): Promise<void> {
   const { lintPaths } = await import('../../engine/prompts');
   const result = await lintPaths(paths, { isTrusted: options.trust === true, startupTokens: options.budget });
-  const findings = result.findings.map(withShownPaths);
+  const findings = result.findings.map((finding) => relocated(finding, showPath));
   const problems = result.problems.map(shown);
   const format = options.json ? 'json' : options.format;
   if (format === 'json') printJson({ schemaVersion: 1, findings, problems });
@@ -54,9 +49,4 @@ async function runLint(paths: string[], options: Options): Promise<void> {
 
 export function shown<Item extends { file: string }>(item: Item): Item {
   return { ...item, file: showPath(item.file) };
-}
-
-function withShownPaths(finding: PromptFinding): PromptFinding {
-  const fixes = finding.fixes.map((fix) => ({ ...fix, edits: fix.edits.map(shown) }));
-  return { ...shown(finding), related: finding.related.map(shown), fixes };
 }

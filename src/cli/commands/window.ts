@@ -7,7 +7,7 @@ import type { BlockView } from '../../core/model/views';
 import { blockViewsOf } from '../../core/report/block-view';
 import { factsAt } from '../../core/report/call-view';
 import type { Profile } from '../../core/report/profile';
-import { findCall, loadProfile } from '../load';
+import { findCall, loadProfile, loadPromptInstead } from '../load';
 import { LAYER_MARKS, plainText, printJson, printLines, showPath } from '../terminal';
 
 interface Options {
@@ -20,7 +20,7 @@ export function addWindowCommand(program: Command): void {
   program
     .command('window')
     .description('list the blocks that one call sent, in order')
-    .argument('<path>', 'a trace file')
+    .argument('<path>', 'a trace, or a prompt file')
     .option('--call <id>', "a call's id, or its number in the main thread (default: the last)")
     .option('--text', "print each block's whole text")
     .option('--json', 'print JSON, with the text')
@@ -28,7 +28,7 @@ export function addWindowCommand(program: Command): void {
 }
 
 async function runWindow(path: string, options: Options): Promise<void> {
-  const profile = await loadProfile(path);
+  const profile = await loadProfile(path).catch((error: unknown) => loadPromptInstead(path, error));
   const { facts } = factsAt(profile.analysis, findCall(profile.analysis, options.call));
   const views = blockViewsOf(facts);
   const texts = options.json || options.text ? await textsOf(profile, views) : [];

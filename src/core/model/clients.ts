@@ -28,3 +28,16 @@ export const CLIENT_LIMITS = {
 };
 
 export type ClientLimits = typeof CLIENT_LIMITS;
+
+const MODELS = {
+  claude: ['claude-opus-5-6', 'claude-sonnet-5-6', 'claude-haiku-5-5', 'claude-sonnet-4-6'],
+  gpt: ['gpt-6.3-astra', 'gpt-6.2-sol', 'gpt-5.5'],
+  gemini: ['gemini-3.8-flash', 'gemini-4-neon'],
+};
+
+/** The models to offer for a client. Any other can be typed. */
+export function modelsOf(client: ClientId | null): string[] {
+  if (client === 'claude-code') return MODELS.claude;
+  if (client === 'codex') return MODELS.gpt;
+  return client === 'gemini-cli' ? MODELS.gemini : Object.values(MODELS).flat();
+}

@@ -96,3 +96,10 @@ export interface PromptFileView {
   prefixEnds: (TextRange & { stableTokens: number; note: string })[];
   servers: ServerView[];
 }
+
+/** The same finding, with every path in it changed. */
+export function relocated(finding: PromptFinding, pathOf: (file: string) => string): PromptFinding {
+  const moved = <Item extends Place>(item: Item): Item => ({ ...item, file: pathOf(item.file) });
+  const fixes = finding.fixes.map((fix) => ({ ...fix, edits: fix.edits.map(moved) }));
+  return { ...moved(finding), related: finding.related.map(moved), fixes };
+}

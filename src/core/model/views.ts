@@ -3,6 +3,7 @@ import type { CacheBreak } from './cache';
 import type { CallCache } from './cache-views';
 import type { CallRef, Finding, InapplicableRule } from './finding';
 import type { Layer } from './layers';
+import type { PromptBudget } from './prompts';
 import type { Totals } from './report';
 import type { Basis } from './tokens';
 import type { Problem } from './trace';
@@ -18,6 +19,8 @@ export interface ThreadView {
 }
 
 export interface TraceView {
+  /** Set where it is no trace, but the context of a prompt file. */
+  prompt?: PromptBudget;
   file: string;
   formatName: string;
   title: string;

@@ -22,14 +22,18 @@ export class Scan {
   private readonly matches = new Map<string, string[]>();
   private readonly liveGlobs = new Map<string, boolean>();
 
+  readonly folder: string;
+
+  /** A scan that is not deep looks into no sub-folder. */
   constructor(
     workspace: Workspace,
-    readonly folder: string,
+    readonly isDeep: boolean,
   ) {
-    const above = workspace.chain(folder).slice(0, -1);
+    this.folder = workspace.folder;
+    const above = workspace.chain(this.folder).slice(0, -1);
     this.visit(
       workspace,
-      folder,
+      this.folder,
       above.flatMap((path) => ignoreFileIn(workspace, path)),
       true,
     );
@@ -61,7 +65,7 @@ export class Scan {
       const path = pathIn(folder, name);
       if (!isFolder) this.files.push(path);
       // Only folders are pruned: a client loads an ignored file such as CLAUDE.local.md all the same.
-      else if (!FOREIGN_FOLDERS.has(name) && !isIgnored(path, ignoreFiles))
+      else if (this.isDeep && !FOREIGN_FOLDERS.has(name) && !isIgnored(path, ignoreFiles))
         this.visit(
           workspace,
           path,

@@ -1,6 +1,8 @@
+import { dirname } from 'pathe';
 import { CLIENT_FILE, isTemplatePath, PROMPT_WORD, SOURCE_FILE } from '../model/prompt-files';
 import { clientsInUse, loadOf } from './clients';
 import type { Load } from './clients/load';
+import { isWithin } from './disk';
 import type { Document } from './document';
 import { readJsonFile } from './json/files';
 import { passagesIn, type Prompt } from './pieces';
@@ -8,6 +10,9 @@ import { matcherAt, type Scan } from './scan';
 import { readSourceFile } from './source';
 import { readTemplateFile, readYamlFile } from './templates/files';
 import type { Workspace } from './workspace';
+
+/** JSON without one of these keys is no tool list and no request, and need not be parsed. */
+const JSON_WORD = /"(?:inputSchema|input_schema|parameters\w*|function|messages|input|contents)"/;
 
 /** Every context that a workspace's files make up. Rules judge it, and views draw it. */
 export interface Survey {
@@ -33,8 +38,12 @@ export async function surveyOf(
   scan: Scan,
   { named = [], offered = [] }: SurveyFiles,
 ): Promise<Survey> {
-  // A client's file may lie where the scan did not go, as in an ignored folder.
-  const folders = new Set([...scan.startFolders, ...named.flatMap((file) => startFolderOf(file) ?? [])]);
+  // A named file may lie where the scan did not go, and be loaded from any folder above it.
+  const above = named.flatMap((file) => workspace.chain(startFolderOf(file) ?? dirname(file)));
+  const folders = new Set([
+    ...scan.startFolders,
+    ...above.filter((path) => isWithin(workspace.folder, path)),
+  ]);
   const loads = [...folders].flatMap((folder) =>
     clientsInUse(workspace, folder).map((id) => loadOf(workspace, id, folder)),
   );
@@ -47,7 +56,7 @@ export async function surveyOf(
     const isTemplate = certain.has(path) || isTemplatePath(workspace.show(path));
     const document = isTemplate || SOURCE_FILE.test(path) || isJson(path) ? workspace.open(path) : undefined;
     if (!document || survey.clientDocuments.has(document)) continue;
-    const prompts = await promptsIn(workspace, document, certain.has(path));
+    const prompts = await promptsIn(workspace, document);
     if (prompts.length > 0) survey.prompts.set(document, prompts);
   }
   for (const document of new Set(loads.flatMap(promptFilesOf)))
@@ -82,16 +91,12 @@ function isJson(path: string): boolean {
   return /\.jsonc?$/i.test(path);
 }
 
-async function promptsIn(workspace: Workspace, document: Document, isCertain: boolean): Promise<Prompt[]> {
+async function promptsIn(workspace: Workspace, document: Document): Promise<Prompt[]> {
   const { file, text } = document;
   if (SOURCE_FILE.test(file))
     return PROMPT_WORD.test(text) ? document.remember('prompts', () => readSourceFile(document)) : [];
-  if (isJson(file)) {
-    const prompts = /"(?:name|messages|input|contents)"/.test(text)
-      ? document.remember('prompts', () => readJsonFile(document))
-      : [];
-    if (prompts.length > 0 || !isCertain) return prompts;
-  }
+  if (isJson(file))
+    return document.remember('prompts', () => (JSON_WORD.test(text) ? readJsonFile(document) : []));
   // A template is read afresh, since a file that it includes may have changed.
   return /\.ya?ml$/i.test(file) ? readYamlFile(workspace, document) : [readTemplateFile(workspace, document)];
 }

@@ -1,4 +1,5 @@
 import { dirname } from 'pathe';
+import { groupBy } from '../../core/analysis/group';
 import type { ClientId } from '../../core/model/clients';
 import { InputError } from '../../core/model/input-error';
 import type { PromptChoice, PromptFinding } from '../../core/model/prompts';
@@ -30,12 +31,12 @@ export async function lintPaths(paths: string[], options: OpenOptions): Promise<
   const results: LintResult[] = [];
   for (const folder of paths.length > 0 ? folders : ['.']) {
     const workspace = await openWorkspace(folder, options);
-    const scan = new Scan(workspace, workspace.folder);
+    const scan = new Scan(workspace, true);
     results.push(
       resultOf(await surveyOf(workspace, scan, { offered: paths.length > 0 ? scan.files : [] }), () => true),
     );
   }
-  for (const [folder, own] of groupByFolder(files)) {
+  for (const [folder, own] of groupBy(files, folderFor)) {
     const { survey, documents } = await surveyFiles(folder, own, options);
     const included = [...survey.prompts]
       .filter(([document]) => documents.includes(document))
@@ -100,12 +101,6 @@ function folderFor(file: string): string {
   return isWithin(working, file) && isWithin(working, start ?? file) ? working : (start ?? dirname(file));
 }
 
-function groupByFolder(files: string[]): Map<string, string[]> {
-  const groups = new Map<string, string[]>();
-  for (const file of files) groups.set(folderFor(file), [...(groups.get(folderFor(file)) ?? []), file]);
-  return groups;
-}
-
 async function surveyFiles(
   folder: string,
   named: string[],
@@ -113,7 +108,7 @@ async function surveyFiles(
 ): Promise<{ survey: Survey; documents: Document[] }> {
   const workspace = await openWorkspace(folder, options);
   const documents = named.map((file) => openNamed(workspace, file));
-  return { survey: await surveyOf(workspace, new Scan(workspace, workspace.folder), { named }), documents };
+  return { survey: await surveyOf(workspace, new Scan(workspace, named.length === 0), { named }), documents };
 }
 
 function openNamed(workspace: Workspace, file: string): Document {

@@ -32,6 +32,8 @@ const TAG = new RegExp(
     .join('|'),
   'gm',
 );
+const OWN_SYNTAX = /\.(?:jinja2?|j2|hbs|handlebars|mustache|prompty|prompt(?:\.ya?ml)?)$/i;
+const FORM_BLANK = /^(?:timestamp|date|datetime|uuid)$/i;
 const BLOCK_OPENING = /^(?:(?:if|for|macro|call)\b|[#^](?!message|role))/;
 const BLOCK_CLOSING = /^(?:end(?:if|for|macro|call)\b|\/(?!message|role))/;
 const LOOP = /^(?:for\b.*?\bin|#each)\s+(.*)/s;
@@ -55,6 +57,14 @@ export function readTemplate(workspace: Workspace, source: Located, options: Tem
   return reader.prompt;
 }
 
+/** What only looks like a tag in this kind of file is text for the model. */
+function isFilledIn({ variable, field }: Record<string, string | undefined>, { file }: Document): boolean {
+  if (file.endsWith('.prompt.md')) return variable !== undefined;
+  if (OWN_SYNTAX.test(file)) return variable === undefined && field === undefined;
+  // Single braces are also JSON, and blanks in a form that the model is to fill in.
+  return field === undefined || (natureOf(field).pace !== 'unknown' && !FORM_BLANK.test(field));
+}
+
 class TemplateReader {
   private role: Role;
   private readonly blocks: { branch: string; isInLoop: boolean }[] = [];
@@ -74,8 +84,7 @@ class TemplateReader {
     let from = source.start;
     for (const match of document.slice(source).matchAll(TAG)) {
       const groups = match.groups ?? {};
-      // Single braces are also JSON and prose, so they count only around a name that we know.
-      if (groups.field && natureOf(groups.field).pace === 'unknown') continue;
+      if (!isFilledIn(groups, document)) continue;
       const tag = document.at({
         start: source.start + match.index,
         end: source.start + match.index + match[0].length,

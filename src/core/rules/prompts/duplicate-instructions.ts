@@ -33,12 +33,16 @@ function judge({ client, workspace }: Load, part: Part, earlier: Part[], sizer: 
   const [first] = repeats;
   const tokens = sizer.count(repeats.map(({ line }) => line).join('\n'));
   if (!first || tokens < LEAST_TOKENS) return undefined;
+  const isBeside = earlier.some(
+    ({ document, scope }) => document === first.original.document && scope === part.scope,
+  );
   const files = [...new Set(repeats.map(({ original }) => workspace.show(original.document.file)))].join(
     ' and ',
   );
   return {
     at: first.at,
-    severity: tokens >= LEAST_WARNING_TOKENS ? 'warning' : 'info',
+    // A folder's file may have to stand alone, as in a template or a package that is published.
+    severity: tokens >= LEAST_WARNING_TOKENS && isBeside ? 'warning' : 'info',
     title: `${about(tokens)} repeat ${files}`,
     message: `${CLIENT_NAMES[client.id]} loads this file together with ${files}, and gets ${plural(repeats.length, 'line')} twice (${about(tokens)}). This is the first.`,
     remedy: 'Keep them in one file.',

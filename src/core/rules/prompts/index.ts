@@ -1,3 +1,4 @@
+import { groupBy } from '../../analysis/group';
 import type { Severity } from '../../model/finding';
 import type { PromptFinding } from '../../model/prompts';
 import type { Settings } from '../../model/settings';
@@ -104,13 +105,7 @@ function distinct(drafts: Draft[]): Draft[] {
 }
 
 function capped(drafts: Draft[]): Draft[] {
-  const byFile = new Map<string, Draft[]>();
-  for (const draft of drafts) {
-    const own = byFile.get(draft.at.document.file) ?? [];
-    byFile.set(draft.at.document.file, own);
-    own.push(draft);
-  }
-  return [...byFile.values()].flatMap((own) => {
+  return [...groupBy(drafts, ({ at }) => at.document).values()].flatMap((own) => {
     const last = own[MOST_PER_RULE_AND_FILE - 1];
     const moreCount = own.length - MOST_PER_RULE_AND_FILE;
     if (!last || moreCount === 0) return own;

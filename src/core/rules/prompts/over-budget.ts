@@ -26,6 +26,7 @@ function startUps(input: RuleInput): Draft[] {
   const over = new Set<string>();
   const found: { load: Load; tokens: number }[] = [];
   for (const load of input.loads) {
+    if (startupTokens === undefined && load.folder !== load.workspace.folder) continue;
     // Every folder below one that is over is over too, for the same reason.
     if (load.workspace.chain(load.folder).some((folder) => over.has(load.client.id + folder))) continue;
     const tokens = input.sizerFor(load).pieces(projectParts(load).flatMap(passagesOf));

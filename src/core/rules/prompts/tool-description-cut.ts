@@ -1,4 +1,6 @@
 import { preview } from '../../model/display';
+import type { Located } from '../../prompts/document';
+import type { Tool } from '../../prompts/pieces';
 import { withCommas, type Draft, type PromptRule } from './rule';
 import { placeOf } from './tool-places';
 
@@ -12,7 +14,7 @@ export const toolDescriptionCut: PromptRule = {
       .flatMap(({ tools }) => tools)
       .filter(({ isMcp, description }) => isMcp && description.trimEnd().length > mostChars)
       .map((tool): Draft => ({
-        at: placeOf(tool, 'description'),
+        at: cutPart(tool, mostChars),
         severity: 'warning',
         title: `Claude Code cuts the description of ${tool.name}`,
         message:
@@ -22,3 +24,10 @@ export const toolDescriptionCut: PromptRule = {
       }));
   },
 };
+
+function cutPart(tool: Tool, mostChars: number): Located {
+  const at = placeOf(tool, 'description');
+  // In the source, an escape is one character of the text.
+  const kept = new RegExp(`^"(?:\\\\u.{4}|\\\\.|.){${Math.floor(mostChars)}}`).exec(at.document.slice(at));
+  return { ...at, start: at.start + (kept?.[0].length ?? 0) };
+}

@@ -6,6 +6,9 @@ import { outlineOf } from '../../prompts/markdown';
 import type { Sizer } from '../../prompts/sizer';
 import { about, withCommas, type Draft, type PromptRule } from './rule';
 
+/** A skill that is estimated at just over the limit may well be under it. */
+const ESTIMATE_MARGIN = 1.2;
+
 export const truncatedInstructions: PromptRule = {
   id: 'truncated-instructions',
   name: 'A client cuts the file short',
@@ -79,12 +82,8 @@ function descriptionCut({ workspace: { limits } }: Load, part: Part): Draft | un
 function compactionCut({ workspace: { limits } }: Load, part: Part, sizer: Sizer): Draft | undefined {
   const { document } = part;
   let leftTokens = limits.claudeSkillKeptTokens;
-  // A token is at least a byte, and parsing every short skill would take most of the time.
-  if (
-    document.bytes.length <= leftTokens ||
-    document.remember(`size ${sizer.model}`, () => sizer.count(document.text)) <= leftTokens
-  )
-    return undefined;
+  const wholeTokens = document.remember(`size ${sizer.model}`, () => sizer.count(document.text));
+  if (wholeTokens <= leftTokens * ESTIMATE_MARGIN) return undefined;
   for (const passage of passagesOf(part)) {
     const tokens = sizer.passage(passage);
     leftTokens -= tokens;

@@ -24,10 +24,13 @@ export const unloadedInstructions: PromptRule = {
   id: 'unloaded-instructions',
   name: 'A client does not load the file',
   check: ({ loads, scan }) =>
-    loads.flatMap((load) => [
-      ...load.skipped.flatMap((skipped) => judge(load, skipped) ?? []),
-      ...load.scopedRules.flatMap((rule) => deadScope(load, rule, scan) ?? []),
-    ]),
+    // Of two causes for one file, the budget of the client that it is written for says more.
+    loads
+      .toSorted((a, b) => Number(b.client.id === 'codex') - Number(a.client.id === 'codex'))
+      .flatMap((load) => [
+        ...load.skipped.flatMap((skipped) => judge(load, skipped) ?? []),
+        ...load.scopedRules.flatMap((rule) => deadScope(load, rule, scan) ?? []),
+      ]),
 };
 
 function judge(load: Load, { document, cause, reason, other }: Skipped): Draft | undefined {
@@ -89,7 +92,8 @@ function deadScope(
   scan: Scan,
 ): Draft | undefined {
   const at = frontMatterOf(document).field(key);
-  if (!at || scope === null || globs.length === 0 || !isWithin(scan.folder, scope)) return undefined;
+  if (!at || scope === null || globs.length === 0 || !scan.isDeep || !isWithin(scan.folder, scope))
+    return undefined;
   // Clients differ on where a pattern starts, so it may match at any depth.
   const patterns = globs
     .map((glob) => `**/${glob.replace(/^\.?\/|\/$/g, '')}`)

@@ -43,7 +43,8 @@ function judge(prompt: Prompt, slot: Slot, sizer: Sizer): Draft | undefined {
   if (!losesText && !leadsConversation) return undefined;
   const value = preview(slot.document.slice(slot), 48);
   const changes = `${value} ${slot.isProven ? 'changes' : 'looks like a value that changes'} ${PACE_WORDS[slot.pace]}`;
-  const lost = losesText ? `the ${about(tokens)} of stable text after it` : 'the conversation after it';
+  const floor = prompt.pieces.some(({ branch }) => branch !== TOP_BRANCH) ? 'at least' : 'the';
+  const lost = losesText ? `${floor} ${about(tokens)} of stable text after it` : 'the conversation after it';
   const isFrequent = slot.pace === 'request';
   return {
     at: slot,

@@ -1,0 +1,21 @@
+import { answer } from '../../core/report/queries';
+import type { PromptApi } from '../../protocol/prompts';
+import { connectToHost, signalOf } from '../host';
+import { ServedPrompts } from './served-prompts';
+
+// The process that checks prompt files.
+
+const host = connectToHost();
+const prompts = new ServedPrompts();
+
+host.serve<PromptApi>({
+  checkPrompts: (request) => prompts.check(request),
+  measureServer: ({ key }, token) => prompts.measure(key, signalOf(token)),
+  silenceFinding: ({ finding }) => prompts.silence(finding),
+  openTrace: ({ file }) => prompts.open(file),
+  closeTrace: ({ file }) => prompts.close(file),
+  query: ({ file, name, params }) => answer(prompts.profileOf(file), name, params as never),
+});
+host.connection.listen();
+// An orderly exit also ends a server that is being measured.
+process.on('SIGTERM', () => process.exit());

@@ -1,0 +1,136 @@
+import { resolve } from 'pathe';
+import { InputError } from '../../core/model/input-error';
+import { relocated, type PromptChoice, type PromptFinding } from '../../core/model/prompts';
+import { launchOf } from '../../core/prompts/clients/launch';
+import { keyOf } from '../../core/prompts/clients/servers';
+import { isWithin } from '../../core/prompts/disk';
+import type { Document } from '../../core/prompts/document';
+import { Scan } from '../../core/prompts/scan';
+import { promptsHolding, subjectOf } from '../../core/prompts/subject';
+import { surveyOf, type Survey } from '../../core/prompts/survey';
+import type { Measurement } from '../../core/prompts/workspace';
+import { buildPromptFileView } from '../../core/report/prompt-file';
+import { profilePrompt, type PromptProfile } from '../../core/report/prompt-profile';
+import { buildTraceView } from '../../core/report/trace-view';
+import { runPromptRules } from '../../core/rules/prompts';
+import type { OpenedTrace } from '../../protocol/engine';
+import type { CheckRequest, CheckResult } from '../../protocol/prompts';
+import { openWorkspace, realPathOf } from './disk';
+import { withSilenced } from './silence';
+
+interface Checked {
+  request: CheckRequest;
+  survey: Survey;
+  findings: PromptFinding[];
+}
+
+/** The workspaces that the editor has had checked, and the prompt files that its panel shows. */
+export class ServedPrompts {
+  private readonly byFolder = new Map<string, Checked>();
+  private readonly profiles = new Map<string, PromptProfile>();
+  private readonly measurements = new Map<string, Measurement>();
+  /** Starts at the clock, so that a process that was restarted repeats no revision. */
+  private lastRevision = Date.now();
+
+  async check(request: CheckRequest): Promise<CheckResult> {
+    const { folder, open, editorSettings, isTrusted, isWorkspace, hasNewFiles } = request;
+    const before = this.byFolder.get(folder)?.survey;
+    const unsaved = new Map(
+      open.flatMap(({ file, text }) => (text === undefined ? [] : [[realPathOf(file), text] as const])),
+    );
+    const { measurements } = this;
+    const workspace = await openWorkspace(folder, {
+      editorSettings,
+      isTrusted,
+      unsaved,
+      measurements,
+      earlier: before?.workspace.documents,
+    });
+    const scan = before && !hasNewFiles ? before.scan : new Scan(workspace, isWorkspace);
+    const offered = [...open.map(({ file }) => file), ...this.profiles.keys()]
+      .map(realPathOf)
+      .filter((file) => isWithin(workspace.folder, file) && !file.includes('/node_modules/'));
+    const survey = await surveyOf(workspace, scan, { offered });
+    const checked = { request, survey, findings: runPromptRules(survey) };
+    this.byFolder.set(folder, checked);
+    const views = await Promise.all(
+      open.map(async ({ file }) => {
+        const document = documentOf(checked, file);
+        const view = document && (await buildPromptFileView(survey, document, choiceFor(checked, document)));
+        return view ? [{ ...view, file }] : [];
+      }),
+    );
+    return { findings: forEditor(checked), views: views.flat() };
+  }
+
+  async open(file: string): Promise<OpenedTrace> {
+    for (const checked of this.byFolder.values()) {
+      const { survey, findings, request } = checked;
+      const document =
+        request.open.some((entry) => entry.file === file) || this.profiles.has(file)
+          ? documentOf(checked, file)
+          : undefined;
+      const choice = document && choiceFor(checked, document);
+      const subject = document && choice && subjectOf(survey, document, choice);
+      if (!subject) continue;
+      const profile = await profilePrompt(survey, subject, { file, model: choice.model, findings });
+      this.profiles.set(file, profile);
+      const view = { ...buildTraceView(profile.analysis, profile.findings), prompt: profile.budget };
+      return { view, files: profile.files, revision: ++this.lastRevision, modifiedMs: 0 };
+    }
+    throw new InputError(`${file}: no client loads it, and no prompt was found in it.`);
+  }
+
+  close(file: string): void {
+    this.profiles.delete(file);
+  }
+
+  profileOf(file: string): PromptProfile {
+    const profile = this.profiles.get(file);
+    if (!profile) throw new InputError(`${file}: it is no longer open.`);
+    return profile;
+  }
+
+  /** The key covers all that the user was shown, so a server that has been edited since is not found. */
+  async measure(key: string, signal: AbortSignal): Promise<void> {
+    const trusted = [...this.byFolder.values()].filter(({ request }) => request.isTrusted);
+    const servers = trusted.flatMap(({ survey }) =>
+      survey.loads.flatMap((load) => [...load.servers.values()]),
+    );
+    const server = servers.find((candidate) => keyOf(candidate) === key);
+    if (!server) throw new InputError('Its settings have changed, or the workspace is not trusted.');
+    const { measureServer } = await import('./mcp');
+    this.measurements.set(key, await measureServer(launchOf(server), server.folder, { signal }));
+  }
+
+  silence(finding: PromptFinding): { file: string; text: string } {
+    const checked = [...this.byFolder.values()].find((own) => documentOf(own, finding.file));
+    const document = checked && documentOf(checked, finding.file);
+    if (!document) throw new InputError(`${finding.file}: it is no longer checked.`);
+    const { file, text } = withSilenced(checked.survey.workspace, document, finding);
+    return { file: editorPathOf(checked)(file), text };
+  }
+}
+
+function documentOf({ survey }: Checked, file: string): Document | undefined {
+  return survey.workspace.documents.get(realPathOf(file));
+}
+
+function choiceFor({ survey, request: { choices } }: Checked, document: Document): PromptChoice {
+  return promptsHolding(survey, document).length > 0 ? { model: choices.promptModel } : choices.startUp;
+}
+
+/** We work with real paths, and the editor may know a file or its whole folder through a link. */
+function editorPathOf({ request, survey: { workspace } }: Checked): (file: string) => string {
+  const opened = new Map(request.open.map(({ file }) => [realPathOf(file), file]));
+  return (file) =>
+    opened.get(file) ??
+    (isWithin(workspace.folder, file) ? resolve(request.folder) + file.slice(workspace.folder.length) : file);
+}
+
+function forEditor(checked: Checked): PromptFinding[] {
+  const pathOf = editorPathOf(checked);
+  return checked.findings
+    .filter(({ file }) => isWithin(checked.survey.workspace.folder, file))
+    .map((finding) => relocated(finding, pathOf));
+}

@@ -1,0 +1,43 @@
+import * as vscode from 'vscode';
+import { activeFile, onActiveFileChanged } from '../active-file';
+import { EngineClient } from '../engine-client';
+import type { Subject } from '../subject';
+import { TraceStore } from '../trace-store';
+import { PromptChecker } from './checker';
+import { registerPromptCommands } from './commands';
+import { registerPromptDiagnostics } from './diagnostics';
+import { registerPrefixMarks, registerPromptStatus } from './marks';
+import { registerSizes } from './sizes';
+
+/** All that the editor does for prompt files. */
+export function registerPrompts(
+  { extensionUri, workspaceState }: vscode.ExtensionContext,
+  subject: Subject,
+): vscode.Disposable {
+  const engine = new EngineClient(extensionUri, 'prompts');
+  const store = new TraceStore(engine, workspaceState);
+  const checker = new PromptChecker(engine);
+  const follow = (): void => {
+    const file = activeFile();
+    if (file !== undefined && checker.viewOf(file)) void subject.offerPrompt(file, store);
+  };
+  const update = (): void => {
+    for (const shown of store.traces) void shown.refresh();
+    follow();
+  };
+  const tellMenus = (): unknown =>
+    vscode.commands.executeCommand('setContext', 'contextProfiler.showsPrompt', store.traces.length > 0);
+  return vscode.Disposable.from(
+    registerPromptDiagnostics(checker),
+    registerSizes(checker),
+    registerPrefixMarks(checker),
+    registerPromptStatus(checker),
+    registerPromptCommands({ extensionUri, engine, checker, subject }),
+    checker.onDidCheck(update),
+    onActiveFileChanged(follow),
+    subject.onDidChange(tellMenus),
+    checker,
+    store,
+    engine,
+  );
+}

@@ -1,0 +1,39 @@
+import type { PromptChoice, PromptFileView, PromptFinding } from '../core/model/prompts';
+import type { EngineApi } from './engine';
+
+// Between the extension host and the process that checks prompt files. It is a process of its
+// own, so that a large trace never delays a diagnostic.
+
+export interface PromptChoices {
+  startUp: PromptChoice;
+  /** For templates, source and tool lists. */
+  promptModel?: string;
+}
+
+export interface CheckRequest {
+  folder: string;
+  /** False for the folder of a lone file, which may be the user's whole home. */
+  isWorkspace: boolean;
+  editorSettings: unknown;
+  isTrusted: boolean;
+  /** Those that may be prompts. A text is given where it is not saved. */
+  open: { file: string; text?: string }[];
+  choices: PromptChoices;
+  /** Files or folders have come or gone since the last check. */
+  hasNewFiles: boolean;
+}
+
+export interface CheckResult {
+  findings: PromptFinding[];
+  /** Of the open files that are prompts. */
+  views: PromptFileView[];
+}
+
+/** `openTrace` gives the context of a prompt file as the last check found it. */
+export interface PromptApi extends Pick<EngineApi, 'openTrace' | 'closeTrace' | 'query'> {
+  checkPrompts(params: CheckRequest): CheckResult;
+  /** Starts or contacts the server. Later checks know its tools. */
+  measureServer(params: { key: string }): void;
+  /** The settings file as it would be with the finding silenced. */
+  silenceFinding(params: { finding: PromptFinding }): { file: string; text: string };
+}

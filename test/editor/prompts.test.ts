@@ -1,0 +1,178 @@
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { prose } from '../support/prompts';
+import { startEditor } from './support/editor';
+
+const SERVER = resolve('node_modules/@modelcontextprotocol/server-filesystem/dist/index.js');
+const HANGING = `require('fs').writeFileSync('started', ''); setInterval(() => {}, 1000)`;
+const servers = {
+  files: { command: process.execPath, args: [SERVER, '.'], env: { API_KEY: 'made-up-secret' } },
+  stuck: { command: process.execPath, args: ['-e', HANGING] },
+};
+const files = {
+  'CLAUDE.md': `# Shop\n\nSee @docs/money.md for prices.\n\n## Orders\n\n${prose(4, 'order')}\n\n### Refunds\n\n${prose(3, 'refund')}\n\n## Testing\n\nAlways use pnpm to install packages.\n`,
+  'AGENTS.md': `# Shop\n\n${prose(12, 'invoice')}\n`,
+  'docs/money.md': '# Money\n\nPrices are whole cents.\n',
+  '.claude/rules/views.md': '---\n\n---\nViews hold no state.\n',
+  '.claude/skills/release/SKILL.md': `---\nname: release\ndescription: Cuts a release of the shop.\n---\n${prose(30, 'release')}\n`,
+  'web/cart.tsx': '',
+  'prompts/support.jinja': `You help the customers of a shop.\nThe time is {{ now }}.\n\n## Policy\n\n${prose(14, 'policy')}\n`,
+  '.mcp.json': JSON.stringify({ mcpServers: servers }, null, 2),
+};
+
+let editor;
+let page;
+const code = () => page.locator('.editor-instance .monaco-editor').first();
+const shownCode = async () => (await code().innerText()).replaceAll('\u00a0', ' ');
+const problems = () => page.locator('.markers-panel').innerText();
+const poll = (read) => expect.poll(read, { timeout: 30_000 });
+
+async function goTo(line, column = 1) {
+  await editor.openQuickInput();
+  await page.locator('.quick-input-widget input').fill(`:${line}:${column}`);
+  await page.keyboard.press('Enter');
+}
+
+async function applyFix(title) {
+  await page.keyboard.press('Control+.');
+  const row = page.locator('.action-widget .monaco-list-row', { hasText: title });
+  await row.waitFor();
+  await editor.screenshot(`prompt-fix-${title.split(' ')[0].toLowerCase()}`);
+  while (!(await row.getAttribute('class')).includes('focused')) await page.keyboard.press('ArrowDown');
+  await page.keyboard.press('Enter');
+}
+
+async function inBothThemes(name, prepare = async () => {}) {
+  for (const [theme, kind] of [
+    ['Light', 'vs'],
+    ['Dark', 'vs-dark'],
+  ]) {
+    editor.configure({ 'workbench.colorTheme': `Default ${theme} Modern` });
+    await page.locator(`.monaco-workbench.${kind}`).waitFor();
+    await prepare();
+    await editor.screenshot(`${name}-${theme.toLowerCase()}`);
+  }
+}
+
+async function showHover(text) {
+  await editor.command('Show or Focus Hover');
+  await page.locator('.monaco-hover', { hasText: text }).waitFor();
+}
+
+beforeAll(async () => {
+  editor = await startEditor({
+    files,
+    settings: { 'files.autoSave': 'off', 'editor.minimap.enabled': false, 'editor.quickSuggestions': false },
+  });
+  ({ page } = editor);
+  await editor.command('View: Focus Problems');
+});
+afterAll(() => editor?.close());
+
+test('a fault is marked while it is typed, and its fix removes it', async () => {
+  await editor.open('.claude/rules/views.md');
+  await poll(shownCode).toContain('Claude Code always loads it');
+  await goTo(2);
+  await page.keyboard.type('globs: web/**');
+  await poll(problems).toContain('ignores “globs”');
+  await goTo(2);
+  await applyFix('Rename');
+  await poll(shownCode).toContain('paths: ["web/**"]');
+  await poll(problems).not.toContain('ignores “globs”');
+  await poll(shownCode).toContain('when it reads web/**');
+  await page.keyboard.press('Control+s');
+});
+
+test('an unsaved edit of an import updates the findings and the panel of its importer', async () => {
+  await editor.open('docs/money.md');
+  await goTo(4);
+  await page.keyboard.type('Never use pnpm to install packages.');
+  await poll(problems).toContain('This contradicts “Always use pnpm to install packages.” (CLAUDE.md');
+  await editor.command('Context Profiler: Focus on Window View');
+  await editor.open('CLAUDE.md');
+  const panel = await editor.panel();
+  await poll(() => panel.locator('main').innerText()).toContain('Two instructions disagree');
+  const always = await panel.getByRole('region', { name: 'Always loaded' }).innerText();
+  expect(always).toMatch(/CLAUDE\.md[^]*docs\/money\.md/);
+  expect(await panel.getByRole('region', { name: 'On demand' }).innerText()).toContain('release/SKILL.md');
+});
+
+test('sections show their tokens and cost, and the status bar the whole file', async () => {
+  await poll(shownCode).toMatch(/## Orders\s*≈\d+ · \d+%/);
+  const [, tokens] = /(≈\d+) tokens · Claude Code always loads it/.exec(await shownCode());
+  expect(await editor.statusBar()).toContain(`${tokens} tokens`);
+  await goTo(5, 5);
+  await inBothThemes('prompt-sections', () => showHover('from cache'));
+});
+
+test('the panel shows the start-up of the chosen client', async () => {
+  const panel = await editor.panel();
+  await panel.getByRole('combobox', { name: 'Client' }).click();
+  await panel.getByRole('option', { name: 'Codex' }).click();
+  await poll(() => panel.getByRole('region', { name: 'Always loaded' }).innerText()).toContain('AGENTS.md');
+  await poll(shownCode).toContain('Codex does not load it');
+  await panel.getByRole('combobox', { name: 'Model' }).click();
+  await panel.getByRole('option', { name: 'gpt-5.5' }).click();
+  await poll(() => panel.locator('header').innerText()).toContain('tokens counted · gpt-5.5');
+  await editor.screenshot('prompt-codex');
+  await panel.getByRole('combobox', { name: 'Client' }).click();
+  await panel.getByRole('option', { name: 'Claude Code' }).click();
+});
+
+test('a template marks where its stable prefix ends, and the fix moves the value down', async () => {
+  await editor.open('prompts/support.jinja');
+  await poll(problems).toContain('can never be read from cache');
+  await goTo(2, 16);
+  await inBothThemes('prompt-template', () => showHover('The stable prefix ends here'));
+  await goTo(2, 16);
+  await applyFix('Move it below');
+  await poll(problems).toContain('so the conversation after it');
+  await page.keyboard.press('Control+s');
+  await poll(() => editor.read('prompts/support.jinja')).toMatch(/filed\.\n\nThe time is {{ now }}\.\n$/);
+});
+
+test("a diagnostic's link opens its rule in the bundled docs, and it can be silenced", async () => {
+  await page.locator('.markers-panel a', { hasText: 'unloaded-instructions' }).click();
+  await page.locator('.tab', { hasText: 'Preview prompts.md' }).waitFor();
+  await page.waitForTimeout(3000);
+  await editor.screenshot('prompt-docs');
+  await editor.command('View: Close All Editors in Group');
+  await editor.open('AGENTS.md');
+  await goTo(1);
+  await applyFix('Silence');
+  await poll(problems).not.toContain('does not load this file');
+  expect(JSON.parse(editor.read('.ctxprof.json'))).toEqual({
+    ignore: [{ rule: 'unloaded-instructions', file: 'AGENTS.md', text: '# Shop' }],
+  });
+});
+
+test('an MCP server runs only after its command was shown and approved', async () => {
+  await editor.open('.mcp.json');
+  const lens = () => code().locator('.codelens-decoration a', { hasText: 'Measure' });
+  const dialog = page.locator('.monaco-dialog-box');
+  await lens().last().click();
+  await dialog.getByRole('button', { name: 'Cancel' }).click();
+  await lens().first().click();
+  expect(await dialog.innerText()).toContain('server-filesystem');
+  expect(await dialog.innerText()).toContain('API_KEY=(hidden)');
+  await editor.screenshot('prompt-mcp-ask');
+  await dialog.getByRole('button', { name: 'Run' }).click();
+  await poll(shownCode).toMatch(
+    /14 tools · ≈[\d.]+k tokens in full, ≈\d+ deferred · Claude Code defers them/,
+  );
+  expect(existsSync(join(editor.workspace, 'started'))).toBe(false);
+  await goTo(3, 7);
+  await inBothThemes('prompt-mcp', () => showHover('read_text_file'));
+});
+
+test('a server that hangs delays no diagnostic, and can be cancelled', async () => {
+  await page.keyboard.press('Escape');
+  await code().locator('.codelens-decoration a', { hasText: 'Measure' }).click();
+  await page.locator('.monaco-dialog-box').getByRole('button', { name: 'Run' }).click();
+  await poll(() => existsSync(join(editor.workspace, 'started'))).toBe(true);
+  editor.write('CLAUDE.md', 'See @docs/gone.md.\n');
+  await poll(problems).toContain('There is no file docs/gone.md');
+  await page.locator('.notification-toast').getByRole('button', { name: 'Cancel' }).click();
+  await page.locator('.notification-toast').waitFor({ state: 'hidden' });
+});

@@ -1,0 +1,162 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { CLIENT_IDS, CLIENT_NAMES, modelsOf } from '../../src/core/model/clients';
+import { formatShare, formatTokens } from '../../src/core/model/display';
+import { BUDGET_CAVEAT, costWords } from '../../src/core/model/prompt-display';
+import type { BudgetEntry, PromptBudget } from '../../src/core/model/prompts';
+import type { CallView } from '../../src/core/model/views';
+import { Dropdown } from '../controls';
+import { useQuery, useSavedState, useSend, useTrace } from '../host';
+import { LinkButton, percent, Section } from '../parts/basics';
+import { Budget } from '../parts/budget';
+import { FindingList } from '../parts/findings';
+import { Strip } from '../parts/window-strip';
+import { Fill } from './header';
+
+const FOLDED_ROWS = 6;
+const OTHER = 'other';
+
+/** The context that a client assembles at start-up, or that a template renders to. */
+export function PromptPanel({ prompt }: { prompt: PromptBudget }): JSX.Element {
+  const { trace, at } = useTrace();
+  const { value: call, error } = useQuery('call', { at });
+  const { client, basis, tokens, rates } = prompt;
+  return (
+    <>
+      <header>
+        <div class="title-line">
+          <h1 class="label" title={`${trace.title}\n${trace.file}`}>
+            {trace.title}
+          </h1>
+        </div>
+        <Choices prompt={prompt} />
+        {call && <Fill call={{ ...call, basis }} />}
+        <div class="muted small">{costWords(tokens, rates)}</div>
+      </header>
+      {error && <p role="alert">{error}</p>}
+      {call && tokens > 0 && <Budget call={call} />}
+      {call && tokens > 0 && <Order call={call} prompt={prompt} />}
+      <Section title="Findings">
+        {trace.findings.length > 0 ? (
+          <FindingList findings={trace.findings} />
+        ) : (
+          <p class="muted">Nothing to act on.</p>
+        )}
+      </Section>
+      <Entries title="Always loaded" entries={prompt.always} prompt={prompt} />
+      <Entries title={client ? 'On demand' : 'Added later'} entries={prompt.onDemand} prompt={prompt} />
+      <Entries title={client ? 'Not loaded' : 'Other prompts'} entries={prompt.notLoaded} prompt={prompt} />
+      <p class="muted small">≈ marks an estimate. {client && BUDGET_CAVEAT}</p>
+    </>
+  );
+}
+
+function Choices({ prompt: { client, model } }: { prompt: PromptBudget }): JSX.Element {
+  const send = useSend();
+  const { revision } = useTrace();
+  const [askedAt, setAskedAt] = useState<number>();
+  const models = [...new Set([...modelsOf(client), model])].map((id): [string, string] => [id, id]);
+  const chooseModel = (id: string): void => {
+    if (id === '') setAskedAt(revision);
+    send('choosePrompt', { model: id });
+  };
+  // A new key puts the list back on the model in use, also when the question is dismissed.
+  const key = `${client} ${model} ${askedAt !== undefined && askedAt !== revision && askedAt}`;
+  return (
+    <div class="choices">
+      {client && (
+        <Dropdown
+          label="Client"
+          value={client}
+          options={CLIENT_IDS.map((id) => [id, CLIENT_NAMES[id]])}
+          onChange={(id) => send('choosePrompt', { client: id })}
+        />
+      )}
+      <Dropdown
+        key={key}
+        label="Model"
+        value={model}
+        options={[...models, [OTHER, 'Other…']]}
+        onChange={(id) => chooseModel(id === OTHER ? '' : id)}
+      />
+    </div>
+  );
+}
+
+function Order({
+  call,
+  prompt: { stableTokens, tokens, basis, cacheNote },
+}: {
+  call: CallView;
+  prompt: PromptBudget;
+}): JSX.Element {
+  const parts = [
+    { kind: 'read', words: 'stable prefix', size: stableTokens },
+    { kind: 'plain', words: 'after it', size: tokens - stableTokens },
+  ].filter(({ size }) => size > 0);
+  return (
+    <Section title="Window, in order">
+      <Strip call={call} />
+      <div class="cache-line" aria-hidden="true">
+        {parts.map(({ kind, size }) => (
+          <div key={kind} class="cache-part" data-kind={kind} style={{ width: percent(size / tokens) }} />
+        ))}
+      </div>
+      <div class="cache-key muted">
+        {parts.map(({ kind, words, size }) => (
+          <span key={kind}>
+            <span class="cache-part" data-kind={kind} /> {formatTokens(size, basis)} {words}
+          </span>
+        ))}
+      </div>
+      <p class="muted small">{cacheNote}</p>
+    </Section>
+  );
+}
+
+function Entries({
+  title,
+  entries,
+  prompt,
+}: {
+  title: string;
+  entries: BudgetEntry[];
+  prompt: PromptBudget;
+}): JSX.Element | null {
+  const send = useSend();
+  const [isOpen, setIsOpen] = useSavedState(`show ${title}`, false);
+  if (entries.length === 0) return null;
+  const hasShares = entries === prompt.always;
+  return (
+    <Section title={title}>
+      <ul class="rows entries">
+        {entries.slice(0, isOpen ? undefined : FOLDED_ROWS).map(({ file, line, label, note, tokens }) => (
+          <li key={`${file} ${label} ${line}`}>
+            <button
+              type="button"
+              class="row"
+              title={`${label}\n${note}`}
+              onClick={() => send('openSource', { file, line })}
+            >
+              <span class="label">
+                <span class="path">
+                  <bdi>{label}</bdi>
+                </span>
+                {note && <span class="muted small">{note}</span>}
+              </span>
+              <span class="figure">{tokens === null ? 'unknown' : formatTokens(tokens, prompt.basis)}</span>
+              {hasShares && (
+                <span class="figure share muted">{tokens ? formatShare(tokens / prompt.tokens) : ''}</span>
+              )}
+            </button>
+          </li>
+        ))}
+      </ul>
+      {entries.length > FOLDED_ROWS && (
+        <LinkButton onClick={() => setIsOpen(!isOpen)}>
+          {isOpen ? 'Show fewer' : `Show all ${entries.length}`}
+        </LinkButton>
+      )}
+    </Section>
+  );
+}
