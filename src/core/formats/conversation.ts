@@ -1,9 +1,10 @@
 import type { Block, Source } from '../model/block';
 import { blocksOf, extend, rewrite, type Chain } from '../model/chain';
-import type { Call, CallEvent, Thread } from '../model/trace';
+import type { Call, CallEvent, Thread, Usage } from '../model/trace';
 import { traitsOf } from '../providers/models';
 import type { BlockDraft, TraceBuilder } from './builder';
 import { sizeHiddenThinking } from './hidden-thinking';
+import { asCount } from './json';
 import { dropsEarlierThinking } from './requests/history';
 import type { ContentContext } from './shapes/shape';
 
@@ -41,13 +42,18 @@ export class Conversation implements ContentContext {
   private inputTimeMs: number | null = null;
   /** No more than this many thinking blocks are in the history. */
   private mostThinkingBlocks = 0;
+  /** The id of the block that opened a turn, until the turn's first call. Earlier blocks have lower ids. */
+  private turnStartId: number | null = null;
+  private isInToolLoop = false;
   private readonly toolCalls = new Map<string, Block>();
+  private readonly isInTrace: boolean;
 
   /** With `thread` null, its calls are no part of the trace. */
   constructor(
     private readonly builder: TraceBuilder,
     thread: Omit<Thread, 'calls'> | null = MAIN_THREAD,
   ) {
+    this.isInTrace = thread !== null;
     this.thread = thread ? builder.addThread(thread) : { ...MAIN_THREAD, calls: [] };
   }
 
@@ -75,7 +81,7 @@ export class Conversation implements ContentContext {
   }
 
   setPreamble(drafts: BlockDraft[], source: Source): void {
-    this.preamble = extend(null, keepingEqual(this.preamble, this.blocksFrom(drafts, source)));
+    this.preamble = extend(null, keepingEqual(blocksOf(this.preamble), this.blocksFrom(drafts, source)));
   }
 
   /** Prompts, tool results and replies that were no call of this thread. */
@@ -89,12 +95,17 @@ export class Conversation implements ContentContext {
 
   append(blocks: Block[]): void {
     this.chain = extend(this.chain, blocks);
-    for (const { kind } of blocks) if (kind === 'thinking') this.mostThinkingBlocks++;
+    for (const { id, kind, layer, toolCallId } of blocks) {
+      if (kind === 'thinking') this.mostThinkingBlocks++;
+      else if (layer === 'assistant') this.isInToolLoop = toolCallId !== undefined;
+      // A message that interrupts a tool loop does not end its turn.
+      else if (kind === 'prompt' && !this.isInToolLoop) this.turnStartId = id;
+    }
   }
 
   reply(drafts: BlockDraft[], source: Source, details: ReplyDetails = {}): Call {
     this.dropEarlierThinking(source);
-    const call = this.builder.addCall(this.thread, {
+    const call: Call = {
       id: details.id || `${this.thread.id}-${this.thread.calls.length + 1}`,
       source,
       model: this.model,
@@ -105,7 +116,9 @@ export class Conversation implements ContentContext {
       usage: null,
       events: this.events,
       ...this.details,
-    });
+    };
+    if (this.isInTrace) this.builder.addCall(this.thread, call);
+    else this.thread.calls.push(call);
     this.events = [];
     this.inputTimeMs = null;
     this.continueReply(call, drafts, source);
@@ -135,51 +148,69 @@ export class Conversation implements ContentContext {
 
   /** A block that equals one of the history stays that block, so that it is seen to survive. */
   replaceHistory(blocks: Block[]): void {
-    this.history = extend(null, keepingEqual(this.chain, blocks));
+    this.history = extend(null, keepingEqual(blocksOf(this.chain), blocks));
   }
 
   compact(blocks: Block[], source: Source, isAutomatic?: boolean): void {
     this.replaceHistory(blocks);
+    this.noteCompaction(source, isAutomatic);
+  }
+
+  noteCompaction(source: Source, isAutomatic?: boolean): void {
     this.note('compaction', source, isAutomatic);
     this.thread.compactedTo = { tokens: null };
   }
 
   rewindTo(chain: Chain, source: Source): void {
     this.history = chain;
+    this.isInToolLoop = false;
     this.note('rewind', source);
   }
 
   /** A model cannot read another's reasoning, and some forget their own when the person writes again. */
   private dropEarlierThinking(source: Source): void {
-    if (this.mostThinkingBlocks === 0) return;
+    const { model, turnStartId, chain } = this;
+    this.turnStartId = null;
     const isOtherProvider =
-      traitsOf(this.thread.calls.at(-1)?.model ?? this.model).provider !== traitsOf(this.model).provider;
-    const opensTurn = this.events.some(({ kind }) => kind === 'prompt');
-    if (!isOtherProvider && !(opensTurn && dropsEarlierThinking(this.model, this.details.settings ?? {})))
-      return;
-    const before = this.chain;
-    this.chain = rewrite(
-      before,
-      (block) => (block.kind === 'thinking' ? null : block),
-      this.mostThinkingBlocks,
-    );
-    this.mostThinkingBlocks = 0;
-    if (this.chain !== before) this.note('thinking-dropped', source);
+      traitsOf(this.thread.calls.at(-1)?.model ?? model).provider !== traitsOf(model).provider;
+    const forgets = turnStartId !== null && dropsEarlierThinking(model, this.details.settings ?? {});
+    if (this.mostThinkingBlocks === 0 || !(isOtherProvider || forgets)) return;
+    const firstKeptId = isOtherProvider ? Infinity : (turnStartId ?? 0);
+    let keptCount = 0;
+    const change = (block: Block): Block | null => {
+      if (block.kind !== 'thinking') return block;
+      if (block.id < firstKeptId) return null;
+      keptCount++;
+      return block;
+    };
+    this.chain = rewrite(chain, change, this.mostThinkingBlocks);
+    this.mostThinkingBlocks = keptCount;
+    if (this.chain !== chain) this.note('thinking-dropped', source);
   }
 }
 
-function keepingEqual(chain: Chain, blocks: Block[]): Block[] {
+/** Gives `blocks`, with an equal one of `earlier` in place of each that has one. */
+export function keepingEqual(earlier: Block[], blocks: Block[]): Block[] {
   const keyOf = ({ kind, hash, bytes, toolCallId }: Block): string =>
     `${kind} ${hash} ${bytes} ${toolCallId}`;
   const listed = new Set(blocks);
-  const earlier = new Map<string, Block[]>();
-  for (const block of blocksOf(chain).reverse()) {
+  const unused = new Map<string, Block[]>();
+  for (const block of earlier.toReversed()) {
     // Blocks without text cannot be told apart.
     if (block.bytes === 0 || listed.has(block)) continue;
-    const equals = earlier.get(keyOf(block));
+    const equals = unused.get(keyOf(block));
     if (equals) equals.push(block);
-    else earlier.set(keyOf(block), [block]);
+    else unused.set(keyOf(block), [block]);
   }
-  const held = new Set(blocksOf(chain));
-  return blocks.map((block) => (held.has(block) ? block : (earlier.get(keyOf(block))?.pop() ?? block)));
+  const held = new Set(earlier);
+  return blocks.map((block) => (held.has(block) ? block : (unused.get(keyOf(block))?.pop() ?? block)));
+}
+
+/** For counts that do not overlap: `input` is only what the cache neither read nor wrote. */
+export function usageOfParts(counts: Record<'input' | 'read' | 'write' | 'output', unknown>): Usage | null {
+  const [cacheReadTokens, cacheWriteTokens] = [asCount(counts.read), asCount(counts.write)];
+  const inputTokens = asCount(counts.input) + cacheReadTokens + cacheWriteTokens;
+  const outputTokens = asCount(counts.output);
+  if (inputTokens === 0) return null;
+  return { inputTokens, cacheReadTokens, cacheWriteTokens, longCacheWriteTokens: 0, outputTokens };
 }

@@ -1,6 +1,13 @@
 import { claudeCode } from './claude-code';
+import { claudeStream } from './claude-stream';
 import { codex } from './codex';
+import { copilotChat } from './copilot/chat';
+import { copilotCli } from './copilot/cli';
+import { copilotReplay } from './copilot/replay';
 import type { Format } from './format';
+import { geminiCli } from './gemini-cli';
+import { openCode } from './opencode';
+import { pi } from './pi';
 import { claudeTrace } from './requests/claude-trace';
 import { har } from './requests/har';
 import { liteLlm } from './requests/litellm';
@@ -17,7 +24,14 @@ import { sweAgent } from './trajectories/swe-agent';
 /** Tried in this order, so a format that is a special case of another comes first. */
 export const FORMATS: Format[] = [
   claudeCode,
+  claudeStream,
   codex,
+  geminiCli,
+  copilotChat,
+  copilotReplay,
+  copilotCli,
+  openCode,
+  pi,
   atif,
   sweAgent,
   miniSweAgent,

@@ -15,3 +15,31 @@ export function withOrigin<Draft extends BlockDraft>(draft: Draft, origins: Orig
   }
   return draft;
 }
+
+export type Origin = Pick<BlockDraft, 'layer' | 'kind' | 'label' | 'path'>;
+
+/** A part of a text that has an origin of its own. `start` must be global. */
+export interface Section {
+  start: RegExp;
+  describe(match: RegExpExecArray): Origin & { end: string };
+}
+
+/** Cuts a text that mixes origins into its sections, and the pieces between them. Nothing but blank space is lost. */
+export function splitSections(text: string, section: Section, between: Origin): BlockDraft[] {
+  const drafts: BlockDraft[] = [];
+  const add = (origin: Origin, piece: string): void => {
+    if (piece.trim()) drafts.push({ ...origin, text: piece });
+  };
+  let from = 0;
+  for (const match of text.matchAll(section.start)) {
+    if (match.index < from) continue;
+    const { end, ...origin } = section.describe(match);
+    const endAt = text.indexOf(end, match.index);
+    if (endAt < 0) break;
+    add(between, text.slice(from, match.index));
+    from = endAt + end.length;
+    add(origin, text.slice(match.index, from));
+  }
+  add(between, text.slice(from));
+  return drafts;
+}

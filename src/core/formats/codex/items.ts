@@ -1,4 +1,5 @@
 import { onlyReads } from '../../model/shell';
+import { sameInAll } from '../../model/tokens';
 import { withOrigin, type Origins } from '../injected-text';
 import { asObjects, asString, type JsonObject } from '../json';
 import { openAiResponses } from '../shapes';
@@ -8,7 +9,8 @@ import type { ContentContext, SentDraft } from '../shapes/shape';
 // Codex's items are those of the Responses API, with its own context among the user's messages.
 
 export const CODEX_ORIGINS: Origins = [
-  [/^(?:# AGENTS\.md instructions|<user_instructions>)/, 'memory', 'AGENTS.md'],
+  [/^# (AGENTS\.md) instructions/, 'memory', 'AGENTS.md'],
+  [/^<user_instructions>/, 'memory', 'AGENTS.md'],
   [/^<skill>\s*<name>[^<]*<\/name>\s*<path>([^<]+)/, 'memory', 'Skill'],
   [/^<skills_instructions>/, 'memory', 'Skill listing'],
   [/^<environment_context>/, 'system', 'Environment'],
@@ -28,6 +30,8 @@ const FAILED_START =
   /^(?:Script (?:failed|error)|\w+ (?:verification )?failed|failed to )|^(?:Command: [^]*?)?(?:Chunk ID: .*\n)?(?:Wall time: .*\n)?(?:Process exited with code|Exit code:) -?[1-9]|^Script completed[^]{0,200}?"exit_code":-?[1-9]/;
 const FAILED_END = /"metadata":\{"exit_code":-?[1-9][^{}]*\}\}$/;
 const ENVELOPE_CHARS = 4000;
+/** Base64 of prose, at about four bytes a token. */
+const ENCRYPTED_CHARS_PER_TOKEN = 5.3;
 
 export function itemDrafts(item: JsonObject, context: ContentContext): SentDraft[] {
   if (item.type === 'agent_message') return agentMessageDrafts(item);
@@ -52,12 +56,13 @@ function withOutcome(draft: SentDraft, context: ContentContext): SentDraft {
 function agentMessageDrafts(item: JsonObject): SentDraft[] {
   const parts = asObjects(item.content);
   const text = parts.map((part) => asString(part.text)).join('');
+  const encryptedChars = parts.reduce((sum, part) => sum + asString(part.encrypted_content).length, 0);
   const isTask = text.startsWith('Message Type: NEW_TASK');
   return [
     {
       ...textDraft(text, isTask ? 'user' : 'toolResults'),
       label: `${isTask ? 'Task' : 'Message'} from ${asString(item.author) || 'another agent'}`,
-      isSizeUnknown: parts.some(({ type }) => type === 'encrypted_content'),
+      framing: sameInAll(Math.round(encryptedChars / ENCRYPTED_CHARS_PER_TOKEN)),
     },
   ];
 }

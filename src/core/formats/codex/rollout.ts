@@ -32,7 +32,7 @@ export class Rollout {
   /** The time of the last record, while the file still repeats the history of its parent. */
   private copiedAtMs: number | null = null;
 
-  /** With `isHistoryOnly`, the file is read for a fork that continues it, and its calls do not count. */
+  /** With `isHistoryOnly`, the file is read for a fork that continues it, and its sub-agents are left out. */
   constructor(
     private readonly builder: TraceBuilder,
     readonly conversation: Conversation,
@@ -42,7 +42,7 @@ export class Rollout {
   }
 
   private get isCopy(): boolean {
-    return this.isHistoryOnly || this.copiedAtMs !== null;
+    return this.copiedAtMs !== null;
   }
 
   read({ value, source }: TraceRecord): void {
@@ -149,7 +149,7 @@ export class Rollout {
   }
 
   private noteSpawn(agentId: unknown, toolCallId: unknown): void {
-    if (typeof agentId === 'string' && !this.isCopy && !this.spawned.has(agentId))
+    if (typeof agentId === 'string' && !this.isCopy && !this.isHistoryOnly && !this.spawned.has(agentId))
       this.spawned.set(agentId, asString(toolCallId));
   }
 
