@@ -191,8 +191,8 @@ export class Conversation implements ContentContext {
 
 /** Gives `blocks`, with an equal one of `earlier` in place of each that has one. */
 export function keepingEqual(earlier: Block[], blocks: Block[]): Block[] {
-  const keyOf = ({ kind, hash, bytes, toolCallId }: Block): string =>
-    `${kind} ${hash} ${bytes} ${toolCallId}`;
+  const keyOf = ({ layer, hash, bytes, toolCallId }: Block): string =>
+    `${layer} ${hash} ${bytes} ${toolCallId}`;
   const listed = new Set(blocks);
   const unused = new Map<string, Block[]>();
   for (const block of earlier.toReversed()) {

@@ -32,7 +32,6 @@ class PiReader implements Reader {
   /** By id, and in version 1, which has none, by position. */
   private readonly entries = new Map<unknown, Entry>();
   private last: Entry | undefined;
-  private version = 1;
 
   constructor(private readonly builder: TraceBuilder) {
     this.conversation = new Conversation(builder);
@@ -56,10 +55,7 @@ class PiReader implements Reader {
     const timeMs = asTimeMs(record.timestamp);
     if (typeof record.thinkingLevel === 'string')
       conversation.details.settings = { thinking: record.thinkingLevel };
-    if (record.type === 'session') {
-      conversation.workingFolder = asString(record.cwd);
-      this.version = Number(record.version ?? 1);
-    }
+    if (record.type === 'session') conversation.workingFolder = asString(record.cwd);
     if (record.type === 'session_info') this.builder.trace.title = asString(record.name) || null;
     if (record.type === 'compaction') this.compact(record, parent, source);
     if (record.type === 'branch_summary')
@@ -89,7 +85,7 @@ class PiReader implements Reader {
       timeMs: asTimeMs(message.timestamp),
       usage,
     });
-    // Later versions leave an unfinished reply out of the next request.
+    // pi leaves an unfinished reply out of the next request.
     if (!hasFailed) return call.reply;
     conversation.history = call.history;
     return [];

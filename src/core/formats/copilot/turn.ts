@@ -1,4 +1,5 @@
 import type { Source } from '../../model/block';
+import { blocksOf } from '../../model/chain';
 import { sameInAll } from '../../model/tokens';
 import type { BlockDraft } from '../builder';
 import type { Conversation } from '../conversation';
@@ -16,6 +17,8 @@ export interface Turn {
 }
 
 const ADDED_CONTEXT: Origin = { layer: 'system', kind: 'text', label: 'Context added by Copilot' };
+/** It opens the conversation, and outlasts a summary. */
+const GLOBAL_CONTEXT: Origin = { layer: 'system', kind: 'text', label: 'Environment and workspace' };
 const USER_SECTION: Section = {
   start: /<(userRequest|user_query|prompt|attachments?)\b[^>]{0,500}>/g,
   describe: ([, tag = '']) => ({
@@ -37,12 +40,12 @@ export function readTurn({ request, source, resultSource }: Turn, conversation: 
     (modelId.endsWith('/auto') && asString(metadata.resolvedModel ?? result.resolvedModel)) || modelId;
   const timeMs = asTimeMs(request.timestamp);
   const rendered = userDrafts(metadata.renderedUserMessage, conversation);
-  const context = userDrafts(metadata.renderedGlobalContext, conversation).map((draft) => ({
-    ...draft,
-    ...ADDED_CONTEXT,
-  }));
-  // Later turns repeat the context that opens the conversation.
-  if (conversation.history === null) conversation.add(context, resultSource);
+  const context = userDrafts(metadata.renderedGlobalContext, conversation);
+  const opening = conversation.blocksFrom(
+    context.map((draft) => ({ ...draft, ...GLOBAL_CONTEXT })),
+    resultSource,
+  );
+  if (conversation.history === null) conversation.append(opening);
   if (rendered.length > 0) conversation.add(rendered, resultSource, timeMs);
   else
     conversation.add(
@@ -69,8 +72,9 @@ export function readTurn({ request, source, resultSource }: Turn, conversation: 
       label: 'Summary of the earlier history',
       text,
     } as const;
-    if (text)
-      conversation.compact(conversation.blocksFrom([...context, summary], resultSource), resultSource);
+    if (!text) continue;
+    const kept = blocksOf(conversation.history).filter(({ label }) => label === GLOBAL_CONTEXT.label);
+    conversation.compact([...kept, ...conversation.blocksFrom([summary], resultSource)], resultSource);
   }
 }
 
