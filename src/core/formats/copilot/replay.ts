@@ -24,14 +24,14 @@ export const copilotReplay: Format = {
           if (kind !== 'request' || !isObject(metadata)) continue;
           const messages = asObjects(asObject(requestMessages).messages).map(chatMessage);
           const content = [asObject(response).message].flat().map(asString).join('');
-          const call = exchanges.add({
+          const added = exchanges.add({
             request: { model: metadata.model, tools: metadata.tools, messages },
             response: { id, usage: metadata.usage, choices: content ? [{ message: { content } }] : [] },
             timeMs: asTimeMs(metadata.startTime),
             shape: openAiChat,
             source,
           });
-          if (call) call.windowTokens = asCount(metadata.maxPromptTokens) || undefined;
+          if (added) added.call.windowTokens = asCount(metadata.maxPromptTokens) || undefined;
         }
       },
     };
