@@ -6,6 +6,7 @@ import { addSimulateCommand } from './commands/simulate';
 import { addBudgetCommand } from './commands/budget';
 import { addCompareCommand } from './commands/compare';
 import { addLintCommand } from './commands/lint';
+import { addCountCommand } from './commands/count';
 import { addWindowCommand } from './commands/window';
 import { plainText } from './terminal';
 
@@ -18,6 +19,7 @@ function createProgram(): Command {
     .exitOverride();
   addAnalyzeCommand(program);
   addWindowCommand(program);
+  addCountCommand(program);
   addSimulateCommand(program);
   addCompareCommand(program);
   addLintCommand(program);

@@ -2,6 +2,7 @@ import { recogniseFormat } from '../core/formats';
 import { answer } from '../core/report/queries';
 import { summarize } from '../core/report/summary';
 import type { EngineApi } from '../protocol/engine';
+import { countOffline, countWithAnthropic } from './anthropic/count-text';
 import { findInHead } from './file-head';
 import { connectToHost, signalOf } from './host';
 import { OpenTrace } from './open-trace';
@@ -22,6 +23,13 @@ host.serve<EngineApi>({
     summarize((await new OpenTrace(file).profile(await loadSettings(folder, editorSettings))).analysis),
   exportTrace: async ({ file, choice, target }) =>
     (await import('./export-trace')).saveExport(traces.profileOf(file), choice, target),
+  async countText({ text, access, folder, editorSettings }, token) {
+    const { promptModel } = await loadSettings(folder, editorSettings);
+    return access
+      ? countWithAnthropic(text, promptModel, access, signalOf(token))
+      : countOffline(text, promptModel);
+  },
+  countCall: ({ file, at, access }, token) => traces.countCall(file, at, access, signalOf(token)),
   recordText: ({ file, place }) => traces.recordText(file, place),
 });
 host.connection.listen();

@@ -31,6 +31,11 @@ export class OpenTrace {
     return result;
   }
 
+  /** For after the sizes of blocks were changed. */
+  forgetAnalysis(): void {
+    this.latest = undefined;
+  }
+
   private async refresh(settings: Settings, options: ReadOptions): Promise<Profile> {
     const { trace, format } = (await this.read(options)).result();
     const settingsText = JSON.stringify(settings);

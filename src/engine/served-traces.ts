@@ -1,10 +1,13 @@
 import { stat } from 'node:fs/promises';
 import type { Place } from '../core/model/block';
+import type { AnthropicAccess, CountResult } from '../core/model/counting';
+import type { CallRef } from '../core/model/finding';
 import { InputError } from '../core/model/input-error';
 import type { Profile } from '../core/report/profile';
 import { buildTraceView } from '../core/report/trace-view';
 import type { EngineEvents, OpenedTrace, SettingsOrigin } from '../protocol/engine';
 import type { Peer } from '../protocol/rpc';
+import { countCall } from './anthropic/count-call';
 import { OpenTrace } from './open-trace';
 import { readRecordAt, withFile } from './record-file';
 import { loadSettings } from './settings-file';
@@ -57,6 +60,17 @@ export class ServedTraces {
     const profile = this.byFile.get(file)?.profile;
     if (!profile) throw new InputError(`${file}: the trace is no longer open.`);
     return profile;
+  }
+
+  async countCall(
+    file: string,
+    at: CallRef,
+    access: AnthropicAccess,
+    signal: AbortSignal,
+  ): Promise<CountResult> {
+    const result = await countCall(this.profileOf(file).analysis, at, access, signal);
+    if (result.sections) this.byFile.get(file)?.trace.forgetAnalysis();
+    return result;
   }
 
   async recordText(file: string, place: Place): Promise<string> {

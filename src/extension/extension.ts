@@ -1,9 +1,11 @@
 import type * as vscode from 'vscode';
+import { registerAnthropicCount } from './anthropic-count';
 import { registerCommands } from './commands';
 import { EngineClient } from './engine-client';
 import { registerInspector } from './inspector';
 import { registerInspectorCommands } from './inspector-commands';
 import { registerPrompts } from './prompts';
+import { registerSelectionCount } from './selection-count';
 import { registerSidePanel } from './side-panel';
 import { SourceOpener } from './source-opener';
 import { registerStatusBar } from './status-bar';
@@ -20,6 +22,8 @@ export function activate(context: vscode.ExtensionContext): void {
     registerSidePanel(context, subject, sources),
     registerInspector(context, store, sources),
     registerInspectorCommands(store, subject),
+    registerSelectionCount(engine),
+    registerAnthropicCount(context, engine, subject),
     registerStatusBar(subject),
     registerPrompts(context, subject),
     registerTraceDiagnostics(store),

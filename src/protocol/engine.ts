@@ -1,5 +1,7 @@
 import type { Place } from '../core/model/block';
 import type { ExportChoice } from '../core/model/export';
+import type { AnthropicAccess, CountResult } from '../core/model/counting';
+import type { CallRef } from '../core/model/finding';
 import type { QueryName } from '../core/model/queries';
 import type { RunSummary } from '../core/model/summary';
 import type { TraceView } from '../core/model/views';
@@ -32,6 +34,10 @@ export interface EngineApi {
   /** Reads a trace for its summary alone. */
   summarize(params: { file: string } & SettingsOrigin): RunSummary;
   exportTrace(params: { file: string; choice: ExportChoice; target: string }): void;
+  /** For the `promptModel` setting. Only with `access` does the text leave the machine. */
+  countText(params: { text: string; access?: AnthropicAccess } & SettingsOrigin): CountResult;
+  /** Has Anthropic count a call's request. The next `openTrace` shows the new sizes. */
+  countCall(params: { file: string; at: CallRef; access: AnthropicAccess }): CountResult;
   /** The record at a line, laid out for reading. */
   recordText(params: { file: string; place: Place }): string;
 }

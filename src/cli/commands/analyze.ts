@@ -7,6 +7,7 @@ import type { Profile } from '../../core/report/profile';
 import { buildReport } from '../../core/report/report';
 import { buildTimeline, buildTraceView } from '../../core/report/trace-view';
 import { addExportOptions, writeExports, type ExportOptions } from '../export';
+import { EXACT_HELP, loadCountedProfile } from '../exact';
 import { addLimitOptions, reportLimits } from '../limits';
 import { findCall, loadProfile } from '../load';
 import { printJson, printLines, showPath } from '../terminal';
@@ -14,6 +15,7 @@ import { traceLines } from '../text/trace';
 
 interface Options extends Limits, ExportOptions {
   call?: string;
+  exact?: boolean;
   json?: boolean;
 }
 
@@ -23,6 +25,7 @@ export function addAnalyzeCommand(program: Command): void {
     .description('show the budget stack, cache breaks and findings of a trace')
     .argument('<path>', 'a trace file')
     .option('--call <id>', 'draw this call (an id or a number) instead of the last')
+    .option('--exact', `for a request without a bill: ${EXACT_HELP}`)
     .option('--json', 'print every call as JSON')
     .action(runAnalyze);
   addExportOptions(command);
@@ -30,7 +33,7 @@ export function addAnalyzeCommand(program: Command): void {
 }
 
 async function runAnalyze(path: string, options: Options): Promise<void> {
-  const profile = await loadProfile(path);
+  const profile = await (options.exact ? loadCountedProfile(path, options.call) : loadProfile(path));
   const { analysis, findings } = profile;
   const limits = checkLimits(analysis, options);
   if (await writeExports(profile, options)) return reportLimits(limits);

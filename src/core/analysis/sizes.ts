@@ -138,7 +138,8 @@ class Sizer {
     if (call.usage) this.restTokens = call.usage.inputTokens - blockTokens;
     // A call without usage still carries what the calls before it were billed beyond their blocks.
     const inputTokens = call.usage?.inputTokens ?? blockTokens + Math.max(0, this.restTokens ?? 0);
-    const isCounted = call.isWholeRequest && this.estimatedBlocks === 0 && this.restTokens === null;
+    const isCounted =
+      (call.isCounted || (call.isWholeRequest && this.estimatedBlocks === 0)) && this.restTokens === null;
     return {
       call,
       index,

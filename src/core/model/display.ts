@@ -9,6 +9,11 @@ export function formatTokens(tokens: number, basis: Basis = 'billed'): string {
   return `${mark}${Number((tokens / 1e6).toFixed(2))}M`;
 }
 
+/** To the token, for where the count itself is the answer. */
+export function formatWholeTokens(tokens: number, basis: Basis): string {
+  return `${basis === 'estimated' ? '≈' : ''}${String(Math.round(tokens)).replace(/\B(?=(\d{3})+$)/g, ',')}`;
+}
+
 export function formatUsd(usd: number | null, basis: Basis = 'billed'): string {
   if (usd === null) return 'unpriced';
   if (usd < 0) return `-${formatUsd(-usd, basis)}`;

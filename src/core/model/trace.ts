@@ -25,7 +25,8 @@ export interface Charge extends Usage {
 
 /** Something that the trace records between the call before and this one. */
 export interface CallEvent {
-  kind: 'prompt' | 'compaction' | 'microcompaction' | 'rewind' | 'thinking-dropped' | 'tool-loaded' | 'resume';
+  kind:
+    'prompt' | 'compaction' | 'microcompaction' | 'rewind' | 'thinking-dropped' | 'tool-loaded' | 'resume';
   place: Place;
   /** For a compaction: the agent started it, not the person. */
   isAutomatic?: boolean;
@@ -43,6 +44,8 @@ export interface Call {
   history: Chain;
   /** The window is all that was sent, so little or nothing should be unrecorded. */
   isWholeRequest: boolean;
+  /** The provider has counted the window, and its blocks' sizes add up to that. */
+  isCounted?: boolean;
   /** What the model answered. */
   reply: Block[];
   /** Describes the window. Null where the trace has none. */

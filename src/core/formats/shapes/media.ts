@@ -14,7 +14,7 @@ export interface Media {
 }
 
 /** For media whose pixels or pages we cannot see. */
-const UNSEEN_MEDIA_TOKENS = 1500;
+export const UNSEEN_MEDIA_TOKENS = 1500;
 
 /** `%PDF` in base64. */
 const PDF_START = 'JVBER';

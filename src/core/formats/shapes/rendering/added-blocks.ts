@@ -29,5 +29,7 @@ export function forcedToolName({ toolChoice }: Options): string | undefined {
   return typeof toolChoice === 'object' ? toolChoice.name : undefined;
 }
 
+export const UNPUBLISHED_TOOL_TOKENS = 300;
+
 /** The provider's own prompt for a tool such as web search. Its size is a placeholder until a bill decides. */
-export const UNPUBLISHED_TOOL: Sizing = { size: sameInAll(300), isSizeUnknown: true };
+export const UNPUBLISHED_TOOL: Sizing = { size: sameInAll(UNPUBLISHED_TOOL_TOKENS), isSizeUnknown: true };

@@ -1,0 +1,75 @@
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { createInterface } from 'node:readline/promises';
+import { ANTHROPIC_URL, type AnthropicAccess } from '../core/model/counting';
+import { InputError } from '../core/model/input-error';
+import type { Profile } from '../core/report/profile';
+import { countCall } from '../engine/anthropic/count-call';
+import { OpenTrace } from '../engine/open-trace';
+import { loadSettings } from '../engine/settings-file';
+import { findCall } from './load';
+import { plainText } from './terminal';
+
+export const EXACT_HELP = 'send the text to Anthropic to be counted, with the key in ANTHROPIC_API_KEY';
+
+export function warn(message: string | undefined): void {
+  if (message) process.stderr.write(`ctxprof: ${plainText(message)}\n`);
+}
+
+/** The trace, with one call's request counted by Anthropic where that can be done. */
+export async function loadCountedProfile(
+  path: string,
+  wantedCall: string | undefined,
+  run?: number,
+): Promise<Profile> {
+  const [trace, settings] = [new OpenTrace(resolve(path), run), await loadSettings(process.cwd())];
+  const { analysis } = await trace.profile(settings);
+  const at = findCall(analysis, wantedCall);
+  const basis = analysis.threads.find(({ index }) => index === at.thread)?.calls[at.call]?.basis;
+  if (basis === 'estimated') {
+    const result = await withAnthropic((access, signal) => countCall(analysis, at, access, signal));
+    warn(result?.problem);
+    if (result?.sections) trace.forgetAnalysis();
+  } else warn(`This call's size is already ${basis}, so nothing was sent.`);
+  return trace.profile(settings);
+}
+
+/** Runs `count` with the user's leave, or says why not. Ctrl+C cancels the count, and not the command. */
+export async function withAnthropic<Result>(
+  count: (access: AnthropicAccess, signal: AbortSignal) => Promise<Result>,
+): Promise<Result | undefined> {
+  const { ANTHROPIC_API_KEY: apiKey, ANTHROPIC_BASE_URL: givenUrl, XDG_CACHE_HOME: cacheHome } = process.env;
+  const baseUrl = givenUrl || ANTHROPIC_URL;
+  const host = URL.parse(baseUrl)?.host;
+  if (!host) throw new InputError('ANTHROPIC_BASE_URL is not a URL.');
+  const folder = join(cacheHome || join(homedir(), '.cache'), 'ctxprof');
+  if (!apiKey?.trim()) return void warn('--exact needs a key in ANTHROPIC_API_KEY. The estimate is kept.');
+  if (!(await hasLeave(host, folder))) return void warn('Nothing was sent. The estimate is kept.');
+  const controller = new AbortController();
+  const cancel = (): void => controller.abort();
+  process.once('SIGINT', cancel);
+  try {
+    return await count(
+      { apiKey: apiKey.trim(), baseUrl, cacheFolder: join(folder, 'counts') },
+      controller.signal,
+    );
+  } finally {
+    process.off('SIGINT', cancel);
+  }
+}
+
+/** A person is asked once for each host. A script cannot be asked, and there `--exact` is the answer. */
+async function hasLeave(host: string, folder: string): Promise<boolean> {
+  const marker = join(folder, `agreed-${encodeURIComponent(host)}`);
+  if (!process.stdin.isTTY || !process.stderr.isTTY || existsSync(marker)) return true;
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const answer = await terminal
+    .question(`--exact sends the text to ${host}. Send it, now and in future? [y/N] `)
+    .catch(() => '');
+  terminal.close();
+  if (!/^y(es)?$/i.test(answer.trim())) return false;
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(marker, '');
+  return true;
+}

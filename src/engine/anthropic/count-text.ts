@@ -1,0 +1,43 @@
+import { PROBE_TEXT, textBody } from '../../core/formats/requests/countable';
+import type { AnthropicAccess, CountResult } from '../../core/model/counting';
+import { traitsOf } from '../../core/providers/models';
+import { countText } from '../../core/tokens/count';
+import { AnthropicCounter } from './counter';
+import { CountFailure, orEstimate } from './failures';
+
+/** Line ends are taken as line feeds, as for prompt files, so that a text has one count however it was saved. */
+function withLineFeeds(text: string): string {
+  return text.replaceAll('\r\n', '\n');
+}
+
+export async function countOffline(text: string, model: string): Promise<CountResult> {
+  return { model, ...(await countText(withLineFeeds(text), model)) };
+}
+
+/** The id that Anthropic's own API takes. Fails for another provider's model, whose text is not sent. */
+export function anthropicModelId(model: string): string {
+  const { provider, name } = traitsOf(model);
+  if (provider === 'anthropic') return name;
+  throw new CountFailure(
+    `Anthropic counts only for Claude, and the model is ${model ? `"${model}"` : 'not named'}.`,
+  );
+}
+
+/** The text alone: the framing of its message is measured and taken off. */
+export async function countWithAnthropic(
+  text: string,
+  model: string,
+  access: AnthropicAccess,
+  signal?: AbortSignal,
+): Promise<CountResult> {
+  const estimate = await countOffline(text, model);
+  if (estimate.basis === 'counted') return estimate;
+  return orEstimate(estimate, async () => {
+    const id = anthropicModelId(model);
+    if (text === '') return { model, tokens: 0, basis: 'counted' };
+    const counter = new AnthropicCounter(access, signal);
+    const framingTokens = (await counter.count(textBody(PROBE_TEXT, id))) - 1;
+    const tokens = (await counter.count(textBody(withLineFeeds(text), id))) - framingTokens;
+    return { model, tokens, basis: 'counted' };
+  });
+}

@@ -1,0 +1,82 @@
+import { createHash } from 'node:crypto';
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Anthropic } from '@anthropic-ai/sdk';
+import { asObject, asObjects, asString, asStrings, type JsonObject } from '../../core/formats/json';
+import type { AnthropicAccess } from '../../core/model/counting';
+import { CountFailure, failureOf } from './failures';
+
+const TIMEOUT_MS = 60_000;
+
+/** Asks Anthropic's count_tokens, once for each body. It fails only with a `CountFailure`. */
+export class AnthropicCounter {
+  constructor(
+    private readonly access: AnthropicAccess,
+    private readonly signal?: AbortSignal,
+  ) {}
+
+  async count(body: JsonObject): Promise<number> {
+    const { baseUrl, cacheFolder } = this.access;
+    const hash = createHash('sha256')
+      .update(JSON.stringify([baseUrl, body]))
+      .digest('hex');
+    const file = join(cacheFolder, hash);
+    const stored = await readFile(file, 'utf8').catch(() => '');
+    // The line feed shows that the file was written to its end.
+    if (/^\d+\n$/.test(stored)) return Number(stored);
+    const tokens = await this.ask(body);
+    // A cache that cannot be written costs only another request.
+    await mkdir(cacheFolder, { recursive: true })
+      .then(() => writeFile(file, `${tokens}\n`))
+      .catch(() => {});
+    return tokens;
+  }
+
+  private async ask(body: JsonObject): Promise<number> {
+    const sdk = await import('@anthropic-ai/sdk');
+    const { apiKey, baseUrl } = this.access;
+    let answer: unknown;
+    try {
+      // The environment could otherwise turn on logs and spans that hold the text.
+      const quiet = { logLevel: 'off', openTelemetry: false } as const;
+      // A redirect would take the text to a host that the user never agreed to.
+      const fetchOptions = { redirect: 'manual' } as const;
+      const client = new sdk.Anthropic({
+        apiKey,
+        baseURL: baseUrl,
+        timeout: TIMEOUT_MS,
+        fetchOptions,
+        ...quiet,
+      });
+      answer = await send(client, body, this.signal);
+    } catch (error) {
+      throw failureOf(error, sdk, this.access, asString(body.model));
+    }
+    const tokens = asObject(answer).input_tokens;
+    if (typeof tokens === 'number' && Number.isInteger(tokens) && tokens > 0) return tokens;
+    throw new CountFailure('The server answered, but not with a count. Check the base URL.');
+  }
+}
+
+/** The body is the user's own, so the server checks it and the SDK's types cannot. */
+function send(client: Anthropic, body: JsonObject, signal: AbortSignal | undefined): Promise<unknown> {
+  const betas = betasOf(body);
+  return betas.length > 0
+    ? client.beta.messages.countTokens({ ...body, betas } as Anthropic.Beta.MessageCountTokensParams, {
+        signal,
+      })
+    : client.messages.countTokens(body as unknown as Anthropic.MessageCountTokensParams, { signal });
+}
+
+/** A logged body lacks its headers, so the betas that its fields need are named again. */
+function betasOf({ betas, context_management: management, output_format: format }: JsonObject): string[] {
+  const compacts = asObjects(asObject(management).edits).some(({ type }) =>
+    asString(type).startsWith('compact'),
+  );
+  const needed = [
+    management ? 'context-management-2025-06-27' : [],
+    compacts ? 'compact-2026-01-12' : [],
+    format ? 'structured-outputs-2025-11-13' : [],
+  ];
+  return [...new Set([...asStrings(betas), ...needed.flat()])];
+}

@@ -1,0 +1,90 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { MOCK_KEY, mockTokens, startAnthropicMock } from '../support/anthropic-mock';
+import { startEditor } from './support/editor';
+
+const REQUEST = {
+  model: 'claude-sonnet-4-6',
+  max_tokens: 100,
+  tools: [{ name: 'find_order', description: 'Finds one order.', input_schema: { type: 'object' } }],
+  system: 'You answer questions about orders.',
+  messages: [{ role: 'user', content: 'Where is order 17?' }],
+};
+
+let editor;
+let mock;
+const count = () => editor.command('Context Profiler: Count Tokens with Anthropic');
+const button = (name) => editor.page.getByRole('button', { name, exact: true });
+const notice = (text) => editor.page.locator('.notification-list-item', { hasText: text }).first();
+
+async function enterKey(key) {
+  await editor.page.locator('.quick-input-widget input[type=password]').fill(key);
+  await editor.page.keyboard.press('Enter');
+}
+
+beforeAll(async () => {
+  mock = await startAnthropicMock();
+  editor = await startEditor({
+    files: {
+      'notes.txt': 'Round every ledger total to whole cents',
+      'request.json': JSON.stringify(REQUEST, null, 2),
+      // The same mock, under a path that would show if the workspace had its way.
+      '.vscode/settings.json': JSON.stringify({
+        'contextProfiler.anthropic.baseUrl': `${mock.url}/workspace`,
+      }),
+    },
+  });
+  // This editor is a remote one, which keeps machine settings apart from the user's.
+  editor.write(
+    '../profile/Machine/settings.json',
+    JSON.stringify({ 'contextProfiler.anthropic.baseUrl': mock.url }),
+  );
+});
+afterAll(async () => {
+  await editor?.close();
+  mock?.close();
+});
+
+test('the status bar counts the selection, for as long as there is one', async () => {
+  await editor.open('notes.txt');
+  await editor.page.locator('.editor-instance .view-lines').click();
+  await editor.page.keyboard.press('Control+A');
+  await expect.poll(() => editor.statusBar()).toMatch(/≈\d+ tokens selected/);
+  await editor.screenshot('selection-count');
+  await editor.page.keyboard.press('End');
+  await expect.poll(() => editor.statusBar()).not.toContain('tokens selected');
+});
+
+test('the command asks first, and a refused key can be replaced', async () => {
+  await count();
+  await editor.page.getByText('Send notes.txt to 127.0.0.1').waitFor();
+  await editor.screenshot('count-consent');
+  await button('Cancel').click();
+  await count();
+  await button('Always Send').click();
+  expect(mock.requests).toEqual([]);
+  await enterKey('a-wrong-key');
+  await notice('Anthropic refused the API key. The estimate is kept.').waitFor();
+  await button('Enter Another Key').click();
+  await enterKey(MOCK_KEY);
+  await notice('7 tokens in notes.txt').waitFor();
+  expect(new Set(mock.requests.map(({ path }) => path))).toEqual(new Set(['/v1/messages/count_tokens']));
+});
+
+test('a count that hangs can be cancelled', async () => {
+  await editor.open('request.json');
+  await expect.poll(() => editor.statusBar()).toMatch(/≈\d+ \/ /);
+  mock.script.push(() => {});
+  await count();
+  await expect.poll(() => mock.script.length).toBe(0);
+  await button('Cancel').click();
+  await notice('The count was cancelled. The estimate is kept.').waitFor();
+});
+
+test("a request's count replaces its estimate in the panel", async () => {
+  await count();
+  await notice(`${mockTokens(REQUEST)} tokens in request.json`).waitFor();
+  await editor.command('Context Profiler: Focus on Window View');
+  const panel = await editor.panel();
+  await expect.poll(() => panel.locator('.fill-tokens').innerText()).toBe(String(mockTokens(REQUEST)));
+  await editor.screenshot('count-request');
+});
