@@ -43,6 +43,8 @@ const programs = [
     outdir: 'dist/webview',
     target: 'es2023',
     tsconfig: 'webview/tsconfig.json',
+    // The exported page names the rules, and so holds the estimator's code, but never measures text.
+    define: { 'import.meta.url': 'undefined' },
     loader: { '.ttf': 'dataurl' },
   },
 ];

@@ -80,14 +80,14 @@ export class Redactor {
   }
 
   private call(call: PackedCall): PackedCall {
-    const { preamble, history, reply, timeMs, isWholeRequest, usage, windowTokens } = call;
+    const { preamble, history, reply, timeMs, isWholeRequest, isCounted, usage, windowTokens } = call;
     const { statedMiss, settings, cacheControl } = call;
     const ttlOf = <Item extends { ttl: string | null }>(item: Item): Item => ({
       ...item,
       ttl: item.ttl && this.name(item.ttl),
     });
     return {
-      ...{ preamble, history, reply, timeMs, isWholeRequest, usage, windowTokens },
+      ...{ preamble, history, reply, timeMs, isWholeRequest, isCounted, usage, windowTokens },
       id: this.alias('call', call.id),
       source: this.source(call.source),
       model: this.model(call.model),
