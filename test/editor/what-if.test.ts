@@ -4,12 +4,15 @@ import { EXAMPLE, startEditor } from './support/editor';
 let editor;
 let inspector;
 
-beforeAll(async () => {
-  editor = await startEditor();
+async function inspectExample(options = {}) {
+  await editor?.close();
+  editor = await startEditor(options);
   await editor.open(EXAMPLE);
   await editor.command('Context Profiler: Inspect Trace');
   inspector = await editor.inspector();
-});
+}
+
+beforeAll(() => inspectExample());
 afterAll(() => editor?.close());
 
 const tab = (name) => inspector.getByRole('tab', { name }).click();
@@ -52,7 +55,8 @@ test('a slider turns a saving into a loss, and the suggestion can be copied', as
 });
 
 test('an impossible policy gives its reason, and policies combine', async () => {
-  await inspector.getByRole('button', { name: 'Reset' }).click();
+  await inspectExample({ settings: { 'workbench.colorTheme': 'Default Light Modern' } });
+  await tab('What if');
   await policy('Compact');
   await slider('Threshold').fill('2000');
   await verdict('Compacting at 2k tokens is impossible');
@@ -65,8 +69,6 @@ test('an impossible policy gives its reason, and policies combine', async () => 
   ])
     await policy(name);
   await verdict('It saves');
-  editor.configure({ 'workbench.colorTheme': 'Default Light Modern' });
-  await inspector.locator('body.vscode-light').waitFor();
   await editor.screenshot('what-if-light');
   await editor.page.setViewportSize({ width: 860, height: 900 });
   await inspector.locator('.outcome').scrollIntoViewIfNeeded();

@@ -4,6 +4,7 @@ import { WastePricer } from '../analysis/waste';
 import type { Block } from '../model/block';
 import type { Finding, InapplicableRule, Severity } from '../model/finding';
 import type { Settings } from '../model/settings';
+import { buriedBestChunk } from './buried-best-chunk';
 import { buriedConstraint } from './buried-constraint';
 import { cacheBreak } from './cache-break';
 import { cacheInvalidMarkers } from './cache-invalid-markers';
@@ -38,6 +39,7 @@ import type { ReadTexts, Rule, RuleContext, RuleFinding } from './rule';
 
 /** The first rule to claim a block counts its saving, so those with the more exact remedy come first. */
 export const RULES: Rule[] = [
+  droppedConstraint,
   buriedConstraint,
   cacheBreak,
   cacheOff,
@@ -55,6 +57,7 @@ export const RULES: Rule[] = [
   unusedRetrieval,
   oversizedResult,
   delegableSearch,
+  buriedBestChunk,
   unusedTools,
   tooManyTools,
   overlappingTools,
@@ -62,7 +65,6 @@ export const RULES: Rule[] = [
   disprovedReference,
   disprovedClaim,
   instructionClash,
-  droppedConstraint,
   errorsAfterCompaction,
   summaryOfSummary,
   droppedTurns,
@@ -83,6 +85,9 @@ export async function runRules(analysis: Analysis, textsOf: ReadTexts): Promise<
     if (rule.lacks?.(analysis)) continue;
     const chosen = analysis.settings.rules[rule.id] as Severity | undefined;
     for (const { claims = [], ...found } of await checkSafely(rule, analysis, context)) {
+      // An instruction that was buried and then lost needs saying again only once.
+      if (found.restatement && findings.some(({ restatement }) => restatement === found.restatement))
+        continue;
       for (const carried of claims) claimed.add(carried);
       findings.push({ rule: rule.id, name: rule.name, ...found, severity: chosen ?? found.severity });
     }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { findingsOf, started } from '../../support/findings';
+import { findingsOf, started, work } from '../../support/findings';
 
 const check = (trace) => findingsOf('dropped-constraint', trace);
 
@@ -16,4 +16,13 @@ test('a constraint that the summary leaves out, ready to say again', async () =>
 
 test('one that the summary keeps', async () => {
   expect(await check(summed('The user said not to touch the billing tables.'))).toEqual([]);
+});
+
+test('is not also reported as buried', async () => {
+  const session = work(work(started(), 1, 300).user('Never touch the billing tables.'), 10, 300).reply();
+  const buried = async () =>
+    (await findingsOf('buried-constraint', session)).filter(({ title }) => title.includes('billing'));
+  expect(await buried()).not.toEqual([]);
+  session.compact('Sorting.').reply();
+  expect(await buried()).toEqual([]);
 });

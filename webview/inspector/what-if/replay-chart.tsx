@@ -8,11 +8,14 @@ interface Props {
   title: string;
   real: number[];
   replayed: number[];
+  /** Indexes of calls that get a dot on the replay's line. */
+  marks?: number[];
   format: (value: number) => string;
 }
 
 /** More points than this share pixels. */
 const MOST_POINTS = 1200;
+const MOST_DOTS = 40;
 
 /** The replay as a line over the real run as an area. */
 export function ReplayChart(props: Props): JSX.Element {
@@ -41,9 +44,11 @@ function pointsOf(values: number[]): { x: number; y: number }[] {
   return points;
 }
 
-function configOf({ real, replayed, format }: Props, palette: Palette): ChartConfiguration {
+function configOf({ real, replayed, marks = [], format }: Props, palette: Palette): ChartConfiguration {
   const pointRadius = real.length === 1 ? 3 : 0;
+  const dots = marks.length > MOST_DOTS ? [] : marks.map((call) => ({ x: call + 1, y: replayed[call] ?? 0 }));
   const datasets: ChartDataset<'line'>[] = [
+    { data: dots, showLine: false, backgroundColor: palette.accent, borderWidth: 0, pointRadius: 3.5 },
     { data: pointsOf(replayed), borderColor: palette.accent, borderWidth: 2, pointRadius },
     {
       data: pointsOf(real),

@@ -80,7 +80,6 @@ export function WhatIfTab(): JSX.Element {
           {!isEmptyPolicy(policy) && <LinkButton onClick={() => setPolicy({})}>Reset</LinkButton>}
         </p>
         {view && <Outcome view={view} />}
-        <p class="muted footnote">{REPLAY_CAVEAT}</p>
       </div>
     </div>
   );
@@ -96,6 +95,7 @@ function Outcome({ view }: { view: ReplayView }): JSX.Element {
           title={`Window by call${scope}`}
           real={real.inputTokens}
           replayed={replayed.inputTokens}
+          marks={view.edits}
           format={formatTokens}
         />
         {real.spentUsd && replayed.spentUsd && (
@@ -107,7 +107,10 @@ function Outcome({ view }: { view: ReplayView }): JSX.Element {
           />
         )}
       </div>
-      <Table label="Real and replayed" columns={COLUMNS} items={comparisonRows(view)} />
+      <div>
+        <Table label="Real and replayed" columns={COLUMNS} items={comparisonRows(view)} />
+        <p class="muted footnote">{REPLAY_CAVEAT}</p>
+      </div>
     </div>
   );
 }
