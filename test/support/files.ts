@@ -2,8 +2,9 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
+import { jsonLines } from './json-lines';
 
-export const jsonLines = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join('');
+export { jsonLines };
 
 /** A folder that lasts as long as the test. An array is written as JSON Lines. */
 export function scratch(files = {}) {

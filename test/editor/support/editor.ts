@@ -4,7 +4,7 @@ import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } f
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { chromium } from 'playwright-core';
-import { jsonLines } from '../../support/files';
+import { jsonLines } from '../../support/json-lines';
 import { codeServer, EXTENSIONS, findProgram, SCRATCH } from './install';
 
 export const EXAMPLE = 'invoice-rounding.jsonl';

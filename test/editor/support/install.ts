@@ -21,7 +21,7 @@ export function codeServer(home) {
 }
 
 /** Packs the extension and installs the .vsix, once for all test files. */
-export default function install() {
+export function install() {
   rmSync(SCRATCH, { recursive: true, force: true });
   mkdirSync(EXTENSIONS, { recursive: true });
   execFileSync(process.execPath, ['scripts/package.mjs']);
@@ -29,3 +29,5 @@ export default function install() {
   const folders = ['--user-data-dir', join(SCRATCH, 'profile'), '--extensions-dir', EXTENSIONS];
   execFileSync(command, [...folders, '--install-extension', 'context-profiler.vsix'], { env });
 }
+
+export default install;

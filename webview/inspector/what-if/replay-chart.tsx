@@ -1,4 +1,4 @@
-import type { ChartConfiguration, ChartDataset } from 'chart.js';
+import type { ChartConfiguration } from 'chart.js';
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { ChartCanvas } from '../../charts/chart-canvas';
@@ -47,7 +47,7 @@ function pointsOf(values: number[]): { x: number; y: number }[] {
 function configOf({ real, replayed, marks = [], format }: Props, palette: Palette): ChartConfiguration {
   const pointRadius = real.length === 1 ? 3 : 0;
   const dots = marks.length > MOST_DOTS ? [] : marks.map((call) => ({ x: call + 1, y: replayed[call] ?? 0 }));
-  const datasets: ChartDataset<'line'>[] = [
+  const datasets = [
     { data: dots, showLine: false, backgroundColor: palette.accent, borderWidth: 0, pointRadius: 3.5 },
     { data: pointsOf(replayed), borderColor: palette.accent, borderWidth: 2, pointRadius },
     {

@@ -1,14 +1,14 @@
 // Times a slider of the What if tab in a real VS Code, from the input event to the frame that shows its
-// answer, on a made-up run of 500 calls. Run it with `npx tsx bench/what-if.mts`.
+// answer, on a made-up run of 500 calls. Run it with `npx tsx bench/what-if.mjs`.
 import { startEditor } from '../test/editor/support/editor';
-import install from '../test/editor/support/install';
+import { install } from '../test/editor/support/install';
 import { ClaudeSession, filler } from '../test/support/claude-session';
 
 const CALLS = 500;
 const MOVES = 40;
 const BUDGET_MS = 100;
 
-function madeUpRun(): object[] {
+function madeUpRun() {
   const session = new ClaudeSession().user('Sort the depot shelves by weight.');
   for (let call = 1; call < CALLS; call++)
     session.tool(
@@ -20,7 +20,7 @@ function madeUpRun(): object[] {
 }
 
 /** Runs in the page. It is text, since tsx would add helpers to a function that the page lacks. */
-const moveScript = (value: number): string => `new Promise((resolve) => {
+const moveScript = (value) => `new Promise((resolve) => {
   const input = document.querySelector('input[aria-label="Trigger"]');
   const startMs = performance.now();
   const observer = new MutationObserver(() => {
@@ -32,7 +32,7 @@ const moveScript = (value: number): string => `new Promise((resolve) => {
   input.dispatchEvent(new Event('input', { bubbles: true }));
 })`;
 
-async function main(): Promise<void> {
+async function main() {
   install();
   const editor = await startEditor({ files: { 'run.jsonl': madeUpRun() } });
   try {
@@ -42,7 +42,7 @@ async function main(): Promise<void> {
     await inspector.getByRole('tab', { name: 'What if' }).click();
     await inspector.getByRole('checkbox', { name: 'Clear old tool results' }).click();
     await inspector.getByRole('slider', { name: 'Clear at least' }).fill('10000');
-    const timesMs: number[] = [];
+    const timesMs = [];
     for (let move = 0; move <= MOVES; move++)
       timesMs.push(await inspector.evaluate(moveScript(50_000 + move * 6000)));
     // The first move may see the answer to the change before it.

@@ -1,0 +1,1 @@
+export const jsonLines = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join('');
