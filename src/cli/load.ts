@@ -1,3 +1,4 @@
+import { Option } from 'commander';
 import { resolve } from 'node:path';
 import type { Analysis } from '../core/analysis/facts';
 import type { CallRef } from '../core/model/finding';
@@ -6,6 +7,15 @@ import { mayBePrompt } from '../core/model/prompt-files';
 import type { Profile } from '../core/report/profile';
 import { OpenTrace } from '../engine/open-trace';
 import { loadSettings } from '../engine/settings-file';
+import { invalid, parseCount } from './amounts';
+
+export function parseRun(text: string): number {
+  return parseCount(text) || invalid('Runs count from 1.');
+}
+
+export function runOption(): Option {
+  return new Option('--run <n>', 'which run, in a file of many (default: 1)').argParser(parseRun);
+}
 
 export async function loadProfile(path: string, run?: number): Promise<Profile> {
   return new OpenTrace(resolve(path), run).profile(await loadSettings(process.cwd()));

@@ -6,6 +6,7 @@ import { countOffline, countWithAnthropic } from './anthropic/count-text';
 import { findInHead } from './file-head';
 import { connectToHost, signalOf } from './host';
 import { OpenTrace } from './open-trace';
+import { recordText } from './record-text';
 import { ServedTraces } from './served-traces';
 import { loadSettings } from './settings-file';
 
@@ -30,6 +31,6 @@ host.serve<EngineApi>({
       : countOffline(text, promptModel);
   },
   countCall: ({ file, at, access }, token) => traces.countCall(file, at, access, signalOf(token)),
-  recordText: ({ file, place }) => traces.recordText(file, place),
+  recordText: ({ file, place }) => recordText(traces.profileOf(file).analysis.trace, place),
 });
 host.connection.listen();

@@ -1,5 +1,4 @@
 import { stat } from 'node:fs/promises';
-import type { Place } from '../core/model/block';
 import type { AnthropicAccess, CountResult } from '../core/model/counting';
 import type { CallRef } from '../core/model/finding';
 import { InputError } from '../core/model/input-error';
@@ -9,7 +8,6 @@ import type { EngineEvents, OpenedTrace, SettingsOrigin } from '../protocol/engi
 import type { Peer } from '../protocol/rpc';
 import { countCall } from './anthropic/count-call';
 import { OpenTrace } from './open-trace';
-import { readRecordAt, withFile } from './record-file';
 import { loadSettings } from './settings-file';
 import { TraceWatcher } from './trace-watcher';
 
@@ -32,10 +30,11 @@ export class ServedTraces {
 
   async open(
     file: string,
-    { folder, editorSettings }: SettingsOrigin,
+    { folder, editorSettings, run = 1 }: SettingsOrigin & { run?: number },
     signal: AbortSignal,
   ): Promise<OpenedTrace> {
     const served = this.byFile.get(file) ?? this.add(file);
+    if (served.trace.run !== run) served.trace = new OpenTrace(file, run);
     const settings = await loadSettings(folder, editorSettings);
     const { size = 0, mtimeMs = 0 } = (await stat(file).catch(() => undefined)) ?? {};
     const profile = await served.trace.profile(settings, { signal, onProgress: this.reporter(file, size) });
@@ -46,6 +45,8 @@ export class ServedTraces {
     return {
       view: buildTraceView(profile.analysis, profile.findings),
       files,
+      runTitles: profile.analysis.trace.runs?.titles,
+      holdsCredentials: profile.analysis.trace.format.holdsCredentials,
       revision: served.revision,
       modifiedMs: mtimeMs,
     };
@@ -71,18 +72,6 @@ export class ServedTraces {
     const result = await countCall(this.profileOf(file).analysis, at, access, signal);
     if (result.sections) this.byFile.get(file)?.trace.forgetAnalysis();
     return result;
-  }
-
-  async recordText(file: string, place: Place): Promise<string> {
-    const { blocks, threads } = this.profileOf(file).analysis.trace;
-    const isThere = ({ source }: { source: Place }): boolean =>
-      source.file === place.file && source.line === place.line;
-    const source = (blocks.find(isThere) ?? threads.flatMap(({ calls }) => calls).find(isThere))?.source;
-    const { value } =
-      (source && (await withFile(source.file, (handle) => readRecordAt(handle, source)))) ?? {};
-    if (value === undefined)
-      throw new InputError(`${place.file}: line ${place.line} holds no record that can be shown.`);
-    return JSON.stringify(value, null, 2);
   }
 
   private add(file: string): Served {

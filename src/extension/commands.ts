@@ -16,6 +16,10 @@ export function registerCommands(extensionUri: vscode.Uri, subject: Subject): vs
   };
   const commands: Record<string, (uri?: vscode.Uri) => unknown> = {
     openTrace: async (uri) => show(uri ?? (await chooseTrace('Open a trace'))),
+    async openFolder() {
+      const options = { title: 'Open a folder of requests', canSelectFolders: true, canSelectFiles: false };
+      await show((await vscode.window.showOpenDialog(options))?.[0]);
+    },
     openExample: () => show(vscode.Uri.joinPath(extensionUri, EXAMPLE_PATH)),
     pin: () => subject.pin(true),
     unpin: () => subject.pin(false),

@@ -16,6 +16,8 @@ const LIVE_MS = 2 * 60_000;
 
 /** What is kept between reloads. With no `call`, the thread's newest is followed. */
 export interface Selection {
+  /** From 1, in a file that holds several. */
+  run?: number;
   thread: number;
   call?: number;
   tab?: string;
@@ -43,6 +45,14 @@ export class ShownTrace implements vscode.Disposable {
 
   get files(): string[] {
     return this.opened?.files ?? [this.file];
+  }
+
+  get runTitles(): string[] {
+    return this.opened?.runTitles ?? [];
+  }
+
+  get holdsCredentials(): boolean {
+    return this.opened?.holdsCredentials ?? false;
   }
 
   get state(): ViewState {
@@ -74,6 +84,8 @@ export class ShownTrace implements vscode.Disposable {
   }
 
   retry(): void {
+    // The file may no longer hold the run that was chosen.
+    if (this.selection?.run) this.selection = { thread: 0 };
     this.failure = undefined;
     this.share = 0;
     this.changed.fire();
@@ -103,6 +115,11 @@ export class ShownTrace implements vscode.Disposable {
     this.choose({ thread, call: call >= callCount - 1 ? undefined : call });
   }
 
+  showRun(run: number): void {
+    this.choose({ run, thread: 0, call: undefined });
+    void this.refresh();
+  }
+
   choose(choice: Partial<Selection>): void {
     this.selection = { thread: 0, ...this.selection, ...choice };
     this.changed.fire();
@@ -130,7 +147,7 @@ export class ShownTrace implements vscode.Disposable {
     try {
       const opened = await this.engine.request(
         'openTrace',
-        { file: this.file, ...settingsOrigin(this.file) },
+        { file: this.file, run: this.selection?.run, ...settingsOrigin(this.file) },
         token,
       );
       if (token.isCancellationRequested || opened.revision === this.opened?.revision) return;

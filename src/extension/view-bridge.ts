@@ -4,6 +4,7 @@ import { InputError } from '../core/model/input-error';
 import { PostedMessageReader, PostedMessageWriter } from '../protocol/message-port';
 import { Peer } from '../protocol/rpc';
 import type { HostApi, HostEvents, ViewAction, ViewState } from '../protocol/view';
+import { chooseRun } from './run-picker';
 import type { ShownTrace } from './shown-trace';
 import type { SourceOpener } from './source-opener';
 
@@ -24,6 +25,7 @@ const ACTIONS: Record<ViewAction, (trace: ShownTrace | undefined) => unknown> = 
   cancel: (trace) => trace?.cancel(),
   retry: (trace) => trace?.retry(),
   chooseTrace: () => vscode.commands.executeCommand('contextProfiler.openTrace'),
+  chooseRun: (trace) => trace && chooseRun(trace),
   openExample: () => vscode.commands.executeCommand('contextProfiler.openExample'),
   inspect: (trace) => runOn(trace, 'inspect'),
   compare: (trace) => runOn(trace, 'compare'),

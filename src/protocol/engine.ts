@@ -18,6 +18,9 @@ export interface OpenedTrace {
   view: TraceView;
   /** Its own file and its side files. */
   files: string[];
+  /** Of a file that holds several runs. */
+  runTitles?: string[];
+  holdsCredentials?: boolean;
   /** Changes whenever the answers to queries do. */
   revision: number;
   modifiedMs: number;
@@ -27,7 +30,7 @@ export interface EngineApi {
   /** Looks only at the head of the file. */
   isTrace(params: { file: string }): boolean;
   /** Reads a trace, or what is new in it, and watches it until it is closed. */
-  openTrace(params: { file: string } & SettingsOrigin): OpenedTrace;
+  openTrace(params: { file: string; run?: number } & SettingsOrigin): OpenedTrace;
   closeTrace(params: { file: string }): void;
   /** Answers from the trace as `openTrace` last gave it. */
   query(params: { file: string; name: QueryName; params: unknown }): unknown;

@@ -28,7 +28,7 @@ export type ViewState =
   | ReadyState;
 
 export type ViewAction =
-  'cancel' | 'retry' | 'chooseTrace' | 'openExample' | 'inspect' | 'compare' | 'export';
+  'cancel' | 'retry' | 'chooseTrace' | 'chooseRun' | 'openExample' | 'inspect' | 'compare' | 'export';
 
 export interface HostApi {
   state(params: object): ViewState;

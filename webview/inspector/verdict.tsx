@@ -6,6 +6,7 @@ import type { RunSummary } from '../../src/core/model/summary';
 import { IconButton } from '../controls';
 import { useHost, useQuery, useSend, useTrace } from '../host';
 import { LinkButton } from '../parts/basics';
+import { RunLink } from '../parts/run-link';
 
 /** The run's name, what dominates it, and its totals. */
 export function Verdict(): JSX.Element {
@@ -18,6 +19,7 @@ export function Verdict(): JSX.Element {
       <div class="title-line">
         <h1 title={`${trace.title}\n${trace.file}`}>{trace.title}</h1>
         {isLive && <span class="live">live</span>}
+        <RunLink />
         <span class="label muted">{[trace.formatName, ...(summary?.models ?? [])].join(' · ')}</span>
         {isEditor && (
           <IconButton icon="export" label="Export…" onClick={() => send('act', { action: 'export' })} />

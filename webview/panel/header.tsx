@@ -4,6 +4,7 @@ import type { CallView } from '../../src/core/model/views';
 import { Icon } from '../controls';
 import { useTrace } from '../host';
 import { ThreadPicker } from '../parts/call-stepper';
+import { RunLink } from '../parts/run-link';
 
 export function Header({ call }: { call: CallView | undefined }): JSX.Element {
   const { trace, isLive } = useTrace();
@@ -27,6 +28,7 @@ export function Header({ call }: { call: CallView | undefined }): JSX.Element {
           </span>
         )}
       </div>
+      <RunLink />
       <ThreadPicker />
       {call && <Fill call={call} />}
     </header>

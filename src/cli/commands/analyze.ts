@@ -9,13 +9,14 @@ import { buildTimeline, buildTraceView } from '../../core/report/trace-view';
 import { addExportOptions, writeExports, type ExportOptions } from '../export';
 import { EXACT_HELP, loadCountedProfile } from '../exact';
 import { addLimitOptions, reportLimits } from '../limits';
-import { findCall, loadProfile } from '../load';
+import { findCall, loadProfile, runOption } from '../load';
 import { printJson, printLines, showPath } from '../terminal';
 import { traceLines } from '../text/trace';
 
 interface Options extends Limits, ExportOptions {
   call?: string;
   exact?: boolean;
+  run?: number;
   json?: boolean;
 }
 
@@ -26,6 +27,7 @@ export function addAnalyzeCommand(program: Command): void {
     .argument('<path>', 'a trace file')
     .option('--call <id>', 'draw this call (an id or a number) instead of the last')
     .option('--exact', `for a request without a bill: ${EXACT_HELP}`)
+    .addOption(runOption())
     .option('--json', 'print every call as JSON')
     .action(runAnalyze);
   addExportOptions(command);
@@ -33,12 +35,16 @@ export function addAnalyzeCommand(program: Command): void {
 }
 
 async function runAnalyze(path: string, options: Options): Promise<void> {
-  const profile = await (options.exact ? loadCountedProfile(path, options.call) : loadProfile(path));
+  const profile = await (options.exact ? loadCountedProfile(path, options.call, options.run) : loadProfile(path, options.run));
   const { analysis, findings } = profile;
   const limits = checkLimits(analysis, options);
   if (await writeExports(profile, options)) return reportLimits(limits);
   if (options.json)
-    printJson({ ...buildReport(analysis, findings, showPath), ...(limits.length > 0 && { limits }) });
+    printJson({
+      ...buildReport(analysis, findings, showPath),
+      runs: analysis.trace.runs,
+      ...(limits.length > 0 && { limits }),
+    });
   else await printTrace(profile, options);
   reportLimits(limits);
 }

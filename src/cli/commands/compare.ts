@@ -3,7 +3,8 @@ import colors from 'picocolors';
 import { compareRuns, formatChange, formatFigure, type ComparedRow } from '../../core/model/comparison';
 import { preview } from '../../core/model/display';
 import { summarize } from '../../core/report/summary';
-import { loadProfile } from '../load';
+import { collecting } from '../amounts';
+import { loadProfile, parseRun } from '../load';
 import { plainText, printJson, printLines } from '../terminal';
 
 const NAME_COLUMNS = 30;
@@ -15,13 +16,15 @@ export function addCompareCommand(program: Command): void {
     .description('put two runs side by side, by layer, tool, cache and cost')
     .argument('<a>', 'a trace file')
     .argument('<b>', 'another')
+    .option('--run <a,b>', 'which run of each, in files of many; one number is for both', collecting(parseRun))
     .option('--json', 'print both runs as JSON')
     .action(runCompare);
 }
 
-async function runCompare(pathA: string, pathB: string, options: { json?: boolean }): Promise<void> {
-  const a = summarize((await loadProfile(pathA)).analysis);
-  const b = summarize((await loadProfile(pathB)).analysis);
+async function runCompare(pathA: string, pathB: string, options: { run?: number[]; json?: boolean }): Promise<void> {
+  const [runA, runB = runA] = options.run ?? [];
+  const a = summarize((await loadProfile(pathA, runA)).analysis);
+  const b = summarize((await loadProfile(pathB, runB)).analysis);
   if (options.json) return printJson({ schemaVersion: 1, a, b });
   printLines([
     plainText(`A  ${pathA} · ${preview(a.title, 50)}`),

@@ -12,7 +12,7 @@ import {
 import type { Profile } from '../../core/report/profile';
 import { buildReplayView, suggestClearing } from '../../core/report/replay-view';
 import { collecting, invalid, parseCount, parseTokens } from '../amounts';
-import { loadProfile } from '../load';
+import { loadProfile, runOption } from '../load';
 import { printJson, printLines } from '../terminal';
 import { replayLines } from '../text/replay';
 
@@ -63,7 +63,7 @@ export function addSimulateCommand(program: Command): void {
     .option('--cache-ttl <lifetime>', 'use this cache lifetime, such as 5m or 1h')
     .option('--stable-prefix', 'as if the tools and the system prompt had never changed')
     .option('--model <id>', 'make every call to this model')
-    .option('--run <n>', 'which run, in a file of many', parseCount)
+    .addOption(runOption())
     .option('--json', 'print the totals as JSON')
     .addHelpText('after', '\nA name may end in *, as in mcp__github__*. Tokens may end in k or m.')
     .action(runSimulate);

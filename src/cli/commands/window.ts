@@ -7,11 +7,12 @@ import type { BlockView } from '../../core/model/views';
 import { blockViewsOf } from '../../core/report/block-view';
 import { factsAt } from '../../core/report/call-view';
 import type { Profile } from '../../core/report/profile';
-import { findCall, loadProfile, loadPromptInstead } from '../load';
+import { findCall, loadProfile, loadPromptInstead, runOption } from '../load';
 import { LAYER_MARKS, plainText, printJson, printLines, showPath } from '../terminal';
 
 interface Options {
   call?: string;
+  run?: number;
   text?: boolean;
   json?: boolean;
 }
@@ -23,12 +24,15 @@ export function addWindowCommand(program: Command): void {
     .argument('<path>', 'a trace, or a prompt file')
     .option('--call <id>', "a call's id, or its number in the main thread (default: the last)")
     .option('--text', "print each block's whole text")
+    .addOption(runOption())
     .option('--json', 'print JSON, with the text')
     .action(runWindow);
 }
 
 async function runWindow(path: string, options: Options): Promise<void> {
-  const profile = await loadProfile(path).catch((error: unknown) => loadPromptInstead(path, error));
+  const profile = await loadProfile(path, options.run).catch((error: unknown) =>
+    loadPromptInstead(path, error),
+  );
   const { facts } = factsAt(profile.analysis, findCall(profile.analysis, options.call));
   const views = blockViewsOf(facts);
   const texts = options.json || options.text ? await textsOf(profile, views) : [];

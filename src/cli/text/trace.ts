@@ -19,6 +19,9 @@ export function traceLines(
 ): string[] {
   return [
     colors.bold(plainText(`${trace.formatName} · ${preview(trace.title)}`)),
+    ...(trace.runs
+      ? [`Run ${trace.runs.shown} of ${trace.runs.count} in this file. Choose another with --run <n>.`]
+      : []),
     totalsLine(trace),
     ...budgetLines(call),
     ...windowLines(call, cache.diff),

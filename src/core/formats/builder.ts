@@ -57,8 +57,15 @@ export class TraceBuilder {
     format: Trace['format'],
     private readonly keepsAllText = false,
   ) {
-    const { id, name } = format;
-    this.trace = { file, format: { id, name }, title: null, threads: [], blocks: [], problems: [] };
+    const { id, name, holdsCredentials } = format;
+    this.trace = {
+      file,
+      format: { id, name, holdsCredentials },
+      title: null,
+      threads: [],
+      blocks: [],
+      problems: [],
+    };
   }
 
   addBlock(draft: BlockDraft, source: Source): Block {

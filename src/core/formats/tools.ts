@@ -40,6 +40,9 @@ const PLANNING_TOOLS = new Set([
 /** Elsewhere, `path` may be a folder to search. */
 const TOOLS_WITH_FILE_AS_PATH = new Set([...FILE_READING_TOOLS, ...FILE_WRITING_TOOLS]);
 
+/** One tool views and edits files, and its `command` says which. */
+const EDITOR_TOOLS = new Set(['strreplaceeditor', 'strreplacebasededittool', 'fileeditor']);
+
 const PATH_ARGUMENTS = ['file_path', 'filePath', 'notebook_path', 'absolute_path'];
 const SUBJECT_ARGUMENTS = [
   'pattern',
@@ -94,6 +97,11 @@ export function describeToolCall(
   workingFolder = '',
 ): Pick<Block, 'label' | 'kind' | 'path' | 'toolName' | 'command'> {
   const name = bareName(toolName);
+  if (EDITOR_TOOLS.has(name)) {
+    const file = asString(input.path);
+    const label = `${toolName} ${asString(input.command)} ${relativeTo(workingFolder, file)}`;
+    return { label, kind: 'toolCall', path: file || undefined, toolName };
+  }
   const path = pathOf(name, input);
   const command = path === undefined ? commandOf(name, input) : undefined;
   const subject = path ?? command ?? firstString(input, SUBJECT_ARGUMENTS) ?? '';
@@ -106,6 +114,8 @@ export function relativeTo(folder: string, path: string): string {
   return isInside ? path.slice(folder.length + 1) : path;
 }
 
-export function layerOfResult(toolName: string | undefined, isError: boolean): Layer {
-  return !isError && RETRIEVING_TOOLS.has(bareName(toolName ?? '')) ? 'retrieved' : 'toolResults';
+export function layerOfResult(toolName: string | undefined, isError: boolean, callLabel = ''): Layer {
+  const name = bareName(toolName ?? '');
+  const isView = EDITOR_TOOLS.has(name) && callLabel.startsWith(`${toolName} view `);
+  return !isError && (isView || RETRIEVING_TOOLS.has(name)) ? 'retrieved' : 'toolResults';
 }

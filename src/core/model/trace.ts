@@ -91,7 +91,7 @@ export interface Runs {
 
 export interface Trace {
   file: string;
-  format: { id: string; name: string };
+  format: { id: string; name: string; holdsCredentials?: boolean };
   /** A title that the trace itself records. */
   title: string | null;
   /** The first is the named file's main thread. */

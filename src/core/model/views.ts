@@ -23,6 +23,8 @@ export interface TraceView {
   prompt?: PromptBudget;
   file: string;
   formatName: string;
+  /** Where the file holds several. */
+  runs?: { shown: number; count: number };
   title: string;
   totals: Totals;
   /** Only those that have calls. */

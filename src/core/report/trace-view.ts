@@ -8,6 +8,7 @@ export function buildTraceView(analysis: Analysis, findings: Finding[]): TraceVi
   return {
     file: trace.file,
     formatName: trace.format.name,
+    runs: trace.runs && { shown: trace.runs.shown, count: trace.runs.titles.length },
     title: titleOf(analysis),
     totals,
     threads: threads

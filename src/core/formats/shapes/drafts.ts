@@ -1,5 +1,6 @@
 import type { Layer } from '../../model/layers';
 import { addCounts, sameInAll, type TokenCounts } from '../../model/tokens';
+import { withoutCredentials } from '../credentials';
 import { asObjects, asText, type JsonObject } from '../json';
 import { describeToolCall, layerOfResult } from '../tools';
 import type { Renderer, Role, ToolSpec } from './rendering/renderer';
@@ -73,7 +74,7 @@ export function toolResultDrafts(
   const texts = parts.filter(({ kind }) => kind !== 'media').map(({ text }) => text);
   const draft: SentDraft = {
     ...details,
-    layer: layerOfResult(toolName, isError),
+    layer: layerOfResult(toolName, isError, call?.label),
     kind: 'toolResult',
     label: call?.label ?? toolName,
     text: texts.join('\n'),
@@ -89,7 +90,7 @@ export function definitionDraft(tool: ToolSpec, renderer: Renderer): SentDraft {
     kind: 'toolDefinition',
     label: tool.name,
     toolName: tool.name,
-    text: JSON.stringify(withoutMarker(tool.sent), null, 2),
+    text: JSON.stringify(shownDefinition(tool), null, 2),
     isDeferred: tool.sent.defer_loading === true,
     ...renderer.toolDefinition(tool),
   };
@@ -130,4 +131,9 @@ export function ttlOf(marker: unknown): string | null {
 
 function withoutMarker(holder: JsonObject): JsonObject {
   return { ...holder, cache_control: undefined, prompt_cache_breakpoint: undefined };
+}
+
+/** A tool that the provider runs, such as a remote MCP server, comes with the keys to reach it. */
+function shownDefinition({ sent, builtIn }: ToolSpec): unknown {
+  return builtIn ? withoutCredentials(withoutMarker(sent)) : withoutMarker(sent);
 }

@@ -62,7 +62,6 @@ const dialect: Dialect = {
 export const langfuse: Format = {
   id: 'langfuse',
   name: 'Langfuse',
-  holdsCredentials: true,
   recognises: (value) => holds(value, (item) => dialect.isSpan(item)),
   nearMiss(value) {
     const trace = firstItem(asObject(value).trace ?? asObject(value).data ?? value);

@@ -57,7 +57,6 @@ const dialect: Dialect = {
 export const langSmith: Format = {
   id: 'langsmith',
   name: 'LangSmith',
-  holdsCredentials: true,
   recognises: (value) => holds(value, (item) => dialect.isSpan(item)),
   nearMiss: (value) =>
     'inputs' in firstItem(value) && 'outputs' in firstItem(value)

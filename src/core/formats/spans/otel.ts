@@ -73,7 +73,6 @@ const dialect: Dialect = {
 export const openTelemetry: Format = {
   id: 'otel',
   name: 'OpenTelemetry',
-  holdsCredentials: true,
   recognises: (value) => holds(value, (item) => dialect.isSpan(item)),
   nearMiss(value) {
     if (!isObject(value)) return undefined;
