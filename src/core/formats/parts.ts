@@ -1,3 +1,4 @@
+import type { Source } from '../model/block';
 import type { TraceRecord } from './format';
 import { asArray, asObject, isObject, type JsonObject } from './json';
 import { childRanges, type JsonRange } from './json-ranges';
@@ -15,6 +16,11 @@ const rangesByRecord = new WeakMap<TraceRecord, Map<Key, JsonRange>>();
 /** A part that is missing has no value, and the source of what should hold it. */
 export function partAt(record: TraceRecord, ...path: Key[]): TraceRecord {
   return path.reduce(childOf, record);
+}
+
+/** The whole record as a source, at the line of a part that no reader takes by itself. */
+export function lineAt(record: TraceRecord, ...path: Key[]): Source {
+  return { ...record.source, line: partAt(record, ...path).source.line };
 }
 
 /** The items of the array at a path. */

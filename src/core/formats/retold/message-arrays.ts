@@ -2,7 +2,7 @@ import type { TraceBuilder } from '../builder';
 import { Conversation } from '../conversation';
 import type { Format, TraceRecord } from '../format';
 import { asArray, asObject, asObjects, asString, asText, firstItem, type JsonObject } from '../json';
-import { itemsAt, partAt } from '../parts';
+import { itemsAt, lineAt, partAt } from '../parts';
 import { openAiChat, shapeOfResponse } from '../shapes';
 import { messagesIn, toolsIn } from './bodies';
 import { MessageList } from './message-list';
@@ -42,9 +42,8 @@ function readRun(builder: TraceBuilder, record: TraceRecord, path: string[]): vo
   const list = new MessageList(new Conversation(builder));
   const { conversation } = list;
   conversation.model = asString(run.model);
-  list.addTools(toolsIn(run.tools), partAt(record, 'tools').source);
-  for (const message of messagesIn(run.system, 'system'))
-    list.addInput(message, partAt(record, 'system').source);
+  list.addTools(toolsIn(run.tools), lineAt(record, 'tools'));
+  for (const message of messagesIn(run.system, 'system')) list.addInput(message, lineAt(record, 'system'));
   for (const { value, source } of inOrder(itemsAt(record, ...path), run)) {
     if (isMessage(value) || asObject(value).role) list.add(asObject(value), source);
     else builder.addProblem(source, 'This is no message, and was skipped.');

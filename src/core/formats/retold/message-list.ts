@@ -24,7 +24,7 @@ export class MessageList {
     return this.answering !== undefined;
   }
 
-  /** They come ahead of the messages. Their text is kept, since no reader takes a tool by itself. */
+  /** They come ahead of the messages. Their text is kept, since reading it back would take the whole run. */
   addTools(tools: JsonObject[], source: Source): void {
     const drafts = tools.flatMap((tool) => retold.toolDrafts(tool, this.conversation));
     this.toolNames = drafts.flatMap(({ toolName }) => toolName ?? []);

@@ -3,7 +3,7 @@ import type { TraceBuilder } from '../builder';
 import { Conversation, MAIN_THREAD } from '../conversation';
 import type { Format, Reader, TraceRecord } from '../format';
 import { asObject, asObjects, asString, asTimeMs, type JsonObject } from '../json';
-import { itemsAt, partAt } from '../parts';
+import { itemsAt, lineAt } from '../parts';
 import { MessageList } from '../retold/message-list';
 import { retold } from '../retold/shape';
 import { usageOf } from '../retold/usage';
@@ -55,7 +55,7 @@ class AtifReader implements Reader {
     const agent = asObject(trajectory.agent);
     const list = new MessageList(conversation);
     conversation.model = asString(agent.model_name) || conversation.model;
-    list.addTools(asObjects(agent.tool_definitions), partAt(record, 'agent', 'tool_definitions').source);
+    list.addTools(asObjects(agent.tool_definitions), lineAt(record, 'agent', 'tool_definitions'));
     for (const step of itemsAt(record, 'steps')) this.readStep(list, step);
     for (const inner of itemsAt(record, 'subagent_trajectories')) this.readSubAgent(inner, conversation);
     this.refer(trajectory.continued_trajectory_ref, list, true);
