@@ -3,6 +3,7 @@ import { InputError } from '../core/model/input-error';
 import type { Settings } from '../core/model/settings';
 import type { Profile } from '../core/report/profile';
 import { runRules } from '../core/rules';
+import { measureText } from '../core/tokens/estimate';
 import { readBlockTexts } from './block-texts';
 import { TraceReading, type ReadOptions } from './trace-reading';
 
@@ -48,7 +49,7 @@ export class OpenTrace {
     const analysis = analyze(trace, settings);
     const textsOf: Profile['textsOf'] = (blocks) => readBlockTexts(format, this.file, blocks);
     this.latest = {
-      profile: { analysis, findings: await runRules(analysis, textsOf), textsOf },
+      profile: { analysis, findings: await runRules(analysis, textsOf, measureText), textsOf },
       settingsText,
     };
     return this.latest.profile;

@@ -21,6 +21,8 @@ const LEAST_SHARE_OF_COST = 0.005;
 /** Of the peak window. */
 const TRIGGER_SHARES = [0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9];
 const CLEAR_AT_LEAST_SHARES = [0.05, 0.1, 0.2, 0.3, 0.45];
+/** Each setting is a whole replay, so a longer run tries every second one. */
+const MOST_CALLS_FOR_ALL = 3000;
 
 export async function buildReplayView(profile: Profile, policy: Policy): Promise<ReplayView> {
   const { analysis } = profile;
@@ -59,7 +61,7 @@ export async function suggestClearing(profile: Profile, policy: Policy): Promise
   const withoutUsd = costUnder(undefined);
   if (withoutUsd === null)
     throw new InputError('The model has no price, so no setting can be called the cheapest.');
-  const settings = clearingsFor(realTotals(analysis).peakTokens, policy.clear ?? DEFAULT_CLEARING);
+  const settings = clearingsFor(realTotals(analysis), policy.clear ?? DEFAULT_CLEARING);
   // Of two that cost the same, the one that clears later.
   const [best] = settings
     .map((clear) => ({ clear, costUsd: costUnder(clear) ?? Infinity }))
@@ -79,14 +81,18 @@ function planOf(profile: Profile, policy: Policy): Promise<Plan> {
   return planReplay(profile.analysis, policy, (blocks) => profile.textsOf(blocks));
 }
 
-function clearingsFor(peakTokens: number, base: Clearing): Clearing[] {
+function clearingsFor({ peakTokens, calls }: ReplayTotals, base: Clearing): Clearing[] {
   const thousands = (share: number): number => Math.max(1, Math.round((peakTokens * share) / 1000)) * 1000;
-  return TRIGGER_SHARES.flatMap((trigger) =>
-    CLEAR_AT_LEAST_SHARES.filter((least) => least < trigger).map((least) => ({
-      ...base,
-      triggerTokens: thousands(trigger),
-      clearAtLeastTokens: thousands(least),
-    })),
+  const thinned = (shares: number[]): number[] =>
+    shares.filter((_, index) => calls <= MOST_CALLS_FOR_ALL || index % 2 === 1);
+  return thinned(TRIGGER_SHARES).flatMap((trigger) =>
+    thinned(CLEAR_AT_LEAST_SHARES)
+      .filter((least) => least < trigger)
+      .map((least) => ({
+        ...base,
+        triggerTokens: thousands(trigger),
+        clearAtLeastTokens: thousands(least),
+      })),
   );
 }
 

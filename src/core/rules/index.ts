@@ -76,10 +76,20 @@ const MOST_WARNINGS = 12;
 const SEVERITY_RANK: Record<Severity, number> = { error: 0, warning: 1, info: 2 };
 
 /** The findings of all rules that are on, the most valuable first. */
-export async function runRules(analysis: Analysis, textsOf: ReadTexts): Promise<Finding[]> {
+export async function runRules(
+  analysis: Analysis,
+  textsOf: ReadTexts,
+  measureText: RuleContext['measureText'],
+): Promise<Finding[]> {
   const claimed = new Set<Carried>();
   const activities = activitiesOf(analysis);
-  const context = { activities, pricer: new WastePricer(), claimed, textsOf: remembering(textsOf) };
+  const context = {
+    activities,
+    pricer: new WastePricer(),
+    claimed,
+    textsOf: remembering(textsOf),
+    measureText,
+  };
   const findings: Finding[] = [];
   for (const rule of rulesInUse(analysis)) {
     if (rule.lacks?.(analysis)) continue;

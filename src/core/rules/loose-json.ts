@@ -1,7 +1,6 @@
 import { formatShare } from '../model/display';
 import { outputOf } from '../model/tool-output';
 import { traitsOf } from '../providers/models';
-import { measureText } from '../tokens/estimate';
 import { aboutTokens, lacksResults, quote } from './evidence';
 import type { Rule } from './rule';
 import { unclaimed, withTexts, worthwhile } from './savings';
@@ -23,6 +22,7 @@ export const looseJson: Rule = {
       ({ block, tokens }) =>
         tokens >= LEAST_TOKENS && block.kind === 'toolResult' && block.path === undefined,
     );
+    const { measureText } = context;
     const loose = (await withTexts(context, candidates)).flatMap(({ thread, carried, text }) => {
       const output = outputOf(text);
       if (!INDENTED_JSON.test(output)) return [];

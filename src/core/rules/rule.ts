@@ -3,6 +3,7 @@ import type { Analysis, Carried } from '../analysis/facts';
 import type { WastePricer } from '../analysis/waste';
 import type { Block } from '../model/block';
 import type { Finding } from '../model/finding';
+import type { TextMeasure } from '../model/tokens';
 
 export interface RuleFinding extends Omit<Finding, 'rule'> {
   /** The blocks whose saving it counts. Later rules pass over them. */
@@ -19,6 +20,8 @@ export interface RuleContext {
   /** Blocks whose saving an earlier rule has counted. */
   claimed: ReadonlySet<Carried>;
   textsOf: ReadTexts;
+  /** It is handed in, since an exported page lists the rules and must not hold the estimator. */
+  measureText: (text: string) => TextMeasure;
 }
 
 /** A judgement on a trace. It reads the analysis, and never parses the trace again. */

@@ -1,6 +1,5 @@
 import { formatTokens } from '../../model/display';
 import { InputError } from '../../model/input-error';
-import type { Charge } from '../../model/trace';
 import type { CallFacts, ThreadFacts } from '../facts';
 import { definitionsOf } from '../tool-use';
 import { Clearer } from './clearer';
@@ -9,9 +8,8 @@ import { ReplayedWindow, type Piece, type Sizing } from './replayed-window';
 import { isListed, sizingOf, type Plan } from './sizing';
 
 /** One request of a replay, made in place of a real call or beside it. */
-export interface Request extends Omit<Sent, 'usage'> {
+export interface Request extends Sent {
   call: CallFacts;
-  usage: Charge;
   /** The policy added it: a compaction, a search for a tool, a brief or a report. */
   isAdded: boolean;
 }
@@ -67,8 +65,12 @@ export class Agent {
   }
 
   send(call: CallFacts, outputTokens: number, isAdded = true): void {
-    const { usage, ...sent } = this.cache.send(call, this.realPredictions[call.index]);
-    this.requests.push({ ...sent, call, usage: { ...usage, outputTokens }, isAdded });
+    const { usage, prediction, lostTokens } = this.cache.send(
+      call,
+      outputTokens,
+      this.realPredictions[call.index],
+    );
+    this.requests.push({ call, usage, prediction, lostTokens, isAdded });
   }
 
   private compactIfDue(call: CallFacts): boolean {

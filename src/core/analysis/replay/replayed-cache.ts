@@ -20,7 +20,7 @@ export interface Prediction {
 }
 
 export interface Sent {
-  usage: Omit<Usage, 'outputTokens'>;
+  usage: Usage;
   prediction: Prediction;
   /** Read in the real run, and not now. */
   lostTokens: number;
@@ -44,7 +44,7 @@ export class ReplayedCache {
   ) {}
 
   /** `real` is the prediction for the same call with no policy. */
-  send(call: CallFacts, real: Prediction | undefined): Sent {
+  send(call: CallFacts, outputTokens: number, real: Prediction | undefined): Sent {
     const { window } = this;
     const inputTokens = Math.max(0, window.tokens);
     const storedTokens = this.storedTokens(call, inputTokens);
@@ -56,7 +56,7 @@ export class ReplayedCache {
     const longCacheWriteTokens = Math.round(cacheWriteTokens * this.longShare(call));
     window.editedAtTokens = Infinity;
     return {
-      usage: { inputTokens, cacheReadTokens, cacheWriteTokens, longCacheWriteTokens },
+      usage: { inputTokens, cacheReadTokens, cacheWriteTokens, longCacheWriteTokens, outputTokens },
       prediction,
       lostTokens: Math.max(0, Math.min(recordedTokens, inputTokens) - cacheReadTokens),
     };
