@@ -26,7 +26,7 @@ export interface Activity {
 
 const EFFECTS_BY_NAME: [RegExp, Effect][] = [
   [/stdin|wait|sleep|poll|monitor|^(?:bash|task)_?output$|^read_(?:bash|shell)|terminal_output/, 'wait'],
-  [/todo|plan|^task(?:create|update|list|get)$/, 'plan'],
+  [/todo|plan|^think$|^task(?:create|update|list|get)$/, 'plan'],
   [/edit|write|patch|replace|insert|^create(?:_?file)?$/, 'write'],
   [
     /^(?:read|view|get|list|ls$|grep|glob|find|fetch|search|query|lookup|retriev|web_?(?:fetch|search))|_search$/,
@@ -98,10 +98,13 @@ export function outputKeyOf({ block }: Carried): number {
   return block.outputHash ?? block.hash;
 }
 
+const SAYS_ERROR = /^error:/i;
 const NO_FAULT =
   /user (?:doesn't|does not) want|user rejected|interrupted|Sibling tool call|requires approval|requested permissions/i;
 
 /** An error of the agent's own making: not a refusal by the person, nor a call cancelled with another. */
 export function hasFailed({ result: { block } }: Action): boolean {
-  return block.isError === true && !NO_FAULT.test(block.text?.slice(0, 200) ?? '');
+  // Some message shapes have no flag for an error, so their tools say it in words.
+  const isError = block.isError === true || (block.text !== undefined && SAYS_ERROR.test(block.text));
+  return isError && !NO_FAULT.test(block.text?.slice(0, 200) ?? '');
 }

@@ -1,12 +1,13 @@
 import { firstCallOf, type Action, type Activity } from '../analysis/actions';
 import type { Carried } from '../analysis/facts';
-import { fileNameOf, filesWrittenBy } from '../analysis/file-reads';
+import { fileNameOf } from '../analysis/file-reads';
 import { plural } from '../model/display';
 import { callName, lacksResults, pointAt, quote } from './evidence';
 import type { Rule, RuleFinding } from './rule';
 
 interface Disproof {
   name: string;
+  fileName: string;
   kind: 'path' | 'command' | 'symbol';
   by: Action;
   /** Later calls that failed on it again, and notes that still name it. */
@@ -48,23 +49,30 @@ export const disprovedReference: Rule = {
 };
 
 function findDisproofs({ own, actions }: Activity): Disproof[] {
-  const byResult = new Map(actions.map((action) => [action.result, action]));
   const all: Disproof[] = [];
   let open: Disproof[] = [];
+  let next = 0;
   for (const item of own) {
-    const action = byResult.get(item);
-    const missing = action && missingIn(action);
-    if (!action) for (const disproof of open) noteMention(disproof, item);
-    else if (!missing) open = open.filter((disproof) => !mayMend(action, disproof));
-    else {
-      const known = open.find(({ name }) => name === missing.name);
-      if (!known) {
-        all.push(missing);
-        open = [...open.slice(1 - MOST_OPEN), missing];
-      } else if (usesAgain(action, known)) known.uses.push(action.request);
+    const action = actions[next];
+    if (action?.result !== item) {
+      if (isNote(item)) for (const disproof of open) noteMention(disproof, item);
+      continue;
     }
+    next++;
+    open = afterAction(open, action, all);
   }
   return all.filter(({ uses }) => uses.length > 0);
+}
+
+/** The disproofs that are still open. A new one is also added to `all`. */
+function afterAction(open: Disproof[], action: Action, all: Disproof[]): Disproof[] {
+  const missing = missingIn(action);
+  if (!missing) return open.filter((disproof) => !mayMend(action, disproof));
+  const known = open.find(({ name }) => name === missing.name);
+  if (known && usesAgain(action, known)) known.uses.push(action.request);
+  if (known) return open;
+  all.push(missing);
+  return [...open.slice(1 - MOST_OPEN), missing];
 }
 
 function missingIn(action: Action): Disproof | undefined {
@@ -74,15 +82,17 @@ function missingIn(action: Action): Disproof | undefined {
     return undefined;
   const { path } = action.request.block;
   if (path !== undefined)
-    return isError && FILE_IS_MISSING.test(text)
-      ? { name: path, kind: 'path', by: action, uses: [] }
-      : undefined;
+    return isError && FILE_IS_MISSING.test(text) ? disproofOf(path, 'path', action) : undefined;
   for (const [kind, pattern] of MISSING) {
     const match = pattern.exec(text);
     const name = match?.[1] ?? match?.[2];
-    if (name) return { name, kind, by: action, uses: [] };
+    if (name) return disproofOf(name, kind, action);
   }
   return undefined;
+}
+
+function disproofOf(name: string, kind: Disproof['kind'], by: Action): Disproof {
+  return { name, fileName: fileNameOf(name), kind, by, uses: [] };
 }
 
 function names({ request: { block } }: Action, name: string): boolean {
@@ -94,21 +104,22 @@ function usesAgain(action: Action, { name, by }: Disproof): boolean {
 }
 
 /** Trying again is fair after anything that may have supplied the name, and after a use that worked. */
-function mayMend(action: Action, { name, kind }: Disproof): boolean {
+function mayMend(action: Action, { name, kind, fileName }: Disproof): boolean {
   if (action.result.block.isError || action.effect === 'plan') return false;
   if (action.effect === 'read') return action.request.block.path === name;
   if (kind === 'symbol') return true;
   if (kind === 'command') return names(action, name);
-  const fileName = fileNameOf(name);
-  return action.effect === 'write'
-    ? filesWrittenBy(action).some((path) => path.includes(fileName))
-    : names(action, fileName);
+  // A long write keeps no text, but it has its path.
+  return (action.request.block.path ?? '').endsWith(fileName) || names(action, fileName);
+}
+
+function isNote({ block: { layer, kind } }: Carried): boolean {
+  return layer === 'summary' || (kind === 'plan' && layer === 'assistant');
 }
 
 function noteMention({ name, kind, uses, by }: Disproof, item: Carried): void {
-  const { layer, text, kind: blockKind } = item.block;
-  const isNote = layer === 'summary' || (blockKind === 'plan' && layer === 'assistant');
-  if (!isNote || !text || kind !== 'path' || firstCallOf(item) <= by.callIndex) return;
+  const { text } = item.block;
+  if (!text || kind !== 'path' || firstCallOf(item) <= by.callIndex) return;
   // Notes give paths from the project's root, and a bare file name may be that of another file.
   const ending = name.split('/').slice(-2).join('/');
   if (!ending.includes('/') || !text.includes(ending)) return;

@@ -42,6 +42,7 @@ async function checkThread(
   analysis: Analysis,
   context: RuleContext,
 ): Promise<RuleFinding[]> {
+  if (thread.totals.outputTokens > MOST_SAID_BYTES) return [];
   // Until the model has answered in words, it is still gathering.
   const answeredAt = thread.calls.findLastIndex(({ call: { reply } }) => reply.at(-1)?.kind === 'text');
   const retrieved = own.filter((item) => item.block.layer === 'retrieved' && firstCallOf(item) <= answeredAt);

@@ -43,3 +43,9 @@ test.for([
 ])('no loop: %s', async ([, count, round]) => {
   expect(await check(rounds(count, round))).toEqual([]);
 });
+
+test('an error that is only said in words, with thinking in between', async () => {
+  const round = (session, n) =>
+    session.tool('book', { crate: 4 }, 'Error: too heavy').tool('think', { thought: `Try ${n}` }, '');
+  expect((await check(rounds(3, round)))[0].title).toBe('Same error 3 times: “book”');
+});
