@@ -21,6 +21,8 @@ export interface Activity {
   thread: ThreadFacts;
   /** In the order of entering, each block once. */
   own: Carried[];
+  /** Those of `own` that are large enough to be worth saving. */
+  large: Carried[];
   actions: Action[];
 }
 
@@ -34,12 +36,21 @@ const EFFECTS_BY_NAME: [RegExp, Effect][] = [
   ],
 ];
 
-export function activitiesOf({ threads }: Analysis): Activity[] {
-  const seen = new Set<number>();
+const LEAST_LARGE_TOKENS = 200;
+
+export function activitiesOf({ threads, trace }: Analysis): Activity[] {
+  const isSeen = new Uint8Array(trace.blocks.length);
   const effects = new Map<string, Effect>();
   return threads.map((thread) => {
-    const own = thread.carried.filter(({ block }) => seen.size < seen.add(block.id).size);
-    return { thread, own, actions: pairActions(own, effects) };
+    const own: Carried[] = [];
+    const large: Carried[] = [];
+    for (const item of thread.carried) {
+      if (isSeen[item.block.id]) continue;
+      isSeen[item.block.id] = 1;
+      own.push(item);
+      if (item.tokens >= LEAST_LARGE_TOKENS) large.push(item);
+    }
+    return { thread, own, large, actions: pairActions(own, effects) };
   });
 }
 

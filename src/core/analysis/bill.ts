@@ -17,8 +17,8 @@ export function billCalls(calls: SizedCall[], catalogue: Catalogue, predicted: P
   return calls.map((sized) => {
     const { call } = sized;
     const usage = call.usage ?? { ...estimateUsage(sized), ...predicted.get(sized) };
-    return {
-      ...sized,
+    // A spread would give every call a hidden class of its own, and slow each later pass over them.
+    return Object.assign<SizedCall, Omit<CallFacts, keyof SizedCall>>(sized, {
       usage,
       windowTokens: catalogue.windowTokens(call.model, call.windowTokens, peaks.get(call.model) ?? 0),
       rates: catalogue.rates(call.model, call.timeMs, usage.inputTokens),
@@ -26,7 +26,7 @@ export function billCalls(calls: SizedCall[], catalogue: Catalogue, predicted: P
       cacheBasis: call.usage ? 'billed' : predicted.has(sized) ? 'estimated' : null,
       lifetime: null,
       cacheBreak: null,
-    };
+    });
   });
 }
 

@@ -19,8 +19,8 @@ export const buriedBestChunk: Rule = {
   id: 'buried-best-chunk',
   name: 'The best chunk is in the middle',
   async check(_, context) {
-    const candidates = context.activities.flatMap(({ thread, own }) =>
-      own
+    const candidates = context.activities.flatMap(({ thread, large }) =>
+      large
         .filter(({ tokens, block: { kind, layer, path, toolName = '' } }) => {
           if (tokens < LEAST_TOKENS || path !== undefined) return false;
           return kind === 'toolResult' ? RETRIEVER.test(toolName) : layer === 'user' || layer === 'retrieved';

@@ -20,15 +20,15 @@ export const disprovedClaim: Rule = {
 };
 
 function checkThread({ thread, own, actions }: Activity): RuleFinding[] {
-  const runs = new Map(
-    actions.filter(({ effect }) => effect === 'run' || effect === 'wait').map((run) => [run.result, run]),
-  );
+  const runs = actions.filter(({ effect }) => effect === 'run' || effect === 'wait');
   const findings: RuleFinding[] = [];
   let failure: Action | undefined;
+  let next = 0;
   for (const item of own) {
-    const run = runs.get(item);
+    const run = runs[next]?.result === item ? runs[next++] : undefined;
     // Any later command may have run the tests by another name, and the person may have run them too.
-    if (run || item.block.kind === 'prompt') failure = run && isFailedTestRun(run) ? run : undefined;
+    if (run || (failure && item.block.kind === 'prompt'))
+      failure = run && isFailedTestRun(run) ? run : undefined;
     const claim = failure && claimIn(item);
     if (!failure || !claim) continue;
     findings.push({

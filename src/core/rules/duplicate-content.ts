@@ -33,12 +33,13 @@ export const duplicateContent: Rule = {
 };
 
 function secondCopies(
-  { thread, own }: Activity,
+  { thread, large }: Activity,
   { pricer, claimed }: RuleContext,
 ): (Waste & { original: Carried })[] {
   const originals = new Map<number, Carried>();
   const copies: (Waste & { original: Carried })[] = [];
-  for (const item of own) {
+  for (const item of large) {
+    // The bill can give a small block the tokens of something that the trace does not record.
     const { layer, bytes, kind } = item.block;
     if (!LAYERS_OF_CONTENT.has(layer) || (bytes < LEAST_BYTES && kind !== 'media')) continue;
     const original = originals.get(outputKeyOf(item));

@@ -55,8 +55,16 @@ export function lacksResults({ trace }: Analysis): string | undefined {
     : 'The trace holds no tool results.';
 }
 
-export function lacksDefinitions({ trace }: Analysis): string | undefined {
-  return trace.blocks.some(({ kind }) => kind === 'toolDefinition')
-    ? undefined
-    : 'The trace does not record tool definitions.';
+export function lacksDefinitions(analysis: Analysis): string | undefined {
+  return definitionsIn(analysis) ? undefined : 'The trace does not record tool definitions.';
+}
+
+/** Three rules ask, and the answer "no" takes a pass over all blocks. */
+const hasDefinitions = new WeakMap<Analysis, boolean>();
+
+function definitionsIn(analysis: Analysis): boolean {
+  const isFound =
+    hasDefinitions.get(analysis) ?? analysis.trace.blocks.some(({ kind }) => kind === 'toolDefinition');
+  hasDefinitions.set(analysis, isFound);
+  return isFound;
 }

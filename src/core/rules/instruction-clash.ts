@@ -10,7 +10,7 @@ const MOST_FINDINGS = 3;
 const MOST_THREADS = 4;
 const MOST_SYSTEM_BLOCKS = 4;
 /** The newest instructions are searched, up to this much text. */
-const MOST_BYTES = 200_000;
+const MOST_BYTES = 100_000;
 
 export const instructionClash: Rule = {
   id: 'instruction-clash',
@@ -24,16 +24,21 @@ export const instructionClash: Rule = {
 };
 
 async function checkThread({ thread, own }: Activity, textsOf: ReadTexts): Promise<RuleFinding[]> {
-  const system = own
-    .filter(({ block, slots }) => block.layer === 'system' && slots[0]?.isPreamble)
-    .slice(-MOST_SYSTEM_BLOCKS);
-  let bytes = 0;
-  const said = own
-    .filter(({ block }) => block.kind === 'prompt' || (block.layer === 'memory' && block.path !== undefined))
+  const preamble: Carried[] = [];
+  for (let slot = thread.calls.at(-1)?.preamble; slot; slot = slot.previous) preamble.push(slot.carried);
+  const system = preamble
+    .filter(({ block }) => block.layer === 'system')
     .reverse()
-    .filter(({ block }) => (bytes += block.bytes) <= MOST_BYTES)
-    .reverse();
-  const sources = [...new Set([...system, ...said])];
+    .slice(0, MOST_SYSTEM_BLOCKS);
+  const said: Carried[] = [];
+  for (let index = own.length - 1, bytes = 0; index >= 0 && bytes < MOST_BYTES; index--) {
+    const item = own[index] as Carried;
+    const { kind, layer, path } = item.block;
+    if (kind !== 'prompt' && (layer !== 'memory' || path === undefined)) continue;
+    bytes += item.block.bytes;
+    if (bytes <= MOST_BYTES) said.push(item);
+  }
+  const sources = [...new Set([...system, ...said.reverse()])];
   const texts = await textsOf(sources.map(({ block }) => block));
   const sentences = sources.flatMap((carried) =>
     sentencesOf(texts.get(carried.block) ?? '').map(({ text }) => ({ text, carried })),

@@ -57,13 +57,13 @@ export interface Candidate {
   carried: Carried;
 }
 
-/** The blocks whose saving no rule has counted yet. */
+/** The large blocks whose saving no rule has counted yet. */
 export function unclaimed(
   { activities, claimed }: RuleContext,
   test: (carried: Carried) => boolean,
 ): Candidate[] {
-  return activities.flatMap(({ thread, own }) =>
-    own.filter((carried) => test(carried) && !claimed.has(carried)).map((carried) => ({ thread, carried })),
+  return activities.flatMap(({ thread, large }) =>
+    large.filter((carried) => test(carried) && !claimed.has(carried)).map((carried) => ({ thread, carried })),
   );
 }
 
