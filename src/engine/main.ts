@@ -7,6 +7,7 @@ import { findInHead } from './file-head';
 import { connectToHost, signalOf } from './host';
 import { OpenTrace } from './open-trace';
 import { recordText } from './record-text';
+import { RunWatcher } from './runs/run-watcher';
 import { ServedTraces } from './served-traces';
 import { loadSettings } from './settings-file';
 
@@ -14,6 +15,7 @@ import { loadSettings } from './settings-file';
 
 const host = connectToHost();
 const traces = new ServedTraces(host);
+const runs = new RunWatcher(() => host.emit('runsChanged', {}));
 
 host.serve<EngineApi>({
   isTrace: async ({ file }) => (await findInHead(file, recogniseFormat)) !== undefined,
@@ -32,5 +34,8 @@ host.serve<EngineApi>({
   },
   countCall: ({ file, at, access }, token) => traces.countCall(file, at, access, signalOf(token)),
   recordText: ({ file, place }) => recordText(traces.profileOf(file).analysis.trace, place),
+  listRuns: async ({ runFolders, ...query }) =>
+    runs.list({ ...query, runFolders: (await loadSettings(query.folders[0], { runFolders })).runFolders }),
+  closeRuns: () => runs.close(),
 });
 host.connection.listen();

@@ -37,11 +37,13 @@ export class ServedTraces {
     if (served.trace.run !== run) served.trace = new OpenTrace(file, run);
     const settings = await loadSettings(folder, editorSettings);
     const { size = 0, mtimeMs = 0 } = (await stat(file).catch(() => undefined)) ?? {};
-    const profile = await served.trace.profile(settings, { signal, onProgress: this.reporter(file, size) });
+    const profile = await served.trace
+      .profile(settings, { signal, onProgress: this.reporter(file, size) })
+      // A trace that cannot be read now is still watched: its folder may be made again.
+      .finally(() => this.byFile.get(file) === served && served.watcher.watch(served.trace.files));
     if (profile !== served.profile) served.revision = ++this.lastRevision;
     served.profile = profile;
     const { files } = served.trace;
-    if (this.byFile.get(file) === served) served.watcher.watch(files);
     return {
       view: buildTraceView(profile.analysis, profile.findings),
       files,

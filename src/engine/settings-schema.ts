@@ -42,6 +42,10 @@ export const SETTINGS_SCHEMA = v.strictObject({
     v.record(v.string(), v.picklist(['error', 'warning', 'info', 'off'])),
     'The severity of each rule, by its id.',
   ),
+  runFolders: setting(
+    v.array(v.pipe(v.string(), v.minLength(1))),
+    "Further folders to search for runs. A path may start with ~, or be relative to the workspace's folder.",
+  ),
   clients: setting(
     v.array(v.picklist(CLIENT_IDS)),
     'The clients that this project is used with. By default, those that it has files for.',

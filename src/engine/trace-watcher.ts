@@ -1,5 +1,7 @@
-import { watch, type FSWatcher } from 'node:fs';
+import { statSync } from 'node:fs';
 import { basename, dirname, join, parse } from 'node:path';
+import { FolderWatcher, type Concern } from './folder-watcher';
+import { attempt } from './runs/disk';
 
 /** One reply is several writes. Waiting this long reads them in one go. */
 const SETTLE_MS = 40;
@@ -9,56 +11,34 @@ const SETTLE_MS = 40;
  * that is replaced, deleted or made again, and the first file of a new sub-agent.
  */
 export class TraceWatcher {
-  private watchers: FSWatcher[] = [];
-  private timer: NodeJS.Timeout | undefined;
+  private readonly folders: FolderWatcher;
 
   constructor(
     private readonly file: string,
-    private readonly onChange: () => void,
-  ) {}
+    onChange: () => void,
+  ) {
+    this.folders = new FolderWatcher(SETTLE_MS, onChange);
+  }
 
   /** Called after each read, since folders for side files come into being as the run goes on. */
   watch(files: string[]): void {
     const { dir, name } = parse(this.file);
-    const sideFolders = [
-      join(dir, name),
-      join(dir, name, 'subagents'),
-      ...files.map((file) => dirname(file)),
-    ];
-    const ownNames = new Set([name, ...files.map((file) => basename(file))]);
-    const previous = this.watchers;
-    this.watchers = [...new Set([dir, ...sideFolders])].flatMap((folder) =>
-      // Other runs share the trace's own folder.
-      this.watchFolder(
-        folder,
-        (changed) => folder !== dir || ownNames.has(changed) || changed.startsWith('agent-'),
-      ),
-    );
-    for (const watcher of previous) watcher.close();
+    const ownNames = new Set([this.file, ...files].map((file) => basename(file)));
+    // Other runs share these folders. Their growth is no concern, but a new file may be a sub-agent's.
+    const isOwnOrNew: Concern = (changed, event) =>
+      event === 'rename' || ownNames.has(changed) || changed.startsWith('agent-');
+    const sharedFolders = new Set([dir, ...files.map((file) => dirname(file))]);
+    // A trace can be a folder itself.
+    const ownFolder = attempt(() => statSync(this.file))?.isDirectory()
+      ? this.file
+      : join(dir, name, 'subagents');
+    this.folders.watch([
+      ...[...sharedFolders].map((folder): [string, Concern] => [folder, isOwnOrNew]),
+      [ownFolder, () => true],
+    ]);
   }
 
   close(): void {
-    clearTimeout(this.timer);
-    for (const watcher of this.watchers.splice(0)) watcher.close();
-  }
-
-  private watchFolder(folder: string, concernsTrace: (name: string) => boolean): FSWatcher[] {
-    try {
-      const watcher = watch(
-        folder,
-        (_event, name) => (name === null || concernsTrace(name)) && this.notify(),
-      );
-      return [watcher.on('error', () => this.notify())];
-    } catch {
-      // The folder does not exist yet. Its parent is watched.
-      return [];
-    }
-  }
-
-  private notify(): void {
-    this.timer ??= setTimeout(() => {
-      this.timer = undefined;
-      this.onChange();
-    }, SETTLE_MS);
+    this.folders.close();
   }
 }

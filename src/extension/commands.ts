@@ -11,7 +11,7 @@ export async function chooseTrace(title: string): Promise<vscode.Uri | undefined
 export function registerCommands(extensionUri: vscode.Uri, subject: Subject): vscode.Disposable {
   const show = async (uri: vscode.Uri | undefined): Promise<void> => {
     if (!uri) return;
-    subject.show(uri.fsPath);
+    subject.choose(uri.fsPath);
     await revealSidePanel();
   };
   const commands: Record<string, (uri?: vscode.Uri) => unknown> = {
@@ -21,6 +21,7 @@ export function registerCommands(extensionUri: vscode.Uri, subject: Subject): vs
       await show((await vscode.window.showOpenDialog(options))?.[0]);
     },
     openExample: () => show(vscode.Uri.joinPath(extensionUri, EXAMPLE_PATH)),
+    followNewest: () => subject.followNewest(),
     pin: () => subject.pin(true),
     unpin: () => subject.pin(false),
   };

@@ -20,9 +20,11 @@ export class EngineClient implements vscode.Disposable {
   private running: Running | undefined;
   private readonly progress = new vscode.EventEmitter<EngineEvents['progress']>();
   private readonly changed = new vscode.EventEmitter<EngineEvents['changed']>();
+  private readonly runsChanged = new vscode.EventEmitter<void>();
   private readonly stopped = new vscode.EventEmitter<void>();
   readonly onProgress = this.progress.event;
   readonly onChanged = this.changed.event;
+  readonly onRunsChanged = this.runsChanged.event;
   /** All that the engine held is gone. */
   readonly onStopped = this.stopped.event;
 
@@ -66,6 +68,7 @@ export class EngineClient implements vscode.Disposable {
     );
     peer.on('progress', (event) => this.progress.fire(event));
     peer.on('changed', (event) => this.changed.fire(event));
+    peer.on('runsChanged', () => this.runsChanged.fire());
     peer.connection.listen();
     const stop = (): void => {
       if (this.running?.child !== child) return;

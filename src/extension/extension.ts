@@ -5,6 +5,8 @@ import { EngineClient } from './engine-client';
 import { registerInspector } from './inspector';
 import { registerInspectorCommands } from './inspector-commands';
 import { registerPrompts } from './prompts';
+import { RunStore } from './run-store';
+import { registerRunsView } from './runs-view';
 import { registerSelectionCount } from './selection-count';
 import { registerSidePanel } from './side-panel';
 import { SourceOpener } from './source-opener';
@@ -16,10 +18,12 @@ import { TraceStore } from './trace-store';
 export function activate(context: vscode.ExtensionContext): void {
   const engine = new EngineClient(context.extensionUri);
   const store = new TraceStore(engine, context.workspaceState);
-  const subject = new Subject(store, engine);
+  const runs = new RunStore(engine, context.storageUri);
+  const subject = new Subject(store, engine, runs);
   const sources = new SourceOpener(engine);
   context.subscriptions.push(
     registerSidePanel(context, subject, sources),
+    registerRunsView(runs, subject),
     registerInspector(context, store, sources),
     registerInspectorCommands(store, subject),
     registerSelectionCount(engine),
@@ -30,6 +34,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerCommands(context.extensionUri, subject),
     sources,
     subject,
+    runs,
     store,
     engine,
   );

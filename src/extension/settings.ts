@@ -14,6 +14,10 @@ export function settingsOrigin(file: string): SettingsOrigin {
   };
 }
 
+export function hasStatusItem(): boolean {
+  return vscode.workspace.getConfiguration(SECTION).get('statusBar', true);
+}
+
 export function onSettingsChanged(listener: () => void): vscode.Disposable {
   const watcher = vscode.workspace.createFileSystemWatcher('**/.ctxprof.json');
   return vscode.Disposable.from(

@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import type { ExportChoice } from '../core/model/export';
 import type { CallRef } from '../core/model/finding';
 import type { QueryName, QueryParams, QueryResult } from '../core/model/queries';
+import { LIVE_MS } from '../core/model/run';
 import type { RunSummary } from '../core/model/summary';
 import type { TraceView } from '../core/model/views';
 import type { OpenedTrace } from '../protocol/engine';
@@ -10,9 +11,6 @@ import { messageOf } from '../protocol/rpc';
 import type { ViewState } from '../protocol/view';
 import type { EngineClient } from './engine-client';
 import { settingsOrigin } from './settings';
-
-/** A run counts as live for this long after a write to its file. */
-const LIVE_MS = 2 * 60_000;
 
 /** What is kept between reloads. With no `call`, the thread's newest is followed. */
 export interface Selection {

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { hasStatusItem } from './settings';
 import type { SourceOpener } from './source-opener';
 import type { Subject } from './subject';
 import { bridge } from './view-bridge';
@@ -12,10 +13,25 @@ export function registerSidePanel(
   subject: Subject,
   sources: SourceOpener,
 ): vscode.Disposable {
+  let panel: vscode.WebviewView | undefined;
+  // Until the panel is first opened, nothing searches the agents' folders.
+  let wasOpened = false;
+  const noteAudience = (): void => {
+    const isShown = panel?.visible === true || hasStatusItem();
+    subject.setAudience({ isShown, followsRuns: isShown && wasOpened });
+  };
+  noteAudience();
   const provider = vscode.window.registerWebviewViewProvider(VIEW_ID, {
     resolveWebviewView(view) {
       const connection = bridge(view.webview, { subject, sources, sourceColumn: vscode.ViewColumn.Active });
-      view.onDidDispose(() => connection.dispose());
+      [panel, wasOpened] = [view, true];
+      noteAudience();
+      view.onDidChangeVisibility(noteAudience);
+      view.onDidDispose(() => {
+        connection.dispose();
+        panel = undefined;
+        noteAudience();
+      });
       loadPage(view.webview, context.extensionUri, 'panel');
     },
   });
@@ -26,7 +42,11 @@ export function registerSidePanel(
     void context.globalState.update(INTRODUCED_KEY, true);
     void revealSidePanel();
   });
-  return vscode.Disposable.from(provider, introduction);
+  return vscode.Disposable.from(
+    provider,
+    introduction,
+    vscode.workspace.onDidChangeConfiguration(noteAudience),
+  );
 }
 
 export async function revealSidePanel(): Promise<void> {

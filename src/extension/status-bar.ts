@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { formatShare, formatTokens } from '../core/model/display';
 import type { CallView } from '../core/model/views';
+import { hasStatusItem } from './settings';
 import type { Subject } from './subject';
 
 /** Shows how full the window of the selected call is. */
@@ -17,11 +18,15 @@ export function registerStatusBar(subject: Subject): vscode.Disposable {
         ? await subject.trace?.query('call', { at: state.at }).catch(() => undefined)
         : undefined;
     if (thisUpdate !== latestUpdate) return;
-    if (!call) return item.hide();
+    if (!call || !hasStatusItem()) return item.hide();
     Object.assign(item, describe(call));
     item.show();
   };
-  return vscode.Disposable.from(item, subject.onDidChange(update));
+  return vscode.Disposable.from(
+    item,
+    subject.onDidChange(update),
+    vscode.workspace.onDidChangeConfiguration(update),
+  );
 }
 
 function describe({ inputTokens, basis, windowTokens, compactedTo, at, callCount }: CallView): {

@@ -1,6 +1,8 @@
 import * as vscode from 'vscode';
+import { runToFollow, type Run } from '../core/model/run';
 import { activeFile, onActiveFileChanged } from './active-file';
 import type { EngineClient } from './engine-client';
+import type { RunStore } from './run-store';
 import type { ShownTrace } from './shown-trace';
 import type { Lease, TraceStore } from './trace-store';
 
@@ -8,63 +10,147 @@ import type { Lease, TraceStore } from './trace-store';
 const TRACE_NAME = /\.(jsonl|ndjson|har|traj)$/i;
 /** Most of these are no traces, and are passed over without a word. */
 const POSSIBLE_TRACE_NAME = /\.(json|log|txt)$/i;
+/** Time for the next tab to prove a prompt file, so that the newest run does not flash up between two. */
+const FALL_BACK_MS = 400;
 
-/** What the side panel and the status bar show: the trace that was last in the active tab, unless one is pinned. */
+/** Why a file is shown: it is in the active tab, the person chose it, or it is the newest run. */
+type Reason = 'tab' | 'chosen' | 'newest';
+
+/** What the side panel and the status bar show: the active tab's trace or prompt, or else the newest run. */
 export class Subject implements vscode.Disposable {
+  private wanted: { file: string; store: TraceStore } | undefined;
+  private reason: Reason = 'newest';
+  /** The tab that the person chose something else over. It is passed over until they come back to it. */
+  private overruledFile: string | undefined;
+  private isPinned = false;
+  private audience = { isShown: true, followsRuns: false };
+  private earlierRuns: Run[] = [];
   private lease: Lease | undefined;
   private listening: vscode.Disposable | undefined;
-  private isPinned = false;
+  private fallBackTimer: NodeJS.Timeout | undefined;
   private readonly changed = new vscode.EventEmitter<void>();
-  private readonly following = onActiveFileChanged(() => void this.follow());
+  private readonly subscriptions: vscode.Disposable[];
   /** Another trace is shown, or the same one has changed. */
   readonly onDidChange = this.changed.event;
 
   constructor(
     private readonly store: TraceStore,
     private readonly engine: EngineClient,
+    private readonly runs: RunStore,
   ) {
-    void this.follow();
+    this.subscriptions = [
+      onActiveFileChanged(() => void this.followTab()),
+      runs.onDidChange(() => this.followRuns()),
+    ];
+    void this.followTab();
   }
 
   get trace(): ShownTrace | undefined {
     return this.lease?.trace;
   }
 
-  show(file: string, store = this.store): void {
-    if (file === this.trace?.file) return;
-    const previous = [this.listening, this.lease];
-    this.lease = store.lease(file);
-    this.listening = this.lease.trace.onDidChange(() => this.changed.fire());
-    for (const disposable of previous) disposable?.dispose();
-    this.changed.fire();
+  /** With `keepsFollowing`, a newer run takes its place. */
+  choose(file: string, keepsFollowing = false): void {
+    this.overruledFile = activeFile();
+    this.want(file, keepsFollowing ? 'newest' : 'chosen');
+  }
+
+  followNewest(): void {
+    this.pin(false, false);
+    const [newest] = this.runs.list?.runs ?? [];
+    this.overruledFile = activeFile();
+    this.reason = 'newest';
+    if (newest) this.want(newest.file, 'newest');
+    else this.settle();
   }
 
   /** A saved request is a prompt and a trace too, and as a trace it shows more. */
   async offerPrompt(file: string, store: TraceStore): Promise<void> {
-    if (this.isPinned || file === this.trace?.file) return;
-    const isTrace =
-      file.endsWith('.json') && (await this.engine.request('isTrace', { file }).catch(() => false));
-    if (!isTrace && file === activeFile() && !this.isPinned) this.show(file, store);
+    if (this.isPinned || file === this.overruledFile) return;
+    const isTrace = file.endsWith('.json') && (await this.isTrace(file));
+    if (!isTrace && file === activeFile() && !this.isPinned) this.want(file, 'tab', store);
   }
 
-  pin(isPinned: boolean): void {
+  pin(isPinned: boolean, followsTab = true): void {
     this.isPinned = isPinned;
     void vscode.commands.executeCommand('setContext', 'contextProfiler.isPinned', isPinned);
-    void this.follow();
+    this.settle();
+    if (followsTab) void this.followTab().then(() => this.followRuns());
+  }
+
+  /** Nothing is read or watched while no view shows it. */
+  setAudience(audience: { isShown: boolean; followsRuns: boolean }): void {
+    this.audience = audience;
+    this.settle();
+    this.followRuns();
   }
 
   dispose(): void {
-    for (const disposable of [this.following, this.listening, this.lease, this.changed])
+    clearTimeout(this.fallBackTimer);
+    for (const disposable of [...this.subscriptions, this.listening, this.lease, this.changed])
       disposable?.dispose();
   }
 
-  private async follow(): Promise<void> {
-    const file = activeFile();
-    // Opening a block's source may show a sub-agent's file, which is still the same trace.
-    if (this.isPinned || file === undefined || this.trace?.files.includes(file)) return;
-    const isTrace =
-      TRACE_NAME.test(file) ||
-      (POSSIBLE_TRACE_NAME.test(file) && (await this.engine.request('isTrace', { file }).catch(() => false)));
-    if (isTrace && file === activeFile() && !this.isPinned) this.show(file);
+  private want(file: string, reason: Reason, store = this.store): void {
+    clearTimeout(this.fallBackTimer);
+    this.wanted = { file, store };
+    this.reason = reason;
+    this.settle();
   }
+
+  /** Holds what is wanted and shown, and nothing else. */
+  private settle(): void {
+    const isFollowing = this.reason === 'newest' && !this.isPinned;
+    void vscode.commands.executeCommand('setContext', 'contextProfiler.isFollowing', isFollowing);
+    this.runs.hold(this, isFollowing && this.audience.followsRuns);
+    const wanted = this.audience.isShown ? this.wanted : undefined;
+    if (wanted?.file === this.trace?.file) return;
+    const previous = [this.listening, this.lease];
+    this.lease = wanted?.store.lease(wanted.file);
+    this.listening = this.lease?.trace.onDidChange(() => this.changed.fire());
+    for (const disposable of previous) disposable?.dispose();
+    this.changed.fire();
+  }
+
+  private async followTab(): Promise<void> {
+    clearTimeout(this.fallBackTimer);
+    const file = activeFile();
+    this.overruledFile = undefined;
+    // A block's source may open in a sub-agent's file or in a document of ours, which is still the same trace.
+    const isSource = file === undefined ? hasActiveTab() : this.trace?.files.includes(file);
+    if (this.isPinned || isSource) return;
+    const isTrace =
+      file !== undefined &&
+      (TRACE_NAME.test(file) || (POSSIBLE_TRACE_NAME.test(file) && (await this.isTrace(file))));
+    if (file !== activeFile() || this.isPinned) return;
+    if (isTrace) this.want(file, 'tab');
+    else if (this.reason === 'tab' && file !== this.wanted?.file)
+      this.fallBackTimer = setTimeout(() => this.fallBack(), FALL_BACK_MS);
+  }
+
+  /** Where there is no run, what was shown stays. */
+  private fallBack(): void {
+    this.reason = 'newest';
+    this.settle();
+    this.followRuns();
+  }
+
+  private followRuns(): void {
+    const runs = this.runs.list?.runs ?? [];
+    const next = runToFollow(runs, this.wanted?.file, this.earlierRuns);
+    // Someone who studies an earlier call is not moved on.
+    const isStudied =
+      this.trace?.selection?.call !== undefined && runs.some(({ file }) => file === this.trace?.file);
+    this.earlierRuns = runs;
+    if (next && this.reason === 'newest' && !this.isPinned && !isStudied && this.audience.followsRuns)
+      this.want(next.file, 'newest');
+  }
+
+  private isTrace(file: string): Promise<boolean> {
+    return this.engine.request('isTrace', { file }).catch(() => false);
+  }
+}
+
+function hasActiveTab(): boolean {
+  return vscode.window.tabGroups.activeTabGroup.activeTab !== undefined;
 }

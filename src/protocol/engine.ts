@@ -3,6 +3,7 @@ import type { ExportChoice } from '../core/model/export';
 import type { AnthropicAccess, CountResult } from '../core/model/counting';
 import type { CallRef } from '../core/model/finding';
 import type { QueryName } from '../core/model/queries';
+import type { RunList } from '../core/model/run';
 import type { RunSummary } from '../core/model/summary';
 import type { TraceView } from '../core/model/views';
 
@@ -41,6 +42,14 @@ export interface EngineApi {
   countText(params: { text: string; access?: AnthropicAccess } & SettingsOrigin): CountResult;
   /** Has Anthropic count a call's request. The next `openTrace` shows the new sizes. */
   countCall(params: { file: string; at: CallRef; access: AnthropicAccess }): CountResult;
+  /** Finds the workspace's runs, and watches for changes to them until `closeRuns`. */
+  listRuns(params: {
+    folders: string[];
+    runFolders: unknown;
+    editorStorage?: string;
+    limit: number;
+  }): RunList;
+  closeRuns(params: object): void;
   /** The record at a line, laid out for reading. */
   recordText(params: { file: string; place: Place }): string;
 }
@@ -48,4 +57,5 @@ export interface EngineApi {
 export interface EngineEvents {
   progress: { file: string; share: number };
   changed: { file: string };
+  runsChanged: object;
 }

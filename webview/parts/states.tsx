@@ -13,7 +13,7 @@ export function Empty(): JSX.Element {
       </Button>
       <Button onClick={() => send('act', { action: 'openExample' })}>Open the Example</Button>
       <p class="muted">
-        Claude Code keeps its transcripts in ~/.claude/projects. Nothing leaves this machine.
+        When an agent runs in this folder, it shows here by itself. Nothing leaves this machine.
       </p>
     </div>
   );

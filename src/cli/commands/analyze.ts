@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { summarizeCache } from '../../core/analysis/cache/summary';
 import { buildCacheDiff } from '../../core/report/cache-diff';
 import { buildCallView, factsAt } from '../../core/report/call-view';
@@ -18,13 +18,15 @@ interface Options extends Limits, ExportOptions {
   exact?: boolean;
   run?: number;
   json?: boolean;
+  watch?: boolean;
 }
 
 export function addAnalyzeCommand(program: Command): void {
   const command = program
     .command('analyze')
     .description('show the budget stack, cache breaks and findings of a trace')
-    .argument('<path>', 'a trace file')
+    .argument('[path]', "a trace (default: this folder's newest agent run)")
+    .addOption(new Option('--watch', 'draw it again with each new call').conflicts('exact'))
     .option('--call <id>', 'draw this call (an id or a number) instead of the last')
     .option('--exact', `for a request without a bill: ${EXACT_HELP}`)
     .addOption(runOption())
@@ -34,8 +36,23 @@ export function addAnalyzeCommand(program: Command): void {
   addLimitOptions(command);
 }
 
-async function runAnalyze(path: string, options: Options): Promise<void> {
-  const profile = await (options.exact ? loadCountedProfile(path, options.call, options.run) : loadProfile(path, options.run));
+async function runAnalyze(path: string | undefined, options: Options): Promise<void> {
+  if (!options.watch) {
+    const file = path ?? (await (await import('../newest-run')).newestRunFile());
+    const loading = options.exact
+      ? loadCountedProfile(file, options.call, options.run)
+      : loadProfile(file, options.run);
+    return report(await loading, options);
+  }
+  const { watchTrace } = await import('../watch');
+  await watchTrace(path, options.run, (profile) => {
+    // It does nothing where the output is no terminal.
+    if (!options.json) console.clear();
+    return report(profile, options);
+  });
+}
+
+async function report(profile: Profile, options: Options): Promise<void> {
   const { analysis, findings } = profile;
   const limits = checkLimits(analysis, options);
   if (await writeExports(profile, options)) return reportLimits(limits);

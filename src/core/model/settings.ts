@@ -29,6 +29,8 @@ export interface Settings {
   folder?: string;
   /** The clients that the project is used with. Without it, its files tell. */
   clients?: ClientId[];
+  /** Searched for runs, beside the agents' own folders. */
+  runFolders: string[];
   /** Globs of further prompt files. */
   prompts: string[];
   /** Sizes the prompts that name no model. */
@@ -48,6 +50,7 @@ export const DEFAULT_SETTINGS: Settings = {
     farFromEndTokens: 20_000,
   },
   rules: {},
+  runFolders: [],
   prompts: [],
   promptModel: 'claude-sonnet-5-6',
   budget: {},

@@ -1,0 +1,73 @@
+import { resolve } from 'node:path';
+import { InputError } from '../core/model/input-error';
+import { runToFollow, type Run } from '../core/model/run';
+import type { Profile } from '../core/report/profile';
+import { OpenTrace } from '../engine/open-trace';
+import { RunWatcher } from '../engine/runs/run-watcher';
+import { loadSettings } from '../engine/settings-file';
+import { TraceWatcher } from '../engine/trace-watcher';
+import { noRunMessage, runQueryHere } from './newest-run';
+import { plainText } from './terminal';
+
+/** Enough to keep the followed run in the list while other agents work. */
+const LISTED_RUNS = 10;
+
+/** Shows a trace now, and again whenever it changes, until the process is ended. With no path, it follows the newest run. */
+export async function watchTrace(
+  path: string | undefined,
+  run: number | undefined,
+  show: (profile: Profile) => Promise<void>,
+): Promise<void> {
+  const settings = await loadSettings(process.cwd());
+  const query = await runQueryHere(LISTED_RUNS);
+  const changes = new Changes();
+  const runs = new RunWatcher(() => changes.note('runs'));
+  let listed: Run[] = [];
+  let followed: { trace: OpenTrace; watcher: TraceWatcher } | undefined;
+  let shown: Profile | string | undefined;
+  for (let changed = new Set(['runs']); ; changed = await changes.next()) {
+    let file = path === undefined ? followed?.trace.file : resolve(path);
+    if (path === undefined && changed.has('runs')) {
+      const earlier = listed;
+      listed = (await runs.list(query)).runs;
+      file = runToFollow(listed, file, earlier)?.file ?? file;
+    }
+    if (file !== undefined && file !== followed?.trace.file) {
+      followed?.watcher.close();
+      followed = {
+        trace: new OpenTrace(file, run),
+        watcher: new TraceWatcher(file, () => changes.note('trace')),
+      };
+    }
+    const result = (await followed?.trace.profile(settings).catch(messageOf)) ?? noRunMessage(query);
+    followed?.watcher.watch(followed.trace.files);
+    if (result === shown) continue;
+    shown = result;
+    if (typeof result === 'string') process.stderr.write(`ctxprof: ${plainText(result)} Waiting.\n`);
+    else await show(result);
+  }
+}
+
+/** A file may be missing or empty for a moment. */
+function messageOf(error: unknown): string {
+  if (error instanceof InputError) return error.message;
+  throw error;
+}
+
+/** Collects what changes while a report is being made. */
+class Changes {
+  private noted = new Set<string>();
+  private wake: (() => void) | undefined;
+
+  note(what: 'runs' | 'trace'): void {
+    this.noted.add(what);
+    this.wake?.();
+  }
+
+  async next(): Promise<Set<string>> {
+    if (this.noted.size === 0) await new Promise<void>((wake) => (this.wake = wake));
+    const { noted } = this;
+    this.noted = new Set();
+    return noted;
+  }
+}

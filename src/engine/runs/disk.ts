@@ -1,0 +1,57 @@
+import { closeSync, openSync, readdirSync, readFileSync, readSync, type Dirent } from 'node:fs';
+import { join } from 'node:path';
+
+// Discovery makes thousands of tiny reads, which take several times as long when they are asynchronous.
+// Agents create and delete files meanwhile, so whatever cannot be read counts as absent.
+
+const SKIPPED_FOLDER = /^(?:node_modules|\.git|subagents)$/;
+const decoder = new TextDecoder();
+
+export function attempt<Result>(action: () => Result): Result | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}
+
+export function readText(file: string): string {
+  return attempt(() => decoder.decode(readFileSync(file))) ?? '';
+}
+
+export function readBytes(file: string, byteOffset: number, byteLength: number): Buffer {
+  const buffer = Buffer.allocUnsafe(byteLength);
+  const length = attempt(() => {
+    const descriptor = openSync(file, 'r');
+    try {
+      return readSync(descriptor, buffer, 0, byteLength, byteOffset);
+    } finally {
+      closeSync(descriptor);
+    }
+  });
+  return buffer.subarray(0, length ?? 0);
+}
+
+/** One search of the disk. It remembers where it looked, since that is where a new run would appear. */
+export class Search {
+  /** Folders that were listed, and those that were missing. */
+  readonly visited = new Set<string>();
+
+  folders(folder: string): string[] {
+    return this.entries(folder).flatMap((entry) => (entry.isFile() ? [] : join(folder, entry.name)));
+  }
+
+  /** `depth` counts the levels of sub-folders to enter. */
+  files(folder: string, name: RegExp, depth = 0): string[] {
+    return this.entries(folder).flatMap((entry) => {
+      const path = join(folder, entry.name);
+      if (!entry.isDirectory()) return name.test(entry.name) ? path : [];
+      return depth > 0 && !SKIPPED_FOLDER.test(entry.name) ? this.files(path, name, depth - 1) : [];
+    });
+  }
+
+  private entries(folder: string): Dirent[] {
+    this.visited.add(folder);
+    return attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+  }
+}

@@ -1,0 +1,108 @@
+import * as vscode from 'vscode';
+import { formatTokens, preview } from '../core/model/display';
+import { formatAge, formatBytes, LIVE_MS, type Run } from '../core/model/run';
+import type { RunStore } from './run-store';
+import { revealSidePanel } from './side-panel';
+import type { Subject } from './subject';
+
+const VIEW_ID = 'contextProfiler.runs';
+/** Ages are shown to the minute. */
+const REDRAW_MS = 30_000;
+const MOST_TITLE_CHARS = 32;
+
+type Row = Run | 'more';
+
+/** Lists this workspace's runs, newest first. */
+export function registerRunsView(runs: RunStore, subject: Subject): vscode.Disposable {
+  const changed = new vscode.EventEmitter<void>();
+  const rows = (): Row[] => [...(runs.list?.runs ?? []), ...(runs.list?.hasMore ? ['more' as const] : [])];
+  const view = vscode.window.createTreeView<Row>(VIEW_ID, {
+    treeDataProvider: {
+      onDidChangeTreeData: changed.event,
+      getChildren: rows,
+      getTreeItem: (row) => (row === 'more' ? moreItem() : runItem(row, row.file === subject.trace?.file)),
+    },
+  });
+  let timer: NodeJS.Timeout | undefined;
+  let shownFile: string | undefined;
+  const redraw = (): void => {
+    view.message = runs.failure;
+    void vscode.commands.executeCommand(
+      'setContext',
+      'contextProfiler.hasNoRuns',
+      runs.list?.runs.length === 0,
+    );
+    changed.fire();
+  };
+  const noteVisibility = (): void => {
+    clearInterval(timer);
+    if (view.visible) timer = setInterval(redraw, REDRAW_MS);
+    runs.hold(view, view.visible);
+  };
+  noteVisibility();
+  const commands = {
+    refreshRuns: () => runs.refresh(),
+    showOlderRuns: () => runs.showMore(),
+    async showRun(file: string) {
+      // Choosing the newest run is the way back to following whichever is newest.
+      subject.choose(file, file === runs.list?.runs[0]?.file);
+      await revealSidePanel();
+    },
+    openRunFile: ({ file }: Run) => vscode.commands.executeCommand('vscode.open', vscode.Uri.file(file)),
+    copyRunPath: ({ file }: Run) => vscode.env.clipboard.writeText(file),
+  };
+  return vscode.Disposable.from(
+    view,
+    changed,
+    view.onDidChangeVisibility(noteVisibility),
+    runs.onDidChange(redraw),
+    subject.onDidChange(() => {
+      if (shownFile !== subject.trace?.file) changed.fire();
+      shownFile = subject.trace?.file;
+    }),
+    ...Object.entries(commands).map(([name, run]) =>
+      vscode.commands.registerCommand(`contextProfiler.${name}`, run),
+    ),
+    new vscode.Disposable(() => clearInterval(timer)),
+  );
+}
+
+function runItem(
+  { file, title, agent, modifiedMs, sizeBytes, inputTokens }: Run,
+  isShown: boolean,
+): vscode.TreeItem {
+  const isLive = Date.now() - modifiedMs < LIVE_MS;
+  const size = inputTokens === null ? formatBytes(sizeBytes) : `${formatTokens(inputTokens)} tokens`;
+  const description = [formatAge(Date.now() - modifiedMs), agent, size].join(' · ');
+  const tokens =
+    inputTokens === null ? 'not at the end of the file' : `${formatTokens(inputTokens)} tokens, billed`;
+  return {
+    id: file,
+    // The description comes after the label, so a long title would push it out of a narrow view.
+    label: preview(title, MOST_TITLE_CHARS),
+    description,
+    // A plain string, so that a title is never taken for Markdown.
+    tooltip: [
+      title,
+      `${agent}, ${new Date(modifiedMs).toLocaleString()}`,
+      `Last window: ${tokens}`,
+      `${file} (${formatBytes(sizeBytes)})`,
+    ].join('\n'),
+    iconPath: new vscode.ThemeIcon(
+      isShown ? 'eye' : isLive ? 'circle-filled' : 'history',
+      isLive ? new vscode.ThemeColor('charts.green') : undefined,
+    ),
+    contextValue: 'run',
+    command: { command: 'contextProfiler.showRun', title: 'Show in the Panel', arguments: [file] },
+    accessibilityInformation: { label: `${title}, ${description}${isShown ? ', shown' : ''}` },
+  };
+}
+
+function moreItem(): vscode.TreeItem {
+  const title = 'Show older runs';
+  return {
+    label: title,
+    iconPath: new vscode.ThemeIcon('ellipsis'),
+    command: { command: 'contextProfiler.showOlderRuns', title },
+  };
+}
