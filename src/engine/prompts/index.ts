@@ -29,7 +29,7 @@ export async function lintPaths(paths: string[], options: OpenOptions): Promise<
   const folders = paths.filter((path) => kindOf(path) === 'folder');
   const files = paths.filter((path) => !folders.includes(path)).map(realPathOf);
   const results: LintResult[] = [];
-  for (const folder of paths.length > 0 ? folders : ['.']) {
+  for (const folder of paths.length > 0 ? folders : [process.cwd()]) {
     const workspace = await openWorkspace(folder, options);
     const scan = new Scan(workspace, true);
     results.push(
@@ -96,7 +96,7 @@ function kindOf(path: string): 'file' | 'folder' {
 
 /** A file in the working folder is judged with all that is around it there. */
 function folderFor(file: string): string {
-  const working = realPathOf('.');
+  const working = realPathOf(process.cwd());
   const start = startFolderOf(file);
   return isWithin(working, file) && isWithin(working, start ?? file) ? working : (start ?? dirname(file));
 }

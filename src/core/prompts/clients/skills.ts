@@ -14,7 +14,7 @@ export interface SkillRules {
   /** Relative to each of `places`. */
   folders: string[];
   /** The line of the listing that stands for a skill. */
-  line(skill: Listed): string;
+  line: (skill: Listed) => string;
   /** Claude Code takes a missing name from the folder, and a missing description from the text. */
   isLenient?: boolean;
 }

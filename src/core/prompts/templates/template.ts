@@ -122,7 +122,9 @@ class TemplateReader {
   }
 
   private include(tag: Located, target: string, includers: Document[]): void {
-    const document = this.find(tag.document, target);
+    const document = this.workspace.remember(`include ${tag.document.file} ${target}`, () =>
+      this.find(tag.document, target),
+    );
     const isTooMuch = includers.length > MOST_IMPORT_DEPTH || this.prompt.pieces.length > MOST_PIECES;
     if (document && !includers.includes(document) && !isTooMuch) {
       // Even an empty file leaves a piece, so that the limit holds.

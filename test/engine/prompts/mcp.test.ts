@@ -1,0 +1,118 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { join, resolve } from 'node:path';
+import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { launchOf } from '../../../src/core/prompts/clients/launch';
+import { measureServer } from '../../../src/engine/prompts/mcp';
+import { ServedPrompts } from '../../../src/engine/prompts/served-prompts';
+import { scratch } from '../../support/files';
+
+const files = {
+  command: process.execPath,
+  args: [resolve('node_modules/@modelcontextprotocol/server-filesystem/dist/index.js'), '${workspaceFolder}'],
+};
+const { signal } = new AbortController();
+const measure = (config, options = {}, folder = scratch()) =>
+  measureServer(launchOf({ config }), folder, { signal, ...options });
+
+function served(name, config, isTrusted = true) {
+  vi.stubEnv('HOME', scratch());
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const folder = scratch({ [name]: JSON.stringify({ mcpServers: { files: config } }) });
+  const prompts = new ServedPrompts();
+  const file = join(folder, name);
+  const request = {
+    folder,
+    isWorkspace: true,
+    editorSettings: {},
+    isTrusted,
+    open: [{ file }],
+    choices: { startUp: {} },
+    hasNewFiles: false,
+  };
+  return { prompts, file, check: () => prompts.check(request) };
+}
+
+test('a measured server is sized as its client sends it, and the tool rules apply', async () => {
+  for (const [name, size] of [
+    ['.mcp.json', 'deferredTokens'],
+    ['.gemini/settings.json', 'fullTokens'],
+  ]) {
+    const { prompts, file, check } = served(name, { ...files, excludeTools: ['write_file'] });
+    const [before] = (await check()).views[0].servers;
+    expect(before.measured).toBeNull();
+    await prompts.measure(before.key, signal);
+    const { views, findings } = await check();
+    const [{ measured }] = views[0].servers;
+    const names = measured.tools.map((tool) => tool.name);
+    expect([names.includes('read_text_file'), names.includes('write_file')]).toEqual([true, false]);
+    expect(measured.fullTokens).toBeGreaterThan(5 * measured.deferredTokens);
+    expect((await prompts.open(file)).view.prompt.tokens).toBe(measured[size]);
+    expect(findings.map(({ rule }) => rule)).toEqual(['overlapping-tools']);
+  }
+}, 60_000);
+
+test('an untrusted workspace starts nothing', async () => {
+  const { prompts, check } = served('.mcp.json', files, false);
+  await expect(prompts.measure((await check()).views[0].servers[0].key, signal)).rejects.toThrow(
+    'not trusted',
+  );
+});
+
+test('what is shown for approval holds the whole command and no credential', async () => {
+  const config = {
+    command: 'node',
+    args: ['a b', 'c\nd'],
+    env: { NODE_OPTIONS: '-r ./x', TOKEN: 'made-up', KEY: '${MY_KEY}' },
+  };
+  const [{ launch }] = (await served('.mcp.json', config).check()).views[0].servers;
+  expect(launch.split('\n').toSpliced(1, 1)).toEqual([
+    'node "a b" "c\\nd"',
+    'with NODE_OPTIONS="-r ./x"',
+    'with TOKEN=(hidden)',
+    'with KEY=${MY_KEY}',
+  ]);
+});
+
+test('a server that hangs is ended, on time-out and on cancel', async () => {
+  const folder = scratch();
+  const config = {
+    command: process.execPath,
+    args: ['-e', `require('fs').writeFileSync('pid', String(process.pid)); setInterval(() => {}, 1000)`],
+  };
+  await expect(measure(config, { timeoutMs: 100 })).rejects.toThrow('did not answer within');
+  const cancel = new AbortController();
+  const outcome = measure(config, { signal: cancel.signal }, folder);
+  await expect.poll(() => existsSync(join(folder, 'pid')), { timeout: 20_000 }).toBe(true);
+  cancel.abort();
+  await expect(outcome).rejects.toThrow('cancelled');
+  expect(() => process.kill(Number(readFileSync(join(folder, 'pid'), 'utf8')), 0)).toThrow('ESRCH');
+}, 60_000);
+
+test.each([
+  [{ command: './missing' }, 'was not found'],
+  [{ command: process.execPath, args: ['-e', ''] }, 'ended before it answered'],
+  [{ command: process.execPath, env: { A: '${input:token}' } }, 'needs ${input:token}'],
+  [{}, 'no command and no valid URL'],
+])('a failure names its cause (%#)', async (config, cause) => {
+  await expect(measure(config)).rejects.toThrow(cause);
+});
+
+test('a server on HTTP gets its headers', async () => {
+  const http = createServer((request, response) => {
+    if (request.headers['x-key'] !== 'made-up') return void response.writeHead(401).end();
+    const server = new McpServer({ name: 'shop', version: '1' });
+    server.registerTool('find_order', { description: 'Finds an order.' }, () => ({ content: [] }));
+    const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined });
+    void server.connect(transport).then(() => transport.handleRequest(request, response));
+  });
+  await new Promise((listening) => http.listen(0, '127.0.0.1', listening));
+  onTestFinished(() => void http.close());
+  const url = `http://127.0.0.1:${http.address().port}/`;
+  expect((await measure({ url, headers: { 'x-key': '${UNSET_KEY:-made-up}' } })).tools).toMatchObject([
+    { name: 'find_order' },
+  ]);
+  await expect(measure({ url })).rejects.toThrow('sign-in');
+});
