@@ -12,4 +12,7 @@ if (!scratch) throw new Error('Name the scratch folder that holds the texts.');
 
 const pieces = labelPieces(readSources(scratch, 'fit'), loadReference(scratch), seededRandom(1));
 console.log(`Labelled ${pieces.length} distinct pieces.`);
-writeFileSync('src/core/tokens/estimator.bin', fitTables(pieces, seededRandom(2)));
+writeFileSync(
+  new URL('../../src/core/tokens/estimator.bin', import.meta.url),
+  fitTables(pieces, seededRandom(2)),
+);

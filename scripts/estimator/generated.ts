@@ -4,7 +4,7 @@ import type { Source, Use } from './texts';
 
 type Maker = (random: Random) => string;
 
-const SYMBOLS = Array.from('!"#$%&\'()*+,-./:;<=>?@[\\]^_`{|}~ \t\n─━═█░▓•·…—→\u00a0\u3000\0');
+const SYMBOLS = Array.from('!"#$%&\'()*+,-./:;<=>?@[\\]^_`{|}~ \t\n─━═█░▓•·…—→\u00a0\u3000\0\ufffd✅😀🟩');
 const EMOJI = charactersIn(0x2000, 0x1faff, /\p{Emoji_Presentation}/u);
 const ASSIGNED = charactersIn(0x80, 0x2a6df, /[\p{L}\p{M}\p{N}\p{P}\p{S}]/u);
 
@@ -12,6 +12,8 @@ const MAKERS: Record<string, Record<string, Maker>> = {
   encoded: {
     base64: (random) => randomBytes(random, 600).toString(pick(random, ['base64', 'base64url'] as const)),
     hex: (random) => randomBytes(random, pick(random, [4, 16, 20, 32])).toString('hex') + pick(random, ' \n'),
+    // What a tool shows of a binary file.
+    binary: (random) => randomBytes(random, 200).toString('utf8'),
     upperHex: (random) =>
       randomBytes(random, pick(random, [1, 2, 8]))
         .toString('hex')

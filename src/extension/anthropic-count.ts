@@ -1,7 +1,6 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import type { AnthropicAccess, CountResult } from '../core/model/counting';
-import { formatWholeTokens } from '../core/model/display';
+import { describeCount, type AnthropicAccess, type CountResult } from '../core/model/counting';
 import { InputError } from '../core/model/input-error';
 import { messageOf } from '../protocol/rpc';
 import { activeFile } from './active-file';
@@ -36,13 +35,18 @@ export function registerAnthropicCount(
   );
 }
 
-/** The selection, or else the request that the panel shows of the active file, or else that file's text. */
+/** The selection, or else what the panel shows of the active file, or else that file's text. */
 async function targetOf(engine: EngineClient, trace: ShownTrace | undefined): Promise<Target> {
   const editor = vscode.window.activeTextEditor;
   const selection = editor ? selectedText(editor) : '';
   const file = activeFile();
   if (!selection && file !== undefined && (await engine.request('isTrace', { file }).catch(() => false)))
-    return callTarget(engine, file, trace);
+    return callTarget(file, trace);
+  const state = trace?.file === file ? trace?.state : undefined;
+  if (!selection && trace && state?.status === 'ready' && state.trace.prompt) {
+    const name = `the context that holds ${basename(trace.file)}`;
+    return { name, count: (access, token) => trace.count(state.at, access, token) };
+  }
   if (!editor) throw new InputError('Open a prompt file or a request first.');
   const { document } = editor;
   const params = { text: selection || document.getText(), ...settingsOrigin(document.fileName) };
@@ -52,11 +56,7 @@ async function targetOf(engine: EngineClient, trace: ShownTrace | undefined): Pr
   };
 }
 
-async function callTarget(
-  engine: EngineClient,
-  file: string,
-  trace: ShownTrace | undefined,
-): Promise<Target> {
+async function callTarget(file: string, trace: ShownTrace | undefined): Promise<Target> {
   const state = trace?.file === file ? trace.state : undefined;
   if (!trace || state?.status !== 'ready')
     throw new InputError('Wait until the panel shows this trace, or unpin it.');
@@ -66,11 +66,7 @@ async function callTarget(
     throw new InputError(`This call's size is already ${basis}, so nothing was sent.`);
   return {
     name: callCount > 1 ? `call ${at.call + 1} of ${basename(file)}` : basename(file),
-    async count(access, token) {
-      const result = await engine.request('countCall', { file, at, access }, token);
-      await trace.refresh();
-      return result;
-    },
+    count: (access, token) => trace.count(at, access, token),
   };
 }
 
@@ -83,19 +79,11 @@ async function countTarget(target: Target, context: vscode.ExtensionContext): Pr
     cancellable: true,
   };
   const result = await vscode.window.withProgress(options, (_progress, token) => target.count(access, token));
-  const message = inert(describe(target.name, result));
+  const message = inert(`${result.problem ?? ''} ${describeCount(target.name, result)}`.trim());
   if (!result.problem) return void vscode.window.showInformationMessage(message);
   const choices = result.isKeyRefused ? ['Enter Another Key'] : [];
   if ((await vscode.window.showWarningMessage(message, ...choices)) && (await askForKey(context)))
     await countTarget(target, context);
-}
-
-function describe(name: string, { tokens, basis, model, sections, problem }: CountResult): string {
-  const parts = Object.entries(sections ?? {}).map(
-    ([section, size]) => `${section} ${formatWholeTokens(size, basis)}`,
-  );
-  const total = `${formatWholeTokens(tokens, basis)} tokens in ${name} for ${model}, ${basis}`;
-  return `${problem ? `${problem} ` : ''}${total}${parts.length > 0 ? `: ${parts.join(', ')}` : ''}.`;
 }
 
 /** A notification makes links of Markdown, and names come from files. */

@@ -13,7 +13,7 @@ export function registerSelectionCount(engine: EngineClient): vscode.Disposable 
   const item = vscode.window.createStatusBarItem(
     'contextProfiler.selection',
     vscode.StatusBarAlignment.Right,
-    91,
+    92,
   );
   item.name = 'Tokens in the selection';
   let timer: NodeJS.Timeout | undefined;

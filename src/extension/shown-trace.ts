@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { ExportChoice } from '../core/model/export';
+import type { AnthropicAccess, CountResult } from '../core/model/counting';
 import type { CallRef } from '../core/model/finding';
 import type { QueryName, QueryParams, QueryResult } from '../core/model/queries';
 import { LIVE_MS } from '../core/model/run';
@@ -134,6 +135,13 @@ export class ShownTrace implements vscode.Disposable {
 
   query<Name extends QueryName>(name: Name, params: QueryParams<Name>): Promise<QueryResult<Name>> {
     return this.engine.request('query', { file: this.file, name, params }) as Promise<QueryResult<Name>>;
+  }
+
+  /** Sends the call's window to Anthropic. */
+  async count(at: CallRef, access: AnthropicAccess, token: vscode.CancellationToken): Promise<CountResult> {
+    const result = await this.engine.request('countCall', { file: this.file, at, access }, token);
+    await this.refresh();
+    return result;
   }
 
   dispose(): void {

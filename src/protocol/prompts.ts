@@ -30,7 +30,7 @@ export interface CheckResult {
 }
 
 /** `openTrace` gives the context of a prompt file as the last check found it. */
-export interface PromptApi extends Pick<EngineApi, 'openTrace' | 'closeTrace' | 'query'> {
+export interface PromptApi extends Pick<EngineApi, 'openTrace' | 'closeTrace' | 'query' | 'countCall'> {
   checkPrompts(params: CheckRequest): CheckResult;
   /** Starts or contacts the server. Later checks know its tools. */
   measureServer(params: { key: string }): void;

@@ -36,7 +36,12 @@ afterEach(() => mock.close());
 
 /** The real SDK talks to the mock, so the command must run beside this process. */
 async function run(args, { request = REQUEST, env = {}, onStart = (_child) => {} } = {}) {
-  const cwd = scratch({ 'notes.txt': NOTES, 'request.json': JSON.stringify(request, null, 2) });
+  const cwd = scratch({
+    'notes.txt': NOTES,
+    'CLAUDE.md': NOTES,
+    'tools.json': JSON.stringify([TOOL]),
+    'request.json': JSON.stringify(request, null, 2),
+  });
   const access = { ANTHROPIC_API_KEY: MOCK_KEY, ANTHROPIC_BASE_URL: mock.url };
   const child = spawn(process.execPath, [CLI, ...args, '--json'], {
     cwd,
@@ -50,7 +55,7 @@ async function run(args, { request = REQUEST, env = {}, onStart = (_child) => {}
   ]);
   expect(status, stderr).toBe(0);
   const output = JSON.parse(stdout);
-  return { stderr, result: output.files?.[0] ?? output.threads[0].calls.at(-1) };
+  return { stderr, result: output.exact ?? output.files?.[0] ?? output.threads[0].calls.at(-1) };
 }
 
 describe('a text', () => {
@@ -129,6 +134,21 @@ describe('a request', () => {
     const { result, stderr } = await run(ANALYZE, { request });
     expect([result.inputTokens, mock.requests.length]).toEqual([640, 0]);
     expect(stderr).toContain('already billed');
+  });
+});
+
+describe("a prompt file's context", () => {
+  it('is counted layer by layer', async () => {
+    const { result } = await run(['budget', '.', '--model', MODEL, '--exact']);
+    expect(result).toMatchObject({ basis: 'counted', tokens: 7, layers: { memory: 7 } });
+  });
+
+  it('sends tools as tools', async () => {
+    const { result } = await run(['budget', 'tools.json', '--model', MODEL, '--exact']);
+    expect(mock.requests.at(-1).body.tools).toEqual([TOOL]);
+    expect(result.layers).toEqual({
+      tools: mockTokens(REQUEST) - mockTokens({ ...REQUEST, tools: undefined }),
+    });
   });
 });
 

@@ -26,6 +26,7 @@ beforeAll(async () => {
   editor = await startEditor({
     files: {
       'notes.txt': 'Round every ledger total to whole cents',
+      'CLAUDE.md': 'Keep all money in whole cents',
       'request.json': JSON.stringify(REQUEST, null, 2),
       // The same mock, under a path that would show if the workspace had its way.
       '.vscode/settings.json': JSON.stringify({
@@ -55,6 +56,8 @@ test('the status bar counts the selection, for as long as there is one', async (
 });
 
 test('the command asks first, and a refused key can be replaced', async () => {
+  // The editor holds back toasts that come in quick succession. Its list shows them all.
+  await editor.command('Notifications: Show Notifications');
   await count();
   await editor.page.getByText('Send notes.txt to 127.0.0.1').waitFor();
   await editor.screenshot('count-consent');
@@ -87,4 +90,11 @@ test("a request's count replaces its estimate in the panel", async () => {
   const panel = await editor.panel();
   await expect.poll(() => panel.locator('.fill-tokens').innerText()).toBe(String(mockTokens(REQUEST)));
   await editor.screenshot('count-request');
+});
+
+test('a prompt file is counted with the context that its client assembles', async () => {
+  await editor.open('CLAUDE.md');
+  await (await editor.panel()).getByText('CLAUDE.md').first().waitFor();
+  await count();
+  await notice('6 tokens in the context that holds CLAUDE.md, counted').waitFor();
 });

@@ -1,12 +1,16 @@
 import { Option, type Command } from 'commander';
 import { CLIENT_IDS } from '../../core/model/clients';
+import { describeCount } from '../../core/model/counting';
 import type { PromptChoice } from '../../core/model/prompts';
 import { buildCallView } from '../../core/report/call-view';
-import { printJson, printLines } from '../terminal';
+import { countContext } from '../../engine/anthropic/count-context';
+import { EXACT_HELP, warn, withAnthropic } from '../exact';
+import { printJson, printLines, wrap } from '../terminal';
 import { promptBudgetLines } from '../text/prompt-budget';
 import { shown, TRUST_OPTION } from './lint';
 
 interface Options extends PromptChoice {
+  exact?: boolean;
   json?: boolean;
   trust?: boolean;
 }
@@ -21,6 +25,7 @@ export function addBudgetCommand(program: Command): void {
     )
     .option('--model <id>', "default: the client's usual model")
     .option(...TRUST_OPTION)
+    .option('--exact', EXACT_HELP)
     .option('--json', 'print JSON')
     .action(runBudget);
 }
@@ -31,10 +36,19 @@ async function runBudget(path: string, options: Options): Promise<void> {
     isTrusted: options.trust === true,
   });
   const call = buildCallView(analysis, { thread: 0, call: 0 });
-  if (!options.json) return printLines(promptBudgetLines(analysis.trace, budget, call, clients));
+  const exact = options.exact
+    ? await withAnthropic((access, signal) => countContext(analysis, access, signal))
+    : undefined;
+  warn(exact?.problem);
+  const counted = exact?.layers
+    ? ['', ...wrap(`Anthropic finds ${describeCount('this context', exact)}`, '')]
+    : [];
+  if (!options.json)
+    return printLines([...promptBudgetLines(analysis.trace, budget, call, clients), ...counted]);
   printJson({
     schemaVersion: 1,
     ...budget,
+    exact: exact?.layers && exact,
     windowTokens: call.windowTokens,
     layers: Object.fromEntries(call.layers.map(({ layer, tokens }) => [layer, tokens])),
     always: budget.always.map(shown),

@@ -1,3 +1,5 @@
+import { formatWholeTokens } from './display';
+import type { LayerTokens } from './layers';
 import type { Basis } from './tokens';
 
 export const ANTHROPIC_URL = 'https://api.anthropic.com';
@@ -19,4 +21,14 @@ export interface CountResult {
   isKeyRefused?: boolean;
   /** Of a request that Anthropic counted. */
   sections?: { tools: number; system: number; messages: number };
+  /** Of a prompt file's context that Anthropic counted. */
+  layers?: LayerTokens;
+}
+
+export function describeCount(name: string, { tokens, basis, model, sections, layers }: CountResult): string {
+  const parts = Object.entries(sections ?? layers ?? {}).map(
+    ([part, size]) => `${part} ${formatWholeTokens(size, basis)}`,
+  );
+  const total = `${formatWholeTokens(tokens, basis)} tokens in ${name}, ${basis} for ${model}`;
+  return parts.length > 1 ? `${total}: ${parts.join(', ')}.` : `${total}.`;
 }

@@ -23,7 +23,6 @@ export function anthropicModelId(model: string): string {
   );
 }
 
-/** The text alone: the framing of its message is measured and taken off. */
 export async function countWithAnthropic(
   text: string,
   model: string,
@@ -33,11 +32,14 @@ export async function countWithAnthropic(
   const estimate = await countOffline(text, model);
   if (estimate.basis === 'counted') return estimate;
   return orEstimate(estimate, async () => {
-    const id = anthropicModelId(model);
-    if (text === '') return { model, tokens: 0, basis: 'counted' };
-    const counter = new AnthropicCounter(access, signal);
-    const framingTokens = (await counter.count(textBody(PROBE_TEXT, id))) - 1;
-    const tokens = (await counter.count(textBody(withLineFeeds(text), id))) - framingTokens;
+    const tokens = await textTokens(text, new AnthropicCounter(access, signal), anthropicModelId(model));
     return { model, tokens, basis: 'counted' };
   });
+}
+
+/** The text alone: the framing of its message is measured and taken off. */
+export async function textTokens(text: string, counter: AnthropicCounter, modelId: string): Promise<number> {
+  if (text === '') return 0;
+  const framingTokens = (await counter.count(textBody(PROBE_TEXT, modelId))) - 1;
+  return (await counter.count(textBody(withLineFeeds(text), modelId))) - framingTokens;
 }

@@ -1,5 +1,6 @@
 import { answer } from '../../core/report/queries';
 import type { PromptApi } from '../../protocol/prompts';
+import { countContext } from '../anthropic/count-context';
 import { connectToHost, signalOf } from '../host';
 import { ServedPrompts } from './served-prompts';
 
@@ -14,6 +15,8 @@ host.serve<PromptApi>({
   silenceFinding: ({ finding }) => prompts.silence(finding),
   openTrace: ({ file }) => prompts.open(file),
   closeTrace: ({ file }) => prompts.close(file),
+  countCall: ({ file, access }, token) =>
+    countContext(prompts.profileOf(file).analysis, access, signalOf(token)),
   query: ({ file, name, params }) => answer(prompts.profileOf(file), name, params as never),
 });
 host.connection.listen();
