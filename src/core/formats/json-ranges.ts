@@ -21,6 +21,10 @@ const BRACE_BIT = 32;
 const OPENER = 123;
 const CLOSER = 125;
 
+/** Large containers by where they start, so that going down through several levels reads their bytes once. */
+const largeByBuffer = new WeakMap<ArrayBufferLike, Map<number, { bytes: number; lines: number }>>();
+const LARGE_BYTES = 2 ** 16;
+
 /** The documents of a text that holds one or more. An unfinished last one runs to the end. */
 export function documentRanges(bytes: Uint8Array): JsonRange[] {
   return rangesAtDepth(bytes, 0);
@@ -32,9 +36,11 @@ export function childRanges(bytes: Uint8Array): JsonRange[] {
 }
 
 function rangesAtDepth(bytes: Uint8Array, wantedDepth: number): JsonRange[] {
+  const large = largeByBuffer.get(bytes.buffer) ?? new Map<number, { bytes: number; lines: number }>();
+  largeByBuffer.set(bytes.buffer, large);
   const ranges: JsonRange[] = [];
+  const openers: { at: number; linesBefore: number }[] = [];
   let open: JsonRange | undefined;
-  let depth = 0;
   let linesBefore = 0;
   for (let at = 0; at < bytes.length; at++) {
     const byte = bytes[at] as number;
@@ -43,15 +49,26 @@ function rangesAtDepth(bytes: Uint8Array, wantedDepth: number): JsonRange[] {
       continue;
     }
     const isCloser = (byte | BRACE_BIT) === CLOSER;
-    if (depth === wantedDepth) {
+    if (openers.length === wantedDepth) {
       if (isCloser || byte === COMMA || byte === COLON) open = undefined;
       else if (!open && byte < FIRST_NON_ASCII) ranges.push((open = { start: at, end: at, linesBefore }));
     }
     if (byte === QUOTE) at = closingQuote(bytes, at);
-    else if (isCloser) depth--;
-    else if ((byte | BRACE_BIT) === OPENER) depth++;
+    else if (isCloser) {
+      const opener = openers.pop();
+      if (opener && at - opener.at > LARGE_BYTES)
+        large.set(bytes.byteOffset + opener.at, {
+          bytes: at - opener.at,
+          lines: linesBefore - opener.linesBefore,
+        });
+    } else if ((byte | BRACE_BIT) === OPENER) {
+      const known = open && openers.length === wantedDepth ? large.get(bytes.byteOffset + at) : undefined;
+      openers.push({ at, linesBefore });
+      at += known ? known.bytes - 1 : 0;
+      linesBefore += known?.lines ?? 0;
+    }
     if (open) open.end = Math.min(at + 1, bytes.length);
-    if (isCloser && depth === wantedDepth) open = undefined;
+    if (isCloser && openers.length === wantedDepth) open = undefined;
   }
   return ranges;
 }

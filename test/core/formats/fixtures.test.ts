@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { windowOf } from '../../../src/core/analysis/window';
 import { FORMATS } from '../../../src/core/formats';
+import { documentRanges } from '../../../src/core/formats/json-ranges';
 import { InputError } from '../../../src/core/model/input-error';
 import { DEFAULT_SETTINGS } from '../../../src/core/model/settings';
 import { OpenTrace } from '../../../src/engine/open-trace';
@@ -29,16 +30,8 @@ function damaged(value, junk, count) {
   return Array.isArray(value) ? entries.map(([, child]) => child) : Object.fromEntries(entries);
 }
 
-function recordsOf(text) {
-  try {
-    return [JSON.parse(text)];
-  } catch {
-    return text
-      .trim()
-      .split('\n')
-      .map((line) => JSON.parse(line));
-  }
-}
+const recordsOf = (bytes) =>
+  documentRanges(bytes).map(({ start, end }) => JSON.parse(bytes.toString('utf8', start, end)));
 
 test('every format has a fixture', () => {
   const covered = new Set(FORMAT_FIXTURES.map(({ formatId }) => formatId));
@@ -107,7 +100,7 @@ describe.each(FORMAT_FIXTURES)('$formatId: $name', (fixture) => {
   });
 
   test('is read or refused in words, whichever value is of the wrong type', async () => {
-    const records = recordsOf(bytes.toString());
+    const records = recordsOf(bytes);
     const all = { left: -1 };
     damaged(records, null, all);
     const file = copyOf(fixture);

@@ -7,6 +7,7 @@ export interface Said {
 interface Latest {
   /** The messages of the last request, and of its reply. */
   keys: Set<number>;
+  /** How many different messages the request had. */
   requestLength: number;
   hasReplies: boolean;
   prefix: number;
@@ -30,10 +31,12 @@ export class Conversations<Conversation> {
   note(conversation: Conversation, messages: Said[], replyKeys: number[]): void {
     const before = this.latest.get(conversation);
     if (before && this.byPrefix.get(before.prefix) === conversation) this.byPrefix.delete(before.prefix);
-    const keys = new Set([...messages.map(({ key }) => key), ...replyKeys]);
+    const keys = keysOf(messages);
+    const requestLength = keys.size;
+    for (const key of replyKeys) keys.add(key);
     const prefix = messages.reduce(extendPrefix, 0);
     const hasReplies = messages.some(({ isReply }) => isReply);
-    this.latest.set(conversation, { keys, requestLength: messages.length, hasReplies, prefix });
+    this.latest.set(conversation, { keys, requestLength, hasReplies, prefix });
     this.byPrefix.set(prefix, conversation);
     for (const key of keys) {
       if (before?.keys.has(key)) continue;
@@ -57,7 +60,8 @@ export class Conversations<Conversation> {
 
   private findMostShared(messages: Said[]): Conversation | undefined {
     const counts = new Map<Conversation, number>();
-    for (const key of new Set(messages.map((message) => message.key))) {
+    const keys = keysOf(messages);
+    for (const key of keys) {
       for (const holder of this.holders.get(key) ?? []) {
         if (this.latest.get(holder)?.keys.has(key)) counts.set(holder, (counts.get(holder) ?? 0) + 1);
       }
@@ -68,11 +72,15 @@ export class Conversations<Conversation> {
       const { requestLength, hasReplies } = this.latest.get(conversation) as Latest;
       // The opening of a conversation that has moved on is a second run of the same task.
       if (isOpening && hasReplies) continue;
-      if (shared * 2 >= Math.min(requestLength, messages.length) && shared > (best?.shared ?? 0))
+      if (shared * 2 >= Math.min(requestLength, keys.size) && shared > (best?.shared ?? 0))
         best = { conversation, shared };
     }
     return best?.conversation;
   }
+}
+
+function keysOf(messages: Said[]): Set<number> {
+  return new Set(messages.map(({ key }) => key));
 }
 
 /** Keys are hashes already, so this need only depend on their order. */

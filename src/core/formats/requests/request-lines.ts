@@ -7,7 +7,18 @@ import { itemsAt, partAt } from '../parts';
 const HOLDERS = [
   ...['messages', 'input', 'contents', 'tools', 'functions', 'system', 'instructions', 'content', 'parts'],
   ...['config', 'systemInstruction', 'system_instruction', 'functionDeclarations', 'function_declarations'],
-  ...['kwargs', 'query', 'choices', 'message', 'output', 'candidates', 'request', 'response', 'body'],
+  ...[
+    'kwargs',
+    'inputs',
+    'query',
+    'choices',
+    'message',
+    'output',
+    'candidates',
+    'request',
+    'response',
+    'body',
+  ],
 ];
 const MOST_DEPTH = 8;
 const NEWLINE = 10;

@@ -1,10 +1,10 @@
-import type { Source } from '../../model/block';
 import type { Thread } from '../../model/trace';
 import type { TraceBuilder } from '../builder';
 import type { Reader, Reread, TraceRecord } from '../format';
 import { asObject, asString, isObject } from '../json';
 import { findParts, itemsAt } from '../parts';
 import { Exchanges } from '../requests/exchanges';
+import { locatorOf } from '../requests/request-lines';
 import { retold } from '../retold/shape';
 import { mergeReplies, mergeRequests, type Dialect, type ModelCall } from './span';
 import { SpanTree, type Noted, type Placed } from './span-tree';
@@ -56,13 +56,14 @@ export class SpanReader implements Reader {
 
   private async addCall({ spans, tool, outerTool }: Placed, reread: Reread): Promise<void> {
     const [innermost] = spans;
-    const told: (ModelCall & { source: Source })[] = [];
+    const told: (ModelCall & { record: TraceRecord })[] = [];
     const withUpdates = spans.flatMap((span) => [span, this.updates.get(span.id) ?? []].flat());
     for (const { source } of withUpdates) {
-      const { value } = await reread(source);
-      if (isObject(value)) told.push({ ...this.dialect.callOf(value), source });
+      const record = await reread(source);
+      if (isObject(record.value)) told.push({ ...this.dialect.callOf(record.value), record });
     }
-    if (told.length === 0) return;
+    const [first] = told;
+    if (!first) return;
     const request = mergeRequests(told.map((call) => call.request));
     const reply = mergeReplies(told.map((call) => call.reply));
     if (!reply.usage && withUpdates.some(({ hasFailed }) => hasFailed))
@@ -71,10 +72,10 @@ export class SpanReader implements Reader {
     if (this.builder.hasCall(reply.id)) return;
     if (reply.usage && reply.usage.inputTokens < FEWEST_INPUT_TOKENS)
       this.builder.addProblem(innermost.source, PARTIAL_COUNT);
-    const sourceWith = (test: (call: ModelCall) => boolean): Source =>
-      told.find(test)?.source ?? innermost.source;
-    const source = sourceWith((call) => call.request.messages === request.messages);
-    const toolsSource = sourceWith((call) => call.request.tools === request.tools);
+    const recordWith = (test: (call: ModelCall) => boolean): TraceRecord => (told.find(test) ?? first).record;
+    const record = recordWith((call) => call.request.messages === request.messages);
+    const locateMessage = locatorOf(record);
+    const locateTool = locatorOf(recordWith((call) => call.request.tools === request.tools));
     const tools = new Set<unknown>(request.tools);
     const added = this.exchanges.add({
       request,
@@ -82,9 +83,9 @@ export class SpanReader implements Reader {
       reply: { ...reply, id: reply.id || innermost.id },
       model: asString(request.model),
       timeMs: innermost.startMs,
-      source,
-      locate: (value) => (tools.has(value) ? toolsSource : source),
-      locateReply: () => sourceWith((call) => call.reply.messages === reply.messages),
+      source: record.source,
+      locate: (value, index, count) => (tools.has(value) ? locateTool : locateMessage)(value, index, count),
+      locateReply: () => recordWith((call) => call.reply.messages === reply.messages).source,
       // Without messages, only its place in the tree tells which conversation a call belongs to.
       thread: request.messages.length === 0 ? this.threads.get(tool) : undefined,
       isRetold: true,
