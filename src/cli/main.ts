@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { InputError } from '../core/model/input-error';
 import { addAnalyzeCommand } from './commands/analyze';
+import { addCeilingCommand } from './commands/ceiling';
 import { addSimulateCommand } from './commands/simulate';
 import { addBudgetCommand } from './commands/budget';
 import { addCompareCommand } from './commands/compare';
@@ -21,6 +22,7 @@ function createProgram(): Command {
   addWindowCommand(program);
   addCountCommand(program);
   addSimulateCommand(program);
+  addCeilingCommand(program);
   addCompareCommand(program);
   addLintCommand(program);
   addBudgetCommand(program);

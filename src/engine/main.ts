@@ -3,10 +3,12 @@ import { answer } from '../core/report/queries';
 import { summarize } from '../core/report/summary';
 import type { EngineApi } from '../protocol/engine';
 import { countOffline, countWithAnthropic } from './anthropic/count-text';
+import { CeilingScan, MOST_CEILING_RUNS } from './ceiling-scan';
 import { findInHead } from './file-head';
 import { connectToHost, signalOf } from './host';
 import { OpenTrace } from './open-trace';
 import { recordText } from './record-text';
+import { RunFinder } from './runs/run-finder';
 import { RunWatcher } from './runs/run-watcher';
 import { ServedTraces } from './served-traces';
 import { loadSettings } from './settings-file';
@@ -15,6 +17,7 @@ import { loadSettings } from './settings-file';
 
 const host = connectToHost();
 const traces = new ServedTraces(host);
+const ceilingScan = new CeilingScan();
 const runs = new RunWatcher(() => host.emit('runsChanged', {}));
 
 host.serve<EngineApi>({
@@ -36,6 +39,20 @@ host.serve<EngineApi>({
   recordText: ({ file, place }) => recordText(traces.profileOf(file).analysis.trace, place),
   listRuns: async ({ runFolders, ...query }) =>
     runs.list({ ...query, runFolders: (await loadSettings(query.folders[0], { runFolders })).runFolders }),
+  async ceiling({ folder, editorSettings, folders, editorStorage, ...own }) {
+    const settings = await loadSettings(folder, editorSettings);
+    const { runFolders } = await loadSettings(folders[0], own);
+    const found = await new RunFinder().list({
+      folders,
+      runFolders,
+      editorStorage,
+      limit: MOST_CEILING_RUNS,
+    });
+    return ceilingScan.scan(
+      found.runs.map(({ file }) => file),
+      settings,
+    );
+  },
   closeRuns: () => runs.close(),
 });
 host.connection.listen();

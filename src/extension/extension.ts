@@ -24,7 +24,7 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     registerSidePanel(context, subject, sources),
     registerRunsView(runs, subject),
-    registerInspector(context, store, sources),
+    registerInspector(context, store, sources, runs),
     registerInspectorCommands(store, subject),
     registerSelectionCount(engine),
     registerAnthropicCount(context, engine, subject),

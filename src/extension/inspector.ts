@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { RunStore } from './run-store';
 import type { SourceOpener } from './source-opener';
 import type { TraceStore } from './trace-store';
 import { bridge } from './view-bridge';
@@ -11,6 +12,7 @@ export function registerInspector(
   { extensionUri }: vscode.ExtensionContext,
   store: TraceStore,
   sources: SourceOpener,
+  runs: RunStore,
 ): vscode.Disposable {
   const provider: vscode.CustomReadonlyEditorProvider = {
     openCustomDocument: (uri) => ({ uri, dispose() {} }),
@@ -19,7 +21,12 @@ export function registerInspector(
       if (uri.scheme !== 'file') throw new Error('The inspector opens only files on disk.');
       const lease = store.lease(uri.fsPath);
       const subject = { trace: lease.trace, onDidChange: lease.trace.onDidChange };
-      const connection = bridge(panel.webview, { subject, sources, sourceColumn: vscode.ViewColumn.Beside });
+      const connection = bridge(panel.webview, {
+        subject,
+        sources,
+        runs,
+        sourceColumn: vscode.ViewColumn.Beside,
+      });
       panel.onDidDispose(() => vscode.Disposable.from(connection, lease).dispose());
       loadPage(panel.webview, extensionUri, 'inspector');
     },

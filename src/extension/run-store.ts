@@ -1,8 +1,9 @@
 import * as vscode from 'vscode';
+import type { CeilingReport } from '../core/model/ceiling';
 import type { RunList } from '../core/model/run';
 import { messageOf } from '../protocol/rpc';
 import type { EngineClient } from './engine-client';
-import { onSettingsChanged, SECTION } from './settings';
+import { onSettingsChanged, SECTION, settingsOrigin } from './settings';
 
 const PAGE_RUNS = 30;
 
@@ -60,19 +61,27 @@ export class RunStore implements vscode.Disposable {
     this.isSearching = false;
   }
 
+  /** With the settings that hold for `file`. */
+  ceiling(file: string): Promise<CeilingReport> {
+    return this.engine.request('ceiling', { ...this.scope(), ...settingsOrigin(file) });
+  }
+
   dispose(): void {
     this.subscriptions.dispose();
+  }
+
+  private scope(): { folders: string[]; runFolders: unknown; editorStorage?: string } {
+    return {
+      folders: (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath),
+      runFolders: vscode.workspace.getConfiguration(SECTION).get('runFolders'),
+      editorStorage: this.storageUri?.fsPath,
+    };
   }
 
   private async search(): Promise<void> {
     const before = JSON.stringify([this.list, this.failure]);
     try {
-      this.list = await this.engine.request('listRuns', {
-        folders: (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath),
-        runFolders: vscode.workspace.getConfiguration(SECTION).get('runFolders'),
-        editorStorage: this.storageUri?.fsPath,
-        limit: this.limit,
-      });
+      this.list = await this.engine.request('listRuns', { ...this.scope(), limit: this.limit });
       this.failure = undefined;
     } catch (error) {
       this.failure = messageOf(error);

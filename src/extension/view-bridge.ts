@@ -5,6 +5,7 @@ import { PostedMessageReader, PostedMessageWriter } from '../protocol/message-po
 import { Peer } from '../protocol/rpc';
 import type { HostApi, HostEvents, ViewAction, ViewState } from '../protocol/view';
 import { chooseRun } from './run-picker';
+import type { RunStore } from './run-store';
 import type { ShownTrace } from './shown-trace';
 import type { SourceOpener } from './source-opener';
 
@@ -17,6 +18,8 @@ export interface ViewSubject {
 export interface BridgeOptions {
   subject: ViewSubject;
   sources: SourceOpener;
+  /** Only the inspector looks across runs. */
+  runs?: RunStore;
   /** Where source lines open. */
   sourceColumn: vscode.ViewColumn;
 }
@@ -39,7 +42,7 @@ function runOn(trace: ShownTrace | undefined, command: string): Thenable<unknown
 /** Answers a webview's requests, and tells it when its subject changes. */
 export function bridge(
   webview: vscode.Webview,
-  { subject, sources, sourceColumn }: BridgeOptions,
+  { subject, sources, runs, sourceColumn }: BridgeOptions,
 ): vscode.Disposable {
   const reader = new PostedMessageReader((callback) => webview.onDidReceiveMessage(callback));
   const view = new Peer<unknown, HostEvents>(
@@ -57,6 +60,8 @@ export function bridge(
     selectTab: ({ tab }) => trace().choose({ tab: String(tab) }),
     comparedRun: () => trace().comparedRun(),
     choosePrompt: async (choice) => vscode.commands.executeCommand('contextProfiler.choosePrompt', choice),
+    ceiling: () =>
+      runs?.ceiling(trace().file) ?? Promise.reject(new InputError('Only the inspector shows this.')),
     openSource: (place) => sources.open(trace(), place, sourceColumn),
     copy: async ({ text }) => vscode.env.clipboard.writeText(text),
     async act({ action }) {

@@ -1,6 +1,7 @@
 import type { Place } from '../core/model/block';
 import type { ExportChoice } from '../core/model/export';
 import type { AnthropicAccess, CountResult } from '../core/model/counting';
+import type { CeilingReport } from '../core/model/ceiling';
 import type { CallRef } from '../core/model/finding';
 import type { QueryName } from '../core/model/queries';
 import type { RunList } from '../core/model/run';
@@ -50,6 +51,9 @@ export interface EngineApi {
     limit: number;
   }): RunList;
   closeRuns(params: object): void;
+  ceiling(
+    params: { folders: string[]; runFolders: unknown; editorStorage?: string } & SettingsOrigin,
+  ): CeilingReport;
   /** The record at a line, laid out for reading. */
   recordText(params: { file: string; place: Place }): string;
 }

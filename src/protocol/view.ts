@@ -1,4 +1,5 @@
 import type { Place } from '../core/model/block';
+import type { CeilingReport } from '../core/model/ceiling';
 import type { CallRef } from '../core/model/finding';
 import type { PromptChoice } from '../core/model/prompts';
 import type { QueryName } from '../core/model/queries';
@@ -38,6 +39,8 @@ export interface HostApi {
   comparedRun(params: object): RunSummary;
   /** An empty model asks the user for one. */
   choosePrompt(params: PromptChoice): void;
+  /** Across the workspace's runs. */
+  ceiling(params: object): CeilingReport;
   openSource(params: Place): void;
   copy(params: { text: string }): void;
   act(params: { action: ViewAction }): void;

@@ -1,4 +1,4 @@
-import { ClaudeSession, filler } from './claude-session';
+import { ClaudeSession, filler, toolUse } from './claude-session';
 import { profileOf } from './profile';
 
 /** Takes a session, or the records of any trace. */
@@ -63,4 +63,17 @@ export function requestLog({
     );
     return { request, response: { id: `msg_${index}`, type: 'message', role: 'assistant', content } };
   });
+}
+
+/** 120 tool calls in a window that grows by 1,000 tokens a call. From 50,000 on, every second one fails. */
+export function troubledRun(name) {
+  const session = started({ name, sessionId: name });
+  for (let n = 0; n < 120; n++) {
+    session.reply([toolUse(`${name}${n}`, 'Bash', { command: `./stock ${n}` })], {
+      read: (n + 2) * 1000,
+      write: 1000,
+    });
+    session.result(`${name}${n}`, 'Counted.', { isError: n >= 47 && n % 2 === 0 });
+  }
+  return session.reply().records;
 }

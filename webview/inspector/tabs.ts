@@ -2,6 +2,7 @@ import type { ComponentType } from 'preact';
 import { BlocksTab } from './blocks/blocks-tab';
 import { CacheTab } from './cache/cache-tab';
 import { AgentsTab } from './tabs/agents';
+import { CeilingTab } from './tabs/ceiling';
 import { ChangesTab } from './tabs/changes';
 import { CompareTab } from './tabs/compare';
 import { FindingsTab } from './tabs/findings';
@@ -27,5 +28,6 @@ export const TABS: Tab[] = [
   { id: 'tasks', name: 'Tasks', Body: TasksTab },
   { id: 'agents', name: 'Agents', Body: AgentsTab },
   { id: 'what-if', name: 'What if', Body: WhatIfTab },
+  { id: 'ceiling', name: 'Ceiling', Body: CeilingTab, needsEditor: true },
   { id: 'compare', name: 'Compare', Body: CompareTab, needsEditor: true },
 ];

@@ -13,6 +13,7 @@ import type { Profile } from '../../core/report/profile';
 import { buildReplayView, suggestClearing } from '../../core/report/replay-view';
 import { collecting, invalid, parseCount, parseTokens } from '../amounts';
 import { loadProfile, runOption } from '../load';
+import { newestRunFile } from '../newest-run';
 import { printJson, printLines } from '../terminal';
 import { replayLines } from '../text/replay';
 
@@ -42,7 +43,7 @@ export function addSimulateCommand(program: Command): void {
   program
     .command('simulate')
     .description('replay a trace under a policy, and compare it with the real run')
-    .argument('<path>', 'a trace file')
+    .argument('[path]', "a trace (default: this folder's newest agent run)")
     .option('--clear', 'clear old tool results; implied by the next four')
     .option('--trigger <tokens>', 'clear when the window is larger (default: 100k)', parseTokens)
     .option('--keep <count>', 'spare this many of the newest results (default: 3)', parseCount)
@@ -118,8 +119,9 @@ function policyOf(options: Options): Policy {
   };
 }
 
-async function runSimulate(path: string, options: Options): Promise<void> {
+async function runSimulate(given: string | undefined, options: Options): Promise<void> {
   const asked = policyOf(options);
+  const path = given ?? (await newestRunFile());
   const profile = await loadProfile(path, options.run);
   const { policy, view, suggestion } = await simulate(profile, asked, options.suggest).catch(
     (error: unknown) => {

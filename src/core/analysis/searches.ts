@@ -1,6 +1,6 @@
 import type { Action, Activity } from './actions';
 import { sum } from './apportion';
-import { fileNameOf, fileReadOf, filesWrittenBy } from './file-reads';
+import { fileNameOf, filesWrittenBy } from './file-reads';
 
 /** An unbroken run of calls that only read. */
 export interface Search {
@@ -17,16 +17,22 @@ export const REPORT_TOKENS = 1500;
 const LEAST_READS = 8;
 /** One round of reads that were sent together is no search: the model knew what it wanted. */
 const LEAST_CALLS = 3;
+/** A run that only opens files is more likely a review, or a study of code to build on, which needs the text itself. */
+const LEAST_SEARCHING_SHARE = 1 / 3;
+const SEARCHES = /(?:grep|glob|search|\bfind|\brg)\b/i;
+const FILE_NAME = /[\w.-]+\.\w+/g;
 const LEAST_SPARE_TOKENS = 15_000;
 
 export function findSearches({ actions }: Activity): Search[] {
-  const runs = readOnlyRuns(actions).filter((run) => run.length >= LEAST_READS);
+  const runs = readOnlyRuns(actions).filter(
+    (run) => run.length >= LEAST_READS && run.filter(searches).length >= run.length * LEAST_SEARCHING_SHARE,
+  );
   if (runs.length === 0) return [];
   const lastWrites = new Map<string, number>();
   for (const action of actions)
     for (const path of filesWrittenBy(action)) lastWrites.set(fileNameOf(path), action.callIndex);
   const isSpare = (action: Action): boolean =>
-    (lastWrites.get(fileNameOf(fileReadOf(action)?.path ?? '')) ?? -1) < action.callIndex;
+    filesShownBy(action).every((name) => (lastWrites.get(name) ?? -1) < action.callIndex);
   return runs
     .map((run) => ({
       actions: run,
@@ -36,6 +42,14 @@ export function findSearches({ actions }: Activity): Search[] {
     }))
     .filter(({ firstCall, lastCall }) => lastCall - firstCall >= LEAST_CALLS)
     .filter(({ spare }) => sum(spare.map(({ result }) => result.tokens)) >= LEAST_SPARE_TOKENS);
+}
+
+function searches({ request: { block } }: Action): boolean {
+  return SEARCHES.test(block.command ?? block.toolName ?? '');
+}
+
+function filesShownBy({ request: { block } }: Action): string[] {
+  return block.path === undefined ? (block.command?.match(FILE_NAME) ?? []) : [fileNameOf(block.path)];
 }
 
 function readOnlyRuns(actions: Action[]): Action[][] {

@@ -1,3 +1,5 @@
+import { formatShare } from './display';
+
 /** A window's fill as a share of its size, or in tokens. */
 export type FillScale = 'share' | 'tokens';
 
@@ -32,3 +34,7 @@ export interface CeilingReport extends Record<FillScale, Ceiling> {
 
 export const CEILING_CAVEAT =
   'These are counts, not causes: the late part of a task may simply be the hard part, and a failing test counts as an error.';
+
+export function rateWords(count: number, { toolCalls, hasEnoughData }: FillLevel): string {
+  return hasEnoughData ? `${count} (${formatShare(count / toolCalls)})` : String(count);
+}

@@ -25,11 +25,13 @@ function checkThread(
   { farFromEndTokens }: PositionSettings,
 ): RuleFinding[] {
   const last = thread.calls.at(-1);
-  const updates = actions.filter(({ effect }) => effect === 'plan');
   const plan = own.findLast(({ block }) => isPlan(block));
   const openSteps = plan?.block.text?.match(OPEN_STEP)?.length ?? 0;
   if (!last || !plan || openSteps === 0) return [];
-  const callsSince = last.index - Math.max(firstCallOf(plan), updates.at(-1)?.callIndex ?? 0);
+  // A plan that came with the first call was another agent's, and one that was since updated step by step may be done.
+  const lastUpdateCall = actions.findLast(({ effect }) => effect === 'plan')?.callIndex ?? 0;
+  if (firstCallOf(plan) < Math.max(1, lastUpdateCall)) return [];
+  const callsSince = last.index - firstCallOf(plan);
   const slot = slotAtCall(plan, last.index);
   const distanceTokens = slot ? last.inputTokens - offsetIn(last, slot) : Infinity;
   if (callsSince < LEAST_CALLS_SINCE || distanceTokens < farFromEndTokens) return [];

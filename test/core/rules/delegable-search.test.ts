@@ -4,8 +4,13 @@ import { edit, findingsOf, read, started, work } from '../../support/findings';
 
 const check = (trace) => findingsOf('delegable-search', trace);
 
-const files = Array.from({ length: 10 }, (_, n) => `shelf${n}.ts`);
-const searched = () => files.reduce((session, file) => read(session, file, filler(120, file)), started());
+const files = Array.from({ length: 5 }, (_, n) => `shelf${n}.ts`);
+const searched = () =>
+  files.reduce(
+    (session, file) =>
+      read(session.tool('Grep', { pattern: file }, filler(5, file)), file, filler(240, file)),
+    started(),
+  );
 
 test('a long search that later calls carry', async () => {
   const [finding] = await check(work(searched(), 30));
@@ -26,4 +31,10 @@ test('files that are then changed were needed, and a search at the end costs not
     ),
   ).toEqual([]);
   expect(await check(work(searched(), 3))).toEqual([]);
+});
+
+test('reading one file after another is no search', async () => {
+  const session = started();
+  for (let n = 0; n < 10; n++) read(session, `shelf${n}.ts`, filler(120, `shelf ${n}`));
+  expect(await check(work(session, 30))).toEqual([]);
 });

@@ -26,3 +26,12 @@ test('a plan that is done, or was just recited', async () => {
   expect(await check(later(plan(started(), 'completed')).reply())).toEqual([]);
   expect(await check(plan(later(plan(started(), 'pending')), 'pending').reply())).toEqual([]);
 });
+
+test('a list whose last step was then ticked off by itself', async () => {
+  const session = plan(started(), 'in_progress').tool(
+    'TaskUpdate',
+    { taskId: '1', status: 'completed' },
+    'Noted.',
+  );
+  expect(await check(later(session).reply())).toEqual([]);
+});
