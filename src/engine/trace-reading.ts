@@ -187,8 +187,10 @@ export class TraceReading {
   }
 
   private refusal(): InputError {
-    const values = this.head.map(({ value }) => value);
-    const isUnfinished = this.files().some(({ unfinishedLine }) => unfinishedLine !== null);
-    return refusalOf(this.file, isUnfinished ? [...values, undefined] : values);
+    const head = this.head.map(({ value, source: { line } }) => ({ value, line }));
+    const unfinished = this.files().flatMap(({ unfinishedLine: line }) =>
+      line ? { value: undefined, line } : [],
+    );
+    return refusalOf(this.file, [...head, ...unfinished]);
   }
 }

@@ -40,7 +40,9 @@ export const har: Format = {
     function readEntry(entry: TraceRecord): boolean {
       const request = asObject(asObject(entry.value).request);
       const response = asObject(asObject(entry.value).response);
-      const isToModel = request.method === 'POST' && MODEL_PATH.test(pathOf(request.url));
+      const isToModel =
+        !/^(get|head|options|delete)$/i.test(asString(request.method)) &&
+        MODEL_PATH.test(pathOf(request.url));
       const body = requestBody(bodyText(request, asObject(request.postData), host));
       if (!body && isToModel)
         builder.addProblem(entry.source, 'This request was saved without a body that can be read.');

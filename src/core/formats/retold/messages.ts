@@ -30,6 +30,7 @@ export function knownRole(message: JsonObject): string | undefined {
   const { role, type, from } = fieldsOf(message);
   return ROLES.get(
     asString(role ?? from ?? type)
+      .trim()
       .toLowerCase()
       .replace(/^messagerole\./, ''),
   );

@@ -9,6 +9,8 @@ import { SpanReader } from './span-reader';
 // The containers differ in their names for a span's fields: OTLP and Tempo, Jaeger, the SDKs' console
 // exporters, Phoenix, and lists that people flatten themselves.
 
+/** Links, references and log records name a span too, without being one. */
+const SPAN_FIELDS = ['name', 'operationName', 'startTimeUnixNano', 'startTime', 'start_time'];
 const SESSION_KEYS = ['gen_ai.conversation.id', 'session.id', 'langfuse.session.id'];
 
 function contextOf(span: JsonObject): JsonObject {
@@ -45,7 +47,7 @@ function startMsOf(span: JsonObject): number | null {
 }
 
 const dialect: Dialect = {
-  isSpan: (value) => idOf(value) !== '' && typeof (value.name ?? value.operationName) === 'string',
+  isSpan: (value) => idOf(value) !== '' && SPAN_FIELDS.some((key) => key in value),
   spanOf(span) {
     const attributes = attributesOf(span);
     const context = contextOf(span);
@@ -77,7 +79,7 @@ export const openTelemetry: Format = {
   nearMiss(value) {
     if (!isObject(value)) return undefined;
     if (value.resourceLogs ?? value.resourceMetrics) return 'it holds logs or metrics, and no spans';
-    return (value.resourceSpans ?? value.batches) ? 'it holds no span with an id and a name' : undefined;
+    return (value.resourceSpans ?? value.batches) ? 'it holds no span with an id' : undefined;
   },
   timeInFolder: () => null,
   createReader: (builder) => new SpanReader(builder, dialect),

@@ -1,4 +1,4 @@
-import { asArray, asCount, asObject, asObjects, asString, type JsonObject } from '../json';
+import { asArray, asCount, asObject, asObjects, asString, asText, type JsonObject } from '../json';
 import { openAiChat } from '../shapes';
 import type { ResponseParts } from '../shapes/shape';
 
@@ -32,13 +32,13 @@ function reply(message: JsonObject, id = ''): Meaning {
 }
 
 function condensation(fields: JsonObject): Meaning {
-  const listed = new Set(asArray(fields.forgotten_event_ids));
+  const listed = new Set(asArray(fields.forgotten_event_ids).map(asText));
   const { forgotten_events_start_id: start, forgotten_events_end_id: end } = fields;
   const isInRange = (id: unknown): boolean =>
-    typeof start === 'number' && Number(id) >= start && Number(id) <= Number(end);
+    start !== null && Number(id) >= Number(start) && Number(id) <= Number(end);
   return {
     kind: 'condensation',
-    forgets: (id) => listed.has(id) || isInRange(id),
+    forgets: (id) => listed.has(asText(id)) || isInRange(id),
     summary: asString(fields.summary),
   };
 }

@@ -1,0 +1,54 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { startEditor } from './support/editor';
+
+let editor;
+let panel;
+const fixture = (name) => readFileSync(join('test/fixtures/formats', name), 'utf8');
+
+beforeAll(async () => {
+  const files = {
+    'many-runs.json': fixture('messages/many-runs.json'),
+    'mixed.har': fixture('har/mixed.har'),
+    'calls/1.json': fixture('litellm/completion-log.json'),
+  };
+  editor = await startEditor({ files });
+  await editor.open('many-runs.json');
+  panel = await editor.panel();
+});
+afterAll(() => editor?.close());
+
+test('the panel offers the other runs of a file, and the inspector shows the one chosen', async () => {
+  await panel.getByRole('button', { name: 'Run 1 of 2' }).click();
+  await editor.page.locator('.quick-input-list').getByText('bicycle').waitFor();
+  await editor.screenshot('run-picker');
+  await editor.pick('bicycle');
+  await panel.getByRole('heading', { name: 'May I bring a bicycle?' }).waitFor();
+  await editor.command('Context Profiler: Inspect Trace');
+  await (await editor.inspector()).getByRole('button', { name: 'Run 2 of 2' }).waitFor();
+  await editor.screenshot('run-in-inspector');
+});
+
+test('a block of a HAR file opens as a copy without credentials', async () => {
+  await editor.command('View: Close All Editors');
+  await editor.open('mixed.har');
+  await panel.getByRole('button', { name: /^Tool results/ }).click();
+  await panel.locator('.block-row').first().click();
+  const text = () => editor.page.locator('.editor-group-container.active .view-lines').innerText();
+  await expect.poll(text).toContain('[hidden]');
+  expect(await text()).not.toContain('made-up-secret');
+  await editor.screenshot('har-record');
+});
+
+test('a folder of requests opens in the panel and in the inspector', async () => {
+  await editor.command('View: Close All Editors');
+  await editor.command('Context Profiler: Open Folder of Requests');
+  const input = editor.page.locator('.quick-input-box input');
+  await expect.poll(() => input.inputValue()).toMatch(/^\//);
+  await input.fill(`${join(editor.workspace, 'calls')}/`);
+  await editor.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
+  await panel.getByText('LiteLLM log').waitFor();
+  await editor.command('Context Profiler: Inspect Trace');
+  await (await editor.inspector()).getByText('LiteLLM log').waitFor();
+});
