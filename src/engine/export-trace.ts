@@ -6,9 +6,11 @@ import type { ExportChoice } from '../core/model/export';
 import { InputError } from '../core/model/input-error';
 import { escapeControls } from '../core/model/plain-text';
 import { markdownReport } from '../core/report/export/markdown';
-import { readAllTexts, restore, takeSnapshot, type Snapshot } from '../core/report/export/snapshot';
+import { readAllTexts, restore, takeSnapshot, type PageData } from '../core/report/export/snapshot';
 import type { Profile } from '../core/report/profile';
 import { buildReport } from '../core/report/report';
+import { buildTraceView } from '../core/report/trace-view';
+import { inapplicableRules } from '../core/rules';
 import { explainFileError } from './file-errors';
 import { findInHead } from './file-head';
 
@@ -17,11 +19,15 @@ export async function renderExport(profile: Profile, { format, hasText }: Export
   // Where the trace lay on its owner's disk is no part of it.
   const showPath = (file: string): string =>
     hasText ? relative(dirname(profile.analysis.trace.file), file) : file;
-  if (format === 'html')
-    return page({ ...snapshot, texts: hasText ? await readAllTexts(profile) : [] }, showPath);
   const restored = restore(snapshot);
   if (format === 'markdown') return markdownReport(restored);
-  return `${escapeControls(JSON.stringify(buildReport(restored.analysis, restored.findings, showPath), null, 2))}\n`;
+  const notApplicable = inapplicableRules(profile.analysis);
+  if (format === 'html') {
+    const view = { ...buildTraceView(restored.analysis, restored.findings), notApplicable };
+    return page({ snapshot, view, texts: hasText ? await readAllTexts(profile) : [] }, showPath);
+  }
+  const report = { ...buildReport(restored.analysis, restored.findings, showPath), notApplicable };
+  return `${escapeControls(JSON.stringify(report, null, 2))}\n`;
 }
 
 export async function saveExport(profile: Profile, choice: ExportChoice, target: string): Promise<void> {
@@ -33,7 +39,7 @@ export async function saveExport(profile: Profile, choice: ExportChoice, target:
 }
 
 /** Its policy lets it run its one script, and reach nothing outside itself. */
-async function page(snapshot: Snapshot, showPath: (file: string) => string): Promise<string> {
+async function page(contents: PageData, showPath: (file: string) => string): Promise<string> {
   const asset = (name: string): Promise<string> =>
     readFile(new URL(`webview/${name}`, import.meta.url), 'utf8');
   const [script, style] = await Promise.all([asset('export.js'), asset('export.css')]);
@@ -43,7 +49,7 @@ async function page(snapshot: Snapshot, showPath: (file: string) => string): Pro
     key === 'file' && typeof value === 'string'
       ? (shown.get(value) ?? shown.set(value, showPath(value)).get(value))
       : value;
-  const data = escapeControls(JSON.stringify(snapshot, relocate)).replaceAll('<', '\\u003c');
+  const data = escapeControls(JSON.stringify(contents, relocate)).replaceAll('<', '\\u003c');
   return `<!doctype html>
 <html lang="en">
 <head>
@@ -55,7 +61,7 @@ async function page(snapshot: Snapshot, showPath: (file: string) => string): Pro
 </head>
 <body>
 <noscript>This report needs JavaScript. It loads nothing from the network.</noscript>
-<script type="application/json" id="snapshot">${data}</script>
+<script type="application/json" id="contents">${data}</script>
 <script>${script}</script>
 </body>
 </html>

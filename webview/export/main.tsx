@@ -10,4 +10,4 @@ const applyTheme = (): void =>
 darkness.addEventListener('change', applyTheme);
 applyTheme();
 
-mount(hostOfPage(document.getElementById('snapshot')?.textContent ?? ''), Inspector);
+mount(hostOfPage(document.getElementById('contents')?.textContent ?? ''), Inspector);

@@ -1,15 +1,14 @@
 import { InputError } from '../../src/core/model/input-error';
-import { restore, type Snapshot } from '../../src/core/report/export/snapshot';
+import { restore, type PageData } from '../../src/core/report/export/snapshot';
 import { answer } from '../../src/core/report/queries';
-import { buildTraceView } from '../../src/core/report/trace-view';
 import type { Handlers } from '../../src/protocol/rpc';
 import type { HostApi, ReadyState, ViewState } from '../../src/protocol/view';
 import type { Host } from '../host';
 
 /** An export has no engine, so the page analyses the snapshot inside it and answers the views itself. */
-export function hostOfPage(snapshotJson: string): Host {
-  const profile = restore(JSON.parse(snapshotJson) as Snapshot);
-  const trace = buildTraceView(profile.analysis, profile.findings);
+export function hostOfPage(json: string): Host {
+  const { snapshot, view: trace, texts } = JSON.parse(json) as PageData;
+  const profile = restore(snapshot, texts);
   const lastCallOf = (thread: number): number => (profile.analysis.threads[thread]?.calls.length ?? 1) - 1;
   const thread = trace.threads[0]?.index ?? 0;
   let state: ReadyState = {

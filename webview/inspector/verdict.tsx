@@ -45,7 +45,7 @@ function BestChange({ findings }: { findings: Finding[] }): JSX.Element | null {
   };
   return (
     <>
-      The most that one change saves is {formatUsd(best.costUsd, 'estimated')}:{' '}
+      The costliest finding, at {formatUsd(best.costUsd, 'estimated')}:{' '}
       <LinkButton onClick={show}>{best.title}</LinkButton>
     </>
   );

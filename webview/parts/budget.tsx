@@ -1,6 +1,6 @@
 import type { ChartConfiguration } from 'chart.js';
 import type { JSX } from 'preact';
-import { useMemo } from 'preact/hooks';
+import { useMemo, useState } from 'preact/hooks';
 import { formatShare, formatTokens } from '../../src/core/model/display';
 import { LAYER_WORDS, type Layer } from '../../src/core/model/layers';
 import type { BlockView, CallView, LayerView } from '../../src/core/model/views';
@@ -8,8 +8,11 @@ import { ChartCanvas } from '../charts/chart-canvas';
 import { usePalette, type Palette } from '../charts/theme';
 import { Icon } from '../controls';
 import { useSavedState, useSend } from '../host';
-import { percent, Section, Swatch } from './basics';
+import { LinkButton, percent, Section, Swatch } from './basics';
 import { lighting, useLitBlock } from './highlight';
+
+/** Layers under this share fold into one line, so that the pictures below stay in view. */
+const THIN_SHARE = 0.01;
 
 /** What a click on a block does. By default it opens the block's source. */
 type OnBlock = (block: BlockView) => void;
@@ -24,6 +27,9 @@ export function Budget({ call, onBlock }: { call: CallView; onBlock?: OnBlock })
   const description = layers
     .map(({ layer, tokens, basis }) => `${LAYER_WORDS[layer].name} ${formatTokens(tokens, basis)}`)
     .join(', ');
+  const [showsThin, setShowsThin] = useState(false);
+  const thin = layers.filter(({ layer, tokens }) => tokens < inputTokens * THIN_SHARE && !openLayers.includes(layer));
+  const folded = showsThin || thin.length < 2 ? [] : thin;
   const toggle = (layer: Layer): void =>
     setOpenLayers(
       openLayers.includes(layer) ? openLayers.filter((open) => open !== layer) : [...openLayers, layer],
@@ -44,7 +50,7 @@ export function Budget({ call, onBlock }: { call: CallView; onBlock?: OnBlock })
         {compactsAtTokens && <div class="limit" style={{ left: percent(compactsAtTokens / scaleTokens) }} />}
       </div>
       <ul class="rows">
-        {layers.map((layer) => (
+        {layers.filter((layer) => !folded.includes(layer)).map((layer) => (
           <LayerRow
             key={layer.layer}
             view={layer}
@@ -54,6 +60,11 @@ export function Budget({ call, onBlock }: { call: CallView; onBlock?: OnBlock })
             onBlock={onBlock}
           />
         ))}
+        {folded.length > 0 && (
+          <li class="thin-layers">
+            <LinkButton onClick={() => setShowsThin(true)}>{folded.length} more, each under 1%</LinkButton>
+          </li>
+        )}
       </ul>
     </Section>
   );

@@ -109,5 +109,5 @@ export function formatChange({ a, b, unit }: ComparedRow): string {
   if (a.value === 0) return 'new';
   return b.value >= a.value * 3
     ? `×${(b.value / a.value).toFixed(1)}`
-    : `${sign}${formatShare(change / a.value)}`;
+    : `${sign}${Math.max(1, Math.round((change / a.value) * 100))}%`;
 }

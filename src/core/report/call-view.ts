@@ -80,7 +80,10 @@ function regimeOf(
 }
 
 function pinsOf(thread: ThreadFacts, facts: CallFacts, settings: PositionSettings): Pin[] {
-  const burials = burialsAt(thread, facts, settings).slice(-MOST_PINS);
+  const all = burialsAt(thread, facts, settings);
+  // A task's quote would repeat the rules that the same message gives.
+  const withRule = new Set(all.flatMap(({ instruction, mention }) => (instruction.kind === 'task' ? [] : mention.carried)));
+  const burials = all.filter(({ instruction, mention }) => instruction.kind !== 'task' || !withRule.has(mention.carried)).slice(-MOST_PINS);
   return burials.map(({ instruction, mention: { carried }, tokenOffset, tokensFromEnd }) => ({
     kind: instruction.kind,
     quote: instruction.quote,

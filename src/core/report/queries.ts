@@ -13,7 +13,7 @@ import { summarize } from './summary';
 import { buildTasks } from './tasks';
 import { buildReplayChoices } from './replay-choices';
 import { buildReplayView, suggestClearing } from './replay-view';
-import { buildTimeline } from './trace-view';
+import { buildTimeline } from './timeline';
 import { buildMap, buildMapPoint } from './window-map';
 
 type Answers = {

@@ -6,7 +6,6 @@ import { formatShare, formatTokens, formatUsd } from '../model/display';
 import type { Layer } from '../model/layers';
 import type { RunSummary, Spend, ToolSpend } from '../model/summary';
 import { spendOf } from './spend';
-import { titleOf } from './trace-view';
 
 const MOST_TOOLS = 200;
 
@@ -41,6 +40,11 @@ export function summarize(analysis: Analysis): RunSummary {
     },
     compactionCount: calls.filter(followsCompaction).length,
   };
+}
+
+export function titleOf({ trace, threads }: Analysis): string {
+  const firstPrompt = threads[0]?.carried.find(({ block }) => block.kind === 'prompt')?.block.label;
+  return trace.title ?? firstPrompt ?? trace.file.replace(/^.*[\\/]/, '');
 }
 
 function verdictOf({ totals: { costUsd, inputTokens, basis }, layers, outputCostUsd }: Spend): string {

@@ -2,6 +2,7 @@ import { analyze } from '../../analysis/analyze';
 import type { Finding } from '../../model/finding';
 import { InputError } from '../../model/input-error';
 import { DEFAULT_SETTINGS, type Settings } from '../../model/settings';
+import type { TraceView } from '../../model/views';
 import type { Profile } from '../profile';
 import { pack, unpack, type PackedTrace } from './packed-trace';
 import { Redactor } from './redactor';
@@ -14,27 +15,30 @@ export interface Snapshot {
   trace: PackedTrace;
   findings: Finding[];
   settings: Pick<Settings, 'models' | 'position' | 'rules'>;
-  hasText: boolean;
-  /** By block id. */
+}
+
+/** What an exported page holds. */
+export interface PageData {
+  snapshot: Snapshot;
+  view: TraceView;
+  /** By block id, where the block itself has none. */
   texts: (string | null)[];
 }
 
 export function takeSnapshot({ analysis, findings }: Profile, hasText: boolean): Snapshot {
   const { models, position, rules } = analysis.settings;
   const [trace, settings] = [pack(analysis.trace), { models, position, rules }];
-  if (hasText) return { trace, findings, settings, hasText, texts: [] };
+  if (hasText) return { trace, findings, settings };
   const redactor = new Redactor();
   return {
     trace: redactor.trace(trace),
     findings: findings.map((finding) => redactor.finding(finding)),
     settings: { ...settings, models: redactor.models(models) },
-    hasText,
-    texts: [],
   };
 }
 
 /** The text of every block, for a page that lets people read and search them. */
-export async function readAllTexts(profile: Profile): Promise<Snapshot['texts']> {
+export async function readAllTexts(profile: Profile): Promise<PageData['texts']> {
   const { blocks, file } = profile.analysis.trace;
   if (blocks.reduce((total, { bytes }) => total + bytes, 0) > MOST_TEXT_BYTES) {
     throw new InputError(
@@ -46,7 +50,7 @@ export async function readAllTexts(profile: Profile): Promise<Snapshot['texts']>
 }
 
 /** Analyses the snapshot again, so that an export answers the same queries by the same code as the editor. */
-export function restore({ trace, findings, settings, texts }: Snapshot): Profile {
+export function restore({ trace, findings, settings }: Snapshot, texts: PageData['texts'] = []): Profile {
   return {
     analysis: analyze(unpack(trace), { ...DEFAULT_SETTINGS, ...settings }),
     findings,

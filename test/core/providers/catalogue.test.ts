@@ -1,0 +1,38 @@
+import { expect, test } from 'vitest';
+import { Catalogue, costUsd } from '../../../src/core/providers/catalogue';
+import { ClaudeSession } from '../../support/claude-session';
+import { reportOf } from '../../support/profile';
+
+const WHEN_MS = Date.UTC(2026, 9, 5);
+const ratesOf = (model, overrides = {}, inputTokens = 1000) => new Catalogue(overrides).rates(model, WHEN_MS, inputTokens);
+
+test('a call is priced by its plain input, reads, both kinds of write, and output', () => {
+  const usage = { inputTokens: 100_000, cacheReadTokens: 60_000, cacheWriteTokens: 30_000, longCacheWriteTokens: 10_000, outputTokens: 2000 };
+  expect(costUsd(usage, ratesOf('claude-sonnet-4-6'))).toBeCloseTo(0.03 + 0.018 + 0.075 + 0.06 + 0.03, 9);
+});
+
+test.each(['anthropic/claude-sonnet-4.6', 'us.anthropic.claude-sonnet-4-6-v1:0', 'Claude-Sonnet-4-6[1m]'])(
+  '%s has the price of the plain name',
+  (model) => expect(ratesOf(model)).toEqual(ratesOf('claude-sonnet-4-6')),
+);
+
+test('a long-context price applies to the whole request', () => {
+  expect(ratesOf('gemini-2.5-pro', {}, 300_000).input).toBeCloseTo(2 * ratesOf('gemini-2.5-pro').input, 12);
+});
+
+test("a user's own input price moves the cache prices with it", () => {
+  const rates = ratesOf('claude-sonnet-4-6', { 'claude-sonnet-4-6': { input: 1 } });
+  expect([rates.input, rates.cacheRead, rates.cacheWrite].map((rate) => +(rate * 1e6).toFixed(6))).toEqual([1, 0.1, 1.25]);
+});
+
+test('one unknown model leaves the total unpriced, until the user prices it', async () => {
+  const session = new ClaudeSession().user('One.').reply().user('Two.');
+  const { records } = session.reply('Hi.', { message: { model: 'house-model' } });
+  const report = await reportOf(records);
+  expect(report.totals.costUsd).toBeNull();
+  expect(report.threads[0].calls[1]).toMatchObject({ costUsd: null, windowTokens: null });
+  const models = { 'house-model': { input: 1, output: 2, windowTokens: 64_000 } };
+  const priced = await reportOf(records, { settings: { models } });
+  expect(priced.totals.costUsd).toBeGreaterThan(0);
+  expect(priced.threads[0].calls[1].windowTokens).toBe(64_000);
+});

@@ -1,0 +1,210 @@
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { ClaudeSession, filler } from '../support/claude-session';
+import { HOSTILE } from '../support/hostile';
+import { seriousViolations } from './support/accessibility';
+import { EXAMPLE, startEditor } from './support/editor';
+
+let editor;
+let inspector;
+const textOf = (selector) => inspector.locator(selector).first().innerText();
+const body = () => textOf('.tab-body');
+const selectedCall = () => textOf('.map-section .call-number');
+const map = () => inspector.locator('.plot');
+const press = (name) => inspector.getByRole('button', { name, exact: typeof name === 'string' }).first().click();
+
+async function openTab(name) {
+  await inspector.getByRole('tab', { name }).click();
+  await inspector.getByRole('tabpanel', { name }).waitFor();
+}
+
+async function choose(label, option) {
+  await inspector.getByRole('combobox', { name: label }).click();
+  await inspector.getByRole('option', { name: option }).click();
+}
+
+const hostileRun = new ClaudeSession()
+  .user(`${HOSTILE} Never open ${HOSTILE.slice(0, 40)}.`)
+  .tool(HOSTILE, { command: HOSTILE }, `${HOSTILE}${'x'.repeat(5e6)}`)
+  .reply();
+const shortRun = new ClaudeSession().user('Count the crates.').tool('Bash', {}, filler(90)).reply();
+
+beforeAll(async () => {
+  const files = { 'hostile.jsonl': hostileRun.records, 'short.jsonl': shortRun.records };
+  editor = await startEditor({ files, viewport: { width: 1500, height: 950 } });
+  await editor.page.locator('.explorer-item', { hasText: EXAMPLE }).click({ button: 'right' });
+  await editor.page.getByRole('menuitem', { name: 'Inspect Trace' }).click({ delay: 200 });
+  inspector = await editor.inspector();
+});
+afterAll(() => editor?.close());
+
+test('the verdict names what dominates, with the totals that the panel shows', async () => {
+  await expect.poll(() => textOf('.sentences')).toMatch(/This run cost \$[\d.]+, and the largest part .* file reads/);
+  const cost = await textOf('.totals dd');
+  const panel = await editor.panel();
+  await expect.poll(() => panel.locator('header').innerText()).toContain(cost);
+  await editor.screenshot('inspector');
+});
+
+test('the map selects calls by keyboard, and the panel follows', async () => {
+  await map().press('Home');
+  await expect.poll(selectedCall).toMatch(/^call 1 of/);
+  await map().press('ArrowRight');
+  await expect.poll(selectedCall).toMatch(/^call 2 of/);
+  await map().press('PageDown');
+  await expect.poll(selectedCall).toMatch(/^call 30 of/);
+  const panel = await editor.panel();
+  await expect.poll(() => panel.locator('.call-number').innerText()).toMatch(/^call 30 of/);
+});
+
+test('the map zooms, pans, and shows each of its three pictures', async () => {
+  const description = () => inspector.locator('.map canvas').getAttribute('aria-label');
+  await map().press('+');
+  await expect.poll(description).toMatch(/calls 15 to 48/);
+  const { x, y, width } = await map().boundingBox();
+  await editor.page.mouse.move(x + 20, y + 20);
+  await editor.page.mouse.down();
+  await editor.page.mouse.move(x + width - 20, y + 20, { steps: 4 });
+  await editor.page.mouse.up();
+  await expect.poll(description).toMatch(/calls 1 to 33/);
+  expect(await selectedCall()).toMatch(/^call 30 of/);
+  await map().press('0');
+  await press('Cost');
+  await expect.poll(() => textOf('.legend')).toContain('Cache writes');
+  await press('By layer');
+  await expect.poll(() => textOf('.legend')).toMatch(/^(?!.*cache read up to here).*Retrieved/s);
+  await press('In order');
+  await expect.poll(() => textOf('.legend')).toMatch(/cache read up to here.*rule in the middle.*tool error/s);
+});
+
+test('a band names its block under the pointer, and a click shows its text and life', async () => {
+  const { width, height } = await map().boundingBox();
+  const position = { x: width * 0.3, y: height * 0.78 };
+  await map().hover({ position });
+  await expect.poll(() => textOf('.tooltip')).toMatch(/Call 20 .*journalctl/s);
+  await map().click({ position });
+  await expect.poll(() => textOf('.block-detail')).toMatch(/per KB.*Entered at call 5, left at call 45/s);
+  expect(await textOf('.list-row[aria-selected=true]')).toContain('journalctl');
+  await press('Back to the call');
+});
+
+test('blocks are searched through their text, ranked and grouped', async () => {
+  const search = inspector.getByRole('textbox', { name: 'Search the text' });
+  await search.fill('BEING AUDITED');
+  await expect.poll(() => textOf('.list-head')).toContain('1 block found');
+  await inspector.locator('.list-row').click();
+  await expect.poll(() => textOf('.block-text mark')).toBe('being audited');
+  await search.fill('');
+  await choose('Order', 'Costliest first');
+  await expect.poll(() => textOf('.list-row')).toContain('journalctl');
+  await choose('Groups', 'By MCP server');
+  await expect.poll(() => textOf('.block-list')).toMatch(/tracker\s+24/);
+  await choose('Groups', 'No groups');
+});
+
+test('the list holds only the rows in view, and the keyboard reaches its end', async () => {
+  await map().press('End');
+  await expect.poll(() => textOf('.list-head')).toMatch(/blocks in call 66/);
+  const blockCount = parseInt(await textOf('.list-head'));
+  expect(await inspector.locator('.list-row').count()).toBeLessThan(blockCount / 2);
+  await inspector.getByRole('tree').press('End');
+  await inspector.locator(`.list-row[aria-posinset="${blockCount}"][aria-selected=true]`).waitFor();
+});
+
+test("a compaction's mark leads to the rule that it dropped", async () => {
+  await press(/^Compaction before call 45/);
+  await expect.poll(body).toMatch(/Call 44.*Call 45.*1 of 1 no longer mentioned.*src\/payments/s);
+  await inspector.getByRole('textbox').fill('46');
+  await expect.poll(body).toMatch(/^(?!.*compacted).*Call 45.*Call 46.*2 blocks/s);
+  await openTab('Instructions');
+  await expect.poll(() => textOf('[data-place=gone]')).toMatch(/src\/payments.*does not mention it/s);
+});
+
+test('tasks give each request its cost by layer, and agents their own maps', async () => {
+  await openTab('Tasks');
+  await press(/^3\. Back from lunch/);
+  await expect.poll(() => textOf('.sticky')).toMatch(/^Back from lunch.*Retrieved\s+≈/s);
+  expect(await textOf('tr[aria-current]')).toMatch(/\d+ : 1/);
+  await openTab('Agents');
+  await press(/^Explore/);
+  await expect.poll(selectedCall).toBe('call 8 of 8');
+  expect(await textOf('tr[aria-current]')).toMatch(/8\s+[\d.]+k\s+[\d.]+k\s+≈\d+\s+\$/);
+  await press('Main agent');
+});
+
+test('another run is put beside this one', async () => {
+  await openTab('Compare');
+  await press('Choose a Run…');
+  await editor.pick('Browse');
+  await editor.typePath('short.jsonl');
+  await expect.poll(body).toMatch(/B Count the crates.*Calls\s+74\s+2\s+−72.*Bash/s);
+});
+
+test('the findings are in the Problems panel', async () => {
+  await editor.command('Problems: Focus on Problems View');
+  await editor.page.locator('.markers-panel .marker-message', { hasText: 'src/payments' }).first().waitFor();
+  await editor.command('View: Toggle Panel Visibility');
+});
+
+test.each(['Dark Modern', 'Light Modern', 'Dark High Contrast'])('axe finds nothing serious in %s', async (theme) => {
+  await editor.useTheme(theme);
+  const violations = await seriousViolations(await editor.panel());
+  for (const tab of await inspector.getByRole('tab').all()) {
+    await tab.click();
+    await expect.poll(() => tab.getAttribute('aria-selected')).toBe('true');
+    await expect.poll(body).not.toBe('');
+    violations.push(...(await seriousViolations(inspector)));
+  }
+  expect([...new Set(violations)]).toEqual([]);
+});
+
+test('a reload brings back the call, the tab and the picture', async () => {
+  await map().press('Home');
+  await press('Cost');
+  await openTab('Tasks');
+  await editor.reload();
+  inspector = await editor.inspector();
+  await expect.poll(selectedCall).toMatch(/^call 1 of/);
+  expect(await textOf('[role=tab][aria-selected=true]')).toBe('Tasks');
+  expect(await textOf('.map-section [aria-pressed=true]')).toBe('Cost');
+});
+
+async function exportPage(name, contents) {
+  await press('Export…');
+  await editor.pick('HTML');
+  await editor.pick(contents);
+  await editor.typePath(name);
+  await editor.page.locator('.notification-toast', { hasText: `Exported ${name}` }).waitFor();
+  const page = await editor.browser.newPage();
+  await page.goto(pathToFileURL(join(editor.workspace, name)).href);
+  await page.locator('.list-row').first().waitFor();
+  return page;
+}
+
+test('an exported page has the same figures and tabs, and none of the text', async () => {
+  const page = await exportPage('plain.html', 'Sizes and kinds only');
+  expect(await page.locator('.totals').innerText()).toBe(await textOf('.totals'));
+  for (const tab of await page.getByRole('tab').all()) {
+    await tab.click();
+    await expect.poll(() => page.locator('.tab-body').innerText()).not.toBe('');
+    expect(await page.getByRole('alert').allInnerTexts()).toEqual([]);
+    expect(await seriousViolations(page)).toEqual([]);
+  }
+  expect(editor.read('plain.html')).not.toMatch(/payments|invoice|tallyhouse/i);
+  await page.close();
+});
+
+test('markup, escapes and a 5 MB line show as text, in the editor and in an export', async () => {
+  await editor.command('View: Close All Editors');
+  await editor.open('hostile.jsonl');
+  await editor.page.getByRole('button', { name: 'Inspect Trace' }).last().click();
+  inspector = await editor.inspector();
+  for (const view of [inspector, await exportPage('hostile.html', 'With text and paths')]) {
+    await view.locator('.list-row').last().click();
+    await expect.poll(() => view.locator('.block-text').textContent()).toContain(HOSTILE);
+    expect(await view.locator('.block-detail').innerText()).toContain('of 5,000,');
+    expect(await view.locator('main img, main script, main a').count()).toBe(0);
+    expect(await view.title()).toContain('Context Profiler');
+  }
+});
