@@ -122,6 +122,22 @@ class Editor {
     await this.page.locator('.quick-input-list .monaco-list-row', { hasText: rowText }).first().click();
   }
 
+  /** Answers the editor's own dialog for opening or saving a file. */
+  async typePath(path) {
+    const input = this.page.locator('.quick-input-widget input');
+    await this.page.locator('.quick-input-list .monaco-list-row', { hasText: '..' }).first().waitFor();
+    await input.fill(join(this.workspace, path));
+    await this.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
+  }
+
+  /** Takes a built-in theme's name, and waits until the webviews have it. */
+  async useTheme(name) {
+    await this.command('Preferences: Color Theme');
+    await this.pick(name);
+    const kind = /Contrast/.test(name) ? 'high-contrast' : name.split(' ')[0].toLowerCase();
+    await (await this.panel()).locator(`body.vscode-${kind}`).waitFor();
+  }
+
   async openQuickInput() {
     // A webview that has the focus would get the keys instead.
     await this.page.locator('.command-center-center').click();
