@@ -8,6 +8,7 @@ import {
   vsCodeTextField,
 } from '@vscode/webview-ui-toolkit';
 import { h, type ComponentChildren, type JSX } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 
 // The only module that knows the toolkit. It is no longer maintained, and a move to its successor
 // is a change to this file alone.
@@ -97,16 +98,21 @@ export function Checkbox({ isChecked, onChange, children }: CheckboxProps): JSX.
 
 interface TextFieldProps {
   label: string;
+  /** By default, the label. */
+  placeholder?: string;
   value: string;
   icon?: string;
   onInput: (value: string) => void;
 }
 
-export function TextField({ label, value, icon, onInput }: TextFieldProps): JSX.Element {
+export function TextField({ label, placeholder = label, value, icon, onInput }: TextFieldProps): JSX.Element {
+  const ref = useRef<HTMLElement>(null);
+  // As it joins the page, the toolkit renames it "Text field".
+  useLayoutEffect(() => ref.current?.setAttribute('aria-label', label), [label]);
   const start = icon && <span slot="start" class={`codicon codicon-${icon}`} aria-hidden="true" />;
   const props = {
-    'aria-label': label,
-    placeholder: label,
+    ref,
+    placeholder,
     value,
     oninput: (event: Event) => onInput(inputOf(event).value),
   };

@@ -3,7 +3,8 @@ import { InputError } from '../core/model/input-error';
 
 /** Says why a file is no trace, from its first records. A damaged line has no value. */
 export function refusalOf(file: string, head: { value: unknown; line: number }[]): InputError {
-  if (head.length === 0) return new InputError(`${file}: the file is empty.`);
+  const supported = `Supported: ${FORMATS.map(({ name }) => name).join(', ')}.`;
+  if (head.length === 0) return new InputError(`${file}: the file is empty. ${supported}`);
   for (const { value } of head) {
     for (const format of FORMATS) {
       const missing = format.nearMiss?.(value);
@@ -12,10 +13,9 @@ export function refusalOf(file: string, head: { value: unknown; line: number }[]
     }
   }
   const damaged = head.filter(({ value }) => value === undefined);
-  const supported = `Supported: ${FORMATS.map(({ name }) => name).join(', ')}.`;
   if (damaged[0] && damaged.length * 2 > head.length)
     return new InputError(
-      `${file}: this is not valid JSON or JSON Lines in UTF-8, from line ${damaged[0].line} on.`,
+      `${file}: this is not valid JSON or JSON Lines in UTF-8, from line ${damaged[0].line} on. ${supported}`,
     );
   return new InputError(`${file}: this is not a trace in a known format. ${supported}`);
 }

@@ -29,7 +29,12 @@ export function ChangesTab(): JSX.Element {
     <div class="changes">
       <div class="toolbar">
         Against call
-        <TextField label="the one before" value={typed} onInput={setTyped} />
+        <TextField
+          label="Call to compare with"
+          placeholder="the one before"
+          value={typed}
+          onInput={setTyped}
+        />
         {typed.trim() !== '' && !isCall && <span role="alert">Give a number from 1 to {callCount}.</span>}
       </div>
       {error && <p role="alert">{error}</p>}
