@@ -48,16 +48,21 @@ async function inBothThemes(name, prepare = async () => {}) {
     ['Light', 'vs'],
     ['Dark', 'vs-dark'],
   ]) {
-    editor.configure({ 'workbench.colorTheme': `Default ${theme} Modern` });
+    await editor.command('Preferences: Toggle between Light/Dark Themes');
     await page.locator(`.monaco-workbench.${kind}`).waitFor();
     await prepare();
     await editor.screenshot(`${name}-${theme.toLowerCase()}`);
   }
 }
 
+/** A hover closes whenever the view scrolls or the focus moves, so it is asked for until it stays. */
 async function showHover(text) {
-  await editor.command('Show or Focus Hover');
-  await page.locator('.monaco-hover', { hasText: text }).waitFor();
+  await poll(async () => {
+    await page.keyboard.press('Control+k');
+    await page.keyboard.press('Control+i');
+    await page.waitForTimeout(500);
+    return page.locator('.monaco-hover', { hasText: text }).isVisible();
+  }).toBe(true);
 }
 
 beforeAll(async () => {
@@ -66,6 +71,7 @@ beforeAll(async () => {
     settings: { 'files.autoSave': 'off', 'editor.minimap.enabled': false, 'editor.quickSuggestions': false },
   });
   ({ page } = editor);
+  page.setDefaultTimeout(30_000);
   await editor.command('View: Focus Problems');
 });
 afterAll(() => editor?.close());
