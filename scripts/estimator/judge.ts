@@ -1,8 +1,10 @@
 // Usage: npx tsx scripts/estimator/judge.ts <scratch>
 // Prints the text tables of docs/accuracy.md, from the texts under <scratch>/judge, which no fit has seen.
+import { groupBy } from '../../src/core/analysis/group';
 import { sameInAll, type TokenCounts } from '../../src/core/model/tokens';
 import { measureText } from '../../src/core/tokens/estimate';
 import { loadPeers, loadReference, VOCABULARIES } from './counters';
+import { errorCell, printHead, printRow } from './errors';
 import { readSources } from './texts';
 
 const LEAST_CHARS = 1000;
@@ -23,32 +25,21 @@ const samples = [...readSources(scratch, 'judge')].flatMap(({ kind, texts }) =>
     .map((text): Sample => ({ kind, text, truth: VOCABULARIES.map((name) => reference(text, name)) })),
 );
 
-printHead('Counter');
-printRow('Context Profiler', samples, measureText);
+const COLUMNS = ['Texts', 'Old Claude', 'New Claude', 'o200k'];
+printHead('Counter', ...COLUMNS);
+printErrors('Context Profiler', samples, measureText);
 for (const [name, count] of Object.entries(loadPeers(scratch)))
-  printRow(name, samples, (text) => sameInAll(count(text)));
-printHead('Kind of text');
-for (const kind of new Set(samples.map((sample) => sample.kind))) {
-  printRow(
-    kind,
-    samples.filter((sample) => sample.kind === kind),
-    measureText,
-  );
-}
+  printErrors(name, samples, (text) => sameInAll(count(text)));
+printHead('Kind of text', ...COLUMNS);
+for (const [kind, group] of groupBy(samples, (sample) => sample.kind)) printErrors(kind, group, measureText);
 
-function printHead(title: string): void {
-  console.log(`\n| ${title} | Texts | Old Claude | New Claude | o200k |\n| --- | --: | --: | --: | --: |`);
-}
-
-/** Each cell is the median and the 95th percentile of the absolute error, in percent. */
-function printRow(title: string, group: Sample[], count: (text: string) => TokenCounts): void {
+function printErrors(title: string, group: Sample[], count: (text: string) => TokenCounts): void {
   const counts = group.map(({ text }) => count(text));
-  const cells = VOCABULARIES.map((name, at) => {
-    const errors = group.map(({ truth }, index) => Math.abs(counts[index]![name] / truth[at]! - 1) * 100);
-    errors.sort((a, b) => a - b);
-    return [0.5, 0.95]
-      .map((share) => errors[Math.floor((errors.length - 1) * share)]!.toFixed(2))
-      .join(' / ');
-  });
-  console.log(`| ${[title, group.length, ...cells].join(' | ')} |`);
+  const cells = VOCABULARIES.map((name, at) =>
+    errorCell(
+      group.map(({ truth }, index) => [counts[index]![name], truth[at]!]),
+      [0.5, 0.95],
+    ),
+  );
+  printRow(title, group.length, ...cells);
 }

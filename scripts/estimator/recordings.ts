@@ -32,7 +32,7 @@ export function useOf(name: string): Use {
   return createHash('sha256').update(owner).digest()[0]! % 3 === 0 ? 'judge' : 'fit';
 }
 
-function listFiles(corpus: string): [name: string, file: string][] {
+export function listFiles(corpus: string): [name: string, file: string][] {
   const rows = readFileSync(join(corpus, 'traces/SOURCES.tsv'), 'utf8').trim().split('\n').slice(1);
   const traces = rows.map((row): [string, string] => {
     const [file, repository] = row.split('\t');
@@ -46,7 +46,7 @@ function listFiles(corpus: string): [name: string, file: string][] {
 }
 
 /** A file is one JSON value or one a line. Recordings hold some broken lines, which are passed over. */
-function readValues(file: string): unknown[] {
+export function readValues(file: string): unknown[] {
   const text = readFileSync(file, 'utf8');
   return (file.endsWith('.jsonl') ? text.split('\n') : [text]).flatMap((json) => {
     try {

@@ -44,8 +44,8 @@ export async function withAnthropic<Result>(
   const host = URL.parse(baseUrl)?.host;
   if (!host) throw new InputError('ANTHROPIC_BASE_URL is not a URL.');
   const folder = join(cacheHome || join(homedir(), '.cache'), 'ctxprof');
-  if (!apiKey?.trim()) return void warn('--exact needs a key in ANTHROPIC_API_KEY. The estimate is kept.');
-  if (!(await hasLeave(host, folder))) return void warn('Nothing was sent. The estimate is kept.');
+  if (!apiKey?.trim()) return keepEstimate('--exact needs a key in ANTHROPIC_API_KEY.');
+  if (!(await hasLeave(host, folder))) return keepEstimate('Nothing was sent.');
   const controller = new AbortController();
   const cancel = (): void => controller.abort();
   process.once('SIGINT', cancel);
@@ -57,6 +57,10 @@ export async function withAnthropic<Result>(
   } finally {
     process.off('SIGINT', cancel);
   }
+}
+
+function keepEstimate(reason: string): undefined {
+  warn(`${reason} The estimate is kept.`);
 }
 
 /** A person is asked once for each host. A script cannot be asked, and there `--exact` is the answer. */
