@@ -1,6 +1,7 @@
-// Bundles the four programs into dist/. --debug adds source maps, and --watch also builds again on every change.
+// Bundles the programs and pages into dist/. --debug adds source maps, and --watch also builds again on every change.
 import { cp, rm } from 'node:fs/promises';
 import { build, context } from 'esbuild';
+import { writeNotices } from './notices.mjs';
 
 const isWatching = process.argv.includes('--watch');
 const isDebugging = isWatching || process.argv.includes('--debug');
@@ -10,6 +11,9 @@ const common = {
   sourcemap: isDebugging,
   outdir: 'dist',
   logLevel: 'warning',
+  metafile: true,
+  // Escaping the tokenizers' vocabularies would make them a third larger.
+  charset: 'utf8',
 };
 // jsonc-parser's UMD build loads its parts in a way that no bundler can follow.
 const node = { ...common, platform: 'node', target: 'node20', mainFields: ['module', 'main'] };
@@ -43,13 +47,12 @@ const programs = [
     outdir: 'dist/webview',
     target: 'es2023',
     tsconfig: 'webview/tsconfig.json',
-    // The exported page names the rules, and so holds the estimator's code, but never measures text.
-    define: { 'import.meta.url': 'undefined' },
-    loader: { '.ttf': 'dataurl' },
+    loader: { '.ttf': 'file' },
+    assetNames: '[name]',
   },
 ];
 
 await rm('dist', { recursive: true, force: true });
 await cp('src/core/tokens/estimator.bin', 'dist/estimator.bin');
 if (isWatching) await Promise.all(programs.map(async (options) => (await context(options)).watch()));
-else await Promise.all(programs.map((options) => build(options)));
+else await writeNotices(await Promise.all(programs.map((options) => build(options))));

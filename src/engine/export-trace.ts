@@ -40,9 +40,11 @@ export async function saveExport(profile: Profile, choice: ExportChoice, target:
 
 /** Its policy lets it run its one script, and reach nothing outside itself. */
 async function page(contents: PageData, showPath: (file: string) => string): Promise<string> {
-  const asset = (name: string): Promise<string> =>
-    readFile(new URL(`webview/${name}`, import.meta.url), 'utf8');
-  const [script, style] = await Promise.all([asset('export.js'), asset('export.css')]);
+  const asset = (name: string, encoding: 'utf8' | 'base64'): Promise<string> =>
+    readFile(new URL(`webview/${name}`, import.meta.url), encoding);
+  const script = await asset('export.js', 'utf8');
+  const font = `url(data:font/ttf;base64,${await asset('codicon.ttf', 'base64')})`;
+  const style = (await asset('export.css', 'utf8')).replace(/url\([^)]*codicon\.ttf[^)]*\)/, font);
   const hash = createHash('sha256').update(script).digest('base64');
   const shown = new Map<string, string>();
   const relocate = (key: string, value: unknown): unknown =>

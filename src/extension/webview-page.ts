@@ -6,7 +6,7 @@ export type PageName = 'panel' | 'inspector';
 export function loadPage(webview: vscode.Webview, extensionUri: vscode.Uri, page: PageName): void {
   const root = vscode.Uri.joinPath(extensionUri, 'dist', 'webview');
   const urlOf = (name: string): string => webview.asWebviewUri(vscode.Uri.joinPath(root, name)).toString();
-  const policy = `default-src 'none'; script-src ${webview.cspSource}; style-src ${webview.cspSource}; font-src data:`;
+  const policy = `default-src 'none'; script-src ${webview.cspSource}; style-src ${webview.cspSource}; font-src ${webview.cspSource}`;
   webview.options = { enableScripts: true, localResourceRoots: [root] };
   webview.html = `<!doctype html>
 <html lang="en">

@@ -1,0 +1,49 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+          cache: npm
+      - run: npm test
+      - run: npm run test:install
+
+  editor:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+          cache: npm
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      - run: micromamba create -y -q -p "$RUNNER_TEMP/code-server" -c conda-forge code-server
+      - run: npm run test:editor
+        env:
+          CODE_SERVER: ${{ runner.temp }}/code-server/bin/code-server
+          CHROMIUM: /usr/bin/google-chrome
+      - run: npm run format:check
+      - run: npm run lint
+      - run: npm run typecheck
+      - uses: actions/upload-artifact@v4
+        with:
+          name: context-profiler.vsix
+          path: context-profiler.vsix
