@@ -46,5 +46,9 @@ test.for([
   [['--summary', '2k'], '--summary needs --compact'],
   [['--drop-tools', 'unused'], 's1.jsonl: The trace does not record tool definitions'],
 ])('refuses %j', ([args, reason]) => {
-  expect(simulate(...args)).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining(reason) });
+  expect(simulate(...(args as string[]))).toMatchObject({
+    status: 2,
+    stdout: '',
+    stderr: expect.stringContaining(reason),
+  });
 });

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { formatUsd } from '../../src/core/model/display';
-import type { CallRef, Finding } from '../../src/core/model/finding';
+import { REMEDY_NAMES, type CallRef, type Finding } from '../../src/core/model/finding';
 import type { Problem } from '../../src/core/model/trace';
 import { Icon } from '../controls';
 import { useSend } from '../host';
@@ -32,7 +32,7 @@ export function FindingList({ findings, ...manner }: { findings: Finding[] } & M
 function FindingItem({ finding, isExpanded = false, onBlock }: { finding: Finding } & Manner): JSX.Element {
   const send = useSend();
   const [isOpen, setIsOpen] = useState(isExpanded);
-  const { severity, title, message, remedy, costUsd, at, restatement, file, line } = finding;
+  const { severity, title, message, remedy, remedyKind, costUsd, at, restatement, file, line } = finding;
   const blockId = finding.blockIds?.[0] ?? null;
   const showCall = (): void => at && send('selectCall', at);
   const toggle = (): void => {
@@ -53,7 +53,10 @@ function FindingItem({ finding, isExpanded = false, onBlock }: { finding: Findin
       {isOpen && (
         <div class="finding-body">
           <p>{message}</p>
-          <p class="muted">{remedy}</p>
+          <p class="muted">
+            {remedyKind && <strong>{REMEDY_NAMES[remedyKind]}: </strong>}
+            {remedy}
+          </p>
           <div class="actions">
             {restatement && <CopyLink text={restatement}>Copy a restatement</CopyLink>}
             {at && <LinkButton onClick={showCall}>Call {at.call + 1}</LinkButton>}

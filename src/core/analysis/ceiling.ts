@@ -20,6 +20,7 @@ const LEVELS: Record<FillScale, number[]> = {
 };
 const FORMATS: Record<FillScale, (fill: number) => string> = { share: formatShare, tokens: formatTokens };
 const LEAST_TOOL_CALLS = 100;
+const LEAST_TOOL_CALLS_FOR_RATE = 50;
 const LEAST_RUNS = 3;
 /** Of a 99% interval, since nine thresholds are tried. */
 const Z_SCORE = 2.58;
@@ -80,7 +81,7 @@ function levelOf(runs: Tally[][], scale: FillScale, level: number): FillLevel {
     toolCalls,
     errors,
     loops,
-    hasEnoughData: toolCalls >= LEAST_TOOL_CALLS && tallies.length >= LEAST_RUNS,
+    hasEnoughData: toolCalls >= LEAST_TOOL_CALLS_FOR_RATE && tallies.length >= LEAST_RUNS,
   };
 }
 

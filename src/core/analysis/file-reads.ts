@@ -1,4 +1,4 @@
-import type { Action } from './actions';
+import type { Action, Activity } from './actions';
 
 /** The part of a file that a call read. */
 export interface FileRead {
@@ -15,10 +15,19 @@ const LAST_LINE = /\bend_?line"?: ?(\d+)|view_range"?: ?\[\d+, ?(\d+)/i;
 const LINE_COUNT = /\blimit"?: ?(\d+)/;
 const SEARCHING_TOOL = /grep|glob|search|find|list|^ls$/i;
 
+const readsByActivity = new WeakMap<Activity, FileRead[]>();
+
+export function fileReadsOf(activity: Activity): FileRead[] {
+  const reads =
+    readsByActivity.get(activity) ?? activity.actions.map(fileReadOf).filter((read) => read !== undefined);
+  readsByActivity.set(activity, reads);
+  return reads;
+}
+
 /** Undefined for a search, a failed read, and a command that prints more than one file. */
-export function fileReadOf(action: Action): FileRead | undefined {
-  const { path, command, text = '', toolName = '' } = action.request.block;
+function fileReadOf(action: Action): FileRead | undefined {
   if (action.effect !== 'read' || action.result.block.isError) return undefined;
+  const { path, command, text = '', toolName = '' } = action.request.block;
   if (path === undefined) return command === undefined ? undefined : shellRead(action, command);
   if (SEARCHING_TOOL.test(toolName)) return undefined;
   const firstLine = numberIn(text, FIRST_LINE) ?? 1;

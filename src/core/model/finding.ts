@@ -5,6 +5,13 @@ export type Severity = 'error' | 'warning' | 'info';
 /** Keep it outside the window, bring in less, shrink what is there, or give it a window of its own. */
 export type RemedyKind = 'write' | 'select' | 'compress' | 'isolate';
 
+export const REMEDY_NAMES: Record<RemedyKind, string> = {
+  write: 'Write',
+  select: 'Select',
+  compress: 'Compress',
+  isolate: 'Isolate',
+};
+
 /** A rule that the trace gives nothing to judge by. Its silence is no pass. */
 export interface InapplicableRule {
   rule: string;

@@ -6,6 +6,8 @@ import type { Rule } from './rule';
 import { withTexts } from './savings';
 
 const LEAST_CHUNKS = 8;
+/** A retriever orders all its lists alike, so a few tell. */
+const MOST_LISTS = 8;
 const LEAST_TOKENS = 1500;
 /** The share of the list at each end that is not its middle. */
 const END_SHARE = 0.25;
@@ -27,10 +29,12 @@ export const buriedBestChunk: Rule = {
         })
         .map((carried) => ({ thread, carried })),
     );
-    const [first, ...others] = (await withTexts(context, candidates)).flatMap(({ text, ...candidate }) => {
-      const best = buriedBest(text);
-      return best ? { ...candidate, ...best } : [];
-    });
+    const [first, ...others] = (await withTexts(context, candidates, MOST_LISTS)).flatMap(
+      ({ text, ...candidate }) => {
+        const best = buriedBest(text);
+        return best ? { ...candidate, ...best } : [];
+      },
+    );
     if (!first) return [];
     const { thread, carried, place, count, key } = first;
     return [

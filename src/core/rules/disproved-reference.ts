@@ -1,4 +1,4 @@
-import { firstCallOf, type Action, type Activity } from '../analysis/actions';
+import { finalCallOf, firstCallOf, type Action, type Activity } from '../analysis/actions';
 import type { Carried } from '../analysis/facts';
 import { fileNameOf } from '../analysis/file-reads';
 import { plural } from '../model/display';
@@ -67,7 +67,10 @@ function findDisproofs({ own, actions }: Activity): Disproof[] {
 /** The disproofs that are still open. A new one is also added to `all`. */
 function afterAction(open: Disproof[], action: Action, all: Disproof[]): Disproof[] {
   const missing = missingIn(action);
-  if (!missing) return open.filter((disproof) => !mayMend(action, disproof));
+  if (!missing)
+    return open.length === 0
+      ? open
+      : open.filter((disproof) => isRemembered(disproof, action) && !mayMend(action, disproof));
   const known = open.find(({ name }) => name === missing.name);
   if (known && usesAgain(action, known)) known.uses.push(action.request);
   if (known) return open;
@@ -75,10 +78,19 @@ function afterAction(open: Disproof[], action: Action, all: Disproof[]): Disproo
   return [...open.slice(1 - MOST_OPEN), missing];
 }
 
+/** Once the result has left the window, a new miss is no poisoning. Only the summary that replaced it can still be. */
+function isRemembered({ by }: Disproof, { callIndex }: Action): boolean {
+  return finalCallOf(by.result) >= callIndex - 1;
+}
+
 function missingIn(action: Action): Disproof | undefined {
   const { text, isError } = action.result.block;
   // A file or a search result may quote any error.
-  if (!text || (!isError && action.result.block.layer === 'retrieved') || !MAY_DISPROVE.test(text))
+  if (
+    !text ||
+    (!isError && action.effect !== 'run' && action.request.block.command === undefined) ||
+    !MAY_DISPROVE.test(text)
+  )
     return undefined;
   const { path } = action.request.block;
   if (path !== undefined)

@@ -1,6 +1,6 @@
 import { finalCallOf, type Activity } from '../analysis/actions';
 import { followsCompaction } from '../analysis/compaction-loss';
-import { fileNameOf, fileReadOf, overlaps, type FileRead } from '../analysis/file-reads';
+import { fileNameOf, fileReadsOf, overlaps, type FileRead } from '../analysis/file-reads';
 import type { Waste } from '../analysis/waste';
 import { plural } from '../model/display';
 import { aboutTokens, callName, lacksResults, someOf } from './evidence';
@@ -37,15 +37,15 @@ export const rereadAfterCompaction: Rule = {
   },
 };
 
-function rereadsOf({ thread, actions }: Activity, { pricer, claimed }: RuleContext): Reread[] {
+function rereadsOf(activity: Activity, { pricer, claimed }: RuleContext): Reread[] {
+  const { thread } = activity;
   const compactions = thread.calls.filter(followsCompaction).map(({ index }) => index);
   if (compactions.length === 0) return [];
   const earlier = new Map<string, FileRead[]>();
   const rereads: Reread[] = [];
   let passed = 0;
-  for (const action of actions) {
-    const read = fileReadOf(action);
-    if (!read) continue;
+  for (const read of fileReadsOf(activity)) {
+    const { action } = read;
     while ((compactions[passed] ?? Infinity) < action.callIndex) passed++;
     const compactedAt = compactions[passed - 1] ?? -Infinity;
     const reads = earlier.get(read.path) ?? [];
@@ -53,7 +53,8 @@ function rereadsOf({ thread, actions }: Activity, { pricer, claimed }: RuleConte
       finalCallOf(old.action.result) === compactedAt - 1 && overlaps(old, read);
     if (action.callIndex - compactedAt <= CALLS_AFTER && reads.some(isDropped) && !claimed.has(action.result))
       rereads.push({ ...pricer.price(thread, action.result), path: read.path, compactedAt });
-    earlier.set(read.path, [...reads.slice(1 - MOST_READS_OF_A_FILE), read]);
+    if (reads.push(read) > MOST_READS_OF_A_FILE) reads.shift();
+    earlier.set(read.path, reads);
   }
   return rereads;
 }

@@ -71,11 +71,12 @@ export function unclaimed(
 export async function withTexts<Item extends Candidate>(
   { textsOf }: RuleContext,
   candidates: Item[],
+  mostTexts = MOST_TEXTS,
 ): Promise<(Item & { text: string })[]> {
   let bytes = 0;
   const chosen = candidates
     .toSorted(({ carried: a }, { carried: b }) => b.costUsd - a.costUsd || b.tokens - a.tokens)
-    .slice(0, MOST_TEXTS)
+    .slice(0, mostTexts)
     .filter(({ carried }, index) => (bytes += carried.block.bytes) <= MOST_TEXT_BYTES || index === 0);
   const texts = await textsOf(chosen.map(({ carried }) => carried.block));
   return chosen.flatMap((item) => {

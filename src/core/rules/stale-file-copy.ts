@@ -1,5 +1,5 @@
 import { finalCallOf, outputKeyOf, type Activity } from '../analysis/actions';
-import { covers, fileNameOf, fileReadOf, filesWrittenBy, type FileRead } from '../analysis/file-reads';
+import { covers, fileNameOf, fileReadsOf, filesWrittenBy, type FileRead } from '../analysis/file-reads';
 import type { Waste } from '../analysis/waste';
 import { plural } from '../model/display';
 import { aboutTokens, callName, lacksResults, quote } from './evidence';
@@ -34,25 +34,28 @@ export const staleFileCopy: Rule = {
   },
 };
 
-function staleCopies(
-  { thread, actions }: Activity,
-  { pricer, claimed }: RuleContext,
-): (Waste & { read: FileRead })[] {
+function staleCopies(activity: Activity, { pricer, claimed }: RuleContext): (Waste & { read: FileRead })[] {
+  const { thread, actions } = activity;
   const copies = new Map<string, FileRead[]>();
   const lastWrites = new Map<string, number>();
   const stale: (Waste & { read: FileRead })[] = [];
-  for (const action of actions) {
-    for (const path of filesWrittenBy(action)) lastWrites.set(fileNameOf(path), action.callIndex);
-    const fresh = action.result.tokens >= LEAST_COPY_TOKENS && fileReadOf(action);
-    if (!fresh) continue;
+  const writes = actions.filter(({ effect }) => effect === 'write');
+  let next = 0;
+  for (const fresh of fileReadsOf(activity)) {
+    const { action } = fresh;
+    if (action.result.tokens < LEAST_COPY_TOKENS) continue;
+    for (let write = writes[next]; write && write.callIndex < action.callIndex; write = writes[++next])
+      for (const path of filesWrittenBy(write)) lastWrites.set(fileNameOf(path), write.callIndex);
+    const lastWriteCall = lastWrites.get(fileNameOf(fresh.path)) ?? -1;
     const kept: FileRead[] = [];
     for (const read of copies.get(fresh.path) ?? []) {
       const { result } = read.action;
       if (finalCallOf(result) < action.callIndex || claimed.has(result)) continue;
-      if (!supersedes(fresh, read, lastWrites.get(fileNameOf(fresh.path)) ?? -1)) kept.push(read);
+      if (!supersedes(fresh, read, lastWriteCall)) kept.push(read);
       else stale.push({ ...pricer.price(thread, result, result.tokens, action.callIndex), read });
     }
-    copies.set(fresh.path, [...kept.slice(1 - MOST_COPIES_OF_A_FILE), fresh]);
+    if (kept.push(fresh) > MOST_COPIES_OF_A_FILE) kept.shift();
+    copies.set(fresh.path, kept);
   }
   return stale;
 }
