@@ -8,7 +8,7 @@ import type { Subject } from './subject';
 const VIEW_ID = 'contextProfiler.runs';
 /** Ages are shown to the minute. */
 const REDRAW_MS = 30_000;
-const MOST_TITLE_CHARS = 32;
+const MOST_TITLE_CHARS = 24;
 
 type Row = Run | 'more';
 
@@ -72,7 +72,7 @@ function runItem(
   isShown: boolean,
 ): vscode.TreeItem {
   const isLive = Date.now() - modifiedMs < LIVE_MS;
-  const size = inputTokens === null ? formatBytes(sizeBytes) : `${formatTokens(inputTokens)} tokens`;
+  const size = inputTokens === null ? formatBytes(sizeBytes) : formatTokens(inputTokens);
   const description = [formatAge(Date.now() - modifiedMs), agent, size].join(' · ');
   const tokens =
     inputTokens === null ? 'not at the end of the file' : `${formatTokens(inputTokens)} tokens, billed`;

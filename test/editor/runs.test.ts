@@ -28,6 +28,7 @@ afterAll(() => editor?.close());
 
 test('with no runs, the view says how one appears', async () => {
   await expect.poll(() => runsPane().innerText()).toContain('No runs in this folder yet');
+  await expect.poll(shown).toContain('it shows here by itself');
   await editor.screenshot('runs-none');
 });
 

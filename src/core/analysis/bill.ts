@@ -23,7 +23,7 @@ export function billCalls(calls: SizedCall[], catalogue: Catalogue, predicted: P
       windowTokens: catalogue.windowTokens(call.model, call.windowTokens, peaks.get(call.model) ?? 0),
       rates: catalogue.rates(call.model, call.timeMs, usage.inputTokens),
       costUsd: priceCharges(call, call.charges ?? [usage], catalogue),
-      cacheBasis: call.usage ? 'billed' : predicted.has(sized) ? 'estimated' : null,
+      cacheBasis: call.usage && !call.usage.isCacheUnknown ? 'billed' : predicted.has(sized) ? 'estimated' : null,
       lifetime: null,
       cacheBreak: null,
     });

@@ -43,3 +43,12 @@ export function splitSections(text: string, section: Section, between: Origin): 
   add(between, text.slice(from));
   return drafts;
 }
+
+export function summaryDraft(text: string, label = 'Summary of the earlier history'): BlockDraft {
+  return { layer: 'summary', kind: 'text', label, text };
+}
+
+/** For a shape that has no way to say that a tool failed. */
+export function asFailed(result: BlockDraft): BlockDraft {
+  return { ...result, isError: true, layer: 'toolResults' };
+}

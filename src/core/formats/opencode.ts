@@ -3,6 +3,7 @@ import { blocksOf, rewrite, type Chain } from '../model/chain';
 import type { BlockDraft, TraceBuilder } from './builder';
 import { Conversation, usageOfParts } from './conversation';
 import type { Format, Reader, TraceRecord } from './format';
+import { summaryDraft } from './injected-text';
 import { asArray, asCount, asObject, asObjects, asString, asTimeMs, type JsonObject } from './json';
 import { itemsAt, itemsOrSelf } from './parts';
 import { anthropic } from './shapes';
@@ -129,9 +130,8 @@ class OpenCodeReader implements Reader {
 
   private compact(parts: JsonObject[], before: Chain, source: Source): void {
     const text = parts.map((part) => (part.type === 'text' ? asString(part.text) : '')).join('');
-    const draft = { layer: 'summary', kind: 'text', label: 'Summary of the earlier history', text } as const;
     const tail = blocksOf(before).filter(({ id }) => id >= this.keptFromId);
-    this.conversation.compact([...this.conversation.blocksFrom([draft], source), ...tail], source);
+    this.conversation.compact([...this.conversation.blocksFrom([summaryDraft(text)], source), ...tail], source);
   }
 
   private draftsOf(role: string, content: JsonObject[]): BlockDraft[] {

@@ -3,6 +3,7 @@ import { blocksOf, type Chain } from '../model/chain';
 import type { BlockDraft, TraceBuilder } from './builder';
 import { Conversation, usageOfParts } from './conversation';
 import type { Format, Reader, TraceRecord } from './format';
+import { summaryDraft } from './injected-text';
 import { asObject, asString, asTimeMs, isObject, type JsonObject } from './json';
 import { anthropic } from './shapes';
 import { partsOf } from './shapes/drafts';
@@ -59,7 +60,7 @@ class PiReader implements Reader {
     if (record.type === 'session_info') this.builder.trace.title = asString(record.name) || null;
     if (record.type === 'compaction') this.compact(record, parent, source);
     if (record.type === 'branch_summary')
-      return conversation.add([summaryDraft(record, 'Summary of another branch')], source, timeMs);
+      return conversation.add([summaryDraft(asString(record.summary), 'Summary of another branch')], source, timeMs);
     if (record.type === 'custom_message') return conversation.add(this.inputDrafts(record), source, timeMs);
     if (record.type !== 'message') return [];
     const message = asObject(record.message);
@@ -125,13 +126,9 @@ class PiReader implements Reader {
     const kept = (path.at(-1) === first ? path.reverse() : [])
       .flatMap(({ blocks }) => blocks)
       .filter((block) => block.kind !== 'thinking' || inWindow.has(block));
-    const summary = conversation.blocksFrom([summaryDraft(record, 'Summary of the earlier history')], source);
+    const summary = conversation.blocksFrom([summaryDraft(asString(record.summary))], source);
     conversation.compact([...summary, ...kept], source);
   }
-}
-
-function summaryDraft(record: JsonObject, label: string): BlockDraft {
-  return { layer: 'summary', kind: 'text', label, text: asString(record.summary) };
 }
 
 /** pi's own parts differ from Anthropic's in little but their names. */

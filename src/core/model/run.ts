@@ -35,7 +35,7 @@ export function runToFollow(runs: Run[], followedFile: string | undefined, earli
 }
 
 export function formatAge(ms: number): string {
-  return ms < 60_000 ? 'now' : `${formatDuration(ms)} ago`;
+  return ms < 60_000 ? 'now' : formatDuration(ms);
 }
 
 export function formatBytes(bytes: number): string {

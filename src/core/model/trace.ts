@@ -12,6 +12,8 @@ export interface Usage {
   longCacheWriteTokens: number;
   /** Reasoning included. */
   outputTokens: number;
+  /** The trace gives the window's size but no cache counts, which are then 0. */
+  isCacheUnknown?: boolean;
 }
 
 /** One line of a call's bill. */

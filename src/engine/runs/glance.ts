@@ -7,13 +7,23 @@ import { asObject, asString, decoded } from '../../core/formats/json';
 import { blocksOf } from '../../core/model/chain';
 import { preview } from '../../core/model/display';
 import type { Run } from '../../core/model/run';
-import type { Call } from '../../core/model/trace';
+import type { Call, Trace } from '../../core/model/trace';
 import { readerHost } from '../reader-host';
 import { attempt, readBytes } from './disk';
 
 // What the two ends of a file say of its run. The format's own reader is given those records alone.
 
 export type Found = Pick<Run, 'file' | 'modifiedMs' | 'sizeBytes'>;
+
+interface Ends {
+  trace: Trace;
+  /** The two ends met. */
+  isWhole: boolean;
+  /** The calls that are known to end the main thread. */
+  lastCalls: Call[];
+  /** Where it ran, or empty. */
+  folder: string;
+}
 
 const LABEL_BYTES = 4096;
 /** Instructions and tool definitions can fill 150 KB ahead of the first prompt. */
@@ -37,7 +47,24 @@ export function labelOf(file: string): { folder: string; isSubAgent: boolean } {
 
 /** Undefined for a file that is no trace, or that holds no call yet. */
 export async function glanceAt(found: Found): Promise<{ run: Run; folder: string } | undefined> {
-  const { file, sizeBytes } = found;
+  const ends = await readEnds(found);
+  const [main] = ends?.trace.threads ?? [];
+  if (!ends || (ends.isWhole && !main?.calls.length)) return undefined;
+  const { trace, folder, lastCalls } = ends;
+  const prompt = [...blocksOf(main?.calls[0]?.history ?? null), ...trace.blocks].find(({ kind }) => kind === 'prompt');
+  const title = preview(trace.title ?? prompt?.label ?? basename(found.file));
+  const inputTokens = main?.compactedTo ? null : lastBilledTokens(lastCalls);
+  return { run: { ...found, agent: trace.format.name, title, inputTokens }, folder };
+}
+
+/** The last call's usage may not be written yet. The one before then stands in, unless the window was compacted. */
+function lastBilledTokens(calls: Call[]): number | null {
+  const last = calls.at(-1);
+  const isCompacted = last?.events.some(({ kind }) => kind === 'compaction');
+  return (last?.usage ?? (isCompacted ? null : calls.at(-2)?.usage))?.inputTokens ?? null;
+}
+
+async function readEnds({ file, sizeBytes }: Found): Promise<Ends | undefined> {
   const head = headRecords(file, sizeBytes);
   const format = head.records.map(({ value }) => recogniseFormat(value)).find(Boolean);
   if (!format) return undefined;
@@ -51,29 +78,17 @@ export async function glanceAt(found: Found): Promise<{ run: Run; folder: string
     if (calls().length > 0 && sizeBytes - headBytes > TAIL_BYTES) break;
   }
   const tailStart = Math.max(headBytes, sizeBytes - TAIL_BYTES);
-  const isWhole = (head.isLines || sizeBytes <= DOCUMENT_BYTES) && tailStart === headBytes;
-  const staleCount = isWhole ? 0 : calls().length;
-  const tail = head.isLines ? lineRecords(file, tailStart, sizeBytes) : [];
-  for (const record of tail) reader.read(record);
+  const isWhole = head.isLines ? tailStart === headBytes : sizeBytes <= DOCUMENT_BYTES;
+  const headCallCount = calls().length;
+  for (const record of head.isLines ? lineRecords(file, tailStart, sizeBytes) : []) reader.read(record);
+  const hasTailCalls = calls().length > headCallCount;
   // A reader may hold records back for a side file, or until it has seen them all.
   await reader.sideFiles?.(NO_FOLDER);
   await reader.finish?.(async (source) => ({ value: decoded(textAt(source)), source }));
-  const { title, threads, blocks } = builder.trace;
-  if (isWhole && threads.every((thread) => thread.calls.length === 0)) return undefined;
-  const prompt = [...blocksOf(calls()[0]?.history ?? null), ...blocks].find(({ kind }) => kind === 'prompt');
-  const isLastKnown = (isWhole || head.isLines) && !threads[0]?.compactedTo;
-  const last = isLastKnown
-    ? calls()
-        .slice(staleCount)
-        .findLast(({ usage }) => usage)
-    : undefined;
   return {
-    run: {
-      ...found,
-      agent: format.name,
-      title: preview(title ?? prompt?.label ?? basename(file)),
-      inputTokens: last?.usage?.inputTokens ?? null,
-    },
+    trace: builder.trace,
+    isWhole,
+    lastCalls: isWhole ? calls() : hasTailCalls ? calls().slice(headCallCount) : [],
     folder: head.records.map(({ value }) => asString(asObject(value).cwd)).find(Boolean) ?? '',
   };
 }

@@ -1,6 +1,6 @@
 import { onlyReads } from '../../model/shell';
 import { sameInAll } from '../../model/tokens';
-import { withOrigin, type Origins } from '../injected-text';
+import { asFailed, withOrigin, type Origins } from '../injected-text';
 import { asObjects, asString, type JsonObject } from '../json';
 import { openAiResponses } from '../shapes';
 import { textDraft } from '../shapes/drafts';
@@ -8,7 +8,7 @@ import type { ContentContext, SentDraft } from '../shapes/shape';
 
 // Codex's items are those of the Responses API, with its own context among the user's messages.
 
-export const CODEX_ORIGINS: Origins = [
+const CODEX_ORIGINS: Origins = [
   [/^# (AGENTS\.md) instructions/, 'memory', 'AGENTS.md'],
   [/^<user_instructions>/, 'memory', 'AGENTS.md'],
   [/^<skill>\s*<name>[^<]*<\/name>\s*<path>([^<]+)/, 'memory', 'Skill'],
@@ -29,6 +29,7 @@ const FILE_READER = /^(?:cat|sed|nl|head|tail|rg|grep|ls|find)\b/;
 const FAILED_START =
   /^(?:Script (?:failed|error)|\w+ (?:verification )?failed|failed to )|^(?:Command: [^]*?)?(?:Chunk ID: .*\n)?(?:Wall time: .*\n)?(?:Process exited with code|Exit code:) -?[1-9]|^Script completed[^]{0,200}?"exit_code":-?[1-9]/;
 const FAILED_END = /"metadata":\{"exit_code":-?[1-9][^{}]*\}\}$/;
+const REQUEST_HEADING = '## My request for Codex:';
 const ENVELOPE_CHARS = 4000;
 /** Base64 of prose, at about four bytes a token. */
 const ENCRYPTED_CHARS_PER_TOKEN = 5.3;
@@ -39,15 +40,26 @@ export function itemDrafts(item: JsonObject, context: ContentContext): SentDraft
   if (item.type === 'ghost_snapshot') return [];
   return openAiResponses
     .messageDrafts(item, context)
-    .map((draft) =>
-      draft.kind === 'toolResult' ? withOutcome(draft, context) : withOrigin(draft, CODEX_ORIGINS),
+    .flatMap((draft) =>
+      draft.kind === 'toolResult' ? withOutcome(draft, context) : apartFromEditorContext(withOrigin(draft, CODEX_ORIGINS)),
     );
+}
+
+/** The editor extension puts the open files and the selection ahead of what the person typed. */
+function apartFromEditorContext(draft: SentDraft): SentDraft[] {
+  const at = draft.kind === 'prompt' ? draft.text.indexOf(REQUEST_HEADING) : -1;
+  if (at < 0) return [draft];
+  const end = at + REQUEST_HEADING.length;
+  return [
+    { layer: 'retrieved', kind: 'text', label: 'Context from the editor', text: draft.text.slice(0, end) },
+    { ...draft, text: draft.text.slice(end) },
+  ];
 }
 
 function withOutcome(draft: SentDraft, context: ContentContext): SentDraft {
   const { text, toolCallId = '' } = draft;
   if (FAILED_START.test(text.slice(0, ENVELOPE_CHARS)) || FAILED_END.test(text.slice(-200)))
-    return { ...draft, isError: true, layer: 'toolResults' };
+    return asFailed(draft);
   const command = context.toolCall(toolCallId)?.command ?? '';
   return FILE_READER.test(command) && onlyReads(command) ? { ...draft, layer: 'retrieved' } : draft;
 }

@@ -3,6 +3,7 @@ import { blocksOf, extend, type Chain } from '../../model/chain';
 import type { BlockDraft, TraceBuilder } from '../builder';
 import type { Conversation } from '../conversation';
 import type { TraceRecord } from '../format';
+import { summaryDraft } from '../injected-text';
 import { asCount, asObject, asObjects, asString, asStrings, asTimeMs, type JsonObject } from '../json';
 import { openAiResponses } from '../shapes';
 import { itemDrafts } from './items';
@@ -174,7 +175,7 @@ export class Rollout {
     // Early versions record only the summary, and keep the person's messages ahead of it.
     const prompts =
       items.length > 0 ? [] : blocksOf(conversation.history).filter(({ kind }) => kind === 'prompt');
-    if (items.length === 0) drafts.push({ layer: 'summary', kind: 'text', text: asString(payload.message) });
+    if (items.length === 0) drafts.push(summaryDraft(asString(payload.message)));
     this.replies.noteInput(false);
     conversation.compact([...prompts, ...conversation.blocksFrom(drafts, source)], source);
   }

@@ -1,8 +1,9 @@
+import type { Source } from '../../model/block';
 import type { TraceBuilder } from '../builder';
 import { Conversation } from '../conversation';
 import type { Format, Reader, TraceRecord } from '../format';
-import { asArray, asObject, asString, isObject } from '../json';
-import { itemsAt } from '../parts';
+import { asArray, asCount, asObject, asString, isObject, type JsonObject } from '../json';
+import { itemsAt, partAt } from '../parts';
 import { readTurn, type Turn } from './turn';
 
 const CHANGE = { whole: 0, set: 1, append: 2 };
@@ -26,53 +27,58 @@ export const copilotChat: Format = {
 /** Any turn can change until the log ends, so the calls are made only then. */
 class ChatReader implements Reader {
   private readonly turns = new Map<number, Turn>();
+  /** By model id. */
+  private readonly windows = new Map<unknown, number>();
 
   constructor(private readonly builder: TraceBuilder) {}
 
   read(record: TraceRecord): void {
-    const { source } = record;
-    const { kind, k: path, v: value, i: keptCount, requests } = asObject(record.value);
-    const [key, index, field, ...deeper] = asArray(path);
-    if (kind === CHANGE.whole) this.readSession(record, 'v');
-    else if (requests) this.readSession(record);
+    const change = asObject(record.value);
+    const [key, index, field, ...deeper] = asArray(change.k);
+    if (change.kind === CHANGE.whole) this.readSession(partAt(record, 'v'));
+    else if (change.requests) this.readSession(record);
     // One request of a document, whose text is being read back.
-    else if (kind === undefined && 'requestId' in asObject(record.value)) this.append([record]);
-    else if (key === 'customTitle') this.builder.trace.title = asString(value) || null;
+    else if ('requestId' in change) this.append([record]);
+    else if (key === 'customTitle') this.builder.trace.title = asString(change.v) || null;
+    else if (key === 'inputState') this.noteModel(index === 'selectedModel' ? change.v : asObject(change.v).selectedModel);
     else if (key === 'requests' && index === undefined) {
-      this.cutTo(kind === CHANGE.append ? keptCount : 0);
+      this.cutTo(change.kind === CHANGE.append ? change.i : 0);
       this.append(itemsAt(record, 'v'));
-    } else if (
-      key === 'requests' &&
-      typeof index === 'number' &&
-      typeof field === 'string' &&
-      deeper.length === 0
-    ) {
-      const turn = this.turns.get(index) ?? { request: {}, source, resultSource: source };
-      const kept = asArray(turn.request[field]).slice(
-        0,
-        typeof keptCount === 'number' ? keptCount : undefined,
-      );
-      turn.request = {
-        ...turn.request,
-        [field]: kind === CHANGE.append ? kept.concat(asArray(value)) : value,
-      };
-      if (field === 'result') turn.resultSource = source;
-      this.turns.set(index, turn);
-    }
+    } else if (key === 'requests' && typeof index === 'number' && deeper.length === 0)
+      this.changeField(index, asString(field), change, record.source);
   }
 
   finish(): Promise<void> {
     const conversation = new Conversation(this.builder);
-    for (const turn of this.turns.values()) readTurn(turn, conversation);
+    for (const turn of this.turns.values()) {
+      conversation.details.windowTokens = this.windows.get(turn.request.modelId);
+      readTurn(turn, conversation);
+    }
     this.turns.clear();
     return Promise.resolve();
   }
 
-  private readSession(record: TraceRecord, ...path: string[]): void {
-    const session = asObject(path.length > 0 ? asObject(record.value).v : record.value);
-    this.builder.trace.title = asString(session.customTitle) || null;
+  private readSession(record: TraceRecord): void {
+    const { customTitle, inputState } = asObject(record.value);
+    this.builder.trace.title = asString(customTitle) || null;
+    this.noteModel(asObject(inputState).selectedModel);
     this.cutTo(0);
-    this.append(itemsAt(record, ...path, 'requests'));
+    this.append(itemsAt(record, 'requests'));
+  }
+
+  /** Copilot allows a model less than its provider does, and holds the room for the reply apart. */
+  private noteModel(selected: unknown): void {
+    const { identifier, metadata } = asObject(selected);
+    const tokens = asCount(asObject(metadata).maxInputTokens);
+    if (tokens > 0) this.windows.set(identifier, tokens);
+  }
+
+  private changeField(index: number, field: string, { kind, v: value, i: keptCount }: JsonObject, source: Source): void {
+    const turn = this.turns.get(index) ?? { request: {}, source, resultSource: source };
+    const kept = asArray(turn.request[field]).slice(0, typeof keptCount === 'number' ? keptCount : undefined);
+    turn.request = { ...turn.request, [field]: kind === CHANGE.append ? kept.concat(asArray(value)) : value };
+    if (field === 'result') turn.resultSource = source;
+    this.turns.set(index, turn);
   }
 
   private cutTo(count: unknown): void {

@@ -2,7 +2,7 @@ import type { Source } from '../../model/block';
 import type { BlockDraft, TraceBuilder } from '../builder';
 import { Conversation, MAIN_THREAD, type Bill } from '../conversation';
 import type { Format, Reader, TraceRecord } from '../format';
-import { splitSections, type Section } from '../injected-text';
+import { asFailed, splitSections, summaryDraft, type Section } from '../injected-text';
 import { asCount, asObject, asObjects, asString, asTimeMs, isObject, type JsonObject } from '../json';
 import { openAiChat } from '../shapes';
 import { readOpenAiUsage } from '../shapes/openai-common';
@@ -118,7 +118,7 @@ function resultDrafts(data: JsonObject, conversation: Conversation): BlockDraft[
     conversation,
   );
   const isError = data.success === false || FAILED_COMMAND.test(content.slice(-100));
-  return isError ? drafts.map((draft) => ({ ...draft, isError, layer: 'toolResults' })) : drafts;
+  return isError ? drafts.map(asFailed) : drafts;
 }
 
 function billOf(counts: JsonObject): Bill {
@@ -136,10 +136,6 @@ function compact(data: JsonObject, conversation: Conversation, source: Source): 
   if (data.success === false) return;
   const { usage } = billOf(asObject(data.compactionTokensUsed));
   if (usage) conversation.reply([], source, { usage });
-  const text = asString(data.summaryContent);
-  const summary = conversation.blocksFrom(
-    [{ layer: 'summary', kind: 'text', label: 'Summary of the earlier history', text }],
-    source,
-  );
+  const summary = conversation.blocksFrom([summaryDraft(asString(data.summaryContent))], source);
   conversation.compact(summary, source, data.trigger === undefined ? undefined : data.trigger !== 'manual');
 }

@@ -1,9 +1,10 @@
 import type { Source } from '../../model/block';
 import { blocksOf } from '../../model/chain';
 import { sameInAll } from '../../model/tokens';
+import type { Call, Usage } from '../../model/trace';
 import type { BlockDraft } from '../builder';
-import type { Conversation } from '../conversation';
-import { splitSections, type Origin, type Section } from '../injected-text';
+import { usageOfParts, type Conversation } from '../conversation';
+import { asFailed, splitSections, summaryDraft, type Origin, type Section } from '../injected-text';
 import { asCount, asObject, asObjects, asString, asTimeMs, type JsonObject } from '../json';
 import { openAiChat } from '../shapes';
 import { thinkingDraft } from '../shapes/drafts';
@@ -32,50 +33,46 @@ const PROMPT_TAGS = /^<\w+>\s*|\s*<\/\w+>$/g;
 const FAILED_TOOL = /^ERROR(?: while calling tool)?:/;
 
 /** Each round of a turn is one call. */
-export function readTurn({ request, source, resultSource }: Turn, conversation: Conversation): void {
+export function readTurn(turn: Turn, conversation: Conversation): void {
+  const { request, resultSource } = turn;
   const result = asObject(request.result);
   const metadata = asObject(result.metadata);
   const modelId = asString(request.modelId);
-  conversation.model =
-    (modelId.endsWith('/auto') && asString(metadata.resolvedModel ?? result.resolvedModel)) || modelId;
-  const timeMs = asTimeMs(request.timestamp);
-  const rendered = userDrafts(metadata.renderedUserMessage, conversation);
-  const context = userDrafts(metadata.renderedGlobalContext, conversation);
-  const opening = conversation.blocksFrom(
-    context.map((draft) => ({ ...draft, ...GLOBAL_CONTEXT })),
-    resultSource,
-  );
-  if (conversation.history === null) conversation.append(opening);
-  if (rendered.length > 0) conversation.add(rendered, resultSource, timeMs);
-  else
-    conversation.add(
-      userDrafts(asObject(request.message).text ?? request.message, conversation),
-      source,
-      timeMs,
-    );
-  if (!request.result) return;
-  const rounds = asObjects(metadata.toolCallRounds);
-  // Without rounds, as in ask mode, the reply is known only as it was shown.
-  const shown = asObjects(request.response)
-    .map(({ kind, value }) => (kind ? '' : asString(value)))
-    .join('');
-  if (rounds.length === 0 && (shown || !result.errorDetails)) rounds.push({ response: shown });
+  conversation.model = (modelId.endsWith('/auto') && asString(metadata.resolvedModel ?? result.resolvedModel)) || modelId;
+  readPrompt(turn, metadata, conversation);
+  const rounds = request.result ? roundsOf(request, metadata) : [];
   const summaries = [...asObjects(metadata.summaries), asObject(metadata.summary)];
   for (const round of rounds) {
-    readRound(round, asObject(metadata.toolCallResults), conversation, resultSource);
-    const text = asString(
-      round.summary ?? summaries.findLast((each) => round.id && each.toolCallRoundId === round.id)?.text,
-    );
-    const summary = {
-      layer: 'summary',
-      kind: 'text',
-      label: 'Summary of the earlier history',
-      text,
-    } as const;
-    if (!text) continue;
+    const call = readRound(round, asObject(metadata.toolCallResults), conversation, resultSource);
+    if (round === rounds.at(-1)) call.usage = usageOf({ ...request, ...asObject(result.usage), ...metadata });
+    const summary = asString(round.summary ?? summaries.findLast((each) => round.id && each.toolCallRoundId === round.id)?.text);
+    if (!summary) continue;
     const kept = blocksOf(conversation.history).filter(({ label }) => label === GLOBAL_CONTEXT.label);
-    conversation.compact([...kept, ...conversation.blocksFrom([summary], resultSource)], resultSource);
+    conversation.compact([...kept, ...conversation.blocksFrom([summaryDraft(summary)], resultSource)], resultSource);
   }
+}
+
+function readPrompt({ request, source, resultSource }: Turn, metadata: JsonObject, conversation: Conversation): void {
+  const timeMs = asTimeMs(request.timestamp);
+  const context = userDrafts(metadata.renderedGlobalContext, conversation).map((draft) => ({ ...draft, ...GLOBAL_CONTEXT }));
+  if (conversation.history === null) conversation.add(context, resultSource);
+  const rendered = userDrafts(metadata.renderedUserMessage, conversation);
+  if (rendered.length > 0) conversation.add(rendered, resultSource, timeMs);
+  else conversation.add(userDrafts(asObject(request.message).text ?? request.message, conversation), source, timeMs);
+}
+
+/** Without rounds, as in ask mode, the reply is known only as it was shown. */
+function roundsOf(request: JsonObject, metadata: JsonObject): JsonObject[] {
+  const rounds = asObjects(metadata.toolCallRounds);
+  if (rounds.length > 0) return rounds;
+  const response = asObjects(request.response).map(({ kind, value }) => (kind ? '' : asString(value))).join('');
+  return response || !asObject(request.result).errorDetails ? [{ response }] : [];
+}
+
+/** A turn states at most the size of its last call, and nothing of the cache. */
+function usageOf({ promptTokens, outputTokens, completionTokens }: JsonObject): Usage | null {
+  const usage = usageOfParts({ input: promptTokens, output: outputTokens ?? completionTokens, read: 0, write: 0 });
+  return usage && { ...usage, isCacheUnknown: true };
 }
 
 function userDrafts(content: unknown, conversation: Conversation): BlockDraft[] {
@@ -90,7 +87,7 @@ function userDrafts(content: unknown, conversation: Conversation): BlockDraft[] 
   });
 }
 
-function readRound(round: JsonObject, results: JsonObject, conversation: Conversation, source: Source): void {
+function readRound(round: JsonObject, results: JsonObject, conversation: Conversation, source: Source): Call {
   const calls = asObjects(round.toolCalls);
   const drafts = openAiChat.messageDrafts(
     { role: 'assistant', content: round.response, tool_calls: calls },
@@ -101,14 +98,11 @@ function readRound(round: JsonObject, results: JsonObject, conversation: Convers
   if (asCount(tokens) > 0)
     drafts.unshift({ ...thinking, size: sameInAll(asCount(tokens)), isSizeUnknown: false });
   else if (thinking.text) drafts.unshift(thinking);
-  conversation.reply(drafts, source, { id: asString(round.id), timeMs: asTimeMs(round.timestamp) });
+  const call = conversation.reply(drafts, source, { id: asString(round.id), timeMs: asTimeMs(round.timestamp) });
   for (const { id } of calls) {
     const content = resultText(results[asString(id)]);
     const made = openAiChat.messageDrafts({ role: 'tool', tool_call_id: id, content }, conversation);
-    const isError = FAILED_TOOL.test(content);
-    conversation.add(
-      isError ? made.map((draft) => ({ ...draft, isError, layer: 'toolResults' })) : made,
-      source,
-    );
+    conversation.add(FAILED_TOOL.test(content) ? made.map(asFailed) : made, source);
   }
+  return call;
 }

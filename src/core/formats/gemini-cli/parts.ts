@@ -6,7 +6,7 @@ import type { ContentContext } from '../shapes/shape';
 
 // A message's content is Gemini's parts. Its `toolCalls` repeat the calls, and hold their results.
 
-export const GEMINI_ORIGINS: Origins = [
+const GEMINI_ORIGINS: Origins = [
   [/^<(?:session|loaded)_context>/, 'system', 'Session context'],
   [/^<hook_context>/, 'system', 'Context from a hook'],
   [/^<(?:state_snapshot|scratchpad)>/, 'summary', 'Summary of the earlier history'],
