@@ -8,7 +8,7 @@ import { createMessageConnection, IPCMessageReader, IPCMessageWriter } from 'vsc
 import { Peer } from '../src/protocol/rpc';
 import { claudeFile, claudeRun, CODEX_RUN, fixtureIn, put } from '../test/support/agent-homes';
 import { filler } from '../test/support/claude-session';
-import { jsonLines } from '../test/support/files';
+import { jsonLines } from '../test/support/json-lines';
 
 const RUNS = 2000;
 const FOLDER = '/work/greenhouse';
@@ -17,7 +17,8 @@ const ROUNDS = 5;
 
 function longSession(calls) {
   const session = claudeRun(FOLDER, 'Sort the bulbs.');
-  for (let call = 0; call < calls; call++) session.tool('Bash', { command: `./stock ${call}` }, filler(40, `bulb ${call}`));
+  for (let call = 0; call < calls; call++)
+    session.tool('Bash', { command: `./stock ${call}` }, filler(40, `bulb ${call}`));
   return session;
 }
 
@@ -28,7 +29,11 @@ function fillHome(home) {
   return Array.from({ length: RUNS }, (_, index) =>
     index % 2
       ? put(claudeFile(home, FOLDER, `s${index}`), claude, RUNS + index)
-      : put(join(home, `.codex/sessions/2026/${1 + (index % 12)}/${1 + (index % 29)}/rollout-${index}.jsonl`), codex, index + 1),
+      : put(
+          join(home, `.codex/sessions/2026/${1 + (index % 12)}/${1 + (index % 29)}/rollout-${index}.jsonl`),
+          codex,
+          index + 1,
+        ),
   );
 }
 
@@ -77,9 +82,12 @@ try {
     'Reading every file, without parsing': wholeMs,
     'First list, with the start of the engine': await medianMs(() => withEngine(home, list)),
     'List again': await withEngine(home, (engine) => list(engine).then(() => medianMs(() => list(engine)))),
-    [`From a write to the new view, at ${LIVE_CALLS} calls`]: await withEngine(home, (engine) => timeFollowing(engine, home)),
+    [`From a write to the new view, at ${LIVE_CALLS} calls`]: await withEngine(home, (engine) =>
+      timeFollowing(engine, home),
+    ),
   };
-  for (const [name, ms] of Object.entries(rows)) console.log(`${name}: ${ms.toFixed(0)} ms (${(ms / wholeMs).toFixed(2)} of the first)`);
+  for (const [name, ms] of Object.entries(rows))
+    console.log(`${name}: ${ms.toFixed(0)} ms (${(ms / wholeMs).toFixed(2)} of the first)`);
 } finally {
   rmSync(home, { recursive: true });
 }

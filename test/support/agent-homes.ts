@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { ClaudeSession } from './claude-session';
-import { jsonLines } from './files';
+import { jsonLines } from './json-lines';
 import { FIXTURES } from './format-fixtures';
 
 /** An array is written as JSON Lines. */

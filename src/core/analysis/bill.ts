@@ -23,7 +23,8 @@ export function billCalls(calls: SizedCall[], catalogue: Catalogue, predicted: P
       windowTokens: catalogue.windowTokens(call.model, call.windowTokens, peaks.get(call.model) ?? 0),
       rates: catalogue.rates(call.model, call.timeMs, usage.inputTokens),
       costUsd: priceCharges(call, call.charges ?? [usage], catalogue),
-      cacheBasis: call.usage && !call.usage.isCacheUnknown ? 'billed' : predicted.has(sized) ? 'estimated' : null,
+      cacheBasis:
+        call.usage && !call.usage.isCacheUnknown ? 'billed' : predicted.has(sized) ? 'estimated' : null,
       lifetime: null,
       cacheBreak: null,
     });
@@ -57,7 +58,8 @@ type BilledCall = Pick<CallFacts, 'usage' | 'costUsd' | 'basis' | 'cacheBasis'> 
 
 export function totalsOf(calls: BilledCall[]): Totals {
   const charges = calls.flatMap(({ call, usage }) => call.charges ?? usage);
-  const total = (key: keyof Usage): number => sum(charges.map((charge) => charge[key]));
+  const total = (key: Exclude<keyof Usage, 'isCacheUnknown'>): number =>
+    sum(charges.map((charge) => charge[key]));
   const inputTokens = total('inputTokens');
   const cacheReadTokens = total('cacheReadTokens');
   return {

@@ -53,7 +53,7 @@ export interface Report {
   totals: Totals;
   threads: ThreadReport[];
   cache: CacheSummary;
-  findings: Finding[];
+  findings: Omit<Finding, 'blockIds'>[];
   notApplicable: InapplicableRule[];
   problems: Problem[];
   /** Present where the command was given limits. */

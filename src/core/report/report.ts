@@ -23,7 +23,8 @@ export function buildReport(
       calls: calls.map(reportCall),
     })),
     cache: summarizeCache(analysis),
-    findings: findings.map(relocate),
+    // A block's id depends on the order in which side files were read, and names nothing in the report.
+    findings: findings.map(({ blockIds: _blockIds, ...finding }) => relocate(finding)),
     notApplicable: inapplicableRules(analysis),
     problems: analysis.trace.problems.map(relocate),
   };

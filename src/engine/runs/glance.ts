@@ -51,8 +51,11 @@ export async function glanceAt(found: Found): Promise<{ run: Run; folder: string
   const [main] = ends?.trace.threads ?? [];
   if (!ends || (ends.isWhole && !main?.calls.length)) return undefined;
   const { trace, folder, lastCalls } = ends;
-  const prompt = [...blocksOf(main?.calls[0]?.history ?? null), ...trace.blocks].find(({ kind }) => kind === 'prompt');
-  const title = preview(trace.title ?? prompt?.label ?? basename(found.file));
+  const prompt = [...blocksOf(main?.calls[0]?.history ?? null), ...trace.blocks].find(
+    ({ kind }) => kind === 'prompt',
+  );
+  const command = trace.blocks.find(({ layer }) => layer === 'user');
+  const title = preview(trace.title ?? (prompt ?? command)?.label ?? basename(found.file));
   const inputTokens = main?.compactedTo ? null : lastBilledTokens(lastCalls);
   return { run: { ...found, agent: trace.format.name, title, inputTokens }, folder };
 }
