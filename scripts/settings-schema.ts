@@ -1,6 +1,5 @@
 // Writes the JSON schema of .ctxprof.json. A test fails when it is out of date.
 import { writeFileSync } from 'node:fs';
-import { toJsonSchema } from '@valibot/to-json-schema';
-import { SETTINGS_SCHEMA } from '../src/engine/settings-schema';
+import { jsonSchemaOfSettings } from './settings-json-schema';
 
-writeFileSync('media/ctxprof.schema.json', `${JSON.stringify(toJsonSchema(SETTINGS_SCHEMA), null, 2)}\n`);
+writeFileSync('media/ctxprof.schema.json', `${JSON.stringify(jsonSchemaOfSettings(), null, 2)}\n`);

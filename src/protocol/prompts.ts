@@ -1,4 +1,5 @@
 import type { PromptChoice, PromptFileView, PromptFinding } from '../core/model/prompts';
+import type { Problem } from '../core/model/trace';
 import type { EngineApi } from './engine';
 
 // Between the extension host and the process that checks prompt files. It is a process of its
@@ -25,6 +26,8 @@ export interface CheckRequest {
 
 export interface CheckResult {
   findings: PromptFinding[];
+  /** What could not be checked. */
+  problems: Problem[];
   /** Of the open files that are prompts. */
   views: PromptFileView[];
 }

@@ -1,8 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { toJsonSchema } from '@valibot/to-json-schema';
 import { expect, test } from 'vitest';
 import { PROMPT_RULES } from '../../src/core/rules/prompts';
-import { SETTINGS_SCHEMA } from '../../src/engine/settings-schema';
+import { jsonSchemaOfSettings } from '../../scripts/settings-json-schema';
 import { ctxprof } from '../support/cli';
 import { project, prose } from '../support/prompts';
 
@@ -62,10 +61,8 @@ test("a file's control characters do not reach the terminal", () => {
   expect(run(hostile, 'lint').stdout + run(hostile, 'budget').stdout).not.toContain('\u001b');
 });
 
-test('each rule has its section in the docs, and the JSON schema is up to date', () => {
+test('each rule has its section in the docs, and the JSON schema is as `npm run schema` writes it', () => {
   const sections = readFileSync('docs/prompts.md', 'utf8').match(/(?<=^### ).*/gm);
   expect(sections).toEqual(PROMPT_RULES.map(({ id }) => id));
-  expect(JSON.parse(readFileSync('media/ctxprof.schema.json', 'utf8'))).toEqual(
-    toJsonSchema(SETTINGS_SCHEMA),
-  );
+  expect(JSON.parse(readFileSync('media/ctxprof.schema.json', 'utf8'))).toEqual(jsonSchemaOfSettings());
 });

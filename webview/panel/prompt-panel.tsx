@@ -31,10 +31,11 @@ export function PromptPanel({ prompt }: { prompt: PromptBudget }): JSX.Element {
         </div>
         <Choices prompt={prompt} />
         {call && <Fill call={{ ...call, basis }} />}
-        <div class="muted small">{costWords(tokens, rates)}</div>
+        <div class="muted small">{tokens > 0 ? costWords(tokens, rates) : prompt.cacheNote}</div>
       </header>
       {error && <p role="alert">{error}</p>}
-      {call && tokens > 0 && <Budget call={call} />}
+      {/* Against a whole window, the stack would be too thin to see. */}
+      {call && tokens > 0 && <Budget call={{ ...call, windowTokens: null }} />}
       {call && tokens > 0 && <Order call={call} prompt={prompt} />}
       <Section title="Findings">
         {trace.findings.length > 0 ? (

@@ -15,7 +15,7 @@ export function lintLines({ findings, problems, fileCount }: LintResult): string
       : `${findings.length > 0 ? tally : 'No findings'} in ${plural(fileCount, 'prompt file')}.`;
   return [
     ...findings.flatMap(findingLines),
-    ...problems.map(({ file, message }) => plainText(`${file} was not read: ${message}`)),
+    ...problems.map(({ file, message }) => plainText(`Not checked: ${file || '.'}: ${message}`)),
     summary,
   ];
 }

@@ -14,6 +14,7 @@ export interface Located extends Span {
 export class Document {
   /** With plain line feeds, however it was saved. */
   readonly text: string;
+  private starts: number[] | undefined;
   private readonly known = new Map<string, unknown>();
 
   constructor(
@@ -50,8 +51,12 @@ export class Document {
   /** The line around an offset, without its line feed. */
   lineAt(offset: number): Located {
     const line = this.lineOf(offset);
-    const starts = this.lineStarts();
-    return this.at({ start: starts[line - 1] ?? 0, end: (starts[line] ?? this.text.length + 1) - 1 });
+    return this.at({ start: this.startOf(line), end: this.startOf(line + 1) - 1 });
+  }
+
+  /** A line after the last starts as if the text ended in a line feed. */
+  startOf(line: number): number {
+    return this.lineStarts()[line - 1] ?? this.text.length + 1;
   }
 
   /** From 1. */
@@ -67,21 +72,14 @@ export class Document {
   }
 
   private lineStarts(): number[] {
-    return this.remember('lines', () => [
-      0,
-      ...Array.from(this.text.matchAll(/\n/g), ({ index }) => index + 1),
-    ]);
+    return (this.starts ??= [0, ...Array.from(this.text.matchAll(/\n/g), ({ index }) => index + 1)]);
   }
 }
 
 export function rangeOf({ document, start, end }: Located): TextRange {
-  return {
-    file: document.file,
-    line: document.lineOf(start),
-    column: start - document.lineAt(start).start + 1,
-    endLine: document.lineOf(end),
-    endColumn: end - document.lineAt(end).start + 1,
-  };
+  const [line, endLine] = [document.lineOf(start), document.lineOf(end)];
+  const [column, endColumn] = [start - document.startOf(line) + 1, end - document.startOf(endLine) + 1];
+  return { file: document.file, line, column, endLine, endColumn };
 }
 
 /** Tells whether an offset lies in one of some sorted spans. It must be asked in rising order. */

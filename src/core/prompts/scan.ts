@@ -9,6 +9,8 @@ const FOREIGN_FOLDERS = new Set(['.git', 'node_modules', '.venv', 'site-packages
 /** Sample projects in tests are not where anyone starts an agent. */
 const SAMPLE_FOLDER = /^_*(?:fixtures?|testdata)_*$/;
 
+const MOST_GLOB_CHARS = 1000;
+
 interface IgnoreFile {
   folder: string;
   rules: Ignore;
@@ -78,7 +80,10 @@ export class Scan {
 
 /** Tests absolute paths against globs that start at `base`. */
 export function matcherAt(base: string, globs: string[]): (path: string) => boolean {
-  const isMatch = picomatch(globs.filter(Boolean), { dot: true });
+  const isMatch = picomatch(
+    globs.filter((glob) => glob.length > 0 && glob.length <= MOST_GLOB_CHARS),
+    { dot: true },
+  );
   const prefixLength = pathIn(base, '').length;
   return (path) => isWithin(base, path) && isMatch(path.slice(prefixLength));
 }

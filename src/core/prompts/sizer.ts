@@ -12,11 +12,15 @@ const sizes = new WeakMap<Passage | Tool, Map<string, number>>();
 
 /** Counts tokens for one model. Every total is a sum of whole numbers, so that screens agree. */
 export class Sizer {
+  private readonly key: string;
+
   constructor(
     readonly model: string,
     readonly basis: Basis = 'estimated',
     readonly count: Counter = (text) => Math.round(measureText(text)[traitsOf(model).vocabulary]),
-  ) {}
+  ) {
+    this.key = basis + model;
+  }
 
   /** Counts exactly where the model's tokenizer is public. Loading that takes too long for a rule. */
   static async exact(model: string): Promise<Sizer> {
@@ -48,9 +52,9 @@ export class Sizer {
 
   private remember(item: Passage | Tool, compute: () => number): number {
     const known = sizes.get(item) ?? new Map<string, number>();
-    const key = this.basis + this.model;
-    const tokens = known.get(key) ?? compute();
-    sizes.set(item, known.set(key, tokens));
+    const { key } = this;
+    let tokens = known.get(key);
+    if (tokens === undefined) sizes.set(item, known.set(key, (tokens = compute())));
     return tokens;
   }
 }

@@ -25,6 +25,8 @@ export interface WorkspaceOptions {
   settings: Settings;
   /** Imports and links may lead out of the repository. */
   isTrusted: boolean;
+  /** Without trust, they may not even leave `folder`. */
+  isConfined?: boolean;
   /** By the server's key. */
   measurements?: ReadonlyMap<string, Measurement>;
   /** The documents of an earlier look. Those that have not changed are not parsed again. */
@@ -89,7 +91,8 @@ export class Workspace {
   /** Whether a file of the project may bring in this one. */
   mayReach(from: string, target: string): boolean {
     if (this.options.isTrusted || !isWithin(this.root, from)) return true;
-    return isWithin(this.root, this.kindOf(target) ? this.realPath(target) : target);
+    const bound = this.options.isConfined && isWithin(this.folder, from) ? this.folder : this.root;
+    return isWithin(bound, this.kindOf(target) ? this.realPath(target) : target);
   }
 
   /** Undefined where there is no such file, or it may not or cannot be read. */

@@ -109,16 +109,21 @@ function promptMarks(prompts: Prompt[], document: Document, sizer: Sizer): Marks
     }
     if (tokens === 0 || (!isOwn && marks.tokens > 0)) continue;
     marks.tokens += tokens;
+    const isRequest = /\.jsonc?$/i.test(document.file) && passages.length > 0;
     const at = isOwn ? document.at({ start: prompt.start, end: prompt.start }) : topOf(document);
+    const toolTokens = sizer.tools(prompt.tools);
     marks.sizes = marks.sizes.concat(
-      sized(at, prompt.name, tokens, null, isOwn ? noteOn(prompt) : `included in ${prompt.name}`),
+      // A saved request is a trace too, and only that has its whole size, with the provider's framing.
+      isRequest
+        ? []
+        : sized(at, prompt.name, tokens, null, isOwn ? noteOn(prompt) : `included in ${prompt.name}`),
       sectionSizes(passages, tokens, sizer),
       prompt.tools.map((tool) =>
         sized(
           placeOf(tool),
           tool.name,
           sizer.tool(tool),
-          sizer.tool(tool) / sizer.tools(prompt.tools),
+          sizer.tool(tool) / toolTokens,
           tool.sent.defer_loading ? 'deferred' : '',
         ),
       ),

@@ -71,9 +71,10 @@ export function inputRatesOf(catalogue: Catalogue, model: string): InputRates | 
   return rates && { input: rates.input, cacheRead: rates.cacheRead };
 }
 
-function cacheNoteOf(subject: Load | Prompt, { stableTokens, sender }: Context, sizer: Sizer): string {
+function cacheNoteOf(subject: Load | Prompt, { stableTokens, items, sender }: Context, sizer: Sizer): string {
+  if ('client' in subject && items.length === 0) return `${sender} loads nothing from the files here.`;
   if ('client' in subject)
-    return `${sender} reads these files once, so they stay the same in every call of a session.`;
+    return 'These files hold no values that change between calls, so they do not break the cache.';
   const [slot] = changingSlots(subject);
   const end = slot
     ? `The stable prefix ends at line ${slot.document.lineOf(slot.start)}, at a value that changes ${PACE_WORDS[slot.pace]}.`

@@ -49,7 +49,10 @@ export function diskWith(unsaved: ReadonlyMap<string, string>): Disk {
   };
 }
 
-export interface OpenOptions extends Pick<WorkspaceOptions, 'isTrusted' | 'earlier' | 'measurements'> {
+export interface OpenOptions extends Pick<
+  WorkspaceOptions,
+  'isTrusted' | 'isConfined' | 'earlier' | 'measurements'
+> {
   editorSettings?: unknown;
   unsaved?: ReadonlyMap<string, string>;
   /** Overrules the settings. */

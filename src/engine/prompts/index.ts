@@ -124,7 +124,7 @@ function resultOf(survey: Survey, isJudged: (file: string) => boolean): LintResu
   const files = new Set([...clientDocuments, ...prompts.keys()].map(({ file }) => file));
   return {
     findings: runPromptRules(survey).filter(({ file }) => isJudged(file)),
-    problems: workspace.problems.filter(({ file }) => isJudged(file)),
+    problems: workspace.problems.filter(({ file }) => isJudged(file) || file === workspace.folder),
     fileCount: [...files].filter((file) => isJudged(file) && isWithin(workspace.root, file)).length,
     rules: PROMPT_RULES,
   };

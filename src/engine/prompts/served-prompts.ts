@@ -42,6 +42,7 @@ export class ServedPrompts {
     const workspace = await openWorkspace(folder, {
       editorSettings,
       isTrusted,
+      isConfined: true,
       unsaved,
       measurements,
       earlier: before?.workspace.documents,
@@ -60,7 +61,11 @@ export class ServedPrompts {
         return view ? [{ ...view, file }] : [];
       }),
     );
-    return { findings: forEditor(checked), views: views.flat() };
+    return {
+      findings: forEditor(checked),
+      problems: workspace.problems.filter(({ file }) => isWithin(workspace.folder, file)),
+      views: views.flat(),
+    };
   }
 
   async open(file: string): Promise<OpenedTrace> {

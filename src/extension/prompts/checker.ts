@@ -17,7 +17,7 @@ const FOREIGN_PATH = /\/(?:node_modules|\.git)\//;
 /** Has the open prompt files and their workspaces checked, one check at a time, and keeps the result. */
 export class PromptChecker implements vscode.Disposable {
   findings: PromptFinding[] = [];
-  /** Why the last check failed, as with a broken settings file. */
+  /** Why the last check failed or left something out, as with a broken settings file. */
   failure: string | undefined;
   readonly choices: PromptChoices = { startUp: {} };
   private views = new Map<string, PromptFileView>();
@@ -28,8 +28,11 @@ export class PromptChecker implements vscode.Disposable {
   private waiting: (() => void)[] = [];
   private watcher: vscode.Disposable | undefined;
   private readonly checked = new vscode.EventEmitter<void>();
+  private readonly redrawn = new vscode.EventEmitter<void>();
   private readonly subscriptions: vscode.Disposable;
   readonly onDidCheck = this.checked.event;
+  /** Not fired while no prompt is open, since the editor then asks every extension for its lenses again. */
+  readonly onDidChangeViews = this.redrawn.event;
 
   constructor(private readonly engine: EngineClient) {
     const { workspace, window } = vscode;
@@ -37,6 +40,7 @@ export class PromptChecker implements vscode.Disposable {
       (this.views.has(document.fileName) || isCandidate(document)) && this.schedule(delayMs);
     this.subscriptions = vscode.Disposable.from(
       this.checked,
+      this.redrawn,
       workspace.onDidOpenTextDocument(onDocument(0)),
       workspace.onDidCloseTextDocument(onDocument(TYPING_PAUSE_MS)),
       workspace.onDidChangeTextDocument(({ document }) => onDocument(TYPING_PAUSE_MS)(document)),
@@ -56,7 +60,8 @@ export class PromptChecker implements vscode.Disposable {
 
   /** Waits for a check of the text as it stands, so that no range is out of date. */
   async currentView(document: vscode.TextDocument): Promise<PromptFileView | undefined> {
-    if (!this.views.has(document.fileName) && !isCandidate(document)) return undefined;
+    // Other providers' hovers and fixes wait for ours, so a file that is no prompt gets its answer at once.
+    if (!this.views.has(document.fileName)) return undefined;
     await this.settled();
     return this.views.get(document.fileName);
   }
@@ -92,11 +97,14 @@ export class PromptChecker implements vscode.Disposable {
     if (this.isOutOfDate) return this.timer ? undefined : this.run();
     const done = results.flatMap((result) => (result.status === 'fulfilled' ? result.value : []));
     const failed = results.find((result) => result.status === 'rejected');
-    this.failure = failed && messageOf(failed.reason);
+    const [problem] = done.flatMap(({ problems }) => problems);
+    this.failure = failed ? messageOf(failed.reason) : problem && `${problem.file}: ${problem.message}`;
+    const hadViews = this.views.size > 0;
     this.findings = done.flatMap(({ findings }) => findings);
     this.views = new Map(done.flatMap(({ views }) => views).map((view) => [view.file, view]));
     for (const resolve of this.waiting.splice(0)) resolve();
     this.checked.fire();
+    if (hadViews || this.views.size > 0) this.redrawn.fire();
   }
 
   /** One for each folder in which a possible prompt is open. With none open, the process never starts. */

@@ -49,9 +49,9 @@ export function registerPromptStatus(checker: PromptChecker): vscode.Disposable 
   const update = (): void => {
     const view = checker.viewOf(vscode.window.activeTextEditor?.document.fileName ?? '');
     if (checker.failure !== undefined) {
-      item.text = '$(warning) Prompts not checked';
+      item.text = '$(warning) Prompts not all checked';
       item.tooltip = checker.failure;
-    } else if (view && view.sizes.length > 0) {
+    } else if (view?.sizes.some(({ share }) => share === null)) {
       item.text = `$(layers) ${formatTokens(view.tokens, view.basis)} tokens`;
       item.tooltip = `This file, ${view.basis} for ${view.model}. ${costWords(view.tokens, view.rates)}`;
     } else return item.hide();

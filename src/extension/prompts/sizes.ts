@@ -17,7 +17,7 @@ export function registerSizes(checker: PromptChecker): vscode.Disposable {
   const { languages } = vscode;
   return vscode.Disposable.from(
     languages.registerCodeLensProvider(ANY_FILE, {
-      onDidChangeCodeLenses: checker.onDidCheck,
+      onDidChangeCodeLenses: checker.onDidChangeViews,
       async provideCodeLenses(document) {
         const view = await checker.currentView(document);
         const wholes = view && showsSizes() ? view.sizes.filter(({ share }) => share === null) : [];
@@ -25,7 +25,7 @@ export function registerSizes(checker: PromptChecker): vscode.Disposable {
       },
     }),
     languages.registerInlayHintsProvider(ANY_FILE, {
-      onDidChangeInlayHints: checker.onDidCheck,
+      onDidChangeInlayHints: checker.onDidChangeViews,
       async provideInlayHints(document, range) {
         const view = showsSizes() ? await checker.currentView(document) : undefined;
         return view?.sizes
@@ -65,7 +65,7 @@ function serverLens(server: ServerView): vscode.CodeLens {
 }
 
 function hintOf(size: SizedRange, view: PromptFileView): vscode.InlayHint {
-  const words = [formatTokens(size.tokens, view.basis), formatShare(size.share ?? 1), size.note];
+  const words = [`${formatTokens(size.tokens, view.basis)} tokens`, formatShare(size.share ?? 1), size.note];
   const hint = new vscode.InlayHint(rangeOf(size).end, words.filter(Boolean).join(' · '));
   return Object.assign(hint, { paddingLeft: true, tooltip: sizeWords(size, view) });
 }

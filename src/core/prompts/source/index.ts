@@ -160,7 +160,13 @@ class PromptFinder {
   }
 
   private note(place: SyntaxNode, name: string, pieces: Piece[], leastChars: number): void {
-    if (charsIn(pieces) < leastChars || !passagesIn(pieces).some(({ text }) => /\s|[^\0-\x7f]/.test(text)))
+    // Its long part may come from another file, and a clock in it matters all the same.
+    const isStamped =
+      SYSTEM_KEY.test(name) && pieces.some((piece) => piece.kind === 'slot' && piece.isProven);
+    if (
+      (charsIn(pieces) < leastChars && !isStamped) ||
+      !passagesIn(pieces).some(({ text }) => /\s|[^\0-\x7f]/.test(text))
+    )
       return;
     this.found.push(promptAt(this.document.at(spanOfNode(place)), name, withRole(pieces, roleOf(name))));
   }

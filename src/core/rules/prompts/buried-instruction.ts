@@ -18,6 +18,10 @@ import {
 } from './rule';
 
 const MOST_PER_FILE = 3;
+/** Looking for a repeat is slow, and in a file with more capitals than this they stress nothing. */
+const MOST_TRIED_PER_FILE = 20;
+const REMEDY =
+  'If it gets ignored, restate it at the end. The risk is a heuristic: Liu et al. (2024) found the middle used less, and later studies disagree.';
 /** Such a rule means something else in another place. */
 const REFERRING = /\b(?:above|below|following|this|these|those|here|it|them|step)\b/i;
 
@@ -27,6 +31,13 @@ interface Context {
   sizer: Sizer;
   /** The files to judge in it, each with the offset up to which a rule can be added. Null where none can. */
   ends: Map<Document, number | null>;
+}
+
+/** Of one file, over all the contexts that hold it. */
+interface Tally {
+  /** The offsets of the deep rules that have been judged. */
+  tried: Set<number>;
+  foundCount: number;
 }
 
 export const buriedInstruction: PromptRule = {
@@ -54,55 +65,59 @@ export const buriedInstruction: PromptRule = {
         ends,
       };
     });
-    const counts = new Map<Document, Set<number>>();
+    const tallies = new Map<Document, Tally>();
     const { shortWindowTokens } = input.workspace.settings.position;
-    return [...started, ...rendered].flatMap((context) => judge(context, shortWindowTokens / 2, counts));
+    return [...started, ...rendered].flatMap((context) => judge(context, shortWindowTokens / 2, tallies));
   },
 };
 
-/** `marked` holds the offsets that have a finding already. */
-function judge(context: Context, edgeTokens: number, marked: Map<Document, Set<number>>): Draft[] {
-  const { passages, sizer } = context;
+function judge(context: Context, edgeTokens: number, tallies: Map<Document, Tally>): Draft[] {
+  const { passages, sizer, ends } = context;
   const totalTokens = sum(passages.map((passage) => sizer.passage(passage)));
   if (totalTokens <= 2 * edgeTokens) return [];
-  const whole = passages.map(({ text }) => text).join('');
-  const edgeChars = Math.round((whole.length * edgeTokens) / totalTokens);
-  const edges = `${whole.slice(0, edgeChars)}\n${whole.slice(-edgeChars)}`.toLowerCase();
+  let edges: string | undefined;
   const drafts: Draft[] = [];
   let passedTokens = 0;
   for (const passage of passages) {
-    const offsets = marked.get(passage.document) ?? new Set();
-    marked.set(passage.document, offsets);
-    for (const { at, quote } of context.ends.has(passage.document) && offsets.size < MOST_PER_FILE
-      ? rulesIn(passage)
-      : []) {
-      const fromStart =
-        passedTokens + (sizer.passage(passage) * (at.start - passage.start)) / (passage.end - passage.start);
-      const isDeep = Math.min(fromStart, totalTokens - fromStart) > edgeTokens;
+    const { document, start, end } = passage;
+    const tally = tallies.get(document) ?? { tried: new Set(), foundCount: 0 };
+    tallies.set(document, tally);
+    const isOpen = (): boolean => tally.foundCount < MOST_PER_FILE && tally.tried.size < MOST_TRIED_PER_FILE;
+    for (const { at, quote } of ends.has(document) && isOpen() ? rulesIn(passage) : []) {
+      const fromStart = passedTokens + (sizer.passage(passage) * (at.start - start)) / (end - start);
       if (
-        !isDeep ||
-        offsets.size >= MOST_PER_FILE ||
-        offsets.has(at.start) ||
-        findRestatement(termsOf(quote), edges) >= 0
+        Math.min(fromStart, totalTokens - fromStart) <= edgeTokens ||
+        !isOpen() ||
+        tally.tried.has(at.start)
       )
         continue;
-      offsets.add(at.start);
+      tally.tried.add(at.start);
+      edges ??= edgesOf(passages, edgeTokens / totalTokens);
+      if (findRestatement(termsOf(quote), edges) >= 0) continue;
+      tally.foundCount++;
+      const fixes =
+        passage.branch === TOP_BRANCH ? fixesFor(at, quote, ends.get(document) ?? null, passage) : [];
+      const place = `${about(fromStart)} from the start and ${about(totalTokens - fromStart)} from the end of ${context.name}`;
+      const title = `Rule in the middle: “${preview(quote, 60)}”`;
       drafts.push({
         at,
         severity: 'info',
-        title: `Rule in the middle: “${preview(quote, 60)}”`,
-        message: `This rule lies ${about(fromStart)} from the start and ${about(totalTokens - fromStart)} from the end of ${context.name}.`,
-        remedy:
-          'If it gets ignored, restate it at the end. The risk is a heuristic: Liu et al. (2024) found the middle used less, and later studies disagree.',
-        fixes:
-          passage.branch === TOP_BRANCH
-            ? fixesFor(at, quote, context.ends.get(passage.document) ?? null, passage)
-            : [],
+        title,
+        message: `This rule lies ${place}.`,
+        remedy: REMEDY,
+        fixes,
       });
     }
     passedTokens += sizer.passage(passage);
   }
   return drafts;
+}
+
+/** A share of the text at each end, in lower case. */
+function edgesOf(passages: Passage[], share: number): string {
+  const whole = passages.map(({ text }) => text).join('');
+  const chars = Math.round(whole.length * share);
+  return `${whole.slice(0, chars)}\n${whole.slice(-chars)}`.toLowerCase();
 }
 
 function rulesIn(passage: Passage): { at: Located; quote: string }[] {

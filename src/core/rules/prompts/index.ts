@@ -60,9 +60,20 @@ export function runPromptRules(survey: Survey): PromptFinding[] {
   return PROMPT_RULES.flatMap((rule) => {
     const chosen = settings.rules[rule.id];
     if (chosen === 'off') return [];
-    const drafts = rule.check(input).filter(({ at }) => isOurs(at) && !isSilenced(rule.id, at));
+    const drafts = checkSafely(rule, input).filter(({ at }) => isOurs(at) && !isSilenced(rule.id, at));
     return capped(distinct(drafts)).map((draft) => findingOf(rule, draft, chosen));
   }).sort((a, b) => (a.file === b.file ? a.line - b.line || a.column - b.column : a.file < b.file ? -1 : 1));
+}
+
+/** One rule's failure is reported, and costs no other finding. */
+function checkSafely(rule: PromptRule, input: RuleInput): Draft[] {
+  try {
+    return rule.check(input);
+  } catch (error) {
+    const { problems, folder } = input.workspace;
+    problems.push({ file: folder, line: 1, message: `the rule ${rule.id} stopped with ${String(error)}` });
+    return [];
+  }
 }
 
 function inputOf(survey: Survey): RuleInput {

@@ -37,6 +37,7 @@ describe('volatile-prefix', () => {
       `const at = () => new Date().toISOString();\nconst makePrompt = () => [at(), \`${SOME}\`].join('');`,
       WARNING,
     ],
+    ['a.js', 'const ask = () => send({ system: `At ${Date.now()} ${IMPORTED}` });', INFO],
     ['a.js', `function log() { return \`At \${Date.now()}\n${SOME}\`; } // system`, ''],
     [
       'a.py',
