@@ -17,32 +17,25 @@ const log = Array.from({ length: 12 }, (_, turn) => ({
 let editor;
 
 beforeAll(async () => {
-  const request = JSON.stringify(log[0].request, null, 2);
+  const request = JSON.stringify([claude(0).request, claude(1, { system: `Be brief.\n${RULES_TEXT}` }).request], null, 2);
   editor = await startEditor({ files: { 'requests.jsonl': log, 'request.json': request } });
 });
 afterAll(() => editor?.close());
 
-test('a request in a JSON file gets an inline diagnostic, with no view open', async () => {
+test('requests in a JSON file get an inline diagnostic at the block that breaks the cache', async () => {
   await editor.open('request.json');
   await editor.command('View: Focus Problems');
-  const row = editor.page.locator('.markers-panel .monaco-list-row', { hasText: '2026-10-05 09:00:07' });
+  const row = editor.page.locator('.markers-panel .monaco-list-row', { hasText: 'The cache broke at call 2' });
   await row.click();
   await editor.page.locator('.monaco-editor .squiggly-warning').first().waitFor();
   const line = Number(/Ln (\d+)/.exec(await row.innerText())[1]);
-  expect(
-    editor
-      .read('request.json')
-      .split('\n')
-      .slice(line - 1, line + 2)
-      .join(),
-  ).toContain('The current time');
+  expect(editor.read('request.json').split('\n')[line - 1]).toContain('Be brief.');
   await editor.screenshot('cache-diagnostic');
   await editor.command('View: Toggle Panel Visibility');
 });
 
 test("the panel counts down to expiry, and its break's marker leads to the diff", async () => {
   await editor.open('requests.jsonl');
-  await editor.page.locator('.activitybar a[aria-label^="Context Profiler"]').click();
   const panel = await editor.panel();
   await panel.locator('.expiry-note', { hasText: /The cache expire[sd]/ }).waitFor();
   expect(await panel.locator('.cache-line .cache-marker').count()).toBe(2);

@@ -84,7 +84,7 @@ function excerpt({ pieces }: DiffSide): string {
   );
 }
 
-export function cacheLines(summary: CacheSummary, { cache: { expiry } }: CallView): string[] {
+export function cacheLines(summary: CacheSummary, { callCount, cache: { expiry } }: CallView): string[] {
   const { basis, costUsd, noCacheCostUsd, perfectCostUsd, losses, limits } = summary;
   const costs = `${formatUsd(costUsd, basis ?? 'estimated')}, against ${estimatedUsd(noCacheCostUsd)} with no cache and ${estimatedUsd(perfectCostUsd)} with a perfect one.`;
   const rows = losses.map(({ cause, breaks, lostTokens, extraCostUsd, largestAt }) => {
@@ -96,7 +96,7 @@ export function cacheLines(summary: CacheSummary, { cache: { expiry } }: CallVie
   return [
     ...heading('CACHE'),
     ...(costUsd === null ? [] : wrap(`The run cost ${costs}`, '  ')),
-    ...(rows.length > 0 || !basis ? rows : ['  The cache never broke.']),
+    ...(rows.length > 0 || !basis || callCount < 2 ? rows : ['  The cache never broke.']),
     ...(next ? wrap(`${next.when} ${next.cost}`, '  ') : []),
     ...limits.flatMap((limit) => wrap(limit, '  ').map(colors.dim)),
   ];

@@ -27,6 +27,8 @@ export interface StatedMiss {
   /** Null where the provider's words name no cause. */
   cause: BreakCause | null;
   words: string;
+  /** The provider no longer knew the call before. */
+  isForgotten?: boolean;
 }
 
 export interface CacheBreak {

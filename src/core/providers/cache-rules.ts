@@ -172,11 +172,15 @@ export function lifetimeOf({ lifetimes }: CacheRules, ttl: string | null): Lifet
   return lifetimes.find((lifetime) => lifetime.ttl === spelled) ?? lifetimes[0];
 }
 
+export function isDefaultSetting(name: string, value: string | undefined): boolean {
+  return value === DEFAULT_VALUES[name];
+}
+
 /** A parameter as the cache sees it. Undefined where it is absent or at its default. */
 export function settingInForce(
   settings: Record<string, string> | undefined,
   name: string,
 ): string | undefined {
   const value = settings?.[name];
-  return value === DEFAULT_VALUES[name] ? undefined : value;
+  return isDefaultSetting(name, value) ? undefined : value;
 }

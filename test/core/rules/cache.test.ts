@@ -91,18 +91,9 @@ test('cache-volatile-prefix: an id that differs between conversations, and not o
   expect(await rulesOf(opening(['You drive.', 'You pack.', 'You print.']))).toEqual([]);
 });
 
-test('cache-volatile-prefix: in a single request, only a value that is labelled as current, ahead of a marker', async () => {
-  const request = (...system) => claude(0, { ...SHARED, system: system.flat() }).request;
-  const now = { type: 'text', text: 'The current time is 2026-10-05 09:00:07.' };
-  const saved = JSON.stringify(request(now, marked(RULES_TEXT)), null, 2);
+test('in a saved list of requests, a finding stands at the block that differs', async () => {
+  const lines = [claude(0), claude(1, { system: `Be brief.\n${RULES_TEXT}` })];
+  const saved = JSON.stringify(lines.map(({ request }) => request), null, 2);
   const [finding] = await findingsOf(saved);
-  expect(finding.rule).toBe('cache-volatile-prefix');
-  expect(
-    saved
-      .split('\n')
-      .slice(finding.line - 1, finding.line + 2)
-      .join(),
-  ).toContain(now.text);
-  expect(await rulesOf([request(marked(RULES_TEXT), now)])).toEqual([]);
-  expect(await rulesOf([request(marked(`Write dates like 2026-10-05 09:00.\n${RULES_TEXT}`))])).toEqual([]);
+  expect(saved.split('\n')[finding.line - 1]).toContain('"system": "Be brief.');
 });

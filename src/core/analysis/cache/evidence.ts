@@ -28,7 +28,7 @@ function historyStart({ before }: Scene): number {
 }
 
 const forgotten: Suspect = ({ before, facts, idleMs }) => {
-  if (facts.call.statedMiss?.words !== 'previous_message_not_found' || !before.lifetime) return undefined;
+  if (!facts.call.statedMiss?.isForgotten || !before.lifetime) return undefined;
   if (idleMs !== null && idleMs < before.lifetime.ms * NEARLY_EXPIRED_SHARE) return undefined;
   const pause = idleMs === null ? '' : ` after a pause of ${formatDuration(idleMs)}`;
   return inferred(

@@ -49,5 +49,6 @@ export function readAnthropicUsage(value: unknown): Pick<Call, 'usage' | 'charge
 
 export function readStatedMiss(response: JsonObject): StatedMiss | undefined {
   const words = asString(asObject(asObject(response.diagnostics).cache_miss_reason).type);
-  return words ? { cause: STATED_CAUSES.get(words) ?? null, words } : undefined;
+  const isForgotten = words === 'previous_message_not_found';
+  return words ? { cause: STATED_CAUSES.get(words) ?? null, words, isForgotten } : undefined;
 }

@@ -4,6 +4,7 @@ import { formatTokens } from '../../model/display';
 import type { Finding, RemedyKind } from '../../model/finding';
 import { LAYER_WORDS } from '../../model/layers';
 import type { Settings } from '../../model/settings';
+import { isDefaultSetting } from '../../providers/cache-rules';
 import { plainModelName } from '../../providers/models';
 import type { PackedCall, PackedThread, PackedTrace } from './packed-trace';
 
@@ -106,12 +107,13 @@ export class Redactor {
       },
       statedMiss: statedMiss && {
         cause: statedMiss.cause,
+        isForgotten: statedMiss.isForgotten,
         words: CAUSE_NAMES[statedMiss.cause ?? 'unknown'],
       },
       settings:
         settings &&
         Object.fromEntries(
-          Object.entries(settings).map(([key, json]) => [this.name(key), this.setting(json)]),
+          Object.entries(settings).map(([key, json]) => [this.name(key), isDefaultSetting(key, json) ? json : this.setting(json)]),
         ),
       clientVersion: call.clientVersion && this.name(call.clientVersion),
     } satisfies EveryField<PackedCall>;
