@@ -17,7 +17,11 @@ const log = Array.from({ length: 12 }, (_, turn) => ({
 let editor;
 
 beforeAll(async () => {
-  const request = JSON.stringify([claude(0).request, claude(1, { system: `Be brief.\n${RULES_TEXT}` }).request], null, 2);
+  const request = JSON.stringify(
+    [claude(0).request, claude(1, { system: `Be brief.\n${RULES_TEXT}` }).request],
+    null,
+    2,
+  );
   editor = await startEditor({ files: { 'requests.jsonl': log, 'request.json': request } });
 });
 afterAll(() => editor?.close());
@@ -25,7 +29,9 @@ afterAll(() => editor?.close());
 test('requests in a JSON file get an inline diagnostic at the block that breaks the cache', async () => {
   await editor.open('request.json');
   await editor.command('View: Focus Problems');
-  const row = editor.page.locator('.markers-panel .monaco-list-row', { hasText: 'The cache broke at call 2' });
+  const row = editor.page.locator('.markers-panel .monaco-list-row', {
+    hasText: 'The cache broke at call 2',
+  });
   await row.click();
   await editor.page.locator('.monaco-editor .squiggly-warning').first().waitFor();
   const line = Number(/Ln (\d+)/.exec(await row.innerText())[1]);
@@ -62,7 +68,7 @@ test("a break's marker on the map leads to its diff", async () => {
 test('in a narrow, light window the tab needs no sideways scrolling', async () => {
   const inspector = await editor.inspector();
   await inspector.getByRole('button', { name: 'Next break' }).click();
-  editor.configure({ 'workbench.colorTheme': 'Default Light Modern' });
+  await editor.useTheme('Light Modern');
   await editor.page.setViewportSize({ width: 860, height: 1300 });
   await inspector.locator('body.vscode-light').getByText('A timestamp').first().waitFor();
   expect(await inspector.locator('.tab-body').evaluate((body) => body.scrollWidth - body.clientWidth)).toBe(

@@ -24,7 +24,7 @@ export function Header({ call }: { call: CallView | undefined }): JSX.Element {
         </span>
         {cacheHitRate !== null && (
           <span title="Tokens read from cache over all input tokens, for the whole run">
-            cache {formatShare(cacheHitRate)}
+            cache {formatShare(cacheHitRate, basis === 'billed' ? basis : 'estimated')}
           </span>
         )}
       </div>

@@ -1,4 +1,4 @@
-import type { JSX } from 'preact';
+import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { CAUSE_NAMES, CERTAINTY_WORDS } from '../../src/core/model/cache';
 import { describeExpiry } from '../../src/core/model/cache-expiry';
@@ -13,14 +13,15 @@ type Break = NonNullable<CallView['cacheBreak']>;
 
 const TICK_MS = 1000;
 
-/** Under the window: how far the cache was read, what was written to it, its markers, and where it broke. */
-export function CacheLine({
-  call,
-  isInCacheTab = false,
-}: {
+interface Props {
   call: CallView;
   isInCacheTab?: boolean;
-}): JSX.Element {
+  /** Further notes on the break. */
+  children?: ComponentChildren;
+}
+
+/** Under the window: how far the cache was read, what was written to it, its markers, and where it broke. */
+export function CacheLine({ call, isInCacheTab = false, children }: Props): JSX.Element {
   const { inputTokens, cacheReadTokens, cacheWriteTokens, cacheBreak, cache } = call;
   const send = useSend();
   const { basis, markers, expiry } = cache;
@@ -89,6 +90,7 @@ export function CacheLine({
       </div>
       <ul class="notes">
         {cacheBreak && <BreakNote cacheBreak={cacheBreak} onInspect={onInspect} />}
+        {children}
         {expiry && <ExpiryNote expiry={expiry} />}
       </ul>
     </>

@@ -47,7 +47,7 @@ function totalsLine({ totals }: TraceView): string {
     `${formatTokens(totals.inputTokens, basis)} tokens in`,
     `${formatTokens(totals.outputTokens, basis)} out`,
     formatUsd(totals.costUsd, basis),
-    `${cacheHitRate === null ? 'unknown share' : formatShare(cacheHitRate)} read from cache`,
+    `${cacheHitRate === null ? 'unknown share' : formatShare(cacheHitRate, basis === 'billed' ? basis : 'estimated')} read from cache`,
   ].join(' · ');
 }
 

@@ -147,11 +147,13 @@ const CAUSE_REMEDIES: Record<BreakCause, string> = {
   unknown: 'Log the whole requests, or turn on the provider’s cache diagnostics, to see what differs.',
 };
 
-const MOVE_IT = 'Move it into a message after the last cache marker, so that the prefix stays the same.';
-const SERIALISE = 'Serialise it the same way each time: sorted keys, a fixed order and fixed spacing.';
+const moveOut = (what: string): string =>
+  `Send the ${what} in a message after the last cache marker, so that the prefix stays the same.`;
+const SERIALISE =
+  'Serialise the request the same way each time: sorted keys, a fixed order and fixed spacing.';
 const CHANGE_REMEDIES: Partial<Record<ChangeKind | TextChangeKind, string>> = {
-  timestamp: MOVE_IT,
-  id: MOVE_IT,
+  timestamp: moveOut('time'),
+  id: moveOut('id'),
   'key-order': SERIALISE,
   'line-order': SERIALISE,
   spacing: SERIALISE,
@@ -160,8 +162,12 @@ const CHANGE_REMEDIES: Partial<Record<ChangeKind | TextChangeKind, string>> = {
     'A sliding window misses on every call. Let the history grow, then drop a large part at once.',
 };
 
+/** The agent changed the request's content, and not through a step of its own such as a compaction. */
+export function isEdit(cause: BreakCause): boolean {
+  return cause === 'tools-changed' || cause === 'system-changed' || cause === 'history-edited';
+}
+
 /** The remedy for the kind of change, where that change is the cause and has one of its own. */
 export function remedyOf(cause: BreakCause, change?: ChangeKind | TextChangeKind): string {
-  const isEdit = cause === 'tools-changed' || cause === 'system-changed' || cause === 'history-edited';
-  return (isEdit && change && CHANGE_REMEDIES[change]) || CAUSE_REMEDIES[cause];
+  return (isEdit(cause) && change && CHANGE_REMEDIES[change]) || CAUSE_REMEDIES[cause];
 }

@@ -21,10 +21,10 @@ export function formatUsd(usd: number | null, basis: Basis = 'billed'): string {
   return `${basis === 'estimated' ? '≈' : ''}$${usd.toFixed(2)}`;
 }
 
-export function formatShare(share: number): string {
+export function formatShare(share: number, basis: Basis = 'billed'): string {
   if (share > 0 && share < 0.005) return '<1%';
   if (share < 1 && share >= 0.995) return '>99%';
-  return `${Math.round(share * 100)}%`;
+  return `${basis === 'estimated' ? '≈' : ''}${Math.round(share * 100)}%`;
 }
 
 export function formatDuration(ms: number): string {

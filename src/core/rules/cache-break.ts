@@ -2,7 +2,14 @@ import { differenceAt } from '../analysis/cache/breaks';
 import { lossesOf } from '../analysis/cache/summary';
 import { describeTextChange, textChangeOf } from '../analysis/cache/text-change';
 import type { Analysis, CallFacts, ThreadFacts } from '../analysis/facts';
-import { CAUSE_NAMES, remedyOf, type BreakCause, type CacheBreak, type CacheLoss } from '../model/cache';
+import {
+  CAUSE_NAMES,
+  isEdit,
+  remedyOf,
+  type BreakCause,
+  type CacheBreak,
+  type CacheLoss,
+} from '../model/cache';
 import type { Place } from '../model/block';
 import { formatTokens } from '../model/display';
 import { callName } from './evidence';
@@ -32,7 +39,7 @@ async function describe(loss: CacheLoss, { threads }: Analysis, textsOf: ReadTex
   const thread = threads[at.thread] as ThreadFacts;
   const facts = thread.calls[at.call] as CallFacts;
   const largest = facts.cacheBreak as CacheBreak;
-  const difference = cause === 'unknown' ? null : differenceAt(thread.calls, facts);
+  const difference = isEdit(cause) ? differenceAt(thread.calls, facts) : null;
   const textChange = difference && (await textChangeOf(difference, textsOf));
   const total = formatTokens(lostTokens, largest.basis);
   const call = callName(thread, at.call);

@@ -24,9 +24,9 @@ export const cacheLateMarker: Rule = {
     const { file, line } = varying?.source ?? facts.call.source;
     return [
       {
-        severity: 'warning',
+        severity: late.length > 1 ? 'warning' : 'info',
         title: `No marker ends the shared prefix: ${formatTokens(tokens, 'estimated')} tokens paid again`,
-        message: `${plural(late.length, 'conversation')} began with the same ${formatTokens(first.shared.tokens, 'estimated')} tokens as an earlier one, and did not read them. The cache stores a prefix only at a marker, and the next marker comes after ${varying ? `“${varying.label}”` : 'text'}, which varies.`,
+        message: `${plural(late.length, 'conversation')} began with the same ${formatTokens(first.shared.tokens, 'estimated')} tokens as an earlier one, and did not read them. The cache stores a prefix only at a marker, and the next marker comes after ${varying ? `“${varying.label}”` : 'text'}, which differs between them.`,
         remedy:
           'Put a cache marker on the last block that all the conversations share, usually the system prompt.',
         file,

@@ -43,7 +43,8 @@ export const cacheTooShort: Rule = {
       short.length > 1 ? ` The same holds for ${plural(short.length - 1, 'other conversation')}.` : '';
     return [
       {
-        severity: isSure ? 'warning' : 'info',
+        // Where the whole window is under the minimum, no marker would help and little is at stake.
+        severity: isSure && facts.inputTokens >= leastTokens ? 'warning' : 'info',
         title: `The marked prefix ${isSure ? 'is' : 'may be'} too short to cache`,
         message: `The last cache marker ends a prefix of ${formatTokens(tokens, 'estimated')} tokens, and ${call.model} caches nothing under ${leastTokens}.${others}`,
         remedy:

@@ -8,7 +8,6 @@ import { useQuery, useSend, useTrace } from '../../host';
 import { LinkButton, Section } from '../../parts/basics';
 import { CacheLine } from '../../parts/cache-line';
 import './cache.css';
-import { HitRates } from './hit-rates';
 import { RequestDiff } from './request-diff';
 import { RunEconomy } from './run-economy';
 
@@ -22,7 +21,6 @@ export function CacheTab(): JSX.Element {
       <div class="cache-column">
         {error && <p role="alert">{error}</p>}
         {call && <SelectedCall call={call} breaks={overview?.breaks ?? []} />}
-        {overview && <HitRates overview={overview} />}
       </div>
       {overview && <RunEconomy overview={overview} />}
     </div>
@@ -34,16 +32,18 @@ function SelectedCall({ call, breaks }: { call: CallView; breaks: CacheOverview[
   const { value: diff, error } = useQuery('cacheDiff', cacheBreak?.change ? { at } : null);
   // The last answer stays while the next is on its way, and may be of another call.
   const ownDiff = diff?.after.call === at.call ? diff : null;
-  const hitRate = cache.basis && inputTokens > 0 && ` · ${formatShare(cacheReadTokens / inputTokens)} read`;
+  const hitRate =
+    cache.basis && inputTokens > 0 && ` · ${formatShare(cacheReadTokens / inputTokens, cache.basis)} read`;
   return (
     <Section title={`Call ${at.call + 1}${hitRate || ''}`} aside={<BreakLinks breaks={breaks} />}>
-      <CacheLine call={call} isInCacheTab />
-      {cacheBreak && (
-        <p class="cache-remedy">
-          <Icon name="lightbulb" />
-          <span>{remedyOf(cacheBreak.cause, ownDiff?.kind)}</span>
-        </p>
-      )}
+      <CacheLine call={call} isInCacheTab>
+        {cacheBreak && (
+          <li class="cache-remedy">
+            <Icon name="lightbulb" />
+            <span>{remedyOf(cacheBreak.cause, ownDiff?.kind)}</span>
+          </li>
+        )}
+      </CacheLine>
       {!cacheBreak && cache.basis && at.call > 0 && (
         <p class="muted cache-quiet">The cache did not break at this call.</p>
       )}

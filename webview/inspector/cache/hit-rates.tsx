@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { CacheOverview } from '../../../src/core/model/cache-views';
-import { formatShare, plural } from '../../../src/core/model/display';
+import { formatShare } from '../../../src/core/model/display';
 import { useSend, useTrace } from '../../host';
 import { percent, Section } from '../../parts/basics';
 
@@ -25,7 +25,7 @@ export function HitRates({
         <span class="swatch hit" /> read
       </span>
       <span>
-        <span class="swatch missed" /> missed at {plural(breaks.length, 'break')}
+        <span class="swatch missed" /> break
       </span>
     </span>
   );

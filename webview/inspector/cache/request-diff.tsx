@@ -33,7 +33,7 @@ function Side({ side, Changed }: { side: DiffSide; Changed: 'del' | 'ins' }): JS
     <div>
       <div class="diff-head muted small">
         <span>Call {side.call + 1}</span>
-        <SourceLink place={side} />
+        <SourceLink place={side}>Source, line {side.line}</SourceLink>
       </div>
       {side.pieces ? (
         <pre>

@@ -5,6 +5,7 @@ import { formatShare, formatTokens, formatUsd } from '../../../src/core/model/di
 import { useSend, useTrace } from '../../host';
 import { LinkButton, percent, Section } from '../../parts/basics';
 import { Table, type Column } from '../tabs/table';
+import { HitRates } from './hit-rates';
 
 /** The run's cost between its two bounds, and what the breaks of each cause cost. */
 export function RunEconomy({ overview }: { overview: CacheOverview }): JSX.Element {
@@ -14,7 +15,7 @@ export function RunEconomy({ overview }: { overview: CacheOverview }): JSX.Eleme
     <div class="cache-column">
       <Section
         title="Whole run"
-        aside={cacheHitRate !== null && `${formatShare(cacheHitRate)} read from cache`}
+        aside={cacheHitRate !== null && `${formatShare(cacheHitRate, basis ?? 'estimated')} read from cache`}
       >
         <Costs overview={overview} />
       </Section>
@@ -23,6 +24,7 @@ export function RunEconomy({ overview }: { overview: CacheOverview }): JSX.Eleme
       ) : (
         basis && <p class="muted">The cache never broke.</p>
       )}
+      <HitRates overview={overview} />
       {limits.map((limit) => (
         <p key={limit} class="muted small">
           {limit}

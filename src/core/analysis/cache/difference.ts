@@ -175,7 +175,9 @@ export function describeDifference({ kind, level, before, after, value }: Differ
     'tool-removed': `The tool ${name} was removed.`,
     'tool-edited': `The definition of the tool ${name} changed.`,
     'block-edited':
-      level === 'system' ? 'The text of the system prompt changed.' : `The block ${name} was edited.`,
+      level === 'system'
+        ? 'The system prompt differs from that of the call before.'
+        : `The block ${name} was edited.`,
     'block-cleared': `The block ${name} was cleared.`,
     'block-inserted': `The block ${name} was inserted into ${where}.`,
     'block-removed': `The block ${name} was removed from ${where}.`,

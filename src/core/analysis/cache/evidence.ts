@@ -138,8 +138,7 @@ export const CIRCUMSTANTIAL: Suspect[] = [
 
 /** Says what was ruled out, and what could not be. */
 export function unexplained(scene: Scene): Explanation {
-  const { before, facts, idleMs, difference } = scene;
-  const rules = cacheRulesOf(facts.call.model);
+  const { before, idleMs, difference } = scene;
   const seen = difference
     ? `The first recorded change is at ${formatTokens(difference.tokenOffset, 'estimated')}, too late to explain it.`
     : hasBothRequests(scene)
@@ -151,6 +150,14 @@ export function unexplained(scene: Scene): Explanation {
       : before.lifetime
         ? `It came ${formatDuration(idleMs)} later, within the cache's lifetime.`
         : `It came ${formatDuration(idleMs)} later, and this model's cache has no known lifetime.`;
-  const luck = rules && !rules.isOptIn ? ' This provider does not promise a hit.' : '';
-  return inferred('unknown', `${seen} ${clock}${luck}`);
+  return inferred('unknown', `${seen} ${clock} ${hintAt(scene)}`.trim());
+}
+
+function hintAt(scene: Scene): string {
+  const rules = cacheRulesOf(scene.facts.call.model);
+  if (rules && !rules.isOptIn) return 'This provider does not promise a hit.';
+  const isRebuilt = scene.readTokens === 0 && !hasBothRequests(scene) && eventOf(scene, 'prompt');
+  return isRebuilt
+    ? 'A full miss at a new prompt would fit new tools or a new system prompt, as after a restart.'
+    : '';
 }
