@@ -121,6 +121,13 @@ describe('a request', () => {
     expect(result.basis).toBe('estimated');
   });
 
+  it('stays an estimate where an MCP server adds tools', async () => {
+    const { result } = await run(ANALYZE, {
+      request: { ...REQUEST, mcp_servers: [{ type: 'url', name: 'stock' }] },
+    });
+    expect(result.basis).toBe('estimated');
+  });
+
   it('names the beta that its context management needs', async () => {
     await run(ANALYZE, { request: { ...REQUEST, context_management: { edits: [] } } });
     expect(mock.requests.at(-1).headers['anthropic-beta']).toContain('context-management-2025-06-27');

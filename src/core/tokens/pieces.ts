@@ -41,7 +41,8 @@ function kindIn(state: number): number {
 }
 
 function stateAfter(state: number, byte: number): number {
-  const [before, kind] = [kindIn(state), kindOf(byte)];
+  const before = kindIn(state);
+  const kind = kindOf(byte);
   if (kind === Kind.digit) return before === kind && state < LAST_STATE ? state + 1 : State.digit;
   if (kind === Kind.ideograph) return State.ideographs;
   if (kind === Kind.letter) return before === kind ? state : State.word + Number(state === State.apostrophe);
@@ -53,7 +54,9 @@ function stateAfter(state: number, byte: number): number {
 /** From the top: the context of the piece so far (8 bits), what the hash adds (12), the next state, a cut. */
 function stepOf(state: number, byte: number): number {
   if (byte >= 0x80 && byte < 0xc0) return ((byte + 1) << 12) | (state << 8);
-  const [before, kind, next] = [kindIn(state), kindOf(byte), stateAfter(state, byte)];
+  const before = kindIn(state);
+  const kind = kindOf(byte);
+  const next = stateAfter(state, byte);
   const gapContext = FIRST_GAP_CONTEXT + (state < State.space ? state : Kind.letter) * 5 + kind;
   const context = before === Kind.gap ? gapContext : Number(state === State.contraction);
   // One space between two words joins the second and leaves its hash alone, which saves a look-up.

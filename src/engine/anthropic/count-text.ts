@@ -7,7 +7,7 @@ import { CountFailure, orEstimate } from './failures';
 
 /** Line ends are taken as line feeds, as for prompt files, so that a text has one count however it was saved. */
 function withLineFeeds(text: string): string {
-  return text.replaceAll('\r\n', '\n');
+  return text.replace(/\r\n?/g, '\n');
 }
 
 export async function countOffline(text: string, model: string): Promise<CountResult> {

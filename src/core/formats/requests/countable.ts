@@ -24,7 +24,9 @@ export function textBody(text: string, model: string): JsonObject {
 export function countPlan(request: JsonObject, model: string): CountPlan {
   const sentTools = asObjects(request.tools);
   const tools = sentTools.filter(({ type }) => COUNTED_TOOL_TYPES.test(asString(type)));
-  const leftOut = { serverTools: sentTools.length - tools.length, linkedMedia: 0 };
+  // An MCP server's tools reach the model whether or not `tools` names them.
+  const serverTools = Math.max(sentTools.length - tools.length, asObjects(request.mcp_servers).length);
+  const leftOut = { serverTools, linkedMedia: 0 };
   const messages = asObjects(request.messages).map((message) => withoutLinkedMedia(message, leftOut));
   const given = (...keys: string[]): JsonObject =>
     Object.fromEntries(keys.flatMap((key) => ((request[key] ?? null) === null ? [] : [[key, request[key]]])));
