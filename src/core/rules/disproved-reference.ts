@@ -85,7 +85,7 @@ function isRemembered({ by }: Disproof, { callIndex }: Action): boolean {
 
 function missingIn(action: Action): Disproof | undefined {
   const { text, isError } = action.result.block;
-  // A file or a search result may quote any error.
+  // A file or a search result may quote any error. A command in a pipe can fail and still end well.
   if (
     !text ||
     (!isError && action.effect !== 'run' && action.request.block.command === undefined) ||

@@ -175,6 +175,11 @@ describe('the cache', () => {
     expect((await buildReplayView(expired, { stablePrefix: true })).savedUsd).toBeCloseTo(0, 9);
   });
 
+  test('a provider that promises no hits keeps those of the real run', async () => {
+    const { after } = await buildReplayView(threeSteps, { model: 'gemini-4-neon' });
+    expect(after).toMatchObject({ cacheReadTokens: 13_100 + 23_200 + 3000, cacheWriteTokens: 0 });
+  });
+
   test('another model has its own prices and its own minimum', async () => {
     // Haiku 4.5 caches nothing under 4,096 tokens, so the first call is plain input.
     const costUsd = (3000 * 1 + 36_300 * 0.1 + 33_300 * 1.25 + 400 * 5) / 1e6;

@@ -5,7 +5,7 @@ import { definitionsOf } from '../tool-use';
 import { Clearer } from './clearer';
 import { ReplayedCache, type Prediction, type Sent } from './replayed-cache';
 import { ReplayedWindow, type Piece, type Sizing } from './replayed-window';
-import { isListed, sizingOf, type Plan } from './sizing';
+import { isDeferred, sizingOf, type Plan } from './sizing';
 
 /** One request of a replay, made in place of a real call or beside it. */
 export interface Request extends Sent {
@@ -39,9 +39,8 @@ export class Agent {
     this.window = new ReplayedWindow(this.sizing);
     this.cache = new ReplayedCache(this.window, plan.policy, thread.calls);
     this.clearer = clear && new Clearer(this.window, clear);
-    for (const { block, tokens } of deferTools ? definitionsOf(thread) : [])
-      if (isListed(deferTools, block.toolName ?? '', plan.calledTools))
-        this.deferredTokens.set(block.toolName ?? '', tokens);
+    for (const carried of deferTools ? definitionsOf(thread) : [])
+      if (isDeferred(plan, carried)) this.deferredTokens.set(carried.block.toolName ?? '', carried.tokens);
   }
 
   /** Give every call in order, even one that this agent does not make. Returns the index of the first new piece. */

@@ -5,7 +5,7 @@ import { traitsOf } from '../../providers/models';
 import { trustedTimeMs } from '../cache/clock';
 import { PrefixCache } from '../cache/prefix-cache';
 import type { CallFacts } from '../facts';
-import type { ReplayedWindow } from './replayed-window';
+import type { Piece, ReplayedWindow } from './replayed-window';
 
 // The cache model knows the providers' rules. It cannot know what other sessions had cached, or what
 // the provider dropped early. So a replay sets the model's answer under the policy against its answer
@@ -62,9 +62,10 @@ export class ReplayedCache {
     };
   }
 
-  private readTokens({ usage, cacheBreak }: CallFacts, predictedTokens: number, real: Prediction): number {
+  private readTokens(call: CallFacts, predictedTokens: number, real: Prediction): number {
     const { window, policy } = this;
-    const expectedTokens = window.pieces.findLast(({ serial }) => serial <= real.serial)?.prefix.tokens ?? 0;
+    const { usage, cacheBreak } = call;
+    const expectedTokens = window.tokensThrough(real.serial);
     const roundingTokens = real.endTokens - real.tokens;
     const shortTokens = real.tokens - usage.cacheReadTokens;
     const recordedTokens =
@@ -72,7 +73,9 @@ export class ReplayedCache {
         ? expectedTokens - roundingTokens - shortTokens
         : window.offsetOf(usage.cacheReadTokens);
     const isCured = policy.stablePrefix === true && FRONT_CAUSES.has(cacheBreak?.cause ?? '');
-    const gainTokens = predictedTokens - expectedTokens;
+    // Where no rule predicts a hit, as for Gemini, the real run's hits are the best guess.
+    const isPredictable = (cacheRulesOf(this.modelOf(call))?.matching ?? 'unpromised') !== 'unpromised';
+    const gainTokens = isPredictable ? predictedTokens - expectedTokens : 0;
     if (gainTokens <= -ROUNDING_TOKENS)
       return isCured ? predictedTokens : Math.min(predictedTokens, recordedTokens);
     const keptTokens = Math.min(recordedTokens, Math.max(window.editedAtTokens, predictedTokens));
@@ -114,9 +117,11 @@ export class ReplayedCache {
       this.cache.send({ model, timeMs: trustedTimeMs(this.calls, call.index), breakpoints })
         ?.cacheReadTokens ?? 0;
     const stepTokens = cacheRulesOf(model)?.stepTokens ?? 1;
-    const hit =
-      tokens > 0 &&
-      pieces.findLast(({ prefix }) => prefix.tokens >= tokens && prefix.tokens < tokens + stepTokens);
+    if (tokens === 0) return MISS;
+    const endsRead = ({ prefix }: Piece): boolean =>
+      prefix.tokens >= tokens && prefix.tokens < tokens + stepTokens;
+    // A read ends at the front or near the end, so this is no search through the whole window.
+    const hit = tokens <= pieces[0].prefix.tokens ? pieces[0] : pieces.findLast(endsRead);
     return hit ? { tokens, endTokens: hit.prefix.tokens, serial: hit.serial } : MISS;
   }
 

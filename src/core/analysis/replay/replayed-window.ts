@@ -98,14 +98,12 @@ export class ReplayedWindow {
 
   /** The last piece that ends at or before an offset in the real window. -1 inside the front. */
   indexAt(realTokens: number): number {
-    let [low, high] = [-1, this.pieces.length - 1];
-    if ((this.pieces[high]?.realEndTokens ?? 0) <= realTokens) return high;
-    while (low < high) {
-      const middle = Math.ceil((low + high) / 2);
-      if ((this.pieces[middle] as Piece).realEndTokens <= realTokens) low = middle;
-      else high = middle - 1;
-    }
-    return low;
+    return this.lastIndexWhere(({ realEndTokens }) => realEndTokens <= realTokens);
+  }
+
+  /** Where the piece with this serial ends, with what a policy appended to it. */
+  tokensThrough(wanted: number): number {
+    return this.pieces[this.lastIndexWhere(({ serial }) => serial <= wanted)]?.prefix.tokens ?? 0;
   }
 
   /** Where an offset in the real window lies in this one. */
@@ -115,6 +113,18 @@ export class ReplayedWindow {
     const next = this.pieces[index + 1];
     const share = next ? (realTokens - realEndTokens) / (next.realEndTokens - realEndTokens) : 0;
     return Math.round((prefix?.tokens ?? 0) + (next?.tokens ?? 0) * share);
+  }
+
+  /** By halving: `holds` is true up to some piece, and false after it. */
+  private lastIndexWhere(holds: (piece: Piece) => boolean): number {
+    let [low, high] = [-1, this.pieces.length - 1];
+    if (high >= 0 && holds(this.pieces[high] as Piece)) return high;
+    while (low < high) {
+      const middle = Math.ceil((low + high) / 2);
+      if (holds(this.pieces[middle] as Piece)) low = middle;
+      else high = middle - 1;
+    }
+    return low;
   }
 
   private setFront(call: CallFacts): void {

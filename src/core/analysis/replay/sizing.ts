@@ -44,13 +44,17 @@ export function sizingOf(thread: ThreadFacts, plan: Plan): Sizing {
   };
 }
 
-function tokensUnder({ policy, calledTools, logShares }: Plan, { block, tokens }: Carried): number {
+/** A definition that joined the history was already loaded on demand. */
+export function isDeferred({ policy, calledTools }: Plan, { block, slots }: Carried): boolean {
+  return slots[0]?.isPreamble === true && isListed(policy.deferTools, block.toolName ?? '', calledTools);
+}
+
+function tokensUnder(plan: Plan, carried: Carried): number {
+  const { policy, calledTools, logShares } = plan;
+  const { block, tokens } = carried;
   const { kind, toolName = '' } = block;
-  if (kind === 'toolDefinition') {
-    const isOut =
-      isListed(policy.dropTools, toolName, calledTools) || isListed(policy.deferTools, toolName, calledTools);
-    return isOut ? 0 : tokens;
-  }
+  if (kind === 'toolDefinition')
+    return isListed(policy.dropTools, toolName, calledTools) || isDeferred(plan, carried) ? 0 : tokens;
   if (kind !== 'toolResult') return tokens;
   let size = tokens * (logShares.get(block.id) ?? 1);
   for (const cap of policy.caps ?? []) if (matchesTool(cap.tool, toolName)) size = Math.min(size, cap.tokens);
