@@ -4,6 +4,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { prose } from '../support/prompts';
 import { startEditor } from './support/editor';
 
+const CHAR_PIXELS = 8.4;
 const SERVER = resolve('node_modules/@modelcontextprotocol/server-filesystem/dist/index.js');
 const HANGING = `require('fs').writeFileSync('started', ''); setInterval(() => {}, 1000)`;
 const servers = {
@@ -43,26 +44,20 @@ async function applyFix(title) {
   await page.keyboard.press('Enter');
 }
 
-async function inBothThemes(name, prepare = async () => {}) {
-  for (const [theme, kind] of [
-    ['Light', 'vs'],
-    ['Dark', 'vs-dark'],
-  ]) {
-    await editor.command('Preferences: Toggle between Light/Dark Themes');
-    await page.locator(`.monaco-workbench.${kind}`).waitFor();
-    await prepare();
-    await editor.screenshot(`${name}-${theme.toLowerCase()}`);
+async function inBothThemes(name, prepare) {
+  for (const [theme, kind] of Object.entries({ light: 'vs', dark: 'vs-dark' })) {
+    const workbench = page.locator(`.monaco-workbench.${kind}`);
+    if (!(await workbench.isVisible())) await editor.command('Preferences: Toggle between Light/Dark Themes');
+    await workbench.waitFor();
+    await prepare().finally(() => editor.screenshot(`${name}-${theme}`));
   }
 }
 
-/** A hover closes whenever the view scrolls or the focus moves, so it is asked for until it stays. */
-async function showHover(text) {
-  await poll(async () => {
-    await page.keyboard.press('Control+k');
-    await page.keyboard.press('Control+i');
-    await page.waitForTimeout(500);
-    return page.locator('.monaco-hover', { hasText: text }).isVisible();
-  }).toBe(true);
+async function showHover(target, column, text) {
+  await page.mouse.move(0, 0);
+  const line = code().locator('.view-line', { hasText: target }).first();
+  await line.hover({ position: { x: (column - 0.5) * CHAR_PIXELS, y: 8 } });
+  await page.locator('.monaco-hover:visible', { hasText: text }).waitFor();
 }
 
 beforeAll(async () => {
@@ -109,8 +104,7 @@ test('sections show their tokens and cost, and the status bar the whole file', a
   await poll(shownCode).toContain('Claude Code always loads it');
   const [, tokens] = /(≈\d+) tokens · Claude Code always loads it/.exec(await shownCode());
   expect(await editor.statusBar()).toContain(`${tokens} tokens`);
-  await goTo(5, 5);
-  await inBothThemes('prompt-sections', () => showHover('from cache'));
+  await inBothThemes('prompt-sections', () => showHover('Refunds', 7, 'from cache'));
 });
 
 test('the panel shows the start-up of the chosen client', async () => {
@@ -130,8 +124,7 @@ test('the panel shows the start-up of the chosen client', async () => {
 test('a template marks where its stable prefix ends, and the fix moves the value down', async () => {
   await editor.open('prompts/support.jinja');
   await poll(problems).toContain('can never be read from cache');
-  await goTo(2, 16);
-  await inBothThemes('prompt-template', () => showHover('The stable prefix ends here'));
+  await inBothThemes('prompt-template', () => showHover(/{{\snow/, 17, 'The stable prefix ends here'));
   await goTo(2, 16);
   await applyFix('Move it below');
   await poll(problems).toContain('so the conversation after it');
@@ -142,7 +135,11 @@ test('a template marks where its stable prefix ends, and the fix moves the value
 test("a diagnostic's link opens its rule in the bundled docs, and it can be silenced", async () => {
   await page.locator('.markers-panel a', { hasText: 'unloaded-instructions' }).click();
   await page.locator('.tab', { hasText: 'Preview prompts.md' }).waitFor();
-  await page.waitForTimeout(3000);
+  const isAtRule = () =>
+    Math.abs(document.getElementById('unloaded-instructions')?.getBoundingClientRect().top) < 100;
+  await poll(() =>
+    Promise.all(page.frames().map((frame) => frame.evaluate(isAtRule).catch(() => false))),
+  ).toContain(true);
   await editor.screenshot('prompt-docs');
   await editor.command('View: Close All Editors in Group');
   await editor.open('AGENTS.md');
@@ -169,8 +166,7 @@ test('an MCP server runs only after its command was shown and approved', async (
     /14 tools · ≈[\d.]+k tokens in full, ≈\d+ deferred · Claude Code defers them/,
   );
   expect(existsSync(join(editor.workspace, 'started'))).toBe(false);
-  await goTo(3, 7);
-  await inBothThemes('prompt-mcp', () => showHover('read_text_file'));
+  await inBothThemes('prompt-mcp', () => showHover('"files"', 8, 'read_text_file'));
 });
 
 test('a server that hangs delays no diagnostic, and can be cancelled', async () => {

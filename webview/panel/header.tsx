@@ -7,16 +7,11 @@ import { ThreadPicker } from '../parts/call-stepper';
 import { RunLink } from '../parts/run-link';
 
 export function Header({ call }: { call: CallView | undefined }): JSX.Element {
-  const { trace, isLive } = useTrace();
+  const { trace } = useTrace();
   const { costUsd, cacheHitRate, basis } = trace.totals;
   return (
     <header>
-      <div class="title-line">
-        <h1 class="label" title={`${trace.title}\n${trace.file}`}>
-          {trace.title}
-        </h1>
-        {isLive && <span class="live">live</span>}
-      </div>
+      <Title />
       <div class="run-line muted">
         <span class="label">{trace.formatName}</span>
         <span title="The whole run, sub-agents included, at the provider's list prices">
@@ -32,6 +27,18 @@ export function Header({ call }: { call: CallView | undefined }): JSX.Element {
       <ThreadPicker />
       {call && <Fill call={call} />}
     </header>
+  );
+}
+
+export function Title(): JSX.Element {
+  const { trace, isLive } = useTrace();
+  return (
+    <div class="title-line">
+      <h1 class="label" title={`${trace.title}\n${trace.file}`}>
+        {trace.title}
+      </h1>
+      {isLive && <span class="live">live</span>}
+    </div>
   );
 }
 

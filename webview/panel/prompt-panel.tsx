@@ -11,7 +11,7 @@ import { LinkButton, percent, Section } from '../parts/basics';
 import { Budget } from '../parts/budget';
 import { FindingList } from '../parts/findings';
 import { Strip } from '../parts/window-strip';
-import { Fill } from './header';
+import { Fill, Title } from './header';
 
 const FOLDED_ROWS = 6;
 const OTHER = 'other';
@@ -24,11 +24,7 @@ export function PromptPanel({ prompt }: { prompt: PromptBudget }): JSX.Element {
   return (
     <>
       <header>
-        <div class="title-line">
-          <h1 class="label" title={`${trace.title}\n${trace.file}`}>
-            {trace.title}
-          </h1>
-        </div>
+        <Title />
         <Choices prompt={prompt} />
         {call && <Fill call={{ ...call, basis }} />}
         <div class="muted small">{tokens > 0 ? costWords(tokens, rates) : prompt.cacheNote}</div>

@@ -85,7 +85,7 @@ function serverEntries(load: Load, servers: MeasuredServer[], sizer: Sizer): Bud
   return [...load.servers.values()].map((server) => {
     const measured = servers.find((entry) => entry.server === server);
     const label = `MCP server ${server.name}`;
-    if (!measured) return entryAt(server, label, null, 'measure it from its settings in the editor');
+    if (!measured) return entryAt(server, label, null, 'not measured yet');
     const note = plural(measured.tools.length, 'tool') + (measured.isDeferred ? ', names only' : '');
     return entryAt(server, label, tokensIn(serverItems(load, measured, sizer)), note);
   });

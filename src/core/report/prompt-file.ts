@@ -104,7 +104,7 @@ function promptMarks(prompts: Prompt[], document: Document, sizer: Sizer): Marks
     const [slot] = changingSlots(prompt);
     if (slot?.document === document) {
       const stableTokens = tokensBefore(prompt, slot, sizer);
-      const note = `This value changes ${PACE_WORDS[slot.pace]}, so the cache can reuse only what comes before it.${shortPrefixNote(stableTokens, sizer.model)}`;
+      const note = `${slot.isProven ? 'This' : 'Going by its name, this'} value changes ${PACE_WORDS[slot.pace]}, so the cache can reuse only what comes before it.${shortPrefixNote(stableTokens, sizer.model)}`;
       marks.prefixEnds.push({ ...rangeOf(slot), stableTokens, note });
     }
     if (tokens === 0 || (!isOwn && marks.tokens > 0)) continue;
