@@ -118,5 +118,6 @@ export function costUsd(charge: Charge, rates: Rates): number {
 export function unreadRate(charge: Charge, rates: Rates): number {
   const unreadTokens = charge.inputTokens - charge.cacheReadTokens;
   if (unreadTokens <= 0) return rates.input;
-  return inputCostUsd({ ...charge, inputTokens: unreadTokens, cacheReadTokens: 0 }, rates) / unreadTokens;
+  const readUsd = charge.cacheReadTokens * rates.cacheRead * (charge.priceFactor ?? 1);
+  return (inputCostUsd(charge, rates) - readUsd) / unreadTokens;
 }

@@ -12,10 +12,10 @@ interface Fault {
   block: Block | undefined;
 }
 
-function faultOf({ call: { cacheControl, model, usage, history } }: CallFacts): Fault | undefined {
+function faultOf({ call: { cacheControl, model, history } }: CallFacts): Fault | undefined {
   const rules = cacheRulesOf(model);
-  // A request that was billed was accepted. Only Anthropic is documented to refuse these.
-  if (usage || !cacheControl || !rules?.isOptIn) return undefined;
+  // Only Anthropic is documented to refuse these.
+  if (!cacheControl || !rules?.isOptIn) return undefined;
   const { markers, automatic } = cacheControl;
   const isEndMarked = markers.at(-1)?.block === history?.block;
   const count = markers.length + (automatic && !isEndMarked ? 1 : 0);
@@ -46,7 +46,7 @@ export const cacheInvalidMarkers: Rule = {
   name: 'Invalid cache markers',
   check({ threads }) {
     const faults = threads.flatMap(({ calls, index: thread }) =>
-      calls.flatMap((facts) => {
+      calls.filter(({ call }) => !call.usage).flatMap((facts) => {
         const fault = faultOf(facts);
         return fault ? { ...fault, facts, at: { thread, call: facts.index } } : [];
       }),

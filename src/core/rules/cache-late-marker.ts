@@ -1,7 +1,7 @@
 import { sum } from '../analysis/apportion';
 import { sumUsd } from '../analysis/bill';
 import { missCostUsd } from '../analysis/cache/economy';
-import { findUnshared, LEAST_READ_SHARE, type Unshared } from '../analysis/cache/openings';
+import { LEAST_READ_SHARE, sharingOf, type Unshared } from '../analysis/cache/openings';
 import { blockAt } from '../analysis/window';
 import { formatTokens, plural } from '../model/display';
 import type { Rule } from './rule';
@@ -11,7 +11,7 @@ export const cacheLateMarker: Rule = {
   id: 'cache-late-marker',
   name: 'Cache marker after text that varies',
   check(analysis) {
-    const late = findUnshared(analysis).filter(
+    const late = sharingOf(analysis).unshared.filter(
       ({ shared, markedTokens }) => markedTokens < shared.tokens * LEAST_READ_SHARE,
     );
     const [first] = late;

@@ -1,7 +1,7 @@
 import { sum } from '../analysis/apportion';
 import { sumUsd } from '../analysis/bill';
 import { missCostUsd } from '../analysis/cache/economy';
-import { findUnshared, LEAST_READ_SHARE, type Unshared } from '../analysis/cache/openings';
+import { LEAST_READ_SHARE, sharingOf, type Unshared } from '../analysis/cache/openings';
 import { formatTokens, plural } from '../model/display';
 import type { Rule } from './rule';
 
@@ -20,7 +20,7 @@ export const cacheParallelWrites: Rule = {
   id: 'cache-parallel-writes',
   name: 'Parallel calls wrote one prefix',
   check(analysis) {
-    const repeats = findUnshared(analysis).filter(wroteAgain);
+    const repeats = sharingOf(analysis).unshared.filter(wroteAgain);
     const [first] = repeats;
     if (!first) return [];
     const rewrittenOf = ({ markedTokens, opening }: Unshared): number =>

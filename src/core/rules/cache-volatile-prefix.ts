@@ -2,7 +2,7 @@ import { sum } from '../analysis/apportion';
 import { sumUsd } from '../analysis/bill';
 import { frontDifference, type Difference } from '../analysis/cache/difference';
 import { missCostUsd } from '../analysis/cache/economy';
-import { isInTime, openingsOf, type Opening } from '../analysis/cache/openings';
+import { isInTime, sharingOf, type Opening } from '../analysis/cache/openings';
 import { storedTokens } from '../analysis/cache/stored';
 import { describeTextChange, textChangeOf } from '../analysis/cache/text-change';
 import type { Analysis } from '../analysis/facts';
@@ -38,7 +38,7 @@ function editBetween(earlier: Opening | undefined, opening: Opening): Edit[] {
 }
 
 async function seenAcross(analysis: Analysis, textsOf: ReadTexts): Promise<RuleFinding[]> {
-  const byModel = groupBy(openingsOf(analysis), ({ facts }) => facts.call.model);
+  const byModel = groupBy(sharingOf(analysis).openings, ({ facts }) => facts.call.model);
   const edits = [...byModel.values()].flatMap((openings) =>
     openings.flatMap((opening, index) => editBetween(openings[index - 1], opening)),
   );

@@ -4,7 +4,7 @@ import { cacheRulesOf, settingInForce, type CacheLevel } from '../../providers/c
 import { traitsOf } from '../../providers/models';
 import type { SizedCall, Slot } from '../facts';
 import { offsetIn } from '../window';
-import { contentKey, isSameContent, isSwitchedOn, tailOf } from './content';
+import { isSameContent, isSwitchedOn, tailOf } from './content';
 
 /** The first thing in which a request differs from an earlier one, in the order that the cache matches. */
 export interface Difference {
@@ -32,7 +32,7 @@ export function firstDifference(earlier: SizedCall, later: SizedCall): Differenc
   if (from && to && !isSameModel(from, to))
     return valueChange('model', 'tools', 0, { name: 'model', before: from, after: to });
   const removed = tailOf(earlier.history, (slot) => slot.lastCall < later.index);
-  const added = tailOf(later.history, (slot) => slot.firstCall > earlier.index);
+  const added = removed.length > 0 ? tailOf(later.history, (slot) => slot.firstCall > earlier.index) : [];
   return (
     frontDifference(earlier, later) ??
     settingChange(earlier, later, 'messages') ??
@@ -153,8 +153,7 @@ function messageChange(old: Block[], fresh: Block[]): BlockChange {
 }
 
 function indexOf(blocks: Block[], wanted: Block): number {
-  const key = contentKey(wanted);
-  return blocks.findIndex((block) => block.hash === wanted.hash && contentKey(block) === key);
+  return blocks.findIndex((block) => isSameContent(block, wanted));
 }
 
 /** The oldest messages left and later ones moved up. The opening message may have been kept. */

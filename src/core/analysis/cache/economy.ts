@@ -18,9 +18,9 @@ export function missCostUsd(facts: CallFacts, tokens: number): number | null {
   return rates && unreadTokens * (unreadRate(usage, rates) - rates.cacheRead) * priceFactorOf(facts);
 }
 
-export function noCacheCostUsd({ call, usage }: CallFacts, catalogue: Catalogue): number | null {
-  const charges = (call.charges ?? [usage]).map((charge) => ({ ...charge, ...NO_CACHE }));
-  return priceCharges(call, charges, catalogue);
+export function noCacheCostUsd({ call, usage, rates }: CallFacts, catalogue: Catalogue): number | null {
+  if (!call.charges) return rates && usage.inputTokens * rates.input + usage.outputTokens * rates.output;
+  return priceCharges(call, call.charges.map((charge) => ({ ...charge, ...NO_CACHE })), catalogue);
 }
 
 /** A lower bound: the call reads as much as the call before it sent, whatever changed in between. */

@@ -23,8 +23,20 @@ export interface Unshared {
 /** Estimated sizes and billed reads never agree to the token. */
 export const LEAST_READ_SHARE = 0.8;
 
+/** Three rules read these, and a log can hold thousands of conversations. */
+const sharings = new WeakMap<Analysis, { openings: Opening[]; unshared: Unshared[] }>();
+
+export function sharingOf(analysis: Analysis): { openings: Opening[]; unshared: Unshared[] } {
+  let sharing = sharings.get(analysis);
+  if (!sharing) {
+    const openings = openingsOf(analysis);
+    sharings.set(analysis, (sharing = { openings, unshared: findUnshared(openings) }));
+  }
+  return sharing;
+}
+
 /** The first call of each thread that is recorded whole and asks for caching, in the order sent. */
-export function openingsOf({ threads }: Analysis): Opening[] {
+function openingsOf({ threads }: Analysis): Opening[] {
   if (threads.length < 2) return [];
   const isWanted = ({ call, cacheBasis }: CallFacts): boolean =>
     call.isWholeRequest && cacheBasis !== null && controlOf(call) !== undefined;
@@ -41,9 +53,9 @@ export function isInTime(earlier: Opening, later: Opening): boolean {
   );
 }
 
-export function findUnshared(analysis: Analysis): Unshared[] {
+function findUnshared(openings: Opening[]): Unshared[] {
   const holders = new Map<string, Opening>();
-  return openingsOf(analysis).flatMap((opening) => {
+  return openings.flatMap((opening) => {
     const { call, usage } = opening.facts;
     const rules = cacheRulesOf(call.model);
     if (rules?.matching !== 'breakpoints') return [];

@@ -1,4 +1,4 @@
-import type { CacheLoss, CacheSummary } from '../../model/cache';
+import type { CacheBreak, CacheLoss, CacheSummary } from '../../model/cache';
 import { plural } from '../../model/display';
 import { cacheRulesOf } from '../../providers/cache-rules';
 import { sum } from '../apportion';
@@ -11,9 +11,7 @@ import { noCacheCostUsd, perfectCostUsd } from './economy';
 export function summarizeCache({ threads, totals, catalogue }: Analysis): CacheSummary {
   const calls = threads.flatMap((thread) => thread.calls);
   const isKnown = calls.some(({ cacheBasis }) => cacheBasis);
-  const perfect = threads.flatMap((thread) =>
-    thread.calls.map((facts, index) => perfectCostUsd(thread.calls[index - 1], facts)),
-  );
+  const perfect = calls.map((facts, index) => perfectCostUsd(facts.index > 0 ? calls[index - 1] : undefined, facts));
   return {
     basis: !isKnown
       ? null
@@ -24,15 +22,15 @@ export function summarizeCache({ threads, totals, catalogue }: Analysis): CacheS
     noCacheCostUsd: sumUsd(calls.map((facts) => noCacheCostUsd(facts, catalogue))),
     perfectCostUsd: sumUsd(perfect),
     losses: lossesOf(threads),
-    limits: limitsOf(threads),
+    limits: limitsOf(calls),
   };
 }
 
 export function lossesOf(threads: ThreadFacts[]): CacheLoss[] {
   const all = threads.flatMap(({ calls, index: thread }) =>
-    calls.flatMap(({ cacheBreak, index: call }) =>
-      cacheBreak ? { ...cacheBreak, at: { thread, call } } : [],
-    ),
+    calls
+      .filter(({ cacheBreak }) => cacheBreak)
+      .map(({ cacheBreak, index: call }) => ({ ...(cacheBreak as CacheBreak), at: { thread, call } })),
   );
   const losses = [...groupBy(all, ({ cause }) => cause)].map(([cause, breaks]) => ({
     cause,
@@ -74,11 +72,13 @@ const LIMITS: [(facts: CallFacts, before: CallFacts | undefined) => boolean, (ca
   ],
 ];
 
-function limitsOf(threads: ThreadFacts[]): string[] {
-  return LIMITS.flatMap(([test, words]) => {
-    const counts = threads.map(
-      ({ calls }) => calls.filter((facts, index) => test(facts, calls[index - 1])).length,
-    );
-    return sum(counts) > 0 ? words(plural(sum(counts), 'call')) : [];
+function limitsOf(calls: CallFacts[]): string[] {
+  const counts = LIMITS.map(() => 0);
+  calls.forEach((facts, index) => {
+    const before = facts.index > 0 ? calls[index - 1] : undefined;
+    const { cacheBasis, lifetime, call } = facts;
+    if (cacheBasis === 'billed' && lifetime && call.timeMs !== null && !isOutOfOrder(before, facts)) return;
+    LIMITS.forEach(([test], limit) => (counts[limit] = (counts[limit] ?? 0) + Number(test(facts, before))));
   });
+  return LIMITS.flatMap(([, words], limit) => (counts[limit] ? words(plural(counts[limit], 'call')) : []));
 }
