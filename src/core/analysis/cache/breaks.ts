@@ -11,6 +11,8 @@ import { lifetimeAfter, reportedTokens, storedTokens } from './stored';
 // A smaller shortfall is the ordinary drift of a moving marker, unless it is most of a small prefix.
 const LEAST_LOST_TOKENS = 1024;
 const LEAST_LOST_SHARE = 0.02;
+/** How far back a call is taken to find a set-up that it returns to. */
+const RECENT_CALLS = 100;
 
 /** Sets each call's lifetime, and a break on each that read less than the call before it had stored. */
 export function addCacheBreaks(calls: CallFacts[]): void {
@@ -55,10 +57,8 @@ function breakBetween(
   const [from, to] = [trustedTimeMs(calls, before.index), trustedTimeMs(calls, facts.index)];
   const idleMs = from === null || to === null ? null : Math.max(0, to - from);
   const found = firstDifference(before, facts);
-  // A change in what was read all the same, or was never stored, has no part in the break.
-  const isInvolved =
-    found && found.tokenOffset < stored && !readPast({ readTokens }, found.tokenOffset + found.tokens);
-  const difference = isInvolved ? found : null;
+  const difference =
+    found && found.tokenOffset < stored && !isRefuted(found, calls, before, facts) ? found : null;
   const explanation = explain({ calls, before, facts, readTokens, longEndTokens, idleMs, difference });
   // A write that nobody reported may never have happened, or the trace may leave out the cache's counts.
   const isAssumed = facts.cacheBasis === 'billed' && !fallsShort(readTokens, reportedTokens(before));
@@ -72,6 +72,18 @@ function breakBetween(
     basis: facts.cacheBasis === 'billed' ? 'billed' : 'estimated',
     change: difference?.kind ?? null,
   };
+}
+
+/** A bill that read past a change shows that it was harmless, unless the call can have read an entry of its new form. */
+function isRefuted(found: Difference, calls: CallFacts[], before: CallFacts, facts: CallFacts): boolean {
+  const { kind, level, tokenOffset, tokens } = found;
+  if (kind === 'model' || facts.cacheBasis !== 'billed') return false;
+  if (!readPast({ readTokens: facts.usage.cacheReadTokens }, tokenOffset + tokens)) return false;
+  if (level === 'messages' && kind !== 'setting') return true;
+  const setUp = ({ call }: CallFacts): string => JSON.stringify(call.settings);
+  return !calls
+    .slice(Math.max(0, before.index - RECENT_CALLS), before.index)
+    .some((earlier) => earlier.call.preamble === facts.call.preamble && setUp(earlier) === setUp(facts));
 }
 
 function vouchesFor(

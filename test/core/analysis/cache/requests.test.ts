@@ -204,6 +204,18 @@ describe('requests with usage', () => {
     expect(last.cacheBreak).toMatchObject({ cause: 'unknown', change: null });
   });
 
+  test('a change is the cause where the call reads an older entry of its new form', async () => {
+    const reordered = { tools: [tool('shelf'), tool('parcel')] };
+    const lines = [
+      billed(claude(0), 0, 6000),
+      billed(claude(1, reordered), 0, 7800),
+      billed(claude(2), 6000, 3600),
+    ];
+    expect((await cacheOf(lines)).last.cacheBreak.cause).toBe('tools-changed');
+    const switched = billed(claude(2, { model: 'claude-opus-4-6' }), 4000, 5600);
+    expect((await cacheOf([lines[0], switched])).last.cacheBreak.cause).toBe('model-changed');
+  });
+
   test('OpenAI never reading is a break only where the request shows why', async () => {
     const lines = (system) => [
       billedGpt(gpt('gpt-5', 0), 5000, 0),
