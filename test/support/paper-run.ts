@@ -36,7 +36,7 @@ export function paperRun(steps, { tools = {}, model = 'claude-sonnet-4-6', isCac
       tool = 'Bash',
       tokens = 10_000,
       text = `result ${index}`,
-      read = storedTokens,
+      read = Math.min(storedTokens, inputTokens),
       afterMinutes = 0.5,
     } = step;
     const details = { toolName: tool, toolCallId: `t${index}` };
@@ -67,7 +67,7 @@ export function paperRun(steps, { tools = {}, model = 'claude-sonnet-4-6', isCac
       block('toolResults', 'toolResult', tokens, { ...details, text, isError: step.isError }),
     ]);
     storedTokens = inputTokens;
-    inputTokens += 100 + tokens;
+    inputTokens = step.shrinksTo ?? inputTokens + 100 + tokens;
   });
   const textsOf = async (blocks) => new Map(blocks.map((wanted) => [wanted, wanted.text]));
   return { analysis: analyze(builder.trace, DEFAULT_SETTINGS), findings: [], textsOf };

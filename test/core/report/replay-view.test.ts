@@ -242,3 +242,21 @@ test('under any mix of policies the parts of a bill fit in its input, and a wind
     fc.asyncProperty(fc.array(step, { minLength: 1, maxLength: 30, size: 'max' }), policy, holds),
   );
 });
+
+test('a bill that shrinks with no record of why is replayed as it was', async () => {
+  const step = fc.record(
+    {
+      tokens: fc.nat(5000),
+      shrinksTo: fc.integer({ min: 1100, max: 9000 }),
+      read: fc.constantFrom(0, 1050),
+      afterMinutes: fc.nat(9),
+    },
+    { requiredKeys: ['tokens'] },
+  );
+  const holds = async (runSteps) => {
+    expect((await buildReplayView(paperRun(runSteps), {})).savedUsd).toBeCloseTo(0, 9);
+  };
+  await fc.assert(fc.asyncProperty(fc.array(step, { minLength: 1, maxLength: 12, size: 'max' }), holds), {
+    numRuns: 300,
+  });
+});

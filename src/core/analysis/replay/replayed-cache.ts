@@ -121,7 +121,7 @@ export class ReplayedCache {
     const endsRead = ({ prefix }: Piece): boolean =>
       prefix.tokens >= tokens && prefix.tokens < tokens + stepTokens;
     // A read ends at the front or near the end, so this is no search through the whole window.
-    const hit = tokens <= pieces[0].prefix.tokens ? pieces[0] : pieces.findLast(endsRead);
+    const hit = endsRead(pieces[0]) ? pieces[0] : pieces.findLast(endsRead);
     return hit ? { tokens, endTokens: hit.prefix.tokens, serial: hit.serial } : MISS;
   }
 
