@@ -257,6 +257,7 @@ test('a bill that shrinks with no record of why is replayed as it was', async ()
     expect((await buildReplayView(paperRun(runSteps), {})).savedUsd).toBeCloseTo(0, 9);
   };
   await fc.assert(fc.asyncProperty(fc.array(step, { minLength: 1, maxLength: 12, size: 'max' }), holds), {
-    numRuns: 300,
+    // The window falls below the front, and the next call reads more than the rules predict.
+    examples: [[[{ tokens: 0, shrinksTo: 1500 }, { tokens: 5000 }, { tokens: 0, read: 1800 }]]],
   });
 });
