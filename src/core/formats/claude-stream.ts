@@ -5,7 +5,6 @@ import { Session } from './claude-code/session';
 import { Transcript } from './claude-code/transcript';
 import type { Format, Reader, TraceRecord } from './format';
 import { asCount, asObject, asString, isObject, type JsonObject } from './json';
-import { itemsOrSelf } from './parts';
 import { readAnthropicUsage } from './shapes/anthropic-usage';
 
 const TYPES = new Set(['system', 'assistant', 'user']);
@@ -14,10 +13,8 @@ const TYPES = new Set(['system', 'assistant', 'user']);
 export const claudeStream: Format = {
   id: 'claude-stream-json',
   name: 'Claude Code stream-json',
-  recognises(value) {
-    const first: unknown = Array.isArray(value) ? value[0] : value;
-    return isObject(first) && typeof first.session_id === 'string' && TYPES.has(asString(first.type));
-  },
+  recognises: (value) =>
+    isObject(value) && typeof value.session_id === 'string' && TYPES.has(asString(value.type)),
   nearMiss: (value) =>
     asObject(value).type === 'result' && asObject(value).session_id
       ? 'it holds only the result, not the messages. Run claude with --output-format stream-json --verbose'
@@ -40,17 +37,15 @@ class StreamReader implements Reader {
     this.transcript = new Transcript(this.session, true);
   }
 
-  read(record: TraceRecord): void {
-    for (const { value, source } of itemsOrSelf(record)) {
-      const line = asObject(value);
-      if (line.subtype === 'init') {
-        this.session.workingFolder = asString(line.cwd);
-        this.version = asString(line.claude_code_version);
-      }
-      if (line.type === 'result') this.readResult(line);
-      else if (line.type === 'assistant' || line.type === 'user' || line.subtype === 'compact_boundary')
-        this.transcript.read(this.linked(line), source);
+  read({ value, source }: TraceRecord): void {
+    const line = asObject(value);
+    if (line.subtype === 'init') {
+      this.session.workingFolder = asString(line.cwd);
+      this.version = asString(line.claude_code_version);
     }
+    if (line.type === 'result') this.readResult(line);
+    else if (line.type === 'assistant' || line.type === 'user' || line.subtype === 'compact_boundary')
+      this.transcript.read(this.linked(line), source);
   }
 
   private linked(line: JsonObject): JsonObject {

@@ -1,3 +1,4 @@
+import { alsoAsList } from './as-list';
 import { claudeCode } from './claude-code';
 import { claudeStream } from './claude-stream';
 import { codex } from './codex';
@@ -23,15 +24,8 @@ import { sweAgent } from './trajectories/swe-agent';
 
 /** Tried in this order, so a format that is a special case of another comes first. */
 export const FORMATS: Format[] = [
-  claudeCode,
-  claudeStream,
-  codex,
-  geminiCli,
-  copilotChat,
+  ...[claudeCode, claudeStream, codex, geminiCli, copilotChat, copilotCli, openCode, pi].map(alsoAsList),
   copilotReplay,
-  copilotCli,
-  openCode,
-  pi,
   atif,
   sweAgent,
   miniSweAgent,

@@ -5,7 +5,7 @@ import { Conversation, usageOfParts } from './conversation';
 import type { Format, Reader, TraceRecord } from './format';
 import { summaryDraft } from './injected-text';
 import { asArray, asCount, asObject, asObjects, asString, asTimeMs, type JsonObject } from './json';
-import { itemsAt, itemsOrSelf } from './parts';
+import { itemsAt } from './parts';
 import { anthropic } from './shapes';
 
 const CLEARED = '[Cleared]';
@@ -19,7 +19,7 @@ function isMessage(value: unknown): boolean {
 export const openCode: Format = {
   id: 'opencode',
   name: 'OpenCode',
-  recognises: (value) => isMessage(value) || isMessage(asArray(asObject(value).messages ?? value)[0]),
+  recognises: (value) => isMessage(value) || isMessage(asArray(asObject(value).messages)[0]),
   createReader: (builder) => new OpenCodeReader(builder),
 };
 
@@ -38,7 +38,7 @@ class OpenCodeReader implements Reader {
   read(record: TraceRecord): void {
     const { info, messages } = asObject(record.value);
     if (messages) this.builder.trace.title = asString(asObject(info).title) || null;
-    for (const { value, source } of messages ? itemsAt(record, 'messages') : itemsOrSelf(record)) {
+    for (const { value, source } of messages ? itemsAt(record, 'messages') : [record]) {
       const message = asObject(asObject(value).info);
       const parts = asObjects(asObject(value).parts);
       this.startIds.set(message.id, this.builder.trace.blocks.length);

@@ -9,33 +9,40 @@ const FILE_READING_TOOLS = ['read', 'readfile', 'view', 'viewimage', 'notebookre
 const FILE_WRITING_TOOLS = ['write', 'writefile', 'create', 'edit', 'editfile'];
 const RETRIEVING_TOOLS = new Set([
   ...FILE_READING_TOOLS,
-  ...[
-    'grep',
-    'glob',
-    'ls',
-    'list',
-    'find',
-    'rg',
-    'webfetch',
-    'websearch',
-    'codesearch',
-    'readmcpresourcetool',
-  ],
+  'grep',
+  'glob',
+  'ls',
+  'list',
+  'find',
+  'rg',
+  'webfetch',
+  'websearch',
+  'codesearch',
+  'readmcpresourcetool',
   // Gemini CLI.
-  ...[
-    'readmanyfiles',
-    'listdirectory',
-    'searchfilecontent',
-    'grepsearch',
-    'googlewebsearch',
-    'readmcpresource',
-  ],
+  'readmanyfiles',
+  'listdirectory',
+  'searchfilecontent',
+  'grepsearch',
+  'googlewebsearch',
+  'readmcpresource',
   // Copilot.
-  ...['listdir', 'filesearch', 'semanticsearch', 'fetchwebpage', 'githubrepo', 'listcodeusages'],
+  'listdir',
+  'filesearch',
+  'semanticsearch',
+  'fetchwebpage',
+  'githubrepo',
+  'listcodeusages',
 ]);
 const PLANNING_TOOLS = new Set([
-  ...['todowrite', 'taskcreate', 'exitplanmode'],
-  ...['updateplan', 'writetodos', 'trackercreatetask', 'managetodolist', 'updatetodo'],
+  'todowrite',
+  'taskcreate',
+  'exitplanmode',
+  'updateplan',
+  'writetodos',
+  'trackercreatetask',
+  'managetodolist',
+  'updatetodo',
 ]);
 /** Elsewhere, `path` may be a folder to search. */
 const TOOLS_WITH_FILE_AS_PATH = new Set([...FILE_READING_TOOLS, ...FILE_WRITING_TOOLS]);

@@ -119,3 +119,16 @@ test.each([
 ])('describes a call of %s', (name, input, expected) => {
   expect(describeToolCall(name, input)).toMatchObject(expected);
 });
+
+test.each([
+  'claude-code/session.jsonl',
+  'claude-stream-json/print.jsonl',
+  'codex/usage-first.jsonl',
+  'gemini-cli/replaced-history.jsonl',
+  'copilot-chat/changes.jsonl',
+  'copilot-cli/events.jsonl',
+  'pi/tree.jsonl',
+])('%s gives the same totals as one JSON array', async (path) => {
+  const [lines, list] = [await reportOf(linesOf(path)), await reportOf(JSON.stringify(linesOf(path), null, 2))];
+  expect([list.format, list.totals]).toEqual([lines.format, lines.totals]);
+});

@@ -58,15 +58,15 @@ describe.each(FORMAT_FIXTURES)('$formatId: $name', (fixture) => {
   });
 
   test('holds no block twice in a window, and gives the text of each back from the file', async () => {
-    const { analysis, textsOf } = await profileFile(fixture.file);
-    for (const facts of analysis.threads.flatMap(({ calls }) => calls)) {
+    const profile = await profileFile(fixture.file);
+    for (const facts of profile.analysis.threads.flatMap(({ calls }) => calls)) {
       const blocks = windowOf(facts).flatMap(({ carried }) => carried?.block ?? []);
       expect(new Set(blocks).size).toBe(blocks.length);
       // Without the text that is kept for the rules, so that short texts try the way back too.
       const bare = blocks.map((block) =>
         block.label.startsWith('Cleared') ? block : { ...block, text: undefined },
       );
-      const texts = await textsOf(bare);
+      const texts = await profile.textsOf(bare);
       const lost = bare.filter(
         (block) => block.bytes > 0 && Buffer.byteLength(texts.get(block) ?? '') !== block.bytes,
       );
