@@ -91,3 +91,16 @@ test("a run's inline action opens it in the inspector", async () => {
     .poll(async () => (await editor.inspector()).locator('main').innerText())
     .toContain('Count the pots');
 });
+
+test('with the panel hidden, the status bar follows the run until it is turned off', async () => {
+  await editor.command('View: Close All Editors');
+  await editor.command('View: Show Explorer');
+  const file = claudeFile(editor.home, editor.workspace, 'unseen');
+  put(file, claudeRun(editor.workspace, 'Rake.').reply('Raked.', { read: 77_000, write: 0 }).records);
+  await expect.poll(() => editor.statusBar()).toContain('77k /');
+  editor.configure({ 'contextProfiler.statusBar': false });
+  await expect.poll(() => editor.statusBar()).not.toContain('77k /');
+  await editor.page.locator('.activitybar a[aria-label^="Context Profiler"]').click();
+  panel = await editor.panel();
+  await expect.poll(title).toBe('Rake.');
+});

@@ -27,6 +27,11 @@ export function asString(value: unknown): string {
   return typeof value === 'string' ? value : '';
 }
 
+/** A record's type or role, in lower case, however it was written. */
+export function asKeyword(value: unknown): string {
+  return asString(value).trim().toLowerCase();
+}
+
 export function asStrings(value: unknown): string[] {
   return asArray(value).filter((item) => typeof item === 'string');
 }

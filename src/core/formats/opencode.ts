@@ -4,7 +4,16 @@ import type { BlockDraft, TraceBuilder } from './builder';
 import { Conversation, usageOfParts } from './conversation';
 import type { Format, Reader, TraceRecord } from './format';
 import { summaryDraft } from './injected-text';
-import { asArray, asCount, asObject, asObjects, asString, asTimeMs, type JsonObject } from './json';
+import {
+  asArray,
+  asCount,
+  asKeyword,
+  asObject,
+  asObjects,
+  asString,
+  asTimeMs,
+  type JsonObject,
+} from './json';
 import { itemsAt } from './parts';
 import { anthropic } from './shapes';
 
@@ -40,7 +49,7 @@ class OpenCodeReader implements Reader {
     if (messages) this.builder.trace.title = asString(asObject(info).title) || null;
     for (const { value, source } of messages ? itemsAt(record, 'messages') : [record]) {
       const message = asObject(asObject(value).info);
-      const parts = asObjects(asObject(value).parts);
+      const parts = asObjects(asObject(value).parts).map((part) => ({ ...part, type: asKeyword(part.type) }));
       this.startIds.set(message.id, this.builder.trace.blocks.length);
       if (message.role === 'assistant') this.readReply(message, parts, source);
       else this.readPrompt(parts, source);
@@ -131,7 +140,10 @@ class OpenCodeReader implements Reader {
   private compact(parts: JsonObject[], before: Chain, source: Source): void {
     const text = parts.map((part) => (part.type === 'text' ? asString(part.text) : '')).join('');
     const tail = blocksOf(before).filter(({ id }) => id >= this.keptFromId);
-    this.conversation.compact([...this.conversation.blocksFrom([summaryDraft(text)], source), ...tail], source);
+    this.conversation.compact(
+      [...this.conversation.blocksFrom([summaryDraft(text)], source), ...tail],
+      source,
+    );
   }
 
   private draftsOf(role: string, content: JsonObject[]): BlockDraft[] {

@@ -4,7 +4,7 @@ import type { BlockDraft, TraceBuilder } from './builder';
 import { Conversation, usageOfParts } from './conversation';
 import type { Format, Reader, TraceRecord } from './format';
 import { summaryDraft } from './injected-text';
-import { asObject, asString, asTimeMs, isObject, type JsonObject } from './json';
+import { asKeyword, asObject, asString, asTimeMs, isObject, type JsonObject } from './json';
 import { anthropic } from './shapes';
 import { partsOf } from './shapes/drafts';
 
@@ -53,16 +53,21 @@ class PiReader implements Reader {
 
   private follow(record: JsonObject, parent: Entry | undefined, source: Source): Block[] {
     const { conversation } = this;
+    const type = asKeyword(record.type);
     const timeMs = asTimeMs(record.timestamp);
     if (typeof record.thinkingLevel === 'string')
       conversation.details.settings = { thinking: record.thinkingLevel };
-    if (record.type === 'session') conversation.workingFolder = asString(record.cwd);
-    if (record.type === 'session_info') this.builder.trace.title = asString(record.name) || null;
-    if (record.type === 'compaction') this.compact(record, parent, source);
-    if (record.type === 'branch_summary')
-      return conversation.add([summaryDraft(asString(record.summary), 'Summary of another branch')], source, timeMs);
-    if (record.type === 'custom_message') return conversation.add(this.inputDrafts(record), source, timeMs);
-    if (record.type !== 'message') return [];
+    if (type === 'session') conversation.workingFolder = asString(record.cwd);
+    if (type === 'session_info') this.builder.trace.title = asString(record.name) || null;
+    if (type === 'compaction') this.compact(record, parent, source);
+    if (type === 'branch_summary')
+      return conversation.add(
+        [summaryDraft(asString(record.summary), 'Summary of another branch')],
+        source,
+        timeMs,
+      );
+    if (type === 'custom_message') return conversation.add(this.inputDrafts(record), source, timeMs);
+    if (type !== 'message') return [];
     const message = asObject(record.message);
     return message.role === 'assistant'
       ? this.reply(message, source)

@@ -16,6 +16,10 @@ export const codex: Format = {
     const isEarlyHeader = 'instructions' in value && 'timestamp' in value && 'id' in value;
     return value.record_type === 'state' || (isEarlyHeader && Object.keys(value).length <= 4);
   },
+  nearMiss: (value) =>
+    isObject(value) && value.type === 'thread.started'
+      ? 'it is the output of codex exec --json, which does not hold the window. Open the rollout in ~/.codex/sessions'
+      : undefined,
   createReader: (builder) => new CodexReader(builder),
 };
 

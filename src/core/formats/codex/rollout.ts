@@ -4,7 +4,16 @@ import type { BlockDraft, TraceBuilder } from '../builder';
 import type { Conversation } from '../conversation';
 import type { TraceRecord } from '../format';
 import { summaryDraft } from '../injected-text';
-import { asCount, asObject, asObjects, asString, asStrings, asTimeMs, type JsonObject } from '../json';
+import {
+  asCount,
+  asKeyword,
+  asObject,
+  asObjects,
+  asString,
+  asStrings,
+  asTimeMs,
+  type JsonObject,
+} from '../json';
 import { openAiResponses } from '../shapes';
 import { itemDrafts } from './items';
 import { Replies } from './replies';
@@ -50,7 +59,7 @@ export class Rollout {
     const record = asObject(value);
     const payload = asObject(record.payload);
     const timeMs = asTimeMs(record.timestamp);
-    const type = asString(record.type);
+    const type = asKeyword(record.type);
     if (this.copiedAtMs !== null) this.followCopy(payload, timeMs ?? this.copiedAtMs, this.copiedAtMs);
     if (type === 'response_item') this.readItem(payload, source, timeMs);
     else if (type === 'event_msg') this.readEvent(payload, source);

@@ -2,7 +2,7 @@ import type { Source } from '../../model/block';
 import type { TraceBuilder } from '../builder';
 import { Conversation } from '../conversation';
 import type { Format, Reader, TraceRecord } from '../format';
-import { asArray, asCount, asObject, asString, isObject, type JsonObject } from '../json';
+import { asArray, asCount, asKeyword, asObject, asString, isObject, type JsonObject } from '../json';
 import { itemsAt, partAt } from '../parts';
 import { readTurn, type Turn } from './turn';
 
@@ -34,13 +34,15 @@ class ChatReader implements Reader {
 
   read(record: TraceRecord): void {
     const change = asObject(record.value);
-    const [key, index, field, ...deeper] = asArray(change.k);
+    const [name, index, field, ...deeper] = asArray(change.k);
+    const key = asKeyword(name);
     if (change.kind === CHANGE.whole) this.readSession(partAt(record, 'v'));
     else if (change.requests) this.readSession(record);
     // One request of a document, whose text is being read back.
     else if ('requestId' in change) this.append([record]);
-    else if (key === 'customTitle') this.builder.trace.title = asString(change.v) || null;
-    else if (key === 'inputState') this.noteModel(index === 'selectedModel' ? change.v : asObject(change.v).selectedModel);
+    else if (key === 'customtitle') this.builder.trace.title = asString(change.v) || null;
+    else if (key === 'inputstate')
+      this.noteModel(index === 'selectedModel' ? change.v : asObject(change.v).selectedModel);
     else if (key === 'requests' && index === undefined) {
       this.cutTo(change.kind === CHANGE.append ? change.i : 0);
       this.append(itemsAt(record, 'v'));
@@ -73,7 +75,12 @@ class ChatReader implements Reader {
     if (tokens > 0) this.windows.set(identifier, tokens);
   }
 
-  private changeField(index: number, field: string, { kind, v: value, i: keptCount }: JsonObject, source: Source): void {
+  private changeField(
+    index: number,
+    field: string,
+    { kind, v: value, i: keptCount }: JsonObject,
+    source: Source,
+  ): void {
     const turn = this.turns.get(index) ?? { request: {}, source, resultSource: source };
     const kept = asArray(turn.request[field]).slice(0, typeof keptCount === 'number' ? keptCount : undefined);
     turn.request = { ...turn.request, [field]: kind === CHANGE.append ? kept.concat(asArray(value)) : value };
