@@ -10,7 +10,7 @@ test('a file of many runs opens its first, and says that there are more', () => 
   expect(ctxprof(['analyze', FILE]).stdout).toContain('Run 1 of 2 in this file');
   expect(JSON.parse(ctxprof(['analyze', FILE, '--json']).stdout).runs).toEqual({
     shown: 1,
-    titles: ['0, trial 0: When is the last boat to Skarvik?', `1, trial 0: ${SECOND_TASK}`],
+    titles: ['Task 0, trial 0: When is the last boat to Skarvik?', `Task 1, trial 0: ${SECOND_TASK}`],
   });
 });
 

@@ -47,6 +47,9 @@ test('a folder of requests opens in the panel and in the inspector', async () =>
   const input = editor.page.locator('.quick-input-box input');
   await expect.poll(() => input.inputValue()).toMatch(/^\//);
   await input.fill(`${join(editor.workspace, 'calls')}/`);
+  await editor.page.locator('.quick-input-list').getByText('mixed.har').waitFor({ state: 'hidden' });
+  // The dialog takes the typed path only after a pause of its own, and shows no sign of it.
+  await editor.page.waitForTimeout(1000);
   await editor.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
   await panel.getByText('LiteLLM log').waitFor();
   await editor.command('Context Profiler: Inspect Trace');

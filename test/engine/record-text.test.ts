@@ -11,13 +11,13 @@ const SECRET = 'made-up-secret';
 const withSecrets = FORMAT_FIXTURES.filter(({ file }) => readFileSync(file, 'utf8').includes(SECRET));
 
 async function expectNoSecret(file) {
-  const { analysis, findings, textsOf } = await profileFile(file);
-  const { trace } = analysis;
+  const profile = await profileFile(file);
+  const { trace } = profile.analysis;
   const records = await Promise.all(trace.blocks.map(({ source }) => recordText(trace, source)));
-  const texts = [...(await textsOf(trace.blocks)).values()];
+  const texts = [...(await profile.textsOf(trace.blocks)).values()];
   expect(records.length).toBeGreaterThan(0);
   expect(
-    inspect([trace, findings, records, texts], { depth: null, maxArrayLength: null, maxStringLength: null }),
+    inspect([trace, profile.findings, records, texts], { depth: null, maxArrayLength: null, maxStringLength: null }),
   ).not.toContain(SECRET);
 }
 

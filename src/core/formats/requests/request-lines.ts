@@ -5,8 +5,8 @@ import { itemsAt, partAt } from '../parts';
 
 /** Where the four shapes keep messages, tools and the system prompt, and where those keep their parts. */
 const HOLDERS = [
-  ...['messages', 'input', 'contents', 'tools', 'functions', 'system', 'instructions', 'content', 'parts'],
-  ...['config', 'systemInstruction', 'system_instruction', 'functionDeclarations', 'function_declarations'],
+  'messages', 'input', 'contents', 'tools', 'functions', 'system', 'instructions', 'content', 'parts',
+  'config', 'systemInstruction', 'system_instruction', 'functionDeclarations', 'function_declarations',
   ...[
     'kwargs',
     'inputs',

@@ -24,7 +24,8 @@ function titleOf(run: TraceRecord, path: string[]): string {
   const messages = asObjects(path[0] === undefined ? run.value : asObject(run.value)[path[0]]);
   const opening = messages.find((message) => retold.roleOf(message) === 'user');
   const [draft] = opening ? retold.messageDrafts(opening, { toolCall: () => undefined }) : [];
-  const name = asText(instance_id ?? task_id) + (trial === undefined ? '' : `, trial ${asText(trial)}`);
+  const task = task_id === undefined ? '' : `Task ${asText(task_id)}`;
+  const name = asText(instance_id ?? task) + (trial === undefined ? '' : `, trial ${asText(trial)}`);
   return [name, draft?.text].filter(Boolean).join(': ');
 }
 
