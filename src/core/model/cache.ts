@@ -45,6 +45,8 @@ export interface CacheBreak {
   basis: Basis;
   /** The first difference from the call before, where the trace records one. */
   change: ChangeKind | null;
+  /** For an expiry: the provider's longer lifetime, where it would have outlasted the pause. */
+  longerTtl?: string;
 }
 
 /** All the breaks of one cause. */
@@ -129,7 +131,7 @@ export const CAUSE_NAMES: Record<BreakCause, string> = {
 };
 
 const CAUSE_REMEDIES: Record<BreakCause, string> = {
-  expired: 'Use the longer cache lifetime, or compact before a long pause so that less is paid for again.',
+  expired: 'Compact before a long pause, or start afresh after one, so that less is paid for again.',
   'model-changed':
     'Each model has its own cache. Switch at the start of a task, or hand the work to a sub-agent.',
   'tools-changed':
@@ -148,7 +150,7 @@ const CAUSE_REMEDIES: Record<BreakCause, string> = {
 };
 
 const moveOut = (what: string): string =>
-  `Send the ${what} in a message after the last cache marker, so that the prefix stays the same.`;
+  `Send the ${what} in the newest user message, and leave all before it as it was.`;
 const SERIALISE =
   'Serialise the request the same way each time: sorted keys, a fixed order and fixed spacing.';
 const CHANGE_REMEDIES: Partial<Record<ChangeKind | TextChangeKind, string>> = {
@@ -168,6 +170,11 @@ export function isEdit(cause: BreakCause): boolean {
 }
 
 /** The remedy for the kind of change, where that change is the cause and has one of its own. */
-export function remedyOf(cause: BreakCause, change?: ChangeKind | TextChangeKind): string {
+export function remedyOf(
+  { cause, longerTtl }: Pick<CacheBreak, 'cause' | 'longerTtl'>,
+  change?: ChangeKind | TextChangeKind,
+): string {
+  if (longerTtl)
+    return `The ${longerTtl} lifetime would have outlasted the pause, at a higher price for every write. Or compact before a pause, so that less is paid for again.`;
   return (isEdit(cause) && change && CHANGE_REMEDIES[change]) || CAUSE_REMEDIES[cause];
 }

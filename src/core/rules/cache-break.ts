@@ -52,7 +52,7 @@ async function describe(loss: CacheLoss, { threads }: Analysis, textsOf: ReadTex
     severity: HARD_TO_AVOID.includes(cause) ? 'info' : 'warning',
     title: `${CAUSE_NAMES[cause]}${breaks > 1 ? `, ${breaks} times` : ''}: ${total} cached tokens lost`,
     message: [opening, largest.evidence, ...(textChange ? [describeTextChange(textChange)] : [])].join(' '),
-    remedy: remedyOf(cause, textChange && textChange.kind !== 'text' ? textChange.kind : difference?.kind),
+    remedy: remedyOf(largest, textChange && textChange.kind !== 'text' ? textChange.kind : difference?.kind),
     file,
     line,
     at,

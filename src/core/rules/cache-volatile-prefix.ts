@@ -57,7 +57,7 @@ async function seenAcross(analysis: Analysis, textsOf: ReadTexts): Promise<RuleF
       severity: 'warning',
       title: `${CHANGE_NAMES[change.kind]} in the prefix: ${formatTokens(tokens, 'estimated')} tokens paid again`,
       message: `${plural(group.length, 'conversation')} could not read what an earlier one had cached, because ${where} differs. ${describeTextChange(change)}`,
-      remedy: remedyOf('system-changed', change.kind),
+      remedy: remedyOf({ cause: 'system-changed' }, change.kind),
       file: difference.after.source.file,
       line: difference.after.source.line,
       at: { thread: opening.thread, call: 0 },

@@ -26,9 +26,15 @@ test('cache-break: a timestamp is quoted, with its own remedy', async () => {
   expect(finding).toMatchObject({
     rule: 'cache-break',
     line: 3,
-    remedy: expect.stringContaining('after the last cache marker'),
+    remedy: expect.stringContaining('Send the time in the newest user message'),
   });
   expect(finding.message).toContain('“09:00:01” became “09:00:02”');
+});
+
+test('cache-break: the longer lifetime is advised only where it outlasts the pause', async () => {
+  const remedyAfter = async (seconds) => (await findingsOf([claude(0), claude(1, {}, seconds)]))[0].remedy;
+  expect(await remedyAfter(1200)).toContain('The 1h lifetime');
+  expect(await remedyAfter(4000)).not.toContain('lifetime');
 });
 
 test('cache-off: the saving is what markers would have brought', async () => {
@@ -93,7 +99,11 @@ test('cache-volatile-prefix: an id that differs between conversations, and not o
 
 test('in a saved list of requests, a finding stands at the block that differs', async () => {
   const lines = [claude(0), claude(1, { system: `Be brief.\n${RULES_TEXT}` })];
-  const saved = JSON.stringify(lines.map(({ request }) => request), null, 2);
+  const saved = JSON.stringify(
+    lines.map(({ request }) => request),
+    null,
+    2,
+  );
   const [finding] = await findingsOf(saved);
   expect(saved.split('\n')[finding.line - 1]).toContain('"system": "Be brief.');
 });

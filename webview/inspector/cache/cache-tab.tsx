@@ -40,7 +40,7 @@ function SelectedCall({ call, breaks }: { call: CallView; breaks: CacheOverview[
         {cacheBreak && (
           <li class="cache-remedy">
             <Icon name="lightbulb" />
-            <span>{remedyOf(cacheBreak.cause, ownDiff?.kind)}</span>
+            <span>{remedyOf(cacheBreak, ownDiff?.kind)}</span>
           </li>
         )}
       </CacheLine>

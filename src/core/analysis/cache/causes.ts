@@ -1,7 +1,8 @@
-import type { BreakCause } from '../../model/cache';
+import type { BreakCause, CacheControl } from '../../model/cache';
 import { formatDuration, formatTokens } from '../../model/display';
 import { cacheRulesOf, type CacheLevel } from '../../providers/cache-rules';
-import { tailOf, sharesPosition } from './content';
+import type { CallFacts } from '../facts';
+import { sharesPosition, tailOf } from './content';
 import { describeDifference, type Difference } from './difference';
 import { CIRCUMSTANTIAL, unexplained } from './evidence';
 import { eventOf, hasBothRequests, inferred, type Explanation, type Scene, type Suspect } from './scene';
@@ -67,7 +68,11 @@ const expired: Suspect = (scene) => {
   const also = difference
     ? ` That alone loses it, but the request changed too. ${describeDifference(difference)}`
     : '';
-  return inferred('expired', `The call came ${idle} after the one before, past the cache's ${kept}.${also}`);
+  const evidence = `The call came ${idle} after the one before, past the cache's ${kept}.${also}`;
+  return {
+    ...inferred('expired', evidence),
+    longerTtl: rules?.lifetimes.find(({ ms }) => ms >= idleMs)?.ttl,
+  };
 };
 
 const requestChanged: Suspect = (scene) => {
@@ -101,10 +106,10 @@ function accountsForLoss({ before, readTokens }: Scene, { tokenOffset }: Differe
 /** An entry is found only from a marker at or shortly after its end. */
 const outOfReach: Suspect = (scene) => {
   const { before, facts } = scene;
-  const { cacheControl, model } = facts.call;
-  const rules = cacheRulesOf(model);
+  const cacheControl = markersOf(facts);
+  const rules = cacheRulesOf(facts.call.model);
   if (rules?.matching !== 'breakpoints') return undefined;
-  if (cacheControl && !cacheControl.automatic && cacheControl.markers.length === 0)
+  if (facts.call.cacheControl && !cacheControl && markersOf(before))
     return compared(
       scene,
       'settings-changed',
@@ -125,6 +130,11 @@ const outOfReach: Suspect = (scene) => {
     ? compared(scene, 'lookback-exceeded', evidence)
     : inferred('lookback-exceeded', evidence);
 };
+
+/** Undefined for a request with none, whose bill may still show those that a gateway added. */
+function markersOf({ call: { cacheControl } }: CallFacts): CacheControl | undefined {
+  return cacheControl?.automatic || cacheControl?.markers.length ? cacheControl : undefined;
+}
 
 function markerMovedBack(scene: Scene): Explanation | undefined {
   const { before, facts } = scene;

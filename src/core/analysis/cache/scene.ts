@@ -18,7 +18,7 @@ export interface Scene {
   difference: Difference | null;
 }
 
-export type Explanation = Pick<CacheBreak, 'cause' | 'certainty' | 'evidence'>;
+export type Explanation = Pick<CacheBreak, 'cause' | 'certainty' | 'evidence' | 'longerTtl'>;
 
 /** Tests one cause. */
 export type Suspect = (scene: Scene) => Explanation | undefined;

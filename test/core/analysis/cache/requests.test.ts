@@ -198,6 +198,15 @@ describe('requests with usage', () => {
     expect(last.cacheBreak.extraCostUsd).toBeCloseTo((6000 * (3.75 - 0.3)) / 1e6, 4);
   });
 
+  test('markers that a gateway adds are not missed', async () => {
+    const off = { cache_control: undefined };
+    const { last, findings } = await cacheOf([
+      billed(claude(0, off), 0, 6000),
+      billed(claude(1, off), 0, 7800),
+    ]);
+    expect([last.cacheBreak.cause, findings.length]).toEqual(['unknown', 1]);
+  });
+
   test('a change in a part that was read all the same is not blamed', async () => {
     const reordered = { tools: [tool('shelf'), tool('parcel')] };
     const { last } = await cacheOf([billed(claude(1), 0, 7800), billed(claude(2, reordered), 6000, 3600)]);
