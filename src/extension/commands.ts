@@ -1,26 +1,35 @@
 import * as vscode from 'vscode';
+import { browseForTrace } from './choose-trace';
+import { inspect } from './inspector';
+import type { RunStore } from './run-store';
 import { revealSidePanel } from './side-panel';
 import type { Subject } from './subject';
 
 const EXAMPLE_PATH = 'media/examples/invoice-rounding.jsonl';
 
-export async function chooseTrace(title: string): Promise<vscode.Uri | undefined> {
-  return (await vscode.window.showOpenDialog({ title, canSelectMany: false }))?.[0];
-}
-
-export function registerCommands(extensionUri: vscode.Uri, subject: Subject): vscode.Disposable {
+export function registerCommands(extensionUri: vscode.Uri, subject: Subject, runs: RunStore): vscode.Disposable {
   const show = async (uri: vscode.Uri | undefined): Promise<void> => {
     if (!uri) return;
     subject.choose(uri.fsPath);
     await revealSidePanel();
   };
+  const showBoth = async (uri: vscode.Uri): Promise<void> => {
+    await inspect(uri);
+    await show(uri);
+  };
+  const example = vscode.Uri.file(vscode.Uri.joinPath(extensionUri, EXAMPLE_PATH).fsPath);
   const commands: Record<string, (uri?: vscode.Uri) => unknown> = {
-    openTrace: async (uri) => show(uri ?? (await chooseTrace('Open a trace'))),
+    openTrace: async (uri) => show(uri ?? (await browseForTrace('Open a trace'))),
     async openFolder() {
       const options = { title: 'Open a folder of requests', canSelectFolders: true, canSelectFiles: false };
       await show((await vscode.window.showOpenDialog(options))?.[0]);
     },
-    openExample: () => show(vscode.Uri.joinPath(extensionUri, EXAMPLE_PATH)),
+    openExample: () => showBoth(example),
+    async inspectNewest() {
+      const [newest] = await runs.newest();
+      if (!newest) void vscode.window.showInformationMessage('No agent has run in this folder yet, so this is a made-up example.');
+      await showBoth(newest ? vscode.Uri.file(newest.file) : example);
+    },
     followNewest: () => subject.followNewest(),
     pin: () => subject.pin(true),
     unpin: () => subject.pin(false),

@@ -1,16 +1,17 @@
 import * as vscode from 'vscode';
-import { chooseTrace } from './commands';
+import { chooseTrace } from './choose-trace';
 import { exportReport } from './export-command';
-import { INSPECTOR } from './inspector';
+import { inspect } from './inspector';
+import type { RunStore } from './run-store';
 import type { ShownTrace } from './shown-trace';
 import type { Subject } from './subject';
 import type { TraceStore } from './trace-store';
 
 /** Each takes the file that a menu names, or else the panel's trace, or else asks for one. */
-export function registerInspectorCommands(store: TraceStore, subject: Subject): vscode.Disposable {
+export function registerInspectorCommands(store: TraceStore, subject: Subject, runs: RunStore): vscode.Disposable {
   const commands: Record<string, (uri: vscode.Uri, selected: unknown) => Thenable<unknown>> = {
     inspect,
-    compare: (uri, selected) => compare(store, uri, selected),
+    compare: (uri, selected) => compare(store, runs, uri, selected),
     export: (uri) => holding(store, uri, exportReport),
   };
   return vscode.Disposable.from(
@@ -20,12 +21,17 @@ export function registerInspectorCommands(store: TraceStore, subject: Subject): 
         async (named: unknown, selected: unknown) => {
           const uri =
             uriOf(named) ??
-            (subject.trace ? vscode.Uri.file(subject.trace.file) : await chooseTrace('Choose a trace'));
+            (shownRun(subject) ?? await chooseTrace('Choose a run', runs));
           if (uri) await run(uri, selected);
         },
       ),
     ),
   );
+}
+
+function shownRun({ trace }: Subject): vscode.Uri | undefined {
+  const isPrompt = trace?.state.status === 'ready' && trace.state.trace.prompt !== undefined;
+  return trace && !isPrompt ? vscode.Uri.file(trace.file) : undefined;
 }
 
 /** A menu on a file passes its address, and a menu on a run in the Runs view passes the run. */
@@ -35,13 +41,9 @@ function uriOf(named: unknown): vscode.Uri | undefined {
   return typeof file === 'string' ? vscode.Uri.file(file) : undefined;
 }
 
-function inspect(uri: vscode.Uri): Thenable<unknown> {
-  return vscode.commands.executeCommand('vscode.openWith', uri, INSPECTOR, { preview: false });
-}
-
-async function compare(store: TraceStore, uri: vscode.Uri, selected: unknown): Promise<void> {
+async function compare(store: TraceStore, runs: RunStore, uri: vscode.Uri, selected: unknown): Promise<void> {
   const pair = Array.isArray(selected) && selected.length === 2 ? selected.map(uriOf) : undefined;
-  const [first = uri, second] = pair ?? [uri, await chooseTrace('Choose the run to compare with')];
+  const [first = uri, second] = pair ?? [uri, await chooseTrace('Choose the run to compare with', runs, uri.fsPath)];
   if (!second) return;
   await holding(store, first, (trace) => {
     trace.choose({ tab: 'compare', comparedFile: second.fsPath });

@@ -5,7 +5,11 @@ import type { TraceStore } from './trace-store';
 import { bridge } from './view-bridge';
 import { loadPage } from './webview-page';
 
-export const INSPECTOR = 'contextProfiler.inspector';
+const INSPECTOR = 'contextProfiler.inspector';
+
+export function inspect(uri: vscode.Uri): Thenable<unknown> {
+  return vscode.commands.executeCommand('vscode.openWith', uri, INSPECTOR, { preview: false });
+}
 
 /** A read-only custom editor. The engine reads the file, so the document is only its address. */
 export function registerInspector(

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { CeilingReport } from '../core/model/ceiling';
-import type { RunList } from '../core/model/run';
+import type { Run, RunList } from '../core/model/run';
 import { messageOf } from '../protocol/rpc';
 import type { EngineClient } from './engine-client';
 import { onSettingsChanged, SECTION, settingsOrigin } from './settings';
@@ -59,6 +59,15 @@ export class RunStore implements vscode.Disposable {
       await this.search();
     }
     this.isSearching = false;
+  }
+
+  /** For a command. It leaves nothing watched. */
+  async newest(): Promise<Run[]> {
+    const asker = {};
+    this.holders.add(asker);
+    await this.search();
+    this.hold(asker, false);
+    return this.list?.runs ?? [];
   }
 
   /** With the settings that hold for `file`. */

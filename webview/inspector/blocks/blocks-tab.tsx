@@ -28,14 +28,21 @@ export function BlocksTab(): JSX.Element {
   const [grouping, setGrouping] = useSavedState<BlockGrouping>('blockGrouping', 'none');
   // Not saved: what is searched for is often a trace's text, and saved state goes to disk.
   const [search, setSearch] = useState('');
-  const [blockId] = useSelectedBlock();
+  const [blockId, selectBlock] = useSelectedBlock();
+  // Whoever ranks the list wants its top, and a selected block would scroll it away.
+  const fromTop =
+    <Value,>(set: (value: Value) => void) =>
+    (value: Value): void => {
+      selectBlock(null);
+      set(value);
+    };
   return (
     <div class="blocks-tab">
       <div class="blocks-side">
         <div class="toolbar">
           <TextField label="Search the text" icon="search" value={search} onInput={setSearch} />
-          <Dropdown label="Order" value={order} options={ORDERS} onChange={setOrder} />
-          <Dropdown label="Groups" value={grouping} options={GROUPINGS} onChange={setGrouping} />
+          <Dropdown label="Order" value={order} options={ORDERS} onChange={fromTop(setOrder)} />
+          <Dropdown label="Groups" value={grouping} options={GROUPINGS} onChange={fromTop(setGrouping)} />
         </div>
         <BlockList key={`${order} ${grouping}`} order={order} grouping={grouping} search={search} />
       </div>

@@ -1,0 +1,34 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { ClaudeSession } from '../support/claude-session';
+import { startEditor } from './support/editor';
+
+let editor;
+const title = async () => (await editor.inspector()).locator('h1').innerText();
+
+beforeAll(async () => {
+  editor = await startEditor();
+});
+afterAll(() => editor?.close());
+
+async function clickInWalkthrough() {
+  await editor.command('Welcome: Open Walkthrough...');
+  await editor.page.locator('.quick-input-list .monaco-list-row', { hasText: 'Get Started with Context Profiler' }).click();
+  const button = editor.page.getByRole('button', { name: 'Inspect the Newest Run' });
+  await editor.page.locator('.getting-started-step', { hasText: 'See a whole run' }).locator('.step-title').click();
+  await editor.screenshot('walkthrough');
+  await button.click();
+}
+
+test('with no run yet, one click in the walkthrough shows the example, and says so', async () => {
+  await clickInWalkthrough();
+  await expect.poll(title).toContain('a made-up example');
+  await editor.page.locator('.notification-toast', { hasText: 'No agent has run in this folder' }).waitFor();
+});
+
+test("once an agent has run, the same click shows the person's own run", async () => {
+  const { records } = new ClaudeSession({ cwd: editor.workspace }).user('Count the parcels.').reply();
+  editor.write(`../home/.claude/projects/${editor.workspace.replace(/[^a-z\d]/gi, '-')}/s1.jsonl`, records);
+  await editor.command('View: Close All Editors');
+  await clickInWalkthrough();
+  await expect.poll(title).toBe('Count the parcels.');
+});
