@@ -31,7 +31,7 @@ Always use yarn to install packages.
 
 async function save(editor, name, clip) {
   // Away from anything that has a hover.
-  await editor.page.mouse.move(700, 12);
+  await editor.page.mouse.move(200, 12);
   await editor.page.waitForTimeout(1000);
   const input = await editor.page.screenshot({ clip });
   execFileSync('pngquant', ['--force', '--nofs', '--output', `${FOLDER}/${name}.png`, '128', '-'], { input });
@@ -40,7 +40,10 @@ async function save(editor, name, clip) {
 mkdirSync(FOLDER, { recursive: true });
 install();
 const editor = await startEditor({
-  files: { 'CLAUDE.md': INSTRUCTIONS, 'docs/money.md': 'Amounts are whole cents. Round half to even, once.\n' },
+  files: {
+    'CLAUDE.md': INSTRUCTIONS,
+    'docs/money.md': 'Amounts are whole cents. Round half to even, once.\n',
+  },
   settings: { 'breadcrumbs.enabled': false, 'editor.minimap.enabled': false },
   viewport: { width: 1440, height: 900 },
 });
@@ -50,7 +53,8 @@ try {
   const inspector = await editor.inspector();
   await editor.panel();
   await editor.page.getByRole('button', { name: 'Runs Section' }).click();
-  await inspector.getByRole('button', { name: /^Cache break at call 30/ }).click();
+  const { width } = await inspector.locator('.plot').boundingBox();
+  await inspector.locator('.plot').click({ position: { x: width * 0.6, y: 4 } });
   await inspector.getByRole('tab', { name: 'Findings' }).click();
   await save(editor, 'inspector');
   await inspector.getByRole('tab', { name: 'What if' }).click();
@@ -60,7 +64,7 @@ try {
   await editor.page.setViewportSize({ width: 1100, height: 700 });
   await editor.open('CLAUDE.md');
   await editor.command('View: Focus Problems');
-  await editor.page.locator('.markers-panel .marker-message', { hasText: 'yarn' }).first().waitFor();
+  await editor.page.locator('.markers-panel .marker-message', { hasText: 'contradicts' }).first().waitFor();
   await save(editor, 'prompt');
 } finally {
   await editor.close();

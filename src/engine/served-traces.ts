@@ -19,6 +19,8 @@ interface Served {
 }
 
 const PROGRESS_INTERVAL_MS = 100;
+/** A file that is written this long after its last call was copied or checked out, and is not live. */
+const LONGEST_PAUSE_MS = 3_600_000;
 
 /** The traces that the editor has open. */
 export class ServedTraces {
@@ -50,7 +52,7 @@ export class ServedTraces {
       runTitles: profile.analysis.trace.runs?.titles,
       holdsCredentials: profile.analysis.trace.format.holdsCredentials,
       revision: served.revision,
-      modifiedMs: mtimeMs,
+      activeMs: Math.min(mtimeMs, lastCallMs(profile) + LONGEST_PAUSE_MS),
     };
   }
 
@@ -92,4 +94,9 @@ export class ServedTraces {
       this.host.emit('progress', { file, share: Math.min(1, readBytes / sizeBytes) });
     };
   }
+}
+
+function lastCallMs({ analysis }: Profile): number {
+  const times = analysis.trace.threads.flatMap(({ calls }) => calls.at(-1)?.timeMs ?? []);
+  return times.length === 0 ? Infinity : times.reduce((a, b) => Math.max(a, b));
 }

@@ -57,7 +57,7 @@ export class ShownTrace implements vscode.Disposable {
   get state(): ViewState {
     if (this.failure !== undefined) return { status: 'failed', message: this.failure };
     if (!this.opened) return { status: 'loading', fileName: basename(this.file), share: this.share };
-    const { view, revision, modifiedMs } = this.opened;
+    const { view, revision, activeMs } = this.opened;
     return {
       status: 'ready',
       trace: view,
@@ -65,7 +65,7 @@ export class ShownTrace implements vscode.Disposable {
       at: selectedCall(view, this.selection),
       tab: this.selection?.tab,
       comparedFile: this.selection?.comparedFile,
-      isLive: Date.now() - modifiedMs < LIVE_MS,
+      isLive: Date.now() - activeMs < LIVE_MS,
     };
   }
 

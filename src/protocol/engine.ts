@@ -25,7 +25,8 @@ export interface OpenedTrace {
   holdsCredentials?: boolean;
   /** Changes whenever the answers to queries do. */
   revision: number;
-  modifiedMs: number;
+  /** When its agent was last seen at work. */
+  activeMs: number;
 }
 
 export interface EngineApi {

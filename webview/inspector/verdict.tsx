@@ -25,9 +25,10 @@ export function Verdict(): JSX.Element {
           <IconButton icon="export" label="Export…" onClick={() => send('act', { action: 'export' })} />
         )}
       </div>
-      <p class="sentences">
-        {summary?.verdict} {summary && <BestChange findings={trace.findings} />}
-      </p>
+      <div class="sentences">
+        <p>{summary?.verdict}</p>
+        {summary && <BestChange findings={trace.findings} />}
+      </div>
       {summary && <Totals summary={summary} />}
     </header>
   );
@@ -44,10 +45,10 @@ function BestChange({ findings }: { findings: Finding[] }): JSX.Element | null {
     send('selectTab', { tab: 'findings' });
   };
   return (
-    <>
-      The costliest finding, at {formatUsd(best.costUsd, 'estimated')}:{' '}
+    <p class="best-change">
+      <span>Top finding, {formatUsd(best.costUsd, 'estimated')}:</span>
       <LinkButton onClick={show}>{best.title}</LinkButton>
-    </>
+    </p>
   );
 }
 
