@@ -81,7 +81,7 @@ export class ServedPrompts {
       const profile = await profilePrompt(survey, subject, { file, model: choice.model, findings });
       this.profiles.set(file, profile);
       const view = { ...buildTraceView(profile.analysis, profile.findings), prompt: profile.budget };
-      return { view, files: profile.files, revision: ++this.lastRevision, modifiedMs: 0 };
+      return { view, files: profile.files, revision: ++this.lastRevision, activeMs: 0 };
     }
     throw new InputError(`${file}: no client loads it, and no prompt was found in it.`);
   }
