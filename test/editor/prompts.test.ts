@@ -18,7 +18,7 @@ const files = {
   '.claude/rules/views.md': '---\n\n---\nViews hold no state.\n',
   '.claude/skills/release/SKILL.md': `---\nname: release\ndescription: Cuts a release of the shop.\n---\n${prose(30, 'release')}\n`,
   'web/cart.tsx': '',
-  'prompts/support.jinja': `You help the customers of a shop.\nThe time is {{ now }}.\n\n## Policy\n\n${prose(14, 'policy')}\n`,
+  'prompts/support.jinja': `You help the customers of a shop.\nThe time is {{ now }}.\n\n## Policy\n\n${prose(24, 'policy')}\n`,
   '.mcp.json': JSON.stringify({ mcpServers: servers }, null, 2),
 };
 

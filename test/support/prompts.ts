@@ -4,7 +4,7 @@ import { vi } from 'vitest';
 import { lintPaths, profilePath } from '../../src/engine/prompts';
 import { scratch } from './files';
 
-/** Made-up lines of about 15 tokens each. */
+/** Made-up lines of about 26 tokens each, as Claude counts. */
 export const prose = (lineCount, topic = 'ledger') =>
   Array.from(
     { length: lineCount },

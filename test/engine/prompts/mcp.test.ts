@@ -50,7 +50,7 @@ test('a measured server is sized as its client sends it, and the tool rules appl
     expect([names.includes('read_text_file'), names.includes('write_file')]).toEqual([true, false]);
     expect(measured.fullTokens).toBeGreaterThan(5 * measured.deferredTokens);
     expect((await prompts.open(file)).view.prompt.tokens).toBe(measured[size]);
-    expect(findings.map(({ rule }) => rule)).toEqual(['overlapping-tools']);
+    expect(findings).toMatchObject([{ rule: 'overlapping-tools', severity: 'info', related: [] }]);
   }
 }, 60_000);
 

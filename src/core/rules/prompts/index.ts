@@ -136,7 +136,9 @@ function findingOf(
     ...words,
     severity: chosen ?? words.severity,
     ...rangeOf(at),
-    related: related.map((place) => ({ ...rangeOf(place), message: place.message })),
+    related: related
+      .filter(({ document, start }) => document !== at.document || start !== at.start)
+      .map((place) => ({ ...rangeOf(place), message: place.message })),
     fixes: fixes.map(({ title, edits }) => ({
       title,
       edits: edits.map((edit) => ({ ...rangeOf(edit), text: edit.text })),

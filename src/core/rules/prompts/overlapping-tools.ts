@@ -1,6 +1,6 @@
 import { findToolOverlaps } from '../../analysis/tool-overlap';
 import { about, type Draft, type PromptRule } from './rule';
-import { placeOf } from './tool-places';
+import { placeOf, severityOf } from './tool-places';
 
 const WORDS = {
   'same-name': ['has the same name as', 'Drop or rename one.'],
@@ -15,7 +15,7 @@ export const overlappingTools: PromptRule = {
     toolSets.flatMap(({ tools, sizer }) =>
       findToolOverlaps(tools).map(({ tool, other, reason }): Draft => ({
         at: placeOf(tool),
-        severity: 'warning',
+        severity: severityOf(tool),
         title: `${tool.name} overlaps ${other.name}`,
         message: `${tool.name} (${about(sizer.tool(tool))}) ${WORDS[reason][0]} ${other.name}, and the model is offered both.`,
         remedy: WORDS[reason][1],

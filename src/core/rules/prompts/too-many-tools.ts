@@ -1,6 +1,6 @@
 import { TOO_MANY_TOOLS } from '../../analysis/tool-overlap';
 import { about, type Draft, type PromptRule } from './rule';
-import { placeOf } from './tool-places';
+import { isWritten, placeOf } from './tool-places';
 
 export const tooManyTools: PromptRule = {
   id: 'too-many-tools',
@@ -10,9 +10,11 @@ export const tooManyTools: PromptRule = {
       const [first] = sent;
       if (!first || sent.length <= TOO_MANY_TOOLS) return [];
       const tokens = sizer.tools(sent);
+      // Most clients defer a server's tools, so its own list does not show that all are sent.
+      const isCertain = !(first.isMcp && isWritten(first));
       return {
         at: placeOf(first),
-        severity: sent.length > 2 * TOO_MANY_TOOLS ? 'warning' : 'info',
+        severity: isCertain && sent.length > 2 * TOO_MANY_TOOLS ? 'warning' : 'info',
         title: `${sent.length} tools take ${about(tokens)}`,
         message: `These ${sent.length} tools take ${about(tokens)} in every call that does not defer them. Anthropic says that a model chooses less well beyond 30 to 50.`,
         remedy: 'Offer only those that a task needs, or defer the rest behind a tool search.',

@@ -2,7 +2,7 @@ import { preview } from '../../model/display';
 import type { Located } from '../../prompts/document';
 import type { Tool } from '../../prompts/pieces';
 import { withCommas, type Draft, type PromptRule } from './rule';
-import { placeOf } from './tool-places';
+import { placeOf, severityOf } from './tool-places';
 
 export const toolDescriptionCut: PromptRule = {
   id: 'tool-description-cut',
@@ -15,7 +15,7 @@ export const toolDescriptionCut: PromptRule = {
       .filter(({ isMcp, description }) => isMcp && description.trimEnd().length > mostChars)
       .map((tool): Draft => ({
         at: cutPart(tool, mostChars),
-        severity: 'warning',
+        severity: severityOf(tool),
         title: `Claude Code cuts the description of ${tool.name}`,
         message:
           `The description of ${tool.name} has ${withCommas(tool.description.length)} characters. Claude Code keeps ` +

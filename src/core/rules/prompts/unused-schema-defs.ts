@@ -5,7 +5,7 @@ import { keySpanOf, removalsOf } from '../../prompts/json/tree';
 import type { Tool } from '../../prompts/pieces';
 import type { Sizer } from '../../prompts/sizer';
 import { about, type Draft, type DraftFix, type PromptRule } from './rule';
-import { placeOf } from './tool-places';
+import { placeOf, severityOf } from './tool-places';
 
 const TABLE_KEYS = ['$defs', 'definitions'];
 const REFERENCE = /"\$(?:dynamicRef|ref)":"((?:[^"\\]|\\.)*)"/g;
@@ -37,7 +37,7 @@ export const unusedSchemaDefs: PromptRule = {
           : `${first.tool.name} carries`;
       return {
         at: table ? first.tool.document.at(keySpanOf(table)) : placeOf(first.tool),
-        severity: 'warning',
+        severity: severityOf(first.tool),
         title: `Unused definitions take ${about(tokens)}`,
         message: `${subject} definitions that no $ref leads to. They take ${about(tokens)} of the list's ${about(sizer.tools(tools))}.`,
         remedy: 'Drop them, or have the generator keep only what each tool refers to.',

@@ -1,6 +1,6 @@
 import type { Tool } from '../../prompts/pieces';
 import type { Draft, PromptRule } from './rule';
-import { placeOf } from './tool-places';
+import { placeOf, severityOf } from './tool-places';
 
 const VAGUE_NAME = /^(?:data|input|value|params?|args?|payload|options|obj|object|info|item|x)$/i;
 /** Any of these tells the model what to pass. */
@@ -31,7 +31,7 @@ function judge(tool: Tool): Draft | undefined {
     const message = `${name} has no description, so the model must guess from the name when to call it.`;
     return {
       at,
-      severity: 'warning',
+      severity: severityOf(tool),
       title: `${name} has no description`,
       message,
       remedy: 'Say what it does and when to use it.',
@@ -47,7 +47,7 @@ function judge(tool: Tool): Draft | undefined {
   if (vague.length === 0) return undefined;
   return {
     at,
-    severity: 'warning',
+    severity: severityOf(tool),
     title: `${name} does not explain ${vague.join(', ')}`,
     message: `Nothing in ${name} says what to pass as “${vague.join('” or “')}”.`,
     remedy: 'Give the parameter a description, or a name that says what it holds.',

@@ -35,11 +35,12 @@ function judge(prompt: Prompt, slot: Slot, sizer: Sizer): Draft | undefined {
   const tokens = tokensAfter(prompt, slot, sizer);
   const leastTokens = leastCachedTokens(sizer.model);
   const isStamp = slot.holds === 'clock' || slot.holds === 'id';
-  // A conversation follows a system prompt, and soon makes it long enough to be cached.
+  // A conversation follows a system prompt, and may make it long enough to be cached.
   const leadsConversation = isStamp && slot.role === 'system' && slot.pace === 'request';
-  const isCacheable = leadsConversation || tokens + tokensBefore(prompt, slot, sizer) >= leastTokens;
+  const isCacheable = tokens + tokensBefore(prompt, slot, sizer) >= leastTokens;
   const losesText =
-    isCacheable && tokens >= (isStamp && slot.pace === 'request' ? LEAST_STABLE_TOKENS : leastTokens);
+    (isCacheable || leadsConversation) &&
+    tokens >= (isStamp && slot.pace === 'request' ? LEAST_STABLE_TOKENS : leastTokens);
   if (!losesText && !leadsConversation) return undefined;
   const value = preview(slot.document.slice(slot), 48);
   const changes = `${value} ${slot.isProven ? 'changes' : 'looks like a value that changes'} ${PACE_WORDS[slot.pace]}`;
@@ -48,7 +49,7 @@ function judge(prompt: Prompt, slot: Slot, sizer: Sizer): Draft | undefined {
   const isFrequent = slot.pace === 'request';
   return {
     at: slot,
-    severity: losesText && isFrequent ? 'warning' : 'info',
+    severity: losesText && isFrequent && isCacheable ? 'warning' : 'info',
     title: `${value} ends the cached prefix`,
     message: `${changes}, so ${lost} ${isFrequent ? 'can never be read from cache' : 'are then paid for in full again'}.`,
     remedy: losesText

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { brief, project, prose } from '../../../support/prompts';
 
-const [SOME, MUCH] = [prose(12), prose(120)];
+const [SOME, MUCH] = [prose(24), prose(120)];
 const lint = (name, text, others = {}) => project({ [name]: text, ...others }).lint(name);
 const kinds = async (name, text, others = {}) =>
   (await lint(name, text, others)).map(({ severity, rule }) => `${severity} ${rule}`).join();
@@ -12,12 +12,13 @@ describe('volatile-prefix', () => {
     ['a.jinja', `Now: {{ now }}\n${SOME}`, WARNING],
     ['a.jinja', `${SOME}\nNow: {{ now }}`, INFO],
     ['a.jinja', `{{ now.strftime('%Y-%m-%d') }}\n${MUCH}`, INFO],
-    ['a.jinja', `{{ today }}\n${SOME}`, ''],
+    ['a.jinja', `Now: {{ now }}\n${prose(8)}`, INFO],
+    ['a.jinja', `{{ today }}\n${prose(8)}`, ''],
     ['a.jinja', `{{ shop_name }} {{ order.timestamp }}\n${MUCH}`, ''],
     ['a.jinja', `{# {{ now }} #}{% raw %}{{ now }}{% endraw %}\n${MUCH}`, ''],
     ['a.jinja', `{% if a %}{{ now }}{% else %}${MUCH}{% endif %}`, INFO],
     ['a.jinja', `{{ question }}\n${MUCH}`, WARNING],
-    ['a.jinja', `{{ question }}\n${SOME}`, ''],
+    ['a.jinja', `{{ question }}\n${prose(8)}`, ''],
     ['a.hbs', `{{#each rows}}{{timestamp}}{{/each}}\n${MUCH}`, ''],
     ['a.prompt', `{{role "system"}}${SOME}{{role "user"}}{{requestId}}`, ''],
     ['a.prompty', `---\nname: {{ now }}\n---\nsystem:\n${SOME}`, ''],
@@ -25,7 +26,7 @@ describe('volatile-prefix', () => {
     ['a.ts', `const prompt = () => \`At \${Date.now()}\n${SOME}\`;`, WARNING],
     ['a.ts', `const PROMPT = \`At \${Date.now()}\n${SOME}\`;`, ''],
     ['a.ts', `const t = new Date();\nconst prompt = () => \`At \${t.toISOString()}\n${SOME}\`;`, ''],
-    ['a.ts', `const prompt = () => \`At \${new Date().toISOString().slice(0, 10)}\n${SOME}\`;`, ''],
+    ['a.ts', `const prompt = () => \`At \${new Date().toISOString().slice(0, 10)}\n${SOME}\`;`, INFO],
     [
       'a.js',
       `function ask() { send({ system: 'Id ' + crypto.randomUUID() + RULES }); }\nconst RULES = \`${SOME}\`;`,
@@ -44,7 +45,7 @@ describe('volatile-prefix', () => {
       `def ask():\n    t = datetime.now()\n    send(messages=[{"role": "system", "content": f"""{t}\n${SOME}"""}])`,
       WARNING,
     ],
-    ['a.py', `def prompt():\n    return f"""{datetime.now():%Y-%m-%d}\n${SOME}"""`, ''],
+    ['a.py', `def prompt():\n    return f"""{datetime.now():%Y-%m-%d}\n${SOME}"""`, INFO],
     [
       'a.py',
       `T = """{when}\n${SOME}"""\ndef ask():\n    send(system=T.format(when=datetime.now().isoformat()))`,

@@ -19,7 +19,11 @@ const long = 'word '.repeat(500);
 test.each([
   [{ tools: many(50) }, ''],
   [{ result: { tools: many(51) } }, 'info too-many-tools'],
-  [many(101), 'warning too-many-tools'],
+  [many(101), 'info too-many-tools'],
+  [
+    many(101).map(({ inputSchema, ...rest }) => ({ ...rest, input_schema: inputSchema })),
+    'warning too-many-tools',
+  ],
   [{ tools: many(101, { defer_loading: true }) }, ''],
   [[tool('order'), tool('Order', { description: 'Another.' })], 'warning overlapping-tools'],
   [[{ type: 'function', function: { name: 'a', parameters: schema() } }], 'warning vague-tool'],
