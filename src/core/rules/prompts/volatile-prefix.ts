@@ -1,7 +1,7 @@
 import { preview } from '../../model/display';
 import { SOURCE_FILE } from '../../model/prompt-files';
 import type { Located } from '../../prompts/document';
-import { passagesIn, TOP_BRANCH, type Prompt, type Slot } from '../../prompts/pieces';
+import { passagesIn, TOP_BRANCH, type Piece, type Prompt, type Slot } from '../../prompts/pieces';
 import {
   changingSlots,
   leastCachedTokens,
@@ -94,8 +94,7 @@ function roomOf(prompt: Prompt, slot: Slot): Located | undefined {
     (piece) => piece.document === document && piece.end === slot.start,
   );
   if (SOURCE_FILE.test(document.file)) {
-    const isSafe =
-      before && last && last.end > slot.end && isOneLiteral(document.text.slice(slot.end, last.end));
+    const isSafe = before && last && isOneLiteral(following);
     return isSafe ? document.at({ start: before.start, end: last.end }) : undefined;
   }
   // In YAML, only a block of text can take another line.
@@ -106,9 +105,10 @@ function roomOf(prompt: Prompt, slot: Slot): Located | undefined {
   return document.at({ start: prompt.start, end: closingAt < 0 ? last.end : last.start + closingAt });
 }
 
-/** Text that spans lines and closes no quote. In a later literal, the value might not be filled in. */
-function isOneLiteral(source: string): boolean {
-  return source.includes('\n') && !/(?<!\\)`|"""|'''|["']\s*\+?\n\s*\+?\s*[fr]?["']/.test(source);
+/** With no gap between the pieces, and a real line break. In a later literal, the value might not be filled in. */
+function isOneLiteral(pieces: Piece[]): boolean {
+  const spansLines = passagesIn(pieces).some((passage) => /(?<!\\)\n/.test(passage.document.slice(passage)));
+  return spansLines && pieces.slice(1).every(({ start }, index) => start === pieces[index]?.end);
 }
 
 /** Its sentence, or its line together with the rulers that frame it. */

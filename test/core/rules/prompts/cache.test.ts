@@ -97,6 +97,10 @@ describe('volatile-prefix', () => {
   test.each([
     ['a.py', `def prompt():\n    return f"It is {time.time()}." + """\n${SOME}"""`],
     ['a.ts', `const RULES = \`${SOME}\`;\nconst prompt = () => \`It is \${Date.now()}.\n\${RULES}\`;`],
+    [
+      'a.py',
+      `def prompt():\n    return f"It is {time.time()}. Hi." + clean(\n a) + "${SOME.replaceAll('\n', ' ')}"`,
+    ],
     ['a.jinja', `{% if a %}It is {{ now }}.{% endif %}\n${SOME}`],
   ])('no fix is offered where moving would change the meaning in %s', async (name, text) => {
     expect(await lint(name, text)).toMatchObject([{ severity: 'warning', fixes: [] }]);
