@@ -1,6 +1,7 @@
+import { groupBy } from '../core/analysis/group';
 import type { Format } from '../core/formats/format';
-import { recallTexts } from '../core/formats/recall';
-import type { Block, Source } from '../core/model/block';
+import { recallBlocks, textKeyOf } from '../core/formats/recall';
+import type { Block } from '../core/model/block';
 import { explainFileError } from './file-errors';
 import { readerHost } from './reader-host';
 import { readRecordAt, withFile } from './record-file';
@@ -11,27 +12,27 @@ export async function readBlockTexts(
   traceFile: string,
   blocks: Block[],
 ): Promise<Map<Block, string>> {
-  const texts = new Map<Block, string>();
-  const wanted = new Map<string, Map<number, { source: Source; blocks: Block[] }>>();
-  for (const block of blocks) {
-    const { text, source } = block;
-    if (text !== undefined) {
-      texts.set(block, text);
-      continue;
-    }
-    const records = wanted.get(source.file) ?? new Map<number, { source: Source; blocks: Block[] }>();
-    const record = records.get(source.byteOffset) ?? { source, blocks: [] };
-    record.blocks.push(block);
-    wanted.set(source.file, records.set(source.byteOffset, record));
-  }
-  for (const [file, records] of wanted) {
+  const unkept = blocks.filter(({ text }) => text === undefined);
+  const byKey = new Map<string, string | undefined>(unkept.map((block) => [textKeyOf(block), undefined]));
+  // Last first: a late request repeats those before it, and so gives their texts too.
+  for (const [file, own] of groupBy(unkept.reverse(), ({ source }) => source.file)) {
+    const readOffsets = new Set<number>();
     await withFile(file, async (handle) => {
-      for (const { source, blocks: own } of records.values()) {
+      for (const block of own) {
+        const { source } = block;
+        if (byKey.get(textKeyOf(block)) !== undefined || readOffsets.has(source.byteOffset)) continue;
+        readOffsets.add(source.byteOffset);
         const { value } = await readRecordAt(handle, source);
-        for (const [block, text] of await recallTexts(format, readerHost, traceFile, { value, source }, own))
-          texts.set(block, text);
+        for (const recalled of await recallBlocks(format, readerHost, traceFile, { value, source })) {
+          if (byKey.has(textKeyOf(recalled))) byKey.set(textKeyOf(recalled), recalled.text);
+        }
       }
     }).catch((error: unknown) => Promise.reject(explainFileError(error, file)));
+  }
+  const texts = new Map<Block, string>();
+  for (const block of blocks) {
+    const text = block.text ?? byKey.get(textKeyOf(block));
+    if (text !== undefined) texts.set(block, text);
   }
   return texts;
 }

@@ -118,6 +118,7 @@ export class RecordFile {
     firstLine: Buffer,
     sink: RecordSink,
   ): Promise<boolean> {
+    if (!/^\s*[[{]/.test(firstLine.toString('utf8', 0, 200))) return false;
     const isSurelyDocument = opensDocument(firstLine);
     if (sizeBytes > MAX_RECORD_BYTES) {
       if (isSurelyDocument) throw tooLarge(this.file, 'this JSON document');

@@ -139,6 +139,13 @@ describe('sizes that other tools get wrong', () => {
     ['OpenAI', { type: 'image_url', image_url: { url: `data:image/png;base64,${data}` } }],
     ['OpenTelemetry', { type: 'blob', modality: 'image', content: data }],
     ['the AI SDK', { type: 'image', image: data }],
+    [
+      'an AI SDK tool result',
+      {
+        type: 'tool-result',
+        output: { type: 'content', value: [{ type: 'media', data, mediaType: 'image/png' }] },
+      },
+    ],
     ['LangChain', { type: 'image', base64: data, mime_type: 'image/png' }],
     ['Bedrock', { image: { format: 'png', source: { bytes: data } } }],
   ])('an image in the form of %s is sized by its pixels', async (_, part) => {

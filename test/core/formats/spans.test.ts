@@ -58,6 +58,15 @@ test.each([
   });
 });
 
+test("a count that leaves out Claude's cache is not taken for the window", async () => {
+  const messages = [{ role: 'user', content: 'List every sailing of the week. '.repeat(300) }];
+  const attributes = chat({ 'gen_ai.request.model': 'claude-sonnet-4-5', 'gen_ai.input.messages': messages });
+  const { totals, problems } = await reportOf([span('a', '', attributes)]);
+  expect(totals.basis).toBe('estimated');
+  expect(totals.inputTokens).toBeGreaterThan(1500);
+  expect(problems).toHaveLength(1);
+});
+
 test('a call that two instrumentations record side by side counts once', async () => {
   const attributes = chat({ 'gen_ai.response.id': 'r1' });
   expect((await reportOf([span('a', 'p', attributes), span('b', 'p', attributes)])).totals.calls).toBe(1);

@@ -91,12 +91,14 @@ function toolResultOf(part: JsonObject): JsonObject | undefined {
   const result = asObject(part.toolResult ?? part);
   const output = result.response ?? result.result ?? result.output ?? result.content;
   const value = part.type === 'tool-result' ? (asObject(output).value ?? output) : output;
-  const isParts = Array.isArray(value) && value.every((item) => typeof asObject(item).text === 'string');
+  const parts = asObjects(value);
+  const isParts =
+    parts.length > 0 && parts.every((item) => typeof item.text === 'string' || mediaPartOf(item));
   return {
     role: 'tool',
     tool_call_id: result.id ?? result.toolCallId ?? result.toolUseId,
     name: result.name ?? result.toolName,
-    content: isParts ? value : asText(value),
+    content: isParts ? parts.map(contentPartOf) : asText(value),
   };
 }
 
@@ -113,11 +115,13 @@ function contentPartOf(part: JsonObject): JsonObject {
 
 /** Base64 that passed for text would be sized at a hundred times what an image costs. */
 function mediaPartOf(part: JsonObject): JsonObject | undefined {
-  const isMedia = /^(image|file|blob|uri|binary)$/.test(asString(part.type)) || isObject(part.image);
+  const isMedia =
+    /^((image|file)(-data|-url)?|media|blob|uri|binary)$/.test(asString(part.type)) || isObject(part.image);
   if (!isMedia || part.source || part.file) return undefined;
   const image = asObject(part.image);
   const held = asObject(image.image).url ?? image.url ?? asObject(image.source).bytes ?? part.image;
   const data = asString(held ?? part.content ?? part.data ?? part.base64 ?? part.uri ?? part.url);
+  if (!data && !isObject(part.image)) return undefined;
   const url = /^\w+:/.test(data) || data === '' ? data : `data:;base64,${data}`;
   const kind = asString(part.modality ?? part.mime_type ?? part.mediaType ?? part.mimeType) || 'image';
   if (kind.startsWith('image')) return { type: 'image_url', image_url: { url } };

@@ -20,6 +20,14 @@ export function usageOf(counts: Counts): Pick<ResponseParts, 'usage' | 'thinking
   const isBeside =
     statedTokens < cachedTokens || asCount(counts.total) === statedTokens + cachedTokens + outputTokens;
   const inputTokens = statedTokens + (isBeside ? cachedTokens : 0);
-  const usage = { inputTokens, cacheReadTokens, cacheWriteTokens, longCacheWriteTokens, outputTokens };
+  const isCacheUnknown = (counts.cacheRead ?? counts.cacheWrite ?? counts.longCacheWrite ?? null) === null;
+  const usage = {
+    isCacheUnknown,
+    inputTokens,
+    cacheReadTokens,
+    cacheWriteTokens,
+    longCacheWriteTokens,
+    outputTokens,
+  };
   return { usage: inputTokens > 0 ? usage : null, thinkingTokens: asCount(counts.reasoning) };
 }

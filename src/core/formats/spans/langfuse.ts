@@ -14,8 +14,10 @@ import { SpanReader } from './span-reader';
 function usageIn(observation: JsonObject): ReturnType<typeof usageOf> {
   const details = asObject(decoded(observation.usageDetails ?? observation.usage_details));
   const buckets = Object.entries(Object.keys(details).length > 0 ? details : asObject(observation.usage));
-  const sum = (name: RegExp): number =>
-    buckets.reduce((total, [key, count]) => total + (name.test(key) ? asCount(count) : 0), 0);
+  const sum = (name: RegExp): number | undefined => {
+    const counts = buckets.filter(([key]) => name.test(key)).map(([, count]) => asCount(count));
+    return counts.length > 0 ? counts.reduce((total, count) => total + count) : undefined;
+  };
   return usageOf({
     input: sum(/input|^prompt_?tokens$/i) || observation.promptTokens,
     output: sum(/output|^completion_?tokens$/i) || observation.completionTokens,

@@ -1,4 +1,6 @@
-import type { Thread } from '../../model/trace';
+import { blocksOf } from '../../model/chain';
+import type { Call, Thread } from '../../model/trace';
+import { traitsOf } from '../../providers/models';
 import type { TraceBuilder } from '../builder';
 import type { Reader, Reread, TraceRecord } from '../format';
 import { asObject, asString, isObject } from '../json';
@@ -11,7 +13,7 @@ import { SpanTree, type Noted, type Placed } from './span-tree';
 
 const FAILED = 'This call failed, and is not counted.';
 const PARTIAL_COUNT =
-  'The input tokens of this call are too few for a whole request. The log probably leaves out what was cached.';
+  'The input tokens of this call are too few for its request, as when a log leaves out the cached part. It is estimated.';
 /** Every provider frames a request with more than this. */
 const FEWEST_INPUT_TOKENS = 7;
 
@@ -70,8 +72,6 @@ export class SpanReader implements Reader {
       return this.builder.addProblem(innermost.source, FAILED);
     // Two instrumentations can record one call side by side.
     if (this.builder.hasCall(reply.id)) return;
-    if (reply.usage && reply.usage.inputTokens < FEWEST_INPUT_TOKENS)
-      this.builder.addProblem(innermost.source, PARTIAL_COUNT);
     const recordWith = (test: (call: ModelCall) => boolean): TraceRecord => (told.find(test) ?? first).record;
     const record = recordWith((call) => call.request.messages === request.messages);
     const locateMessage = locatorOf(record);
@@ -91,10 +91,23 @@ export class SpanReader implements Reader {
       isRetold: true,
     });
     if (!added) return;
+    if (leavesOutCache(added.call)) {
+      added.call.usage = null;
+      this.builder.addProblem(innermost.source, PARTIAL_COUNT);
+    }
     const parent = tool && added.thread.calls.length === 1 ? this.threads.get(outerTool) : undefined;
     if (parent) added.thread.parentId = parent.id;
     this.threads.set(tool, added.thread);
   }
+}
+
+/** Anthropic's `input_tokens` is only the uncached rest, and some integrations record nothing else. */
+function leavesOutCache({ usage, model, preamble, history }: Call): boolean {
+  const { provider, vocabulary } = traitsOf(model);
+  if (!usage?.isCacheUnknown || provider !== 'anthropic') return false;
+  const blocks = [...blocksOf(preamble), ...blocksOf(history)].filter(({ isSizeUnknown }) => !isSizeUnknown);
+  const visibleTokens = blocks.reduce((sum, { size }) => sum + size[vocabulary], 0);
+  return usage.inputTokens < Math.max(FEWEST_INPUT_TOKENS, visibleTokens / 2);
 }
 
 /** A run is a session, or else a trace. Calls that are each a trace by themselves make one run together. */
