@@ -17,8 +17,9 @@ export function registerSidePanel(
   // Until the panel is first opened, nothing searches the agents' folders.
   let wasOpened = false;
   const noteAudience = (): void => {
-    const isShown = panel?.visible === true || hasStatusItem();
-    subject.setAudience({ isShown, followsRuns: isShown && wasOpened });
+    const isPanelVisible = panel?.visible === true;
+    const isShown = isPanelVisible || hasStatusItem();
+    subject.setAudience({ isShown, isPanelVisible, followsRuns: isShown && wasOpened });
   };
   noteAudience();
   const provider = vscode.window.registerWebviewViewProvider(VIEW_ID, {

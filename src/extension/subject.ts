@@ -16,6 +16,13 @@ const FALL_BACK_MS = 400;
 /** Why a file is shown: it is in the active tab, the person chose it, or it is the newest run. */
 type Reason = 'tab' | 'chosen' | 'newest';
 
+interface Audience {
+  /** By the panel or the status bar. */
+  isShown: boolean;
+  isPanelVisible: boolean;
+  followsRuns: boolean;
+}
+
 /** What the side panel and the status bar show: the active tab's trace or prompt, or else the newest run. */
 export class Subject implements vscode.Disposable {
   private wanted: { file: string; store: TraceStore } | undefined;
@@ -23,7 +30,7 @@ export class Subject implements vscode.Disposable {
   /** The tab that the person chose something else over. It is passed over until they come back to it. */
   private overruledFile: string | undefined;
   private isPinned = false;
-  private audience = { isShown: true, followsRuns: false };
+  private audience: Audience = { isShown: true, isPanelVisible: false, followsRuns: false };
   private earlierRuns: Run[] = [];
   private lease: Lease | undefined;
   private listening: vscode.Disposable | undefined;
@@ -79,7 +86,7 @@ export class Subject implements vscode.Disposable {
   }
 
   /** Nothing is read or watched while no view shows it. */
-  setAudience(audience: { isShown: boolean; followsRuns: boolean }): void {
+  setAudience(audience: Audience): void {
     this.audience = audience;
     this.settle();
     this.followRuns();
@@ -140,7 +147,9 @@ export class Subject implements vscode.Disposable {
     const next = runToFollow(runs, this.wanted?.file, this.earlierRuns);
     // Someone who studies an earlier call is not moved on.
     const isStudied =
-      this.trace?.selection?.call !== undefined && runs.some(({ file }) => file === this.trace?.file);
+      this.audience.isPanelVisible &&
+      this.trace?.selection?.call !== undefined &&
+      runs.some(({ file }) => file === this.trace?.file);
     this.earlierRuns = runs;
     if (next && this.reason === 'newest' && !this.isPinned && !isStudied && this.audience.followsRuns)
       this.want(next.file, 'newest');

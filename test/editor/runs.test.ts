@@ -59,8 +59,8 @@ test('an earlier call stays selected while calls arrive', async () => {
   await expect.poll(shown).toContain('call 1 of 2');
   answerAgain();
   await expect.poll(shown).toContain('call 1 of 3');
-  await slider.press('End');
-  await expect.poll(shown).toContain('call 3 of 3');
+  // The slider learns its new end a moment after the header.
+  await expect.poll(() => slider.press('End').then(shown)).toContain('call 3 of 3');
 });
 
 test('a click shows a run, which stays until the newest is followed again', async () => {
