@@ -20,6 +20,19 @@ export async function readRange(handle: FileHandle, byteOffset: number, byteLeng
   return buffer.subarray(0, bytesRead);
 }
 
+/** The next chunk is read while this one is worked on. */
+async function* chunksOf(handle: FileHandle, start: number, end: number): AsyncGenerator<Buffer> {
+  const readAt = (at: number): Promise<Buffer> =>
+    readRange(handle, at, Math.max(0, Math.min(CHUNK_BYTES, end - at)));
+  for (let position = start, chunk = await readAt(position); chunk.length > 0;) {
+    const next = readAt((position += chunk.length));
+    // Where the caller stops early, nobody waits for it.
+    next.catch(() => {});
+    yield chunk;
+    chunk = await next;
+  }
+}
+
 export async function withFile<Result>(
   file: string,
   use: (handle: FileHandle) => Promise<Result>,
@@ -74,9 +87,8 @@ export class RecordFile {
   private async readLines(handle: FileHandle, sizeBytes: number, sink: RecordSink): Promise<boolean> {
     let pending: Buffer[] = [];
     this.unfinishedLine = null;
-    for (let position = this.byteOffset; position < sizeBytes;) {
-      const chunk = await readRange(handle, position, Math.min(CHUNK_BYTES, sizeBytes - position));
-      if (chunk.length === 0) break;
+    let position = this.byteOffset;
+    for await (const chunk of chunksOf(handle, position, sizeBytes)) {
       position += chunk.length;
       let start = 0;
       for (let end = chunk.indexOf(NEWLINE); end >= 0; start = end + 1, end = chunk.indexOf(NEWLINE, start)) {

@@ -16,7 +16,9 @@ export function analyze(trace: Trace, settings: Settings): Analysis {
   const threads = sized.map(({ thread, calls, carried }, index) =>
     analyzeThread(thread, index, billCalls(calls, catalogue, predicted), carried),
   );
-  return { trace, settings, catalogue, threads, totals: totalsOf(threads.flatMap((thread) => thread.calls)) };
+  const [only] = threads;
+  const totals = only && threads.length === 1 ? only.totals : totalsOf(threads.flatMap(({ calls }) => calls));
+  return { trace, settings, catalogue, threads, totals };
 }
 
 function analyzeThread(thread: Thread, index: number, calls: CallFacts[], carried: Carried[]): ThreadFacts {

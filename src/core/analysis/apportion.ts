@@ -13,5 +13,7 @@ export function apportion(total: number, weights: number[]): number[] {
 }
 
 export function sum(numbers: number[]): number {
-  return numbers.reduce((total, number) => total + number, 0);
+  let total = 0;
+  for (let index = 0; index < numbers.length; index++) total += numbers[index] as number;
+  return total;
 }

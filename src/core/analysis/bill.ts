@@ -57,17 +57,21 @@ type BilledCall = Pick<CallFacts, 'usage' | 'costUsd' | 'basis' | 'cacheBasis'> 
 };
 
 export function totalsOf(calls: BilledCall[]): Totals {
-  const charges = calls.flatMap(({ call, usage }) => call.charges ?? usage);
-  const total = (key: Exclude<keyof Usage, 'isCacheUnknown'>): number =>
-    sum(charges.map((charge) => charge[key]));
-  const inputTokens = total('inputTokens');
-  const cacheReadTokens = total('cacheReadTokens');
+  let [inputTokens, cacheReadTokens, cacheWriteTokens, outputTokens] = [0, 0, 0, 0];
+  for (const { call, usage } of calls) {
+    for (const charge of call.charges ?? [usage]) {
+      inputTokens += charge.inputTokens;
+      cacheReadTokens += charge.cacheReadTokens;
+      cacheWriteTokens += charge.cacheWriteTokens;
+      outputTokens += charge.outputTokens;
+    }
+  }
   return {
     calls: calls.length,
     inputTokens,
     cacheReadTokens,
-    cacheWriteTokens: total('cacheWriteTokens'),
-    outputTokens: total('outputTokens'),
+    cacheWriteTokens,
+    outputTokens,
     costUsd: sumUsd(calls.map((call) => call.costUsd)),
     cacheHitRate:
       inputTokens > 0 && calls.some((call) => call.cacheBasis) ? cacheReadTokens / inputTokens : null,

@@ -29,17 +29,17 @@ export class Lane {
       this.links[keptCount++] = next;
       added.pop();
     }
-    this.links.length = keptCount;
+    this.links.splice(keptCount);
     const removed = this.slots.splice(keptCount);
     for (const slot of removed) slot.lastCall = callIndex - 1;
     this.arriving = added.reverse();
     return { removed: removed.map(({ carried }) => carried), arriving: added.map(({ block }) => block) };
   }
 
-  fill(carriedOf: (block: Block) => Carried, callIndex: number, lastCall: number): void {
-    for (const link of this.arriving) {
+  fill(sized: ReadonlyMap<Block, Carried>, callIndex: number, lastCall: number): Carried[] {
+    return this.arriving.map((link) => {
       const { last: previous, isPreamble } = this;
-      const carried = carriedOf(link.block);
+      const carried = sized.get(link.block) as Carried;
       const slot = {
         carried,
         previous,
@@ -48,10 +48,13 @@ export class Lane {
         firstCall: callIndex,
         lastCall,
       };
-      carried.slots.push(slot);
+      // Most blocks only ever have one slot, and a push would make room for seventeen.
+      if (carried.slots.length === 0) carried.slots = [slot];
+      else carried.slots.push(slot);
       this.slots.push(slot);
       this.links.push(link);
-    }
+      return carried;
+    });
   }
 }
 

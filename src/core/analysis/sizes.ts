@@ -6,7 +6,7 @@ import { traitsOf } from '../providers/models';
 import { apportion, sum } from './apportion';
 import type { Carried, SilentLoss, SizedCall } from './facts';
 import { endOf, Lane } from './lane';
-import { shareGrowth } from './share-growth';
+import { shareGrowth, type NewBlock } from './share-growth';
 import { isWorthPlacing, placeLoss } from './silent-loss';
 
 /** Sizes every block of a thread so that the layers add up to the billed input at each call. */
@@ -33,23 +33,23 @@ class Sizer {
     const dropped = this.useVocabulary(traitsOf(call.model).vocabulary, index);
     const preambleCut = this.preamble.cutTo(call.preamble, index);
     let historyCut = this.history.cutTo(call.history, index);
-    const removed = [...preambleCut.removed, ...historyCut.removed];
+    const removed = joined(preambleCut.removed, historyCut.removed);
     const silentLoss = removed.length === 0 ? this.absorbSilentLoss(call, historyCut.arriving) : null;
     if (silentLoss) {
       for (const carried of this.history.cutTo(null, index).removed) removed.push(carried);
       historyCut = this.history.cutTo(call.history, index);
     }
-    const arriving = [...preambleCut.arriving, ...historyCut.arriving];
+    const arriving = joined(preambleCut.arriving, historyCut.arriving);
     this.sizeNewBlocks(call, arriving);
-    const carriedOf = (block: Block): Carried => this.known.get(block) as Carried;
-    this.preamble.fill(carriedOf, index, this.lastCall);
-    this.history.fill(carriedOf, index, this.lastCall);
-    const added = arriving.map(carriedOf);
+    const added = joined(
+      this.preamble.fill(this.known, index, this.lastCall),
+      this.history.fill(this.known, index, this.lastCall),
+    );
     for (const carried of removed) this.count(carried, -1);
     for (const carried of added) this.count(carried, 1);
     const changes = {
       entered: without(added, removed),
-      left: [...dropped, ...without(removed, added)],
+      left: joined(dropped, without(removed, added)),
       silentLoss,
     };
     return this.describe(call, index, changes);
@@ -60,20 +60,22 @@ class Sizer {
     if (!usage || this.restTokens === null) return null;
     const frontTokens = endOf(this.preamble.last) + this.restTokens;
     const expectedTokens = frontTokens + endOf(this.history.last);
+    // A bill that still grew shows only that the estimate of the new blocks was too high.
+    if (usage.inputTokens >= expectedTokens) return null;
     const shrinkage = {
       lostTokens: expectedTokens + sum(arriving.map((block) => this.estimate(block))) - usage.inputTokens,
       unrecordedTokens: this.restTokens,
       isUnrecordedIntact: usage.cacheReadTokens >= frontTokens,
     };
-    // A bill that still grew shows only that the estimate of the new blocks was too high.
-    if (usage.inputTokens >= expectedTokens || !isWorthPlacing(shrinkage)) return null;
+    if (!isWorthPlacing(shrinkage)) return null;
     const placed = placeLoss(this.history.carried, shrinkage);
     for (const [{ block }, tokens] of placed?.sizes ?? []) this.carry(block, tokens);
     return placed?.loss ?? null;
   }
 
   private carry(block: Block, tokens: number): void {
-    const carried = { block, tokens, slots: [], costUsd: 0 };
+    // Starting as a fraction spares V8 from converting every one of these when the first cost is added.
+    const carried = { block, tokens, slots: [], costUsd: -0 };
     this.known.set(block, carried);
     this.all.push(carried);
   }
@@ -90,17 +92,21 @@ class Sizer {
   }
 
   private sizeNewBlocks(call: Call, arriving: Block[]): void {
-    const blocks = arriving.filter((block) => !this.known.has(block));
-    const estimates = blocks.map((block) => ({
-      estimatedTokens: this.estimate(block),
-      isSizeUnknown: block.isSizeUnknown === true,
-    }));
-    const returningTokens = sum(arriving.map((block) => this.known.get(block)?.tokens ?? 0));
-    const growthTokens = this.growthOf(
-      call,
-      returningTokens,
-      sum(estimates.map((block) => block.estimatedTokens)),
-    );
+    const blocks: Block[] = [];
+    const estimates: NewBlock[] = [];
+    let returningTokens = 0;
+    let newTokens = 0;
+    for (const block of arriving) {
+      const known = this.known.get(block);
+      if (known) returningTokens += known.tokens;
+      else {
+        const estimatedTokens = this.estimate(block);
+        blocks.push(block);
+        estimates.push({ estimatedTokens, isSizeUnknown: block.isSizeUnknown === true });
+        newTokens += estimatedTokens;
+      }
+    }
+    const growthTokens = this.growthOf(call, returningTokens, newTokens);
     const sizes = shareGrowth(estimates, growthTokens, call.isWholeRequest);
     blocks.forEach((block, index) => this.carry(block, sizes[index] ?? 0));
   }
@@ -168,8 +174,12 @@ class Sizer {
   }
 }
 
+function joined<Item>(first: Item[], second: Item[]): Item[] {
+  return first.length === 0 ? second : first.concat(second);
+}
+
 function without(items: Carried[], others: Carried[]): Carried[] {
-  if (others.length === 0) return items;
+  if (others.length === 0 || items.length === 0) return items;
   const excluded = new Set(others);
   return items.filter((item) => !excluded.has(item));
 }

@@ -75,7 +75,7 @@ export function termsOf(text: string): string[] {
   const words = text.toLowerCase().match(/[\p{L}\p{N}_]{3,}/gu) ?? [];
   const stems = words
     .filter((word) => !FILLER_WORDS.has(word))
-    .map((word) => word.replace(/(?<=.{4})(?:ing|ed|es|e|s)$/, ''));
+    .map((word) => word.slice(0, 4) + word.slice(4).replace(/(?:ing|ed|es|e|s)$/, ''));
   return [...new Set(stems)];
 }
 

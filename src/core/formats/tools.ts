@@ -68,17 +68,26 @@ const PATCHED_FILE = /^\*\*\* (?:Add|Update|Delete) File: (.+)$/m;
 const SCRIPTED_COMMAND = /\bcmd"?: *(["'`])((?:\\.|(?!\1)[^\\])*)\1/g;
 const MAX_SCRIPT_CHARS = 4000;
 
+const bareNames = new Map<string, string>();
+const MOST_BARE_NAMES = 10_000;
+
 function bareName(toolName: string): string {
-  return toolName.toLowerCase().replace(/[_-]/g, '');
+  let name = bareNames.get(toolName);
+  if (name !== undefined) return name;
+  name = toolName.toLowerCase().replace(/[_-]/g, '');
+  if (bareNames.size < MOST_BARE_NAMES) bareNames.set(toolName, name);
+  return name;
 }
 
 function firstString(input: JsonObject, keys: string[]): string | undefined {
-  return keys.map((key) => asString(input[key])).find(Boolean);
+  for (const key of keys) if (input[key] && typeof input[key] === 'string') return input[key];
+  return undefined;
 }
 
 function pathOf(name: string, input: JsonObject): string | undefined {
   if (name === 'applypatch') return PATCHED_FILE.exec(firstString(input, ['input', 'patchText']) ?? '')?.[1];
-  return firstString(input, TOOLS_WITH_FILE_AS_PATH.has(name) ? [...PATH_ARGUMENTS, 'path'] : PATH_ARGUMENTS);
+  const path = firstString(input, PATH_ARGUMENTS);
+  return path ?? (TOOLS_WITH_FILE_AS_PATH.has(name) ? firstString(input, ['path']) : undefined);
 }
 
 function commandOf(name: string, input: JsonObject): string | undefined {

@@ -39,11 +39,14 @@ export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+const UNEVEN_SPACE = /^ | $| {2}|[^\S ]/;
+
 /** The start of a text, on one line. */
 export function preview(text: string, maxChars = 80): string {
+  if (text.length <= maxChars && !UNEVEN_SPACE.test(text)) return text;
   const line = text
     .slice(0, maxChars * 3)
-    .replace(/\s+/g, ' ')
+    .replace(/\s{2,}|[^\S ]/g, ' ')
     .trim();
   const isWhole = line.length <= maxChars && text.length <= maxChars * 3;
   const shown = isWhole ? line : `${line.slice(0, maxChars - 1).replace(/[\s\uD800-\uDBFF]$/, '')}…`;

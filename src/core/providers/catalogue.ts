@@ -1,6 +1,6 @@
 import { calcPrice, type ModelPrice } from '@pydantic/genai-prices';
 import type { ModelOverride } from '../model/settings';
-import type { Charge } from '../model/trace';
+import type { Charge, Usage } from '../model/trace';
 import { plainModelName, traitsOf } from './models';
 import { NEWEST_MODELS, type Listing } from './newest-models';
 
@@ -17,10 +17,16 @@ export interface Rates {
 const DAY_MS = 86_400_000;
 const LARGE_CLAUDE_WINDOW_TOKENS = 1_000_000;
 
+/** A model's listing on one day, and its rates for each size at which a price changes, largest first. */
+interface PricedDay {
+  listing: Listing | null;
+  tiers: { aboveTokens: number; rates: Rates | null }[];
+}
+
 /** Prices and windows: the user's figures first, then our table, then genai-prices. */
 export class Catalogue {
   private readonly overrides: Map<string, ModelOverride>;
-  private readonly listings = new Map<string, Listing | null>();
+  private readonly days = new Map<string, Map<number | null, PricedDay>>();
 
   constructor(overrides: Record<string, ModelOverride> = {}) {
     this.overrides = new Map(Object.entries(overrides).map(([id, figures]) => [plainModelName(id), figures]));
@@ -28,8 +34,13 @@ export class Catalogue {
 
   /** Null for a model without a price. A tier applies to the whole request. */
   rates(model: string, timeMs: number | null, inputTokens: number): Rates | null {
+    return (
+      this.dayOf(model, timeMs).tiers.find(({ aboveTokens }) => inputTokens > aboveTokens)?.rates ?? null
+    );
+  }
+
+  private ratesAt(model: string, listed: ModelPrice, inputTokens: number): Rates | null {
     const own = this.overrideOf(model);
-    const listed = this.listing(model, timeMs)?.prices ?? {};
     const price = (key: string): number | undefined => priceAt(listed[key], inputTokens);
     const input = own.input ?? price('input_mtok');
     const output = own.output ?? price('output_mtok');
@@ -57,7 +68,7 @@ export class Catalogue {
   /** A window that is seen to be too small gives way to the provider's next larger one, or to unknown. */
   windowTokens(model: string, statedTokens: number | undefined, peakTokens: number): number | null {
     const tokens =
-      this.overrideOf(model).windowTokens ?? statedTokens ?? this.listing(model, null)?.windowTokens;
+      this.overrideOf(model).windowTokens ?? statedTokens ?? this.dayOf(model, null).listing?.windowTokens;
     if (!tokens) return null;
     if (peakTokens <= tokens) return tokens;
     const isClaude = traitsOf(model).provider === 'anthropic';
@@ -71,15 +82,30 @@ export class Catalogue {
   }
 
   /** Looked up once a day of the trace, since matching a name is slow and prices change by the day. */
-  private listing(model: string, timeMs: number | null): Listing | null {
+  private dayOf(model: string, timeMs: number | null): PricedDay {
     const day = timeMs === null ? null : Math.floor(timeMs / DAY_MS);
-    const key = `${day} ${model}`;
-    let listing = this.listings.get(key);
-    if (listing === undefined) {
-      listing = lookUp(traitsOf(model).name, day === null ? new Date() : new Date(day * DAY_MS));
-      this.listings.set(key, listing);
-    }
-    return listing;
+    let days = this.days.get(model);
+    if (!days) this.days.set(model, (days = new Map()));
+    let priced = days.get(day);
+    if (!priced)
+      days.set(day, (priced = this.price(model, day === null ? new Date() : new Date(day * DAY_MS))));
+    return priced;
+  }
+
+  private price(model: string, date: Date): PricedDay {
+    const listing = lookUp(traitsOf(model).name, date);
+    const listed = listing?.prices ?? {};
+    const starts = Object.values(listed).flatMap((price) =>
+      typeof price === 'object' ? price.tiers.map(({ start }) => start) : [],
+    );
+    const bounds = [...new Set([-1, ...starts])].sort((a, b) => b - a);
+    return {
+      listing,
+      tiers: bounds.map((aboveTokens) => ({
+        aboveTokens,
+        rates: this.ratesAt(model, listed, aboveTokens + 1),
+      })),
+    };
   }
 }
 
@@ -100,13 +126,17 @@ function priceAt(price: ModelPrice[string], inputTokens: number): number | undef
 }
 
 export function inputCostUsd(charge: Charge, rates: Rates): number {
-  const plainTokens = charge.inputTokens - charge.cacheReadTokens - charge.cacheWriteTokens;
-  const listUsd =
-    plainTokens * rates.input +
-    charge.cacheReadTokens * rates.cacheRead +
-    (charge.cacheWriteTokens - charge.longCacheWriteTokens) * rates.cacheWrite +
-    charge.longCacheWriteTokens * rates.longCacheWrite;
+  const listUsd = unreadListUsd(charge, rates) + charge.cacheReadTokens * rates.cacheRead;
   return listUsd * (charge.priceFactor ?? 1);
+}
+
+function unreadListUsd(usage: Usage, rates: Rates): number {
+  const { inputTokens, cacheReadTokens, cacheWriteTokens, longCacheWriteTokens } = usage;
+  return (
+    (inputTokens - cacheReadTokens - cacheWriteTokens) * rates.input +
+    (cacheWriteTokens - longCacheWriteTokens) * rates.cacheWrite +
+    longCacheWriteTokens * rates.longCacheWrite
+  );
 }
 
 export function costUsd(charge: Charge, rates: Rates): number {

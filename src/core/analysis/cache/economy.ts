@@ -2,14 +2,11 @@ import type { CacheExpiry } from '../../model/cache-views';
 import { cacheRulesOf } from '../../providers/cache-rules';
 import { unreadRate, type Catalogue } from '../../providers/catalogue';
 import { priceCharges } from '../bill';
+import { priceFactorOf } from '../carry-cost';
 import type { CallFacts } from '../facts';
 import { storedTokens } from './stored';
 
 const NO_CACHE = { cacheReadTokens: 0, cacheWriteTokens: 0, longCacheWriteTokens: 0 };
-
-function priceFactorOf({ call }: CallFacts): number {
-  return call.charges?.[0]?.priceFactor ?? 1;
-}
 
 /** What it cost that a call paid for tokens which it could have read from cache. Null without a price. */
 export function missCostUsd(facts: CallFacts, tokens: number): number | null {
@@ -20,7 +17,11 @@ export function missCostUsd(facts: CallFacts, tokens: number): number | null {
 
 export function noCacheCostUsd({ call, usage, rates }: CallFacts, catalogue: Catalogue): number | null {
   if (!call.charges) return rates && usage.inputTokens * rates.input + usage.outputTokens * rates.output;
-  return priceCharges(call, call.charges.map((charge) => ({ ...charge, ...NO_CACHE })), catalogue);
+  return priceCharges(
+    call,
+    call.charges.map((charge) => ({ ...charge, ...NO_CACHE })),
+    catalogue,
+  );
 }
 
 /** A lower bound: the call reads as much as the call before it sent, whatever changed in between. */

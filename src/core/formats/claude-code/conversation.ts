@@ -78,18 +78,17 @@ const SLOT_ORDER: Entry['slot'][] = ['result', 'lead', 'prompt', 'trail'];
 /** What the request that follows `step` holds. */
 export function sentAfter(step: Step): Sent {
   const { sent, reply, entries } = step;
-  const following = SLOT_ORDER.flatMap((slot) =>
-    entries.flatMap((entry) => (entry.slot === slot ? entry.blocks : [])),
-  );
-  const added = [...reply, ...following];
+  const added = reply.slice();
+  for (const slot of SLOT_ORDER)
+    for (const entry of entries) if (entry.slot === slot) for (const block of entry.blocks) added.push(block);
   let history = extend(sent.history, added);
-  let { loadedTools } = sent;
-  for (const { replacements, loadsTools = [] } of entries) {
+  let { loadedTools, thinkingBlocks } = sent;
+  for (const { replacements, loadsTools } of entries) {
     if (replacements) history = rewrite(history, (block) => replace(block, replacements));
-    for (const name of loadsTools)
+    for (const name of loadsTools ?? [])
       if (!loadedTools.has(name)) loadedTools = new Map(loadedTools).set(name, false);
   }
-  const thinkingBlocks = sent.thinkingBlocks + added.filter(({ kind }) => kind === 'thinking').length;
+  for (const { kind } of added) if (kind === 'thinking') thinkingBlocks++;
   return { history, thinkingBlocks, loadedTools };
 }
 

@@ -2,6 +2,7 @@ import type { Block, Source } from '../../model/block';
 import { CLAUDE_FRAMING } from '../../providers/anthropic-framing';
 import { asObject, asString, asStrings, type JsonObject } from '../json';
 import { draftsOfPart, partsOf, referencedTools } from '../shapes/anthropic-content';
+import type { SentDraft } from '../shapes/shape';
 import { attachmentDrafts } from './attachments';
 import { eventAt, type Entry } from './conversation';
 import type { Session } from './session';
@@ -11,19 +12,23 @@ import { userTextDraft } from './user-text';
 
 export function userEntry(record: JsonObject, source: Source, session: Session): Entry {
   const parts = partsOf(asObject(record.message).content);
-  const drafts = parts.flatMap((part) =>
-    part.type === 'text' ? [userTextDraft(asString(part.text), record)] : draftsOfPart(part, 'user', session),
-  );
+  const drafts: SentDraft[] = [];
+  for (const part of parts) {
+    if (part.type === 'text') drafts.push(userTextDraft(asString(part.text), record));
+    else for (const draft of draftsOfPart(part, 'user', session)) drafts.push(draft);
+  }
   const blocks = session.addBlocks(drafts, source);
   const result = parts.find(({ type }) => type === 'tool_result');
   if (result) {
     session.noteAgent(asString(asObject(record.toolUseResult).agentId), asString(result.tool_use_id));
-    const loadsTools = parts.flatMap(referencedTools);
+    const loadsTools = drafts.some((draft) => draft.loadsTools?.length)
+      ? parts.flatMap(referencedTools)
+      : undefined;
     return {
       blocks,
       slot: 'result',
       loadsTools,
-      event: loadsTools.length > 0 ? eventAt('tool-loaded', source) : undefined,
+      event: loadsTools && eventAt('tool-loaded', source),
     };
   }
   if (record.isCompactSummary === true) return { blocks, slot: 'lead' };

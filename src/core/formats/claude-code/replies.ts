@@ -110,7 +110,8 @@ export class Replies {
   }
 
   private eventsOf(before: Step, source: Source): CallEvent[] {
-    const events = before.entries.flatMap(({ event }) => event ?? []);
+    const events: CallEvent[] = [];
+    for (const { event } of before.entries) if (event) events.push(event);
     if (this.resume) events.push(this.resume);
     this.resume = undefined;
     const last = this.lastSteps.get(before.thread);
@@ -120,6 +121,7 @@ export class Replies {
 
   /** A deferred tool's definition joins the history once it is both loaded and recorded. */
   private withLoadedTools(sent: Sent, request: LoggedRequest, source: Source): Sent {
+    if (sent.loadedTools.size === 0) return sent;
     let { history, loadedTools } = sent;
     for (const [name, isPlaced] of sent.loadedTools) {
       const definition = isPlaced ? undefined : this.requests.deferredTool(request.shape, name, source);

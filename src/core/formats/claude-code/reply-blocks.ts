@@ -16,17 +16,17 @@ export function replyDrafts(record: JsonObject, earlier: Block[], session: Sessi
     workingFolder: session.workingFolder,
     toolCall: (id: string) => session.toolCall(id),
   };
-  const drafts = partsOf(message.content).flatMap((part) => {
-    const own = draftsOfPart(part, 'assistant', context);
-    if (!holdsUnsentPlan(part, asString(record.version))) return own;
-    return own.map((draft) => ({ ...draft, size: sameInAll(0) }));
-  });
+  const drafts: BlockDraft[] = [];
+  for (const part of partsOf(message.content)) {
+    for (const draft of draftsOfPart(part, 'assistant', context)) {
+      if (holdsUnsentPlan(part, record)) draft.size = sameInAll(0);
+      drafts.push(draft);
+    }
+  }
   const carrier = drafts.find(({ kind }) => kind !== 'thinking');
-  if (carrier)
-    addFraming(
-      carrier,
-      addCounts(inputFraming([...earlier, ...drafts], model), inputFraming(earlier, model), -1),
-    );
+  if (!carrier) return drafts;
+  const whole = inputFraming(earlier.length === 0 ? drafts : [...earlier, ...drafts], model);
+  addFraming(carrier, earlier.length === 0 ? whole : addCounts(whole, inputFraming(earlier, model), -1));
   return drafts;
 }
 
@@ -40,6 +40,6 @@ export function inputFraming(
 }
 
 /** From about 2.0.51, Claude Code copies the plan's file into the recorded call, and sends the call without it. */
-function holdsUnsentPlan({ name }: JsonObject, version: string): boolean {
-  return name === 'ExitPlanMode' && version.localeCompare('2.0.51', 'en', { numeric: true }) >= 0;
+function holdsUnsentPlan({ name }: JsonObject, { version }: JsonObject): boolean {
+  return name === 'ExitPlanMode' && asString(version).localeCompare('2.0.51', 'en', { numeric: true }) >= 0;
 }

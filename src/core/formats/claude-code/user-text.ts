@@ -46,5 +46,6 @@ function originOf(text: string, record: JsonObject): Origin {
 }
 
 export function userTextDraft(text: string, record: JsonObject): BlockDraft {
-  return { ...originOf(text, record), text };
+  const { layer, kind, label } = originOf(text, record);
+  return { layer, kind, label, text };
 }

@@ -50,12 +50,13 @@ export function draftsOfPart(part: JsonObject, textLayer: Layer, context: Conten
 
 /** Long thinking is shown as a summary, if at all. The signature still holds all of it. */
 export function signedThinkingDraft(text: string, signature: string): SentDraft {
-  const draft = { ...thinkingDraft(text, signature), framing: CLAUDE_FRAMING.thinking };
+  const draft = thinkingDraft(text, signature);
+  draft.framing = CLAUDE_FRAMING.thinking;
   const bytes = signedBytes(signature);
   // Whole thinking leaves a signature about as long as itself.
   const isWhole =
     text !== '' && (bytes < text.length * 1.1 + 60 || bytes < measureText(text).bytes * 1.1 + 60);
-  return isWhole ? draft : { ...draft, size: thinkingTokensIn(bytes), isSizeUnknown: true };
+  return isWhole ? draft : Object.assign(draft, { size: thinkingTokensIn(bytes), isSizeUnknown: true });
 }
 
 function resultDrafts(part: JsonObject, context: ContentContext, renderer: Renderer): SentDraft[] {
@@ -91,6 +92,7 @@ function toolAdditionDraft(tool: JsonObject, context: ContentContext): SentDraft
 
 /** The names of the deferred tools that a tool result loads. */
 export function referencedTools({ content }: JsonObject): string[] {
+  if (typeof content === 'string') return [];
   const references = asObjects(asObject(content).tool_references ?? content);
   return references
     .filter(({ type }) => type === 'tool_reference')

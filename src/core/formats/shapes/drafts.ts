@@ -7,7 +7,8 @@ import type { Renderer, Role, ToolSpec } from './rendering/renderer';
 import type { ContentContext, SentDraft } from './shape';
 import { argumentLines, parseArguments } from './tool-arguments';
 
-// The kinds of block that every shape has.
+// The kinds of block that every shape has. The common ones are written without spreads, which would
+// give each draft a hidden class of its own and double the time that a large trace takes to read.
 
 export const LAYER_OF_ROLE: Record<Role, Layer> = {
   system: 'system',
@@ -44,12 +45,21 @@ export function toolCallDraft(
   context: ContentContext,
   renderer: Renderer,
 ): SentDraft {
+  const { label, kind, path, command } = describeToolCall(name, parseArguments(input), context.workingFolder);
+  const { framing, rendered, size } = renderer.toolCall(name, input);
+  const text = typeof input === 'string' ? `${name}\n${input}` : argumentLines(name, input);
   return {
-    ...describeToolCall(name, parseArguments(input), context.workingFolder),
     layer: 'assistant',
-    text: typeof input === 'string' ? `${name}\n${input}` : argumentLines(name, input),
+    kind,
+    label,
+    text,
+    toolName: name,
     toolCallId: id,
-    ...renderer.toolCall(name, input),
+    path,
+    command,
+    framing,
+    rendered,
+    size,
   };
 }
 
@@ -70,17 +80,27 @@ export function toolResultDrafts(
   const { id: toolCallId, isError = false, parts } = result;
   const call = context.toolCall(toolCallId);
   const toolName = call?.toolName ?? (result.name || undefined);
-  const details = { toolCallId, toolName, path: call?.path, isError };
-  const texts = parts.filter(({ kind }) => kind !== 'media').map(({ text }) => text);
+  const path = call?.path;
   const draft: SentDraft = {
-    ...details,
     layer: layerOfResult(toolName, isError, call?.label),
     kind: 'toolResult',
     label: call?.label ?? toolName,
-    text: texts.join('\n'),
+    text: '',
+    toolName,
+    toolCallId,
+    path,
+    isError,
     framing: renderer.toolResult(toolName ?? '', isError),
+    loadsTools: undefined,
   };
-  return [draft, ...parts.filter(({ kind }) => kind === 'media').map((media) => ({ ...media, ...details }))];
+  const drafts = [draft];
+  const texts: string[] = [];
+  for (const part of parts) {
+    if (part.kind === 'media') drafts.push({ ...part, toolCallId, toolName, path, isError });
+    else texts.push(part.text);
+  }
+  draft.text = texts.join('\n');
+  return drafts;
 }
 
 /** Its text is the definition as it was sent, so that any edit shows, a new key order too. */

@@ -13,5 +13,7 @@ export function parseArguments(input: JsonObject | string): JsonObject {
 }
 
 export function argumentLines(toolName: string, input: JsonObject): string {
-  return [toolName, ...Object.entries(input).map(([key, value]) => `${key}: ${asText(value)}`)].join('\n');
+  let lines = toolName;
+  for (const key of Object.keys(input)) lines += `\n${key}: ${asText(input[key])}`;
+  return lines;
 }

@@ -6,13 +6,17 @@ import type { Renderer } from './renderer';
 
 export type ShapeId = 'anthropic' | 'openai-chat' | 'openai-responses' | 'gemini';
 
-const renderers = new Map<string, Renderer>();
+const renderers: Record<ShapeId, Map<string, Renderer>> = {
+  anthropic: new Map(),
+  'openai-chat': new Map(),
+  'openai-responses': new Map(),
+  gemini: new Map(),
+};
 
 /** The model's provider frames a request. The shape decides only where the model is unknown. */
 export function rendererOf(shape: ShapeId, model = ''): Renderer {
-  const key = `${shape} ${model}`;
-  let renderer = renderers.get(key);
-  if (!renderer) renderers.set(key, (renderer = createRenderer(shape, model)));
+  let renderer = renderers[shape].get(model);
+  if (!renderer) renderers[shape].set(model, (renderer = createRenderer(shape, model)));
   return renderer;
 }
 
