@@ -20,7 +20,7 @@ function answerAgain() {
 }
 
 beforeAll(async () => {
-  editor = await startEditor({ files: { 'notes.js': 'export {};\n' } });
+  editor = await startEditor({ files: { 'notes.js': 'export {};\n', '.vscode/settings.json': '{}' } });
   await editor.page.locator('.activitybar a[aria-label^="Context Profiler"]').click();
   panel = await editor.panel();
 });
@@ -98,7 +98,7 @@ test('with the panel hidden, the status bar follows the run until it is turned o
   const file = claudeFile(editor.home, editor.workspace, 'unseen');
   put(file, claudeRun(editor.workspace, 'Rake.').reply('Raked.', { read: 77_000, write: 0 }).records);
   await expect.poll(() => editor.statusBar()).toContain('77k /');
-  editor.configure({ 'contextProfiler.statusBar': false });
+  editor.write('.vscode/settings.json', JSON.stringify({ 'contextProfiler.statusBar': false }));
   await expect.poll(() => editor.statusBar()).not.toContain('77k /');
   await editor.page.locator('.activitybar a[aria-label^="Context Profiler"]').click();
   panel = await editor.panel();
