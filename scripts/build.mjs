@@ -55,4 +55,4 @@ const programs = [
 await rm('dist', { recursive: true, force: true });
 await cp('src/core/tokens/estimator.bin', 'dist/estimator.bin');
 if (isWatching) await Promise.all(programs.map(async (options) => (await context(options)).watch()));
-else await writeNotices(await Promise.all(programs.map((options) => build(options))));
+else writeNotices(await Promise.all(programs.map((options) => build(options))));

@@ -6,7 +6,10 @@ import { SETTINGS_SCHEMA } from '../src/engine/settings-schema';
 /** With the id of every rule, so that the editor completes them and marks one that is misspelt. */
 export function jsonSchemaOfSettings(): object {
   const schema = toJsonSchema(SETTINGS_SCHEMA);
-  const { description, additionalProperties: severity } = schema.properties?.rules as Record<string, unknown>;
+  const { description, additionalProperties: severity } = (schema.properties ?? {}).rules as Record<
+    string,
+    unknown
+  >;
   const properties = Object.fromEntries(
     [...RULES, ...PROMPT_RULES].map(({ id, name }) => [
       id,

@@ -34,7 +34,11 @@ class Sizer {
     const preambleCut = this.preamble.cutTo(call.preamble, index);
     let historyCut = this.history.cutTo(call.history, index);
     const removed = joined(preambleCut.removed, historyCut.removed);
-    const silentLoss = removed.length === 0 ? this.absorbSilentLoss(call, historyCut.arriving) : null;
+    // A recorded clearing can free more than the results that it names, and leaves the system prompt alone.
+    const isClearing =
+      preambleCut.removed.length === 0 && call.events.some(({ kind }) => kind === 'microcompaction');
+    const mayLose = removed.length === 0 || isClearing;
+    const silentLoss = mayLose ? this.absorbSilentLoss(call, historyCut.arriving, isClearing) : null;
     if (silentLoss) {
       for (const carried of this.history.cutTo(null, index).removed) removed.push(carried);
       historyCut = this.history.cutTo(call.history, index);
@@ -50,25 +54,30 @@ class Sizer {
     const changes = {
       entered: without(added, removed),
       left: joined(dropped, without(removed, added)),
-      silentLoss,
+      silentLoss: isClearing ? null : silentLoss,
     };
     return this.describe(call, index, changes);
   }
 
   /** Gives smaller sizes to the blocks that an unexplained drop in the bill must have come out of. */
-  private absorbSilentLoss({ usage }: Call, arriving: Block[]): SilentLoss | null {
+  private absorbSilentLoss({ usage }: Call, arriving: Block[], isClearing: boolean): SilentLoss | null {
     if (!usage || this.restTokens === null) return null;
     const frontTokens = endOf(this.preamble.last) + this.restTokens;
-    const expectedTokens = frontTokens + endOf(this.history.last);
+    const returning = isClearing ? arriving.flatMap((block) => this.known.get(block) ?? []) : [];
+    const expectedTokens =
+      frontTokens + endOf(this.history.last) + sum(returning.map(({ tokens }) => tokens));
     // A bill that still grew shows only that the estimate of the new blocks was too high.
     if (usage.inputTokens >= expectedTokens) return null;
+    const newTokens = sum(
+      arriving.map((block) => (isClearing && this.known.has(block) ? 0 : this.estimate(block))),
+    );
     const shrinkage = {
-      lostTokens: expectedTokens + sum(arriving.map((block) => this.estimate(block))) - usage.inputTokens,
+      lostTokens: expectedTokens + newTokens - usage.inputTokens,
       unrecordedTokens: this.restTokens,
-      isUnrecordedIntact: usage.cacheReadTokens >= frontTokens,
+      isUnrecordedIntact: isClearing || usage.cacheReadTokens >= frontTokens,
     };
     if (!isWorthPlacing(shrinkage)) return null;
-    const placed = placeLoss(this.history.carried, shrinkage);
+    const placed = placeLoss(this.history.carried.concat(returning), shrinkage);
     for (const [{ block }, tokens] of placed?.sizes ?? []) this.carry(block, tokens);
     return placed?.loss ?? null;
   }

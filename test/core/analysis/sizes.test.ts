@@ -23,7 +23,9 @@ test('layers and blocks are whole numbers that add up to the input at every call
     expect(sum(Object.values(facts.layers))).toBe(facts.inputTokens);
     expect(window.every(({ tokens }) => Number.isInteger(tokens) && tokens >= 0)).toBe(true);
     for (const [layer, tokens] of Object.entries(facts.layers))
-      expect(sum(window.filter((placed) => placed.layer === layer).map((placed) => placed.tokens))).toBe(tokens);
+      expect(sum(window.filter((placed) => placed.layer === layer).map((placed) => placed.tokens))).toBe(
+        tokens,
+      );
   }));
 
 test("the layers' costs add up to what the input cost", () =>
@@ -41,7 +43,9 @@ test('a block keeps its size from call to call', async () => {
 test('a block is written to the cache once, then read at each later call', async () => {
   const session = new ClaudeSession().user('Go.').tool('Bash', { command: 'make' }, filler(200));
   const profile = await profileOf(session.reply().user('A.').reply().user('B.').reply().records);
-  const { tokens, costUsd } = profile.analysis.threads[0].carried.find(({ block }) => block.kind === 'toolResult');
+  const { tokens, costUsd } = profile.analysis.threads[0].carried.find(
+    ({ block }) => block.kind === 'toolResult',
+  );
   // Sonnet 4.6: $3.75 a million to write, and $0.30 to read.
   expect(costUsd).toBeCloseTo((tokens * (3.75 + 2 * 0.3)) / 1e6, 6);
 });
@@ -49,9 +53,23 @@ test('a block is written to the cache once, then read at each later call', async
 test('a drop in the bill comes out of old tool results, and leaves what the person wrote', async () => {
   const session = new ClaudeSession().user(filler(50));
   for (let n = 0; n < 6; n++) session.tool('Bash', { command: `make ${n}` }, filler(300, `crate ${n}`));
-  session.reply().user('On.').reply('Ok.', { read: 21_000, write: session.storedTokens - 21_000 - 12_000 });
+  session
+    .reply()
+    .user('On.')
+    .reply('Ok.', { read: 21_000, write: session.storedTokens - 21_000 - 12_000 });
   const [before, after] = (await profileOf(session.records)).analysis.threads[0].calls.slice(-2);
   expect(after.silentLoss).toMatchObject({ from: 'toolResults' });
   expect(before.layers.toolResults - after.layers.toolResults).toBeGreaterThan(11_000);
   expect(after.layers.user).toBeGreaterThanOrEqual(before.layers.user);
+});
+
+test('a clearing that frees more than the results it names does not shrink the unrecorded part', async () => {
+  const session = new ClaudeSession().user('Go.');
+  for (let n = 0; n < 4; n++) session.tool('Bash', { command: `make ${n}` }, filler(300, `crate ${n}`));
+  const microcompactMetadata = { compactedToolIds: ['toolu_r2'] };
+  session.reply().add({ type: 'system', subtype: 'microcompact_boundary', microcompactMetadata });
+  session.user('On.').reply('Ok.', { read: 9000, write: session.storedTokens - 9000 - 13_000 });
+  const [before, after] = (await profileOf(session.records)).analysis.threads[0].calls.slice(-2);
+  expect(Math.abs(after.layers.unrecorded - before.layers.unrecorded)).toBeLessThan(100);
+  expect(after.cacheBreak.cause).toBe('compaction');
 });

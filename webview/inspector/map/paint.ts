@@ -8,8 +8,8 @@ const LEAST_GAPPED_PIXELS = 5;
 
 interface Frame {
   pen: CanvasRenderingContext2D;
-  x(call: number): number;
-  y(height: number): number;
+  x: (call: number) => number;
+  y: (height: number) => number;
 }
 
 export function paintMap(chart: Chart, map: MapView, palette: Palette): void {

@@ -40,8 +40,9 @@ function useOtherRun(): Answer<RunSummary> {
   useEffect(() => {
     if (comparedFile === undefined) return undefined;
     let isWanted = true;
-    const settle = (next: Answer<RunSummary>): void =>
-      void (isWanted && setAnswer({ ...next, file: comparedFile }));
+    const settle = (next: Answer<RunSummary>): void => {
+      if (isWanted) setAnswer({ ...next, file: comparedFile });
+    };
     host.request('comparedRun', {}).then(
       (value) => settle({ value }),
       (error: unknown) => settle({ error: messageOf(error) }),

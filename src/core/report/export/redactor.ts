@@ -56,7 +56,14 @@ export class Redactor {
     const size = tokens ? `: ${formatTokens(tokens, 'estimated')} tokens` : '';
     return {
       ...this.place(finding),
-      ...{ rule, name, severity, remedyKind, at, blockIds, tokens, costUsd },
+      rule,
+      name,
+      severity,
+      remedyKind,
+      at,
+      blockIds,
+      tokens,
+      costUsd,
       title: name,
       message: `${name}${size}${at ? `, at call ${at.call + 1}` : ''}.`,
       remedy: remedyKind ? REMEDIES[remedyKind] : 'Open the trace itself for the evidence and the remedy.',
@@ -88,7 +95,14 @@ export class Redactor {
       ttl: item.ttl && this.name(item.ttl),
     });
     return {
-      ...{ preamble, history, reply, timeMs, isWholeRequest, isCounted, usage, windowTokens },
+      preamble,
+      history,
+      reply,
+      timeMs,
+      isWholeRequest,
+      isCounted,
+      usage,
+      windowTokens,
       id: this.alias('call', call.id),
       source: this.source(call.source),
       model: this.model(call.model),
@@ -113,7 +127,10 @@ export class Redactor {
       settings:
         settings &&
         Object.fromEntries(
-          Object.entries(settings).map(([key, json]) => [this.name(key), isDefaultSetting(key, json) ? json : this.setting(json)]),
+          Object.entries(settings).map(([key, json]) => [
+            this.name(key),
+            isDefaultSetting(key, json) ? json : this.setting(json),
+          ]),
         ),
       clientVersion: call.clientVersion && this.name(call.clientVersion),
     } satisfies EveryField<PackedCall>;
@@ -124,7 +141,15 @@ export class Redactor {
     const toolName = block.toolName && this.name(block.toolName);
     const words = KIND_WORDS[kind] ?? LAYER_WORDS[layer].name;
     return {
-      ...{ id, layer, kind, size, bytes, isError, isSizeUnknown, isCounted, toolName },
+      id,
+      layer,
+      kind,
+      size,
+      bytes,
+      isError,
+      isSizeUnknown,
+      isCounted,
+      toolName,
       label: toolName ? `${words}: ${toolName}` : words,
       hash: this.number('hash', block.hash),
       outputHash: block.outputHash === undefined ? undefined : this.number('hash', block.outputHash),
