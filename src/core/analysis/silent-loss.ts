@@ -13,6 +13,8 @@ export interface Shrinkage {
   unrecordedTokens: number;
   /** The cache was read to beyond the unrecorded part, which is therefore unchanged. */
   isUnrecordedIntact: boolean;
+  /** The trace records that tool results were cleared here, but names too few for the drop. */
+  isClearing: boolean;
 }
 
 export function isWorthPlacing({ lostTokens }: Shrinkage): boolean {
@@ -24,10 +26,10 @@ export function placeLoss(
   history: Carried[],
   shrinkage: Shrinkage,
 ): { loss: SilentLoss; sizes: Map<Carried, number> } | null {
-  const { lostTokens, unrecordedTokens, isUnrecordedIntact } = shrinkage;
+  const { lostTokens, unrecordedTokens, isUnrecordedIntact, isClearing } = shrinkage;
   const tokensOf = (items: Carried[]): number => sum(items.map(({ tokens }) => tokens));
   const thinking = history.filter(({ block }) => block.layer === 'thinking');
-  if (Math.abs(tokensOf(thinking) - lostTokens) <= lostTokens * THINKING_TOLERANCE) {
+  if (!isClearing && Math.abs(tokensOf(thinking) - lostTokens) <= lostTokens * THINKING_TOLERANCE) {
     return {
       loss: { from: 'thinking', tokens: lostTokens },
       sizes: new Map(thinking.map((item) => [item, 0])),
@@ -35,7 +37,7 @@ export function placeLoss(
   }
   const results = history.filter(({ block }) => block.kind === 'toolResult');
   const keptTokens = tokensOf(results) - lostTokens;
-  if (keptTokens < 0 || !(isUnrecordedIntact || lostTokens > unrecordedTokens)) return null;
+  if (keptTokens < 0 || !(isClearing || isUnrecordedIntact || lostTokens > unrecordedTokens)) return null;
   const sizes = apportion(
     keptTokens,
     results.map(({ tokens }) => tokens),

@@ -74,7 +74,8 @@ class Sizer {
     const shrinkage = {
       lostTokens: expectedTokens + newTokens - usage.inputTokens,
       unrecordedTokens: this.restTokens,
-      isUnrecordedIntact: isClearing || usage.cacheReadTokens >= frontTokens,
+      isUnrecordedIntact: usage.cacheReadTokens >= frontTokens,
+      isClearing,
     };
     if (!isWorthPlacing(shrinkage)) return null;
     const placed = placeLoss(this.history.carried.concat(returning), shrinkage);
