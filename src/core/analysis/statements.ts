@@ -11,7 +11,7 @@ const LEAST_TERMS = 2;
 
 /** An order at the start of a clause. "It doesn't" and "I never" describe, and do not count. */
 const ORDER =
-  /(?:^|[,;:—–] |\b(?:but|and|also|please|just|you) )(?:(?:do not|don['’]?t|never|always|avoid|only (?:use|edit|change|touch|modify)|use only|stick to|under no circumstances)|(?:make sure|be sure|ensure)(?: that| to| you)) (?!mind\b|worry\b|know\b|think\b|seem|care\b|want\b|need\b|have\b|forget\b|hesitate\b|see\b|get\b|understand\b|remember\b|like\b)\S/i;
+  /(?:^|[,;:—–] |\b(?:but|and|also|please|just|you) )(?:(?:do not|don['’]?t|never|always|avoid|only (?:use|edit|change|touch|modify)|use only|stick to|under no circumstances)|(?:make sure|be sure|ensure)(?: that| to| you)) (?![a-z]+[^su\W]s (?:its|their|the|an?)\b|mind\b|worry\b|know\b|think\b|seem|care\b|want\b|need\b|have\b|forget\b|hesitate\b|see\b|get\b|understand\b|remember\b|like\b)\S/i;
 const DEMAND =
   /\b(?:must (?:not|never|always|stay|remain|keep)|mustn['’]t|you (?:must|should not|shouldn['’]t|may not))\b|(?:^|[,;:] |\b(?:but|and|please) )(?:leave|keep) .{3,80}\b(?:alone|unchanged|untouched|intact|as (?:it )?is)\b/i;
 const EMPHASIS = /\b(?:NEVER|ALWAYS|MUST|DO NOT|DON['’]T)\b/;

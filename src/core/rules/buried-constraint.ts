@@ -24,6 +24,9 @@ function checkThread(thread: ThreadFacts, settings: PositionSettings): RuleFindi
     if (findings.length === MOST_FINDINGS) break;
     // An earlier task is presumably done.
     if (instruction.supersededAtCall !== Infinity) continue;
+    // A task's quote would repeat the rule that the same message gives.
+    const origin = instruction.mentions[0]?.carried.block.source;
+    if (instruction.kind === 'task' && findings.some(({ line }) => line === origin?.line)) continue;
     const last = lastBurial(instruction, thread, settings);
     if (last) findings.push(describe(last.burial, last.call, thread, settings));
   }

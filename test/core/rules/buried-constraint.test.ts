@@ -8,7 +8,8 @@ const RULE = "Don't touch the weighing module.";
 
 function longRun(reads = 6) {
   const session = new ClaudeSession().user(`Sort the parcels. ${RULE}`);
-  for (let n = 0; n < reads; n++) session.tool('Read', { file_path: `/depot/${n}.ts` }, filler(400, `crate ${n}`));
+  for (let n = 0; n < reads; n++)
+    session.tool('Read', { file_path: `/depot/${n}.ts` }, filler(400, `crate ${n}`));
   return session;
 }
 
@@ -43,6 +44,8 @@ test.each([
   ['Never push to the main branch.', true],
   ['Fix it, but leave the old labels alone.', true],
   ["I don't know why the scale drifts.", false],
+  ['It opens the file, but never defers its close.', false],
+  ['Never access the depot by night.', true],
   ["Why don't the labels print?", false],
   ['```\nnever call this function twice\n```', false],
   ['> Do not reply to this mail.', false],
