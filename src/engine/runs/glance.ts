@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { recogniseFormat } from '../../core/formats';
 import { TraceBuilder } from '../../core/formats/builder';
-import type { Folder, TraceRecord } from '../../core/formats/format';
+import type { Folder, Format, TraceRecord } from '../../core/formats/format';
 import { asObject, asString, decoded } from '../../core/formats/json';
 import { blocksOf } from '../../core/model/chain';
 import { preview } from '../../core/model/display';
@@ -68,32 +68,29 @@ function lastBilledTokens(calls: Call[]): number | null {
 }
 
 async function readEnds({ file, sizeBytes }: Found): Promise<Ends | undefined> {
-  const head = headRecords(file, sizeBytes);
-  const format = head.records.map(({ value }) => recogniseFormat(value)).find(Boolean);
+  const { format, isLines, records } = headOf(file, sizeBytes);
   if (!format) return undefined;
   const builder = new TraceBuilder(file, format);
   const reader = format.createReader(builder, readerHost);
   const calls = (): Call[] => builder.trace.threads[0]?.calls ?? [];
   let headBytes = 0;
-  for (const record of head.records) {
+  let folder = '';
+  for (const record of records) {
     reader.read(record);
+    folder ||= asString(asObject(record.value).cwd);
     headBytes = record.source.byteOffset + record.source.byteLength;
     if (calls().length > 0 && sizeBytes - headBytes > TAIL_BYTES) break;
   }
   const tailStart = Math.max(headBytes, sizeBytes - TAIL_BYTES);
-  const isWhole = head.isLines ? tailStart === headBytes : sizeBytes <= DOCUMENT_BYTES;
+  const isWhole = isLines ? tailStart === headBytes : sizeBytes <= DOCUMENT_BYTES;
   const headCallCount = calls().length;
-  for (const record of head.isLines ? lineRecords(file, tailStart, sizeBytes) : []) reader.read(record);
+  for (const record of isLines ? linesOf(file, tailStart, sizeBytes) : []) reader.read(record);
   const hasTailCalls = calls().length > headCallCount;
   // A reader may hold records back for a side file, or until it has seen them all.
   await reader.sideFiles?.(NO_FOLDER);
   await reader.finish?.(async (source) => ({ value: decoded(textAt(source)), source }));
-  return {
-    trace: builder.trace,
-    isWhole,
-    lastCalls: isWhole ? calls() : hasTailCalls ? calls().slice(headCallCount) : [],
-    folder: head.records.map(({ value }) => asString(asObject(value).cwd)).find(Boolean) ?? '',
-  };
+  const lastCalls = isWhole ? calls() : hasTailCalls ? calls().slice(headCallCount) : [];
+  return { trace: builder.trace, isWhole, lastCalls, folder };
 }
 
 function textAt({ file, byteOffset, byteLength }: TraceRecord['source']): string {
@@ -101,26 +98,36 @@ function textAt({ file, byteOffset, byteLength }: TraceRecord['source']): string
 }
 
 /** A document, or a first line that is too long, is read as far as its start goes. */
-function headRecords(file: string, sizeBytes: number): { records: TraceRecord[]; isLines: boolean } {
-  const records = lineRecords(file, 0, Math.min(sizeBytes, HEAD_BYTES));
-  if (records.length > 0) return { records, isLines: true };
+function headOf(
+  file: string,
+  sizeBytes: number,
+): { format?: Format; isLines: boolean; records: Iterable<TraceRecord> } {
+  const lines = linesOf(file, 0, Math.min(sizeBytes, HEAD_BYTES));
+  let isLines = false;
+  for (const { value } of lines) {
+    const format = recogniseFormat(value);
+    if (format) return { format, isLines: true, records: lines };
+    isLines = true;
+  }
   const source = { file, line: 1, byteOffset: 0, byteLength: Math.min(sizeBytes, DOCUMENT_BYTES) };
-  const value = attempt((): unknown => parse(textAt(source)));
-  return { records: [{ value, source }], isLines: false };
+  const value = isLines ? undefined : attempt((): unknown => parse(textAt(source)));
+  return { format: recogniseFormat(value), isLines, records: [{ value, source }] };
 }
 
-/** The lines of a range that are whole JSON. Where the first with any text is not, a head is given up. */
-function lineRecords(file: string, from: number, to: number): TraceRecord[] {
+/** The lines of a range that are whole JSON, parsed as they are asked for. A file that does not start with one has none. */
+function linesOf(file: string, from: number, to: number): Iterable<TraceRecord> {
   const bytes = readBytes(file, from, to - from);
-  const records: TraceRecord[] = [];
-  for (let start = 0, end = 0; start < bytes.length; start = end + 1) {
-    end = bytes.indexOf(NEWLINE, start);
-    if (end < 0) end = bytes.length;
-    const text = decoder.decode(bytes.subarray(start, end));
-    const value = attempt((): unknown => JSON.parse(text));
-    const source = { file, line: records.length + 1, byteOffset: from + start, byteLength: end - start };
-    if (value !== undefined) records.push({ value, source });
-    else if (from === 0 && records.length === 0 && text.trim()) break;
-  }
-  return records;
+  return {
+    *[Symbol.iterator]() {
+      for (let start = 0, end = 0, line = 1; start < bytes.length; start = end + 1) {
+        end = bytes.indexOf(NEWLINE, start);
+        if (end < 0) end = bytes.length;
+        const text = decoder.decode(bytes.subarray(start, end));
+        const value = attempt((): unknown => JSON.parse(text));
+        if (value !== undefined)
+          yield { value, source: { file, line: line++, byteOffset: from + start, byteLength: end - start } };
+        else if (from === 0 && line === 1 && text.trim()) return;
+      }
+    },
+  };
 }
