@@ -2,7 +2,7 @@
 
 /** The dictionary has two cells a bucket. The piece that matters more is in the first. */
 export const DICTIONARY_BUCKETS = 104 * 1024;
-export const FEATURE_SLOT_BITS = 18;
+export const FEATURE_SLOT_BITS = 17;
 
 export interface Tables {
   dictionary: Int32Array;
