@@ -1,11 +1,10 @@
 import type { JSX } from 'preact';
 import { formatFigure } from '../../src/core/model/comparison';
-import { formatTokens, formatUsd } from '../../src/core/model/display';
-import type { Finding } from '../../src/core/model/finding';
+import { formatTokens, formatUsd, LOWER_BOUND_WORDS, outputMarkOf } from '../../src/core/model/display';
 import type { RunSummary } from '../../src/core/model/summary';
 import { IconButton } from '../controls';
 import { useHost, useQuery, useSend, useTrace } from '../host';
-import { LinkButton } from '../parts/basics';
+import { BestChange } from '../parts/best-change';
 import { RunLink } from '../parts/run-link';
 
 /** The run's name, what dominates it, and its totals. */
@@ -27,38 +26,26 @@ export function Verdict(): JSX.Element {
       </div>
       <div class="sentences">
         <p>{summary?.verdict}</p>
-        {summary && <BestChange findings={trace.findings} />}
+        {summary && <BestChange isInInspector />}
       </div>
       {summary && <Totals summary={summary} />}
     </header>
   );
 }
 
-function BestChange({ findings }: { findings: Finding[] }): JSX.Element | null {
-  const send = useSend();
-  const [best] = findings
-    .filter(({ costUsd }) => costUsd)
-    .sort((a, b) => (b.costUsd ?? 0) - (a.costUsd ?? 0));
-  if (!best?.costUsd) return null;
-  const show = (): void => {
-    if (best.at) send('selectCall', best.at);
-    send('selectTab', { tab: 'findings' });
-  };
-  return (
-    <p class="best-change">
-      <span>Top finding, {formatUsd(best.costUsd, 'estimated')}:</span>
-      <LinkButton onClick={show}>{best.title}</LinkButton>
-    </p>
-  );
-}
-
 function Totals({ summary: { totals, peakTokens } }: { summary: RunSummary }): JSX.Element {
   const { basis, cacheHitRate } = totals;
+  const outputMark = outputMarkOf(totals);
+  const bound = totals.isLowerBound ? LOWER_BOUND_WORDS : undefined;
   const figures = [
-    ['cost', formatUsd(totals.costUsd, basis), "At the provider's list prices, sub-agents included"],
+    [
+      'cost',
+      formatUsd(totals.costUsd, outputMark),
+      bound ?? "At the provider's list prices, sub-agents included",
+    ],
     ['calls', String(totals.calls), 'Requests to a model, sub-agents included'],
     ['tokens in', formatTokens(totals.inputTokens, basis), `Summed over all calls; ${basis}`],
-    ['tokens out', formatTokens(totals.outputTokens, basis), `Summed over all calls; ${basis}`],
+    ['tokens out', formatTokens(totals.outputTokens, outputMark), bound ?? `Summed over all calls; ${basis}`],
     [
       'from cache',
       formatFigure({ value: cacheHitRate, basis }, 'share'),

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { formatShare, formatTokens, formatUsd } from '../../src/core/model/display';
+import { formatShare, formatTokens, formatUsd, outputMarkOf } from '../../src/core/model/display';
 import type { CallView } from '../../src/core/model/views';
 import { Icon } from '../controls';
 import { useTrace } from '../host';
@@ -15,7 +15,7 @@ export function Header({ call }: { call: CallView | undefined }): JSX.Element {
       <div class="run-line muted">
         <span class="label">{trace.formatName}</span>
         <span title="The whole run, sub-agents included, at the provider's list prices">
-          {formatUsd(costUsd, basis)}
+          {formatUsd(costUsd, outputMarkOf(trace.totals))}
         </span>
         {cacheHitRate !== null && (
           <span title="Tokens read from cache over all input tokens, for the whole run">

@@ -1,8 +1,10 @@
 import type { JSX } from 'preact';
+import { LOWER_BOUND_WORDS } from '../../src/core/model/display';
 import { mount } from '../app';
 import { connectToEditor } from '../editor-host';
 import { useQuery, useTrace } from '../host';
 import { Section } from '../parts/basics';
+import { BestChange } from '../parts/best-change';
 import { Budget } from '../parts/budget';
 import { FindingList, Problems } from '../parts/findings';
 import { WindowInOrder } from '../parts/window-strip';
@@ -23,11 +25,13 @@ function Panel(): JSX.Element {
       {call && <Budget call={call} />}
       {call && <WindowInOrder call={call} />}
       <Section title="Findings">
+        <BestChange />
         <FindingList findings={trace.findings} />
       </Section>
       <Problems problems={trace.problems} />
       <p class="muted small">
-        ≈ marks an estimate. A bill gives only a call's total, so its split is estimated.
+        ≈ marks an estimate. A bill gives only a call's total, so its split is estimated.{' '}
+        {trace.totals.isLowerBound && LOWER_BOUND_WORDS}
       </p>
     </>
   );

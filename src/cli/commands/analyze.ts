@@ -5,6 +5,7 @@ import { buildCallView, factsAt } from '../../core/report/call-view';
 import { checkLimits, type Limits } from '../../core/report/limits';
 import type { Profile } from '../../core/report/profile';
 import { buildReport } from '../../core/report/report';
+import { summarize } from '../../core/report/summary';
 import { buildTimeline } from '../../core/report/timeline';
 import { buildTraceView } from '../../core/report/trace-view';
 import { addExportOptions, writeExports, type ExportOptions } from '../export';
@@ -12,7 +13,8 @@ import { EXACT_HELP, loadCountedProfile } from '../exact';
 import { addLimitOptions, reportLimits } from '../limits';
 import { findCall, loadProfile, runOption } from '../load';
 import { printJson, printLines, showPath } from '../terminal';
-import { traceLines } from '../text/trace';
+import { savingLines } from '../text/savings';
+import { keyLines, traceLines } from '../text/trace';
 
 interface Options extends Limits, ExportOptions {
   call?: string;
@@ -70,12 +72,17 @@ async function report(profile: Profile, options: Options): Promise<void> {
 async function printTrace(profile: Profile, options: Options): Promise<void> {
   const { analysis, findings } = profile;
   const at = findCall(analysis, options.call);
+  const trace = buildTraceView(analysis, findings);
   printLines(
     traceLines(
-      buildTraceView(analysis, findings),
+      trace,
+      summarize(analysis).verdict,
       buildTimeline(analysis, at.thread),
       buildCallView(analysis, at),
       { summary: summarizeCache(analysis), diff: await buildCacheDiff(profile, factsAt(analysis, at)) },
     ),
   );
+  // The replays take a while on a long run, so all else is printed first.
+  const { findSavings } = await import('../../core/report/savings');
+  printLines([...savingLines(await findSavings(profile), trace), ...keyLines(trace)]);
 }

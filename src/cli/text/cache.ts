@@ -2,7 +2,8 @@ import colors from 'picocolors';
 import { CAUSE_NAMES, CERTAINTY_WORDS, CHANGE_NAMES, type CacheSummary } from '../../core/model/cache';
 import { describeExpiry } from '../../core/model/cache-expiry';
 import type { CacheDiff, DiffSide } from '../../core/model/cache-views';
-import { formatTokens, formatUsd, plural } from '../../core/model/display';
+import { formatTokens, formatUsd, plural, outputMarkOf } from '../../core/model/display';
+import type { Totals } from '../../core/model/report';
 import type { CallView } from '../../core/model/views';
 import { columns, estimatedUsd, heading, plainText, wrap } from '../terminal';
 
@@ -84,9 +85,13 @@ function excerpt({ pieces }: DiffSide): string {
   );
 }
 
-export function cacheLines(summary: CacheSummary, { callCount, cache: { expiry } }: CallView): string[] {
+export function cacheLines(
+  summary: CacheSummary,
+  totals: Totals,
+  { callCount, cache: { expiry } }: CallView,
+): string[] {
   const { basis, costUsd, noCacheCostUsd, perfectCostUsd, losses, limits } = summary;
-  const costs = `${formatUsd(costUsd, basis ?? 'estimated')}, against ${estimatedUsd(noCacheCostUsd)} with no cache and ${estimatedUsd(perfectCostUsd)} with a perfect one.`;
+  const costs = `${formatUsd(costUsd, outputMarkOf(totals))}, against ${estimatedUsd(noCacheCostUsd)} with no cache and ${estimatedUsd(perfectCostUsd)} with a perfect one.`;
   const rows = losses.map(({ cause, breaks, lostTokens, extraCostUsd, largestAt }) => {
     const lost = `${formatTokens(lostTokens, basis ?? 'estimated').padStart(7)} lost`;
     const where = largestAt.thread === 0 ? colors.dim(`  --call ${largestAt.call + 1}`) : '';

@@ -1,9 +1,17 @@
 import colors from 'picocolors';
 import type { CacheSummary } from '../../core/model/cache';
 import type { CacheDiff } from '../../core/model/cache-views';
-import { formatShare, formatTokens, formatUsd, plural, preview } from '../../core/model/display';
+import {
+  formatShare,
+  formatTokens,
+  formatUsd,
+  plural,
+  preview,
+  LOWER_BOUND_WORDS,
+  outputMarkOf,
+} from '../../core/model/display';
 import type { CallView, ThreadView, Timeline, TraceView } from '../../core/model/views';
-import { columns, heading, plainText, showPath } from '../terminal';
+import { columns, heading, plainText, showPath, wrap } from '../terminal';
 import { cacheLines } from './cache';
 import { budgetLines, windowLines } from './call';
 import { findingLines, notApplicableLines } from './findings';
@@ -13,6 +21,7 @@ const MOST_THREADS = 10;
 
 export function traceLines(
   trace: TraceView,
+  verdict: string,
   timeline: Timeline,
   call: CallView,
   cache: { summary: CacheSummary; diff: CacheDiff | null },
@@ -23,21 +32,24 @@ export function traceLines(
       ? [`Run ${trace.runs.shown} of ${trace.runs.count} in this file. Choose another with --run <n>.`]
       : []),
     totalsLine(trace),
+    ...wrap(verdict, ''),
     ...budgetLines(call),
     ...windowLines(call, cache.diff),
     ...timelineLines(timeline),
-    ...cacheLines(cache.summary, call),
+    ...cacheLines(cache.summary, trace.totals, call),
     ...threadLines(trace.threads),
     ...heading('FINDINGS'),
     ...(trace.findings.length > 0 ? trace.findings.flatMap(findingLines) : ['  None.']),
     ...notApplicableLines(trace.notApplicable),
     ...(trace.problems.length > 0 ? heading('NOT READ') : []),
     ...trace.problems.map(({ file, line, message }) => plainText(`  ${showPath(file)}:${line}: ${message}`)),
-    '',
-    colors.dim(
-      "≈ marks an estimate. Other token counts are billed or counted; costs are at the provider's list prices.",
-    ),
   ];
+}
+
+export function keyLines({ totals }: TraceView): string[] {
+  const marks =
+    "≈ marks an estimate. Other counts are billed or counted; costs are at the provider's list prices.";
+  return ['', ...wrap(totals.isLowerBound ? `${marks} ${LOWER_BOUND_WORDS}` : marks, '').map(colors.dim)];
 }
 
 function totalsLine({ totals }: TraceView): string {
@@ -45,8 +57,8 @@ function totalsLine({ totals }: TraceView): string {
   return [
     plural(totals.calls, 'call'),
     `${formatTokens(totals.inputTokens, basis)} tokens in`,
-    `${formatTokens(totals.outputTokens, basis)} out`,
-    formatUsd(totals.costUsd, basis),
+    `${formatTokens(totals.outputTokens, outputMarkOf(totals))} out`,
+    formatUsd(totals.costUsd, outputMarkOf(totals)),
     `${cacheHitRate === null ? 'unknown share' : formatShare(cacheHitRate, basis === 'billed' ? basis : 'estimated')} read from cache`,
   ].join(' · ');
 }
@@ -73,7 +85,7 @@ function threadLines(threads: ThreadView[]): string[] {
     .toSorted((a, b) => b.totals.inputTokens - a.totals.inputTokens)
     .slice(0, MOST_THREADS);
   const rows = largest.map(({ title, totals }) => {
-    const cost = formatUsd(totals.costUsd, totals.basis).padStart(9);
+    const cost = formatUsd(totals.costUsd, outputMarkOf(totals)).padStart(9);
     return `  ${plural(totals.calls, 'call').padStart(10)} ${cost}  ${plainText(preview(title, columns() - 26))}`;
   });
   const more = threads.length > largest.length ? [`  and ${threads.length - largest.length} smaller`] : [];

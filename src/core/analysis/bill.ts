@@ -8,6 +8,10 @@ import type { Predictions } from './cache/predict';
 import type { CallFacts, SizedCall } from './facts';
 
 const BASES_WEAKEST_FIRST: Basis[] = ['estimated', 'counted', 'billed'];
+/** A reply's size is an estimate, with framing that is not output, so only a count far below it is short. */
+const SHORT_OUTPUT = { times: 2, slackTokens: 50 };
+/** Of the logged output. */
+const LEAST_UNLOGGED_SHARE = 0.05;
 
 /** Adds to each call its usage, its window's size and its cost. */
 export function billCalls(calls: SizedCall[], catalogue: Catalogue, predicted: Predictions): CallFacts[] {
@@ -20,6 +24,7 @@ export function billCalls(calls: SizedCall[], catalogue: Catalogue, predicted: P
     // A spread would give every call a hidden class of its own, and slow each later pass over them.
     return Object.assign<SizedCall, Omit<CallFacts, keyof SizedCall>>(sized, {
       usage,
+      unloggedOutputTokens: unloggedOutputTokens(call),
       windowTokens: catalogue.windowTokens(call.model, call.windowTokens, peaks.get(call.model) ?? 0),
       rates: catalogue.rates(call.model, call.timeMs, usage.inputTokens),
       costUsd: priceCharges(call, call.charges ?? [usage], catalogue),
@@ -37,6 +42,16 @@ function estimateUsage({ call, inputTokens }: SizedCall): Usage {
   return { inputTokens, cacheReadTokens: 0, cacheWriteTokens: 0, longCacheWriteTokens: 0, outputTokens };
 }
 
+/** Some agents log the count that a stream begins with, and never the final one. */
+function unloggedOutputTokens({ usage, reply, model }: Call): number {
+  if (!usage) return 0;
+  const { vocabulary } = traitsOf(model);
+  let replyTokens = 0;
+  for (const { layer, size } of reply) if (layer === 'assistant') replyTokens += size[vocabulary];
+  const isShort = replyTokens > usage.outputTokens * SHORT_OUTPUT.times + SHORT_OUTPUT.slackTokens;
+  return isShort ? replyTokens - usage.outputTokens : 0;
+}
+
 export function priceCharges(call: Call, charges: Charge[], catalogue: Catalogue): number | null {
   let totalUsd = 0;
   for (const charge of charges) {
@@ -52,7 +67,7 @@ export function sumUsd(costs: (number | null)[]): number | null {
   return costs.reduce((total, cost) => (total === null || cost === null ? null : total + cost), 0);
 }
 
-type BilledCall = Pick<CallFacts, 'usage' | 'costUsd' | 'basis' | 'cacheBasis'> & {
+type BilledCall = Pick<CallFacts, 'usage' | 'costUsd' | 'basis' | 'cacheBasis' | 'unloggedOutputTokens'> & {
   call: Pick<Call, 'charges'>;
 };
 
@@ -76,5 +91,6 @@ export function totalsOf(calls: BilledCall[]): Totals {
     cacheHitRate:
       inputTokens > 0 && calls.some((call) => call.cacheBasis) ? cacheReadTokens / inputTokens : null,
     basis: BASES_WEAKEST_FIRST.find((basis) => calls.some((call) => call.basis === basis)) ?? 'billed',
+    isLowerBound: sum(calls.map((call) => call.unloggedOutputTokens)) > outputTokens * LEAST_UNLOGGED_SHARE,
   };
 }

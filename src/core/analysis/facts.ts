@@ -59,6 +59,8 @@ export interface SizedCall {
 export interface CallFacts extends SizedCall {
   /** As billed, or else as estimated. */
   usage: Usage;
+  /** About how much of the reply the logged output count leaves out. */
+  unloggedOutputTokens: number;
   /** The window's size. */
   windowTokens: number | null;
   rates: Rates | null;

@@ -1,14 +1,13 @@
-import { formatShare, formatTokens, formatUsd } from './display';
+import { formatShare, formatTokens, formatUsd, outputMarkOf, type Mark } from './display';
 import { LAYER_WORDS, LAYERS, type Layer } from './layers';
 import type { RunSummary } from './summary';
-import type { Basis } from './tokens';
 
 export type Unit = 'count' | 'tokens' | 'usd' | 'share';
 
 /** Null is unknown. */
 export interface Figure {
   value: number | null;
-  basis: Basis;
+  basis: Mark;
 }
 
 export interface ComparedRow {
@@ -30,8 +29,16 @@ type Measure = (run: RunSummary) => number | null;
 
 /** Two runs side by side. The inspector and the terminal draw the same rows. */
 export function compareRuns(a: RunSummary, b: RunSummary): ComparedSection[] {
-  const row = (name: string, unit: Unit, measure: Measure, basis?: Basis): ComparedRow => {
-    const figureOf = (run: RunSummary): Figure => ({ value: measure(run), basis: basis ?? run.totals.basis });
+  const row = (
+    name: string,
+    unit: Unit,
+    measure: Measure,
+    basis?: Mark | typeof outputMarkOf,
+  ): ComparedRow => {
+    const figureOf = (run: RunSummary): Figure => ({
+      value: measure(run),
+      basis: typeof basis === 'function' ? basis(run.totals) : (basis ?? run.totals.basis),
+    });
     return { name, unit, a: figureOf(a), b: figureOf(b) };
   };
   const layers = LAYERS.filter((layer) =>
@@ -46,15 +53,18 @@ export function compareRuns(a: RunSummary, b: RunSummary): ComparedSection[] {
     row(name, 'tokens', (run) => partOf(run.tools, 'name', name, 'resultTokens'), 'estimated'),
   );
   const isPriced = a.totals.costUsd !== null || b.totals.costUsd !== null;
-  const costRows = [...layerRows('usd', 'costUsd'), row('Output', 'usd', (run) => run.outputCostUsd)];
+  const costRows = [
+    ...layerRows('usd', 'costUsd'),
+    row('Output', 'usd', (run) => run.outputCostUsd, outputMarkOf),
+  ];
   return [
     {
       title: 'Run',
       rows: [
-        row('Cost', 'usd', (run) => run.totals.costUsd),
+        row('Cost', 'usd', (run) => run.totals.costUsd, outputMarkOf),
         row('Calls', 'count', (run) => run.totals.calls, 'counted'),
         row('Input tokens', 'tokens', (run) => run.totals.inputTokens),
-        row('Output tokens', 'tokens', (run) => run.totals.outputTokens),
+        row('Output tokens', 'tokens', (run) => run.totals.outputTokens, outputMarkOf),
         row('Peak window', 'tokens', (run) => run.peakTokens),
         row('Compactions', 'count', (run) => run.compactionCount, 'counted'),
       ],
@@ -94,14 +104,16 @@ function toolNames(a: RunSummary, b: RunSummary): string[] {
 export function formatFigure({ value, basis }: Figure, unit: Unit): string {
   if (unit === 'usd') return formatUsd(value, basis);
   if (value === null) return 'unknown';
-  if (unit === 'share') return `${basis === 'billed' ? '' : '≈'}${formatShare(value)}`;
+  if (unit === 'share') return formatShare(value, basis === 'billed' ? basis : 'estimated');
   return unit === 'tokens' ? formatTokens(value, basis) : String(value);
 }
 
 /** From the first run to the second. Empty where either figure is unknown. */
 export function formatChange({ a, b, unit }: ComparedRow): string {
   if (a.value === null || b.value === null) return '';
-  if (formatFigure(a, unit) === formatFigure(b, unit)) return 'same';
+  // Amounts under a cent are all written alike, however much they differ.
+  const isUnderCent = unit === 'usd' && a.value !== b.value && Math.max(a.value, b.value) < 0.005;
+  if (formatFigure(a, unit) === formatFigure(b, unit)) return isUnderCent ? '' : 'same';
   const change = Math.abs(b.value - a.value);
   const sign = b.value > a.value ? '+' : '−';
   if (unit === 'share') return `${sign}${Math.round(change * 100)} points`;

@@ -2,8 +2,21 @@ import type { Basis } from './tokens';
 
 // Every screen writes quantities through these, so that one quantity reads the same everywhere.
 
-export function formatTokens(tokens: number, basis: Basis = 'billed'): string {
-  const mark = basis === 'estimated' ? '≈' : '';
+/** A basis, or that the true figure is higher than the logged one. */
+export type Mark = Basis | 'atLeast';
+
+export const MARKS: Record<Mark, string> = { billed: '', counted: '', estimated: '≈', atLeast: '≥' };
+
+export const LOWER_BOUND_WORDS =
+  'The trace logs fewer output tokens than its replies hold, so output and cost are lower bounds (≥).';
+
+/** For output tokens, and for a cost, which includes them. */
+export function outputMarkOf({ basis, isLowerBound }: { basis: Basis; isLowerBound: boolean }): Mark {
+  return isLowerBound && basis === 'billed' ? 'atLeast' : basis;
+}
+
+export function formatTokens(tokens: number, basis: Mark = 'billed'): string {
+  const mark = MARKS[basis];
   if (tokens < 1000) return `${mark}${Math.round(tokens)}`;
   if (tokens < 999_950) return `${mark}${Number((tokens / 1e3).toFixed(1))}k`;
   return `${mark}${Number((tokens / 1e6).toFixed(2))}M`;
@@ -11,20 +24,20 @@ export function formatTokens(tokens: number, basis: Basis = 'billed'): string {
 
 /** To the token, for where the count itself is the answer. */
 export function formatWholeTokens(tokens: number, basis: Basis): string {
-  return `${basis === 'estimated' ? '≈' : ''}${String(Math.round(tokens)).replace(/\B(?=(\d{3})+$)/g, ',')}`;
+  return `${MARKS[basis]}${String(Math.round(tokens)).replace(/\B(?=(\d{3})+$)/g, ',')}`;
 }
 
-export function formatUsd(usd: number | null, basis: Basis = 'billed'): string {
+export function formatUsd(usd: number | null, basis: Mark = 'billed'): string {
   if (usd === null) return 'unpriced';
   if (usd < 0) return `-${formatUsd(-usd, basis)}`;
   if (usd > 0 && usd < 0.005) return '<$0.01';
-  return `${basis === 'estimated' ? '≈' : ''}$${usd.toFixed(2)}`;
+  return `${MARKS[basis]}$${usd.toFixed(2)}`;
 }
 
-export function formatShare(share: number, basis: Basis = 'billed'): string {
+export function formatShare(share: number, basis: Mark = 'billed'): string {
   if (share > 0 && share < 0.005) return '<1%';
   if (share < 1 && share >= 0.995) return '>99%';
-  return `${basis === 'estimated' ? '≈' : ''}${Math.round(share * 100)}%`;
+  return `${MARKS[basis]}${Math.round(share * 100)}%`;
 }
 
 export function formatDuration(ms: number): string {

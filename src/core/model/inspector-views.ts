@@ -66,6 +66,7 @@ export interface MapPoint {
   call: number;
   inputTokens: number;
   basis: Basis;
+  isLowerBound: boolean;
   costUsd: number | null;
   cacheReadTokens: number;
   layers: LayerTokens;

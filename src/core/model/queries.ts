@@ -14,7 +14,7 @@ import type {
   TaskView,
 } from './inspector-views';
 import type { RunSummary } from './summary';
-import type { Policy, ReplayChoices, ReplayView, Suggestion } from './replay';
+import type { Policy, ReplayChoices, ReplayView, Saving, Suggestion } from './replay';
 import type { CallView, Timeline } from './views';
 
 /** All that a view can ask about a trace. The engine answers, or in an export the page itself. */
@@ -39,6 +39,7 @@ export interface TraceQueries {
   replayChoices(params: object): ReplayChoices;
   replay(params: { policy: Policy }): ReplayView;
   suggestClearing(params: { policy: Policy }): Suggestion;
+  savings(params: object): Saving[];
   cacheOverview(params: { thread: number }): CacheOverview;
   cacheDiff(params: { at: CallRef }): CacheDiff | null;
 }

@@ -1,6 +1,7 @@
-import { formatShare, formatTokens, formatUsd } from './display';
-import type { ReplayTotals, Simulation, Suggestion } from './replay';
-import type { Basis } from './tokens';
+import { formatShare, formatTokens, formatUsd, outputMarkOf, type Mark } from './display';
+import type { CallRef, Finding } from './finding';
+import type { Policy, ReplayTotals, Saving, Simulation, Suggestion } from './replay';
+import type { Totals } from './report';
 
 // What the inspector and the terminal both say of a replay.
 
@@ -11,7 +12,11 @@ export interface ComparisonRow {
   change: string;
 }
 
-const ROWS: [string, Exclude<keyof ReplayTotals, 'basis'>, (value: number, basis: Basis) => string][] = [
+const ROWS: [
+  string,
+  Exclude<keyof ReplayTotals, 'basis' | 'isLowerBound'>,
+  (value: number, mark: Mark) => string,
+][] = [
   ['Peak window', 'peakTokens', formatTokens],
   ['Input tokens', 'inputTokens', formatTokens],
   ['Cache reads', 'cacheReadTokens', formatTokens],
@@ -23,8 +28,11 @@ const ROWS: [string, Exclude<keyof ReplayTotals, 'basis'>, (value: number, basis
 
 export function comparisonRows({ before, after }: Simulation): ComparisonRow[] {
   return ROWS.map(([name, key, format]) => {
+    const holdsOutput = key === 'outputTokens' || key === 'costUsd';
     const show = (totals: ReplayTotals): string =>
-      totals[key] === null ? formatUsd(null) : format(totals[key], totals.basis);
+      totals[key] === null
+        ? formatUsd(null)
+        : format(totals[key], holdsOutput ? outputMarkOf(totals) : totals.basis);
     return { name, real: show(before), replayed: show(after), change: changeOf(before[key], after[key]) };
   });
 }
@@ -40,4 +48,25 @@ export function suggestionWords({ clear, savedUsd, triedCount }: Suggestion): st
   const saving =
     savedUsd === null ? '' : ` It saves ${formatUsd(savedUsd, 'estimated')} against no clearing.`;
   return `The cheapest of ${triedCount} settings clears above ${formatTokens(clear.triggerTokens)} tokens, at least ${formatTokens(clear.clearAtLeastTokens)} at a time.${saving}`;
+}
+
+/** A saving that a replay shows, with its `policy`, or that a finding names. */
+export interface Change {
+  title: string;
+  savedUsd: number;
+  policy?: Policy;
+  at?: CallRef;
+}
+
+/** Largest first. Where a finding saves as much to the cent, it leads, since it names the cause. */
+export function rankChanges(savings: Saving[], findings: Finding[]): Change[] {
+  const found = findings.flatMap(({ title, costUsd, at }) =>
+    costUsd ? { title, savedUsd: costUsd, at } : [],
+  );
+  const cents = ({ savedUsd }: Change): number => Math.round(savedUsd * 100);
+  return [...found, ...savings].sort((a, b) => cents(b) - cents(a));
+}
+
+export function savingWords(savedUsd: number, { costUsd }: Totals): string {
+  return `${formatUsd(savedUsd, 'estimated')}${costUsd ? ` (${formatShare(savedUsd / costUsd)})` : ''}`;
 }

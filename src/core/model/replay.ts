@@ -79,6 +79,13 @@ export interface Suggestion {
   triedCount: number;
 }
 
+/** What one policy saves by itself. */
+export interface Saving {
+  title: string;
+  policy: Policy;
+  savedUsd: number;
+}
+
 export const UNUSED_TOOLS = 'unused';
 export const DEFAULT_CLEARING: Clearing = {
   triggerTokens: 100_000,

@@ -18,6 +18,8 @@ export interface Totals {
   cacheHitRate: number | null;
   /** The weakest basis among the calls. */
   basis: Basis;
+  /** The trace logs too little output, so `outputTokens` and `costUsd` were really higher. */
+  isLowerBound: boolean;
 }
 
 export interface CallReport {

@@ -89,6 +89,8 @@ export interface CallView extends Place {
   basis: Basis;
   inputTokens: number;
   outputTokens: number;
+  /** The logged output, and so the cost, is too low. */
+  isLowerBound: boolean;
   costUsd: number | null;
   windowTokens: number | null;
   compactsAtTokens: number | null;

@@ -41,6 +41,7 @@ export function buildCallView(analysis: Analysis, at: CallRef): CallView {
     basis: facts.basis,
     inputTokens,
     outputTokens: usage.outputTokens,
+    isLowerBound: facts.unloggedOutputTokens > 0,
     costUsd: facts.costUsd,
     windowTokens: facts.windowTokens,
     compactsAtTokens: compactsAtTokens(thread, facts),
@@ -82,8 +83,12 @@ function regimeOf(
 function pinsOf(thread: ThreadFacts, facts: CallFacts, settings: PositionSettings): Pin[] {
   const all = burialsAt(thread, facts, settings);
   // A task's quote would repeat the rules that the same message gives.
-  const withRule = new Set(all.flatMap(({ instruction, mention }) => (instruction.kind === 'task' ? [] : mention.carried)));
-  const burials = all.filter(({ instruction, mention }) => instruction.kind !== 'task' || !withRule.has(mention.carried)).slice(-MOST_PINS);
+  const withRule = new Set(
+    all.flatMap(({ instruction, mention }) => (instruction.kind === 'task' ? [] : mention.carried)),
+  );
+  const burials = all
+    .filter(({ instruction, mention }) => instruction.kind !== 'task' || !withRule.has(mention.carried))
+    .slice(-MOST_PINS);
   return burials.map(({ instruction, mention: { carried }, tokenOffset, tokensFromEnd }) => ({
     kind: instruction.kind,
     quote: instruction.quote,

@@ -9,6 +9,7 @@ import { buildCacheDiff } from './cache-diff';
 import { buildCacheOverview } from './cache-view';
 import { buildCallView, factsAt } from './call-view';
 import type { Profile } from './profile';
+import { findSavings } from './savings';
 import { summarize } from './summary';
 import { buildTasks } from './tasks';
 import { buildReplayChoices } from './replay-choices';
@@ -38,6 +39,7 @@ const ANSWERS: Answers = {
   replayChoices: ({ analysis }) => buildReplayChoices(analysis),
   replay: (profile, { policy }) => buildReplayView(profile, policy),
   suggestClearing: (profile, { policy }) => suggestClearing(profile, policy),
+  savings: findSavings,
   cacheOverview: ({ analysis }, { thread }) => buildCacheOverview(analysis, thread),
   cacheDiff: (profile, { at }) => buildCacheDiff(profile, factsAt(profile.analysis, at)),
 };

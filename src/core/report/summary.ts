@@ -2,7 +2,7 @@ import { sum } from '../analysis/apportion';
 import { sumUsd } from '../analysis/bill';
 import { followsCompaction } from '../analysis/compaction-loss';
 import type { Analysis } from '../analysis/facts';
-import { formatShare, formatTokens, formatUsd } from '../model/display';
+import { formatShare, formatTokens, formatUsd, outputMarkOf } from '../model/display';
 import type { Layer } from '../model/layers';
 import type { RunSummary, Spend, ToolSpend } from '../model/summary';
 import { spendOf } from './spend';
@@ -47,7 +47,8 @@ export function titleOf({ trace, threads }: Analysis): string {
   return trace.title ?? firstPrompt ?? trace.file.replace(/^.*[\\/]/, '');
 }
 
-function verdictOf({ totals: { costUsd, inputTokens, basis }, layers, outputCostUsd }: Spend): string {
+function verdictOf({ totals, layers, outputCostUsd }: Spend): string {
+  const { costUsd, inputTokens, basis } = totals;
   const [largest] = layers;
   if (!largest) return 'This run sent nothing that can be sized.';
   if (!costUsd || largest.costUsd === null) {
@@ -56,8 +57,9 @@ function verdictOf({ totals: { costUsd, inputTokens, basis }, layers, outputCost
   }
   const isOutput = (outputCostUsd ?? 0) > largest.costUsd;
   const share = formatShare(Math.max(outputCostUsd ?? 0, largest.costUsd) / costUsd);
+  const bound = totals.isLowerBound ? ' Its output was logged only in part.' : '';
   const phrase = isOutput ? "the model's output" : LAYER_PHRASES[largest.layer];
-  return `This run cost ${formatUsd(costUsd, basis)}, and the largest part (≈${share}) went to ${phrase}.`;
+  return `This run cost ${formatUsd(costUsd, outputMarkOf(totals))}, and the largest part (≈${share}) went to ${phrase}.${bound}`;
 }
 
 function toolSpends({ threads, totals }: Analysis): ToolSpend[] {

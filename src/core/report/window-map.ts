@@ -60,6 +60,7 @@ export function buildMapPoint(analysis: Analysis, at: CallRef, tokenOffset: numb
     call: at.call,
     inputTokens,
     basis,
+    isLowerBound: facts.unloggedOutputTokens > 0,
     costUsd,
     cacheReadTokens: usage.cacheReadTokens,
     layers,

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { formatShare, formatTokens, formatUsd } from '../../../src/core/model/display';
+import { formatShare, formatTokens, formatUsd, outputMarkOf } from '../../../src/core/model/display';
 import { useQuery, useTrace } from '../../host';
 import { SourceLink } from '../../parts/basics';
 import { Budget } from '../../parts/budget';
@@ -22,7 +22,7 @@ export function CallOverview(): JSX.Element | null {
         {fill}
       </h2>
       <p class="muted">
-        tokens {basis} · {formatUsd(costUsd, basis)} · {model || 'unknown model'} ·{' '}
+        tokens {basis} · {formatUsd(costUsd, outputMarkOf(call))} · {model || 'unknown model'} ·{' '}
         <SourceLink place={call} />
       </p>
       <Budget call={call} onBlock={({ id }) => showBlock(id)} />

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { CAUSE_NAMES, type CacheLoss } from '../../../src/core/model/cache';
 import type { CacheOverview } from '../../../src/core/model/cache-views';
-import { formatShare, formatTokens, formatUsd } from '../../../src/core/model/display';
+import { formatShare, formatTokens, formatUsd, outputMarkOf } from '../../../src/core/model/display';
 import { useSend, useTrace } from '../../host';
 import { LinkButton, percent, Section } from '../../parts/basics';
 import { Table, type Column } from '../tabs/table';
@@ -35,7 +35,8 @@ export function RunEconomy({ overview }: { overview: CacheOverview }): JSX.Eleme
 }
 
 function Costs({ overview }: { overview: CacheOverview }): JSX.Element {
-  const { basis, costUsd, noCacheCostUsd, perfectCostUsd } = overview;
+  const { totals } = useTrace().trace;
+  const { costUsd, noCacheCostUsd, perfectCostUsd } = overview;
   if (noCacheCostUsd === null) return <p class="muted">A model of this run has no price.</p>;
   const rows = [
     { name: 'No cache', usd: noCacheCostUsd, meaning: 'Every input token at the plain price' },
@@ -54,7 +55,7 @@ function Costs({ overview }: { overview: CacheOverview }): JSX.Element {
           <span>{name}</span>
           <span class="cost-bar" style={{ width: percent((usd ?? 0) / mostUsd) }} />
           <span class="figure">
-            {usd === null ? 'unknown' : formatUsd(usd, (isOwn && basis) || 'estimated')}
+            {usd === null ? 'unknown' : formatUsd(usd, isOwn ? outputMarkOf(totals) : 'estimated')}
           </span>
         </div>
       ))}

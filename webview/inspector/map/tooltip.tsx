@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
-import { formatTokens, formatUsd } from '../../../src/core/model/display';
+import { formatTokens, formatUsd, outputMarkOf } from '../../../src/core/model/display';
 import type { MapPoint, MapView } from '../../../src/core/model/inspector-views';
 import { LAYER_WORDS, rankLayers, type Layer } from '../../../src/core/model/layers';
 import { useQuery } from '../../host';
@@ -55,7 +55,7 @@ export function Tooltip({ map, hover }: { map: MapView; hover: Hover }): JSX.Ele
 }
 
 function Heading({
-  point: { call, inputTokens, basis, costUsd, cacheReadTokens },
+  point: { call, inputTokens, basis, isLowerBound, costUsd, cacheReadTokens },
 }: {
   point: MapPoint;
 }): JSX.Element {
@@ -63,7 +63,7 @@ function Heading({
     <>
       <div>
         <strong>Call {call + 1}</strong> · {formatTokens(inputTokens, basis)} tokens ·{' '}
-        {formatUsd(costUsd, basis)}
+        {formatUsd(costUsd, outputMarkOf({ basis, isLowerBound }))}
       </div>
       <div class="muted">
         {formatTokens(cacheReadTokens, basis === 'billed' ? basis : 'estimated')} read from cache

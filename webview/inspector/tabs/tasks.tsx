@@ -1,6 +1,12 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { formatShare, formatTokens, formatUsd } from '../../../src/core/model/display';
+import {
+  formatShare,
+  formatTokens,
+  formatUsd,
+  outputMarkOf,
+  type Mark,
+} from '../../../src/core/model/display';
 import type { TaskView } from '../../../src/core/model/inspector-views';
 import { LAYER_WORDS } from '../../../src/core/model/layers';
 import type { LayerSpend, Spend } from '../../../src/core/model/summary';
@@ -81,7 +87,7 @@ function taskColumns(tasks: TaskView[], choose: (task: TaskView) => void): Colum
     {
       name: 'Out',
       class: 'figure wide-only',
-      cell: ({ spend: { totals } }) => formatTokens(totals.outputTokens, totals.basis),
+      cell: ({ spend: { totals } }) => formatTokens(totals.outputTokens, outputMarkOf(totals)),
     },
     {
       name: 'In : out',
@@ -92,20 +98,20 @@ function taskColumns(tasks: TaskView[], choose: (task: TaskView) => void): Colum
     {
       name: 'Cost',
       class: 'figure',
-      cell: ({ spend: { totals } }) => formatUsd(totals.costUsd, totals.basis),
+      cell: ({ spend: { totals } }) => formatUsd(totals.costUsd, outputMarkOf(totals)),
     },
   ];
 }
 
-function ratioOf({ totals: { inputTokens, outputTokens, basis } }: Spend): string {
-  return outputTokens === 0
+function ratioOf({ totals: { inputTokens, outputTokens, basis, isLowerBound } }: Spend): string {
+  return outputTokens === 0 || isLowerBound
     ? '–'
     : `${basis === 'billed' ? '' : '≈'}${Math.round(inputTokens / outputTokens)} : 1`;
 }
 
 function LayerTable({ spend: { layers, totals, outputCostUsd } }: { spend: Spend }): JSX.Element {
   type Row = Omit<LayerSpend, 'layer'> & Partial<LayerSpend>;
-  const basisOf = ({ layer }: Row): typeof totals.basis => (layer ? 'estimated' : totals.basis);
+  const basisOf = ({ layer }: Row): Mark => (layer ? 'estimated' : outputMarkOf(totals));
   const columns: Column<Row>[] = [
     {
       name: 'Layer',

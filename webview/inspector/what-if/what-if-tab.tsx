@@ -8,10 +8,11 @@ import {
   type Policy,
   type ReplayView,
 } from '../../../src/core/model/replay';
-import { comparisonRows, type ComparisonRow } from '../../../src/core/model/replay-words';
+import { comparisonRows, savingWords, type ComparisonRow } from '../../../src/core/model/replay-words';
 import { Icon, Spinner } from '../../controls';
 import { useQuery, useSavedState, useTrace } from '../../host';
 import { CopyLink, LinkButton } from '../../parts/basics';
+import { useSavings } from '../../parts/best-change';
 import { Table, type Column } from '../tabs/table';
 import { ClearPolicy, CompactPolicy, SubAgentPolicy } from './history-policies';
 import { ProviderPolicies } from './provider-policies';
@@ -65,7 +66,9 @@ export function WhatIfTab(): JSX.Element {
             view?.verdict
           )}
         </p>
+        {isEmptyPolicy(policy) && <Savings choose={setPolicy} />}
         <p class="actions">
+          {' '}
           <span class="key" data-series="real">
             Real
           </span>
@@ -82,6 +85,20 @@ export function WhatIfTab(): JSX.Element {
         {view && <Outcome view={view} />}
       </div>
     </div>
+  );
+}
+
+function Savings({ choose }: { choose: (policy: Policy) => void }): JSX.Element {
+  const { totals } = useTrace().trace;
+  return (
+    <ul class="rows savings" aria-label="What saves most">
+      {useSavings()?.map(({ title, policy, savedUsd }) => (
+        <li key={title}>
+          <LinkButton onClick={() => choose(policy)}>{title}</LinkButton> saves{' '}
+          {savingWords(savedUsd, totals)}
+        </li>
+      ))}
+    </ul>
   );
 }
 

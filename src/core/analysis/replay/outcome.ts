@@ -49,6 +49,7 @@ function price({ catalogue }: Analysis, { policy }: Plan, request: Request): Pri
     call: { charges },
     callIndex: facts.index,
     usage,
+    unloggedOutputTokens: request.isAdded ? 0 : facts.unloggedOutputTokens,
     basis: 'estimated',
     cacheBasis: facts.cacheBasis && 'estimated',
     costUsd: priceCharges(call, charges, catalogue),

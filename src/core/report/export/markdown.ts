@@ -1,24 +1,29 @@
 import { CAUSE_NAMES } from '../../model/cache';
 import { formatFigure } from '../../model/comparison';
-import { formatTokens, formatUsd } from '../../model/display';
+import { formatTokens, formatUsd, outputMarkOf } from '../../model/display';
 import type { Finding } from '../../model/finding';
 import { LAYER_WORDS } from '../../model/layers';
 import type { RunSummary } from '../../model/summary';
 import { plainText } from '../../model/plain-text';
+import { REPLAY_CAVEAT } from '../../model/replay';
+import { rankChanges, savingWords } from '../../model/replay-words';
 import type { Profile } from '../profile';
+import { findSavings } from '../savings';
 import { summarize } from '../summary';
 import { buildTasks } from '../tasks';
 
 const MOST_ROWS = 20;
+const MOST_CHANGES = 5;
 
 /** A report to paste into an issue or a pull request. */
-export function markdownReport(profile: Profile): string {
+export async function markdownReport(profile: Profile): Promise<string> {
   const summary = summarize(profile.analysis);
   const parts = [
     `# ${code(summary.title)}`,
     `${summary.formatName} · ${summary.models.map(code).join(', ') || 'unknown model'}`,
     summary.verdict,
     totalsTable(summary),
+    ...section('What saves most', await changesTable(profile)),
     ...section('Layers, summed over all calls', layersTable(summary)),
     ...section('Tools', toolsTable(summary)),
     ...section('Requests, costliest first', tasksTable(profile)),
@@ -57,23 +62,49 @@ function table(head: string[], rows: (string | number)[][]): string {
 
 function totalsTable({ totals, peakTokens }: RunSummary): string {
   const { basis, costUsd, calls, inputTokens, outputTokens, cacheHitRate } = totals;
-  const tokens = [inputTokens, outputTokens, peakTokens].map((count) => formatTokens(count, basis));
+  const outputMark = outputMarkOf(totals);
+  const tokens = [
+    formatTokens(inputTokens, basis),
+    formatTokens(outputTokens, outputMark),
+    formatTokens(peakTokens, basis),
+  ];
   return table(
     ['Cost', 'Calls', 'Tokens in', 'Tokens out', 'Peak window', 'From cache'],
-    [[formatUsd(costUsd, basis), calls, ...tokens, formatFigure({ value: cacheHitRate, basis }, 'share')]],
+    [
+      [
+        formatUsd(costUsd, outputMark),
+        calls,
+        ...tokens,
+        formatFigure({ value: cacheHitRate, basis }, 'share'),
+      ],
+    ],
   );
+}
+
+async function changesTable(profile: Profile): Promise<string> {
+  const changes = rankChanges(await findSavings(profile), profile.findings).slice(0, MOST_CHANGES);
+  const rows = changes.map(({ title, savedUsd, policy }) => [
+    policy ? title : code(title),
+    savingWords(savedUsd, profile.analysis.totals),
+  ]);
+  const caveat = changes.some(({ policy }) => policy) ? `\n\n${REPLAY_CAVEAT}` : '';
+  return table(['Change, by itself', 'Saves'], rows) + caveat;
 }
 
 function estimates(tokens: number, costUsd: number | null): string[] {
   return [formatTokens(tokens, 'estimated'), formatUsd(costUsd, 'estimated')];
 }
 
-function layersTable({ layers, totals: { outputTokens, basis }, outputCostUsd }: RunSummary): string {
+function layersTable({ layers, totals, outputCostUsd }: RunSummary): string {
   const rows = layers.map(({ layer, tokens, costUsd }) => [
     LAYER_WORDS[layer].name,
     ...estimates(tokens, costUsd),
   ]);
-  const output = ['Output', formatTokens(outputTokens, basis), formatUsd(outputCostUsd, basis)];
+  const output = [
+    'Output',
+    formatTokens(totals.outputTokens, outputMarkOf(totals)),
+    formatUsd(outputCostUsd, outputMarkOf(totals)),
+  ];
   return table(['Layer', 'Tokens', 'Cost'], [...rows, output]);
 }
 
@@ -92,7 +123,7 @@ function tasksTable({ analysis }: Profile): string {
       `${number === null ? '' : `${number}: `}${code(request)}`,
       totals.calls,
       formatTokens(totals.inputTokens, totals.basis),
-      formatUsd(totals.costUsd, totals.basis),
+      formatUsd(totals.costUsd, outputMarkOf(totals)),
     ],
   );
   return table(['Request', 'Calls', 'Tokens in', 'Cost'], rows);

@@ -1,0 +1,36 @@
+import colors from 'picocolors';
+import { REPLAY_CAVEAT, type Policy, type Saving } from '../../core/model/replay';
+import { rankChanges, savingWords } from '../../core/model/replay-words';
+import type { TraceView } from '../../core/model/views';
+import { heading, plainText, wrap } from '../terminal';
+
+const MOST_CHANGES = 4;
+const SAVING_COLUMNS = 15;
+
+export function savingLines(savings: Saving[], { findings, totals }: TraceView): string[] {
+  const changes = rankChanges(savings, findings).slice(0, MOST_CHANGES);
+  if (changes.length === 0) return [];
+  return [
+    ...heading('WHAT SAVES MOST · each by itself'),
+    ...changes.flatMap(({ title, savedUsd, policy }) => [
+      `  ${savingWords(savedUsd, totals).padStart(SAVING_COLUMNS)}  ${plainText(title)}`,
+      ...(policy
+        ? [colors.dim(`${' '.repeat(SAVING_COLUMNS + 4)}ctxprof simulate ${optionsOf(policy)}`)]
+        : []),
+    ]),
+    ...(changes.some(({ policy }) => policy) ? wrap(REPLAY_CAVEAT, '  ').map(colors.dim) : []),
+  ];
+}
+
+/** Covers the policies that the search tries. */
+function optionsOf({ compact, clear, cacheTtl, stablePrefix, dropTools }: Policy): string {
+  return [
+    compact && `--compact ${compact.triggerTokens}`,
+    clear && `--trigger ${clear.triggerTokens} --clear-at-least ${clear.clearAtLeastTokens}`,
+    cacheTtl && `--cache-ttl ${cacheTtl}`,
+    stablePrefix && '--stable-prefix',
+    dropTools && `--drop-tools ${dropTools.join(',')}`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}

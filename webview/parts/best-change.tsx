@@ -1,0 +1,48 @@
+import type { JSX } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import { REPLAY_CAVEAT, type Saving } from '../../src/core/model/replay';
+import { rankChanges, savingWords } from '../../src/core/model/replay-words';
+import { ask, useHost, useSend, useTrace } from '../host';
+import { LinkButton } from './basics';
+
+/** The search replays the run several times, so it waits for the pictures, and for a pause in a live run. */
+const QUIET_MS = 400;
+
+/** Undefined until the first answer. */
+export function useSavings(): Saving[] | undefined {
+  const host = useHost();
+  const { revision } = useTrace();
+  const [savings, setSavings] = useState<Saving[]>();
+  useEffect(() => {
+    let isWanted = true;
+    const settle = (found: Saving[]): void => void (isWanted && setSavings(found));
+    const search = (): void => void ask(host, 'savings', {}).then(settle, () => settle([]));
+    const timer = setTimeout(search, QUIET_MS);
+    return () => {
+      isWanted = false;
+      clearTimeout(timer);
+    };
+  }, [host, revision]);
+  return savings;
+}
+
+/** The one change that saves most, of the findings and the replays. It leads to the inspector's tab for it. */
+export function BestChange({ isInInspector = false }: { isInInspector?: boolean }): JSX.Element {
+  const send = useSend();
+  const { findings, totals } = useTrace().trace;
+  const savings = useSavings();
+  const [best] = savings ? rankChanges(savings, findings) : [];
+  // The line is there from the start, so that nothing under it moves when the answer comes.
+  if (!best) return <p class="best-change" />;
+  const show = (): void => {
+    if (best.at) send('selectCall', best.at);
+    send('selectTab', { tab: best.policy ? 'what-if' : 'findings' });
+    if (!isInInspector) send('act', { action: 'inspect' });
+  };
+  return (
+    <p class="best-change" title={best.policy && REPLAY_CAVEAT}>
+      <span>Saves most, {savingWords(best.savedUsd, totals)}:</span>{' '}
+      <LinkButton onClick={show}>{best.title}</LinkButton>
+    </p>
+  );
+}
