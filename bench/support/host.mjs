@@ -1,0 +1,59 @@
+// Watches the extension host and its engines from outside, through Linux's /proc and the probe.
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { EXTENSIONS } from '../../test/editor/support/install';
+
+const PATIENCE_MS = 60_000;
+
+const proc = (pid, name) => readFileSync(`/proc/${pid}/${name}`, 'utf8');
+
+export function installProbe() {
+  cpSync('bench/support/probe', join(EXTENSIONS, 'bench.probe-1.0.0'), { recursive: true });
+  // Without its list, the editor takes every extension in the folder.
+  rmSync(join(EXTENSIONS, 'extensions.json'));
+}
+
+export async function until(what, test) {
+  for (const startMs = Date.now(); Date.now() - startMs < PATIENCE_MS; await sleep(10)) {
+    const result = await test();
+    if (result) return result;
+  }
+  throw new Error(`Gave up waiting for ${what}.`);
+}
+
+function noted(editor, name) {
+  const file = join(editor.home, name);
+  return until(name, () => existsSync(file) && Number(readFileSync(file, 'utf8')));
+}
+
+export const hostPid = (editor) => noted(editor, 'host-pid');
+
+export async function longestBlockMs(editor, action) {
+  const pid = await hostPid(editor);
+  process.kill(pid, 'SIGUSR2');
+  await action();
+  process.kill(pid, 'SIGUSR2');
+  return noted(editor, 'longest-delay-ms');
+}
+
+export function enginePids(host, program = /(engine|prompts)\.mjs/) {
+  const children = proc(host, `task/${host}/children`).split(' ').filter(Boolean);
+  return children.filter((pid) => program.test(proc(pid, 'cmdline')));
+}
+
+export function cpuMs(pid) {
+  const threadMs = (thread) => parseInt(proc(pid, `task/${thread}/schedstat`)) / 1e6;
+  return readdirSync(`/proc/${pid}/task`).reduce((sum, thread) => sum + threadMs(thread), 0);
+}
+
+export const residentMegabytes = (pid) => Number(/VmRSS:\s*(\d+)/.exec(proc(pid, 'status'))[1]) / 1024;
+
+/** One that has ended but is not yet reaped has no command line. */
+export function hasEnded(pid) {
+  try {
+    return proc(pid, 'cmdline') === '';
+  } catch {
+    return true;
+  }
+}

@@ -1,0 +1,126 @@
+// What a person does in the editor, each timed from the input to the painted frame. Scripts for the page are
+// text, since tsx would add helpers to a function that the page lacks.
+import { appendFileSync, readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ClaudeSession, filler } from '../../test/support/claude-session';
+import { jsonLines } from '../../test/support/json-lines';
+import { until } from './host.mjs';
+import { repeat } from './measure.mjs';
+
+const TAIL_BYTES = 2 ** 22;
+const PAUSE_MS = 500;
+
+const seenMs = (frame, sight) => until(sight, () => frame.evaluate(`bench.seenMs.${sight}`));
+
+/** Gives `msUntil(sight)`, which counts from the click on the menu. */
+export async function inspect(editor, name) {
+  await editor.command('View: Show Explorer');
+  await editor.page.locator('.explorer-item', { hasText: name }).click({ button: 'right' });
+  await editor.page.getByRole('menuitem', { name: 'Inspect Trace' }).click({ delay: 200 });
+  const clickMs = await editor.page.evaluate('bench.clickMs');
+  const inspector = await editor.inspector();
+  return { inspector, msUntil: async (sight) => (await seenMs(inspector, sight)) - clickMs };
+}
+
+export async function cancelMs(inspector) {
+  const script = `(async () => {
+    const startMs = Date.now();
+    const shown = bench.when(() => document.querySelector('[role=alert]')?.textContent.includes('cancelled'));
+    document.querySelector('.state vscode-button').click();
+    return (await shown) - startMs;
+  })()`;
+  await seenMs(inspector, 'progress');
+  return inspector.evaluate(script);
+}
+
+/** Steps back through the calls. A step ends when the overview and the list both show the new call. */
+export function selectionsMs(inspector, count) {
+  const script = `(async () => {
+    const callIn = (selector) => document.querySelector(selector)?.dataset.call;
+    const before = callIn('.block-list');
+    const startMs = Date.now();
+    const shown = bench.when(() => callIn('.block-list') !== before && callIn('.block-list') === callIn('.call-overview'));
+    document.querySelector('.plot').dispatchEvent(new KeyboardEvent('keydown', { key: 'ArrowLeft', shiftKey: true }));
+    return (await shown) - startMs;
+  })()`;
+  return repeat(count, () => sleep(50).then(() => inspector.evaluate(script)));
+}
+
+export async function visitTabs(inspector) {
+  for (const tab of await inspector.getByRole('tab').all()) {
+    await tab.click();
+    // The engine answers in turn, and a pause lets a tab ask what depends on its first answer.
+    for (let count = -1, now; (now = await inspector.evaluate('bench.messages.length')) > count; count = now)
+      await sleep(PAUSE_MS);
+  }
+  await inspector.getByRole('tab', { name: 'Blocks' }).click();
+}
+
+export const largestMessageMegabytes = (frame) =>
+  frame.evaluate('Math.max(...bench.messages.map((data) => new Blob([JSON.stringify(data)]).size)) / 1e6');
+
+/** A session that goes on from the last reply of a Claude Code transcript. */
+function continuationOf(file) {
+  const lines = readFileSync(file).subarray(-TAIL_BYTES).toString().trim().split('\n').slice(1);
+  const records = lines
+    .map((line) => JSON.parse(line))
+    .filter(({ uuid, isSidechain }) => uuid && !isSidechain);
+  const { message, sessionId } = records.findLast((record) => record.message?.usage?.output_tokens);
+  const { input_tokens, cache_read_input_tokens, cache_creation_input_tokens } = message.usage;
+  const session = new ClaudeSession({
+    name: 'appended',
+    model: message.model,
+    unrecordedTokens: 500,
+    sessionId,
+  });
+  session.lastUuid = records.at(-1).uuid;
+  session.storedTokens = input_tokens + cache_read_input_tokens + cache_creation_input_tokens;
+  return session;
+}
+
+/** From the write of one more call to the panel's showing it. */
+export function appendsMs(panel, file, count) {
+  const session = continuationOf(file);
+  return repeat(count, async (round) => {
+    await sleep(2 * PAUSE_MS);
+    await panel.evaluate(`{
+      const shownCall = () => document.querySelector('.call-number').textContent;
+      const before = shownCall();
+      void (bench.moved = bench.when(() => shownCall() !== before));
+    }`);
+    const written = session.records.length;
+    const text = jsonLines(
+      session.tool('Bash', { command: `./stock ${round}` }, filler(20)).records.slice(written),
+    );
+    const startMs = Date.now();
+    appendFileSync(file, text);
+    return (await panel.evaluate('bench.moved')) - startMs;
+  });
+}
+
+export async function sliderMovesMs(inspector, count) {
+  const move = (value) => `(async () => {
+    const input = document.querySelector('input[aria-label="Trigger"]');
+    const outcome = () => document.querySelector('.outcome-parts').textContent;
+    const before = outcome();
+    const startMs = Date.now();
+    const shown = bench.when(() => outcome() !== before);
+    input.value = ${value};
+    input.dispatchEvent(new Event('input', { bubbles: true }));
+    return (await shown) - startMs;
+  })()`;
+  await inspector.getByRole('tab', { name: 'What if' }).click();
+  await inspector.getByRole('checkbox', { name: 'Clear old tool results' }).click();
+  await inspector.getByRole('slider', { name: 'Clear at least' }).fill('10000');
+  await inspector.locator('.outcome-parts').waitFor();
+  await sleep(PAUSE_MS);
+  return repeat(count, (round) => inspector.evaluate(move(50_000 + round * 5000)));
+}
+
+export async function activationMs(editor) {
+  await editor.command('Developer: Show Running Extensions');
+  const row = editor.page.locator('.runtime-extensions-editor .monaco-list-row', {
+    hasText: 'Context Profiler',
+  });
+  return parseInt(/Activation: (\d+)ms/.exec(await row.innerText())[1]);
+}
