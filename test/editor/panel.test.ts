@@ -47,7 +47,7 @@ test('a finding leads to its call, where the cache break is drawn', async () => 
     .locator('.finding .row', { hasText: /expired|idle/i })
     .first()
     .click();
-  await expect.poll(() => panel.locator('.break-note').innerText()).toMatch(/Idle for 47 min/);
+  await expect.poll(() => panel.locator('.break-note').innerText()).toMatch(/came 47 min after/);
   await editor.screenshot('panel-break');
 });
 
