@@ -9,6 +9,7 @@ import { countCall } from '../engine/anthropic/count-call';
 import { OpenTrace } from '../engine/open-trace';
 import { loadSettings } from '../engine/settings-file';
 import { findCall } from './load';
+import { memoryGuard } from './memory';
 import { plainText } from './terminal';
 
 export const EXACT_HELP = 'send the text to Anthropic to be counted, with the key in ANTHROPIC_API_KEY';
@@ -24,7 +25,7 @@ export async function loadCountedProfile(
   run?: number,
 ): Promise<Profile> {
   const [trace, settings] = [new OpenTrace(resolve(path), run), await loadSettings(process.cwd())];
-  const { analysis } = await trace.profile(settings);
+  const { analysis } = await trace.profile(settings, { onProgress: memoryGuard() });
   const at = findCall(analysis, wantedCall);
   const basis = analysis.threads.find(({ index }) => index === at.thread)?.calls[at.call]?.basis;
   if (basis === 'estimated') {

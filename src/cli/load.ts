@@ -8,6 +8,7 @@ import type { Profile } from '../core/report/profile';
 import { OpenTrace } from '../engine/open-trace';
 import { loadSettings } from '../engine/settings-file';
 import { invalid, parseCount } from './amounts';
+import { memoryGuard } from './memory';
 
 export function parseRun(text: string): number {
   return parseCount(text) || invalid('Runs count from 1.');
@@ -18,7 +19,9 @@ export function runOption(): Option {
 }
 
 export async function loadProfile(path: string, run?: number): Promise<Profile> {
-  return new OpenTrace(resolve(path), run).profile(await loadSettings(process.cwd()));
+  return new OpenTrace(resolve(path), run).profile(await loadSettings(process.cwd()), {
+    onProgress: memoryGuard(),
+  });
 }
 
 /** A prompt file is a window of one call. Where it is none either, the reason why it is no trace stands. */

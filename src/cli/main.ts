@@ -9,6 +9,7 @@ import { addCompareCommand } from './commands/compare';
 import { addLintCommand } from './commands/lint';
 import { addCountCommand } from './commands/count';
 import { addWindowCommand } from './commands/window';
+import { OutOfMemory } from './memory';
 import { plainText } from './terminal';
 
 const UNUSABLE_INPUT_STATUS = 2;
@@ -33,7 +34,10 @@ function fail(error: unknown): void {
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : UNUSABLE_INPUT_STATUS;
   // Commander has already written its own message.
   if (error instanceof CommanderError) return;
-  const message = error instanceof InputError ? error.message : `unexpected failure: ${String(error)}`;
+  const message =
+    error instanceof InputError || error instanceof OutOfMemory
+      ? error.message
+      : `unexpected failure: ${String(error)}`;
   process.stderr.write(`ctxprof: ${plainText(message)}\n`);
 }
 

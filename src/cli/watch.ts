@@ -6,6 +6,7 @@ import { OpenTrace } from '../engine/open-trace';
 import { RunWatcher } from '../engine/runs/run-watcher';
 import { loadSettings } from '../engine/settings-file';
 import { TraceWatcher } from '../engine/trace-watcher';
+import { memoryGuard } from './memory';
 import { noRunMessage, runQueryHere } from './newest-run';
 import { plainText } from './terminal';
 
@@ -39,7 +40,9 @@ export async function watchTrace(
         watcher: new TraceWatcher(file, () => changes.note('trace')),
       };
     }
-    const result = (await followed?.trace.profile(settings).catch(messageOf)) ?? noRunMessage(query);
+    const result =
+      (await followed?.trace.profile(settings, { onProgress: memoryGuard() }).catch(messageOf)) ??
+      noRunMessage(query);
     followed?.watcher.watch(followed.trace.files);
     if (result === shown) continue;
     shown = result;

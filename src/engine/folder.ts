@@ -1,4 +1,4 @@
-import { readdir } from 'node:fs/promises';
+import { readdir, realpath } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import type { Folder } from '../core/formats/format';
 import { findInHead } from './file-head';
@@ -8,17 +8,34 @@ const DAY_FOLDER = /(?<=[\\/]\w*sessions)[\\/]\d{4}[\\/]\d\d[\\/]\d\d$/;
 
 /** The full path of a side file. Undefined outside the trace's folder, since a trace can name any path. */
 export function resolveBeside(traceFile: string, path: string): string | undefined {
-  const folder = dirname(traceFile);
-  const fullPath = join(folder, path);
-  const steps = relative(folder.replace(DAY_FOLDER, ''), fullPath);
-  return steps.split(sep)[0] === '..' || isAbsolute(steps) || path.includes('\0') ? undefined : fullPath;
+  const fullPath = join(dirname(traceFile), path);
+  return isOutside(rootOf(traceFile), fullPath) || path.includes('\0') ? undefined : fullPath;
+}
+
+/** Whether a link takes a path out of the trace's folder. A path that does not exist leads nowhere. */
+export async function leadsOutside(traceFile: string, fullPath: string): Promise<boolean> {
+  const real = await realpath(fullPath).catch(() => undefined);
+  return real !== undefined && isOutside(await realpath(rootOf(traceFile)), real);
+}
+
+function rootOf(traceFile: string): string {
+  return dirname(traceFile).replace(DAY_FOLDER, '');
+}
+
+function isOutside(root: string, path: string): boolean {
+  const steps = relative(root, path);
+  return steps.split(sep)[0] === '..' || isAbsolute(steps);
 }
 
 export function folderOf(traceFile: string): Folder {
+  const reach = async (path: string): Promise<string | undefined> => {
+    const fullPath = resolveBeside(traceFile, path);
+    return fullPath === undefined || (await leadsOutside(traceFile, fullPath)) ? undefined : fullPath;
+  };
   return {
     fileName: basename(traceFile),
     async list(path, options) {
-      const folder = resolveBeside(traceFile, path);
+      const folder = await reach(path);
       const entries = folder
         ? await readdir(folder, { ...options, withFileTypes: true }).catch(() => [])
         : [];
@@ -28,7 +45,7 @@ export function folderOf(traceFile: string): Folder {
       return files.map((file) => relative(dirname(traceFile), file).replaceAll(sep, '/')).sort();
     },
     async firstRecord(path) {
-      const file = resolveBeside(traceFile, path);
+      const file = await reach(path);
       return file === undefined ? undefined : findInHead(file, () => true);
     },
   };

@@ -1,16 +1,21 @@
+import { isTooDeep, MOST_LEVELS } from '../core/formats/json';
 import { InputError } from '../core/model/input-error';
 
 /** A line or a document must fit in one string, and the engine's strings end at 512 MB. */
 export const MAX_RECORD_BYTES = 400 * 2 ** 20;
 export const NOT_JSON = Symbol('not JSON');
+export const TOO_DEEP = Symbol('too deep');
+export const PAST_NESTING_LIMIT = 'nested more deeply than the limit of 1,000 levels';
 
 const decoder = new TextDecoder();
 
-/** Undefined for white space alone. */
+/** Gives `NOT_JSON` or `TOO_DEEP` in the place of a value, and undefined for white space alone. */
 export function parseJson(bytes: Uint8Array): unknown {
   const text = decoder.decode(bytes);
   try {
-    return JSON.parse(text);
+    const value: unknown = JSON.parse(text);
+    // Each level takes two brackets.
+    return text.length > 2 * MOST_LEVELS && isTooDeep(value) ? TOO_DEEP : value;
   } catch {
     return text.trim() === '' ? undefined : NOT_JSON;
   }

@@ -1,14 +1,24 @@
-import { open, stat, type FileHandle } from 'node:fs/promises';
+import { constants, open, stat, type FileHandle } from 'node:fs/promises';
 import type { TraceRecord } from '../core/formats/format';
 import { documentRanges } from '../core/formats/json-ranges';
 import type { Source } from '../core/model/block';
-import { brokenDocument, MAX_RECORD_BYTES, NOT_JSON, opensDocument, parseJson, tooLarge } from './json-text';
+import { InputError } from '../core/model/input-error';
+import {
+  brokenDocument,
+  MAX_RECORD_BYTES,
+  NOT_JSON,
+  opensDocument,
+  parseJson,
+  TOO_DEEP,
+  tooLarge,
+} from './json-text';
 
 const CHUNK_BYTES = 2 ** 20;
 const FINGERPRINT_BYTES = 256;
 const NEWLINE = 10;
 
 export interface RecordSink {
+  /** Its value may be `TOO_DEEP`. */
   record(record: TraceRecord): void;
   damaged(source: Source): void;
   /** After each chunk. It may throw, to stop the read. */
@@ -37,7 +47,8 @@ export async function withFile<Result>(
   file: string,
   use: (handle: FileHandle) => Promise<Result>,
 ): Promise<Result> {
-  const handle = await open(file, 'r');
+  // Opening a named pipe would otherwise wait for a writer, for ever.
+  const handle = await open(file, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
     return await use(handle);
   } finally {
@@ -49,7 +60,7 @@ export async function withFile<Result>(
 export async function readRecordAt(handle: FileHandle, source: Source): Promise<TraceRecord> {
   const bytes = await readRange(handle, source.byteOffset, source.byteLength);
   const value = parseJson(bytes);
-  return value === NOT_JSON ? { value: undefined, source } : { value, source, bytes };
+  return value === NOT_JSON || value === TOO_DEEP ? { value: undefined, source } : { value, source, bytes };
 }
 
 /** A file of JSON Lines, or of pretty-printed JSON documents, that is read in instalments as it grows. */
@@ -60,26 +71,32 @@ export class RecordFile {
   private line = 1;
   private hasContent = false;
   private isDocument = false;
-  private seen = { sizeBytes: -1, modifiedMs: 0, fingerprint: Buffer.alloc(0) as Buffer };
+  private seen = { sizeBytes: -1, modifiedMs: 0, inode: 0, fingerprint: Buffer.alloc(0) as Buffer };
 
   constructor(readonly file: string) {}
 
   /** Whether what has been read is still the start of the file. */
   async change(): Promise<'none' | 'appended' | 'rewritten'> {
-    const { size, mtimeMs } = await stat(this.file);
-    const { sizeBytes, modifiedMs, fingerprint } = this.seen;
+    const { size, mtimeMs, ino } = await stat(this.file);
+    const { sizeBytes, modifiedMs, inode } = this.seen;
+    if (sizeBytes < 0) return 'appended';
+    if (ino !== inode) return 'rewritten';
     if (size === sizeBytes && mtimeMs === modifiedMs) return 'none';
     if (this.isDocument || size <= sizeBytes) return 'rewritten';
-    return fingerprint.equals(await withFile(this.file, (handle) => this.fingerprint(handle)))
-      ? 'appended'
-      : 'rewritten';
+    return (await withFile(this.file, (handle) => this.startsAsSeen(handle))) ? 'appended' : 'rewritten';
   }
 
   async readNew(sink: RecordSink): Promise<void> {
     await withFile(this.file, async (handle) => {
-      const { size, mtimeMs } = await handle.stat();
+      const stats = await handle.stat();
+      if (!stats.isFile())
+        throw new InputError(`${this.file}: this is not a regular file. Save it to one first.`);
+      const { size, mtimeMs, ino } = stats;
+      const fingerprint = await fingerprintOf(handle, size);
       if (await this.readLines(handle, size, sink)) this.isDocument = true;
-      this.seen = { sizeBytes: size, modifiedMs: mtimeMs, fingerprint: await this.fingerprint(handle) };
+      this.seen = { sizeBytes: size, modifiedMs: mtimeMs, inode: ino, fingerprint };
+      if (!(await this.startsAsSeen(handle)))
+        throw new InputError(`${this.file}: it was rewritten while it was being read. Try again.`);
     });
   }
 
@@ -158,12 +175,13 @@ export class RecordFile {
     return { file: this.file, line: this.line, byteOffset: this.byteOffset, byteLength };
   }
 
-  /** The first and the last bytes that have been read. */
-  private async fingerprint(handle: FileHandle): Promise<Buffer> {
-    const length = Math.min(FINGERPRINT_BYTES, this.byteOffset);
-    return Buffer.concat([
-      await readRange(handle, 0, length),
-      await readRange(handle, this.byteOffset - length, length),
-    ]);
+  private async startsAsSeen(handle: FileHandle): Promise<boolean> {
+    return this.seen.fingerprint.equals(await fingerprintOf(handle, this.seen.sizeBytes));
   }
+}
+
+/** The first and the last of a file's first `sizeBytes`. */
+async function fingerprintOf(handle: FileHandle, sizeBytes: number): Promise<Buffer> {
+  const length = Math.min(FINGERPRINT_BYTES, sizeBytes);
+  return Buffer.concat(await Promise.all([0, sizeBytes - length].map((at) => readRange(handle, at, length))));
 }

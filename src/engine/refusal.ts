@@ -1,11 +1,14 @@
 import { FORMATS } from '../core/formats';
 import { InputError } from '../core/model/input-error';
+import { PAST_NESTING_LIMIT, TOO_DEEP } from './json-text';
 
 /** Says why a file is no trace, from its first records. A damaged line has no value. */
 export function refusalOf(file: string, head: { value: unknown; line: number }[]): InputError {
   const supported = `Supported: ${FORMATS.map(({ name }) => name).join(', ')}.`;
   if (head.length === 0) return new InputError(`${file}: the file is empty. ${supported}`);
-  for (const { value } of head) {
+  for (const { value, line } of head) {
+    if (value === TOO_DEEP)
+      return new InputError(`${file}: the record at line ${line} is ${PAST_NESTING_LIMIT}.`);
     for (const format of FORMATS) {
       const missing = format.nearMiss?.(value);
       if (missing)

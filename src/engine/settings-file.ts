@@ -1,12 +1,14 @@
-import { readFile } from 'node:fs/promises';
+import { readFile, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import * as v from 'valibot';
 import { InputError } from '../core/model/input-error';
 import { DEFAULT_SETTINGS, type Settings } from '../core/model/settings';
+import { explainFileError } from './file-errors';
 import { SETTINGS_SCHEMA } from './settings-schema';
 
 export const SETTINGS_FILE_NAME = '.ctxprof.json';
+const MOST_BYTES = 2 ** 20;
 
 /** The defaults, under the editor's settings if there are any, under the nearest `.ctxprof.json`. */
 export async function loadSettings(
@@ -24,14 +26,22 @@ export async function loadSettings(
 
 async function findSettingsFile(folder: string): Promise<{ file: string; text: string } | undefined> {
   const file = join(folder, SETTINGS_FILE_NAME);
-  const bytes = await readFile(file).catch(() => undefined);
-  if (bytes) return { file, text: new TextDecoder().decode(bytes) };
-  return dirname(folder) === folder ? undefined : findSettingsFile(dirname(folder));
+  const stats = await stat(file).catch(() => undefined);
+  if (!stats?.isFile()) return dirname(folder) === folder ? undefined : findSettingsFile(dirname(folder));
+  if (stats.size > MOST_BYTES) throw new InputError(`${file}: it is larger than the limit of 1 MB.`);
+  const bytes = await readFile(file).catch((error: unknown) => Promise.reject(explainFileError(error, file)));
+  return { file, text: new TextDecoder().decode(bytes) };
 }
 
 function parseSettings(text: string, file: string): unknown {
   const errors: ParseError[] = [];
-  const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  let value: unknown;
+  try {
+    value = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  } catch {
+    // The parser reports faults in `errors`, and throws only where its stack runs out.
+    throw new InputError(`${file}: it is nested too deeply to be settings.`);
+  }
   const [error] = errors;
   if (!error) return value ?? {};
   const line = text.slice(0, error.offset).split('\n').length;

@@ -8,15 +8,14 @@ import { InputError } from '../core/model/input-error';
 import type { Problem, Trace } from '../core/model/trace';
 import { explainFileError } from './file-errors';
 import { MOST_HEAD_LINES } from './file-head';
-import { folderOf, resolveBeside } from './folder';
+import { folderOf, leadsOutside, resolveBeside } from './folder';
+import { PAST_NESTING_LIMIT, TOO_DEEP } from './json-text';
 import { readerHost } from './reader-host';
 import { readRecordAt, RecordFile, type RecordSink } from './record-file';
 import { refusalOf } from './refusal';
 import { TraceFolder } from './trace-folder';
 
 type Change = 'none' | 'appended' | 'rewritten';
-
-const TOO_DEEP = 'nested more deeply than the limit of 1,000 levels';
 
 export interface ReadOptions {
   signal?: AbortSignal;
@@ -130,8 +129,6 @@ export class TraceReading {
         }
         return readRecordAt(opened.handle, source);
       });
-    } catch (error) {
-      throw error instanceof RangeError ? new InputError(`${this.file}: a record is ${TOO_DEEP}.`) : error;
     } finally {
       await opened?.handle.close();
     }
@@ -141,6 +138,8 @@ export class TraceReading {
   private async readSideFile(side: RecordFile, sink: RecordSink): Promise<void> {
     this.sideFiles.set(side.file, side);
     try {
+      if (this.main instanceof RecordFile && (await leadsOutside(this.file, side.file)))
+        throw new InputError("Left out: a link leads from it out of the trace's folder.");
       await side.readNew(sink);
     } catch (error) {
       const explained = explainFileError(error, 'Left out');
@@ -166,12 +165,14 @@ export class TraceReading {
     const { builder, reader } = this.started;
     if (record.value === undefined)
       return builder.addProblem(record.source, 'This line is not valid JSON, and was skipped.');
+    if (record.value === TOO_DEEP)
+      return builder.addProblem(record.source, `This record is ${PAST_NESTING_LIMIT}, and was skipped.`);
     try {
       reader.read(record);
     } catch (error) {
-      // JSON that is nested deeper than the stack allows can be parsed, but not written out again.
+      // What a provider makes of a record can outgrow the longest string that there is.
       if (!(error instanceof RangeError)) throw error;
-      builder.addProblem(record.source, `This record is ${TOO_DEEP}, and was skipped.`);
+      builder.addProblem(record.source, 'This record is too large to be laid out, and was skipped.');
     }
   }
 

@@ -30,7 +30,9 @@ export class RunStore implements vscode.Disposable {
       engine.onRunsChanged(refresh),
       onSettingsChanged(refresh),
       vscode.workspace.onDidChangeWorkspaceFolders(refresh),
-      // Some file systems report no changes, and an engine that stopped has lost its watches.
+      // Its watches are lost. A search that it stopped in is not repeated, since that may have been the cause.
+      engine.onStopped(() => this.isSearching || refresh()),
+      // Some file systems report no changes.
       vscode.window.onDidChangeWindowState(({ focused }) => focused && refresh()),
     );
   }

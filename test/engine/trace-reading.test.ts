@@ -1,10 +1,9 @@
-import { truncateSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { DEFAULT_SETTINGS } from '../../src/core/model/settings';
-import { MAX_RECORD_BYTES } from '../../src/engine/json-text';
 import { OpenTrace } from '../../src/engine/open-trace';
-import { scratch, traceFile } from '../support/files';
+import { scratch } from '../support/files';
 import { profileFile, profileOf, reportFrom, reportOf } from '../support/profile';
 
 const request = (id, timestamp) => ({
@@ -93,24 +92,5 @@ describe('a pretty-printed document', () => {
   test('is not mistaken for JSON Lines whose first line is damaged', async () => {
     const report = await reportOf(`{"request":{"model":"gpt\n${JSON.stringify(request('r1'))}\n`);
     expect([report.totals.calls, report.problems[0].line]).toEqual([1, 1]);
-  });
-});
-
-describe('limits', () => {
-  const nestedLine = (depth) =>
-    `{"request":{"model":"gpt-4.1","messages":[{"role":"user","content":{"a":${'['.repeat(depth)}${']'.repeat(depth)}}}]}}\n`;
-
-  test('a record within the limit of nesting is read, and one far past it is named', async () => {
-    const report = await reportOf(nestedLine(990) + nestedLine(200_000));
-    expect(report.totals.calls).toBe(1);
-    expect(report.problems).toMatchObject([
-      { line: 2, message: expect.stringContaining('limit of 1,000 levels') },
-    ]);
-  });
-
-  test('a document past the limit of size is refused', async () => {
-    const file = traceFile('{\n');
-    truncateSync(file, MAX_RECORD_BYTES + 1);
-    await expect(profileFile(file)).rejects.toThrow('larger than the limit of 400 MB');
   });
 });

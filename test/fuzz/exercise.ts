@@ -9,7 +9,11 @@ import { checkValues } from './mutate';
 
 const POLICIES = [
   { clear: { triggerTokens: 10, keep: 1, clearAtLeastTokens: 0, excludeTools: [] }, stablePrefix: true },
-  { compact: { triggerTokens: 200, summaryTokens: 20 }, caps: [{ tool: '*', tokens: 5 }], filterTools: ['*'] },
+  {
+    compact: { triggerTokens: 200, summaryTokens: 20 },
+    caps: [{ tool: '*', tokens: 5 }],
+    filterTools: ['*'],
+  },
   { subAgent: { firstCall: 0, lastCall: 1 }, model: 'claude-haiku-4-5', cacheTtl: '1h' },
   { dropTools: ['unused'], deferTools: ['*'] },
 ];
@@ -38,6 +42,7 @@ function queriesAt(at, callCount, blockId): Record<QueryName, object[]> {
     instructions: [{ at, count: 20 }],
     agents: [{ count: 20 }],
     tasks: [{ isRanked: true, count: 20 }],
+    savings: [{}],
     replayChoices: [{}],
     replay: POLICIES.map((policy) => ({ policy })),
     suggestClearing: [{ policy: {} }],
@@ -56,7 +61,9 @@ export async function exercise(profile, choice) {
     expect(Math.min(...sizes)).toBeGreaterThanOrEqual(0);
     expect(sizes.reduce((sum, tokens) => sum + tokens, 0)).toBe(inputTokens);
   }
-  const all = analysis.threads.flatMap(({ index, calls }) => calls.map((_, call) => ({ thread: index, call })));
+  const all = analysis.threads.flatMap(({ index, calls }) =>
+    calls.map((_, call) => ({ thread: index, call })),
+  );
   const at = all[choice % all.length];
   const { calls, carried } = analysis.threads[at.thread];
   const blockId = carried[choice % carried.length]?.block.id ?? 0;
@@ -64,5 +71,6 @@ export async function exercise(profile, choice) {
     for (const params of list) checkValues(name, await answer(profile, name, params).catch(allowRefusal));
   }
   const hasText = choice % 2 === 0;
-  for (const format of ['markdown', 'json']) checkValues(format, await renderExport(profile, { format, hasText }));
+  for (const format of ['markdown', 'json'])
+    checkValues(format, await renderExport(profile, { format, hasText }));
 }

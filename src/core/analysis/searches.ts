@@ -20,7 +20,7 @@ const LEAST_CALLS = 3;
 /** A run that only opens files is more likely a review, or a study of code to build on, which needs the text itself. */
 const LEAST_SEARCHING_SHARE = 1 / 3;
 const SEARCHES = /(?:grep|glob|search|\bfind|\brg)\b/i;
-const FILE_NAME = /[\w.-]+\.\w+/g;
+const FILE_NAME = /(?<![\w.-])[\w.-]+\.\w+/g;
 const LEAST_SPARE_TOKENS = 15_000;
 
 export function findSearches({ actions }: Activity): Search[] {

@@ -14,5 +14,5 @@ export function toolsCalledIn({ carried, calls }: ThreadFacts): Set<string> {
   const names = new Set<string>();
   for (const { block } of carried) if (block.kind !== 'toolDefinition') names.add(block.toolName ?? '');
   for (const { call } of calls) for (const block of call.reply) names.add(block.toolName ?? '');
-  return new Set([...names].flatMap((name) => [name, ...name.split('.'), name.replace(/__(?!.*__).*$/, '')]));
+  return new Set([...names].flatMap((name) => [name, ...name.split('.'), name.replace(/^(.*)__.*/s, '$1')]));
 }

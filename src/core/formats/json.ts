@@ -6,6 +6,8 @@ export type JsonObject = Record<string, unknown>;
 const EMPTY: JsonObject = Object.freeze({});
 /** More than any request can hold; a count beyond it is damage. */
 const MAX_COUNT = 1e9;
+/** JSON of any depth can be parsed, but the stack runs out where it is walked or written out again. */
+export const MOST_LEVELS = 1000;
 
 export function isObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -59,11 +61,21 @@ export function firstItem(value: unknown): JsonObject {
   return asObject(Array.isArray(value) ? value[0] : value);
 }
 
+export function isTooDeep(value: unknown, levelsLeft = MOST_LEVELS): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  if (levelsLeft === 0) return true;
+  for (const item of Array.isArray(value) ? value : Object.values(value)) {
+    if (typeof item === 'object' && isTooDeep(item, levelsLeft - 1)) return true;
+  }
+  return false;
+}
+
 /** What a text holds as JSON, even when it was encoded twice. Any other value is given back as it is. */
 export function decoded(value: unknown): unknown {
   if (typeof value !== 'string' || !/^\s*("?[[{])/.test(value)) return value;
   try {
-    return decoded(JSON.parse(value));
+    const parsed: unknown = JSON.parse(value);
+    return isTooDeep(parsed) ? value : decoded(parsed);
   } catch {
     return value;
   }

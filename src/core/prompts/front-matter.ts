@@ -52,7 +52,9 @@ export class FrontMatter {
   /** A list, or text with commas. A comma inside braces belongs to its glob. */
   globs(key: string): string[] {
     const value = this.value(key);
-    const text = Array.isArray(value) ? value.join(',') : this.text(key).replace(/^\[(.*)\]$|^\s*- /gm, '$1');
+    const text = Array.isArray(value)
+      ? value.join(',')
+      : this.text(key).replace(/^\[(.*)\]$|^[ \t]*- /gm, '$1');
     const globs = text.match(/(?:\{[^{}\n]*\}|[^,\n])+/g) ?? [];
     return globs.map((glob) => glob.trim().replace(/^["']|["']$/g, '')).filter(Boolean);
   }

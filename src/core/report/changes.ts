@@ -72,7 +72,8 @@ function describeCompaction(
 }
 
 function sharedFolderOf(paths: string[]): string {
-  let folder = paths[0]?.replace(/[^\\/]*$/, '') ?? '';
-  for (const path of paths) while (!path.startsWith(folder)) folder = folder.replace(/[^\\/]*[\\/]$/, '');
-  return folder;
+  const [first = ''] = paths;
+  let length = first.length;
+  for (const path of paths) for (let at = 0; at < length; at++) if (path[at] !== first[at]) length = at;
+  return /^.*[\\/]/s.exec(first.slice(0, length))?.[0] ?? '';
 }

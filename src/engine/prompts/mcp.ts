@@ -94,7 +94,7 @@ function filled(text: string, folder: string): string {
     userHome: homedir(),
   };
   return text.replace(
-    /\$\{(?:env:)?([^{}]+?)(?::-([^{}]*))?\}/g,
+    /\$\{(?:env:)?((?:(?!:-)[^{}])+)(?::-([^{}]*))?\}/g,
     (whole, name: string, fallback?: string) => {
       const value = values[name] ?? fallback;
       if (value === undefined) throw new InputError(`It needs ${whole}, which is not set.`);

@@ -58,7 +58,7 @@ export class Replies {
     const { step, call } = this.byId.get(id) ?? this.begin(id, record, parent, source);
     const parts = partsOf(message.content);
     const blocks = this.session.addBlocks(replyDrafts(record, step.reply, this.session), source);
-    step.reply.push(...blocks);
+    for (const block of blocks) step.reply.push(block);
     for (const part of parts) {
       if (LAUNCHING_TOOLS.has(asString(part.name)))
         this.session.noteLaunch(asString(part.id), asObject(part.input), step.thread);

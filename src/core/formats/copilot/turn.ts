@@ -29,7 +29,7 @@ const USER_SECTION: Section = {
     end: `</${tag}>`,
   }),
 };
-const PROMPT_TAGS = /^<\w+>\s*|\s*<\/\w+>$/g;
+const PROMPT_TAGS = /^<\w+>\s*|(?<!\s)\s*<\/\w+>$/g;
 const FAILED_TOOL = /^ERROR(?: while calling tool)?:/;
 
 /** Each round of a turn is one call. */
@@ -38,40 +38,65 @@ export function readTurn(turn: Turn, conversation: Conversation): void {
   const result = asObject(request.result);
   const metadata = asObject(result.metadata);
   const modelId = asString(request.modelId);
-  conversation.model = (modelId.endsWith('/auto') && asString(metadata.resolvedModel ?? result.resolvedModel)) || modelId;
+  conversation.model =
+    (modelId.endsWith('/auto') && asString(metadata.resolvedModel ?? result.resolvedModel)) || modelId;
   readPrompt(turn, metadata, conversation);
   const rounds = request.result ? roundsOf(request, metadata) : [];
   const summaries = [...asObjects(metadata.summaries), asObject(metadata.summary)];
   for (const round of rounds) {
     const call = readRound(round, asObject(metadata.toolCallResults), conversation, resultSource);
     if (round === rounds.at(-1)) call.usage = usageOf({ ...request, ...asObject(result.usage), ...metadata });
-    const summary = asString(round.summary ?? summaries.findLast((each) => round.id && each.toolCallRoundId === round.id)?.text);
+    const summary = asString(
+      round.summary ?? summaries.findLast((each) => round.id && each.toolCallRoundId === round.id)?.text,
+    );
     if (!summary) continue;
     const kept = blocksOf(conversation.history).filter(({ label }) => label === GLOBAL_CONTEXT.label);
-    conversation.compact([...kept, ...conversation.blocksFrom([summaryDraft(summary)], resultSource)], resultSource);
+    conversation.compact(
+      [...kept, ...conversation.blocksFrom([summaryDraft(summary)], resultSource)],
+      resultSource,
+    );
   }
 }
 
-function readPrompt({ request, source, resultSource }: Turn, metadata: JsonObject, conversation: Conversation): void {
+function readPrompt(
+  { request, source, resultSource }: Turn,
+  metadata: JsonObject,
+  conversation: Conversation,
+): void {
   const timeMs = asTimeMs(request.timestamp);
-  const context = userDrafts(metadata.renderedGlobalContext, conversation).map((draft) => ({ ...draft, ...GLOBAL_CONTEXT }));
+  const context = userDrafts(metadata.renderedGlobalContext, conversation).map((draft) => ({
+    ...draft,
+    ...GLOBAL_CONTEXT,
+  }));
   if (conversation.history === null) conversation.add(context, resultSource);
   const rendered = userDrafts(metadata.renderedUserMessage, conversation);
   if (rendered.length > 0) conversation.add(rendered, resultSource, timeMs);
-  else conversation.add(userDrafts(asObject(request.message).text ?? request.message, conversation), source, timeMs);
+  else
+    conversation.add(
+      userDrafts(asObject(request.message).text ?? request.message, conversation),
+      source,
+      timeMs,
+    );
 }
 
 /** Without rounds, as in ask mode, the reply is known only as it was shown. */
 function roundsOf(request: JsonObject, metadata: JsonObject): JsonObject[] {
   const rounds = asObjects(metadata.toolCallRounds);
   if (rounds.length > 0) return rounds;
-  const response = asObjects(request.response).map(({ kind, value }) => (kind ? '' : asString(value))).join('');
+  const response = asObjects(request.response)
+    .map(({ kind, value }) => (kind ? '' : asString(value)))
+    .join('');
   return response || !asObject(request.result).errorDetails ? [{ response }] : [];
 }
 
 /** A turn states at most the size of its last call, and nothing of the cache. */
 function usageOf({ promptTokens, outputTokens, completionTokens }: JsonObject): Usage | null {
-  const usage = usageOfParts({ input: promptTokens, output: outputTokens ?? completionTokens, read: 0, write: 0 });
+  const usage = usageOfParts({
+    input: promptTokens,
+    output: outputTokens ?? completionTokens,
+    read: 0,
+    write: 0,
+  });
   return usage && { ...usage, isCacheUnknown: true };
 }
 
@@ -98,7 +123,10 @@ function readRound(round: JsonObject, results: JsonObject, conversation: Convers
   if (asCount(tokens) > 0)
     drafts.unshift({ ...thinking, size: sameInAll(asCount(tokens)), isSizeUnknown: false });
   else if (thinking.text) drafts.unshift(thinking);
-  const call = conversation.reply(drafts, source, { id: asString(round.id), timeMs: asTimeMs(round.timestamp) });
+  const call = conversation.reply(drafts, source, {
+    id: asString(round.id),
+    timeMs: asTimeMs(round.timestamp),
+  });
   for (const { id } of calls) {
     const content = resultText(results[asString(id)]);
     const made = openAiChat.messageDrafts({ role: 'tool', tool_call_id: id, content }, conversation);

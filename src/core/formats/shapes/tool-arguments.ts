@@ -1,11 +1,11 @@
-import { asText, isObject, type JsonObject } from '../json';
+import { asText, isObject, isTooDeep, type JsonObject } from '../json';
 
 /** Text that is no JSON object, as a free-form tool takes, counts as one argument. */
 export function parseArguments(input: JsonObject | string): JsonObject {
   if (typeof input !== 'string') return input;
   try {
     const value: unknown = input.trimStart().startsWith('{') ? JSON.parse(input) : undefined;
-    if (isObject(value)) return value;
+    if (isObject(value) && !isTooDeep(value)) return value;
   } catch {
     // A reply that was cut short leaves its arguments unfinished.
   }
