@@ -91,10 +91,24 @@ const LEAST_SHARE_FOR_CONSTRAINT = 0.6;
 export function findRestatement(terms: string[], lowerCaseText: string): number {
   const repeats = (text: string): boolean => shareOfTerms(terms, text) >= LEAST_SHARE_FOR_CONSTRAINT;
   if (!repeats(lowerCaseText)) return -1;
+  return restrictionsIn(lowerCaseText).find(({ text }) => repeats(text))?.charOffset ?? -1;
+}
+
+interface Restriction {
+  text: string;
+  charOffset: number;
+}
+
+/** One summary is searched for every open constraint in turn. */
+let searched = { text: '', restrictions: [] as Restriction[] };
+
+function restrictionsIn(lowerCaseText: string): Restriction[] {
+  if (searched.text === lowerCaseText) return searched.restrictions;
+  searched = { text: lowerCaseText, restrictions: [] };
   let charOffset = 0;
-  for (const part of lowerCaseText.split(/(?<=[.!?] |\n|",)/)) {
-    if (RESTRICTION.test(part) && repeats(part)) return charOffset;
-    charOffset += part.length;
+  for (const text of lowerCaseText.split(/(?<=[.!?] |\n|",)/)) {
+    if (RESTRICTION.test(text)) searched.restrictions.push({ text, charOffset });
+    charOffset += text.length;
   }
-  return -1;
+  return searched.restrictions;
 }

@@ -64,12 +64,17 @@ async function search(profile: Profile, window: Placed[], wanted: string): Promi
 
 function rowOf(placed: Placed, facts: CallFacts): BlockRow {
   const { carried } = placed;
-  return {
-    ...blockViewOf(placed, facts),
-    isGroup: false,
+  const outcome: BlockRow['outcome'] = carried?.block.isError
+    ? 'error'
+    : carried?.block.kind === 'toolResult'
+      ? 'result'
+      : null;
+  // A spread here would take most of the time of a long window's page.
+  return Object.assign(blockViewOf(placed, facts), {
+    isGroup: false as const,
     carryCostUsd: carried && facts.rates ? carried.costUsd : null,
-    outcome: carried?.block.isError ? 'error' : carried?.block.kind === 'toolResult' ? 'result' : null,
-  };
+    outcome,
+  });
 }
 
 function groupedRows(

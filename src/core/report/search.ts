@@ -14,12 +14,22 @@ export async function blocksHolding(profile: Profile, blocks: Block[], wanted: s
   const verdicts = latest?.wanted === wanted ? latest.verdicts : new Map<Block, boolean>();
   latestSearches.set(profile, { wanted, verdicts });
   const pattern = searchPattern(wanted);
-  const unread = blocks.filter((block) => !verdicts.has(block));
-  for (let start = 0; start < unread.length; start += BATCH_BLOCKS) {
-    const batch = unread.slice(start, start + BATCH_BLOCKS);
+  for (const batch of batchesOf(blocks.filter((block) => !verdicts.has(block)))) {
     const texts = await profile.textsOf(batch);
     for (const block of batch)
       verdicts.set(block, pattern.test(block.label) || pattern.test(texts.get(block) ?? ''));
   }
   return new Set(blocks.filter((block) => verdicts.get(block)));
+}
+
+/** The blocks of one record stay together: it may hold thousands, and is read whole for each batch. */
+function batchesOf(blocks: Block[]): Block[][] {
+  const batches: Block[][] = [];
+  for (const block of blocks) {
+    const batch = batches.at(-1);
+    if (batch && (batch.length < BATCH_BLOCKS || batch.at(-1)?.source.byteOffset === block.source.byteOffset))
+      batch.push(block);
+    else batches.push([block]);
+  }
+  return batches;
 }

@@ -1,11 +1,13 @@
 import type { Segment } from '../model/views';
 
-/** Joins each block that is thinner than `leastTokens` to those after it. */
+/** Joins each block that is thinner than `leastTokens` to those after it. `before` has those of the blocks ahead. */
 export function segmentsOf<Item extends { tokenOffset: number; tokens: number }>(
   blocks: Item[],
   leastTokens: number,
+  before: Segment<Item>[] = [],
 ): Segment<Item>[] {
-  const segments: Segment<Item>[] = [];
+  // Only the last can still grow.
+  const segments = before.map((segment) => (segment === before.at(-1) ? { ...segment } : segment));
   for (const block of blocks) {
     const last = segments.at(-1);
     if (!last || last.tokens >= leastTokens) {

@@ -11,7 +11,7 @@ import type { QueryParams } from '../model/queries';
 import type { PositionSettings } from '../model/settings';
 import { blockViewOf } from './block-view';
 import { factsAt } from './call-view';
-import { segmentsOf } from './segments';
+import { WindowPieces, type Piece } from './window-pieces';
 
 const MOST_COLUMNS = 640;
 /** About two for each pixel of the map's height. */
@@ -28,8 +28,6 @@ interface Column {
   shown: CallFacts;
 }
 
-type Piece = [bottom: number, height: number, fill: Band[4], blockId: number | null];
-
 export function buildMap(analysis: Analysis, params: QueryParams<'map'>): MapView {
   const { mode, firstCall, endCall } = params;
   const { thread } = factsAt(analysis, { thread: params.thread, call: 0 });
@@ -38,8 +36,7 @@ export function buildMap(analysis: Analysis, params: QueryParams<'map'>): MapVie
   const columns = columnsOf(calls, mode);
   let bands: Band[] | undefined;
   // Where blocks move at every call, as in a sliding window, bands do not join up, and must be thicker.
-  for (let rows = MOST_ROWS; !bands; rows /= 2)
-    bands = bandsOf(columns, (call) => piecesOf(call, mode, top / rows));
+  for (let rows = MOST_ROWS; !bands; rows /= 2) bands = bandsOf(columns, cutterFor(mode, top / rows));
   return {
     thread: thread.index,
     mode,
@@ -104,15 +101,11 @@ function bandsOf(columns: Column[], piecesIn: (call: CallFacts) => Piece[]): Ban
   return bands;
 }
 
-function piecesOf(call: CallFacts, mode: MapMode, leastTokens: number): Piece[] {
-  if (mode === 'layers') return stacked(LAYERS.map((layer) => [layer, call.layers[layer] ?? 0]));
-  if (mode === 'cost') return stacked(costParts(call));
-  return segmentsOf(windowOf(call), leastTokens).map(({ tokenOffset, tokens, largest }) => [
-    tokenOffset,
-    tokens,
-    largest.layer,
-    largest.carried?.block.id ?? null,
-  ]);
+function cutterFor(mode: MapMode, leastTokens: number): (call: CallFacts) => Piece[] {
+  if (mode === 'layers') return (call) => stacked(LAYERS.map((layer) => [layer, call.layers[layer] ?? 0]));
+  if (mode === 'cost') return (call) => stacked(costParts(call));
+  const pieces = new WindowPieces(leastTokens);
+  return (call) => pieces.of(call);
 }
 
 function stacked(parts: [fill: Band[4], height: number][]): Piece[] {

@@ -1,7 +1,7 @@
 import type { Source } from '../../model/block';
 import type { TraceRecord } from '../format';
 import { asObject, isObject } from '../json';
-import { itemsAt, partAt } from '../parts';
+import { partAt } from '../parts';
 
 /** Where the four shapes keep messages, tools and the system prompt, and where those keep their parts. */
 const HOLDERS = [
@@ -43,26 +43,31 @@ export type Locate = (value: unknown, index: number, count: number) => Source;
 export function locatorOf(record: TraceRecord): Locate {
   const { source, bytes } = record;
   if (!bytes?.includes(NEWLINE)) return () => source;
-  const lines = new Map<unknown, number>();
+  const members = new Map<unknown, Member>();
   return (value, index, count) => {
-    if (lines.size === 0) noteLines(record, lines, 0);
+    if (members.size === 0) noteMembers(record.value, { record }, members, 0);
     const { content, parts, functionDeclarations, function_declarations } = asObject(value);
     const held = content ?? parts ?? functionDeclarations ?? function_declarations;
     const items: unknown[] = Array.isArray(held) ? held : [held];
     const item = items.length === count ? items[index] : undefined;
     // A shape wraps the system prompt in a message of its own making, so only its text can be found.
     const candidates = [isObject(item) && item, value, item, asObject(item).text, items[0]];
-    const line = candidates.map((candidate) => lines.get(candidate)).find(Boolean);
-    return line === undefined ? source : { ...source, line };
+    const member = candidates.map((candidate) => members.get(candidate)).find(Boolean);
+    return member ? { ...source, line: recordOf(member).source.line } : source;
   };
 }
 
-function noteLines(record: TraceRecord, lines: Map<unknown, number>, depth: number): void {
-  const { value, source } = record;
+/** A value within a request. Its bytes are looked for only when asked, as most of a request is old. */
+type Member = { record: TraceRecord } | { holder: Member; key: string | number; record?: TraceRecord };
+
+function recordOf(member: Member): TraceRecord {
+  return 'holder' in member ? (member.record ??= partAt(recordOf(member.holder), member.key)) : member.record;
+}
+
+function noteMembers(value: unknown, member: Member, members: Map<unknown, Member>, depth: number): void {
   if (value === null || value === undefined) return;
-  if (!lines.has(value)) lines.set(value, source.line);
-  if (depth >= MOST_DEPTH) return;
-  const keys = HOLDERS.filter((key) => key in asObject(value));
-  for (const part of Array.isArray(value) ? itemsAt(record) : keys.map((key) => partAt(record, key)))
-    noteLines(part, lines, depth + 1);
+  if (!members.has(value)) members.set(value, member);
+  if (depth >= MOST_DEPTH || typeof value !== 'object') return;
+  for (const key of Array.isArray(value) ? value.keys() : HOLDERS.filter((name) => name in value))
+    noteMembers((value as Record<string, unknown>)[key], { holder: member, key }, members, depth + 1);
 }
