@@ -52,7 +52,6 @@ try {
   await editor.page.getByRole('menuitem', { name: 'Inspect Trace' }).click({ delay: 200 });
   const inspector = await editor.inspector();
   await editor.panel();
-  await editor.page.getByRole('button', { name: 'Runs Section' }).click();
   const { width } = await inspector.locator('.plot').boundingBox();
   await inspector.locator('.plot').click({ position: { x: width * 0.6, y: 4 } });
   await inspector.getByRole('tab', { name: 'Findings' }).click();

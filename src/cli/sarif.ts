@@ -44,9 +44,9 @@ function resultOf(finding: PromptFinding): object {
   };
 }
 
-/** In SARIF, square brackets make a link. */
+/** In SARIF, square brackets make a link, and braces a placeholder. */
 function messageOf(text: string): object {
-  return { text: text.replace(/[\\[\]]/g, '\\$&') };
+  return { text: text.replace(/[\\[\]]/g, '\\$&').replace(/[{}]/g, '$&$&') };
 }
 
 function fixOf({ title, edits }: Fix): object {

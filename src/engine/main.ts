@@ -25,8 +25,8 @@ host.serve<EngineApi>({
   openTrace: ({ file, ...origin }, token) => traces.open(file, origin, signalOf(token)),
   closeTrace: ({ file }) => traces.close(file),
   query: ({ file, name, params }) => answer(traces.profileOf(file), name, params as never),
-  summarize: async ({ file, folder, editorSettings }) =>
-    summarize((await new OpenTrace(file).profile(await loadSettings(folder, editorSettings))).analysis),
+  summarize: async ({ file, run, folder, editorSettings }) =>
+    summarize((await new OpenTrace(file, run).profile(await loadSettings(folder, editorSettings))).analysis),
   exportTrace: async ({ file, choice, target }) =>
     (await import('./export-trace')).saveExport(traces.profileOf(file), choice, target),
   async countText({ text, access, folder, editorSettings }, token) {

@@ -8,7 +8,11 @@ import type { Subject } from './subject';
 import type { TraceStore } from './trace-store';
 
 /** Each takes the file that a menu names, or else the panel's trace, or else asks for one. */
-export function registerInspectorCommands(store: TraceStore, subject: Subject, runs: RunStore): vscode.Disposable {
+export function registerInspectorCommands(
+  store: TraceStore,
+  subject: Subject,
+  runs: RunStore,
+): vscode.Disposable {
   const commands: Record<string, (uri: vscode.Uri, selected: unknown) => Thenable<unknown>> = {
     inspect,
     compare: (uri, selected) => compare(store, runs, uri, selected),
@@ -19,9 +23,7 @@ export function registerInspectorCommands(store: TraceStore, subject: Subject, r
       vscode.commands.registerCommand(
         `contextProfiler.${name}`,
         async (named: unknown, selected: unknown) => {
-          const uri =
-            uriOf(named) ??
-            (shownRun(subject) ?? await chooseTrace('Choose a run', runs));
+          const uri = uriOf(named) ?? shownRun(subject) ?? (await chooseTrace('Choose a run', runs));
           if (uri) await run(uri, selected);
         },
       ),
@@ -43,10 +45,13 @@ function uriOf(named: unknown): vscode.Uri | undefined {
 
 async function compare(store: TraceStore, runs: RunStore, uri: vscode.Uri, selected: unknown): Promise<void> {
   const pair = Array.isArray(selected) && selected.length === 2 ? selected.map(uriOf) : undefined;
-  const [first = uri, second] = pair ?? [uri, await chooseTrace('Choose the run to compare with', runs, uri.fsPath)];
+  const [first = uri, second] = pair ?? [
+    uri,
+    await chooseTrace('Choose the run to compare with', runs, uri.fsPath),
+  ];
   if (!second) return;
   await holding(store, first, (trace) => {
-    trace.choose({ tab: 'compare', comparedFile: second.fsPath });
+    trace.choose({ tab: 'compare', comparedFile: second.fsPath, comparedRun: undefined });
     return inspect(first);
   });
 }

@@ -27,11 +27,9 @@ export function registerRunsView(runs: RunStore, subject: Subject): vscode.Dispo
   let shownFile: string | undefined;
   const redraw = (): void => {
     view.message = runs.failure;
-    void vscode.commands.executeCommand(
-      'setContext',
-      'contextProfiler.hasNoRuns',
-      runs.list?.runs.length === 0,
-    );
+    // With nothing to list, the view is hidden and leaves its room to the pictures.
+    const hasRuns = rows().length > 0 || runs.failure !== undefined;
+    void vscode.commands.executeCommand('setContext', 'contextProfiler.hasRuns', hasRuns);
     changed.fire();
   };
   const noteVisibility = (): void => {

@@ -21,6 +21,7 @@ export interface Selection {
   call?: number;
   tab?: string;
   comparedFile?: string;
+  comparedRun?: number;
 }
 
 /** A trace that the editor shows: how far it has been read, and which call is selected. */
@@ -65,6 +66,7 @@ export class ShownTrace implements vscode.Disposable {
       at: selectedCall(view, this.selection),
       tab: this.selection?.tab,
       comparedFile: this.selection?.comparedFile,
+      comparedRun: this.selection?.comparedRun,
       isLive: Date.now() - activeMs < LIVE_MS,
     };
   }
@@ -126,7 +128,11 @@ export class ShownTrace implements vscode.Disposable {
 
   comparedRun(): Promise<RunSummary> {
     const file = this.selection?.comparedFile ?? this.file;
-    return this.engine.request('summarize', { file, ...settingsOrigin(this.file) });
+    return this.engine.request('summarize', {
+      file,
+      run: this.selection?.comparedRun,
+      ...settingsOrigin(this.file),
+    });
   }
 
   export(choice: ExportChoice, target: string): Promise<void> {

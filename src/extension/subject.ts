@@ -109,9 +109,11 @@ export class Subject implements vscode.Disposable {
   private settle(): void {
     const isFollowing = this.reason === 'newest' && !this.isPinned;
     void vscode.commands.executeCommand('setContext', 'contextProfiler.isFollowing', isFollowing);
-    this.runs.hold(this, isFollowing && this.audience.followsRuns);
+    // The Runs view is hidden until there is a run, so a visible panel watches for the first.
+    this.runs.hold(this, (isFollowing && this.audience.followsRuns) || this.audience.isPanelVisible);
     const wanted = this.audience.isShown ? this.wanted : undefined;
     if (wanted?.file === this.trace?.file) return;
+    void vscode.commands.executeCommand('setContext', 'contextProfiler.hasSubject', wanted !== undefined);
     const previous = [this.listening, this.lease];
     this.lease = wanted?.store.lease(wanted.file);
     this.listening = this.lease?.trace.onDidChange(() => this.changed.fire());

@@ -4,7 +4,7 @@ import { InputError } from '../core/model/input-error';
 import { PostedMessageReader, PostedMessageWriter } from '../protocol/message-port';
 import { Peer } from '../protocol/rpc';
 import type { HostApi, HostEvents, ViewAction, ViewState } from '../protocol/view';
-import { chooseRun } from './run-picker';
+import { chooseComparedRun, chooseRun } from './run-picker';
 import type { RunStore } from './run-store';
 import type { ShownTrace } from './shown-trace';
 import type { SourceOpener } from './source-opener';
@@ -29,6 +29,7 @@ const ACTIONS: Record<ViewAction, (trace: ShownTrace | undefined) => unknown> = 
   retry: (trace) => trace?.retry(),
   chooseTrace: () => vscode.commands.executeCommand('contextProfiler.openTrace'),
   chooseRun: (trace) => trace && chooseRun(trace),
+  chooseComparedRun: (trace) => trace && chooseComparedRun(trace),
   openExample: () => vscode.commands.executeCommand('contextProfiler.openExample'),
   inspect: (trace) => runOn(trace, 'inspect'),
   compare: (trace) => runOn(trace, 'compare'),

@@ -38,7 +38,7 @@ export interface EngineApi {
   /** Answers from the trace as `openTrace` last gave it. */
   query(params: { file: string; name: QueryName; params: unknown }): unknown;
   /** Reads a trace for its summary alone. */
-  summarize(params: { file: string } & SettingsOrigin): RunSummary;
+  summarize(params: { file: string; run?: number } & SettingsOrigin): RunSummary;
   exportTrace(params: { file: string; choice: ExportChoice; target: string }): void;
   /** For the `promptModel` setting. Only with `access` does the text leave the machine. */
   countText(params: { text: string; access?: AnthropicAccess } & SettingsOrigin): CountResult;

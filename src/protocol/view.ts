@@ -18,6 +18,7 @@ export interface ReadyState {
   tab?: string;
   /** The run that the inspector puts beside this one. */
   comparedFile?: string;
+  comparedRun?: number;
   /** The file was written to a moment ago. */
   isLive: boolean;
 }
@@ -29,7 +30,15 @@ export type ViewState =
   | ReadyState;
 
 export type ViewAction =
-  'cancel' | 'retry' | 'chooseTrace' | 'chooseRun' | 'openExample' | 'inspect' | 'compare' | 'export';
+  | 'cancel'
+  | 'retry'
+  | 'chooseTrace'
+  | 'chooseRun'
+  | 'chooseComparedRun'
+  | 'openExample'
+  | 'inspect'
+  | 'compare'
+  | 'export';
 
 export interface HostApi {
   state(params: object): ViewState;

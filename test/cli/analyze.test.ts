@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { ClaudeSession, filler } from '../support/claude-session';
 import { ctxprof } from '../support/cli';
-import { scratch } from '../support/files';
+import { scratch, traceFile } from '../support/files';
 import { HOSTILE } from '../support/hostile';
 
 const EXAMPLE = resolve('media/examples/invoice-rounding.jsonl');
@@ -11,7 +11,10 @@ const json = (args, options) => JSON.parse(ctxprof([...args, '--json'], options)
 test('the example has a buried rule, a cache break and a compaction', () => {
   const { threads, findings } = json(['analyze', EXAMPLE]);
   expect(threads[0].calls.length).toBeGreaterThanOrEqual(60);
-  expect(threads[0].calls.flatMap(({ cacheBreak }) => cacheBreak?.cause ?? [])).toEqual(['expired', 'compaction']);
+  expect(threads[0].calls.flatMap(({ cacheBreak }) => cacheBreak?.cause ?? [])).toEqual([
+    'expired',
+    'compaction',
+  ]);
   expect(findings.map(({ rule }) => rule)).toContain('buried-constraint');
 });
 
@@ -42,13 +45,16 @@ test.each([
   expect(stderr).not.toMatch(/^\s+at /m);
 });
 
-test.each([['analyze'], ['window'], ['compare', 'a.jsonl']])('%s sends no escape of a trace to the terminal', (...args) => {
-  const escapes = HOSTILE.slice(HOSTILE.indexOf('\u001b'));
-  const session = new ClaudeSession({ model: escapes }).user(escapes).tool(escapes, {}, escapes).reply();
-  const { stdout } = ctxprof([...args, 'a.jsonl'], { cwd: scratch({ 'a.jsonl': session.records }) });
-  expect(stdout).toContain('[2J');
-  expect([stdout.includes('\u001b'), stdout.includes('\u009b')]).toEqual([false, false]);
-});
+test.each([['analyze'], ['window'], ['compare', 'a.jsonl']])(
+  '%s sends no escape of a trace to the terminal',
+  (...args) => {
+    const escapes = HOSTILE.slice(HOSTILE.indexOf('\u001b'));
+    const session = new ClaudeSession({ model: escapes }).user(escapes).tool(escapes, {}, escapes).reply();
+    const { stdout } = ctxprof([...args, 'a.jsonl'], { cwd: scratch({ 'a.jsonl': session.records }) });
+    expect(stdout).toContain('[2J');
+    expect([stdout.includes('\u001b'), stdout.includes('\u009b')]).toEqual([false, false]);
+  },
+);
 
 test('compare puts two runs side by side', () => {
   const run = (lines) => new ClaudeSession().user('Go.').tool('Bash', {}, filler(lines)).reply().records;
@@ -59,4 +65,16 @@ test('compare puts two runs side by side', () => {
   const { a, b } = json(['compare', 'a.jsonl', 'b.jsonl'], { cwd });
   expect(a.totals).toEqual(json(['analyze', 'a.jsonl'], { cwd }).totals);
   expect(b.totals.costUsd).toBeLessThan(a.totals.costUsd);
+});
+
+test('the report says which rules a summary kept, and which it lost', () => {
+  const session = new ClaudeSession()
+    .user('Never delete the parcel ledger. Always label fragile crates in red.')
+    .reply()
+    .compact('The person said to always label fragile crates in red.')
+    .user('Go on.')
+    .reply();
+  expect(ctxprof(['analyze', traceFile(session.records)]).stdout).toMatch(
+    /Lost at call 2 +“Never delete the parcel ledger.”\n +Kept in the summary at call 2 +“Always label fragile/,
+  );
 });

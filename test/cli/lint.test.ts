@@ -48,6 +48,22 @@ test('SARIF has ranges, related places and fixes, and its messages make no links
   expect(missing.message.text).toContain('gone\\[1\\].md');
 });
 
+test('braces in a SARIF message are doubled, so that none is taken for a placeholder', () => {
+  const { stdout } = run({ 'CLAUDE.md': 'See @gone{0}.md' }, 'lint', '--format', 'sarif');
+  expect(JSON.parse(stdout).runs[0].results[0].message.text).toContain('gone{{0}}.md');
+});
+
+test('a rule that always loads has one size in its finding and in the budget, which names the finding', () => {
+  const sections = ['Forms', 'Lists', 'Dates'].map(
+    (title) => `## ${title}\n\n${prose(3)}\n\n<!-- a note to people -->`,
+  );
+  const scoped = { '.claude/rules/views.md': `---\nglobs: src/**\n---\n\n${sections.join('\n\n')}` };
+  const { stdout } = run(scoped, 'budget');
+  const [, size] = /(≈\d+) +\.claude\/rules\/views\.md/.exec(stdout);
+  expect(stdout).toMatch(/FINDINGS.*\n.*ignores “globs”/);
+  expect(run(scoped, 'lint').stdout).toContain(`(${size} tokens)`);
+});
+
 test('budget and window give one total', () => {
   const budget = JSON.parse(run(files, 'budget', '--client', 'claude-code', '--json').stdout);
   const { blocks } = JSON.parse(run(files, 'window', 'CLAUDE.md', '--json').stdout);

@@ -30,6 +30,19 @@ test('the panel offers the other runs of a file, and the inspector shows the one
   await editor.screenshot('run-in-inspector');
 });
 
+test('Compare offers each run of the other file', async () => {
+  const inspector = await editor.inspector();
+  await inspector.getByRole('tab', { name: 'Compare' }).click();
+  await inspector.getByRole('button', { name: 'Choose a Run…' }).click();
+  await editor.typePath('many-runs.json');
+  const body = inspector.getByRole('tabpanel');
+  await body.getByRole('button', { name: 'Run 1 of 2' }).click();
+  await editor.pick('bicycle');
+  await body.getByRole('button', { name: 'Run 2 of 2' }).waitFor();
+  expect(await body.innerText()).toMatch(/B May I bring a bicycle\?/);
+  await editor.screenshot('compare-runs-of-a-file');
+});
+
 test('a block of a HAR file opens as a copy without credentials', async () => {
   await editor.command('View: Close All Editors');
   await editor.open('mixed.har');
@@ -43,7 +56,7 @@ test('a block of a HAR file opens as a copy without credentials', async () => {
 
 test('a folder of requests opens in the panel and in the inspector', async () => {
   await editor.command('View: Close All Editors');
-  await editor.command('Context Profiler: Open Folder of Requests');
+  await editor.command('Context Profiler: Open a Folder of Requests');
   const input = editor.page.locator('.quick-input-box input');
   await expect.poll(() => input.inputValue()).toMatch(/^\//);
   await input.fill(`${join(editor.workspace, 'calls')}/`);

@@ -26,9 +26,9 @@ beforeAll(async () => {
 });
 afterAll(() => editor?.close());
 
-test('with no runs, the view says how one appears', async () => {
-  await expect.poll(() => runsPane().innerText()).toContain('No runs in this folder yet');
+test('with no runs, the panel has all the room, and says how one appears', async () => {
   await expect.poll(shown).toContain('it shows here by itself');
+  expect(await runsPane().count()).toBe(0);
   await editor.screenshot('runs-none');
 });
 

@@ -13,6 +13,8 @@ import { lighting, useLitBlock } from './highlight';
 
 /** Layers under this share fold into one line, so that the pictures below stay in view. */
 const THIN_SHARE = 0.01;
+/** Against an emptier window the stack would be a few pixels wide, so it is drawn against its own size. */
+const LEAST_VISIBLE_FILL = 0.02;
 
 /** What a click on a block does. By default it opens the block's source. */
 type OnBlock = (block: BlockView) => void;
@@ -22,13 +24,16 @@ export function Budget({ call, onBlock }: { call: CallView; onBlock?: OnBlock })
   const palette = usePalette();
   const [openLayers, setOpenLayers] = useSavedState<Layer[]>('openLayers', []);
   const { compactsAtTokens, inputTokens, layers } = call;
-  const scaleTokens = Math.max(call.windowTokens ?? 0, inputTokens, 1);
+  const isEnlarged = inputTokens < (call.windowTokens ?? 0) * LEAST_VISIBLE_FILL;
+  const scaleTokens = Math.max(isEnlarged ? 0 : (call.windowTokens ?? 0), inputTokens, 1);
   const config = useMemo(() => stackConfig(layers, scaleTokens, palette), [layers, scaleTokens, palette]);
   const description = layers
     .map(({ layer, tokens, basis }) => `${LAYER_WORDS[layer].name} ${formatTokens(tokens, basis)}`)
     .join(', ');
   const [showsThin, setShowsThin] = useState(false);
-  const thin = layers.filter(({ layer, tokens }) => tokens < inputTokens * THIN_SHARE && !openLayers.includes(layer));
+  const thin = layers.filter(
+    ({ layer, tokens }) => tokens < inputTokens * THIN_SHARE && !openLayers.includes(layer),
+  );
   const folded = showsThin || thin.length < 2 ? [] : thin;
   const toggle = (layer: Layer): void =>
     setOpenLayers(
@@ -38,28 +43,34 @@ export function Budget({ call, onBlock }: { call: CallView; onBlock?: OnBlock })
     <Section
       title="Budget"
       aside={
-        compactsAtTokens && (
-          <>
-            <span class="limit-key" /> compacts at {formatTokens(compactsAtTokens, 'estimated')}
-          </>
-        )
+        isEnlarged
+          ? 'the used part, enlarged'
+          : compactsAtTokens && (
+              <>
+                <span class="limit-key" /> compacts at {formatTokens(compactsAtTokens, 'estimated')}
+              </>
+            )
       }
     >
       <div class="budget-stack">
         <ChartCanvas class="budget-chart" config={config} description={`Tokens by layer: ${description}`} />
-        {compactsAtTokens && <div class="limit" style={{ left: percent(compactsAtTokens / scaleTokens) }} />}
+        {compactsAtTokens && !isEnlarged && (
+          <div class="limit" style={{ left: percent(compactsAtTokens / scaleTokens) }} />
+        )}
       </div>
       <ul class="rows">
-        {layers.filter((layer) => !folded.includes(layer)).map((layer) => (
-          <LayerRow
-            key={layer.layer}
-            view={layer}
-            inputTokens={inputTokens}
-            isOpen={openLayers.includes(layer.layer)}
-            onToggle={() => toggle(layer.layer)}
-            onBlock={onBlock}
-          />
-        ))}
+        {layers
+          .filter((layer) => !folded.includes(layer))
+          .map((layer) => (
+            <LayerRow
+              key={layer.layer}
+              view={layer}
+              inputTokens={inputTokens}
+              isOpen={openLayers.includes(layer.layer)}
+              onToggle={() => toggle(layer.layer)}
+              onBlock={onBlock}
+            />
+          ))}
         {folded.length > 0 && (
           <li class="thin-layers">
             <LinkButton onClick={() => setShowsThin(true)}>{folded.length} more, each under 1%</LinkButton>

@@ -13,7 +13,9 @@ export function Empty(): JSX.Element {
       </Button>
       <Button onClick={() => send('act', { action: 'openExample' })}>Open the Example</Button>
       <p class="muted">
-        When an agent runs in this folder, it shows here by itself. Nothing leaves this machine.
+        When Claude Code, Codex, Gemini CLI, Copilot or pi runs in the open folder, it shows here by itself.
+        For your own agent's logs, name their folder in the setting “Run Folders”. Nothing leaves this
+        machine.
       </p>
     </div>
   );

@@ -2,6 +2,7 @@ import { Option, type Command } from 'commander';
 import { summarizeCache } from '../../core/analysis/cache/summary';
 import { buildCacheDiff } from '../../core/report/cache-diff';
 import { buildCallView, factsAt } from '../../core/report/call-view';
+import { buildInstructions } from '../../core/report/instruction-list';
 import { checkLimits, type Limits } from '../../core/report/limits';
 import type { Profile } from '../../core/report/profile';
 import { buildReport } from '../../core/report/report';
@@ -74,13 +75,15 @@ async function printTrace(profile: Profile, options: Options): Promise<void> {
   const at = findCall(analysis, options.call);
   const trace = buildTraceView(analysis, findings);
   printLines(
-    traceLines(
+    traceLines({
       trace,
-      summarize(analysis).verdict,
-      buildTimeline(analysis, at.thread),
-      buildCallView(analysis, at),
-      { summary: summarizeCache(analysis), diff: await buildCacheDiff(profile, factsAt(analysis, at)) },
-    ),
+      verdict: summarize(analysis).verdict,
+      timeline: buildTimeline(analysis, at.thread),
+      call: buildCallView(analysis, at),
+      instructions: buildInstructions(analysis, at, Infinity).items,
+      cache: summarizeCache(analysis),
+      diff: await buildCacheDiff(profile, factsAt(analysis, at)),
+    }),
   );
   // The replays take a while on a long run, so all else is printed first.
   const { findSavings } = await import('../../core/report/savings');

@@ -32,9 +32,8 @@ export function addBudgetCommand(program: Command): void {
 
 async function runBudget(path: string, options: Options): Promise<void> {
   const { profilePath } = await import('../../engine/prompts');
-  const { analysis, budget, clients } = await profilePath(path, options, {
-    isTrusted: options.trust === true,
-  });
+  const profile = await profilePath(path, options, { isTrusted: options.trust === true });
+  const { analysis, budget, clients } = profile;
   const call = buildCallView(analysis, { thread: 0, call: 0 });
   const exact = options.exact
     ? await withAnthropic((access, signal) => countContext(analysis, access, signal))
@@ -43,8 +42,7 @@ async function runBudget(path: string, options: Options): Promise<void> {
   const counted = exact?.layers
     ? ['', ...wrap(`Anthropic finds ${describeCount('this context', exact)}`, '')]
     : [];
-  if (!options.json)
-    return printLines([...promptBudgetLines(analysis.trace, budget, call, clients), ...counted]);
+  if (!options.json) return printLines([...promptBudgetLines(profile, call, clients), ...counted]);
   printJson({
     schemaVersion: 1,
     ...budget,

@@ -3,15 +3,15 @@ import { CLIENT_NAMES, type ClientId } from '../../core/model/clients';
 import { formatShare, formatTokens } from '../../core/model/display';
 import { BUDGET_CAVEAT, costWords } from '../../core/model/prompt-display';
 import type { BudgetEntry, PromptBudget } from '../../core/model/prompts';
-import type { Trace } from '../../core/model/trace';
 import type { CallView } from '../../core/model/views';
-import { heading, plainText, wrap } from '../terminal';
+import type { PromptProfile } from '../../core/report/prompt-profile';
+import { heading, plainText, showPath, wrap } from '../terminal';
+import { PAINTS } from './findings';
 
 const MOST_ROWS = 20;
 
 export function promptBudgetLines(
-  trace: Trace,
-  budget: PromptBudget,
+  { analysis: { trace }, budget, findings }: PromptProfile,
   call: CallView,
   clients: ClientId[],
 ): string[] {
@@ -31,12 +31,24 @@ export function promptBudgetLines(
     ...table('LARGEST BLOCKS', blocks.sort((a, b) => b.tokens - a.tokens).slice(0, 5)),
     ...table(client ? 'ON DEMAND' : 'ADDED LATER', budget.onDemand),
     ...table(client ? 'NOT LOADED' : 'OTHER PROMPTS', budget.notLoaded),
+    ...findingLines(findings),
     '',
     ...wrap(
       `${client ? BUDGET_CAVEAT : ''} ${others.length > 0 ? `This folder also has files for ${others.join(', ')}.` : ''}`.trim(),
       '',
     ).map(colors.dim),
   ];
+}
+
+function findingLines(findings: PromptProfile['findings']): string[] {
+  if (findings.length === 0) return [];
+  const rows = findings
+    .slice(0, MOST_ROWS)
+    .map(
+      ({ severity, title, file, line }) =>
+        `  ${PAINTS[severity](severity)}  ${plainText(title)}  ${colors.dim(plainText(`${showPath(file)}:${line}`))}`,
+    );
+  return [...heading('FINDINGS · `ctxprof lint` has the remedies'), ...rows];
 }
 
 function rowsOf(entries: BudgetEntry[], { basis }: PromptBudget): string[] {

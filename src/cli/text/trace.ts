@@ -10,22 +10,28 @@ import {
   LOWER_BOUND_WORDS,
   outputMarkOf,
 } from '../../core/model/display';
+import type { InstructionView } from '../../core/model/inspector-views';
 import type { CallView, ThreadView, Timeline, TraceView } from '../../core/model/views';
 import { columns, heading, plainText, showPath, wrap } from '../terminal';
 import { cacheLines } from './cache';
 import { budgetLines, windowLines } from './call';
 import { findingLines, notApplicableLines } from './findings';
+import { compactedRuleLines } from './instructions';
 import { sparkline } from './sparkline';
 
 const MOST_THREADS = 10;
 
-export function traceLines(
-  trace: TraceView,
-  verdict: string,
-  timeline: Timeline,
-  call: CallView,
-  cache: { summary: CacheSummary; diff: CacheDiff | null },
-): string[] {
+interface Views {
+  trace: TraceView;
+  verdict: string;
+  timeline: Timeline;
+  call: CallView;
+  instructions: InstructionView[];
+  cache: CacheSummary;
+  diff: CacheDiff | null;
+}
+
+export function traceLines({ trace, verdict, timeline, call, instructions, cache, diff }: Views): string[] {
   return [
     colors.bold(plainText(`${trace.formatName} · ${preview(trace.title)}`)),
     ...(trace.runs
@@ -34,9 +40,10 @@ export function traceLines(
     totalsLine(trace),
     ...wrap(verdict, ''),
     ...budgetLines(call),
-    ...windowLines(call, cache.diff),
+    ...windowLines(call, diff),
     ...timelineLines(timeline),
-    ...cacheLines(cache.summary, trace.totals, call),
+    ...compactedRuleLines(instructions),
+    ...cacheLines(cache, trace.totals, call),
     ...threadLines(trace.threads),
     ...heading('FINDINGS'),
     ...(trace.findings.length > 0 ? trace.findings.flatMap(findingLines) : ['  None.']),

@@ -173,6 +173,8 @@ export interface InstructionView extends Place {
   givenAtCall: number;
   /** How many later messages, plans or summaries have repeated it so far. */
   repeatCount: number;
+  /** Where it is in the window through a summary: the first call that carried that. */
+  summarisedAtCall: number | null;
   restatement: string;
   standing:
     | { place: 'start' | 'end' | 'short'; tokensFromEnd: number }

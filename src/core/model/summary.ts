@@ -1,5 +1,6 @@
 import type { Layer } from './layers';
 import type { Totals } from './report';
+import type { Runs } from './trace';
 
 /** A layer's part of some calls: its tokens summed over them, each at its cache price. Always an estimate. */
 export interface LayerSpend {
@@ -31,6 +32,8 @@ export interface ToolSpend {
 export interface RunSummary extends Spend {
   title: string;
   formatName: string;
+  /** In a file that holds several. */
+  runs?: Runs;
   models: string[];
   /** A sentence on what dominates the run. */
   verdict: string;

@@ -25,6 +25,7 @@ export function buildInstructions(analysis: Analysis, at: CallRef, count: number
       isFromFile: !isGivenByPerson(instruction),
       givenAtCall: firstCallOf(carried),
       repeatCount: instruction.mentions.filter((later) => firstCallOf(later.carried) <= at.call).length - 1,
+      summarisedAtCall: summarisedAtCall(instruction, facts),
       restatement: restatementOf(instruction),
       standing: standingOf(instruction, thread, facts, analysis.settings.position),
     };
@@ -34,6 +35,14 @@ export function buildInstructions(analysis: Analysis, at: CallRef, count: number
 
 function originOf({ mentions }: Instruction): Mention {
   return mentions[0] as Mention;
+}
+
+function summarisedAtCall({ mentions }: Instruction, facts: CallFacts): number | null {
+  const summary = mentions.findLast(
+    (mention) =>
+      mention.carried.block.layer === 'summary' && typeof offsetOfMention(mention, facts) === 'number',
+  );
+  return summary ? firstCallOf(summary.carried) : null;
 }
 
 function standingOf(

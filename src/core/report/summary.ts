@@ -29,6 +29,7 @@ export function summarize(analysis: Analysis): RunSummary {
   return {
     title: titleOf(analysis),
     formatName: analysis.trace.format.name,
+    runs: analysis.trace.runs,
     models: [...new Set(calls.map(({ call }) => call.model))].filter(Boolean),
     verdict: verdictOf(spend),
     ...spend,

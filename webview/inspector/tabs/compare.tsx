@@ -11,6 +11,7 @@ import { messageOf } from '../../../src/protocol/rpc';
 import { Button, Spinner } from '../../controls';
 import { useHost, useQuery, useSend, useTrace, type Answer } from '../../host';
 import { LinkButton, Swatch } from '../../parts/basics';
+import { RunChoice } from '../../parts/run-link';
 import { Table, type Column } from './table';
 
 export function CompareTab(): JSX.Element {
@@ -35,21 +36,22 @@ export function CompareTab(): JSX.Element {
 
 function useOtherRun(): Answer<RunSummary> {
   const host = useHost();
-  const { comparedFile } = useTrace();
-  const [answer, setAnswer] = useState<Answer<RunSummary> & { file?: string }>({});
+  const { comparedFile, comparedRun } = useTrace();
+  const key = `${comparedRun} ${comparedFile}`;
+  const [answer, setAnswer] = useState<Answer<RunSummary> & { key?: string }>({});
   useEffect(() => {
     if (comparedFile === undefined) return undefined;
     let isWanted = true;
     const settle = (next: Answer<RunSummary>): void => {
-      if (isWanted) setAnswer({ ...next, file: comparedFile });
+      if (isWanted) setAnswer({ ...next, key });
     };
     host.request('comparedRun', {}).then(
       (value) => settle({ value }),
       (error: unknown) => settle({ error: messageOf(error) }),
     );
     return () => void (isWanted = false);
-  }, [comparedFile]);
-  return answer.file === comparedFile ? answer : {};
+  }, [key]);
+  return answer.key === key ? answer : {};
 }
 
 function Comparison({
@@ -72,6 +74,9 @@ function Comparison({
         <span class="label fitting">
           <strong>B</strong> {other.title} <span class="muted">{nameOf(comparedFile)}</span>
         </span>
+        {other.runs && (
+          <RunChoice shown={other.runs.shown} count={other.runs.titles.length} action="chooseComparedRun" />
+        )}
         <LinkButton onClick={choose}>Change…</LinkButton>
       </p>
       <div class="tiles">

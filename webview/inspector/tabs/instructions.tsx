@@ -54,7 +54,17 @@ export function InstructionsTab(): JSX.Element | null {
 function Item({ instruction }: { instruction: InstructionView }): JSX.Element {
   const { thread } = useTrace().at;
   const showBlock = useShowBlock();
-  const { kind, quote, blockId, isFromFile, givenAtCall, repeatCount, restatement, standing } = instruction;
+  const {
+    kind,
+    quote,
+    blockId,
+    isFromFile,
+    givenAtCall,
+    repeatCount,
+    summarisedAtCall,
+    restatement,
+    standing,
+  } = instruction;
   const { words, icon, severity } = PLACES[standing.place];
   const origin =
     kind === 'task'
@@ -72,7 +82,14 @@ function Item({ instruction }: { instruction: InstructionView }): JSX.Element {
         <p class="muted">
           <strong>{words}</strong>: <Whereabouts standing={standing} /> {origin} at{' '}
           <CallLink at={{ thread, call: givenAtCall }} />
-          {repeatCount > 0 && ` and repeated ${plural(repeatCount, 'time')}`}.
+          {repeatCount > 0 && summarisedAtCall === null && ` and repeated ${plural(repeatCount, 'time')}`}.
+          {summarisedAtCall !== null && (
+            <>
+              {' '}
+              It <strong>survived compaction</strong>, in the summary before{' '}
+              <CallLink at={{ thread, call: summarisedAtCall }} />.
+            </>
+          )}
         </p>
         <div class="actions">
           {severity && <CopyLink text={restatement}>Copy a restatement</CopyLink>}

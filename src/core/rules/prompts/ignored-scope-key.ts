@@ -1,5 +1,5 @@
 import { CLIENT_NAMES } from '../../model/clients';
-import type { Load, ScopedRule } from '../../prompts/clients/load';
+import { passagesOf, type Load, type ScopedRule } from '../../prompts/clients/load';
 import { frontMatterOf } from '../../prompts/front-matter';
 import type { Sizer } from '../../prompts/sizer';
 import { about, type Draft, type PromptRule } from './rule';
@@ -16,7 +16,7 @@ export const ignoredScopeKey: PromptRule = {
 };
 
 function judge(
-  { client }: Load,
+  { client, always }: Load,
   { document, key, globs: readGlobs }: ScopedRule,
   sizer: Sizer,
 ): Draft | undefined {
@@ -29,7 +29,7 @@ function judge(
     .map((glob) => (field.key === 'globs' && !glob.includes('/') ? `**/${glob}` : glob));
   const isAlwaysOn = client.id === 'claude-code';
   if (isAlwaysOn && globs.some((glob) => /^\*\*(?:\/\*\*?)?$/.test(glob))) return undefined;
-  const tokens = sizer.count(document.text.slice(header.bodyStart));
+  const tokens = sizer.pieces(always.filter((part) => part.document === document).flatMap(passagesOf));
   const effect = isAlwaysOn
     ? `loads in every session (${about(tokens)})`
     : 'is never attached for those files';
