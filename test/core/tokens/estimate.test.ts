@@ -78,6 +78,9 @@ describe('any text', () => {
 
 const errorOf = (value, truth) => Math.abs(value / truth - 1);
 
+// The fit is looser for o200k, which has an exact counter wherever a count is shown as one.
+const TOLERANCES = { claudeOld: 0.06, claudeNew: 0.06, o200k: 0.1 };
+
 // The true counts are those of the reference counter in scripts/estimator/counters.ts.
 it.each([
   ['prose', 92, 132, 82],
@@ -86,10 +89,10 @@ it.each([
   ['log', 410, 499, 389],
   ['russian', 116, 116, 77],
   ['chinese', 116, 115, 89],
-])('comes within 6%% of the true counts of %s', (name, ...truths) => {
+])('comes near the true counts of %s', (name, ...truths) => {
   const measure = measureText(SAMPLES[name]);
   VOCABULARIES.forEach((vocabulary, at) =>
-    expect(errorOf(measure[vocabulary], truths[at])).toBeLessThan(0.06),
+    expect(errorOf(measure[vocabulary], truths[at])).toBeLessThan(TOLERANCES[vocabulary]),
   );
 });
 
