@@ -70,7 +70,7 @@ function continuationOf(file) {
   const session = new ClaudeSession({
     name: 'appended',
     model: message.model,
-    unrecordedTokens: 500,
+    unrecordedTokens: 2000,
     sessionId,
   });
   session.lastUuid = records.at(-1).uuid;
@@ -78,19 +78,19 @@ function continuationOf(file) {
   return session;
 }
 
-/** From the write of one more call to the panel's showing it. */
+/** From the write of one more call to the panel's showing its size. Each adds enough to change the rounded figure. */
 export function appendsMs(panel, file, count) {
   const session = continuationOf(file);
   return repeat(count, async (round) => {
     await sleep(2 * PAUSE_MS);
     await panel.evaluate(`{
-      const shownCall = () => document.querySelector('.call-number').textContent;
-      const before = shownCall();
-      void (bench.moved = bench.when(() => shownCall() !== before));
+      const shownTokens = () => document.querySelector('.fill-tokens')?.textContent;
+      const before = shownTokens();
+      void (bench.moved = bench.when(() => shownTokens() !== before));
     }`);
     const written = session.records.length;
     const text = jsonLines(
-      session.tool('Bash', { command: `./stock ${round}` }, filler(20)).records.slice(written),
+      session.tool('Bash', { command: `./stock ${round}` }, filler(100)).records.slice(written),
     );
     const startMs = Date.now();
     appendFileSync(file, text);

@@ -1,5 +1,4 @@
 import { recogniseFormat } from '../core/formats';
-import { answer } from '../core/report/queries';
 import { summarize } from '../core/report/summary';
 import type { EngineApi } from '../protocol/engine';
 import { countOffline, countWithAnthropic } from './anthropic/count-text';
@@ -24,7 +23,7 @@ host.serve<EngineApi>({
   isTrace: async ({ file }) => (await findInHead(file, recogniseFormat)) !== undefined,
   openTrace: ({ file, ...origin }, token) => traces.open(file, origin, signalOf(token)),
   closeTrace: ({ file }) => traces.close(file),
-  query: ({ file, name, params }) => answer(traces.profileOf(file), name, params as never),
+  query: ({ file, name, params }) => traces.query(file, name, params),
   summarize: async ({ file, run, folder, editorSettings }) =>
     summarize((await new OpenTrace(file, run).profile(await loadSettings(folder, editorSettings))).analysis),
   exportTrace: async ({ file, choice, target }) =>

@@ -2,14 +2,18 @@ import { stat } from 'node:fs/promises';
 import type { AnthropicAccess, CountResult } from '../core/model/counting';
 import type { CallRef } from '../core/model/finding';
 import { InputError } from '../core/model/input-error';
+import type { QueryName } from '../core/model/queries';
 import type { Profile } from '../core/report/profile';
+import { answer } from '../core/report/queries';
 import { buildTraceView } from '../core/report/trace-view';
 import type { EngineEvents, OpenedTrace, SettingsOrigin } from '../protocol/engine';
 import type { Peer } from '../protocol/rpc';
 import { countCall } from './anthropic/count-call';
+import { freeMemory } from './free-memory';
 import { OpenTrace } from './open-trace';
 import { loadSettings } from './settings-file';
 import { TraceWatcher } from './trace-watcher';
+import { Turns } from './turns';
 
 interface Served {
   trace: OpenTrace;
@@ -18,7 +22,11 @@ interface Served {
   revision: number;
 }
 
+type Choice = SettingsOrigin & { run?: number };
+
 const PROGRESS_INTERVAL_MS = 100;
+/** Someone who goes from tab to tab closes many traces, and one collection does for all. */
+const FREE_AFTER_MS = 2000;
 /** A file that is written this long after its last call was copied or checked out, and is not live. */
 const LONGEST_PAUSE_MS = 3_600_000;
 
@@ -27,12 +35,24 @@ export class ServedTraces {
   private readonly byFile = new Map<string, Served>();
   /** Starts at the clock, so that an engine that was restarted repeats no revision. */
   private lastRevision = Date.now();
+  private readonly turns = new Turns();
+  private freeTimer: NodeJS.Timeout | undefined;
 
   constructor(private readonly host: Peer<unknown, EngineEvents>) {}
 
-  async open(
+  open(file: string, choice: Choice, signal: AbortSignal): Promise<OpenedTrace> {
+    return this.turns.urgently(() => this.read(file, choice, signal));
+  }
+
+  query(file: string, name: QueryName, params: unknown): Promise<unknown> {
+    const ask = (): Promise<unknown> => answer(this.profileOf(file), name, params as never);
+    // The search for savings replays the whole run many times, and no picture waits for it.
+    return name === 'savings' ? ask() : this.turns.urgently(ask);
+  }
+
+  private async read(
     file: string,
-    { folder, editorSettings, run = 1 }: SettingsOrigin & { run?: number },
+    { folder, editorSettings, run = 1 }: Choice,
     signal: AbortSignal,
   ): Promise<OpenedTrace> {
     const served = this.byFile.get(file) ?? this.add(file);
@@ -45,6 +65,7 @@ export class ServedTraces {
       .finally(() => this.byFile.get(file) === served && served.watcher.watch(served.trace.files));
     if (profile !== served.profile) served.revision = ++this.lastRevision;
     served.profile = profile;
+    profile.giveWay = () => this.giveWay(file, profile);
     const { files } = served.trace;
     return {
       view: buildTraceView(profile.analysis, profile.findings),
@@ -59,6 +80,8 @@ export class ServedTraces {
   close(file: string): void {
     this.byFile.get(file)?.watcher.close();
     this.byFile.delete(file);
+    clearTimeout(this.freeTimer);
+    this.freeTimer = setTimeout(() => void this.turns.quiet().then(freeMemory), FREE_AFTER_MS);
   }
 
   profileOf(file: string): Profile {
@@ -76,6 +99,11 @@ export class ServedTraces {
     const result = await countCall(this.profileOf(file).analysis, at, access, signal);
     if (result.sections) this.byFile.get(file)?.trace.forgetAnalysis();
     return result;
+  }
+
+  private async giveWay(file: string, profile: Profile): Promise<void> {
+    await this.turns.quiet();
+    if (this.byFile.get(file)?.profile !== profile) throw new InputError(`${file}: the trace has changed.`);
   }
 
   private add(file: string): Served {

@@ -8,4 +8,6 @@ export interface Profile {
   findings: Finding[];
   /** A block whose text is not to be had is left out. */
   textsOf(blocks: Block[]): Promise<Map<Block, string>>;
+  /** Long work that nobody waits for awaits this between its steps. It rejects once the profile is out of date. */
+  giveWay?: () => Promise<void>;
 }

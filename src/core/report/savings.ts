@@ -52,7 +52,7 @@ function largestFirst(a: Saving, b: Saving): number {
 
 async function savedUsdUnder(profile: Profile, policy: Policy): Promise<number> {
   // Between replays, the views' other queries get their turn.
-  await new Promise<void>((resolve) => setTimeout(resolve, 0));
+  await (profile.giveWay?.() ?? new Promise<void>((resolve) => setTimeout(resolve, 0)));
   try {
     return (await buildReplayView(profile, policy)).savedUsd ?? 0;
   } catch (error) {

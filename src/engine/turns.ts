@@ -1,0 +1,31 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+
+/** Longer than the gap between the requests that one keystroke or one new call sets off. */
+const QUIET_MS = 150;
+
+/** Lets work that nobody waits for stand back from the work that somebody does. The engine has one thread. */
+export class Turns {
+  private urgentCount = 0;
+  private lastUrgentMs = -Infinity;
+
+  async urgently<Result>(work: () => Promise<Result>): Promise<Result> {
+    this.urgentCount++;
+    try {
+      return await work();
+    } finally {
+      this.urgentCount--;
+      this.lastUrgentMs = performance.now();
+    }
+  }
+
+  /** Resolves when nothing urgent has been under way for a moment. */
+  async quiet(): Promise<void> {
+    // A request that arrived during the last piece of work has not even been read yet.
+    do await sleep(this.urgentCount > 0 ? QUIET_MS : Math.max(5, this.restMs()));
+    while (this.urgentCount > 0 || this.restMs() > 0);
+  }
+
+  private restMs(): number {
+    return this.lastUrgentMs + QUIET_MS - performance.now();
+  }
+}
