@@ -5,12 +5,13 @@ import { recogniseFormat } from '../core/formats';
 import type { ExportChoice } from '../core/model/export';
 import { InputError } from '../core/model/input-error';
 import { escapeControls } from '../core/model/plain-text';
+import { remember } from '../core/model/remember';
 import { markdownReport } from '../core/report/export/markdown';
 import { readAllTexts, restore, takeSnapshot, type PageData } from '../core/report/export/snapshot';
 import type { Profile } from '../core/report/profile';
 import { buildReport } from '../core/report/report';
 import { buildTraceView } from '../core/report/trace-view';
-import { inapplicableRules } from '../core/rules';
+import { inapplicableRules } from '../core/rules/run';
 import { explainFileError } from './file-errors';
 import { findInHead } from './file-head';
 
@@ -48,9 +49,7 @@ async function page(contents: PageData, showPath: (file: string) => string): Pro
   const hash = createHash('sha256').update(script).digest('base64');
   const shown = new Map<string, string>();
   const relocate = (key: string, value: unknown): unknown =>
-    key === 'file' && typeof value === 'string'
-      ? (shown.get(value) ?? shown.set(value, showPath(value)).get(value))
-      : value;
+    key === 'file' && typeof value === 'string' ? remember(shown, value, () => showPath(value)) : value;
   const data = escapeControls(JSON.stringify(contents, relocate)).replaceAll('<', '\\u003c');
   return `<!doctype html>
 <html lang="en">

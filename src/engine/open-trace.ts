@@ -2,7 +2,7 @@ import { analyze } from '../core/analysis/analyze';
 import { InputError } from '../core/model/input-error';
 import type { Settings } from '../core/model/settings';
 import type { Profile } from '../core/report/profile';
-import { runRules } from '../core/rules';
+import { runRules } from '../core/rules/run';
 import { measureText } from '../core/tokens/estimate';
 import { readBlockTexts } from './block-texts';
 import { TraceReading, type ReadOptions } from './trace-reading';

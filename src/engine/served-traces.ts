@@ -3,6 +3,7 @@ import type { AnthropicAccess, CountResult } from '../core/model/counting';
 import type { CallRef } from '../core/model/finding';
 import { InputError } from '../core/model/input-error';
 import type { QueryName } from '../core/model/queries';
+import { largestOf } from '../core/model/sums';
 import type { Profile } from '../core/report/profile';
 import { answer } from '../core/report/queries';
 import { buildTraceView } from '../core/report/trace-view';
@@ -126,5 +127,5 @@ export class ServedTraces {
 
 function lastCallMs({ analysis }: Profile): number {
   const times = analysis.trace.threads.flatMap(({ calls }) => calls.at(-1)?.timeMs ?? []);
-  return times.length === 0 ? Infinity : times.reduce((a, b) => Math.max(a, b));
+  return times.length === 0 ? Infinity : largestOf(times);
 }

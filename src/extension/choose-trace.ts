@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { formatAge } from '../core/model/run';
+import { formatAge } from '../core/model/display';
 import type { RunStore } from './run-store';
 
 export async function browseForTrace(title: string): Promise<vscode.Uri | undefined> {
@@ -7,7 +7,11 @@ export async function browseForTrace(title: string): Promise<vscode.Uri | undefi
 }
 
 /** Offers this workspace's runs. Where it has none, it goes straight to the file dialog. */
-export async function chooseTrace(title: string, runs: RunStore, exceptFile?: string): Promise<vscode.Uri | undefined> {
+export async function chooseTrace(
+  title: string,
+  runs: RunStore,
+  exceptFile?: string,
+): Promise<vscode.Uri | undefined> {
   const items = (await runs.newest())
     .filter(({ file }) => file !== exceptFile)
     .map(({ file, title: label, agent, modifiedMs }) => ({
@@ -17,7 +21,8 @@ export async function chooseTrace(title: string, runs: RunStore, exceptFile?: st
       file,
     }));
   const browse = { label: '$(folder-opened) Browse…', file: undefined };
-  const picked = items.length === 0 ? browse : await vscode.window.showQuickPick([...items, browse], { title });
+  const picked =
+    items.length === 0 ? browse : await vscode.window.showQuickPick([...items, browse], { title });
   if (!picked) return undefined;
   return picked.file === undefined ? browseForTrace(title) : vscode.Uri.file(picked.file);
 }

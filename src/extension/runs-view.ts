@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { formatTokens, preview } from '../core/model/display';
-import { formatAge, formatBytes, LIVE_MS, type Run } from '../core/model/run';
+import { formatAge, formatBytes, formatTokens, preview } from '../core/model/display';
+import { LIVE_MS, type Run } from '../core/model/run';
 import type { RunStore } from './run-store';
 import { revealSidePanel } from './side-panel';
 import type { Subject } from './subject';

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { formatShare, formatTokens, formatUsd, outputMarkOf } from '../../src/core/model/display';
+import { formatCost, formatShare, formatTokens } from '../../src/core/model/display';
 import type { CallView } from '../../src/core/model/views';
 import { Icon } from '../controls';
 import { useTrace } from '../host';
@@ -8,14 +8,14 @@ import { RunLink } from '../parts/run-link';
 
 export function Header({ call }: { call: CallView | undefined }): JSX.Element {
   const { trace } = useTrace();
-  const { costUsd, cacheHitRate, basis } = trace.totals;
+  const { cacheHitRate, basis } = trace.totals;
   return (
     <header>
       <Title />
       <div class="run-line muted">
         <span class="label">{trace.formatName}</span>
         <span title="The whole run, sub-agents included, at the provider's list prices">
-          {formatUsd(costUsd, outputMarkOf(trace.totals))}
+          {formatCost(trace.totals)}
         </span>
         {cacheHitRate !== null && (
           <span title="Tokens read from cache over all input tokens, for the whole run">

@@ -2,6 +2,7 @@ import type { ChartConfiguration } from 'chart.js';
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { formatTokens, plural } from '../../src/core/model/display';
+import { largestOf } from '../../src/core/model/sums';
 import type { Timeline } from '../../src/core/model/views';
 import { ChartCanvas } from '../charts/chart-canvas';
 import { usePalette, type Palette } from '../charts/theme';
@@ -27,7 +28,7 @@ function Track({ timeline }: { timeline: Timeline }): JSX.Element {
   const palette = usePalette();
   const { inputTokens, breaks, compactions } = timeline;
   const lastCall = inputTokens.length - 1;
-  const peakTokens = inputTokens.reduce((a, b) => Math.max(a, b), 0);
+  const peakTokens = largestOf(inputTokens);
   const config = useMemo(() => trackConfig(timeline, peakTokens, palette), [timeline, palette]);
   const summary = `Peak ${formatTokens(peakTokens)}, ${plural(breaks.length, 'cache break')}, ${plural(compactions.length, 'compaction')}`;
   return (

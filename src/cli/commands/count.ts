@@ -5,6 +5,7 @@ import type { Command } from 'commander';
 import type { CountResult } from '../../core/model/counting';
 import { formatWholeTokens } from '../../core/model/display';
 import { InputError } from '../../core/model/input-error';
+import { tokensIn } from '../../core/model/sums';
 import { traitsOf } from '../../core/providers/models';
 import { isEncodingKnown } from '../../core/tokens/exact';
 import { countOffline, countWithAnthropic } from '../../engine/anthropic/count-text';
@@ -80,7 +81,7 @@ async function readText(path: string, name: string): Promise<string> {
 function countLines(files: FileCount[], model: string): string[] {
   const total: FileCount = {
     file: 'total',
-    tokens: files.reduce((sum, { tokens }) => sum + tokens, 0),
+    tokens: tokensIn(files),
     basis: files.every(({ basis }) => basis === 'counted') ? 'counted' : 'estimated',
   };
   const rows = files.length > 1 ? [...files, total] : files;

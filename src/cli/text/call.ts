@@ -1,6 +1,6 @@
 import colors from 'picocolors';
 import type { CacheDiff } from '../../core/model/cache-views';
-import { formatShare, formatTokens, preview } from '../../core/model/display';
+import { formatShare, formatTokens, preview, quote } from '../../core/model/display';
 import { LAYER_WORDS } from '../../core/model/layers';
 import type { CallView, LayerView } from '../../core/model/views';
 import { columns, heading, LAYER_MARKS, plainText, wrap } from '../terminal';
@@ -59,10 +59,7 @@ export function windowLines(call: CallView, diff: CacheDiff | null): string[] {
     ...(middle ? [`  ${middleRow.join('')}`.trimEnd()] : []),
     ...cacheRowLines(call, tokensAt, columnOf),
     ...call.pins.flatMap((pin) =>
-      wrap(
-        `▲ “${preview(pin.quote, 100)}” ${formatTokens(pin.tokensFromEnd, 'estimated')} from the end`,
-        '  ',
-      ),
+      wrap(`▲ ${quote(pin.quote, 100)} ${formatTokens(pin.tokensFromEnd, 'estimated')} from the end`, '  '),
     ),
     ...breakLines(call, diff),
   ];

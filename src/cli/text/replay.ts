@@ -8,6 +8,7 @@ import {
   type Suggestion,
 } from '../../core/model/replay';
 import { comparisonRows, suggestionWords } from '../../core/model/replay-words';
+import { largestOf } from '../../core/model/sums';
 import { columns, heading, plainText, wrap } from '../terminal';
 import { sparkline } from './sparkline';
 
@@ -38,7 +39,7 @@ export function replayLines(policy: Policy, view: ReplayView, suggestion: Sugges
 
 function windowLines({ real, replayed }: ReplayView): string[] {
   if (real.inputTokens.length < 2) return [];
-  const peakTokens = real.inputTokens.concat(replayed.inputTokens).reduce((a, b) => Math.max(a, b));
+  const peakTokens = largestOf(real.inputTokens.concat(replayed.inputTokens));
   const line = (name: string, tokens: number[]): string =>
     `  ${name.padEnd(NAME_COLUMNS)}${sparkline(tokens, columns() - NAME_COLUMNS - 4, peakTokens)}`;
   return [

@@ -2,15 +2,16 @@ import colors from 'picocolors';
 import type { CacheSummary } from '../../core/model/cache';
 import type { CacheDiff } from '../../core/model/cache-views';
 import {
+  formatCost,
   formatShare,
   formatTokens,
-  formatUsd,
-  plural,
-  preview,
   LOWER_BOUND_WORDS,
   outputMarkOf,
+  plural,
+  preview,
 } from '../../core/model/display';
 import type { InstructionView } from '../../core/model/inspector-views';
+import { largestOf } from '../../core/model/sums';
 import type { CallView, ThreadView, Timeline, TraceView } from '../../core/model/views';
 import { columns, heading, plainText, showPath, wrap } from '../terminal';
 import { cacheLines } from './cache';
@@ -65,7 +66,7 @@ function totalsLine({ totals }: TraceView): string {
     plural(totals.calls, 'call'),
     `${formatTokens(totals.inputTokens, basis)} tokens in`,
     `${formatTokens(totals.outputTokens, outputMarkOf(totals))} out`,
-    formatUsd(totals.costUsd, outputMarkOf(totals)),
+    formatCost(totals),
     `${cacheHitRate === null ? 'unknown share' : formatShare(cacheHitRate, basis === 'billed' ? basis : 'estimated')} read from cache`,
   ].join(' · ');
 }
@@ -74,7 +75,7 @@ function timelineLines({ inputTokens, breaks, compactions }: Timeline): string[]
   if (inputTokens.length < 2) return [];
   const width = Math.min(inputTokens.length, columns() - 4);
   const columnOf = (call: number): number => Math.floor((call * width) / inputTokens.length);
-  const peakTokens = inputTokens.reduce((a, b) => Math.max(a, b));
+  const peakTokens = largestOf(inputTokens);
   const marks = Array.from({ length: width }, () => ' ');
   for (const call of breaks) marks[columnOf(call)] = colors.yellow('x');
   for (const call of compactions) marks[columnOf(call)] = 'c';
@@ -92,7 +93,7 @@ function threadLines(threads: ThreadView[]): string[] {
     .toSorted((a, b) => b.totals.inputTokens - a.totals.inputTokens)
     .slice(0, MOST_THREADS);
   const rows = largest.map(({ title, totals }) => {
-    const cost = formatUsd(totals.costUsd, outputMarkOf(totals)).padStart(9);
+    const cost = formatCost(totals).padStart(9);
     return `  ${plural(totals.calls, 'call').padStart(10)} ${cost}  ${plainText(preview(title, columns() - 26))}`;
   });
   const more = threads.length > largest.length ? [`  and ${threads.length - largest.length} smaller`] : [];

@@ -1,3 +1,5 @@
+import { sum } from '../model/sums';
+
 /** Whole numbers in the proportions of `weights` that add up to `total`. Equal shares if all weights are 0. */
 export function apportion(total: number, weights: number[]): number[] {
   const weightSum = sum(weights);
@@ -10,10 +12,4 @@ export function apportion(total: number, weights: number[]): number[] {
     given += share;
     return share;
   });
-}
-
-export function sum(numbers: number[]): number {
-  let total = 0;
-  for (let index = 0; index < numbers.length; index++) total += numbers[index] as number;
-  return total;
 }

@@ -1,9 +1,9 @@
 import type { Totals } from '../model/report';
+import { sum, sumUsd } from '../model/sums';
 import type { Basis } from '../model/tokens';
 import type { Call, Charge, Usage } from '../model/trace';
 import { costUsd, type Catalogue } from '../providers/catalogue';
 import { traitsOf } from '../providers/models';
-import { sum } from './apportion';
 import type { Predictions } from './cache/predict';
 import type { CallFacts, SizedCall } from './facts';
 
@@ -60,11 +60,6 @@ export function priceCharges(call: Call, charges: Charge[], catalogue: Catalogue
     totalUsd += costUsd(charge, rates);
   }
   return totalUsd;
-}
-
-/** Null as soon as one part is unknown: a partial sum would read as the whole. */
-export function sumUsd(costs: (number | null)[]): number | null {
-  return costs.reduce((total, cost) => (total === null || cost === null ? null : total + cost), 0);
 }
 
 type BilledCall = Pick<CallFacts, 'usage' | 'costUsd' | 'basis' | 'cacheBasis' | 'unloggedOutputTokens'> & {

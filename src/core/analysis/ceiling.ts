@@ -1,7 +1,7 @@
 import type { Ceiling, FillCounts, FillLevel, FillScale } from '../model/ceiling';
 import { formatShare, formatTokens, plural } from '../model/display';
+import { sum } from '../model/sums';
 import { activitiesOf, hasFailed } from './actions';
-import { sum } from './apportion';
 import type { Analysis } from './facts';
 import { findLoops } from './loops';
 

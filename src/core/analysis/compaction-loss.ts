@@ -1,3 +1,4 @@
+import { fileNameOf } from '../model/file-name';
 import type { Action } from './actions';
 import type { CallFacts, Carried, Instruction, ThreadFacts } from './facts';
 import { slotAtCall, windowOf } from './window';
@@ -87,5 +88,5 @@ function filesInUse(actions: Action[], after: CallFacts): FileInUse[] {
 function mentionTest(call: CallFacts): (path: string) => boolean {
   const blocks = windowOf(call).flatMap(({ carried }) => carried?.block ?? []);
   const words = blocks.map(({ text = '', path = '' }) => `${path} ${text}`).join('\n');
-  return (path) => words.includes(path.replace(/^.*[\\/]/, ''));
+  return (path) => words.includes(fileNameOf(path));
 }

@@ -1,5 +1,6 @@
 // Finds orders that cannot both be obeyed. Opposite keywords alone are mostly noise, so a pair counts
 // only where the wording proves the clash. English only.
+import { MOST_SENTENCE_CHARS } from './statements';
 
 export interface Contradiction<Item> {
   /** The earlier of the two. */
@@ -18,7 +19,6 @@ interface Claim {
   isImplied?: boolean;
 }
 
-const MAX_SENTENCE_CHARS = 280;
 const LABEL = /^(?:(?:important|critical|note|rule|warning|remember|please|also|and|but|now)\b[:,!]? *)+/;
 const FORBIDS =
   /^(?:you )?(?:never|do not|don't|must not|must never|mustn't|should not|should never|shouldn't) (?:ever )?(.+)/;
@@ -75,7 +75,7 @@ export function findContradictions<Item extends { text: string }>(
 }
 
 function claimsOf(sentence: string): Claim[] {
-  if (sentence.length > MAX_SENTENCE_CHARS || /[?:]$/.test(sentence)) return [];
+  if (sentence.length > MOST_SENTENCE_CHARS || /[?:]$/.test(sentence)) return [];
   const text = normalise(sentence);
   const forbidden = FORBIDS.exec(text)?.[1];
   const action = forbidden ?? DEMANDS.exec(text)?.[1] ?? (PLAIN_ORDER.test(text) ? text : undefined);

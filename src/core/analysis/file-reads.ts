@@ -1,3 +1,4 @@
+import { remember } from '../model/remember';
 import type { Action, Activity } from './actions';
 
 /** The part of a file that a call read. */
@@ -18,10 +19,9 @@ const SEARCHING_TOOL = /grep|glob|search|find|list|^ls$/i;
 const readsByActivity = new WeakMap<Activity, FileRead[]>();
 
 export function fileReadsOf(activity: Activity): FileRead[] {
-  const reads =
-    readsByActivity.get(activity) ?? activity.actions.map(fileReadOf).filter((read) => read !== undefined);
-  readsByActivity.set(activity, reads);
-  return reads;
+  return remember(readsByActivity, activity, () =>
+    activity.actions.map(fileReadOf).filter((read) => read !== undefined),
+  );
 }
 
 /** Undefined for a search, a failed read, and a command that prints more than one file. */
@@ -66,8 +66,4 @@ export function filesWrittenBy({ effect, request, result }: Action): string[] {
   if (effect !== 'write' || result.block.isError) return [];
   const { path, text = '' } = request.block;
   return path === undefined ? Array.from(text.matchAll(PATCHED_FILE), ([, file = '']) => file) : [path];
-}
-
-export function fileNameOf(path: string): string {
-  return path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
 }

@@ -1,6 +1,7 @@
+import { fileNameOf } from '../model/file-name';
+import { sum } from '../model/sums';
 import type { Action, Activity } from './actions';
-import { sum } from './apportion';
-import { fileNameOf, filesWrittenBy } from './file-reads';
+import { filesWrittenBy } from './file-reads';
 
 /** An unbroken run of calls that only read. */
 export interface Search {

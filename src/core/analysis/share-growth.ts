@@ -1,4 +1,5 @@
-import { apportion, sum } from './apportion';
+import { sum } from '../model/sums';
+import { apportion } from './apportion';
 
 export interface NewBlock {
   estimatedTokens: number;

@@ -1,4 +1,5 @@
-import { apportion, sum } from './apportion';
+import { tokensIn } from '../model/sums';
+import { apportion } from './apportion';
 import type { Carried, SilentLoss } from './facts';
 
 // Agents and providers clear thinking and old tool results without a record of it. Taking that loss
@@ -27,16 +28,15 @@ export function placeLoss(
   shrinkage: Shrinkage,
 ): { loss: SilentLoss; sizes: Map<Carried, number> } | null {
   const { lostTokens, unrecordedTokens, isUnrecordedIntact, isClearing } = shrinkage;
-  const tokensOf = (items: Carried[]): number => sum(items.map(({ tokens }) => tokens));
   const thinking = history.filter(({ block }) => block.layer === 'thinking');
-  if (!isClearing && Math.abs(tokensOf(thinking) - lostTokens) <= lostTokens * THINKING_TOLERANCE) {
+  if (!isClearing && Math.abs(tokensIn(thinking) - lostTokens) <= lostTokens * THINKING_TOLERANCE) {
     return {
       loss: { from: 'thinking', tokens: lostTokens },
       sizes: new Map(thinking.map((item) => [item, 0])),
     };
   }
   const results = history.filter(({ block }) => block.kind === 'toolResult');
-  const keptTokens = tokensOf(results) - lostTokens;
+  const keptTokens = tokensIn(results) - lostTokens;
   if (keptTokens < 0 || !(isClearing || isUnrecordedIntact || lostTokens > unrecordedTokens)) return null;
   const sizes = apportion(
     keptTokens,

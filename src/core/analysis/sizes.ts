@@ -1,9 +1,10 @@
 import type { Block } from '../model/block';
 import { LAYERS, type LayerTokens } from '../model/layers';
+import { sum } from '../model/sums';
 import type { Vocabulary } from '../model/tokens';
 import type { Call, Thread } from '../model/trace';
 import { traitsOf } from '../providers/models';
-import { apportion, sum } from './apportion';
+import { apportion } from './apportion';
 import type { Carried, SilentLoss, SizedCall } from './facts';
 import { endOf, Lane } from './lane';
 import { shareGrowth, type NewBlock } from './share-growth';

@@ -6,7 +6,8 @@ export interface Sentence {
   charOffset: number;
 }
 
-const MAX_SENTENCE_CHARS = 280;
+/** A longer sentence explains, and is no rule. */
+export const MOST_SENTENCE_CHARS = 280;
 const LEAST_TERMS = 2;
 
 /** An order at the start of a clause. "It doesn't" and "I never" describe, and do not count. */
@@ -50,14 +51,14 @@ export function sentencesOf(text: string): Sentence[] {
 }
 
 function isCandidate({ text }: Sentence): boolean {
-  return text.length <= MAX_SENTENCE_CHARS && !/[?:]$/.test(text) && termsOf(text).length >= LEAST_TERMS;
+  return text.length <= MOST_SENTENCE_CHARS && !/[?:]$/.test(text) && termsOf(text).length >= LEAST_TERMS;
 }
 
 /** The rules that a person states in a prompt. */
 export function constraintsIn(text: string): Sentence[] {
   return sentencesOf(text).filter(
     (sentence) =>
-      sentence.text.length <= MAX_SENTENCE_CHARS &&
+      sentence.text.length <= MOST_SENTENCE_CHARS &&
       (ORDER.test(sentence.text) || DEMAND.test(sentence.text)) &&
       isCandidate(sentence),
   );

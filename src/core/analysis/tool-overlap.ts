@@ -1,5 +1,6 @@
 // Similar wording is a poor sign of overlap: "list issues" and "list commits" read alike and differ
 // plainly. Only what the definitions themselves prove counts here.
+import { withoutServer } from './tool-use';
 
 /** Anthropic's tool search guide, as of 2027-01-02, says that selection worsens beyond 30 to 50 tools. */
 export const TOO_MANY_TOOLS = 50;
@@ -44,13 +45,16 @@ function firstByKey<Tool>(tools: readonly Tool[], keyOf: (tool: Tool) => string)
 }
 
 function bareName(name: string): string {
-  return name
-    .replace(/^mcp__.+?__/, '')
-    .toLowerCase()
-    .replace(/[_-]/g, '');
+  return withoutServer(name).toLowerCase().replace(/[_-]/g, '');
 }
 
 function descriptionKey({ description }: ToolSummary): string {
   const key = description.toLowerCase().replace(/\s+/g, ' ').trim();
   return key.length < LEAST_DESCRIPTION_CHARS ? '' : key;
 }
+
+export const OVERLAP_WORDS: Record<ToolOverlap<unknown>['reason'], string> = {
+  'same-name': 'has the same name as',
+  'same-description': 'has the same description as',
+  deprecated: 'is deprecated in favour of',
+};

@@ -5,6 +5,10 @@ export function serverOf(toolName: string): string | undefined {
   return /^mcp__(.+?)(?:__|$)/.exec(toolName)?.[1];
 }
 
+export function withoutServer(toolName: string): string {
+  return toolName.replace(/^mcp__.+?__/, '');
+}
+
 export function definitionsOf({ carried }: ThreadFacts): Carried[] {
   return carried.filter(({ block }) => block.kind === 'toolDefinition');
 }

@@ -1,5 +1,6 @@
 import { unreadRate } from '../providers/catalogue';
 import { firstCallOf } from './actions';
+import { priceFactorOf } from './carry-cost';
 import type { CallFacts, Carried, ThreadFacts } from './facts';
 import { offsetIn } from './window';
 
@@ -51,8 +52,8 @@ export class WastePricer {
   }
 }
 
-function weightOf({ call, scale }: CallFacts): number {
-  return scale * (call.charges?.[0]?.priceFactor ?? 1);
+function weightOf(facts: CallFacts): number {
+  return facts.scale * priceFactorOf(facts);
 }
 
 function steadyRate({ rates, usage, cacheBreak }: CallFacts): number {

@@ -1,5 +1,6 @@
 import { LAYERS, type Layer } from '../model/layers';
-import { apportion, sum } from './apportion';
+import { sum } from '../model/sums';
+import { apportion } from './apportion';
 import type { Carried, SizedCall, Slot } from './facts';
 import { endOf } from './lane';
 
@@ -10,12 +11,6 @@ export interface Placed {
   layer: Layer;
   tokens: number;
   tokenOffset: number;
-}
-
-function slotsOf(last: Slot | null): Slot[] {
-  const slots: Slot[] = [];
-  for (let slot = last; slot; slot = slot.previous) slots.push(slot);
-  return slots.reverse();
 }
 
 /** Billed tokens that no block accounts for. They sit between the preamble and the history. */
@@ -34,7 +29,7 @@ export function windowOf(call: SizedCall): Placed[] {
   const tokens = unrecordedTokens(call);
   const unrecorded: Placed[] =
     tokens > 0 ? [{ carried: null, layer: 'unrecorded', tokens, tokenOffset: 0 }] : [];
-  const window = [...slotsOf(call.preamble).map(place), ...unrecorded, ...slotsOf(call.history).map(place)];
+  const window = [...tailOf(call.preamble).map(place), ...unrecorded, ...tailOf(call.history).map(place)];
   if (call.scale < 1)
     for (const layer of LAYERS)
       shrink(
@@ -81,4 +76,11 @@ export function blockAt(call: SizedCall, tokenOffset: number): Carried | null {
 
 export function callsCarrying({ slots }: Carried): number {
   return sum(slots.map((slot) => slot.lastCall - slot.firstCall + 1));
+}
+
+/** The end of a lane, in order: from `last` back for as long as `isWanted` holds. */
+export function tailOf(last: Slot | null, isWanted: (slot: Slot) => boolean = () => true): Slot[] {
+  const slots: Slot[] = [];
+  for (let slot = last; slot && isWanted(slot); slot = slot.previous) slots.push(slot);
+  return slots.reverse();
 }

@@ -66,7 +66,7 @@ const SUBJECT_ARGUMENTS = [
 const PATCHED_FILE = /^\*\*\* (?:Add|Update|Delete) File: (.+)$/m;
 /** Codex's newer models write a script that calls the shell tool. */
 const SCRIPTED_COMMAND = /\bcmd"?: *(["'`])((?:\\.|(?!\1)[^\\])*)\1/g;
-const MAX_SCRIPT_CHARS = 4000;
+const MOST_SCRIPT_CHARS = 4000;
 
 const bareNames = new Map<string, string>();
 const MOST_BARE_NAMES = 10_000;
@@ -99,7 +99,7 @@ function commandOf(name: string, input: JsonObject): string | undefined {
 
 /** Undefined where the script does more than run commands that it spells out. */
 function commandsIn(script: string): string | undefined {
-  if (script.length > MAX_SCRIPT_CHARS) return undefined;
+  if (script.length > MOST_SCRIPT_CHARS) return undefined;
   const commands = [...script.matchAll(SCRIPTED_COMMAND)].map(([, , text = '']) =>
     text.replace(/\\(.)/g, (_escape, letter: string) => (letter === 'n' ? '\n' : letter)),
   );

@@ -58,3 +58,6 @@ export interface Block extends BlockDetails {
   /** Kept for prose and for short calls and results, which rules read, and where the source cannot give it back. */
   text: string | undefined;
 }
+
+/** Reads whole texts back from the trace, which is slow. A block whose text is not to be had is left out. */
+export type ReadTexts = (blocks: Block[]) => Promise<Map<Block, string>>;

@@ -24,7 +24,7 @@ export function formatTokens(tokens: number, basis: Mark = 'billed'): string {
 
 /** To the token, for where the count itself is the answer. */
 export function formatWholeTokens(tokens: number, basis: Basis): string {
-  return `${MARKS[basis]}${String(Math.round(tokens)).replace(/\B(?=(\d{3})+$)/g, ',')}`;
+  return `${MARKS[basis]}${withCommas(tokens)}`;
 }
 
 export function formatUsd(usd: number | null, basis: Mark = 'billed'): string {
@@ -32,6 +32,11 @@ export function formatUsd(usd: number | null, basis: Mark = 'billed'): string {
   if (usd < 0) return `-${formatUsd(-usd, basis)}`;
   if (usd > 0 && usd < 0.005) return '<$0.01';
   return `${MARKS[basis]}$${usd.toFixed(2)}`;
+}
+
+/** Of a call or of a run. */
+export function formatCost(bill: { costUsd: number | null; basis: Basis; isLowerBound: boolean }): string {
+  return formatUsd(bill.costUsd, outputMarkOf(bill));
 }
 
 export function formatShare(share: number, basis: Mark = 'billed'): string {
@@ -65,4 +70,25 @@ export function preview(text: string, maxChars = 80): string {
   const shown = isWhole ? line : `${line.slice(0, maxChars - 1).replace(/[\s\uD800-\uDBFF]$/, '')}…`;
   // Joining and cutting again makes a copy. A plain slice would keep the whole text alive.
   return ` ${shown}`.slice(1);
+}
+
+/** For a block or a passage, whose size no bill gives. */
+export function aboutTokens(tokens: number): string {
+  return `${formatTokens(tokens, 'estimated')} tokens`;
+}
+
+export function quote(text: string, maxChars = 70): string {
+  return `“${preview(text, maxChars)}”`;
+}
+
+export function withCommas(count: number): string {
+  return String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, ',');
+}
+
+export function formatAge(ms: number): string {
+  return ms < 60_000 ? 'now' : formatDuration(ms);
+}
+
+export function formatBytes(bytes: number): string {
+  return bytes < 999_500 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
 }

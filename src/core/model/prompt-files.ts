@@ -4,6 +4,7 @@
 export const CLIENT_FILE =
   /(?:^|\/)(?:(?:CLAUDE(?:\.local)?|AGENTS(?:\.override)?|GEMINI)\.md|\.cursorrules|\.mcp\.json|\.(?:claude|codex|agents|gemini|cursor|github))(?:\/|$)/;
 
+export const JSON_FILE = /\.jsonc?$/i;
 export const SOURCE_FILE = /\.(?:[cm]?[jt]s|[jt]sx|py)$/i;
 /** Source without one of these words holds no prompt that we would find, and need not be parsed. */
 export const PROMPT_WORD = /prompt|system|instruction|tools/i;
@@ -23,6 +24,6 @@ export function isTemplatePath(path: string): boolean {
 
 /** By its format alone. Whether it is one takes a look at the workspace. */
 export function mayBePrompt(path: string): boolean {
-  const formats = [PROMPT_FORMAT, TEMPLATE_FORMAT, TEXT_FORMAT, SOURCE_FILE, CLIENT_FILE, /\.jsonc?$/i];
+  const formats = [PROMPT_FORMAT, TEMPLATE_FORMAT, TEXT_FORMAT, SOURCE_FILE, CLIENT_FILE, JSON_FILE];
   return formats.some((format) => format.test(path));
 }

@@ -1,5 +1,3 @@
-import { formatDuration } from './display';
-
 /** A run counts as live for this long after a write to its file. */
 export const LIVE_MS = 2 * 60_000;
 
@@ -32,12 +30,4 @@ export function runToFollow(runs: Run[], followedFile: string | undefined, earli
   if (!newest || !followed) return newest;
   const hasJustBegun = !earlier.some(({ file }) => file === newest.file);
   return hasJustBegun || newest.modifiedMs - followed.modifiedMs > IDLE_MS ? newest : followed;
-}
-
-export function formatAge(ms: number): string {
-  return ms < 60_000 ? 'now' : formatDuration(ms);
-}
-
-export function formatBytes(bytes: number): string {
-  return bytes < 999_500 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
 }

@@ -4,7 +4,7 @@ import { extend } from '../model/chain';
 import type { BudgetEntry } from '../model/prompts';
 import { sameInAll } from '../model/tokens';
 import type { Trace } from '../model/trace';
-import type { Document, Located } from './document';
+import type { Located } from './document';
 import type { Passage, Prompt, Tool } from './pieces';
 import { changingSlots, sentTools, tokensBefore } from './prefix';
 import type { Sizer } from './sizer';
@@ -35,14 +35,6 @@ export function entryAt(
   note = '',
 ): BudgetEntry {
   return { file: document.file, line: document.lineOf(start), label, tokens, note };
-}
-
-export function topOf(document: Document): Located {
-  return document.at({ start: 0, end: 0 });
-}
-
-export function tokensIn(items: readonly { tokens: number | null }[]): number {
-  return items.reduce((total, { tokens }) => total + (tokens ?? 0), 0);
 }
 
 export function passageItem(passage: Passage, name: string, layer: Item['layer'], sizer: Sizer): Item {

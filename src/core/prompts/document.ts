@@ -1,4 +1,5 @@
 import type { TextRange } from '../model/prompts';
+import { remember } from '../model/remember';
 
 /** Character offsets. The end is not included. */
 export interface Span {
@@ -25,8 +26,7 @@ export class Document {
   }
 
   remember<Value>(key: string, compute: () => Value): Value {
-    if (!this.known.has(key)) this.known.set(key, compute());
-    return this.known.get(key) as Value;
+    return remember(this.known, key, compute) as Value;
   }
 
   /** As it was saved, since clients count carriage returns too. */
@@ -89,4 +89,13 @@ export function spanTester(spans: readonly Span[]): (offset: number) => boolean 
     while ((spans[index]?.end ?? Infinity) <= offset) index++;
     return (spans[index]?.start ?? Infinity) <= offset;
   };
+}
+
+/** Its first line that holds text. */
+export function openingOf({ document }: Pick<Located, 'document'>): Located {
+  return document.lineAt(Math.max(0, document.text.search(/\S/)));
+}
+
+export function topOf(document: Document): Located {
+  return document.at({ start: 0, end: 0 });
 }

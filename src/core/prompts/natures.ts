@@ -2,7 +2,7 @@ import type { Nature } from './pieces';
 
 // Most values in a prompt never change, so a value counts as changing only where its code or its name says so.
 
-const UNKNOWN: Nature = { pace: 'unknown' };
+export const UNKNOWN: Nature = { pace: 'unknown' };
 
 /** Calls that only turn their argument into text. */
 const WRAPPERS = /^(?:(?:str|int|String|format|formatDate|JSON\.stringify|Math\.floor)?\(|await )+/;

@@ -104,3 +104,7 @@ export function roleNamed(name: string): Role {
   if (/^(?:system|developer)$/i.test(name)) return 'system';
   return /^(?:assistant|model|ai)$/i.test(name) ? 'assistant' : 'user';
 }
+
+export function charsIn(pieces: readonly Piece[]): number {
+  return passagesIn(pieces).reduce((total, { text }) => total + text.length, 0);
+}

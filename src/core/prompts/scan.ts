@@ -1,6 +1,7 @@
 import ignore, { type Ignore } from 'ignore';
 import picomatch from 'picomatch';
 import { CLIENT_FILE } from '../model/prompt-files';
+import { remember } from '../model/remember';
 import { isWithin, pathIn } from './disk';
 import type { Workspace } from './workspace';
 
@@ -43,18 +44,15 @@ export class Scan {
 
   /** The files that match any of some globs, which start at `base`. */
   matching(base: string, globs: string[]): string[] {
-    const key = JSON.stringify([base, globs]);
-    const files =
-      this.matches.get(key) ?? (globs.length > 0 ? this.files.filter(matcherAt(base, globs)) : []);
-    this.matches.set(key, files);
-    return files;
+    return remember(this.matches, JSON.stringify([base, globs]), () =>
+      globs.length > 0 ? this.files.filter(matcherAt(base, globs)) : [],
+    );
   }
 
   hasMatch(base: string, globs: string[]): boolean {
-    const key = JSON.stringify([base, globs]);
-    const isLive = this.liveGlobs.get(key) ?? this.files.some(matcherAt(base, globs));
-    this.liveGlobs.set(key, isLive);
-    return isLive;
+    return remember(this.liveGlobs, JSON.stringify([base, globs]), () =>
+      this.files.some(matcherAt(base, globs)),
+    );
   }
 
   private visit(workspace: Workspace, folder: string, inherited: IgnoreFile[], mayStart: boolean): void {

@@ -1,5 +1,6 @@
 import { definitionDraft } from '../formats/shapes/drafts';
 import { rendererOf } from '../formats/shapes/rendering';
+import { remember } from '../model/remember';
 import type { Basis } from '../model/tokens';
 import { traitsOf } from '../providers/models';
 import { textCounterFor } from '../tokens/count';
@@ -51,10 +52,7 @@ export class Sizer {
   }
 
   private remember(item: Passage | Tool, compute: () => number): number {
-    const known = sizes.get(item) ?? new Map<string, number>();
-    const { key } = this;
-    let tokens = known.get(key);
-    if (tokens === undefined) sizes.set(item, known.set(key, (tokens = compute())));
-    return tokens;
+    const bySizer = remember(sizes, item, () => new Map<string, number>());
+    return remember(bySizer, this.key, compute);
   }
 }

@@ -1,10 +1,12 @@
 import { CLIENT_NAMES } from '../model/clients';
 import { plural } from '../model/display';
 import type { BudgetEntry } from '../model/prompts';
+import { tokensIn } from '../model/sums';
 import { passagesOf, type Load, type Part } from './clients/load';
 import { measuredServers, type MeasuredServer } from './clients/servers';
-import { entryAt, passageItem, tokensIn, toolItem, topOf, type Context, type Item } from './context';
+import { entryAt, passageItem, toolItem, type Context, type Item } from './context';
 import { isWithin, pathIn } from './disk';
+import { topOf } from './document';
 import type { Scan } from './scan';
 import type { Sizer } from './sizer';
 

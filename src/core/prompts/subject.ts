@@ -2,7 +2,7 @@ import type { PromptChoice } from '../model/prompts';
 import { loadOf } from './clients';
 import type { Load } from './clients/load';
 import type { Document } from './document';
-import { passagesIn, type Prompt } from './pieces';
+import { charsIn, type Prompt } from './pieces';
 import { documentsOf, type Survey } from './survey';
 
 /** The context that a file is shown in. Undefined where the file is no prompt. */
@@ -11,8 +11,7 @@ export function subjectOf(
   document: Document,
   { client }: PromptChoice,
 ): Load | Prompt | undefined {
-  const sizeOf = ({ pieces, tools }: Prompt): number =>
-    passagesIn(pieces).reduce((chars, { text }) => chars + text.length, tools.length);
+  const sizeOf = ({ pieces, tools }: Prompt): number => charsIn(pieces) + tools.length;
   const [largest] = promptsHolding(survey, document).toSorted((a, b) => sizeOf(b) - sizeOf(a));
   if (largest || !survey.clientDocuments.has(document)) return largest;
   const holders = survey.loads.filter((load) => documentsOf(load).includes(document));

@@ -1,5 +1,5 @@
 import { dirname } from 'pathe';
-import { CLIENT_FILE, isTemplatePath, PROMPT_WORD, SOURCE_FILE } from '../model/prompt-files';
+import { CLIENT_FILE, isTemplatePath, JSON_FILE, PROMPT_WORD, SOURCE_FILE } from '../model/prompt-files';
 import { clientsInUse, loadOf } from './clients';
 import type { Load } from './clients/load';
 import { isWithin } from './disk';
@@ -54,7 +54,8 @@ export async function surveyOf(
   const certain = new Set([...named, ...scan.matching(folder, globs), ...offered.filter(isChosen)]);
   for (const path of new Set([...certain, ...offered])) {
     const isTemplate = certain.has(path) || isTemplatePath(workspace.show(path));
-    const document = isTemplate || SOURCE_FILE.test(path) || isJson(path) ? workspace.open(path) : undefined;
+    const document =
+      isTemplate || SOURCE_FILE.test(path) || JSON_FILE.test(path) ? workspace.open(path) : undefined;
     if (!document || survey.clientDocuments.has(document)) continue;
     const prompts = await promptsIn(workspace, document);
     if (prompts.length > 0) survey.prompts.set(document, prompts);
@@ -87,15 +88,11 @@ function promptFilesOf({ onDemand }: Load): Document[] {
   return onDemand.filter(({ path }) => path.endsWith('.prompt.md')).map(({ document }) => document);
 }
 
-function isJson(path: string): boolean {
-  return /\.jsonc?$/i.test(path);
-}
-
 async function promptsIn(workspace: Workspace, document: Document): Promise<Prompt[]> {
   const { file, text } = document;
   if (SOURCE_FILE.test(file))
     return PROMPT_WORD.test(text) ? document.remember('prompts', () => readSourceFile(document)) : [];
-  if (isJson(file))
+  if (JSON_FILE.test(file))
     return document.remember('prompts', () => (JSON_WORD.test(text) ? readJsonFile(document) : []));
   // A template is read afresh, since a file that it includes may have changed.
   return /\.ya?ml$/i.test(file) ? readYamlFile(workspace, document) : [readTemplateFile(workspace, document)];

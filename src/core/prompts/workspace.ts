@@ -2,6 +2,7 @@ import { dirname, relative } from 'pathe';
 import type { JsonObject } from '../formats/json';
 import { CLIENT_LIMITS, type ClientLimits } from '../model/clients';
 import { InputError } from '../model/input-error';
+import { remember } from '../model/remember';
 import type { Settings } from '../model/settings';
 import type { Problem } from '../model/trace';
 import { isWithin, pathIn, type Disk } from './disk';
@@ -65,8 +66,7 @@ export class Workspace {
   }
 
   remember<Value>(key: string, compute: () => Value): Value {
-    if (!this.known.has(key)) this.known.set(key, compute());
-    return this.known.get(key) as Value;
+    return remember(this.known, key, compute) as Value;
   }
 
   kindOf(path: string): 'file' | 'folder' | undefined {

@@ -16,11 +16,11 @@ export interface ModelTraits {
   dropsEarlierThinking: boolean;
 }
 
-const MAX_NAME_CHARS = 200;
+const MOST_NAME_CHARS = 200;
 
 export function plainModelName(id: string): string {
   const name = id
-    .slice(0, MAX_NAME_CHARS)
+    .slice(0, MOST_NAME_CHARS)
     .trim()
     .toLowerCase()
     .replace(/^.*\//, '')

@@ -1,6 +1,6 @@
-import { sum } from '../analysis/apportion';
 import type { Analysis, Carried, ThreadFacts } from '../analysis/facts';
 import type { AgentView, Page } from '../model/inspector-views';
+import { sum } from '../model/sums';
 import { traitsOf } from '../providers/models';
 import { spendOf } from './spend';
 

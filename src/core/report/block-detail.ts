@@ -1,9 +1,9 @@
 import { finalCallOf, firstCallOf } from '../analysis/actions';
-import { sum } from '../analysis/apportion';
 import { callsCarrying, windowOf } from '../analysis/window';
 import type { BlockDetail } from '../model/inspector-views';
 import type { QueryParams } from '../model/queries';
 import { searchPattern } from '../model/search-pattern';
+import { sum } from '../model/sums';
 import { basisOf } from './block-view';
 import { factsAt } from './call-view';
 import type { Profile } from './profile';

@@ -1,8 +1,6 @@
-import { sum } from '../analysis/apportion';
-import { sumUsd } from '../analysis/bill';
 import type { CallFacts } from '../analysis/facts';
+import { serverOf } from '../analysis/tool-use';
 import { windowOf, type Placed } from '../analysis/window';
-import type { Block } from '../model/block';
 import type {
   BlockGrouping,
   BlockListParams,
@@ -12,6 +10,7 @@ import type {
   GroupRow,
 } from '../model/inspector-views';
 import { LAYER_WORDS } from '../model/layers';
+import { sumUsd, tokensIn } from '../model/sums';
 import { blockViewOf } from './block-view';
 import { factsAt } from './call-view';
 import type { Profile } from './profile';
@@ -22,7 +21,8 @@ const PAGE_ROWS = 300;
 const GROUP_NAMES: Record<Exclude<BlockGrouping, 'none'>, (placed: Placed) => string> = {
   layer: ({ layer }) => LAYER_WORDS[layer].name,
   tool: ({ carried }) => carried?.block.toolName || 'No tool',
-  server: ({ carried }) => serverOf(carried?.block),
+  server: ({ carried }) =>
+    carried?.block.toolName ? (serverOf(carried.block.toolName) ?? 'Built-in tools') : 'No tool',
   file: ({ carried }) => carried?.block.path || 'No file',
 };
 
@@ -50,7 +50,7 @@ export async function buildBlockPage(profile: Profile, params: BlockListParams):
     firstRow,
     rows: rows.slice(firstRow, firstRow + PAGE_ROWS),
     blockCount: window.length,
-    tokens: sum(window.map(({ tokens }) => tokens)),
+    tokens: tokensIn(window),
     selectedRow: blockId === null ? -1 : rows.findIndex((row) => !row.isGroup && row.id === blockId),
   };
 }
@@ -106,14 +106,9 @@ function groupRow(label: string, rows: BlockRow[], isOpen: boolean): GroupRow {
     label,
     layer: rows.every((row) => row.layer === layer) ? layer : null,
     blockCount: rows.length,
-    tokens: sum(rows.map(({ tokens }) => tokens)),
+    tokens: tokensIn(rows),
     basis: rows.every(({ basis }) => basis === 'counted') ? 'counted' : 'estimated',
     carryCostUsd: recorded.length > 0 ? sumUsd(recorded.map(({ carryCostUsd }) => carryCostUsd)) : null,
     isOpen,
   };
-}
-
-function serverOf(block: Block | undefined): string {
-  if (!block?.toolName) return 'No tool';
-  return /^mcp__(.+?)__/.exec(block.toolName)?.[1] ?? 'Built-in tools';
 }

@@ -1,9 +1,9 @@
 import { activitiesOf } from '../analysis/actions';
-import { sum } from '../analysis/apportion';
 import { compactionLossAt, followsCompaction } from '../analysis/compaction-loss';
 import type { Analysis, CallFacts, ThreadFacts } from '../analysis/facts';
 import type { CallRef } from '../model/finding';
 import type { ChangedBlocks, ChangesView, CompactionView, WindowSize } from '../model/inspector-views';
+import { tokensIn } from '../model/sums';
 import type { BlockView } from '../model/views';
 import { blockViewsOf } from './block-view';
 import { factsAt } from './call-view';
@@ -37,7 +37,7 @@ function missingFrom(window: BlockView[], candidates: BlockView[]): ChangedBlock
   const blocks = candidates.filter(({ id }) => id !== null && !ids.has(id));
   return {
     blockCount: blocks.length,
-    tokens: sum(blocks.map(({ tokens }) => tokens)),
+    tokens: tokensIn(blocks),
     largest: blocks.sort((a, b) => b.tokens - a.tokens).slice(0, MOST_LISTED),
   };
 }

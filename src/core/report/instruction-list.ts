@@ -5,6 +5,7 @@ import { burialAt, middleOf, offsetOfMention, restatementOf, sankAtCall } from '
 import type { CallRef } from '../model/finding';
 import type { InstructionView, Page } from '../model/inspector-views';
 import type { PositionSettings } from '../model/settings';
+import { largestOf } from '../model/sums';
 import { factsAt } from './call-view';
 
 /** The task in hand and every rule given so far, each with where it stands in one call's window. */
@@ -53,7 +54,7 @@ function standingOf(
 ): InstructionView['standing'] {
   const offsets = instruction.mentions.flatMap((mention) => offsetOfMention(mention, facts) ?? []);
   if (offsets.length === 0) return departureOf(instruction, thread, facts.index);
-  const tokenOffset = offsets.reduce((a, b) => Math.max(a, b));
+  const tokenOffset = largestOf(offsets);
   const tokensFromEnd = facts.inputTokens - tokenOffset;
   const middle = middleOf(facts.inputTokens, settings);
   if (!middle) return { place: 'short', tokensFromEnd };

@@ -1,13 +1,12 @@
 import type { Analysis } from '../analysis/facts';
-import type { Block } from '../model/block';
+import type { ReadTexts } from '../model/block';
 import type { Finding } from '../model/finding';
 
 /** A trace as it stood at one moment, with all that is known of it. */
 export interface Profile {
   analysis: Analysis;
   findings: Finding[];
-  /** A block whose text is not to be had is left out. */
-  textsOf(blocks: Block[]): Promise<Map<Block, string>>;
+  textsOf: ReadTexts;
   /** Long work that nobody waits for awaits this between its steps. It rejects once the profile is out of date. */
   giveWay?: () => Promise<void>;
 }

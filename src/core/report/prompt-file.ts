@@ -1,12 +1,13 @@
 import { CLIENT_NAMES } from '../model/clients';
 import { formatTokens, plural } from '../model/display';
+import { JSON_FILE } from '../model/prompt-files';
 import type { PromptChoice, PromptFileView, ServerView, SizedRange } from '../model/prompts';
+import { tokensIn } from '../model/sums';
 import { describeLaunch } from '../prompts/clients/launch';
 import { passagesOf, type Load, type Server } from '../prompts/clients/load';
 import { keyOf, measuredServers } from '../prompts/clients/servers';
-import { tokensIn, topOf } from '../prompts/context';
-import { rangeOf, type Document, type Located } from '../prompts/document';
-import { passagesIn, type Passage, type Prompt } from '../prompts/pieces';
+import { rangeOf, topOf, type Document, type Located } from '../prompts/document';
+import { passagesIn, TOP_BRANCH, type Passage, type Prompt } from '../prompts/pieces';
 import { changingSlots, PACE_WORDS, tokensBefore } from '../prompts/prefix';
 import { Sizer } from '../prompts/sizer';
 import { serverItems } from '../prompts/start-up';
@@ -109,7 +110,7 @@ function promptMarks(prompts: Prompt[], document: Document, sizer: Sizer): Marks
     }
     if (tokens === 0 || (!isOwn && marks.tokens > 0)) continue;
     marks.tokens += tokens;
-    const isRequest = /\.jsonc?$/i.test(document.file) && passages.length > 0;
+    const isRequest = JSON_FILE.test(document.file) && passages.length > 0;
     const at = isOwn ? document.at({ start: prompt.start, end: prompt.start }) : topOf(document);
     const toolTokens = sizer.tools(prompt.tools);
     marks.sizes = marks.sizes.concat(
@@ -135,7 +136,7 @@ function promptMarks(prompts: Prompt[], document: Document, sizer: Sizer): Marks
 function noteOn({ pieces, tools }: Prompt): string {
   const notes = [
     tools.length > 0 && plural(tools.length, 'tool'),
-    passagesIn(pieces).some(({ branch }) => branch !== '/') && 'all branches',
+    passagesIn(pieces).some(({ branch }) => branch !== TOP_BRANCH) && 'all branches',
     pieces.some(({ kind }) => kind === 'slot') && 'without its values',
   ];
   return notes.filter(Boolean).join(', ');

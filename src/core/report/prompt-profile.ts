@@ -1,8 +1,9 @@
 import { analyze } from '../analysis/analyze';
 import { formatTokens } from '../model/display';
 import type { InputRates, PromptBudget, PromptFinding } from '../model/prompts';
+import { tokensIn } from '../model/sums';
 import type { Load } from '../prompts/clients/load';
-import { promptContext, tokensIn, traceOf, type Context } from '../prompts/context';
+import { promptContext, traceOf, type Context } from '../prompts/context';
 import type { Prompt } from '../prompts/pieces';
 import { changingSlots, leastCachedTokens, PACE_WORDS } from '../prompts/prefix';
 import { Sizer } from '../prompts/sizer';

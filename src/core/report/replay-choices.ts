@@ -1,5 +1,4 @@
 import { activitiesOf } from '../analysis/actions';
-import { sum } from '../analysis/apportion';
 import type { Analysis } from '../analysis/facts';
 import { groupBy } from '../analysis/group';
 import { peakCallOf } from '../analysis/peak';
@@ -7,6 +6,7 @@ import { mainThreadOf } from '../analysis/replay/replay';
 import { findSearches } from '../analysis/searches';
 import { definitionsOf, serverOf } from '../analysis/tool-use';
 import type { ReplayChoices } from '../model/replay';
+import { tokensIn } from '../model/sums';
 import { cacheRulesOf } from '../providers/cache-rules';
 import { NEWEST_MODELS } from '../providers/newest-models';
 
@@ -34,7 +34,7 @@ export function buildReplayChoices(analysis: Analysis): ReplayChoices {
     peakTokens: peakCallOf(analysis)?.inputTokens ?? 0,
     resultTools: Array.from(
       groupBy(results, ({ block }) => block.toolName ?? ''),
-      ([name, items]) => ({ name, tokens: sum(items.map(({ tokens }) => tokens)) }),
+      ([name, items]) => ({ name, tokens: tokensIn(items) }),
     )
       .sort((a, b) => b.tokens - a.tokens)
       .slice(0, MOST_TOOLS),

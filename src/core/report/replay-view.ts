@@ -4,7 +4,7 @@ import { outcomeOf, type Outcome } from '../analysis/replay/outcome';
 import { planReplay } from '../analysis/replay/plan';
 import { mainThreadOf } from '../analysis/replay/replay';
 import type { Plan } from '../analysis/replay/sizing';
-import { formatShare, formatTokens, formatUsd } from '../model/display';
+import { aboutTokens, formatShare, formatTokens, formatUsd } from '../model/display';
 import { InputError } from '../model/input-error';
 import {
   DEFAULT_CLEARING,
@@ -78,7 +78,7 @@ export async function suggestClearing(profile: Profile, policy: Policy): Promise
 }
 
 function planOf(profile: Profile, policy: Policy): Promise<Plan> {
-  return planReplay(profile.analysis, policy, (blocks) => profile.textsOf(blocks));
+  return planReplay(profile.analysis, policy, profile.textsOf);
 }
 
 function clearingsFor({ peakTokens, calls }: ReplayTotals, base: Clearing): Clearing[] {
@@ -118,7 +118,7 @@ function verdictOf(
   const isSamePeak = formatTokens(after.peakTokens) === formatTokens(before.peakTokens);
   const peak = isSamePeak
     ? ''
-    : ` The peak window goes from ${formatTokens(before.peakTokens, before.basis)} to ${formatTokens(after.peakTokens, 'estimated')} tokens.`;
+    : ` The peak window goes from ${formatTokens(before.peakTokens, before.basis)} to ${aboutTokens(after.peakTokens)}.`;
   if (savedUsd === null || !before.costUsd)
     return `The run has no price, so only tokens can be compared.${peak}`;
   const share = Math.abs(savedUsd) / before.costUsd;

@@ -3,7 +3,7 @@ import type { Analysis, CallFacts } from '../analysis/facts';
 import type { Place } from '../model/block';
 import type { Finding } from '../model/finding';
 import type { CallReport, Report } from '../model/report';
-import { inapplicableRules } from '../rules';
+import { inapplicableRules } from '../rules/run';
 
 /** `showPath` turns a path into the form that the report's reader expects. */
 export function buildReport(

@@ -1,6 +1,7 @@
 import type { Analysis } from '../analysis/facts';
 import { formatTokens } from '../model/display';
 import { InputError } from '../model/input-error';
+import { remember } from '../model/remember';
 import {
   DEFAULT_CLEARING,
   DEFAULT_SUMMARY_TOKENS,
@@ -26,9 +27,7 @@ const known = new WeakMap<Analysis, Promise<Saving[]>>();
 
 /** The best setting of each policy that saves money by itself, largest first. Every setting is a whole replay. */
 export function findSavings(profile: Profile): Promise<Saving[]> {
-  const savings = known.get(profile.analysis) ?? search(profile);
-  known.set(profile.analysis, savings);
-  return savings;
+  return remember(known, profile.analysis, () => search(profile));
 }
 
 async function search(profile: Profile): Promise<Saving[]> {

@@ -1,9 +1,9 @@
-import { sum } from '../analysis/apportion';
 import { totalsOf } from '../analysis/bill';
 import { layerCostsOf } from '../analysis/carry-cost';
 import type { CallFacts } from '../analysis/facts';
 import { LAYERS } from '../model/layers';
 import type { Spend } from '../model/summary';
+import { sum } from '../model/sums';
 
 export function spendOf(calls: CallFacts[]): Spend {
   const totals = totalsOf(calls);

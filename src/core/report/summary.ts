@@ -1,10 +1,10 @@
-import { sum } from '../analysis/apportion';
-import { sumUsd } from '../analysis/bill';
 import { followsCompaction } from '../analysis/compaction-loss';
 import type { Analysis } from '../analysis/facts';
-import { formatShare, formatTokens, formatUsd, outputMarkOf } from '../model/display';
+import { formatCost, formatShare, formatTokens } from '../model/display';
+import { fileNameOf } from '../model/file-name';
 import type { Layer } from '../model/layers';
 import type { RunSummary, Spend, ToolSpend } from '../model/summary';
+import { sum, sumUsd, tokensIn } from '../model/sums';
 import { spendOf } from './spend';
 
 const MOST_TOOLS = 200;
@@ -45,7 +45,7 @@ export function summarize(analysis: Analysis): RunSummary {
 
 export function titleOf({ trace, threads }: Analysis): string {
   const firstPrompt = threads[0]?.carried.find(({ block }) => block.kind === 'prompt')?.block.label;
-  return trace.title ?? firstPrompt ?? trace.file.replace(/^.*[\\/]/, '');
+  return trace.title ?? firstPrompt ?? fileNameOf(trace.file);
 }
 
 function verdictOf({ totals, layers, outputCostUsd }: Spend): string {
@@ -53,14 +53,14 @@ function verdictOf({ totals, layers, outputCostUsd }: Spend): string {
   const [largest] = layers;
   if (!largest) return 'This run sent nothing that can be sized.';
   if (!costUsd || largest.costUsd === null) {
-    const share = formatShare(largest.tokens / sum(layers.map(({ tokens }) => tokens)));
+    const share = formatShare(largest.tokens / tokensIn(layers));
     return `Of this run's ${formatTokens(inputTokens, basis)} input tokens, the largest part (≈${share}) is ${LAYER_PHRASES[largest.layer]}.`;
   }
   const isOutput = (outputCostUsd ?? 0) > largest.costUsd;
   const share = formatShare(Math.max(outputCostUsd ?? 0, largest.costUsd) / costUsd);
   const bound = totals.isLowerBound ? ' Its output was logged only in part.' : '';
   const phrase = isOutput ? "the model's output" : LAYER_PHRASES[largest.layer];
-  return `This run cost ${formatUsd(costUsd, outputMarkOf(totals))}, and the largest part (≈${share}) went to ${phrase}.${bound}`;
+  return `This run cost ${formatCost(totals)}, and the largest part (≈${share}) went to ${phrase}.${bound}`;
 }
 
 function toolSpends({ threads, totals }: Analysis): ToolSpend[] {

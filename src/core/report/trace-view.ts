@@ -1,7 +1,7 @@
 import type { Analysis } from '../analysis/facts';
 import type { Finding } from '../model/finding';
 import type { TraceView } from '../model/views';
-import { inapplicableRules } from '../rules';
+import { inapplicableRules } from '../rules/run';
 import { titleOf } from './summary';
 
 export function buildTraceView(analysis: Analysis, findings: Finding[]): TraceView {

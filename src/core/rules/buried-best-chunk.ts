@@ -1,7 +1,7 @@
 import { firstCallOf } from '../analysis/actions';
 import { groupBy } from '../analysis/group';
-import { plural } from '../model/display';
-import { callName, pointAt, quote } from './evidence';
+import { plural, quote } from '../model/display';
+import { callName, pointAt } from './evidence';
 import type { Rule } from './rule';
 import { withTexts } from './savings';
 
@@ -43,7 +43,7 @@ export const buriedBestChunk: Rule = {
         title: `The best of ${count} chunks is number ${place}`,
         message:
           `${quote(carried.block.label)}, at ${callName(thread, firstCallOf(carried))}, lists ${count} chunks, and the best by its own ` +
-          `${quote(key)} is number ${place}.${others.length > 0 ? ` So it is in ${plural(others.length, 'more list')}.` : ''}`,
+          `${quote(key)} is number ${place}.${others.length > 0 ? ` The same holds for ${plural(others.length, 'more list')}.` : ''}`,
         remedy:
           'Send fewer chunks, with the best first or last. The risk is a heuristic: Liu et al. (2024) saw it on GPT-3.5, and later studies are mixed.',
         remedyKind: 'select',

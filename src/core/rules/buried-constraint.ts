@@ -1,6 +1,6 @@
 import type { CallFacts, ThreadFacts } from '../analysis/facts';
 import { lastBurial, restatementOf, sankAtCall, type Burial } from '../analysis/positions';
-import { formatTokens, preview } from '../model/display';
+import { aboutTokens, formatTokens, quote } from '../model/display';
 import type { PositionSettings } from '../model/settings';
 import type { Rule, RuleFinding } from './rule';
 
@@ -41,14 +41,14 @@ function describe(
 ): RuleFinding {
   const { block } = instruction.mentions[0]?.carried ?? mention.carried;
   const isTask = instruction.kind === 'task';
-  const distance = `${formatTokens(tokensFromEnd, 'estimated')} tokens from the end`;
+  const distance = `${aboutTokens(tokensFromEnd)} from the end`;
   const sankAt = sankAtCall(instruction, thread, call.index, settings);
   const isInLastWindow = call.index === thread.calls.length - 1;
   return {
     severity: isTask || block.layer === 'memory' ? 'info' : 'warning',
-    title: `${isTask ? 'Task' : 'Rule'} in the middle: “${preview(instruction.quote, 60)}”`,
+    title: `${isTask ? 'Task' : 'Rule'} in the middle: ${quote(instruction.quote, 60)}`,
     message:
-      `“${preview(instruction.quote, 160)}” ${isInLastWindow ? 'is' : 'was'} ${distance} of a ` +
+      `${quote(instruction.quote, 160)} ${isInLastWindow ? 'is' : 'was'} ${distance} of a ` +
       `${formatTokens(call.inputTokens, call.basis)} window at call ${call.index + 1}, and nothing later repeats it. ` +
       `It sank at call ${sankAt + 1}.`,
     remedy:

@@ -10,10 +10,10 @@ import {
   type CacheBreak,
   type CacheLoss,
 } from '../model/cache';
-import type { Place } from '../model/block';
+import type { Place, ReadTexts } from '../model/block';
 import { formatTokens } from '../model/display';
 import { callName } from './evidence';
-import type { ReadTexts, Rule, RuleFinding } from './rule';
+import type { Rule, RuleFinding } from './rule';
 
 /** The run asked for these, so no saving is claimed. */
 const INTENDED: BreakCause[] = ['compaction', 'rewind'];

@@ -1,9 +1,8 @@
-import { sum } from '../analysis/apportion';
-import { sumUsd } from '../analysis/bill';
 import { missCostUsd } from '../analysis/cache/economy';
 import { LEAST_READ_SHARE, sharingOf, type Unshared } from '../analysis/cache/openings';
 import { blockAt } from '../analysis/window';
-import { formatTokens, plural } from '../model/display';
+import { aboutTokens, plural } from '../model/display';
+import { sum, sumUsd } from '../model/sums';
 import type { Rule } from './rule';
 
 /** Conversations that begin alike, with no marker until after the part in which they differ. */
@@ -25,8 +24,8 @@ export const cacheLateMarker: Rule = {
     return [
       {
         severity: late.length > 1 ? 'warning' : 'info',
-        title: `No marker ends the shared prefix: ${formatTokens(tokens, 'estimated')} tokens paid again`,
-        message: `${plural(late.length, 'conversation')} began with the same ${formatTokens(first.shared.tokens, 'estimated')} tokens as an earlier one, and did not read them. The cache stores a prefix only at a marker, and the next marker comes after ${varying ? `“${varying.label}”` : 'text'}, which differs between them.`,
+        title: `No marker ends the shared prefix: ${aboutTokens(tokens)} paid again`,
+        message: `${plural(late.length, 'conversation')} began with the same ${aboutTokens(first.shared.tokens)} as an earlier one, and did not read them. The cache stores a prefix only at a marker, and the next marker comes after ${varying ? `“${varying.label}”` : 'text'}, which differs between them.`,
         remedy:
           'Put a cache marker on the last block that all the conversations share, usually the system prompt.',
         file,

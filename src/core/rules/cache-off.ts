@@ -1,10 +1,11 @@
-import { sumUsd } from '../analysis/bill';
 import { inOrderSent } from '../analysis/cache/clock';
 import { PrefixCache } from '../analysis/cache/prefix-cache';
 import { Layouts } from '../analysis/cache/requests';
 import { reportedTokens } from '../analysis/cache/stored';
 import type { CallFacts } from '../analysis/facts';
 import { formatTokens, plural } from '../model/display';
+import { remember } from '../model/remember';
+import { sumUsd } from '../model/sums';
 import { cacheRulesOf } from '../providers/cache-rules';
 import { inputCostUsd } from '../providers/catalogue';
 import type { Rule } from './rule';
@@ -25,9 +26,7 @@ export const cacheOff: Rule = {
     const cache = new PrefixCache();
     const layouts = new Map<number, Layouts>();
     const replayed = inOrderSent(unmarked).map(({ facts, thread, timeMs }) => {
-      const own = layouts.get(thread) ?? new Layouts();
-      layouts.set(thread, own);
-      const { front, end } = own.of(facts);
+      const { front, end } = remember(layouts, thread, () => new Layouts()).of(facts);
       // A conversation of one call has nothing to gain from storing its question.
       const prefixes = unmarked[thread]?.length === 1 ? [front] : [front, end];
       const breakpoints = prefixes.map((prefix) => ({ prefix, ttl: null }));

@@ -1,8 +1,7 @@
-import { sum } from '../analysis/apportion';
-import { sumUsd } from '../analysis/bill';
 import { missCostUsd } from '../analysis/cache/economy';
 import { LEAST_READ_SHARE, sharingOf, type Unshared } from '../analysis/cache/openings';
-import { formatTokens, plural } from '../model/display';
+import { aboutTokens, plural } from '../model/display';
+import { sum, sumUsd } from '../model/sums';
 import type { Rule } from './rule';
 
 /** A response to a large, uncached prompt can take this long to begin. */
@@ -30,8 +29,8 @@ export const cacheParallelWrites: Rule = {
     return [
       {
         severity: 'warning',
-        title: `Parallel calls wrote one prefix again: ${formatTokens(tokens, 'estimated')} tokens`,
-        message: `${plural(repeats.length, 'conversation')} started within seconds of another with the same first ${formatTokens(first.markedTokens, 'estimated')} tokens, and wrote them again. An entry can be read only once the response that writes it has begun.`,
+        title: `Parallel calls wrote one prefix again: ${aboutTokens(tokens)}`,
+        message: `${plural(repeats.length, 'conversation')} started within seconds of another with the same first ${aboutTokens(first.markedTokens)}, and wrote them again. An entry can be read only once the response that writes it has begun.`,
         remedy: 'Send one request first, and the others when its response begins.',
         file: facts.call.source.file,
         line: facts.call.source.line,

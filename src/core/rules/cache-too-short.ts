@@ -1,7 +1,7 @@
 import { Layouts } from '../analysis/cache/requests';
 import { reportedTokens } from '../analysis/cache/stored';
 import type { CallFacts, ThreadFacts } from '../analysis/facts';
-import { formatTokens, plural } from '../model/display';
+import { aboutTokens, plural } from '../model/display';
 import { cacheRulesOf } from '../providers/cache-rules';
 import type { Rule } from './rule';
 
@@ -46,7 +46,7 @@ export const cacheTooShort: Rule = {
         // Where the whole window is under the minimum, no marker would help and little is at stake.
         severity: isSure && facts.inputTokens >= leastTokens ? 'warning' : 'info',
         title: `The marked prefix ${isSure ? 'is' : 'may be'} too short to cache`,
-        message: `The last cache marker ends a prefix of ${formatTokens(tokens, 'estimated')} tokens, and ${call.model} caches nothing under ${leastTokens}.${others}`,
+        message: `The last cache marker ends a prefix of ${aboutTokens(tokens)}, and ${call.model} caches nothing under ${leastTokens}.${others}`,
         remedy:
           'Move the marker after more of the text that stays the same. A prompt this short may not be worth caching.',
         file,

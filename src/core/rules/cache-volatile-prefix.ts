@@ -1,5 +1,3 @@
-import { sum } from '../analysis/apportion';
-import { sumUsd } from '../analysis/bill';
 import { frontDifference, type Difference } from '../analysis/cache/difference';
 import { missCostUsd } from '../analysis/cache/economy';
 import { isInTime, sharingOf, type Opening } from '../analysis/cache/openings';
@@ -7,9 +5,11 @@ import { storedTokens } from '../analysis/cache/stored';
 import { describeTextChange, textChangeOf } from '../analysis/cache/text-change';
 import type { Analysis } from '../analysis/facts';
 import { groupBy } from '../analysis/group';
+import type { ReadTexts } from '../model/block';
 import { CHANGE_NAMES, remedyOf } from '../model/cache';
-import { formatTokens, plural } from '../model/display';
-import type { ReadTexts, Rule, RuleFinding } from './rule';
+import { aboutTokens, plural } from '../model/display';
+import { sum, sumUsd } from '../model/sums';
+import type { Rule, RuleFinding } from './rule';
 
 const MOST_COMPARED = 3;
 /** A timestamp or an id keeps about its length. */
@@ -55,7 +55,7 @@ async function seenAcross(analysis: Analysis, textsOf: ReadTexts): Promise<RuleF
     const where = difference.level === 'tools' ? `the tool “${difference.after.label}”` : 'the system prompt';
     findings.push({
       severity: 'warning',
-      title: `${CHANGE_NAMES[change.kind]} in the prefix: ${formatTokens(tokens, 'estimated')} tokens paid again`,
+      title: `${CHANGE_NAMES[change.kind]} in the prefix: ${aboutTokens(tokens)} paid again`,
       message: `${plural(group.length, 'conversation')} could not read what an earlier one had cached, because ${where} differs. ${describeTextChange(change)}`,
       remedy: remedyOf({ cause: 'system-changed' }, change.kind),
       file: difference.after.source.file,

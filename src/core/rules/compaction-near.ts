@@ -1,8 +1,8 @@
 import { followsCompaction } from '../analysis/compaction-loss';
 import { compactsAtTokens } from '../analysis/compactions';
 import type { ThreadFacts } from '../analysis/facts';
-import { formatTokens, plural } from '../model/display';
-import { aboutTokens, fillAt, pointAtCall } from './evidence';
+import { aboutTokens, formatTokens, plural } from '../model/display';
+import { fillAt, pointAtCall } from './evidence';
 import type { Rule, RuleFinding } from './rule';
 
 const RECENT_CALLS = 20;

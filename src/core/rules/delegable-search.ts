@@ -1,9 +1,9 @@
-import { sum } from '../analysis/apportion';
 import type { ThreadFacts } from '../analysis/facts';
 import { findSearches, REPORT_TOKENS, type Search } from '../analysis/searches';
 import type { Waste } from '../analysis/waste';
-import { plural } from '../model/display';
-import { aboutTokens, lacksResults } from './evidence';
+import { aboutTokens, plural } from '../model/display';
+import { sum, tokensIn } from '../model/sums';
+import { lacksResults } from './evidence';
 import type { Rule, RuleContext } from './rule';
 import { worthwhile } from './savings';
 
@@ -38,7 +38,7 @@ function wastesOf(
   { pricer, claimed }: RuleContext,
 ): (Waste & { search: Search })[] {
   const results = search.spare.map(({ result }) => result).filter((result) => !claimed.has(result));
-  const savedShare = Math.max(0, 1 - REPORT_TOKENS / sum(results.map(({ tokens }) => tokens)));
+  const savedShare = Math.max(0, 1 - REPORT_TOKENS / tokensIn(results));
   return results
     .map((result) => ({
       ...pricer.price(thread, result, result.tokens * savedShare, search.lastCall + 1),

@@ -1,7 +1,8 @@
 import { firstCallOf, hasFailed, type Action, type Activity } from '../analysis/actions';
 import type { Carried } from '../analysis/facts';
 import { sentencesOf } from '../analysis/statements';
-import { callName, lacksResults, pointAt, quote } from './evidence';
+import { quote } from '../model/display';
+import { callName, lacksResults, pointAt } from './evidence';
 import type { Rule, RuleFinding } from './rule';
 
 const MOST_FINDINGS = 2;

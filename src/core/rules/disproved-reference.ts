@@ -1,8 +1,8 @@
 import { finalCallOf, firstCallOf, type Action, type Activity } from '../analysis/actions';
 import type { Carried } from '../analysis/facts';
-import { fileNameOf } from '../analysis/file-reads';
-import { plural } from '../model/display';
-import { callName, lacksResults, pointAt, quote } from './evidence';
+import { plural, quote } from '../model/display';
+import { fileNameOf } from '../model/file-name';
+import { callName, lacksResults, pointAt } from './evidence';
 import type { Rule, RuleFinding } from './rule';
 
 interface Disproof {

@@ -1,8 +1,14 @@
 import type { Activity } from '../analysis/actions';
-import { compactionLossAt, followsCompaction, type CompactionLoss } from '../analysis/compaction-loss';
+import {
+  compactionLossAt,
+  followsCompaction,
+  hasReadableSummary,
+  type CompactionLoss,
+} from '../analysis/compaction-loss';
 import type { Instruction, ThreadFacts } from '../analysis/facts';
 import { restatementOf } from '../analysis/positions';
-import { callName, pointAt, quote } from './evidence';
+import { quote } from '../model/display';
+import { callName, pointAt } from './evidence';
 import type { Rule, RuleFinding } from './rule';
 
 const MOST_FINDINGS = 3;
@@ -13,13 +19,8 @@ export const droppedConstraint: Rule = {
   id: 'dropped-constraint',
   name: 'A constraint that a compaction dropped',
   lacks({ threads }) {
-    const summaries = threads.flatMap(({ calls }) =>
-      calls.filter(followsCompaction).map(({ entered }) => entered),
-    );
-    const isReadable = summaries
-      .flat()
-      .some(({ block }) => block.layer === 'summary' && block.text && !block.isSizeUnknown);
-    return summaries.length === 0 || isReadable
+    const compacted = threads.flatMap(({ calls }) => calls.filter(followsCompaction));
+    return compacted.length === 0 || compacted.some(hasReadableSummary)
       ? undefined
       : 'The trace does not hold the text of its summaries.';
   },

@@ -1,8 +1,8 @@
-import { sum } from '../analysis/apportion';
 import type { CallFacts, Carried, ThreadFacts } from '../analysis/facts';
 import { slotAtCall } from '../analysis/window';
-import { plural } from '../model/display';
-import { aboutTokens, callName, pointAt, quote } from './evidence';
+import { aboutTokens, plural, quote } from '../model/display';
+import { tokensIn } from '../model/sums';
+import { callName, pointAt } from './evidence';
 import type { Rule, RuleFinding } from './rule';
 
 const MOST_FINDINGS = 3;
@@ -23,7 +23,7 @@ function checkThread(thread: ThreadFacts): RuleFinding[] {
     return dropped.length > 0 ? { call, dropped } : [];
   });
   const dropped = drops.flatMap((drop) => drop.dropped);
-  const tokens = sum(dropped.map((item) => item.tokens));
+  const tokens = tokensIn(dropped);
   const [first] = drops;
   const example = dropped.find(({ block }) => block.kind === 'prompt') ?? dropped[0];
   if (!first || !example || tokens < LEAST_TOKENS) return [];

@@ -1,8 +1,9 @@
 import { finalCallOf, firstCallOf, outputKeyOf, type Activity } from '../analysis/actions';
 import type { Carried } from '../analysis/facts';
 import type { Waste } from '../analysis/waste';
+import { aboutTokens, quote } from '../model/display';
 import type { Layer } from '../model/layers';
-import { aboutTokens, callName, quote } from './evidence';
+import { callName } from './evidence';
 import type { Rule, RuleContext } from './rule';
 import { worthwhile } from './savings';
 

@@ -1,7 +1,7 @@
 import { hasFailed, type Action, type Activity } from '../analysis/actions';
 import { followsCompaction } from '../analysis/compaction-loss';
-import { formatShare } from '../model/display';
-import { callName, lacksResults, pointAt, quote } from './evidence';
+import { formatShare, quote } from '../model/display';
+import { callName, lacksResults, pointAt } from './evidence';
 import type { Rule, RuleFinding } from './rule';
 
 const CALLS_AFTER = 10;

@@ -1,6 +1,7 @@
 import { firstCallOf } from '../analysis/actions';
 import type { Analysis, CallFacts, Carried, ThreadFacts } from '../analysis/facts';
-import { formatShare, formatTokens, preview } from '../model/display';
+import { formatShare, formatTokens, quote } from '../model/display';
+import { remember } from '../model/remember';
 import type { RuleFinding } from './rule';
 
 // How findings point at their blocks, and name them.
@@ -25,15 +26,6 @@ export function pointAtCall(
   return { file: call.source.file, line: call.source.line, at: { thread: thread.index, call: index } };
 }
 
-export function quote(text: string, maxChars = 70): string {
-  return `“${preview(text, maxChars)}”`;
-}
-
-/** The size of a block is a share of billed growth, and so an estimate. */
-export function aboutTokens(tokens: number): string {
-  return `${formatTokens(tokens, 'estimated')} tokens`;
-}
-
 export function callName({ thread }: ThreadFacts, callIndex: number): string {
   return `call ${callIndex + 1}${thread.parentId === null ? '' : ` of ${quote(thread.title, 30)}`}`;
 }
@@ -55,16 +47,12 @@ export function lacksResults({ trace }: Analysis): string | undefined {
     : 'The trace holds no tool results.';
 }
 
-export function lacksDefinitions(analysis: Analysis): string | undefined {
-  return definitionsIn(analysis) ? undefined : 'The trace does not record tool definitions.';
-}
-
 /** Three rules ask, and the answer "no" takes a pass over all blocks. */
 const hasDefinitions = new WeakMap<Analysis, boolean>();
 
-function definitionsIn(analysis: Analysis): boolean {
-  const isFound =
-    hasDefinitions.get(analysis) ?? analysis.trace.blocks.some(({ kind }) => kind === 'toolDefinition');
-  hasDefinitions.set(analysis, isFound);
-  return isFound;
+export function lacksDefinitions(analysis: Analysis): string | undefined {
+  const isFound = remember(hasDefinitions, analysis, () =>
+    analysis.trace.blocks.some(({ kind }) => kind === 'toolDefinition'),
+  );
+  return isFound ? undefined : 'The trace does not record tool definitions.';
 }

@@ -2,9 +2,12 @@ import { finalCallOf, firstCallOf, type Activity } from '../analysis/actions';
 import { findContradictions } from '../analysis/contradictions';
 import type { Carried } from '../analysis/facts';
 import { sentencesOf } from '../analysis/statements';
+import { tailOf } from '../analysis/window';
+import type { ReadTexts } from '../model/block';
+import { quote } from '../model/display';
 import { LAYER_WORDS } from '../model/layers';
-import { callName, pointAt, quote } from './evidence';
-import type { ReadTexts, Rule, RuleFinding } from './rule';
+import { callName, pointAt } from './evidence';
+import type { Rule, RuleFinding } from './rule';
 
 const MOST_FINDINGS = 3;
 const MOST_THREADS = 4;
@@ -24,11 +27,9 @@ export const instructionClash: Rule = {
 };
 
 async function checkThread({ thread, own }: Activity, textsOf: ReadTexts): Promise<RuleFinding[]> {
-  const preamble: Carried[] = [];
-  for (let slot = thread.calls.at(-1)?.preamble; slot; slot = slot.previous) preamble.push(slot.carried);
-  const system = preamble
+  const system = tailOf(thread.calls.at(-1)?.preamble ?? null)
+    .map(({ carried }) => carried)
     .filter(({ block }) => block.layer === 'system')
-    .reverse()
     .slice(0, MOST_SYSTEM_BLOCKS);
   const said: Carried[] = [];
   for (let index = own.length - 1, bytes = 0; index >= 0 && bytes < MOST_BYTES; index--) {

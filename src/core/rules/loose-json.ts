@@ -1,7 +1,7 @@
-import { formatShare } from '../model/display';
+import { aboutTokens, formatShare, quote } from '../model/display';
 import { outputOf } from '../model/tool-output';
 import { traitsOf } from '../providers/models';
-import { aboutTokens, lacksResults, quote } from './evidence';
+import { lacksResults } from './evidence';
 import type { Rule } from './rule';
 import { unclaimed, withTexts, worthwhile } from './savings';
 

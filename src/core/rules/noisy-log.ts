@@ -1,7 +1,7 @@
-import { sum } from '../analysis/apportion';
 import { filterLog } from '../analysis/log-filter';
-import { plural } from '../model/display';
-import { aboutTokens, lacksResults, quote } from './evidence';
+import { aboutTokens, plural, quote } from '../model/display';
+import { sum } from '../model/sums';
+import { lacksResults } from './evidence';
 import type { Rule } from './rule';
 import { unclaimed, withTexts, worthwhile } from './savings';
 

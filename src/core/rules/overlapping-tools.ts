@@ -1,5 +1,5 @@
 import { finalCallOf } from '../analysis/actions';
-import { findToolOverlaps, type ToolOverlap } from '../analysis/tool-overlap';
+import { findToolOverlaps, OVERLAP_WORDS } from '../analysis/tool-overlap';
 import { definitionsOf } from '../analysis/tool-use';
 import { plural } from '../model/display';
 import { lacksDefinitions, pointAt, someOf } from './evidence';
@@ -8,12 +8,6 @@ import type { Rule } from './rule';
 const MOST_TOOLS = 500;
 /** Every shape's definition is kept as JSON, with the tool's description ahead of those of its parameters. */
 const DESCRIPTION = /^ {2,4}"description": (".*"),?$/m;
-
-const REASONS: Record<ToolOverlap<unknown>['reason'], string> = {
-  'same-name': 'has the same name as',
-  'same-description': 'has the same description as',
-  deprecated: 'is deprecated in favour of',
-};
 
 export const overlappingTools: Rule = {
   id: 'overlapping-tools',
@@ -36,7 +30,9 @@ export const overlappingTools: Rule = {
     );
     const [first, ...others] = overlaps.flatMap(({ tool, other }) => [tool.carried, other.carried]);
     if (!first) return [];
-    const pairs = overlaps.map(({ tool, other, reason }) => `${tool.name} ${REASONS[reason]} ${other.name}`);
+    const pairs = overlaps.map(
+      ({ tool, other, reason }) => `${tool.name} ${OVERLAP_WORDS[reason]} ${other.name}`,
+    );
     return [
       {
         severity: 'info',

@@ -1,6 +1,6 @@
 import { groupBy } from '../analysis/group';
-import { formatUsd, plural } from '../model/display';
-import { aboutTokens, callName, lacksResults, quote } from './evidence';
+import { aboutTokens, formatUsd, plural, quote } from '../model/display';
+import { callName, lacksResults } from './evidence';
 import type { Rule } from './rule';
 import { unclaimed, worthwhile } from './savings';
 

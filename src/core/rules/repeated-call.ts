@@ -1,9 +1,9 @@
 import { hasFailed } from '../analysis/actions';
-import { sum } from '../analysis/apportion';
-import { sumUsd } from '../analysis/bill';
 import type { ThreadFacts } from '../analysis/facts';
 import { findLoops, type Loop } from '../analysis/loops';
-import { callName, fillAt, lacksResults, pointAt, quote, someOf } from './evidence';
+import { quote } from '../model/display';
+import { sumUsd, tokensIn } from '../model/sums';
+import { callName, fillAt, lacksResults, pointAt, someOf } from './evidence';
 import type { Rule, RuleContext, RuleFinding } from './rule';
 
 const MOST_FINDINGS = 3;
@@ -46,7 +46,7 @@ function describe(
     remedy: 'Stop the loop: sum up what was tried and why it failed, and go on from that summary alone.',
     remedyKind: 'compress',
     ...pointAt(thread, [last.result, first.result, ...claims.filter((item) => item !== last.result)]),
-    tokens: sum(wastes.map(({ tokens }) => tokens)),
+    tokens: tokensIn(wastes),
     costUsd: sumUsd(wastes.map(({ costUsd }) => costUsd)),
     claims,
   };

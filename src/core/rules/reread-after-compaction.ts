@@ -1,9 +1,10 @@
 import { finalCallOf, type Activity } from '../analysis/actions';
 import { followsCompaction } from '../analysis/compaction-loss';
-import { fileNameOf, fileReadsOf, overlaps, type FileRead } from '../analysis/file-reads';
+import { fileReadsOf, overlaps, type FileRead } from '../analysis/file-reads';
 import type { Waste } from '../analysis/waste';
-import { plural } from '../model/display';
-import { aboutTokens, callName, lacksResults, someOf } from './evidence';
+import { aboutTokens, plural } from '../model/display';
+import { fileNameOf } from '../model/file-name';
+import { callName, lacksResults, someOf } from './evidence';
 import type { Rule, RuleContext } from './rule';
 import { worthwhile } from './savings';
 

@@ -1,7 +1,7 @@
 import type { Activity } from '../analysis/actions';
 import type { Analysis, Carried } from '../analysis/facts';
 import type { WastePricer } from '../analysis/waste';
-import type { Block } from '../model/block';
+import type { ReadTexts } from '../model/block';
 import type { Finding } from '../model/finding';
 import type { TextMeasure } from '../model/tokens';
 
@@ -9,9 +9,6 @@ export interface RuleFinding extends Omit<Finding, 'rule'> {
   /** The blocks whose saving it counts. Later rules pass over them. */
   claims?: Carried[];
 }
-
-/** Reads whole texts back from the trace. It is slow, so a rule asks for a bounded few. */
-export type ReadTexts = (blocks: Block[]) => Promise<Map<Block, string>>;
 
 /** What the rules of one analysis share. */
 export interface RuleContext {

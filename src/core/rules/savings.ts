@@ -1,7 +1,6 @@
-import { sum } from '../analysis/apportion';
-import { sumUsd } from '../analysis/bill';
 import type { Analysis, Carried, ThreadFacts } from '../analysis/facts';
 import type { Waste } from '../analysis/waste';
+import { sum, sumUsd, tokensIn } from '../model/sums';
 import { pointAt } from './evidence';
 import type { RuleContext, RuleFinding } from './rule';
 
@@ -34,7 +33,7 @@ export function worthwhile<Item extends Waste>(
   return Array.from(groups, (items) => ({
     items,
     share: sum(items.map(shareOf)),
-    tokens: Math.round(sum(items.map(({ tokens }) => tokens))),
+    tokens: Math.round(tokensIn(items)),
     costUsd: sumUsd(items.map(({ costUsd }) => costUsd)),
   }))
     .filter(

@@ -1,8 +1,9 @@
 import { finalCallOf, outputKeyOf, type Activity } from '../analysis/actions';
-import { covers, fileNameOf, fileReadsOf, filesWrittenBy, type FileRead } from '../analysis/file-reads';
+import { covers, fileReadsOf, filesWrittenBy, type FileRead } from '../analysis/file-reads';
 import type { Waste } from '../analysis/waste';
-import { plural } from '../model/display';
-import { aboutTokens, callName, lacksResults, quote } from './evidence';
+import { aboutTokens, plural, quote } from '../model/display';
+import { fileNameOf } from '../model/file-name';
+import { callName, lacksResults } from './evidence';
 import type { Rule, RuleContext } from './rule';
 import { worthwhile } from './savings';
 

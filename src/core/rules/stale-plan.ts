@@ -1,9 +1,9 @@
 import { firstCallOf, type Activity } from '../analysis/actions';
 import { offsetIn, slotAtCall } from '../analysis/window';
 import type { Block } from '../model/block';
-import { plural } from '../model/display';
+import { aboutTokens, plural, quote } from '../model/display';
 import type { PositionSettings } from '../model/settings';
-import { aboutTokens, pointAt, quote } from './evidence';
+import { pointAt } from './evidence';
 import type { Rule, RuleFinding } from './rule';
 
 const LEAST_CALLS_SINCE = 15;

@@ -1,6 +1,7 @@
 import { followsCompaction } from '../analysis/compaction-loss';
 import type { Carried, ThreadFacts } from '../analysis/facts';
-import { aboutTokens, callName, pointAt } from './evidence';
+import { aboutTokens } from '../model/display';
+import { callName, pointAt } from './evidence';
 import type { Rule, RuleFinding } from './rule';
 
 const WARNING_GENERATION = 3;

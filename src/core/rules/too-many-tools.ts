@@ -1,9 +1,10 @@
-import { sum } from '../analysis/apportion';
 import type { CallFacts, Carried, ThreadFacts } from '../analysis/facts';
 import { TOO_MANY_TOOLS } from '../analysis/tool-overlap';
 import { toolsCalledIn } from '../analysis/tool-use';
 import { windowOf } from '../analysis/window';
-import { aboutTokens, callName, lacksDefinitions, pointAt } from './evidence';
+import { aboutTokens } from '../model/display';
+import { tokensIn } from '../model/sums';
+import { callName, lacksDefinitions, pointAt } from './evidence';
 import type { Rule } from './rule';
 
 const isDefinition = ({ block }: Carried): boolean => block.kind === 'toolDefinition';
@@ -23,7 +24,7 @@ export const tooManyTools: Rule = {
       {
         severity: 'warning',
         title: `${count} tools to choose from`,
-        message: `At ${callName(thread, call.index)} the window held ${count} tool definitions, ${aboutTokens(sum(tools.map(({ tokens }) => tokens)))}. The run called ${usedCount} of them.`,
+        message: `At ${callName(thread, call.index)} the window held ${count} tool definitions, ${aboutTokens(tokensIn(tools))}. The run called ${usedCount} of them.`,
         remedy:
           'Load tools by task, or defer the rare ones. The limit is a heuristic: Anthropic says that the choice of tool worsens beyond 30 to 50.',
         remedyKind: 'select',

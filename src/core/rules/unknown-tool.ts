@@ -1,7 +1,7 @@
 import type { Action } from '../analysis/actions';
 import { groupBy } from '../analysis/group';
-import { plural } from '../model/display';
-import { callName, lacksResults, pointAt, quote } from './evidence';
+import { plural, quote } from '../model/display';
+import { callName, lacksResults, pointAt } from './evidence';
 import type { Rule } from './rule';
 
 const MOST_FINDINGS = 3;

@@ -1,10 +1,9 @@
 import { firstCallOf, type Activity } from '../analysis/actions';
-import { sum } from '../analysis/apportion';
 import type { Analysis, Carried, ThreadFacts } from '../analysis/facts';
-import { fileNameOf } from '../analysis/file-reads';
 import type { Block } from '../model/block';
-import { formatShare } from '../model/display';
-import { aboutTokens, quote } from './evidence';
+import { aboutTokens, formatShare, quote } from '../model/display';
+import { fileNameOf } from '../model/file-name';
+import { sum, tokensIn } from '../model/sums';
 import type { Rule, RuleContext, RuleFinding } from './rule';
 import { withTexts, worthwhile } from './savings';
 
@@ -49,8 +48,7 @@ async function checkThread(
   const said = thread.calls.flatMap(({ call, index }) => call.reply.map((block) => ({ block, index })));
   if (retrieved.length < LEAST_ITEMS || sum(said.map(({ block }) => block.bytes)) > MOST_SAID_BYTES)
     return [];
-  const tokensOf = (items: Carried[]): number => sum(items.map(({ tokens }) => tokens));
-  const usedShare = (unused: Carried[]): number => 1 - tokensOf(unused) / tokensOf(retrieved);
+  const usedShare = (unused: Carried[]): number => 1 - tokensIn(unused) / tokensIn(retrieved);
   const lastTouches = new Map(said.map(({ block, index }) => [block.path, index]));
   const doubtful = retrieved.filter((item) => {
     const { path, kind } = item.block;
@@ -67,8 +65,8 @@ async function checkThread(
     ...finding,
     title: `≈${formatShare(usedShare(unused))} of the retrieved material was referred to`,
     message:
-      `No later reply or call names or quotes ${unused.length} of the ${retrieved.length} retrieved items, ${aboutTokens(tokensOf(unused))} ` +
-      `of ${aboutTokens(tokensOf(retrieved))}. The costliest is ${quote(largest.carried.block.label)}.`,
+      `No later reply or call names or quotes ${unused.length} of the ${retrieved.length} retrieved items, ${aboutTokens(tokensIn(unused))} ` +
+      `of ${aboutTokens(tokensIn(retrieved))}. The costliest is ${quote(largest.carried.block.label)}.`,
     remedy:
       'Retrieve fewer items, or list titles first and fetch on demand. A model can also use a text without a trace of its words.',
     remedyKind: 'select',

@@ -1,9 +1,9 @@
-import { sum } from '../analysis/apportion';
 import { groupBy } from '../analysis/group';
-import { definitionsOf, serverOf, toolsCalledIn } from '../analysis/tool-use';
+import { definitionsOf, serverOf, toolsCalledIn, withoutServer } from '../analysis/tool-use';
 import type { Waste } from '../analysis/waste';
-import { plural } from '../model/display';
-import { aboutTokens, lacksDefinitions, someOf } from './evidence';
+import { aboutTokens, plural } from '../model/display';
+import { sum } from '../model/sums';
+import { lacksDefinitions, someOf } from './evidence';
 import type { Rule, RuleFinding } from './rule';
 import { worthwhile, type Saving } from './savings';
 
@@ -37,7 +37,7 @@ function describe({ items, finding }: Saving<Waste>, calledServers: Set<string |
   // Threads, and edits of a definition, carry the same tool several times.
   const byName = [...groupBy(items, nameOf)];
   const tokens = sum(byName.map(([, [largest]]) => largest.tokens));
-  const names = byName.map(([name]) => name.replace(/^mcp__.+?__/, ''));
+  const names = byName.map(([name]) => withoutServer(name));
   const isIdleServer = server !== undefined && !calledServers.has(server);
   const tools = `${plural(names.length, 'tool')}${server ? ` of the server ${server}` : ''}`;
   return {

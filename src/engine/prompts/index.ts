@@ -12,7 +12,8 @@ import { subjectOf } from '../../core/prompts/subject';
 import { startFolderOf, surveyOf, type Survey } from '../../core/prompts/survey';
 import type { Workspace } from '../../core/prompts/workspace';
 import { profilePrompt, type PromptProfile } from '../../core/report/prompt-profile';
-import { PROMPT_RULES, runPromptRules } from '../../core/rules/prompts';
+import { PROMPT_RULES } from '../../core/rules/prompts';
+import { runPromptRules } from '../../core/rules/prompts/run';
 import { diskWith, openWorkspace, realPathOf, type OpenOptions } from './disk';
 
 // Prompt files for the CLI. Import this module dynamically: it brings the parsers with it.

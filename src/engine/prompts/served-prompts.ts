@@ -12,7 +12,7 @@ import type { Measurement } from '../../core/prompts/workspace';
 import { buildPromptFileView } from '../../core/report/prompt-file';
 import { profilePrompt, type PromptProfile } from '../../core/report/prompt-profile';
 import { buildTraceView } from '../../core/report/trace-view';
-import { runPromptRules } from '../../core/rules/prompts';
+import { runPromptRules } from '../../core/rules/prompts/run';
 import type { OpenedTrace } from '../../protocol/engine';
 import type { CheckRequest, CheckResult } from '../../protocol/prompts';
 import { openWorkspace, realPathOf } from './disk';

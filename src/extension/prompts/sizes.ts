@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { formatShare, formatTokens, plural } from '../../core/model/display';
+import { aboutTokens, formatShare, formatTokens, plural } from '../../core/model/display';
 import { costWords } from '../../core/model/prompt-display';
 import type { PromptFileView, ServerView, SizedRange } from '../../core/model/prompts';
 import { SECTION } from '../settings';
@@ -53,7 +53,7 @@ function sizeLens(size: SizedRange, { basis, model, rates }: PromptFileView): vs
 function serverLens(server: ServerView): vscode.CodeLens {
   const { measured } = server;
   const title = measured
-    ? `${plural(measured.tools.length, 'tool')} · ${formatTokens(measured.fullTokens, 'estimated')} tokens in full, ${formatTokens(measured.deferredTokens, 'estimated')} deferred · ${measured.note}`
+    ? `${plural(measured.tools.length, 'tool')} · ${aboutTokens(measured.fullTokens)} in full, ${formatTokens(measured.deferredTokens, 'estimated')} deferred · ${measured.note}`
     : 'Measure its tools…';
   const tooltip = measured ? 'Measure again' : 'Shows what would run, and asks you first';
   return new vscode.CodeLens(rangeOf(server), {

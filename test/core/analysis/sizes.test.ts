@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { sum } from '../../../src/core/analysis/apportion';
 import { layerCostsOf } from '../../../src/core/analysis/carry-cost';
 import { windowOf } from '../../../src/core/analysis/window';
+import { sum } from '../../../src/core/model/sums';
 import { inputCostUsd } from '../../../src/core/providers/catalogue';
 import { arbitraryRecords } from '../../support/arbitrary-session';
 import { ClaudeSession, filler } from '../../support/claude-session';

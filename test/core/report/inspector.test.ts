@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { sum } from '../../../src/core/analysis/apportion';
+import { sum } from '../../../src/core/model/sums';
 import { answer } from '../../../src/core/report/queries';
 import { arbitraryRecords } from '../../support/arbitrary-session';
 import { ClaudeSession, filler, toolUse } from '../../support/claude-session';
@@ -14,7 +14,9 @@ const mapOf = (profile, mode) => answer(profile, 'map', { thread: 0, mode, first
 /** Calls 0 to 3 use a tool each, call 4 answers, and call 5 follows a compaction. */
 function depotRun(summary = 'Labels in label.ts are done. Never ship crates on Sundays.') {
   return new ClaudeSession()
-    .user("Print the labels for every parcel in the depot. Don't touch the weighing module. Never ship crates on Sundays.")
+    .user(
+      "Print the labels for every parcel in the depot. Don't touch the weighing module. Never ship crates on Sundays.",
+    )
     .tool('Read', { file_path: '/depot/src/label.ts' }, `${filler(100)}\nA Needle (in the hay).`)
     .tool('Edit', { file_path: '/depot/src/route.ts' }, 'Edited.')
     .tool('mcp__scale__weigh', { parcel: 7 }, filler(300, 'crate'))
@@ -27,20 +29,28 @@ function depotRun(summary = 'Labels in label.ts are done. Never ship crates on S
 describe('the window map', () => {
   test("every column's bands fill its call exactly, in each picture", () =>
     fc.assert(
-      fc.asyncProperty(arbitraryRecords, fc.constantFrom('order', 'layers', 'cost'), async (records, mode) => {
-        const profile = await profileOf(records);
-        const { bands } = await mapOf(profile, mode);
-        for (const { index, inputTokens, costUsd } of profile.analysis.threads[0].calls) {
-          const heights = bands.filter(([first, end]) => first <= index && index < end).map((band) => band[3]);
-          expect(sum(heights)).toBeCloseTo(mode === 'cost' ? costUsd : inputTokens, 9);
-        }
-      }),
+      fc.asyncProperty(
+        arbitraryRecords,
+        fc.constantFrom('order', 'layers', 'cost'),
+        async (records, mode) => {
+          const profile = await profileOf(records);
+          const { bands } = await mapOf(profile, mode);
+          for (const { index, inputTokens, costUsd } of profile.analysis.threads[0].calls) {
+            const heights = bands
+              .filter(([first, end]) => first <= index && index < end)
+              .map((band) => band[3]);
+            expect(sum(heights)).toBeCloseTo(mode === 'cost' ? costUsd : inputTokens, 9);
+          }
+        },
+      ),
       { numRuns: 40 },
     ));
 
   test('a block is one band for as long as it is carried, and events are marked', async () => {
     const map = await mapOf(await profileOf(depotRun().records), 'order');
-    expect(map.bands.filter((band) => band[4] === 'retrieved').map((band) => band.slice(0, 2))).toEqual([[1, 5]]);
+    expect(map.bands.filter((band) => band[4] === 'retrieved').map((band) => band.slice(0, 2))).toEqual([
+      [1, 5],
+    ]);
     expect(map.events).toMatchObject([{ kind: 'compaction', call: 5 }]);
     expect(map.columns.filter(({ hasError }) => hasError)).toMatchObject([{ firstCall: 4 }]);
     expect(map.columns.filter(({ hasPrompt }) => hasPrompt)).toMatchObject([{ firstCall: 0 }]);
@@ -62,12 +72,25 @@ describe('the window map', () => {
 describe('blocks', () => {
   test('are ranked, and grouped by server or file', async () => {
     const profile = await profileOf(depotRun().records);
-    expect((await list(profile, 4, { order: 'size' })).rows.map(({ layer }) => layer).slice(0, 3)).toEqual(['unrecorded', 'toolResults', 'retrieved']);
+    expect((await list(profile, 4, { order: 'size' })).rows.map(({ layer }) => layer).slice(0, 3)).toEqual([
+      'unrecorded',
+      'toolResults',
+      'retrieved',
+    ]);
     const servers = await list(profile, 4, { order: 'cost', grouping: 'server', openGroups: ['scale'] });
-    expect(servers.rows.slice(0, 2)).toMatchObject([{ label: 'scale', blockCount: 2 }, { outcome: 'result' }]);
+    expect(servers.rows.slice(0, 2)).toMatchObject([
+      { label: 'scale', blockCount: 2 },
+      { outcome: 'result' },
+    ]);
     const files = await list(profile, 4, { grouping: 'file' });
-    expect(files.rows.map(({ label }) => label)).toEqual(['No file', '/depot/src/label.ts', '/depot/src/route.ts']);
-    expect(sum(files.rows.map(({ tokens }) => tokens))).toBe(profile.analysis.threads[0].calls[4].inputTokens);
+    expect(files.rows.map(({ label }) => label)).toEqual([
+      'No file',
+      '/depot/src/label.ts',
+      '/depot/src/route.ts',
+    ]);
+    expect(sum(files.rows.map(({ tokens }) => tokens))).toBe(
+      profile.analysis.threads[0].calls[4].inputTokens,
+    );
   });
 
   test('a search reads the whole text, as plain words in any case', async () => {
@@ -87,7 +110,12 @@ describe('blocks', () => {
     const huge = `${'hay '.repeat(1_000_000)}needle`;
     const profile = await profileOf(new ClaudeSession().user('Go.').tool('Bash', {}, huge).reply().records);
     const { id } = (await list(profile, 1)).rows.at(-1);
-    const { text } = await answer(profile, 'block', { at: at(1), blockId: id, search: 'needle', charOffset: null });
+    const { text } = await answer(profile, 'block', {
+      at: at(1),
+      blockId: id,
+      search: 'needle',
+      charOffset: null,
+    });
     expect(text).toEqual({ page: 'needle', charOffset: 4_000_000, totalChars: huge.length });
   });
 });
@@ -96,11 +124,20 @@ describe('changes', () => {
   test('are told against any other call, from the earlier to the later', async () => {
     const profile = await profileOf(depotRun().records);
     const changes = await answer(profile, 'changes', { at: at(1), sinceCall: 3 });
-    expect(changes).toMatchObject({ before: { call: 1 }, after: { call: 3 }, entered: { blockCount: 4 }, left: { blockCount: 0 }, compaction: null });
+    expect(changes).toMatchObject({
+      before: { call: 1 },
+      after: { call: 3 },
+      entered: { blockCount: 4 },
+      left: { blockCount: 0 },
+      compaction: null,
+    });
   });
 
   test('across a compaction, name the rules and files that it no longer mentions', async () => {
-    const { compaction } = await answer(await profileOf(depotRun().records), 'changes', { at: at(5), sinceCall: 4 });
+    const { compaction } = await answer(await profileOf(depotRun().records), 'changes', {
+      at: at(5),
+      sinceCall: 4,
+    });
     expect(compaction.constraints).toMatchObject([
       { quote: "Don't touch the weighing module.", isMentioned: false },
       { quote: 'Never ship crates on Sundays.', isMentioned: true },
@@ -116,14 +153,24 @@ test.each([
   [undefined, 'gone'],
   ['', 'unknown'],
 ])('after the summary %j, a rule that it lacks is %s', async (summary, place) => {
-  const { items } = await answer(await profileOf(depotRun(summary).records), 'instructions', { at: at(5), count: 9 });
-  expect(items.find(({ quote }) => quote.startsWith("Don't")).standing).toEqual({ place, leftAtCall: 5, isByCompaction: true });
+  const { items } = await answer(await profileOf(depotRun(summary).records), 'instructions', {
+    at: at(5),
+    count: 9,
+  });
+  expect(items.find(({ quote }) => quote.startsWith("Don't")).standing).toEqual({
+    place,
+    leftAtCall: 5,
+    isByCompaction: true,
+  });
 });
 
 describe('tasks and agents', () => {
   async function delegatingRun() {
     const session = new ClaudeSession().user('First.').reply().user('Second.');
-    session.reply([toolUse('t1', 'Task', { description: 'Count', prompt: 'Count them.' })]).result('t1', filler(10)).reply();
+    session
+      .reply([toolUse('t1', 'Task', { description: 'Count', prompt: 'Count them.' })])
+      .result('t1', filler(10))
+      .reply();
     const agent = new ClaudeSession({ name: 'a', isSidechain: true, agentId: 'x' }).user('Count them.');
     agent.tool('Read', { file_path: '/depot/a' }, filler(200)).reply('Ten.');
     return profileOf(session.records, { sideFiles: { 's1/subagents/agent-x.jsonl': agent.records } });
@@ -131,7 +178,10 @@ describe('tasks and agents', () => {
 
   test("a sub-agent's calls belong to the request that started it", async () => {
     const { items } = await answer(await delegatingRun(), 'tasks', { isRanked: true, count: 9 });
-    expect(items.map(({ request, spend }) => [request, spend.totals.calls])).toEqual([['Second.', 4], ['First.', 1]]);
+    expect(items.map(({ request, spend }) => [request, spend.totals.calls])).toEqual([
+      ['Second.', 4],
+      ['First.', 1],
+    ]);
   });
 
   test('a sub-agent tells what it returned', async () => {
@@ -159,5 +209,7 @@ describe('tasks and agents', () => {
 test('the verdict speaks of tokens where the model has no price', async () => {
   const session = new ClaudeSession({ model: 'house-model', unrecordedTokens: 10 }).user('Go.');
   const profile = await profileOf(session.tool('Bash', {}, filler(200)).reply().records);
-  expect((await answer(profile, 'summary', {})).verdict).toMatch(/input tokens, the largest part \(≈9\d%\) is tool output/);
+  expect((await answer(profile, 'summary', {})).verdict).toMatch(
+    /input tokens, the largest part \(≈9\d%\) is tool output/,
+  );
 });

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { formatShare, formatTokens, formatUsd, outputMarkOf } from '../../../src/core/model/display';
+import { formatCost, formatShare, formatTokens } from '../../../src/core/model/display';
 import { useQuery, useTrace } from '../../host';
 import { SourceLink } from '../../parts/basics';
 import { Budget } from '../../parts/budget';
@@ -11,7 +11,7 @@ export function CallOverview(): JSX.Element | null {
   const showBlock = useShowBlock();
   const call = useQuery('call', { at }).value;
   if (!call) return null;
-  const { inputTokens, windowTokens, basis, costUsd, model } = call;
+  const { inputTokens, windowTokens, basis, model } = call;
   const fill = windowTokens
     ? ` of ${formatTokens(windowTokens)} (${formatShare(inputTokens / windowTokens)})`
     : '';
@@ -22,8 +22,7 @@ export function CallOverview(): JSX.Element | null {
         {fill}
       </h2>
       <p class="muted">
-        tokens {basis} · {formatUsd(costUsd, outputMarkOf(call))} · {model || 'unknown model'} ·{' '}
-        <SourceLink place={call} />
+        tokens {basis} · {formatCost(call)} · {model || 'unknown model'} · <SourceLink place={call} />
       </p>
       <Budget call={call} onBlock={({ id }) => showBlock(id)} />
     </div>

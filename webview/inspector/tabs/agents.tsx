@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { formatTokens, formatUsd, outputMarkOf } from '../../../src/core/model/display';
+import { formatCost, formatTokens } from '../../../src/core/model/display';
 import type { AgentView } from '../../../src/core/model/inspector-views';
 import { Icon } from '../../controls';
 import { useQuery, useSend, useTrace } from '../../host';
@@ -68,7 +68,7 @@ function columnsFor(agents: AgentView[]): Column<AgentView>[] {
     {
       name: 'Cost',
       class: 'figure',
-      cell: ({ spend: { totals } }) => formatUsd(totals.costUsd, outputMarkOf(totals)),
+      cell: ({ spend: { totals } }) => formatCost(totals),
     },
   ];
 }

@@ -6,6 +6,7 @@ import {
   formatFigure,
   type ComparedRow,
 } from '../../../src/core/model/comparison';
+import { fileNameOf } from '../../../src/core/model/file-name';
 import type { RunSummary } from '../../../src/core/model/summary';
 import { messageOf } from '../../../src/protocol/rpc';
 import { Button, Spinner } from '../../controls';
@@ -64,15 +65,14 @@ function Comparison({
   choose: () => void;
 }): JSX.Element {
   const { trace, comparedFile = '' } = useTrace();
-  const nameOf = (file: string): string => file.replace(/^.*[\\/]/, '');
   return (
     <>
       <p class="label">
-        <strong>A</strong> {own.title} <span class="muted">{nameOf(trace.file)}</span>
+        <strong>A</strong> {own.title} <span class="muted">{fileNameOf(trace.file)}</span>
       </p>
       <p class="title-line">
         <span class="label fitting">
-          <strong>B</strong> {other.title} <span class="muted">{nameOf(comparedFile)}</span>
+          <strong>B</strong> {other.title} <span class="muted">{fileNameOf(comparedFile)}</span>
         </span>
         {other.runs && (
           <RunChoice shown={other.runs.shown} count={other.runs.titles.length} action="chooseComparedRun" />

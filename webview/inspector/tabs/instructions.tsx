@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { formatTokens, plural, preview } from '../../../src/core/model/display';
+import { aboutTokens, plural, preview } from '../../../src/core/model/display';
 import type { InstructionView } from '../../../src/core/model/inspector-views';
 import { Icon } from '../../controls';
 import { useHost, useQuery, useTrace } from '../../host';
@@ -111,7 +111,7 @@ function Whereabouts({ standing }: { standing: Standing }): JSX.Element {
       <>it left at {call}.</>
     );
   }
-  const distance = `${formatTokens(standing.tokensFromEnd, 'estimated')} tokens from the end`;
+  const distance = `${aboutTokens(standing.tokensFromEnd)} from the end`;
   if (standing.place !== 'middle') return <>{distance}.</>;
   return (
     <>

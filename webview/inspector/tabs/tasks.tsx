@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import {
+  formatCost,
   formatShare,
   formatTokens,
   formatUsd,
@@ -98,7 +99,7 @@ function taskColumns(tasks: TaskView[], choose: (task: TaskView) => void): Colum
     {
       name: 'Cost',
       class: 'figure',
-      cell: ({ spend: { totals } }) => formatUsd(totals.costUsd, outputMarkOf(totals)),
+      cell: ({ spend: { totals } }) => formatCost(totals),
     },
   ];
 }

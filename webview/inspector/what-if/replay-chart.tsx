@@ -1,6 +1,7 @@
 import type { ChartConfiguration } from 'chart.js';
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
+import { largestOf } from '../../../src/core/model/sums';
 import { ChartCanvas } from '../../charts/chart-canvas';
 import { usePalette, type Palette } from '../../charts/theme';
 
@@ -22,7 +23,7 @@ export function ReplayChart(props: Props): JSX.Element {
   const { title, real, replayed, format } = props;
   const palette = usePalette();
   const config = useMemo(() => configOf(props, palette), [real, replayed, palette]);
-  const peakOf = (values: number[]): string => format(values.reduce((a, b) => Math.max(a, b), 0));
+  const peakOf = (values: number[]): string => format(largestOf(values));
   return (
     <div>
       <h3 class="muted small">{title}</h3>

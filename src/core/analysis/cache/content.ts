@@ -18,13 +18,6 @@ export function isSwitchedOn({ kind, toolName }: Block, { settings }: Call): boo
   return kind === 'toolDefinition' && settings?.[`tools.${toolName}`] !== undefined;
 }
 
-/** The end of a lane, in order: from `last` back for as long as `isWanted` holds. */
-export function tailOf(last: Slot | null, isWanted: (slot: Slot) => boolean = () => true): Slot[] {
-  const slots: Slot[] = [];
-  for (let slot = last; slot && isWanted(slot); slot = slot.previous) slots.push(slot);
-  return slots.reverse();
-}
-
 /** Anthropic's look-back counts a run of tool calls, or of their results, as one position. */
 export function sharesPosition({ carried: { block }, previous }: Slot): boolean {
   const before = previous?.carried.block;

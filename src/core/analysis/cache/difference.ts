@@ -3,8 +3,8 @@ import type { ChangeKind } from '../../model/cache';
 import { cacheRulesOf, settingInForce, type CacheLevel } from '../../providers/cache-rules';
 import { traitsOf } from '../../providers/models';
 import type { SizedCall, Slot } from '../facts';
-import { offsetIn } from '../window';
-import { isSameContent, isSwitchedOn, tailOf } from './content';
+import { offsetIn, tailOf } from '../window';
+import { isSameContent, isSwitchedOn } from './content';
 
 /** The first thing in which a request differs from an earlier one, in the order that the cache matches. */
 export interface Difference {

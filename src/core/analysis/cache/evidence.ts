@@ -1,4 +1,4 @@
-import { formatDuration, formatTokens } from '../../model/display';
+import { aboutTokens, formatDuration, formatTokens } from '../../model/display';
 import { cacheRulesOf } from '../../providers/cache-rules';
 import { traitsOf } from '../../providers/models';
 import type { CallFacts } from '../facts';
@@ -97,7 +97,7 @@ const shrank: Suspect = ({ before, facts, difference }) => {
   const tokens = before.inputTokens - facts.inputTokens;
   if (difference || (!silentLoss && (tokens <= 0 || left.length > 0))) return undefined;
   const opening = silentLoss
-    ? `${formatTokens(silentLoss.tokens, 'estimated')} tokens left the window with no record of it`
+    ? `${aboutTokens(silentLoss.tokens)} left the window with no record of it`
     : `The window shrank by ${formatTokens(tokens)} tokens although the trace only adds to it`;
   if (silentLoss?.from !== 'thinking')
     return inferred('history-edited', `${opening}, so earlier content was cleared or reworded.`);

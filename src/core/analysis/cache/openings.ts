@@ -1,3 +1,4 @@
+import { remember } from '../../model/remember';
 import { cacheRulesOf } from '../../providers/cache-rules';
 import { traitsOf } from '../../providers/models';
 import type { Analysis, CallFacts } from '../facts';
@@ -27,12 +28,10 @@ export const LEAST_READ_SHARE = 0.8;
 const sharings = new WeakMap<Analysis, { openings: Opening[]; unshared: Unshared[] }>();
 
 export function sharingOf(analysis: Analysis): { openings: Opening[]; unshared: Unshared[] } {
-  let sharing = sharings.get(analysis);
-  if (!sharing) {
+  return remember(sharings, analysis, () => {
     const openings = openingsOf(analysis);
-    sharings.set(analysis, (sharing = { openings, unshared: findUnshared(openings) }));
-  }
-  return sharing;
+    return { openings, unshared: findUnshared(openings) };
+  });
 }
 
 /** The first call of each thread that is recorded whole and asks for caching, in the order sent. */

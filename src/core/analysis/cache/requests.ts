@@ -4,8 +4,8 @@ import type { Call } from '../../model/trace';
 import { cacheRulesOf, settingInForce, type CacheLevel } from '../../providers/cache-rules';
 import { digest } from '../../tokens/digest';
 import type { SizedCall, Slot } from '../facts';
-import { unrecordedTokens } from '../window';
-import { contentKey, isSwitchedOn, sharesPosition, tailOf } from './content';
+import { tailOf, unrecordedTokens } from '../window';
+import { contentKey, isSwitchedOn, sharesPosition } from './content';
 import { extendPrefix, type Prefix } from './prefix';
 import type { Breakpoint } from './prefix-cache';
 
@@ -34,7 +34,10 @@ export class Layouts {
     const { front, history } = this.startOf(sized);
     const added = tailOf(sized.history, (slot) => !this.bySlot.has(slot));
     const kept = added[0] ? added[0].previous : sized.history;
-    const end = added.reduce((prefix, slot) => this.add(prefix, slot), (kept && this.bySlot.get(kept)) ?? history);
+    const end = added.reduce(
+      (prefix, slot) => this.add(prefix, slot),
+      (kept && this.bySlot.get(kept)) ?? history,
+    );
     const { markers = [], automatic } = controlOf(sized.call) ?? {};
     const breakpoints = markers.flatMap(({ block, ttl }) => {
       const prefix = this.byBlock.get(block);
@@ -47,20 +50,31 @@ export class Layouts {
   /** Each level opens with the settings that it depends on, so that a change to one loses all from there. */
   private startOf(sized: SizedCall): { front: Prefix; history: Prefix } {
     const { call, preamble } = sized;
-    const [tools, system, messages] = [levelKey(call, 'tools'), levelKey(call, 'system'), levelKey(call, 'messages')];
+    const [tools, system, messages] = [
+      levelKey(call, 'tools'),
+      levelKey(call, 'system'),
+      levelKey(call, 'messages'),
+    ];
     const key = digest([tools, system, messages]);
     if (this.start?.preamble === preamble && this.start.key === key) return this.start;
     this.bySlot.clear();
     this.byBlock.clear();
     const slots = tailOf(preamble);
     const isSwitch = ({ carried }: Slot): boolean => isSwitchedOn(carried.block, call);
-    const toolsEnd = slots.findLastIndex((slot) => slot.carried.block.kind === 'toolDefinition' && !isSwitch(slot));
+    const toolsEnd = slots.findLastIndex(
+      (slot) => slot.carried.block.kind === 'toolDefinition' && !isSwitch(slot),
+    );
     const isTool = (slot: Slot, index: number): boolean => index <= toolsEnd && !isSwitch(slot);
     let front = extendPrefix(null, tools, 0, true);
     for (const slot of slots.filter(isTool)) front = this.add(front, slot);
     front = extendPrefix(front, system, 0, true);
     for (const slot of slots.filter((each, index) => !isTool(each, index))) front = this.add(front, slot);
-    this.start = { preamble, key, front, history: extendPrefix(front, messages, unrecordedTokens(sized), true) };
+    this.start = {
+      preamble,
+      key,
+      front,
+      history: extendPrefix(front, messages, unrecordedTokens(sized), true),
+    };
     return this.start;
   }
 
@@ -75,5 +89,7 @@ export class Layouts {
 
 function levelKey({ model, settings }: Call, level: CacheLevel): number {
   const levels = Object.entries(cacheRulesOf(model)?.settingLevels ?? {});
-  return digest(levels.flatMap(([name, own]) => (own === level ? (settingInForce(settings, name) ?? '') : [])));
+  return digest(
+    levels.flatMap(([name, own]) => (own === level ? (settingInForce(settings, name) ?? '') : [])),
+  );
 }

@@ -1,8 +1,7 @@
 import type { CacheBreak, CacheLoss, CacheSummary } from '../../model/cache';
 import { plural } from '../../model/display';
+import { sum, sumUsd } from '../../model/sums';
 import { cacheRulesOf } from '../../providers/cache-rules';
-import { sum } from '../apportion';
-import { sumUsd } from '../bill';
 import type { Analysis, CallFacts, ThreadFacts } from '../facts';
 import { groupBy } from '../group';
 import { isOutOfOrder } from './clock';
@@ -11,7 +10,9 @@ import { noCacheCostUsd, perfectCostUsd } from './economy';
 export function summarizeCache({ threads, totals, catalogue }: Analysis): CacheSummary {
   const calls = threads.flatMap((thread) => thread.calls);
   const isKnown = calls.some(({ cacheBasis }) => cacheBasis);
-  const perfect = calls.map((facts, index) => perfectCostUsd(facts.index > 0 ? calls[index - 1] : undefined, facts));
+  const perfect = calls.map((facts, index) =>
+    perfectCostUsd(facts.index > 0 ? calls[index - 1] : undefined, facts),
+  );
   return {
     basis: !isKnown
       ? null

@@ -1,4 +1,4 @@
-import type { Block } from '../../model/block';
+import type { Block, ReadTexts } from '../../model/block';
 import { CHANGE_NAMES, type TextChangeKind } from '../../model/cache';
 import { findVolatile, type Volatile } from '../../model/volatile';
 import type { Difference } from './difference';
@@ -67,10 +67,7 @@ function withSortedKeys(text: string): string {
 }
 
 /** Reads the two versions of an edited block back, and compares them. */
-export async function textChangeOf(
-  difference: Difference,
-  textsOf: (blocks: Block[]) => Promise<Map<Block, string>>,
-): Promise<TextChange | null> {
+export async function textChangeOf(difference: Difference, textsOf: ReadTexts): Promise<TextChange | null> {
   const { before, after } = difference;
   return before && after ? compareBlocks(difference, await textsOf([before, after])) : null;
 }

@@ -1,8 +1,9 @@
-import { formatTokens, preview } from '../../model/display';
+import { aboutTokens, formatTokens, preview } from '../../model/display';
 import { InputError } from '../../model/input-error';
 import type { ReplayTotals } from '../../model/replay';
+import { sumUsd } from '../../model/sums';
 import { unreadRate } from '../../providers/catalogue';
-import { priceCharges, sumUsd, totalsOf } from '../bill';
+import { priceCharges, totalsOf } from '../bill';
 import type { Analysis } from '../facts';
 import type { Request } from './agent';
 import { chargesOf, mainThreadOf, replay } from './replay';
@@ -61,7 +62,7 @@ function checkFit({ catalogue }: Analysis, { policy: { model } }: Plan, peakToke
   const windowTokens = model === undefined ? null : catalogue.windowTokens(model, undefined, 0);
   if (windowTokens === null || peakTokens <= windowTokens) return;
   throw new InputError(
-    `The run does not fit ${preview(model ?? '')}: it reaches ${formatTokens(peakTokens, 'estimated')} tokens, and that model's window holds ` +
+    `The run does not fit ${preview(model ?? '')}: it reaches ${aboutTokens(peakTokens)}, and that model's window holds ` +
       `${formatTokens(windowTokens)}. Add clearing or compaction.`,
   );
 }

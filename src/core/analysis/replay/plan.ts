@@ -1,4 +1,4 @@
-import type { Block } from '../../model/block';
+import type { Block, ReadTexts } from '../../model/block';
 import { preview } from '../../model/display';
 import { InputError } from '../../model/input-error';
 import { UNUSED_TOOLS, type Policy } from '../../model/replay';
@@ -8,8 +8,6 @@ import { filterLog } from '../log-filter';
 import { toolsCalledIn } from '../tool-use';
 import { mainThreadOf } from './replay';
 import { isListed, matchesTool, type Plan } from './sizing';
-
-type ReadTexts = (blocks: Block[]) => Promise<Map<Block, string>>;
 
 /** A shorter result has too few lines to be a log. */
 const LEAST_LOG_BYTES = 600;

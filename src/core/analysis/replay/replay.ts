@@ -1,3 +1,4 @@
+import { remember } from '../../model/remember';
 import type { Charge } from '../../model/trace';
 import type { Analysis, CallFacts, ThreadFacts } from '../facts';
 import { REPORT_TOKENS } from '../searches';
@@ -26,9 +27,9 @@ export function mainThreadOf({ threads }: Analysis): ThreadFacts {
 export function replay(analysis: Analysis, plan: Plan): ReplayedThread[] {
   const main = mainThreadOf(analysis);
   return analysis.threads.map((thread) => {
-    let predictions = realPredictions.get(thread);
-    predictions ??= replayThread(thread, NO_PLAN, [], false).requests.map(({ prediction }) => prediction);
-    realPredictions.set(thread, predictions);
+    const predictions = remember(realPredictions, thread, () =>
+      replayThread(thread, NO_PLAN, [], false).requests.map(({ prediction }) => prediction),
+    );
     return replayThread(thread, plan, predictions, thread === main);
   });
 }

@@ -1,7 +1,7 @@
 import { UNUSED_TOOLS, type Policy } from '../../model/replay';
+import { sum } from '../../model/sums';
 import type { Vocabulary } from '../../model/tokens';
 import { traitsOf } from '../../providers/models';
-import { sum } from '../apportion';
 import type { Carried, ThreadFacts } from '../facts';
 import type { Sizing } from './replayed-window';
 

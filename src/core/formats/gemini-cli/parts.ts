@@ -1,3 +1,4 @@
+import { fileNameOf } from '../../model/file-name';
 import type { BlockDraft } from '../builder';
 import { splitSections, withOrigin, type Origins, type Section } from '../injected-text';
 import { asObject, asObjects, asString, type JsonObject } from '../json';
@@ -22,7 +23,7 @@ const CONTEXT_FILE: Section = {
   describe: ([, path = '']) => ({
     layer: 'memory',
     kind: 'text',
-    label: path.replace(/^.*[\\/]/, ''),
+    label: fileNameOf(path),
     path,
     end: `--- End of Context from: ${path} ---`,
   }),

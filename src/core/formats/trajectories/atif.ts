@@ -1,4 +1,5 @@
 import type { Source } from '../../model/block';
+import { fileNameOf } from '../../model/file-name';
 import type { TraceBuilder } from '../builder';
 import { Conversation, MAIN_THREAD } from '../conversation';
 import type { Format, Reader, TraceRecord } from '../format';
@@ -14,8 +15,6 @@ interface Reference {
   owner: MessageList;
   isContinuation: boolean;
 }
-
-const fileNameOf = (path: string): string => path.replace(/^.*[\\/]/, '');
 
 class AtifReader implements Reader {
   private readonly references = new Map<string, Reference>();

@@ -7,7 +7,7 @@ import { configOf } from './config';
 import { addWithImports } from './imports';
 import type { Client, Load, Part } from './load';
 import { addServers } from './servers';
-import { addListed, addSkills, type Listed, type Place } from './skills';
+import { addListed, addSkills, bulletOf, headerFault, type Listed, type Place } from './skills';
 
 // From code.claude.com/docs (memory, skills, sub-agents, mcp), as of 2027-01-02.
 
@@ -109,17 +109,9 @@ function startUpRules(load: Load, place: Place): Part[] {
 }
 
 function addAgent(load: Load, part: Part): void {
-  const { document } = part;
-  const header = frontMatterOf(document);
-  const missing = ['name', 'description'].filter((key) => !header.text(key));
-  if (missing.length === 0)
-    addListed(load, part, header.text('name'), ({ name, description }) => `- ${name}: ${description}`);
-  else if (!/^readme/i.test(basename(part.path)))
-    load.skipped.push({
-      document,
-      cause: 'header',
-      reason: `its front matter has no ${missing.join(' and no ')}`,
-    });
+  const fault = headerFault(part);
+  if (!fault) addListed(load, part, frontMatterOf(part.document).text('name'), bulletOf);
+  else if (!/^readme/i.test(basename(part.path))) load.skipped.push(fault);
 }
 
 function markdownIn(load: Load, [place, scope]: Place, name: string, kind: Part['kind']): Part[] {

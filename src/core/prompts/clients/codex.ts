@@ -1,4 +1,5 @@
 import { asCount, asStrings, type JsonObject } from '../../formats/json';
+import { withCommas } from '../../model/display';
 import { pathIn } from '../disk';
 import type { Document } from '../document';
 import { configOf } from './config';
@@ -62,7 +63,7 @@ function spendBudget(load: Load, parts: Part[]): void {
   for (const part of parts) {
     const { document } = part;
     if (leftBytes <= 0) {
-      const reason = `the files above it use up the budget of ${load.budgetBytes.toLocaleString('en-US')} bytes`;
+      const reason = `the files above it use up the budget of ${withCommas(load.budgetBytes)} bytes`;
       load.skipped.push({ document, cause: last ? 'budget' : 'chosen', reason, other: last });
       continue;
     }

@@ -4,13 +4,12 @@ import { frontMatterOf } from '../front-matter';
 import { addWithImports, MOST_IMPORT_DEPTH } from './imports';
 import type { Client, Load } from './load';
 import { addServers } from './servers';
-import { addListed, addSkills, placesOf, type Listed } from './skills';
+import { addListed, addSkills, bulletOf, placesOf } from './skills';
 
 // The harness that VS Code shares with Copilot CLI, from code.visualstudio.com/docs/agents and
 // docs.github.com/copilot, as of 2027-01-02. It defines no order among its files.
 
 const IMPORTING_NAMES = ['.github/copilot-instructions.md', 'AGENTS.md', 'CLAUDE.md', '.claude/CLAUDE.md'];
-const line = ({ name, description }: Listed): string => `- ${name}: ${description}`;
 
 export const copilot: Client = {
   id: 'copilot',
@@ -33,10 +32,10 @@ export const copilot: Client = {
       addScoped(load, pathIn(path, '.github/instructions'), path);
       addInvoked(load, path);
     }
-    addSkills(load, [[userFolder, null]], { folders: ['skills'], line });
+    addSkills(load, [[userFolder, null]], { folders: ['skills'], line: bulletOf });
     addSkills(load, placesOf(load).slice(1), {
       folders: ['.github/skills', '.claude/skills', '.agents/skills'],
-      line,
+      line: bulletOf,
     });
     addServers(load, pathIn(userFolder, 'mcp-config.json'), folder);
     for (const path of chain) {
@@ -73,7 +72,7 @@ function addScoped(load: Load, folder: string, scope: string | null): void {
     if (globs.some((glob) => glob === '**' || glob === '**/*')) load.add(part);
     else if (globs.length > 0)
       load.add({ ...part, note: `when it works on ${globs.join(', ')}` }, load.onDemand);
-    else if (header.text('description')) addListed(load, part, basename(path), line);
+    else if (header.text('description')) addListed(load, part, basename(path), bulletOf);
     else load.add({ ...part, note: 'when you attach it' }, load.onDemand);
   }
 }

@@ -4,12 +4,10 @@ import { frontMatterOf } from '../front-matter';
 import { addWithImports } from './imports';
 import type { Client, Load } from './load';
 import { addServers } from './servers';
-import { addListed, addSkills, placesOf, type Listed } from './skills';
+import { addListed, addSkills, bulletOf, placesOf } from './skills';
 
 // From cursor.com/docs (rules, skills), as of 2027-01-02. Cursor is closed source, and its user
 // and team rules are in no file.
-
-const line = ({ name, description }: Listed): string => `- ${name}: ${description}`;
 
 export const cursor: Client = {
   id: 'cursor',
@@ -29,7 +27,7 @@ export const cursor: Client = {
     const places = placesOf(load);
     addSkills(load, places, {
       folders: ['.agents/skills', '.cursor/skills', '.claude/skills', '.codex/skills'],
-      line,
+      line: bulletOf,
     });
     for (const [place, scope] of places) addServers(load, pathIn(place, '.cursor/mcp.json'), scope ?? folder);
   },
@@ -48,6 +46,6 @@ function addRule(load: Load, path: string, scope: string): void {
   if (header.isTrue('alwaysApply')) return addWithImports(load, part, { depth: 1 });
   load.scopedRules.push({ document, scope, key: 'globs', globs });
   if (globs.length > 0) load.add({ ...part, note: `when it works on ${globs.join(', ')}` }, load.onDemand);
-  else if (header.text('description')) addListed(load, part, basename(path), line);
+  else if (header.text('description')) addListed(load, part, basename(path), bulletOf);
   else load.add({ ...part, note: 'when you mention it' }, load.onDemand);
 }

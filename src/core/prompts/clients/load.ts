@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../formats/json';
 import type { ClientId } from '../../model/clients';
+import { isWithin } from '../disk';
 import type { Document, Located } from '../document';
 import { frontMatterOf } from '../front-matter';
 import { outlineOf } from '../markdown';
@@ -115,4 +116,14 @@ export function passagesOf({ document, extent, cutAt, listing }: Part): Passage[
     const omitted = extent === 'bodyWithoutComments' ? outlineOf(document).comments : [];
     return sectionsOf(document, { start, end: cutAt ?? document.text.length }, omitted);
   });
+}
+
+/** The user's own files differ from machine to machine, so findings leave them out. */
+export function projectParts({ always }: Load): Part[] {
+  return always.filter(({ scope }) => scope !== null);
+}
+
+/** Whether this load is the one to judge a part in: the first that holds it. */
+export function isOwnPart({ folder, workspace }: Load, { scope }: Part): boolean {
+  return scope === folder || (scope !== null && isWithin(folder, workspace.folder));
 }

@@ -2,7 +2,7 @@ import { basename, dirname } from 'pathe';
 import { pathIn } from '../disk';
 import { frontMatterOf } from '../front-matter';
 import { passageAt } from '../pieces';
-import type { Load, Part } from './load';
+import type { Load, Part, Skipped } from './load';
 
 export interface Listed {
   name: string;
@@ -27,13 +27,25 @@ export function placesOf({ workspace, folder }: Load, home = workspace.home): Pl
   return [[home, null], ...workspace.chain(folder).map((path): Place => [path, path])];
 }
 
+/** How most clients list a skill. */
+export function bulletOf({ name, description }: Listed): string {
+  return `- ${name}: ${description}`;
+}
+
+/** Undefined where the front matter has both a name and a description. */
+export function headerFault({ document }: Part): Skipped | undefined {
+  const missing = ['name', 'description'].filter((key) => !frontMatterOf(document).text(key));
+  if (missing.length === 0) return undefined;
+  return { document, cause: 'header', reason: `its front matter has no ${missing.join(' and no ')}` };
+}
+
 export function addSkills(load: Load, places: Place[], rules: SkillRules): void {
   for (const [place, scope] of places) {
     for (const path of rules.folders.flatMap((name) => skillFilesIn(load, pathIn(place, name)))) {
       const part = load.partAt(path, 'skill', scope, 'body');
       if (!part?.document.text.trim()) continue;
       const header = frontMatterOf(part.document);
-      const missing = ['name', 'description'].filter((key) => !rules.isLenient && !header.text(key));
+      const fault = rules.isLenient ? undefined : headerFault(part);
       const { document } = part;
       if (basename(path) !== 'SKILL.md')
         load.skipped.push({
@@ -41,12 +53,7 @@ export function addSkills(load: Load, places: Place[], rules: SkillRules): void 
           cause: 'name',
           reason: 'a skill’s file must be named SKILL.md, in capitals',
         });
-      else if (missing.length > 0)
-        load.skipped.push({
-          document,
-          cause: 'header',
-          reason: `its front matter has no ${missing.join(' and no ')}`,
-        });
+      else if (fault) load.skipped.push(fault);
       else addListed(load, part, header.text('name') || basename(dirname(path)), rules.line);
     }
   }

@@ -1,37 +1,9 @@
 import type { Document } from '../document';
-import { natureOfCode, natureOfName } from '../natures';
-import { passagesIn, slotAt, type Nature, type Piece } from '../pieces';
+import { natureOf, UNKNOWN } from '../natures';
+import { charsIn, passagesIn, slotAt, TOP_BRANCH, type Nature, type Piece } from '../pieces';
+import { Scope } from './scope';
 import { literalPieces } from './strings';
 import { childrenOf, entriesOf, isPython, spanOfNode, type SyntaxNode } from './syntax';
-
-/** What a name stands for. */
-export interface Binding {
-  pieces: Piece[];
-  /** The expression that made a value which is not text. */
-  code?: string;
-  /** It was worked out once, when the program or the object was set up. */
-  isOnce?: boolean;
-  /** For a function: what it returns. */
-  call?: () => Piece[];
-}
-
-export class Scope {
-  private readonly bindings = new Map<string, Binding>();
-
-  /** `isOnce` holds for a module, a class and a constructor. */
-  constructor(
-    readonly parent: Scope | undefined,
-    readonly isOnce: boolean,
-  ) {}
-
-  get(name: string): Binding | undefined {
-    return this.bindings.get(name) ?? this.parent?.get(name);
-  }
-
-  set(name: string, binding: Binding): void {
-    this.bindings.set(name, binding);
-  }
-}
 
 /** Deeper expressions, and longer strings, count as unknown values. */
 const MOST_DEPTH = 200;
@@ -44,7 +16,6 @@ const WRAPS_TEXT = /(?:^|\.)(?:dedent|cleandoc|stripIndents?|from_template|fromT
 /** Python orders a set by hashes that change with each process, and a folder as the file system does. */
 const UNORDERED =
   /^(?:(?:frozen)?set|os\.(?:listdir|scandir)|glob\.i?glob)\(|^[\w.()"'/]+\.(?:iterdir|r?glob)\([^()]*\)$/;
-const UNKNOWN: Nature = { pace: 'unknown' };
 
 /** Works out the text that an expression builds, from the syntax alone. Nothing is run. */
 export class Evaluator {
@@ -189,19 +160,15 @@ export class Evaluator {
     const unordered = this.unorderedIn(node, scope);
     if (unordered) return this.unorderedSlot(node, unordered);
     const { code, isOnce } = this.codeOf(node, scope);
-    const nature = isOnce ? UNKNOWN : (natureOfCode(code) ?? natureOfName(code));
+    const nature = isOnce ? UNKNOWN : natureOf(code);
     return slotAt(this.document.at(spanOfNode(node)), nature);
   }
 }
 
 export function inBranch(pieces: Piece[], branch: string): Piece[] {
-  return branch === '/'
+  return branch === TOP_BRANCH
     ? pieces
     : pieces.map((piece) => ({ ...piece, branch: branch + piece.branch.slice(1) }));
-}
-
-export function charsIn(pieces: readonly Piece[]): number {
-  return passagesIn(pieces).reduce((total, { text }) => total + text.length, 0);
 }
 
 export function joined(before: Piece[], after: Piece[]): Piece[] {

@@ -1,6 +1,16 @@
 import type { Document } from '../document';
-import { passagesIn, promptAt, roleNamed, TOP_BRANCH, type Piece, type Prompt, type Role } from '../pieces';
-import { charsIn, Evaluator, inBranch, joined, Scope } from './evaluator';
+import {
+  charsIn,
+  passagesIn,
+  promptAt,
+  roleNamed,
+  TOP_BRANCH,
+  type Piece,
+  type Prompt,
+  type Role,
+} from '../pieces';
+import { Evaluator, inBranch, joined } from './evaluator';
+import { Scope } from './scope';
 import { childrenOf, entriesOf, parseSource, spanOfNode, type SyntaxNode } from './syntax';
 
 /** The names under which SDKs take a system prompt. */

@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'pathe';
 import { MOST_IMPORT_DEPTH } from '../clients/imports';
 import type { Document, Located } from '../document';
-import { natureOf } from '../natures';
+import { natureOf, UNKNOWN } from '../natures';
 import {
   passageAt,
   promptAt,
@@ -153,7 +153,7 @@ class TemplateReader {
 
   private addSlot(tag: Located, code: string): void {
     // Within a loop, a name is a field of the item.
-    this.add(slotAt(tag, this.blocks.at(-1)?.isInLoop ? { pace: 'unknown' } : natureOf(code)));
+    this.add(slotAt(tag, this.blocks.at(-1)?.isInLoop ? UNKNOWN : natureOf(code)));
   }
 
   private addText(span: Located): void {

@@ -1,6 +1,6 @@
 import { CAUSE_NAMES } from '../../model/cache';
 import { formatFigure } from '../../model/comparison';
-import { formatTokens, formatUsd, outputMarkOf } from '../../model/display';
+import { formatCost, formatTokens, formatUsd, outputMarkOf } from '../../model/display';
 import type { Finding } from '../../model/finding';
 import { LAYER_WORDS } from '../../model/layers';
 import type { RunSummary } from '../../model/summary';
@@ -123,7 +123,7 @@ function tasksTable({ analysis }: Profile): string {
       `${number === null ? '' : `${number}: `}${code(request)}`,
       totals.calls,
       formatTokens(totals.inputTokens, totals.basis),
-      formatUsd(totals.costUsd, outputMarkOf(totals)),
+      formatCost(totals),
     ],
   );
   return table(['Request', 'Calls', 'Tokens in', 'Cost'], rows);

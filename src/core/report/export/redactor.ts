@@ -1,6 +1,6 @@
 import type { Block, BlockKind, Place, Source } from '../../model/block';
 import { CAUSE_NAMES } from '../../model/cache';
-import { formatTokens } from '../../model/display';
+import { aboutTokens } from '../../model/display';
 import type { Finding, RemedyKind } from '../../model/finding';
 import { LAYER_WORDS } from '../../model/layers';
 import type { Settings } from '../../model/settings';
@@ -53,7 +53,7 @@ export class Redactor {
 
   finding(finding: Finding): Finding {
     const { rule, name = rule, severity, remedyKind, at, blockIds, tokens, costUsd } = finding;
-    const size = tokens ? `: ${formatTokens(tokens, 'estimated')} tokens` : '';
+    const size = tokens ? `: ${aboutTokens(tokens)}` : '';
     return {
       ...this.place(finding),
       rule,

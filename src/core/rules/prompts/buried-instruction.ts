@@ -1,21 +1,14 @@
-import { sum } from '../../analysis/apportion';
 import { emphaticRulesIn, findRestatement, termsOf } from '../../analysis/statements';
 import { CLIENT_NAMES } from '../../model/clients';
-import { preview } from '../../model/display';
-import { passagesOf } from '../../prompts/clients/load';
+import { aboutTokens, preview } from '../../model/display';
+import { remember } from '../../model/remember';
+import { sum } from '../../model/sums';
+import { isOwnPart, passagesOf, projectParts } from '../../prompts/clients/load';
 import type { Document, Located } from '../../prompts/document';
 import { passagesIn, TOP_BRANCH, type Passage } from '../../prompts/pieces';
 import type { Sizer } from '../../prompts/sizer';
-import {
-  about,
-  appendAt,
-  isOwnPart,
-  projectParts,
-  removalOf,
-  type Draft,
-  type DraftFix,
-  type PromptRule,
-} from './rule';
+import { appendAt, removalOf } from './edits';
+import type { Draft, DraftFix, PromptRule } from './rule';
 
 const MOST_PER_FILE = 3;
 /** Looking for a repeat is slow, and in a file with more capitals than this they stress nothing. */
@@ -80,8 +73,7 @@ function judge(context: Context, edgeTokens: number, tallies: Map<Document, Tall
   let passedTokens = 0;
   for (const passage of passages) {
     const { document, start, end } = passage;
-    const tally = tallies.get(document) ?? { tried: new Set(), foundCount: 0 };
-    tallies.set(document, tally);
+    const tally = remember(tallies, document, (): Tally => ({ tried: new Set(), foundCount: 0 }));
     const isOpen = (): boolean => tally.foundCount < MOST_PER_FILE && tally.tried.size < MOST_TRIED_PER_FILE;
     for (const { at, quote } of ends.has(document) && isOpen() ? rulesIn(passage) : []) {
       const fromStart = passedTokens + (sizer.passage(passage) * (at.start - start)) / (end - start);
@@ -97,7 +89,7 @@ function judge(context: Context, edgeTokens: number, tallies: Map<Document, Tall
       tally.foundCount++;
       const fixes =
         passage.branch === TOP_BRANCH ? fixesFor(at, quote, ends.get(document) ?? null, passage) : [];
-      const place = `${about(fromStart)} from the start and ${about(totalTokens - fromStart)} from the end of ${context.name}`;
+      const place = `${aboutTokens(fromStart)} from the start and ${aboutTokens(totalTokens - fromStart)} from the end of ${context.name}`;
       const title = `Rule in the middle: “${preview(quote, 60)}”`;
       drafts.push({
         at,

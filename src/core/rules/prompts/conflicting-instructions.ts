@@ -1,12 +1,12 @@
 import { findContradictions, makesClaim } from '../../analysis/contradictions';
 import { sentencesOf } from '../../analysis/statements';
 import { CLIENT_NAMES } from '../../model/clients';
-import { preview } from '../../model/display';
-import { passagesOf } from '../../prompts/clients/load';
+import { quote } from '../../model/display';
+import { isOwnPart, passagesOf } from '../../prompts/clients/load';
 import type { Located } from '../../prompts/document';
 import { passagesIn, type Passage } from '../../prompts/pieces';
 import type { Workspace } from '../../prompts/workspace';
-import { isOwnPart, type Draft, type PromptRule } from './rule';
+import type { Draft, PromptRule } from './rule';
 
 /** Under such a heading or lead-in, a line is a bad example or holds only in some cases. */
 const QUALIFYING =
@@ -55,7 +55,7 @@ function clashesIn(orders: Order[], together: string, workspace: Workspace): Dra
     at: second,
     severity: 'warning',
     title: `Two instructions disagree on ${subject}`,
-    message: `This contradicts “${preview(first.text, 100)}” (${workspace.show(first.document.file)}, line ${first.document.lineOf(first.start)}). ${together}.`,
+    message: `This contradicts ${quote(first.text, 100)} (${workspace.show(first.document.file)}, line ${first.document.lineOf(first.start)}). ${together}.`,
     remedy: 'Keep one, or say when each applies.',
     related: [{ ...first, message: 'The other instruction' }],
   }));

@@ -1,9 +1,9 @@
 import { CLIENT_NAMES } from '../../model/clients';
-import { plural } from '../../model/display';
-import { passagesOf, type Load, type Part } from '../../prompts/clients/load';
+import { aboutTokens, plural } from '../../model/display';
+import { isOwnPart, passagesOf, projectParts, type Load, type Part } from '../../prompts/clients/load';
 import type { Located } from '../../prompts/document';
 import type { Sizer } from '../../prompts/sizer';
-import { about, isOwnPart, projectParts, type Draft, type PromptRule } from './rule';
+import type { Draft, PromptRule } from './rule';
 
 /** Shorter lines, such as headings and commands, are equal by accident. */
 const LEAST_LINE_CHARS = 40;
@@ -43,8 +43,8 @@ function judge({ client, workspace }: Load, part: Part, earlier: Part[], sizer: 
     at: first.at,
     // A folder's file may have to stand alone, as in a template or a package that is published.
     severity: tokens >= LEAST_WARNING_TOKENS && isBeside ? 'warning' : 'info',
-    title: `${about(tokens)} repeat ${files}`,
-    message: `${CLIENT_NAMES[client.id]} loads this file together with ${files}, and gets ${plural(repeats.length, 'line')} twice (${about(tokens)}). This is the first.`,
+    title: `${aboutTokens(tokens)} repeat ${files}`,
+    message: `${CLIENT_NAMES[client.id]} loads this file together with ${files}, and gets ${plural(repeats.length, 'line')} twice (${aboutTokens(tokens)}). This is the first.`,
     remedy: 'Keep them in one file.',
     tokens,
     related: [{ ...first.original, message: 'The same line' }],

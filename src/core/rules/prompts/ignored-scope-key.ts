@@ -1,8 +1,9 @@
 import { CLIENT_NAMES } from '../../model/clients';
+import { aboutTokens } from '../../model/display';
 import { passagesOf, type Load, type ScopedRule } from '../../prompts/clients/load';
 import { frontMatterOf } from '../../prompts/front-matter';
 import type { Sizer } from '../../prompts/sizer';
-import { about, type Draft, type PromptRule } from './rule';
+import type { Draft, PromptRule } from './rule';
 
 const SCOPE_KEYS = ['paths', 'globs', 'applyTo', 'path', 'glob'];
 
@@ -31,7 +32,7 @@ function judge(
   if (isAlwaysOn && globs.some((glob) => /^\*\*(?:\/\*\*?)?$/.test(glob))) return undefined;
   const tokens = sizer.pieces(always.filter((part) => part.document === document).flatMap(passagesOf));
   const effect = isAlwaysOn
-    ? `loads in every session (${about(tokens)})`
+    ? `loads in every session (${aboutTokens(tokens)})`
     : 'is never attached for those files';
   const empty = header.field(key);
   return {

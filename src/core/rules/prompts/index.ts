@@ -1,14 +1,3 @@
-import { groupBy } from '../../analysis/group';
-import type { Severity } from '../../model/finding';
-import type { PromptFinding } from '../../model/prompts';
-import type { Settings } from '../../model/settings';
-import { measuredServers } from '../../prompts/clients/servers';
-import { isWithin } from '../../prompts/disk';
-import { rangeOf, type Located } from '../../prompts/document';
-import { sentTools } from '../../prompts/prefix';
-import { matcherAt } from '../../prompts/scan';
-import { Sizer } from '../../prompts/sizer';
-import { modelOf, type Survey } from '../../prompts/survey';
 import { brokenImport } from './broken-import';
 import { buriedInstruction } from './buried-instruction';
 import { conflictingInstructions } from './conflicting-instructions';
@@ -18,7 +7,7 @@ import { invalidSkill } from './invalid-skill';
 import { overBudget } from './over-budget';
 import { overlappingTools } from './overlapping-tools';
 import { questionBeforeDocuments } from './question-before-documents';
-import type { Draft, PromptRule, RuleInput } from './rule';
+import type { PromptRule } from './rule';
 import { tooManyTools } from './too-many-tools';
 import { toolDescriptionCut } from './tool-description-cut';
 import { truncatedInstructions } from './truncated-instructions';
@@ -47,101 +36,3 @@ export const PROMPT_RULES: PromptRule[] = [
   toolDescriptionCut,
   unusedSchemaDefs,
 ];
-
-const MOST_PER_RULE_AND_FILE = 10;
-
-/** The findings of all rules that are on, by file and line. */
-export function runPromptRules(survey: Survey): PromptFinding[] {
-  const { settings, root } = survey.workspace;
-  const input = inputOf(survey);
-  const isSilenced = silencerOf(settings, root);
-  const isOurs = ({ document }: Located): boolean =>
-    isWithin(root, document.file) || survey.prompts.has(document);
-  return PROMPT_RULES.flatMap((rule) => {
-    const chosen = settings.rules[rule.id];
-    if (chosen === 'off') return [];
-    const drafts = checkSafely(rule, input).filter(({ at }) => isOurs(at) && !isSilenced(rule.id, at));
-    return capped(distinct(drafts)).map((draft) => findingOf(rule, draft, chosen));
-  }).sort((a, b) => (a.file === b.file ? a.line - b.line || a.column - b.column : a.file < b.file ? -1 : 1));
-}
-
-/** One rule's failure is reported, and costs no other finding. */
-function checkSafely(rule: PromptRule, input: RuleInput): Draft[] {
-  try {
-    return rule.check(input);
-  } catch (error) {
-    const { problems, folder } = input.workspace;
-    problems.push({ file: folder, line: 1, message: `the rule ${rule.id} stopped with ${String(error)}` });
-    return [];
-  }
-}
-
-function inputOf(survey: Survey): RuleInput {
-  const sizerFor: RuleInput['sizerFor'] = (context) => new Sizer(modelOf(survey.workspace, context));
-  const allPrompts = [...survey.prompts.values()].flat();
-  const listed = allPrompts.map((prompt) => ({
-    tools: prompt.tools,
-    sent: sentTools(prompt),
-    sizer: sizerFor(prompt),
-  }));
-  const served = survey.loads.map((load) => {
-    const servers = measuredServers(load);
-    const sent = servers.filter(({ isDeferred }) => !isDeferred).flatMap(({ tools }) => tools);
-    return { tools: servers.flatMap(({ tools }) => tools), sent, sizer: sizerFor(load) };
-  });
-  return { ...survey, sizerFor, allPrompts, toolSets: [...listed, ...served] };
-}
-
-function silencerOf({ ignore, folder }: Settings, root: string): (rule: string, at: Located) => boolean {
-  const entries = ignore.map((entry) => ({ ...entry, isFile: matcherAt(folder ?? root, [entry.file]) }));
-  return (rule, { document, start }) =>
-    entries.some(
-      (entry) =>
-        (entry.rule ?? rule) === rule &&
-        entry.isFile(document.file) &&
-        document.slice(document.lineAt(start)).includes(entry.text ?? ''),
-    );
-}
-
-/** The tools of a measured server share one place, so for them the title tells findings apart. */
-function distinct(drafts: Draft[]): Draft[] {
-  const byPlace = new Map<string, Draft>();
-  for (const draft of drafts) {
-    const { document, start } = draft.at;
-    const key = `${document.file} ${start} ${/\.(?:json|toml)$/.test(document.file) ? draft.title : ''}`;
-    const known = byPlace.get(key);
-    if (!known || (known.severity === 'info' && draft.severity !== 'info')) byPlace.set(key, draft);
-  }
-  return [...byPlace.values()];
-}
-
-function capped(drafts: Draft[]): Draft[] {
-  return [...groupBy(drafts, ({ at }) => at.document).values()].flatMap((own) => {
-    const last = own[MOST_PER_RULE_AND_FILE - 1];
-    const moreCount = own.length - MOST_PER_RULE_AND_FILE;
-    if (!last || moreCount === 0) return own;
-    const message = `${last.message} This file has ${moreCount} more like it, which are not listed.`;
-    return [...own.slice(0, MOST_PER_RULE_AND_FILE - 1), { ...last, message }];
-  });
-}
-
-function findingOf(
-  { id, name }: PromptRule,
-  { at, related = [], fixes = [], ...words }: Draft,
-  chosen: Severity | undefined,
-): PromptFinding {
-  return {
-    rule: id,
-    name,
-    ...words,
-    severity: chosen ?? words.severity,
-    ...rangeOf(at),
-    related: related
-      .filter(({ document, start }) => document !== at.document || start !== at.start)
-      .map((place) => ({ ...rangeOf(place), message: place.message })),
-    fixes: fixes.map(({ title, edits }) => ({
-      title,
-      edits: edits.map((edit) => ({ ...rangeOf(edit), text: edit.text })),
-    })),
-  };
-}

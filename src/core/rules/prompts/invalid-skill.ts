@@ -1,9 +1,10 @@
 import { basename, dirname } from 'pathe';
 import { CLIENT_NAMES } from '../../model/clients';
+import { withCommas } from '../../model/display';
 import type { Load, Part } from '../../prompts/clients/load';
-import type { Document } from '../../prompts/document';
+import { openingOf, type Document } from '../../prompts/document';
 import { frontMatterOf } from '../../prompts/front-matter';
-import { openingOf, withCommas, type Draft, type PromptRule } from './rule';
+import type { Draft, PromptRule } from './rule';
 
 const LEGAL_NAME = /^[a-z\d-]+$/;
 

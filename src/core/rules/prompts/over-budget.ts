@@ -1,11 +1,12 @@
 import { CLIENT_NAMES } from '../../model/clients';
-import { formatTokens } from '../../model/display';
-import { passagesOf, type Load } from '../../prompts/clients/load';
+import { aboutTokens, formatTokens } from '../../model/display';
+import { passagesOf, projectParts, type Load } from '../../prompts/clients/load';
 import { isWithin } from '../../prompts/disk';
+import { openingOf } from '../../prompts/document';
 import type { Passage, Prompt } from '../../prompts/pieces';
 import { tokensBefore } from '../../prompts/prefix';
 import type { Sizer } from '../../prompts/sizer';
-import { about, openingOf, projectParts, type Draft, type PromptRule, type RuleInput } from './rule';
+import type { Draft, PromptRule, RuleInput } from './rule';
 
 /** No study supports a cap, so passing this default is information. Passing the user's own budget is an error. */
 const DEFAULT_STARTUP_TOKENS = 10_000;
@@ -61,13 +62,13 @@ function judgeLoad(
   return {
     at: openingOf(largest),
     severity: isChosen ? 'error' : 'info',
-    title: `${CLIENT_NAMES[load.client.id]} starts with ${about(tokens)}`,
-    message: `${CLIENT_NAMES[load.client.id]} starts${where} with ${about(tokens)} from this project, over ${isChosen ? 'your' : 'the default'} budget of ${formatTokens(budgetTokens)}. Every call carries them.`,
+    title: `${CLIENT_NAMES[load.client.id]} starts with ${aboutTokens(tokens)}`,
+    message: `${CLIENT_NAMES[load.client.id]} starts${where} with ${aboutTokens(tokens)} from this project, over ${isChosen ? 'your' : 'the default'} budget of ${formatTokens(budgetTokens)}. Every call carries them.`,
     remedy: `Move what only some tasks need into a skill or a scoped rule.${names.length > 0 ? ` The largest sections are ${names.join(', ')}.` : ''}`,
     tokens: tokens - budgetTokens,
     related: sections.map(({ at, title, tokens: own }) => ({
       ...at.document.lineAt(at.start),
-      message: `${title}: ${about(own)}`,
+      message: `${title}: ${aboutTokens(own)}`,
     })),
   };
 }
@@ -95,8 +96,8 @@ function judgePrompt(input: RuleInput, prompt: Prompt): Draft | undefined {
   return {
     at: prompt.document.lineAt(prompt.start),
     severity: 'error',
-    title: `${prompt.name} has ${about(tokens)}`,
-    message: `${prompt.name} has ${about(tokens)} before any value is filled in, over your budget of ${formatTokens(promptTokens)}.`,
+    title: `${prompt.name} has ${aboutTokens(tokens)}`,
+    message: `${prompt.name} has ${aboutTokens(tokens)} before any value is filled in, over your budget of ${formatTokens(promptTokens)}.`,
     remedy: 'Send what only some requests need with those requests.',
     tokens: tokens - promptTokens,
   };

@@ -1,12 +1,13 @@
-import { findToolOverlaps } from '../../analysis/tool-overlap';
-import { about, type Draft, type PromptRule } from './rule';
+import { findToolOverlaps, OVERLAP_WORDS } from '../../analysis/tool-overlap';
+import { aboutTokens } from '../../model/display';
+import type { Draft, PromptRule } from './rule';
 import { placeOf, severityOf } from './tool-places';
 
-const WORDS = {
-  'same-name': ['has the same name as', 'Drop or rename one.'],
-  'same-description': ['has the same description as', 'Say what sets each apart, or drop one.'],
-  deprecated: ['is deprecated in favour of', 'Leave it out of the list.'],
-} as const;
+const REMEDIES = {
+  'same-name': 'Drop or rename one.',
+  'same-description': 'Say what sets each apart, or drop one.',
+  deprecated: 'Leave it out of the list.',
+};
 
 export const overlappingTools: PromptRule = {
   id: 'overlapping-tools',
@@ -17,8 +18,8 @@ export const overlappingTools: PromptRule = {
         at: placeOf(tool),
         severity: severityOf(tool),
         title: `${tool.name} overlaps ${other.name}`,
-        message: `${tool.name} (${about(sizer.tool(tool))}) ${WORDS[reason][0]} ${other.name}, and the model is offered both.`,
-        remedy: WORDS[reason][1],
+        message: `${tool.name} (${aboutTokens(sizer.tool(tool))}) ${OVERLAP_WORDS[reason]} ${other.name}, and the model is offered both.`,
+        remedy: REMEDIES[reason],
         tokens: sizer.tool(tool),
         related: [{ ...placeOf(other), message: 'The other tool' }],
       })),

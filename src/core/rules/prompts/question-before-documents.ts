@@ -1,4 +1,5 @@
 import { preview } from '../../model/display';
+import { JSON_FILE } from '../../model/prompt-files';
 import type { Piece, Prompt } from '../../prompts/pieces';
 import type { Draft, PromptRule } from './rule';
 
@@ -28,5 +29,5 @@ function judge({ pieces }: Prompt): Draft | undefined {
 function isQuestion(piece: Piece): boolean {
   return piece.kind === 'slot'
     ? piece.holds === 'question'
-    : piece.role === 'user' && /\.jsonc?$/i.test(piece.document.file);
+    : piece.role === 'user' && JSON_FILE.test(piece.document.file);
 }

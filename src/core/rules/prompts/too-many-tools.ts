@@ -1,5 +1,6 @@
 import { TOO_MANY_TOOLS } from '../../analysis/tool-overlap';
-import { about, type Draft, type PromptRule } from './rule';
+import { aboutTokens } from '../../model/display';
+import type { Draft, PromptRule } from './rule';
 import { isWritten, placeOf } from './tool-places';
 
 export const tooManyTools: PromptRule = {
@@ -15,8 +16,8 @@ export const tooManyTools: PromptRule = {
       return {
         at: placeOf(first),
         severity: isCertain && sent.length > 2 * TOO_MANY_TOOLS ? 'warning' : 'info',
-        title: `${sent.length} tools take ${about(tokens)}`,
-        message: `These ${sent.length} tools take ${about(tokens)} in every call that does not defer them. Anthropic says that a model chooses less well beyond 30 to 50.`,
+        title: `${sent.length} tools take ${aboutTokens(tokens)}`,
+        message: `These ${sent.length} tools take ${aboutTokens(tokens)} in every call that does not defer them. Anthropic says that a model chooses less well beyond 30 to 50.`,
         remedy: 'Offer only those that a task needs, or defer the rest behind a tool search.',
         tokens,
       };

@@ -1,7 +1,7 @@
-import { preview } from '../../model/display';
+import { quote, withCommas } from '../../model/display';
 import type { Located } from '../../prompts/document';
 import type { Tool } from '../../prompts/pieces';
-import { withCommas, type Draft, type PromptRule } from './rule';
+import type { Draft, PromptRule } from './rule';
 import { placeOf, severityOf } from './tool-places';
 
 export const toolDescriptionCut: PromptRule = {
@@ -19,7 +19,7 @@ export const toolDescriptionCut: PromptRule = {
         title: `Claude Code cuts the description of ${tool.name}`,
         message:
           `The description of ${tool.name} has ${withCommas(tool.description.length)} characters. Claude Code keeps ` +
-          `${withCommas(mostChars)}, and drops all from “${preview(tool.description.slice(mostChars), 40)}”.`,
+          `${withCommas(mostChars)}, and drops all from ${quote(tool.description.slice(mostChars), 40)}.`,
         remedy: 'Put what matters first, and move the rest into the descriptions of its parameters.',
       }));
   },

@@ -1,10 +1,10 @@
-import { plural } from '../../model/display';
+import { aboutTokens, plural, withCommas } from '../../model/display';
 import { passagesOf, type Load, type Part } from '../../prompts/clients/load';
 import { descriptionOf } from '../../prompts/clients/skills';
 import { frontMatterOf } from '../../prompts/front-matter';
 import { outlineOf } from '../../prompts/markdown';
 import type { Sizer } from '../../prompts/sizer';
-import { about, withCommas, type Draft, type PromptRule } from './rule';
+import type { Draft, PromptRule } from './rule';
 
 /** A skill that is estimated at just over the limit may well be under it. */
 const ESTIMATE_MARGIN = 1.2;
@@ -55,10 +55,10 @@ function budgetCut(
   return {
     at: line.end > cutAt ? { ...line, start: cutAt } : line,
     severity: 'warning',
-    title: `Codex drops the last ${about(tokens)}`,
+    title: `Codex drops the last ${aboutTokens(tokens)}`,
     message:
       `Codex stops reading here, at the end of its budget of ${withCommas(budgetBytes)} bytes${shared}. ` +
-      `It never sees the last ${plural(lostLines, 'line')} (${about(tokens)})${headings[0] ? `, with “${headings[0].title}”` : ''}.`,
+      `It never sees the last ${plural(lostLines, 'line')} (${aboutTokens(tokens)})${headings[0] ? `, with “${headings[0].title}”` : ''}.`,
     remedy: 'Move detail into skills, or raise project_doc_max_bytes in .codex/config.toml.',
     tokens,
   };
@@ -92,7 +92,7 @@ function compactionCut({ workspace: { limits } }: Load, part: Part, sizer: Sizer
       at: document.lineAt(Math.floor(passage.end + ((passage.end - passage.start) * leftTokens) / tokens)),
       severity: 'info',
       title: 'The end of this skill is lost in a compaction',
-      message: `After a compaction, Claude Code keeps the first ${withCommas(limits.claudeSkillKeptTokens)} tokens of a skill. This one has ${about(sizer.pieces(passagesOf(part)))}, and would end about here.`,
+      message: `After a compaction, Claude Code keeps the first ${withCommas(limits.claudeSkillKeptTokens)} tokens of a skill. This one has ${aboutTokens(sizer.pieces(passagesOf(part)))}, and would end about here.`,
       remedy: 'Put what must last first, and move reference material into files beside the skill.',
     };
   }

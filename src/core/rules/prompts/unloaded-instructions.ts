@@ -2,11 +2,12 @@ import { basename, dirname, relative } from 'pathe';
 import { CLIENT_NAMES } from '../../model/clients';
 import type { Load, ScopedRule, Skipped } from '../../prompts/clients/load';
 import { isWithin, pathIn } from '../../prompts/disk';
-import { Document } from '../../prompts/document';
+import { Document, openingOf } from '../../prompts/document';
 import { frontMatterOf } from '../../prompts/front-matter';
 import type { Scan } from '../../prompts/scan';
+import { appendAt } from './edits';
 import { isSkillFile } from './invalid-skill';
-import { appendAt, openingOf, type Draft, type DraftFix, type PromptRule } from './rule';
+import type { Draft, DraftFix, PromptRule } from './rule';
 
 /** A file with this share of its lines in the loaded one is a copy that is kept in step. */
 const LEAST_COPIED_SHARE = 0.8;

@@ -1,10 +1,10 @@
-import { sum } from '../../analysis/apportion';
-import { plural } from '../../model/display';
+import { aboutTokens, plural } from '../../model/display';
+import { tokensIn } from '../../model/sums';
 import { child, toolNode } from '../../prompts/json/files';
 import { keySpanOf, removalsOf } from '../../prompts/json/tree';
 import type { Tool } from '../../prompts/pieces';
 import type { Sizer } from '../../prompts/sizer';
-import { about, type Draft, type DraftFix, type PromptRule } from './rule';
+import type { Draft, DraftFix, PromptRule } from './rule';
 import { placeOf, severityOf } from './tool-places';
 
 const TABLE_KEYS = ['$defs', 'definitions'];
@@ -26,7 +26,7 @@ export const unusedSchemaDefs: PromptRule = {
   check: ({ toolSets }) =>
     toolSets.flatMap(({ tools, sizer }): Draft | [] => {
       const found = tools.flatMap((tool) => unusedIn(tool, sizer) ?? []);
-      const tokens = sum(found.map((unused) => unused.tokens));
+      const tokens = tokensIn(found);
       const [first, ...others] = found;
       if (!first || tokens < LEAST_TOKENS) return [];
       const table = child(toolNode(first.tool, 'schema'), first.tableKey);
@@ -38,13 +38,14 @@ export const unusedSchemaDefs: PromptRule = {
       return {
         at: table ? first.tool.document.at(keySpanOf(table)) : placeOf(first.tool),
         severity: severityOf(first.tool),
-        title: `Unused definitions take ${about(tokens)}`,
-        message: `${subject} definitions that no $ref leads to. They take ${about(tokens)} of the list's ${about(sizer.tools(tools))}.`,
+        title: `Unused definitions take ${aboutTokens(tokens)}`,
+        message: `${subject} definitions that no $ref leads to. They take ${aboutTokens(tokens)} of the list's ${aboutTokens(sizer.tools(tools))}.`,
         remedy: 'Drop them, or have the generator keep only what each tool refers to.',
         tokens,
-        related: others
-          .slice(0, MOST_RELATED)
-          .map(({ tool, tokens: own }) => ({ ...placeOf(tool), message: `${tool.name}: ${about(own)}` })),
+        related: others.slice(0, MOST_RELATED).map(({ tool, tokens: own }) => ({
+          ...placeOf(tool),
+          message: `${tool.name}: ${aboutTokens(own)}`,
+        })),
         fixes: edits.length > 0 ? [{ title: 'Drop the unused definitions', edits }] : [],
       };
     }),

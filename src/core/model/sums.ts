@@ -1,0 +1,21 @@
+export function sum(numbers: number[]): number {
+  let total = 0;
+  for (let index = 0; index < numbers.length; index++) total += numbers[index] as number;
+  return total;
+}
+
+export function tokensIn(items: readonly { tokens: number | null }[]): number {
+  let total = 0;
+  for (const { tokens } of items) total += tokens ?? 0;
+  return total;
+}
+
+/** Null as soon as one part is unknown: a partial sum would read as the whole. */
+export function sumUsd(costs: (number | null)[]): number | null {
+  return costs.reduce((total, cost) => (total === null || cost === null ? null : total + cost), 0);
+}
+
+/** 0 for none. A spread into `Math.max` would overflow the stack on a long run. */
+export function largestOf(numbers: readonly number[]): number {
+  return numbers.reduce((a, b) => Math.max(a, b), 0);
+}
