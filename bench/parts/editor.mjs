@@ -114,8 +114,8 @@ export async function run(scratch) {
   const files = { 'large.jsonl': scratch.largeTrace(), 'long.jsonl': scratch.input(longThread, 20_000) };
   for (let round = 0; round <= ROUNDS; round++) files[`usual-${round}.jsonl`] = scratch.usualTrace();
   install();
-  host.installProbe();
-  const editor = await startEditor({ initScript: 'bench/support/page-watch.js' });
+  host.installProbes();
+  const editor = await startEditor();
   const rows = [];
   const play = async (...parts) => {
     for (const part of parts) for await (const each of part(editor)) rows.push(each);

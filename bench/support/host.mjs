@@ -1,5 +1,5 @@
 // Watches the extension host and its engines from outside, through Linux's /proc and the probe.
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { EXTENSIONS } from '../../test/editor/support/install';
@@ -8,7 +8,14 @@ const PATIENCE_MS = 60_000;
 
 const proc = (pid, name) => readFileSync(`/proc/${pid}/${name}`, 'utf8');
 
-export function installProbe() {
+/** One in the extension host, and one in each of our installed pages. */
+export function installProbes() {
+  const own = readdirSync(EXTENSIONS).find((name) => name.includes('context-profiler'));
+  for (const page of ['inspector', 'panel']) {
+    const script = join(EXTENSIONS, own, 'dist', 'webview', `${page}.js`);
+    const watch = readFileSync('bench/support/page-watch.js', 'utf8');
+    writeFileSync(script, `'use strict';\n${watch}${readFileSync(script, 'utf8')}`);
+  }
   cpSync('bench/support/probe', join(EXTENSIONS, 'bench.probe-1.0.0'), { recursive: true });
   // Without its list, the editor takes every extension in the folder.
   rmSync(join(EXTENSIONS, 'extensions.json'));

@@ -14,10 +14,12 @@ const seenMs = (frame, sight) => until(sight, () => frame.evaluate(`bench.seenMs
 
 /** Gives `msUntil(sight)`, which counts from the click on the menu. */
 export async function inspect(editor, name) {
-  await editor.command('View: Show Explorer');
+  const explorer = editor.page.locator('.explorer-viewlet');
+  if (!(await explorer.isVisible())) await editor.command('View: Show Explorer');
   await editor.page.locator('.explorer-item', { hasText: name }).click({ button: 'right' });
+  await editor.page.evaluate(`addEventListener('mouseup', () => (window.clickMs = Date.now()), true)`);
   await editor.page.getByRole('menuitem', { name: 'Inspect Trace' }).click({ delay: 200 });
-  const clickMs = await editor.page.evaluate('bench.clickMs');
+  const clickMs = await editor.page.evaluate('window.clickMs');
   const inspector = await editor.inspector();
   return { inspector, msUntil: async (sight) => (await seenMs(inspector, sight)) - clickMs };
 }

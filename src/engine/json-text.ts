@@ -1,5 +1,6 @@
 import { isTooDeep, MOST_LEVELS } from '../core/formats/json';
 import { InputError } from '../core/model/input-error';
+import { parseBytes } from './large-json';
 
 /** A line or a document must fit in one string, and the engine's strings end at 512 MB. */
 export const MAX_RECORD_BYTES = 400 * 2 ** 20;
@@ -11,13 +12,12 @@ const decoder = new TextDecoder();
 
 /** Gives `NOT_JSON` or `TOO_DEEP` in the place of a value, and undefined for white space alone. */
 export function parseJson(bytes: Uint8Array): unknown {
-  const text = decoder.decode(bytes);
   try {
-    const value: unknown = JSON.parse(text);
+    const value = parseBytes(bytes);
     // Each level takes two brackets.
-    return text.length > 2 * MOST_LEVELS && isTooDeep(value) ? TOO_DEEP : value;
+    return bytes.length > 2 * MOST_LEVELS && isTooDeep(value) ? TOO_DEEP : value;
   } catch {
-    return text.trim() === '' ? undefined : NOT_JSON;
+    return decoder.decode(bytes).trim() === '' ? undefined : NOT_JSON;
   }
 }
 

@@ -1,7 +1,7 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-
 /** Longer than the gap between the requests that one keystroke or one new call sets off. */
 const QUIET_MS = 150;
+
+const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** Lets work that nobody waits for stand back from the work that somebody does. The engine has one thread. */
 export class Turns {

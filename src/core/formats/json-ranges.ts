@@ -24,23 +24,26 @@ const CLOSER = 125;
 /** Large containers by where they start, so that going down through several levels reads their bytes once. */
 const largeByBuffer = new WeakMap<ArrayBufferLike, Map<number, { bytes: number; lines: number }>>();
 const LARGE_BYTES = 2 ** 16;
+/** No reader goes deeper, and a text of brackets alone must not fill the memory. */
+const NOTED_LEVELS = 32;
 
 /** The documents of a text that holds one or more. An unfinished last one runs to the end. */
 export function documentRanges(bytes: Uint8Array): JsonRange[] {
-  return rangesAtDepth(bytes, 0);
+  return rangesAtDepth(bytes, 0, Infinity);
 }
 
-/** The items of an array, or the keys and values of an object in turn. */
-export function childRanges(bytes: Uint8Array): JsonRange[] {
-  return rangesAtDepth(bytes, 1);
+/** The items of an array, or the keys and values of an object in turn. It stops short at `mostRanges`. */
+export function childRanges(bytes: Uint8Array, mostRanges = Infinity): JsonRange[] {
+  return rangesAtDepth(bytes, 1, mostRanges);
 }
 
-function rangesAtDepth(bytes: Uint8Array, wantedDepth: number): JsonRange[] {
+function rangesAtDepth(bytes: Uint8Array, wantedDepth: number, mostRanges: number): JsonRange[] {
   const large = largeByBuffer.get(bytes.buffer) ?? new Map<number, { bytes: number; lines: number }>();
   largeByBuffer.set(bytes.buffer, large);
   const ranges: JsonRange[] = [];
   const openers: { at: number; linesBefore: number }[] = [];
   let open: JsonRange | undefined;
+  let depth = 0;
   let linesBefore = 0;
   for (let at = 0; at < bytes.length; at++) {
     const byte = bytes[at] as number;
@@ -49,26 +52,28 @@ function rangesAtDepth(bytes: Uint8Array, wantedDepth: number): JsonRange[] {
       continue;
     }
     const isCloser = (byte | BRACE_BIT) === CLOSER;
-    if (openers.length === wantedDepth) {
+    if (depth === wantedDepth) {
+      if (ranges.length >= mostRanges) break;
       if (isCloser || byte === COMMA || byte === COLON) open = undefined;
       else if (!open && byte < FIRST_NON_ASCII) ranges.push((open = { start: at, end: at, linesBefore }));
     }
     if (byte === QUOTE) at = closingQuote(bytes, at);
     else if (isCloser) {
-      const opener = openers.pop();
+      depth = Math.max(0, depth - 1);
+      const opener = depth < NOTED_LEVELS ? openers.pop() : undefined;
       if (opener && at - opener.at > LARGE_BYTES)
         large.set(bytes.byteOffset + opener.at, {
           bytes: at - opener.at,
           lines: linesBefore - opener.linesBefore,
         });
     } else if ((byte | BRACE_BIT) === OPENER) {
-      const known = open && openers.length === wantedDepth ? large.get(bytes.byteOffset + at) : undefined;
-      openers.push({ at, linesBefore });
+      const known = open && depth === wantedDepth ? large.get(bytes.byteOffset + at) : undefined;
+      if (depth++ < NOTED_LEVELS) openers.push({ at, linesBefore });
       at += known ? known.bytes - 1 : 0;
       linesBefore += known?.lines ?? 0;
     }
     if (open) open.end = Math.min(at + 1, bytes.length);
-    if (isCloser && openers.length === wantedDepth) open = undefined;
+    if (isCloser && depth === wantedDepth) open = undefined;
   }
   return ranges;
 }

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { sum } from '../../../src/core/model/sums';
 import { answer } from '../../../src/core/report/queries';
+import { WindowPieces } from '../../../src/core/report/window-pieces';
 import { arbitraryRecords } from '../../support/arbitrary-session';
 import { ClaudeSession, filler, toolUse } from '../../support/claude-session';
 import { profileOf } from '../../support/profile';
@@ -43,6 +44,16 @@ describe('the window map', () => {
           }
         },
       ),
+      { numRuns: 40 },
+    ));
+
+  test('a column is the same whether it is drawn alone or after others', () =>
+    fc.assert(
+      fc.asyncProperty(arbitraryRecords, async (records) => {
+        const { calls } = (await profileOf(records)).analysis.threads[0];
+        const inTurn = new WindowPieces(300);
+        for (const call of calls) expect(inTurn.of(call)).toEqual(new WindowPieces(300).of(call));
+      }),
       { numRuns: 40 },
     ));
 

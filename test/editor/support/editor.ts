@@ -29,7 +29,6 @@ export async function startEditor({
   isTrusted = true,
   viewport = { width: 1400, height: 900 },
   scale = 1,
-  initScript = undefined,
 } = {}) {
   const editor = new Editor(mkdtempSync(join(tmpdir(), 'ctxprof-editor-')));
   cpSync('media/examples', editor.workspace, { recursive: true });
@@ -37,7 +36,7 @@ export async function startEditor({
   for (const [path, content] of Object.entries(files)) editor.write(path, content);
   editor.configure({ ...SETTINGS, ...settings });
   try {
-    await editor.launch(isTrusted, viewport, scale, initScript);
+    await editor.launch(isTrusted, viewport, scale);
   } catch (error) {
     await editor.close();
     throw error;
@@ -54,7 +53,7 @@ class Editor {
     this.settings = {};
   }
 
-  async launch(isTrusted, viewport, deviceScaleFactor, initScript) {
+  async launch(isTrusted, viewport, deviceScaleFactor) {
     const { command, env } = codeServer(this.home);
     const folders = ['--user-data-dir', join(this.root, 'profile'), '--extensions-dir', EXTENSIONS];
     const flags = [
@@ -88,7 +87,6 @@ class Editor {
       permissions: ['clipboard-read', 'clipboard-write'],
     });
     this.page.setDefaultTimeout(60_000);
-    if (initScript) await this.page.addInitScript({ path: initScript });
     await this.page.goto(`${address}?folder=${this.workspace}`);
     await this.ready();
   }
