@@ -106,6 +106,7 @@ function normalise(sentence: string): string {
   return sentence
     .toLowerCase()
     .replaceAll('’', "'")
+    .replace(/\s+/g, ' ')
     .replace(/[`*"“”]|[.!\s]+$/g, '')
     .replace(LABEL, '')
     .replace(/ (?:the|an?)(?= )/g, '');

@@ -11,6 +11,8 @@ const FOREIGN_FOLDERS = new Set(['.git', 'node_modules', '.venv', 'site-packages
 const SAMPLE_FOLDER = /^_*(?:fixtures?|testdata)_*$/;
 
 const MOST_GLOB_CHARS = 1000;
+/** Each star within one name multiplies the time that a failing match takes. */
+const MOST_STARS_IN_NAME = 5;
 
 interface IgnoreFile {
   folder: string;
@@ -78,17 +80,20 @@ export class Scan {
 
 /** Tests absolute paths against globs that start at `base`. */
 export function matcherAt(base: string, globs: string[]): (path: string) => boolean {
-  const isMatch = picomatch(
-    globs.filter((glob) => glob.length > 0 && glob.length <= MOST_GLOB_CHARS),
-    { dot: true },
-  );
+  const isMatch = picomatch(globs.filter(isUsableGlob), { dot: true });
   const prefixLength = pathIn(base, '').length;
   return (path) => isWithin(base, path) && isMatch(path.slice(prefixLength));
 }
 
+function isUsableGlob(glob: string): boolean {
+  const starCounts = glob.split(/[/,|]/).map((name) => name.match(/\*+/g)?.length ?? 0);
+  return glob.length > 0 && glob.length <= MOST_GLOB_CHARS && Math.max(...starCounts) <= MOST_STARS_IN_NAME;
+}
+
 function ignoreFileIn(workspace: Workspace, folder: string): IgnoreFile[] {
   const document = workspace.open(pathIn(folder, '.gitignore'));
-  return document ? [{ folder, rules: ignore({ allowRelativePaths: true }).add(document.text) }] : [];
+  const lines = document?.text.split('\n').filter((line) => line.length <= MOST_GLOB_CHARS);
+  return lines ? [{ folder, rules: ignore({ allowRelativePaths: true }).add(lines.join('\n')) }] : [];
 }
 
 /** The nearest file that speaks of it decides. */

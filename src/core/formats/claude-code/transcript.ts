@@ -1,6 +1,6 @@
 import type { Source } from '../../model/block';
 import type { Thread } from '../../model/trace';
-import { asCount, asObject, asString, asStrings, asTimeMs, type JsonObject } from '../json';
+import { asCount, asKeyword, asObject, asString, asStrings, asTimeMs, type JsonObject } from '../json';
 import { draftsOfPart, partsOf } from '../shapes/anthropic-content';
 import { append, eventAt, firstTip, type Entry, type Tip } from './conversation';
 import { attachmentEntry, blobEntry, systemEntry, userEntry } from './entries';
@@ -41,7 +41,8 @@ export class Transcript {
   }
 
   read(record: JsonObject, source: Source): void {
-    if (LINKED_TYPES.has(asString(record.type))) this.readLinked(record, source);
+    const type = asKeyword(record.type);
+    if (LINKED_TYPES.has(type)) this.readLinked(type === record.type ? record : { ...record, type }, source);
     else if (record.type === 'api-request') this.requests.readRequest(record);
     else if (record.type === 'api-request-shape') this.requests.readShape(record, source);
     else if (record.type === 'api-request-blob') this.readBlob(record, source);

@@ -5,10 +5,14 @@ import { LoggedRequests } from './logged-requests';
 
 const FAILURE_STATUS = 500;
 
+/** No request takes this long. */
+const DAY_SECONDS = 86_400;
+
 /** OpenHands notes the time when the response is there, and how long that took. */
 function sentAtMs({ startTime, timestamp, latency_sec: seconds }: JsonObject): number | null {
   const endMs = asTimeMs(timestamp);
-  return asTimeMs(startTime) ?? (endMs && endMs - (typeof seconds === 'number' ? seconds * 1000 : 0));
+  const latencyMs = typeof seconds === 'number' && seconds > 0 && seconds < DAY_SECONDS ? seconds * 1000 : 0;
+  return asTimeMs(startTime) ?? (endMs && endMs - latencyMs);
 }
 
 function requestOf(entry: JsonObject): JsonObject {

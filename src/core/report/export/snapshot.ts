@@ -28,7 +28,8 @@ export interface PageData {
 export function takeSnapshot({ analysis, findings }: Profile, hasText: boolean): Snapshot {
   const { models, position, rules } = analysis.settings;
   const [trace, settings] = [pack(analysis.trace), { models, position, rules }];
-  if (hasText) return { trace, findings, settings };
+  // The titles of a file's other runs are their text, which nobody chose to share.
+  if (hasText) return { trace: { ...trace, runs: undefined }, findings, settings };
   const redactor = new Redactor();
   return {
     trace: redactor.trace(trace),
