@@ -33,7 +33,8 @@ export function BestChange({ isInInspector = false }: { isInInspector?: boolean 
   const savings = useSavings();
   const [best] = savings ? rankChanges(savings, findings) : [];
   // The line is there from the start, so that nothing under it moves when the answer comes.
-  if (!best) return <p class="best-change" />;
+  // In the panel it stands over the findings, and need not repeat the first of them.
+  if (!best || (!isInInspector && best.title === findings[0]?.title)) return <p class="best-change" />;
   const show = (): void => {
     if (best.at) send('selectCall', best.at);
     send('selectTab', { tab: best.policy ? 'what-if' : 'findings' });

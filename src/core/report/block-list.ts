@@ -38,7 +38,11 @@ const ORDERS: Record<BlockOrder, (a: Ranked, b: Ranked) => number> = {
 export async function buildBlockPage(profile: Profile, params: BlockListParams): Promise<BlockPage> {
   const { at, order, grouping, blockId } = params;
   const { facts } = factsAt(profile.analysis, at);
-  const window = await search(profile, windowOf(facts), params.search);
+  const window = await search(
+    profile,
+    windowOf(facts).filter(({ tokens }) => tokens > 0),
+    params.search,
+  );
   const rows =
     grouping === 'none'
       ? window.map((placed) => rowOf(placed, facts)).sort(ORDERS[order])

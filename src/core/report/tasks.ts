@@ -31,7 +31,7 @@ function tasksOf({ calls, index }: ThreadFacts): Task[] {
   for (const facts of calls) {
     const prompts = facts.entered.filter(({ block }) => block.kind === 'prompt' && !seen.has(block));
     for (const { block } of prompts) seen.add(block);
-    const request = prompts.at(-1)?.block.label;
+    const request = (prompts.at(-1)?.block ?? commandOf(facts))?.label;
     if (request !== undefined || tasks.length === 0) {
       const at = { thread: index, call: facts.index };
       tasks.push({ number: null, request: request ?? 'Before the first request', at, calls: [] });
@@ -39,6 +39,12 @@ function tasksOf({ calls, index }: ThreadFacts): Task[] {
     tasks.at(-1)?.calls.push(facts);
   }
   return tasks;
+}
+
+/** A slash command with no words after it is a request too. */
+function commandOf({ call, entered }: CallFacts): Block | undefined {
+  if (!call.events.some(({ kind }) => kind === 'prompt')) return undefined;
+  return entered.findLast(({ block }) => block.layer === 'user' && block.kind === 'text')?.block;
 }
 
 /** A sub-agent's calls join the task whose tool call started it. The others make a row of their own. */

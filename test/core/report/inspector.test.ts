@@ -195,6 +195,16 @@ describe('tasks and agents', () => {
     ]);
   });
 
+  test('a bare slash command is a request', async () => {
+    const { records } = new ClaudeSession()
+      .user('<command-name>/review</command-name>')
+      .reply()
+      .user('Go on.')
+      .reply();
+    const { items } = await answer(await profileOf(records), 'tasks', { isRanked: false, count: 9 });
+    expect(items.map(({ request }) => request)).toEqual(['/review', 'Go on.']);
+  });
+
   test('a sub-agent tells what it returned', async () => {
     const profile = await delegatingRun();
     const result = profile.analysis.threads[0].carried.find(({ block }) => block.kind === 'toolResult');
