@@ -11,7 +11,7 @@ export const VOCABULARIES: Vocabulary[] = ['claudeOld', 'claudeNew', 'o200k'];
 export type Reference = (text: string, vocabulary: Vocabulary) => number;
 
 /** Installs an npm package under `scratch`, and returns a `require` that finds it. */
-export function install(scratch: string, name: string, version: string): NodeJS.Require {
+function install(scratch: string, name: string, version: string): NodeJS.Require {
   const folder = resolve(scratch, 'tools');
   if (!existsSync(join(folder, 'node_modules', name))) {
     mkdirSync(folder, { recursive: true });

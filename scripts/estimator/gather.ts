@@ -3,10 +3,11 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { spacedJson } from '../../src/core/formats/shapes/rendering/claude';
 import { asToolOutput, generatedSources } from './generated';
 import { debianSources, readText, sampleTexts } from './packages';
 import { type Random, seededRandom } from './random';
-import { recordedSources, spacedJson, useOf } from './recordings';
+import { recordedSources, useOf } from './recordings';
 import { filesUnder, type Source, writeSource } from './texts';
 
 const [scratch, corpus] = process.argv.slice(2);

@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { spacedJson } from '../../src/core/formats/shapes/rendering/claude';
 import { filesUnder, type Source, type Use } from './texts';
 
 type Emit = (kind: string, text: string) => void;
@@ -77,9 +78,4 @@ function collect(value: unknown, kind: string, emit: Emit): void {
   for (const [key, child] of Object.entries(record)) {
     if (key !== 'toolUseResult') collect(child, isOutput ? 'agent-tool-output' : kind, emit);
   }
-}
-
-/** JSON on one line with ", " and ": ", as Claude is shown its tools. */
-export function spacedJson(value: unknown): string {
-  return JSON.stringify(value, null, 1).replace(/,\n */g, ', ').replace(/\n */g, '');
 }

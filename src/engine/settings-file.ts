@@ -3,11 +3,10 @@ import { dirname, join } from 'node:path';
 import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import * as v from 'valibot';
 import { InputError } from '../core/model/input-error';
-import { DEFAULT_SETTINGS, type Settings } from '../core/model/settings';
+import { DEFAULT_SETTINGS, SETTINGS_FILE_NAME, type Settings } from '../core/model/settings';
 import { explainFileError } from './file-errors';
 import { SETTINGS_SCHEMA } from './settings-schema';
 
-export const SETTINGS_FILE_NAME = '.ctxprof.json';
 const MOST_BYTES = 2 ** 20;
 
 /** The defaults, under the editor's settings if there are any, under the nearest `.ctxprof.json`. */

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, join, parse } from 'node:path';
+import { attempt } from './attempt';
 import { FolderWatcher, type Concern } from './folder-watcher';
-import { attempt } from './runs/disk';
 
 /** One reply is several writes. Waiting this long reads them in one go. */
 const SETTLE_MS = 40;

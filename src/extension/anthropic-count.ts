@@ -6,6 +6,8 @@ import { messageOf } from '../protocol/rpc';
 import { activeFile } from './active-file';
 import { askForKey, forgetAccess, requestAccess } from './anthropic-access';
 import type { EngineClient } from './engine-client';
+import { withoutLinks } from './inert-text';
+import { registerAll } from './register-commands';
 import { selectedText } from './selection-count';
 import { settingsOrigin } from './settings';
 import type { ShownTrace } from './shown-trace';
@@ -26,13 +28,10 @@ export function registerAnthropicCount(
     try {
       await countTarget(await targetOf(engine, subject.trace), context);
     } catch (error) {
-      void vscode.window.showWarningMessage(inert(messageOf(error)));
+      void vscode.window.showWarningMessage(withoutLinks(messageOf(error)));
     }
   };
-  return vscode.Disposable.from(
-    vscode.commands.registerCommand('contextProfiler.countWithAnthropic', run),
-    vscode.commands.registerCommand('contextProfiler.forgetAnthropicKey', () => forgetAccess(context)),
-  );
+  return registerAll({ countWithAnthropic: run, forgetAnthropicKey: () => forgetAccess(context) });
 }
 
 /** The selection, or else what the panel shows of the active file, or else that file's text. */
@@ -79,14 +78,9 @@ async function countTarget(target: Target, context: vscode.ExtensionContext): Pr
     cancellable: true,
   };
   const result = await vscode.window.withProgress(options, (_progress, token) => target.count(access, token));
-  const message = inert(`${result.problem ?? ''} ${describeCount(target.name, result)}`.trim());
+  const message = withoutLinks(`${result.problem ?? ''} ${describeCount(target.name, result)}`.trim());
   if (!result.problem) return void vscode.window.showInformationMessage(message);
   const choices = result.isKeyRefused ? ['Enter Another Key'] : [];
   if ((await vscode.window.showWarningMessage(message, ...choices)) && (await askForKey(context)))
     await countTarget(target, context);
-}
-
-/** A notification makes links of Markdown, and names come from files. */
-function inert(text: string): string {
-  return text.replaceAll('](', '] (');
 }

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { formatAge } from '../core/model/display';
+import { withoutIcons } from './inert-text';
 import type { RunStore } from './run-store';
 
 export async function browseForTrace(title: string): Promise<vscode.Uri | undefined> {
@@ -15,8 +16,7 @@ export async function chooseTrace(
   const items = (await runs.newest())
     .filter(({ file }) => file !== exceptFile)
     .map(({ file, title: label, agent, modifiedMs }) => ({
-      // A quick pick would draw "$(name)" as an icon.
-      label: label.replaceAll('$(', '\\$('),
+      label: withoutIcons(label),
       description: `${formatAge(Date.now() - modifiedMs)} · ${agent}`,
       file,
     }));

@@ -1,13 +1,18 @@
 import * as vscode from 'vscode';
 import { browseForTrace } from './choose-trace';
 import { inspect } from './inspector';
+import { registerAll } from './register-commands';
 import type { RunStore } from './run-store';
 import { revealSidePanel } from './side-panel';
 import type { Subject } from './subject';
 
 const EXAMPLE_PATH = 'media/examples/invoice-rounding.jsonl';
 
-export function registerCommands(extensionUri: vscode.Uri, subject: Subject, runs: RunStore): vscode.Disposable {
+export function registerCommands(
+  extensionUri: vscode.Uri,
+  subject: Subject,
+  runs: RunStore,
+): vscode.Disposable {
   const show = async (uri: vscode.Uri | undefined): Promise<void> => {
     if (!uri) return;
     subject.choose(uri.fsPath);
@@ -27,16 +32,15 @@ export function registerCommands(extensionUri: vscode.Uri, subject: Subject, run
     openExample: () => showBoth(example),
     async inspectNewest() {
       const [newest] = await runs.newest();
-      if (!newest) void vscode.window.showInformationMessage('No agent has run in this folder yet, so this is a made-up example.');
+      if (!newest)
+        void vscode.window.showInformationMessage(
+          'No agent has run in this folder yet, so this is a made-up example.',
+        );
       await showBoth(newest ? vscode.Uri.file(newest.file) : example);
     },
     followNewest: () => subject.followNewest(),
     pin: () => subject.pin(true),
     unpin: () => subject.pin(false),
   };
-  return vscode.Disposable.from(
-    ...Object.entries(commands).map(([name, run]) =>
-      vscode.commands.registerCommand(`contextProfiler.${name}`, run),
-    ),
-  );
+  return registerAll(commands);
 }

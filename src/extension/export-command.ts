@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { EXPORT_FORMATS, type ExportChoice } from '../core/model/export';
 import { messageOf } from '../protocol/rpc';
+import { withoutLinks } from './inert-text';
 import type { ShownTrace } from './shown-trace';
 
 /** Asks for the format, the contents and the place, then has the engine write the report. */
@@ -16,11 +17,6 @@ export async function exportReport(trace: ShownTrace): Promise<void> {
   } catch (error) {
     void vscode.window.showErrorMessage(withoutLinks(messageOf(error)));
   }
-}
-
-/** A notification makes a link of `[text](command:…)`, even inside a file's name. */
-function withoutLinks(text: string): string {
-  return text.replaceAll('](', '] (');
 }
 
 async function chooseExport(): Promise<ExportChoice | undefined> {

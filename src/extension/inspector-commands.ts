@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { chooseTrace } from './choose-trace';
 import { exportReport } from './export-command';
 import { inspect } from './inspector';
+import { registerAll } from './register-commands';
 import type { RunStore } from './run-store';
 import type { ShownTrace } from './shown-trace';
 import type { Subject } from './subject';
@@ -13,22 +14,17 @@ export function registerInspectorCommands(
   subject: Subject,
   runs: RunStore,
 ): vscode.Disposable {
-  const commands: Record<string, (uri: vscode.Uri, selected: unknown) => Thenable<unknown>> = {
-    inspect,
-    compare: (uri, selected) => compare(store, runs, uri, selected),
-    export: (uri) => holding(store, uri, exportReport),
-  };
-  return vscode.Disposable.from(
-    ...Object.entries(commands).map(([name, run]) =>
-      vscode.commands.registerCommand(
-        `contextProfiler.${name}`,
-        async (named: unknown, selected: unknown) => {
-          const uri = uriOf(named) ?? shownRun(subject) ?? (await chooseTrace('Choose a run', runs));
-          if (uri) await run(uri, selected);
-        },
-      ),
-    ),
-  );
+  const onTrace =
+    (run: (uri: vscode.Uri, selected: unknown) => Thenable<unknown>) =>
+    async (named: unknown, selected: unknown): Promise<void> => {
+      const uri = uriOf(named) ?? shownRun(subject) ?? (await chooseTrace('Choose a run', runs));
+      if (uri) await run(uri, selected);
+    };
+  return registerAll({
+    inspect: onTrace(inspect),
+    compare: onTrace((uri, selected) => compare(store, runs, uri, selected)),
+    export: onTrace((uri) => holding(store, uri, exportReport)),
+  });
 }
 
 function shownRun({ trace }: Subject): vscode.Uri | undefined {

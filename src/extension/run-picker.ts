@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { Runs } from '../core/model/trace';
+import { withoutIcons } from './inert-text';
 import type { ShownTrace } from './shown-trace';
 
 /** Offers the runs of a file that holds several. */
@@ -19,8 +20,7 @@ export async function chooseComparedRun(trace: ShownTrace): Promise<void> {
 async function pickAnother(file: string, { shown, titles }: Runs): Promise<number | undefined> {
   const items = titles.map((title, index) => ({
     label: `Run ${index + 1}`,
-    // The list would draw an icon for `$(name)`.
-    description: title.replaceAll('$(', '\\$('),
+    description: withoutIcons(title),
     iconPath: new vscode.ThemeIcon(index + 1 === shown ? 'check' : 'blank'),
     run: index + 1,
   }));

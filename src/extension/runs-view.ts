@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { formatAge, formatBytes, formatTokens, preview } from '../core/model/display';
 import { LIVE_MS, type Run } from '../core/model/run';
+import { registerAll } from './register-commands';
 import type { RunStore } from './run-store';
 import { revealSidePanel } from './side-panel';
 import type { Subject } from './subject';
@@ -58,9 +59,7 @@ export function registerRunsView(runs: RunStore, subject: Subject): vscode.Dispo
       if (shownFile !== subject.trace?.file) changed.fire();
       shownFile = subject.trace?.file;
     }),
-    ...Object.entries(commands).map(([name, run]) =>
-      vscode.commands.registerCommand(`contextProfiler.${name}`, run),
-    ),
+    registerAll(commands),
     new vscode.Disposable(() => clearInterval(timer)),
   );
 }

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { SETTINGS_FILE_NAME } from '../core/model/settings';
 import type { SettingsOrigin } from '../protocol/engine';
 
 export const SECTION = 'contextProfiler';
@@ -19,7 +20,7 @@ export function hasStatusItem(): boolean {
 }
 
 export function onSettingsChanged(listener: () => void): vscode.Disposable {
-  const watcher = vscode.workspace.createFileSystemWatcher('**/.ctxprof.json');
+  const watcher = vscode.workspace.createFileSystemWatcher(`**/${SETTINGS_FILE_NAME}`);
   return vscode.Disposable.from(
     watcher,
     watcher.onDidChange(listener),

@@ -2,15 +2,8 @@ import * as vscode from 'vscode';
 import type { Place } from '../core/model/block';
 import type { Severity } from '../core/model/finding';
 import type { TraceView } from '../core/model/views';
+import { DIAGNOSTIC_SOURCE, SEVERITIES } from './diagnostic-kinds';
 import type { TraceStore } from './trace-store';
-
-export const DIAGNOSTIC_SOURCE = 'Context Profiler';
-
-export const SEVERITIES: Record<Severity, vscode.DiagnosticSeverity> = {
-  error: vscode.DiagnosticSeverity.Error,
-  warning: vscode.DiagnosticSeverity.Warning,
-  info: vscode.DiagnosticSeverity.Information,
-};
 
 /** A record is one long line. Marking its start is enough. */
 const MARKED_CHARS = 80;

@@ -10,7 +10,7 @@ import type { ShownTrace } from './shown-trace';
 import type { SourceOpener } from './source-opener';
 
 /** What a webview shows. The side panel's trace changes; an inspector's does not. */
-export interface ViewSubject {
+interface ViewSubject {
   readonly trace: ShownTrace | undefined;
   readonly onDidChange: vscode.Event<void>;
 }

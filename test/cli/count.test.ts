@@ -13,6 +13,16 @@ it("counts OpenAI's tokens, and estimates the others'", () => {
   expect(bases).toEqual(['counted', 'counted', 'estimated', 'estimated', 'estimated']);
 });
 
+it.each(['gemini-3.8-flash', 'claude-opus-5', 'gpt-5'])(
+  'gives a file the size that its budget has, for %s',
+  (model) => {
+    const cwd = scratch({ 'GEMINI.md': 'Post batch_id 20261105 to ledger_main by 17:45.\n'.repeat(20) });
+    const jsonOf = (...args) =>
+      JSON.parse(ctxprof([...args, 'GEMINI.md', '--model', model, '--json'], { cwd }).stdout);
+    expect(jsonOf('budget').tokens).toBe(jsonOf('count').files[0].tokens);
+  },
+);
+
 it('prints a row for each file, and their total', () => {
   const { stdout } = count(
     { 'a.txt': TEXT, 'b/c.txt': TEXT.repeat(200) },

@@ -16,13 +16,28 @@ const FORMATS = ['--html', '--markdown', '--export-json'];
 function privateRun() {
   const model = 'arn:aws:bedrock:eu-west-1:zebra:inference-profile/claude-sonnet-4-6';
   const session = new ClaudeSession({ name: 'zebra', cwd: '/zebra', model });
-  session.add({ type: 'custom-title', customTitle: 'The zebra plan' }).user('Feed it. Never wake the zebra at night.');
+  session
+    .add({ type: 'custom-title', customTitle: 'The zebra plan' })
+    .user('Feed it. Never wake the zebra at night.');
   for (let n = 0; n < 5; n++) session.tool('Read', { file_path: '/zebra/zebra.ts' }, filler(500, 'zebra'));
-  session.tool('Bash', { command: 'zebra --feed' }, 'zebra: not found', { isError: true }).tool('ask the zebra', {}, 'No.');
-  session.reply([toolUse('zebra1', 'Task', { description: 'Zebra', prompt: 'Find a zebra.' })]).result('zebra1', 'One.');
-  session.wait(9000).reply('A zebra.', { read: 0, write: session.storedTokens }).compact('Of a zebra.').reply();
-  const agent = new ClaudeSession({ name: 'zebra-a', isSidechain: true, agentId: 'zebra' }).user('Find a zebra.').reply();
-  return scratch({ 'zebra.jsonl': `${jsonLines(session.records)}{zebra\n`, 'zebra/subagents/agent-zebra.jsonl': agent.records });
+  session
+    .tool('Bash', { command: 'zebra --feed' }, 'zebra: not found', { isError: true })
+    .tool('ask the zebra', {}, 'No.');
+  session
+    .reply([toolUse('zebra1', 'Task', { description: 'Zebra', prompt: 'Find a zebra.' })])
+    .result('zebra1', 'One.');
+  session
+    .wait(9000)
+    .reply('A zebra.', { read: 0, write: session.storedTokens })
+    .compact('Of a zebra.')
+    .reply();
+  const agent = new ClaudeSession({ name: 'zebra-a', isSidechain: true, agentId: 'zebra' })
+    .user('Find a zebra.')
+    .reply();
+  return scratch({
+    'zebra.jsonl': `${jsonLines(session.records)}{zebra\n`,
+    'zebra/subagents/agent-zebra.jsonl': agent.records,
+  });
 }
 
 test.each(FORMATS)('%s holds no text or path unless it is asked to', (format) => {
@@ -41,7 +56,10 @@ test('leaving out the text changes no figure', () =>
     fc.asyncProperty(arbitraryRecords, async (records) => {
       const profile = await profileOf(records);
       const exported = restore(JSON.parse(JSON.stringify(takeSnapshot(profile, false))));
-      const figuresOf = (own) => JSON.stringify(reportFrom(own).threads, (key, value) => (/^(id|parentId|title|evidence)$/.test(key) ? undefined : value));
+      const figuresOf = (own) =>
+        JSON.stringify(reportFrom(own).threads, (key, value) =>
+          /^(id|parentId|title|evidence)$/.test(key) ? undefined : value,
+        );
       expect(figuresOf(exported)).toBe(figuresOf(profile));
     }),
     { numRuns: 40 },
@@ -55,6 +73,12 @@ test('markup and escapes in a trace stay inside code in Markdown', () => {
   expect(stdout).toContain('<img');
   expect(outsideCode).not.toMatch(/<img|<script|command:/);
   expect(stdout).not.toContain('\u001b');
+});
+
+test('an export that cannot be written says why', () => {
+  const cwd = scratch({ 'a.jsonl': new ClaudeSession().user('Go.').reply().records });
+  const { status, stderr } = ctxprof(['analyze', 'a.jsonl', '--markdown', 'reports/a.md'], { cwd });
+  expect([status, stderr]).toEqual([2, expect.stringContaining('a.md: its folder does not exist.')]);
 });
 
 test('an export is never written over a trace', () => {

@@ -3,7 +3,7 @@ import { LOWER_BOUND_WORDS } from '../../src/core/model/display';
 import { mount } from '../app';
 import { connectToEditor } from '../editor-host';
 import { useQuery, useTrace } from '../host';
-import { Section } from '../parts/basics';
+import { Alert, Section } from '../parts/basics';
 import { BestChange } from '../parts/best-change';
 import { Budget } from '../parts/budget';
 import { FindingList, Problems } from '../parts/findings';
@@ -20,7 +20,7 @@ function Panel(): JSX.Element {
   return (
     <>
       <Header call={call} />
-      {error && <p role="alert">{error}</p>}
+      <Alert error={error} />
       <Scrubber />
       {call && <Budget call={call} />}
       {call && <WindowInOrder call={call} />}

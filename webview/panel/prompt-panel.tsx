@@ -7,9 +7,11 @@ import type { BudgetEntry, PromptBudget } from '../../src/core/model/prompts';
 import type { CallView } from '../../src/core/model/views';
 import { Dropdown } from '../controls';
 import { useQuery, useSavedState, useSend, useTrace } from '../host';
-import { LinkButton, percent, Section } from '../parts/basics';
+import { Alert, Section } from '../parts/basics';
 import { Budget } from '../parts/budget';
+import { CacheKeys, CacheStretches, type CachePart } from '../parts/cache-parts';
 import { FindingList } from '../parts/findings';
+import { LinkButton } from '../parts/links';
 import { Strip } from '../parts/window-strip';
 import { Fill, Title } from './header';
 
@@ -29,7 +31,7 @@ export function PromptPanel({ prompt }: { prompt: PromptBudget }): JSX.Element {
         {call && <Fill call={{ ...call, basis }} />}
         <div class="muted small">{tokens > 0 ? costWords(tokens, rates) : prompt.cacheNote}</div>
       </header>
-      {error && <p role="alert">{error}</p>}
+      <Alert error={error} />
       {/* Against a whole window, the stack would be too thin to see. */}
       {call && tokens > 0 && <Budget call={{ ...call, windowTokens: null }} />}
       {call && tokens > 0 && <Order call={call} prompt={prompt} />}
@@ -87,24 +89,18 @@ function Order({
   call: CallView;
   prompt: PromptBudget;
 }): JSX.Element {
-  const parts = [
-    { kind: 'read', words: 'stable prefix', size: stableTokens },
-    { kind: 'plain', words: 'after it', size: tokens - stableTokens },
-  ].filter(({ size }) => size > 0);
+  const parts: CachePart[] = [
+    { kind: 'read', words: 'stable prefix', tokens: stableTokens },
+    { kind: 'plain', words: 'after it', tokens: tokens - stableTokens },
+  ];
   return (
     <Section title="Window, in order">
       <Strip call={call} />
       <div class="cache-line" aria-hidden="true">
-        {parts.map(({ kind, size }) => (
-          <div key={kind} class="cache-part" data-kind={kind} style={{ width: percent(size / tokens) }} />
-        ))}
+        <CacheStretches parts={parts} wholeTokens={tokens} />
       </div>
       <div class="cache-key muted">
-        {parts.map(({ kind, words, size }) => (
-          <span key={kind}>
-            <span class="cache-part" data-kind={kind} /> {formatTokens(size, basis)} {words}
-          </span>
-        ))}
+        <CacheKeys parts={parts} basis={basis} />
       </div>
       <p class="muted small">{cacheNote}</p>
     </Section>

@@ -1,12 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { useState } from 'preact/hooks';
-import type { Place } from '../../src/core/model/block';
-import type { CallRef } from '../../src/core/model/finding';
 import type { Layer } from '../../src/core/model/layers';
-import { Icon } from '../controls';
-import { useHost, useSend } from '../host';
-
-const COPIED_MS = 1500;
 
 export function percent(share: number): string {
   return `${Math.max(0, Math.min(1, share)) * 100}%`;
@@ -36,25 +29,6 @@ export function Section({
   );
 }
 
-export function LinkButton({
-  onClick,
-  children,
-}: {
-  onClick: () => void;
-  children: ComponentChildren;
-}): JSX.Element {
-  return (
-    <button type="button" class="link" onClick={onClick}>
-      {children}
-    </button>
-  );
-}
-
-export function CallLink({ at }: { at: CallRef }): JSX.Element {
-  const send = useSend();
-  return <LinkButton onClick={() => send('selectCall', at)}>call {at.call + 1}</LinkButton>;
-}
-
 interface ToggleProps<Value> {
   label: string;
   value: Value;
@@ -75,33 +49,6 @@ export function Toggle<Value>({ label, value, options, onChange }: ToggleProps<V
   );
 }
 
-/** An export has no source to open, so there it is plain text. */
-export function SourceLink({
-  place: { file, line },
-  children,
-}: {
-  place: Place;
-  children?: ComponentChildren;
-}): JSX.Element {
-  const send = useSend();
-  const text = children ?? `Line ${line}`;
-  return useHost().isEditor ? (
-    <LinkButton onClick={() => send('openSource', { file, line })}>{text}</LinkButton>
-  ) : (
-    <span>{text}</span>
-  );
-}
-
-export function CopyLink({ text, children }: { text: string; children: ComponentChildren }): JSX.Element {
-  const host = useHost();
-  const [isCopied, setIsCopied] = useState(false);
-  const confirm = (): void => {
-    setIsCopied(true);
-    setTimeout(() => setIsCopied(false), COPIED_MS);
-  };
-  return (
-    <LinkButton onClick={() => void host.request('copy', { text }).then(confirm, () => {})}>
-      <Icon name={isCopied ? 'check' : 'copy'} /> {isCopied ? 'Copied' : children}
-    </LinkButton>
-  );
+export function Alert({ error }: { error: string | undefined }): JSX.Element | null {
+  return error ? <p role="alert">{error}</p> : null;
 }

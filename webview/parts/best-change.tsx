@@ -3,7 +3,7 @@ import { useEffect, useState } from 'preact/hooks';
 import { REPLAY_CAVEAT, type Saving } from '../../src/core/model/replay';
 import { rankChanges, savingWords } from '../../src/core/model/replay-words';
 import { ask, useHost, useSend, useTrace } from '../host';
-import { LinkButton } from './basics';
+import { LinkButton } from './links';
 
 /** The search replays the run several times, so it waits for the pictures, and for a pause in a live run. */
 const QUIET_MS = 400;

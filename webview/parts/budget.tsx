@@ -3,21 +3,19 @@ import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { formatShare, formatTokens } from '../../src/core/model/display';
 import { LAYER_WORDS, type Layer } from '../../src/core/model/layers';
-import type { BlockView, CallView, LayerView } from '../../src/core/model/views';
+import type { CallView, LayerView } from '../../src/core/model/views';
 import { ChartCanvas } from '../charts/chart-canvas';
 import { usePalette, type Palette } from '../charts/theme';
 import { Icon } from '../controls';
-import { useSavedState, useSend } from '../host';
-import { LinkButton, percent, Section, Swatch } from './basics';
-import { lighting, useLitBlock } from './highlight';
+import { useSavedState } from '../host';
+import { percent, Section, Swatch } from './basics';
+import { BlockButton, type OnBlock } from './block-button';
+import { LinkButton } from './links';
 
 /** Layers under this share fold into one line, so that the pictures below stay in view. */
 const THIN_SHARE = 0.01;
 /** Against an emptier window the stack would be a few pixels wide, so it is drawn against its own size. */
 const LEAST_VISIBLE_FILL = 0.02;
-
-/** What a click on a block does. By default it opens the block's source. */
-type OnBlock = (block: BlockView) => void;
 
 /** The layers of a call, stacked against the window's size. */
 export function Budget({ call, onBlock }: { call: CallView; onBlock?: OnBlock }): JSX.Element {
@@ -146,34 +144,6 @@ function LayerRow({
           )}
         </ul>
       )}
-    </li>
-  );
-}
-
-interface BlockButtonProps {
-  block: BlockView;
-  hasSwatch?: boolean;
-  onBlock: OnBlock | undefined;
-}
-
-export function BlockButton({ block, hasSwatch, onBlock }: BlockButtonProps): JSX.Element {
-  const send = useSend();
-  const { id, layer, label, tokens, basis, file, line } = block;
-  const isLit = useLitBlock() === id;
-  return (
-    <li>
-      <button
-        type="button"
-        class={`row block-row ${isLit ? 'lit' : ''}`}
-        title={onBlock ? label : `${label}\nOpen line ${line}`}
-        onClick={() => (onBlock ? onBlock(block) : send('openSource', { file, line }))}
-        {...lighting(id)}
-      >
-        {hasSwatch && <Swatch layer={layer} />}
-        <span class="label">{label}</span>
-        <span class="figure">{formatTokens(tokens, basis)}</span>
-        {!hasSwatch && <span class="figure share" />}
-      </button>
     </li>
   );
 }

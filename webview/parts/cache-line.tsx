@@ -1,13 +1,15 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { CAUSE_NAMES, CERTAINTY_WORDS } from '../../src/core/model/cache';
 import { describeExpiry } from '../../src/core/model/cache-expiry';
-import type { CacheExpiry } from '../../src/core/model/cache-views';
+import type { CacheExpiry, CallCache } from '../../src/core/model/cache-views';
+import { CAUSE_NAMES, CERTAINTY_WORDS } from '../../src/core/model/cache-words';
 import { formatTokens, formatUsd, plural } from '../../src/core/model/display';
 import type { CallView } from '../../src/core/model/views';
 import { Icon } from '../controls';
 import { useSend } from '../host';
-import { LinkButton, percent, SourceLink } from './basics';
+import { percent } from './basics';
+import { CacheKeys, CacheStretches, type CachePart } from './cache-parts';
+import { LinkButton, SourceLink } from './links';
 
 type Break = NonNullable<CallView['cacheBreak']>;
 
@@ -31,36 +33,18 @@ export function CacheLine({ call, isInCacheTab = false, children }: Props): JSX.
     send('act', { action: 'inspect' });
   };
   const onInspect = isInCacheTab ? undefined : inspect;
-  const parts = [
+  const parts: CachePart[] = [
     { kind: 'read', words: 'read from cache', tokens: cacheReadTokens },
     { kind: 'written', words: 'written', tokens: cacheWriteTokens },
     { kind: 'plain', words: 'paid in full', tokens: inputTokens - cacheReadTokens - cacheWriteTokens },
-  ].filter(({ tokens }) => tokens > 0);
-  const at = (tokenOffset: number): Record<string, string> => ({ left: percent(tokenOffset / inputTokens) });
+  ];
   return (
     <>
       <div class="cache-line">
-        {parts.map(({ kind, tokens }) => (
-          <div
-            key={kind}
-            class="cache-part"
-            data-kind={kind}
-            style={{ width: percent(tokens / inputTokens) }}
-          />
+        <CacheStretches parts={parts} wholeTokens={inputTokens} />
+        {markers.map((marker, index) => (
+          <Marker key={index} marker={marker} inputTokens={inputTokens} />
         ))}
-        {markers.map(({ tokenOffset, ttl, isAutomatic }, index) => {
-          const words = `${isAutomatic ? 'Automatic cache' : 'Cache'} marker at ${formatTokens(tokenOffset, 'estimated')}, lifetime ${ttl}`;
-          return (
-            <span
-              key={index}
-              class="cache-marker"
-              role="img"
-              aria-label={words}
-              title={words}
-              style={at(tokenOffset)}
-            />
-          );
-        })}
         {cacheBreak && (
           <button
             type="button"
@@ -68,7 +52,7 @@ export function CacheLine({ call, isInCacheTab = false, children }: Props): JSX.
             aria-label="Explain the cache break"
             title={CAUSE_NAMES[cacheBreak.cause]}
             disabled={!onInspect}
-            style={at(cacheBreak.tokenOffset)}
+            style={{ left: percent(cacheBreak.tokenOffset / inputTokens) }}
             onClick={onInspect}
           >
             <Icon name="close" />
@@ -76,11 +60,7 @@ export function CacheLine({ call, isInCacheTab = false, children }: Props): JSX.
         )}
       </div>
       <div class="cache-key muted">
-        {parts.map(({ kind, words, tokens }) => (
-          <span key={kind}>
-            <span class="cache-part" data-kind={kind} /> {formatTokens(tokens, basis)} {words}
-          </span>
-        ))}
+        <CacheKeys parts={parts} basis={basis} />
         {markers.length > 0 && (
           <span>
             <span class="cache-marker" /> {plural(markers.length, 'marker')}
@@ -95,6 +75,19 @@ export function CacheLine({ call, isInCacheTab = false, children }: Props): JSX.
       </ul>
     </>
   );
+}
+
+function Marker({
+  marker,
+  inputTokens,
+}: {
+  marker: CallCache['markers'][number];
+  inputTokens: number;
+}): JSX.Element {
+  const { tokenOffset, ttl, isAutomatic } = marker;
+  const words = `${isAutomatic ? 'Automatic cache' : 'Cache'} marker at ${formatTokens(tokenOffset, 'estimated')}, lifetime ${ttl}`;
+  const style = { left: percent(tokenOffset / inputTokens) };
+  return <span class="cache-marker" role="img" aria-label={words} title={words} style={style} />;
 }
 
 function BreakNote({ cacheBreak, onInspect }: { cacheBreak: Break; onInspect?: () => void }): JSX.Element {

@@ -5,8 +5,9 @@ import { REMEDY_NAMES, type CallRef, type Finding } from '../../src/core/model/f
 import type { Problem } from '../../src/core/model/trace';
 import { Icon } from '../controls';
 import { useSend } from '../host';
-import { CopyLink, LinkButton, Section, SourceLink } from './basics';
+import { Section } from './basics';
 import { lighting } from './highlight';
+import { CopyLink, LinkButton, SourceLink } from './links';
 
 interface Manner {
   isExpanded?: boolean;

@@ -2,8 +2,9 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { formatTokens, preview } from '../../src/core/model/display';
 import type { CallView, Pin } from '../../src/core/model/views';
-import { CopyLink, LinkButton, percent, SourceLink } from './basics';
+import { percent } from './basics';
 import { lighting } from './highlight';
+import { CopyLink, LinkButton, SourceLink } from './links';
 
 const FIRST_NOTES = 2;
 const QUOTE_CHARS = 110;

@@ -3,7 +3,7 @@ import type { TraceView } from '../../src/core/model/views';
 import type { ViewAction } from '../../src/protocol/view';
 import { Icon } from '../controls';
 import { useHost, useSend, useTrace } from '../host';
-import { LinkButton } from './basics';
+import { LinkButton } from './links';
 
 /** Says which of the file's runs is shown, and offers the others. */
 export function RunLink(): JSX.Element | null {

@@ -8,8 +8,7 @@ import { percent, Section } from './basics';
 import { CacheLine } from './cache-line';
 import { lightBlock, useLitBlock } from './highlight';
 import { PinMarks, PinNotes } from './pins';
-
-const KEY_STEPS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
+import { STEP_KEYS } from './step-keys';
 
 /** A call's blocks in the order sent, with the middle, the sunken instructions and the cache under them. */
 export function WindowInOrder({ call }: { call: CallView }): JSX.Element {
@@ -41,7 +40,7 @@ export function Strip({ call: { segments, inputTokens, middle } }: { call: CallV
     lightBlock(index === null ? null : (segments[index]?.largest.id ?? null));
   };
   const onKeyDown = (event: KeyboardEvent): void => {
-    const step = KEY_STEPS[event.key];
+    const step = STEP_KEYS[event.key];
     if (event.key === 'Enter') open(current);
     else if (step === undefined) return;
     else point(Math.max(0, Math.min(segments.length - 1, (cursor ?? -1) + step)));

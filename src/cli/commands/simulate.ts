@@ -10,7 +10,8 @@ import {
   type Suggestion,
 } from '../../core/model/replay';
 import type { Profile } from '../../core/report/profile';
-import { buildReplayView, suggestClearing } from '../../core/report/replay-view';
+import { buildReplayView } from '../../core/report/replay-view';
+import { suggestClearing } from '../../core/report/suggest-clearing';
 import { collecting, invalid, parseCount, parseTokens } from '../amounts';
 import { loadProfile, runOption } from '../load';
 import { newestRunFile } from '../newest-run';

@@ -1,7 +1,8 @@
 import colors from 'picocolors';
-import { CAUSE_NAMES, CERTAINTY_WORDS, CHANGE_NAMES, type CacheSummary } from '../../core/model/cache';
+import type { CacheSummary } from '../../core/model/cache';
 import { describeExpiry } from '../../core/model/cache-expiry';
 import type { CacheDiff, DiffSide } from '../../core/model/cache-views';
+import { CAUSE_NAMES, CERTAINTY_WORDS, CHANGE_NAMES } from '../../core/model/cache-words';
 import { formatTokens, formatUsd, plural, outputMarkOf } from '../../core/model/display';
 import type { Totals } from '../../core/model/report';
 import type { CallView } from '../../core/model/views';

@@ -3,7 +3,7 @@ import type { Analysis, Carried, ThreadFacts } from './facts';
 import { onlyReads } from '../model/shell';
 
 /** `wait` polls or waits for something else, and `run` may do anything. */
-export type Effect = 'read' | 'write' | 'plan' | 'wait' | 'run';
+type Effect = 'read' | 'write' | 'plan' | 'wait' | 'run';
 
 /** A tool call with its result. */
 export interface Action {

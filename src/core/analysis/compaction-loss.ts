@@ -6,7 +6,7 @@ import { slotAtCall, windowOf } from './window';
 /** A file that was only read counts as in use for this many calls. */
 const RECENT_CALLS = 15;
 
-export interface FileInUse {
+interface FileInUse {
   path: string;
   wasEdited: boolean;
   lastUse: Action;
@@ -38,7 +38,7 @@ export function isGivenByPerson({ mentions }: Instruction): boolean {
   return mentions[0]?.carried.block.kind === 'prompt';
 }
 
-export function isInWindow({ mentions }: Instruction, callIndex: number): boolean {
+function isInWindow({ mentions }: Instruction, callIndex: number): boolean {
   return mentions.some(({ carried }) => slotAtCall(carried, callIndex));
 }
 

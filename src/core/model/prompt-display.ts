@@ -4,7 +4,7 @@ export const BUDGET_CAVEAT =
   "The client's own system prompt and tools come on top. They are in no file, so only a trace shows them.";
 
 /** A prompt costs fractions of a cent a call, so this keeps two significant digits. */
-export function formatCallUsd(usd: number): string {
+function formatCallUsd(usd: number): string {
   return `≈$${usd >= 0.1 || usd === 0 ? usd.toFixed(2) : usd.toFixed(Math.min(8, 1 - Math.floor(Math.log10(usd))))}`;
 }
 

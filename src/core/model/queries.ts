@@ -18,7 +18,7 @@ import type { Policy, ReplayChoices, ReplayView, Saving, Suggestion } from './re
 import type { CallView, Timeline } from './views';
 
 /** All that a view can ask about a trace. The engine answers, or in an export the page itself. */
-export interface TraceQueries {
+interface TraceQueries {
   timeline(params: { thread: number }): Timeline;
   call(params: { at: CallRef }): CallView;
   summary(params: object): RunSummary;

@@ -32,7 +32,7 @@ export interface ReplayTotals extends Totals {
 }
 
 /** One thread, call by call. */
-export interface ReplaySeries {
+interface ReplaySeries {
   inputTokens: number[];
   /** Spent up to and including each call. Null where a call has no price. */
   spentUsd: number[] | null;

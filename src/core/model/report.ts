@@ -42,7 +42,7 @@ export interface CallReport {
   cacheBreak: CacheBreak | null;
 }
 
-export interface ThreadReport {
+interface ThreadReport {
   id: string;
   parentId: string | null;
   title: string;

@@ -57,3 +57,5 @@ export const DEFAULT_SETTINGS: Settings = {
   limits: {},
   ignore: [],
 };
+
+export const SETTINGS_FILE_NAME = '.ctxprof.json';

@@ -1,7 +1,7 @@
 /** Files beyond this are refused. No client reads an instruction file of that size whole. */
 export const MOST_FILE_BYTES = 8 * 2 ** 20;
 
-export interface Entry {
+interface Entry {
   name: string;
   /** A link to a folder is not one. */
   isFolder: boolean;

@@ -3,7 +3,7 @@ import { rendererOf } from '../formats/shapes/rendering';
 import { remember } from '../model/remember';
 import type { Basis } from '../model/tokens';
 import { traitsOf } from '../providers/models';
-import { textCounterFor } from '../tokens/count';
+import { estimatorFor, textCounterFor } from '../tokens/count';
 import { measureText } from '../tokens/estimate';
 import { isEncodingKnown, type Counter } from '../tokens/exact';
 import { passagesIn, type Passage, type Piece, type Tool } from './pieces';
@@ -18,7 +18,7 @@ export class Sizer {
   constructor(
     readonly model: string,
     readonly basis: Basis = 'estimated',
-    readonly count: Counter = (text) => Math.round(measureText(text)[traitsOf(model).vocabulary]),
+    readonly count: Counter = estimatorFor(model),
   ) {
     this.key = basis + model;
   }
@@ -43,7 +43,10 @@ export class Sizer {
     return this.remember(tool, () => {
       const { text, rendered, framing, size } = definitionDraft(tool, rendererOf('anthropic', this.model));
       const { vocabulary } = traitsOf(this.model);
-      return Math.round((size?.[vocabulary] ?? this.count(rendered ?? text)) + (framing?.[vocabulary] ?? 0));
+      // The framing already holds what Gemini counts beyond o200k, which `count` would add again.
+      const count =
+        this.basis === 'counted' ? this.count : (shown: string): number => measureText(shown)[vocabulary];
+      return Math.round((size?.[vocabulary] ?? count(rendered ?? text)) + (framing?.[vocabulary] ?? 0));
     });
   }
 

@@ -1,6 +1,6 @@
 import type { Vocabulary } from '../model/tokens';
 
-export type Provider = 'anthropic' | 'openai' | 'google';
+type Provider = 'anthropic' | 'openai' | 'google';
 
 /** What a model's name tells, without any price list. */
 export interface ModelTraits {

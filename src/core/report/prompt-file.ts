@@ -1,21 +1,18 @@
 import { CLIENT_NAMES } from '../model/clients';
 import { formatTokens, plural } from '../model/display';
 import { JSON_FILE } from '../model/prompt-files';
-import type { PromptChoice, PromptFileView, ServerView, SizedRange } from '../model/prompts';
-import { tokensIn } from '../model/sums';
-import { describeLaunch } from '../prompts/clients/launch';
-import { passagesOf, type Load, type Server } from '../prompts/clients/load';
-import { keyOf, measuredServers } from '../prompts/clients/servers';
+import type { PromptChoice, PromptFileView, SizedRange } from '../model/prompts';
+import { passagesOf, type Load } from '../prompts/clients/load';
 import { rangeOf, topOf, type Document, type Located } from '../prompts/document';
+import { placeOf } from '../prompts/json/tool-places';
 import { passagesIn, TOP_BRANCH, type Passage, type Prompt } from '../prompts/pieces';
 import { changingSlots, PACE_WORDS, tokensBefore } from '../prompts/prefix';
 import { Sizer } from '../prompts/sizer';
-import { serverItems } from '../prompts/start-up';
 import { promptsHolding, subjectOf } from '../prompts/subject';
 import { modelOf, type Survey } from '../prompts/survey';
 import { Catalogue } from '../providers/catalogue';
-import { placeOf } from '../rules/prompts/tool-places';
 import { inputRatesOf, shortPrefixNote } from './prompt-profile';
+import { serverViews } from './prompt-servers';
 
 type Marks = Pick<PromptFileView, 'tokens' | 'sizes' | 'prefixEnds' | 'servers'>;
 
@@ -140,37 +137,4 @@ function noteOn({ pieces, tools }: Prompt): string {
     pieces.some(({ kind }) => kind === 'slot') && 'without its values',
   ];
   return notes.filter(Boolean).join(', ');
-}
-
-/** A settings file may serve several clients, and the chosen one comes first. */
-function serverViews({ loads }: Survey, chosen: Load, document: Document, sizer: Sizer): ServerView[] {
-  const own = (load: Load): Server[] =>
-    [...load.servers.values()].filter((server) => server.document === document);
-  const load = [chosen, ...loads].find((other) => own(other).length > 0);
-  if (!load) return [];
-  const measured = measuredServers(load);
-  return own(load).map((server) => {
-    const answer = measured.find((entry) => entry.server === server);
-    const tokensWhen = (isDeferred: boolean): number =>
-      tokensIn(answer ? serverItems(load, { ...answer, isDeferred }, sizer) : []);
-    return {
-      ...rangeOf(server),
-      name: server.name,
-      key: keyOf(server),
-      launch: describeLaunch(server),
-      measured: answer
-        ? {
-            tools: serverItems(load, { ...answer, isDeferred: false, instructions: '' }, sizer).map(
-              ({ label, tokens }) => ({
-                name: label.slice(`mcp__${server.name}__`.length),
-                tokens,
-              }),
-            ),
-            fullTokens: tokensWhen(false),
-            deferredTokens: tokensWhen(true),
-            note: `${CLIENT_NAMES[load.client.id]} ${answer.isDeferred ? 'defers them' : 'sends them in full'}`,
-          }
-        : null,
-    };
-  });
 }

@@ -10,10 +10,11 @@ import { buildCacheOverview } from './cache-view';
 import { buildCallView, factsAt } from './call-view';
 import type { Profile } from './profile';
 import { findSavings } from './savings';
+import { suggestClearing } from './suggest-clearing';
 import { summarize } from './summary';
 import { buildTasks } from './tasks';
 import { buildReplayChoices } from './replay-choices';
-import { buildReplayView, suggestClearing } from './replay-view';
+import { buildReplayView } from './replay-view';
 import { buildTimeline } from './timeline';
 import { buildMap, buildMapPoint } from './window-map';
 

@@ -2,15 +2,9 @@ import { differenceAt } from '../analysis/cache/breaks';
 import { lossesOf } from '../analysis/cache/summary';
 import { describeTextChange, textChangeOf } from '../analysis/cache/text-change';
 import type { Analysis, CallFacts, ThreadFacts } from '../analysis/facts';
-import {
-  CAUSE_NAMES,
-  isEdit,
-  remedyOf,
-  type BreakCause,
-  type CacheBreak,
-  type CacheLoss,
-} from '../model/cache';
+import { isEdit, type BreakCause, type CacheBreak, type CacheLoss } from '../model/cache';
 import type { Place, ReadTexts } from '../model/block';
+import { CAUSE_NAMES, remedyOf } from '../model/cache-words';
 import { formatTokens } from '../model/display';
 import { callName } from './evidence';
 import type { Rule, RuleFinding } from './rule';

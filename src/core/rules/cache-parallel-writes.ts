@@ -2,6 +2,7 @@ import { missCostUsd } from '../analysis/cache/economy';
 import { LEAST_READ_SHARE, sharingOf, type Unshared } from '../analysis/cache/openings';
 import { aboutTokens, plural } from '../model/display';
 import { sum, sumUsd } from '../model/sums';
+import { pointAtCall } from './evidence';
 import type { Rule } from './rule';
 
 /** A response to a large, uncached prompt can take this long to begin. */
@@ -32,9 +33,7 @@ export const cacheParallelWrites: Rule = {
         title: `Parallel calls wrote one prefix again: ${aboutTokens(tokens)}`,
         message: `${plural(repeats.length, 'conversation')} started within seconds of another with the same first ${aboutTokens(first.markedTokens)}, and wrote them again. An entry can be read only once the response that writes it has begun.`,
         remedy: 'Send one request first, and the others when its response begins.',
-        file: facts.call.source.file,
-        line: facts.call.source.line,
-        at: { thread, call: 0 },
+        ...pointAtCall(thread, facts),
         tokens,
         costUsd: sumUsd(repeats.map((each) => missCostUsd(each.opening.facts, rewrittenOf(each)))),
       },

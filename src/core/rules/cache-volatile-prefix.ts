@@ -6,7 +6,7 @@ import { describeTextChange, textChangeOf } from '../analysis/cache/text-change'
 import type { Analysis } from '../analysis/facts';
 import { groupBy } from '../analysis/group';
 import type { ReadTexts } from '../model/block';
-import { CHANGE_NAMES, remedyOf } from '../model/cache';
+import { CHANGE_NAMES, remedyOf } from '../model/cache-words';
 import { aboutTokens, plural } from '../model/display';
 import { sum, sumUsd } from '../model/sums';
 import type { Rule, RuleFinding } from './rule';

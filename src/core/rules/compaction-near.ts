@@ -53,7 +53,7 @@ function checkThread(thread: ThreadFacts): RuleFinding[] {
         `At that pace it reaches ${formatTokens(limit.tokens)} in about ${plural(callsLeft, 'call')}.`,
       remedy: 'Have the open work written to a file now, and compact at the end of a step of your choosing.',
       remedyKind: 'write',
-      ...pointAtCall(thread, last),
+      ...pointAtCall(thread.index, last),
     },
   ];
 }

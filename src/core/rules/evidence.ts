@@ -20,10 +20,10 @@ export function pointAt(
 }
 
 export function pointAtCall(
-  thread: ThreadFacts,
+  thread: number,
   { call, index }: CallFacts,
 ): Pick<RuleFinding, 'file' | 'line' | 'at'> {
-  return { file: call.source.file, line: call.source.line, at: { thread: thread.index, call: index } };
+  return { file: call.source.file, line: call.source.line, at: { thread, call: index } };
 }
 
 export function callName({ thread }: ThreadFacts, callIndex: number): string {

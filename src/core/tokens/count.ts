@@ -20,12 +20,14 @@ export async function textCounterFor(model: string): Promise<TextCounter> {
   if (encoding) {
     return { count: await loadCounter(encoding), basis: isEncodingKnown(model) ? 'counted' : 'estimated' };
   }
+  return { count: estimatorFor(model), basis: 'estimated' };
+}
+
+/** Loads no tokenizer. */
+export function estimatorFor(model: string): Counter {
   const { vocabulary, provider } = traitsOf(model);
   const extraTokens = provider === 'google' ? geminiExtraTokens : (): number => 0;
-  return {
-    count: (text) => Math.round(measureText(text)[vocabulary]) + extraTokens(text),
-    basis: 'estimated',
-  };
+  return (text) => Math.round(measureText(text)[vocabulary]) + extraTokens(text);
 }
 
 export async function countText(text: string, model: string): Promise<TextCount> {

@@ -4,19 +4,11 @@ import { resolve } from 'pathe';
 import { InputError } from '../../core/model/input-error';
 import { MOST_FILE_BYTES, type Disk } from '../../core/prompts/disk';
 import { Workspace, type WorkspaceOptions } from '../../core/prompts/workspace';
+import { attempt } from '../attempt';
 import { explainFileError } from '../file-errors';
 import { loadSettings } from '../settings-file';
 
 // Prompt files are many and small, and their process does nothing else, so the calls are synchronous.
-
-/** A path that is missing or forbidden is as good as absent. */
-function attempt<Value>(look: () => Value): Value | undefined {
-  try {
-    return look();
-  } catch {
-    return undefined;
-  }
-}
 
 /** Absolute, with forward slashes, and with its links resolved where it exists. */
 export function realPathOf(path: string): string {

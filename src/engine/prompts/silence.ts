@@ -1,10 +1,10 @@
 import { applyEdits, modify } from 'jsonc-parser';
 import { relative } from 'pathe';
 import type { PromptFinding } from '../../core/model/prompts';
+import { SETTINGS_FILE_NAME } from '../../core/model/settings';
 import { pathIn } from '../../core/prompts/disk';
 import type { Document } from '../../core/prompts/document';
 import type { Workspace } from '../../core/prompts/workspace';
-import { SETTINGS_FILE_NAME } from '../settings-file';
 
 const QUOTED_CHARS = 60;
 

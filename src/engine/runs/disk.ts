@@ -1,19 +1,12 @@
 import { closeSync, openSync, readdirSync, readFileSync, readSync, type Dirent } from 'node:fs';
 import { join } from 'node:path';
+import { attempt } from '../attempt';
 
 // Discovery makes thousands of tiny reads, which take several times as long when they are asynchronous.
 // Agents create and delete files meanwhile, so whatever cannot be read counts as absent.
 
 const SKIPPED_FOLDER = /^(?:node_modules|\.git|subagents)$/;
 const decoder = new TextDecoder();
-
-export function attempt<Result>(action: () => Result): Result | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
-}
 
 export function readText(file: string): string {
   return attempt(() => decoder.decode(readFileSync(file))) ?? '';

@@ -8,8 +8,9 @@ import { blocksOf } from '../../core/model/chain';
 import { preview } from '../../core/model/display';
 import type { Run } from '../../core/model/run';
 import type { Call, Trace } from '../../core/model/trace';
+import { attempt } from '../attempt';
 import { readerHost } from '../reader-host';
-import { attempt, readBytes } from './disk';
+import { readBytes } from './disk';
 
 // What the two ends of a file say of its run. The format's own reader is given those records alone.
 

@@ -2,7 +2,8 @@ import { createHash } from 'node:crypto';
 import { basename, dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { asObject, asString } from '../../core/formats/json';
-import { attempt, readText, type Search } from './disk';
+import { attempt } from '../attempt';
+import { readText, type Search } from './disk';
 
 // Where each agent keeps the runs of a folder.
 

@@ -2,7 +2,8 @@ import { realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import type { Run, RunList } from '../../core/model/run';
-import { attempt, Search } from './disk';
+import { attempt } from '../attempt';
+import { Search } from './disk';
 import { glanceAt, labelOf, type Found } from './glance';
 import { candidateFiles, expandHome, isWithin, type Machine, type Scope } from './locations';
 

@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { RunList } from '../../core/model/run';
+import { attempt } from '../attempt';
 import { FolderWatcher, type Concern } from '../folder-watcher';
-import { attempt } from './disk';
 import { RunFinder, type RunQuery } from './run-finder';
 
 const SETTLE_MS = 250;

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import * as vscode from 'vscode';
 import { CLIENT_FILE, mayBePrompt, PROMPT_WORD, SOURCE_FILE } from '../../core/model/prompt-files';
 import type { PromptFileView, PromptFinding } from '../../core/model/prompts';
+import { SETTINGS_FILE_NAME } from '../../core/model/settings';
 import type { CheckRequest, PromptChoices } from '../../protocol/prompts';
 import { messageOf } from '../../protocol/rpc';
 import type { EngineClient } from '../engine-client';
@@ -153,7 +154,7 @@ export class PromptChecker implements vscode.Disposable {
 /** It may name a prompt of any format. */
 function hasSettingsFile(): boolean {
   return (vscode.workspace.workspaceFolders ?? []).some(({ uri }) =>
-    existsSync(join(uri.fsPath, '.ctxprof.json')),
+    existsSync(join(uri.fsPath, SETTINGS_FILE_NAME)),
   );
 }
 

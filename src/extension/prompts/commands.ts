@@ -4,6 +4,8 @@ import { CLIENT_IDS } from '../../core/model/clients';
 import type { PromptChoice, PromptFinding, ServerView } from '../../core/model/prompts';
 import { messageOf } from '../../protocol/rpc';
 import type { EngineClient } from '../engine-client';
+import { withoutLinks } from '../inert-text';
+import { registerAll } from '../register-commands';
 import type { Subject } from '../subject';
 import type { PromptChecker } from './checker';
 
@@ -16,14 +18,12 @@ export interface PromptServices {
 
 /** Lenses, fixes and the panel call these. None is in the command palette. */
 export function registerPromptCommands(services: PromptServices): vscode.Disposable {
-  const commands = { explainRule, silenceFinding, measureServer, choosePrompt };
-  return vscode.Disposable.from(
-    ...Object.entries(commands).map(([name, run]) =>
-      vscode.commands.registerCommand(`contextProfiler.${name}`, (argument: never) =>
-        run(services, argument),
-      ),
-    ),
-  );
+  return registerAll({
+    explainRule: (rule: string) => explainRule(services, rule),
+    silenceFinding: (finding: PromptFinding) => silenceFinding(services, finding),
+    measureServer: (server: ServerView) => measureServer(services, server),
+    choosePrompt: (choice: PromptChoice) => choosePrompt(services, choice),
+  });
 }
 
 async function explainRule({ extensionUri }: PromptServices, rule: string): Promise<void> {
@@ -74,7 +74,7 @@ async function measureServer(
       await engine.request('measureServer', { key }, token);
       checker.schedule(0);
     } catch (error) {
-      const cause = messageOf(error).replaceAll('](', '] (');
+      const cause = withoutLinks(messageOf(error));
       if (!token.isCancellationRequested)
         void vscode.window.showErrorMessage(`${shownName} was not measured. ${cause}`);
     }

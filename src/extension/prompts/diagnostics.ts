@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
 import type { Fix, PromptFinding, TextRange } from '../../core/model/prompts';
-import { DIAGNOSTIC_SOURCE, SEVERITIES } from '../trace-diagnostics';
+import { DIAGNOSTIC_SOURCE, SEVERITIES } from '../diagnostic-kinds';
 import type { PromptChecker } from './checker';
 
 /** Prompt files have many language ids, so the providers are offered every file. */

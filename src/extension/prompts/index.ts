@@ -6,8 +6,9 @@ import { TraceStore } from '../trace-store';
 import { PromptChecker } from './checker';
 import { registerPromptCommands } from './commands';
 import { registerPromptDiagnostics } from './diagnostics';
-import { registerPrefixMarks, registerPromptStatus } from './marks';
+import { registerPrefixMarks } from './marks';
 import { registerSizes } from './sizes';
+import { registerPromptStatus } from './status';
 
 /** All that the editor does for prompt files. */
 export function registerPrompts(

@@ -6,7 +6,8 @@ import { LAYER_WORDS } from '../../../src/core/model/layers';
 import { searchPattern } from '../../../src/core/model/search-pattern';
 import { IconButton } from '../../controls';
 import { useHost, useQuery, useTrace } from '../../host';
-import { CallLink, LinkButton, SourceLink, Swatch } from '../../parts/basics';
+import { Alert, Swatch } from '../../parts/basics';
+import { CallLink, LinkButton, SourceLink } from '../../parts/links';
 import { useSelectedBlock } from '../selection';
 import { CallOverview } from './call-overview';
 
@@ -19,7 +20,7 @@ export function BlockDetail({ blockId, search }: { blockId: number; search: stri
   const [, selectBlock] = useSelectedBlock();
   const [charOffset, setCharOffset] = useState<number | null>(null);
   const { value: block, error } = useQuery('block', { at, blockId, search, charOffset });
-  if (error) return <p role="alert">{error}</p>;
+  if (error) return <Alert error={error} />;
   if (!block) return block === null ? <CallOverview /> : null;
   return (
     <div class="block-detail">

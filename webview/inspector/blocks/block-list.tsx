@@ -1,15 +1,12 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
-import { formatTokens, formatUsd, plural } from '../../../src/core/model/display';
+import { plural } from '../../../src/core/model/display';
 import type { BlockListParams, BlockPage } from '../../../src/core/model/inspector-views';
-import { Icon } from '../../controls';
 import { useQuery, useSend, useTrace } from '../../host';
-import { percent, Swatch } from '../../parts/basics';
-import { lighting, useLitBlock } from '../../parts/highlight';
+import { Alert } from '../../parts/basics';
 import { useSelectedBlock } from '../selection';
+import { ListRow, type Row } from './list-row';
 import { ROW_PIXELS, useRowWindow } from './row-window';
-
-type Row = BlockPage['rows'][number];
 
 const KEY_STEPS: Record<string, number> = {
   ArrowUp: -1,
@@ -77,7 +74,7 @@ export function BlockList(params: Pick<BlockListParams, 'order' | 'grouping' | '
   return (
     <>
       <ListHead page={page} isSearch={params.search.trim() !== ''} />
-      {error && <p role="alert">{error}</p>}
+      <Alert error={error} />
       <div
         class={`block-list ${params.grouping === 'none' ? '' : 'grouped'}`}
         role="tree"
@@ -122,62 +119,6 @@ function ListHead({ page, isSearch }: { page: BlockPage | undefined; isSearch: b
         title="What a block cost over all the calls that carried it, at the cache price of each"
       >
         carry cost
-      </span>
-    </div>
-  );
-}
-
-interface RowProps {
-  row: Row;
-  index: number;
-  rowCount: number;
-  largestTokens: number;
-  isSelected: boolean;
-  hasCursor: boolean;
-  onClick: () => void;
-}
-
-function ListRow({
-  row,
-  index,
-  rowCount,
-  largestTokens,
-  isSelected,
-  hasCursor,
-  onClick,
-}: RowProps): JSX.Element {
-  const id = row.isGroup ? null : row.id;
-  const isLit = useLitBlock() === id && id !== null;
-  return (
-    <div
-      id={`row-${index}`}
-      role="treeitem"
-      class={`row list-row ${row.isGroup ? 'group' : ''} ${isLit ? 'lit' : ''} ${hasCursor ? 'has-cursor' : ''}`}
-      style={{ top: `${index * ROW_PIXELS}px` }}
-      title={row.label}
-      aria-selected={isSelected}
-      aria-expanded={row.isGroup ? row.isOpen : undefined}
-      aria-posinset={index + 1}
-      aria-setsize={rowCount}
-      onClick={onClick}
-      {...lighting(id)}
-    >
-      {row.isGroup && <Icon name={row.isOpen ? 'chevron-down' : 'chevron-right'} />}
-      {row.layer && <Swatch layer={row.layer} />}
-      {!row.isGroup && row.outcome && (
-        <span class="severity muted" data-severity={row.outcome} role="img" aria-label={row.outcome}>
-          <Icon name={row.outcome === 'error' ? 'error' : 'indent'} />
-        </span>
-      )}
-      <span class="label">
-        {row.label} {row.isGroup && <span class="badge">{row.blockCount}</span>}
-      </span>
-      <span class="size-bar" aria-hidden="true">
-        <span style={{ width: percent(row.tokens / largestTokens) }} />
-      </span>
-      <span class="figure tokens">{formatTokens(row.tokens, row.basis)}</span>
-      <span class="figure cost">
-        {row.carryCostUsd === null ? '–' : formatUsd(row.carryCostUsd, 'estimated')}
       </span>
     </div>
   );

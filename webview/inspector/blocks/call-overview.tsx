@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { formatCost, formatShare, formatTokens } from '../../../src/core/model/display';
 import { useQuery, useTrace } from '../../host';
-import { SourceLink } from '../../parts/basics';
 import { Budget } from '../../parts/budget';
+import { SourceLink } from '../../parts/links';
 import { useShowBlock } from '../selection';
 
 /** Stands beside the list until a block is selected. */

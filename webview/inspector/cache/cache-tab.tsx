@@ -1,12 +1,13 @@
 import type { JSX } from 'preact';
-import { remedyOf } from '../../../src/core/model/cache';
 import type { CacheOverview } from '../../../src/core/model/cache-views';
+import { remedyOf } from '../../../src/core/model/cache-words';
 import { formatShare } from '../../../src/core/model/display';
 import type { CallView } from '../../../src/core/model/views';
 import { Icon } from '../../controls';
 import { useQuery, useSend, useTrace } from '../../host';
-import { LinkButton, Section } from '../../parts/basics';
+import { Alert, Section } from '../../parts/basics';
 import { CacheLine } from '../../parts/cache-line';
+import { LinkButton } from '../../parts/links';
 import './cache.css';
 import { RequestDiff } from './request-diff';
 import { RunEconomy } from './run-economy';
@@ -19,7 +20,7 @@ export function CacheTab(): JSX.Element {
   return (
     <div class="split cache-tab">
       <div class="cache-column">
-        {error && <p role="alert">{error}</p>}
+        <Alert error={error} />
         {call && <SelectedCall call={call} breaks={overview?.breaks ?? []} />}
       </div>
       {overview && <RunEconomy overview={overview} />}
@@ -47,7 +48,7 @@ function SelectedCall({ call, breaks }: { call: CallView; breaks: CacheOverview[
       {!cacheBreak && cache.basis && at.call > 0 && (
         <p class="muted cache-quiet">The cache did not break at this call.</p>
       )}
-      {error && <p role="alert">{error}</p>}
+      <Alert error={error} />
       {ownDiff && <RequestDiff diff={ownDiff} />}
     </Section>
   );

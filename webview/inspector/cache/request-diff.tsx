@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
-import { CHANGE_NAMES } from '../../../src/core/model/cache';
 import type { CacheDiff, DiffSide } from '../../../src/core/model/cache-views';
+import { CHANGE_NAMES } from '../../../src/core/model/cache-words';
 import { formatTokens } from '../../../src/core/model/display';
-import { SourceLink } from '../../parts/basics';
+import { SourceLink } from '../../parts/links';
 
 /** The first difference between a break's two requests, side by side. */
 export function RequestDiff({ diff }: { diff: CacheDiff }): JSX.Element {

@@ -1,9 +1,11 @@
 import type { JSX } from 'preact';
-import { CAUSE_NAMES, type CacheLoss } from '../../../src/core/model/cache';
+import type { CacheLoss } from '../../../src/core/model/cache';
 import type { CacheOverview } from '../../../src/core/model/cache-views';
+import { CAUSE_NAMES } from '../../../src/core/model/cache-words';
 import { formatShare, formatTokens, formatUsd, outputMarkOf } from '../../../src/core/model/display';
 import { useSend, useTrace } from '../../host';
-import { LinkButton, percent, Section } from '../../parts/basics';
+import { percent, Section } from '../../parts/basics';
+import { LinkButton } from '../../parts/links';
 import { Table, type Column } from '../tabs/table';
 import { HitRates } from './hit-rates';
 

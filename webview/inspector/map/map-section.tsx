@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import type { MapMode } from '../../../src/core/model/inspector-views';
 import { IconButton } from '../../controls';
 import { useQuery, useSavedState, useTrace } from '../../host';
-import { Toggle } from '../../parts/basics';
+import { Alert, Toggle } from '../../parts/basics';
 import { CallStepper, ThreadPicker } from '../../parts/call-stepper';
 import { Legend } from './legend';
 import './map.css';
@@ -50,7 +50,7 @@ export function MapSection(): JSX.Element {
         </span>
       </div>
       <div class="map">
-        {error && <p role="alert">{error}</p>}
+        <Alert error={error} />
         {map && <WindowMap map={map} viewport={viewport} />}
       </div>
       <div class="legend muted">{map && <Legend map={map} />}</div>

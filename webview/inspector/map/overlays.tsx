@@ -1,22 +1,17 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { CAUSE_NAMES } from '../../../src/core/model/cache';
-import type { MapEvent, MapView } from '../../../src/core/model/inspector-views';
+import { CAUSE_NAMES } from '../../../src/core/model/cache-words';
+import type { MapEvent } from '../../../src/core/model/inspector-views';
 import { Icon } from '../../controls';
 import { useSend } from '../../host';
 import { percent } from '../../parts/basics';
 import { useLitBlock } from '../../parts/highlight';
 import { useSelectedBlock } from '../selection';
 import { topOf } from './axes';
-import type { Viewport } from './viewport';
+import type { MapProps, Viewport } from './viewport';
 
 /** More marks than this would cover each other, so they shrink to ticks. */
 const MOST_FULL_MARKS = 40;
-
-interface Props {
-  map: MapView;
-  viewport: Viewport;
-}
 
 function shareAcross(call: number, { start, end }: Viewport): number {
   return (call - start) / (end - start);
@@ -29,7 +24,7 @@ export function Cursor({ call, viewport }: { call: number; viewport: Viewport })
 }
 
 /** Outlines the band of the block that is pointed at, or else selected. */
-export function BlockOutline({ map, viewport: { start, end } }: Props): JSX.Element {
+export function BlockOutline({ map, viewport: { start, end } }: MapProps): JSX.Element {
   const litId = useLitBlock();
   const [selectedId] = useSelectedBlock();
   const blockId = litId ?? selectedId;
@@ -58,7 +53,7 @@ export function BlockOutline({ map, viewport: { start, end } }: Props): JSX.Elem
 }
 
 /** A mark over each break and compaction. A click goes to the tab that explains it. */
-export function EventLane({ map: { events, thread }, viewport }: Props): JSX.Element {
+export function EventLane({ map: { events, thread }, viewport }: MapProps): JSX.Element {
   const send = useSend();
   const show = ({ call, kind }: MapEvent): void => {
     send('selectCall', { thread, call });

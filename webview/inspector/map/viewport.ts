@@ -1,4 +1,5 @@
 import { useEffect } from 'preact/hooks';
+import type { MapView } from '../../../src/core/model/inspector-views';
 import { useSavedState, useTrace } from '../../host';
 import { useCallCount } from '../../parts/call-stepper';
 
@@ -37,4 +38,9 @@ export function useViewport(): Viewport {
     },
     panTo: (from) => show(from, span),
   };
+}
+
+export interface MapProps {
+  map: MapView;
+  viewport: Viewport;
 }

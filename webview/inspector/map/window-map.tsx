@@ -7,12 +7,13 @@ import { ChartCanvas } from '../../charts/chart-canvas';
 import { usePalette } from '../../charts/theme';
 import { useQuery, useSend, useTrace } from '../../host';
 import { useCallCount } from '../../parts/call-stepper';
+import { STEP_KEYS } from '../../parts/step-keys';
 import { axesConfig } from './axes';
 import { BlockOutline, Cursor, EventLane } from './overlays';
 import { paintMap } from './paint';
 import { usePointer } from './pointer';
 import { Tooltip } from './tooltip';
-import type { Viewport } from './viewport';
+import type { MapProps, Viewport } from './viewport';
 
 export const ZOOM_STEP = 2;
 
@@ -22,13 +23,7 @@ const ZOOM_KEYS: Record<string, number> = {
   '-': ZOOM_STEP,
   0: Infinity,
 };
-const STEP_KEYS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
 const LONG_STEP_CALLS = 10;
-
-export interface MapProps {
-  map: MapView;
-  viewport: Viewport;
-}
 
 /** The picture is painted once for each answer. All that moves with the selection or the pointer lies over it. */
 export function WindowMap({ map, viewport }: MapProps): JSX.Element {

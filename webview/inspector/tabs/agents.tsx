@@ -3,8 +3,9 @@ import { formatCost, formatTokens } from '../../../src/core/model/display';
 import type { AgentView } from '../../../src/core/model/inspector-views';
 import { Icon } from '../../controls';
 import { useQuery, useSend, useTrace } from '../../host';
-import { LinkButton } from '../../parts/basics';
-import { LayerBar, Table, usePaging, type Column } from './table';
+import { LinkButton } from '../../parts/links';
+import { LayerBar } from './layer-bar';
+import { Table, usePaging, type Column } from './table';
 
 const INDENT_PIXELS = 14;
 const DEEPEST_INDENT = 8;

@@ -11,7 +11,7 @@ import { plural } from '../../../src/core/model/display';
 import { messageOf } from '../../../src/protocol/rpc';
 import { Spinner } from '../../controls';
 import { useHost, useSavedState, type Answer } from '../../host';
-import { percent, Toggle } from '../../parts/basics';
+import { Alert, percent, Toggle } from '../../parts/basics';
 import { Table, type Column } from './table';
 
 const SCALES: [FillScale, string][] = [
@@ -28,7 +28,7 @@ export function CeilingTab(): JSX.Element {
       (failure: unknown) => setAnswer({ error: messageOf(failure) }),
     );
   }, [host]);
-  if (error) return <p role="alert">{error}</p>;
+  if (error) return <Alert error={error} />;
   if (!report)
     return (
       <p class="toolbar">

@@ -9,11 +9,12 @@ import type {
 } from '../../../src/core/model/inspector-views';
 import { Icon, TextField } from '../../controls';
 import { useQuery, useTrace } from '../../host';
-import { LinkButton, Section } from '../../parts/basics';
-import { BlockButton } from '../../parts/budget';
+import { Alert, Section } from '../../parts/basics';
+import { BlockButton } from '../../parts/block-button';
 import { useCallCount } from '../../parts/call-stepper';
+import { LinkButton } from '../../parts/links';
 import { useShowBlock } from '../selection';
-import { LayerBar } from './table';
+import { LayerBar } from './layer-bar';
 
 /** What entered and left the window since the call before, or since any other. */
 export function ChangesTab(): JSX.Element {
@@ -37,7 +38,7 @@ export function ChangesTab(): JSX.Element {
         />
         {typed.trim() !== '' && !isCall && <span role="alert">Give a number from 1 to {callCount}.</span>}
       </div>
-      {error && <p role="alert">{error}</p>}
+      <Alert error={error} />
       {changes && <Changes changes={changes} />}
     </div>
   );

@@ -11,7 +11,8 @@ import type { RunSummary } from '../../../src/core/model/summary';
 import { messageOf } from '../../../src/protocol/rpc';
 import { Button, Spinner } from '../../controls';
 import { useHost, useQuery, useSend, useTrace, type Answer } from '../../host';
-import { LinkButton, Swatch } from '../../parts/basics';
+import { Swatch } from '../../parts/basics';
+import { LinkButton } from '../../parts/links';
 import { RunChoice } from '../../parts/run-link';
 import { Table, type Column } from './table';
 

@@ -3,8 +3,8 @@ import { aboutTokens, plural, preview } from '../../../src/core/model/display';
 import type { InstructionView } from '../../../src/core/model/inspector-views';
 import { Icon } from '../../controls';
 import { useHost, useQuery, useTrace } from '../../host';
-import { CallLink, CopyLink, LinkButton } from '../../parts/basics';
 import { lighting } from '../../parts/highlight';
+import { CallLink, CopyLink, LinkButton } from '../../parts/links';
 import { useShowBlock } from '../selection';
 import { usePaging } from './table';
 

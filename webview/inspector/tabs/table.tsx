@@ -1,9 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Page } from '../../../src/core/model/inspector-views';
-import { LAYER_WORDS, LAYERS, type LayerTokens } from '../../../src/core/model/layers';
-import { formatTokens } from '../../../src/core/model/display';
-import { LinkButton, percent } from '../../parts/basics';
+import { LinkButton } from '../../parts/links';
 
 // What the tabs that list things have in common.
 
@@ -64,21 +62,5 @@ export function Table<Item>({ label, columns, items, isCurrent }: TableProps<Ite
         ))}
       </tbody>
     </table>
-  );
-}
-
-/** A stack by layer, as long as its share of `scaleTokens`. */
-export function LayerBar({ layers, scaleTokens }: { layers: LayerTokens; scaleTokens: number }): JSX.Element {
-  const parts = LAYERS.filter((layer) => layers[layer]).map((layer) => ({
-    layer,
-    width: percent((layers[layer] ?? 0) / scaleTokens),
-    words: `${LAYER_WORDS[layer].name} ${formatTokens(layers[layer] ?? 0, 'estimated')}`,
-  }));
-  return (
-    <span class="layer-bar" role="img" aria-label={parts.map(({ words }) => words).join(', ') || 'Empty'}>
-      {parts.map(({ layer, width, words }) => (
-        <span key={layer} class="fill" data-layer={layer} style={{ width }} title={words} />
-      ))}
-    </span>
   );
 }

@@ -12,8 +12,10 @@ import type { TaskView } from '../../../src/core/model/inspector-views';
 import { LAYER_WORDS } from '../../../src/core/model/layers';
 import type { LayerSpend, Spend } from '../../../src/core/model/summary';
 import { useQuery, useSavedState, useSend } from '../../host';
-import { LinkButton, Swatch, Toggle } from '../../parts/basics';
-import { LayerBar, Table, usePaging, type Column } from './table';
+import { Swatch, Toggle } from '../../parts/basics';
+import { LinkButton } from '../../parts/links';
+import { LayerBar } from './layer-bar';
+import { Table, usePaging, type Column } from './table';
 
 type Order = 'time' | 'cost';
 

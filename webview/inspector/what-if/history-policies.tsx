@@ -5,7 +5,7 @@ import { suggestionWords } from '../../../src/core/model/replay-words';
 import { messageOf } from '../../../src/protocol/rpc';
 import { Checkbox } from '../../controls';
 import { ask, useHost } from '../../host';
-import { LinkButton } from '../../parts/basics';
+import { LinkButton } from '../../parts/links';
 import { PolicyField, shareOfPeak, Slider, STEP_TOKENS, type PolicyProps } from './fields';
 
 // The policies that take things out of the history.

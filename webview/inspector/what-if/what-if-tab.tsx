@@ -11,8 +11,8 @@ import {
 import { comparisonRows, savingWords, type ComparisonRow } from '../../../src/core/model/replay-words';
 import { Icon, Spinner } from '../../controls';
 import { useQuery, useSavedState, useTrace } from '../../host';
-import { CopyLink, LinkButton } from '../../parts/basics';
 import { useSavings } from '../../parts/best-change';
+import { CopyLink, LinkButton } from '../../parts/links';
 import { Table, type Column } from '../tabs/table';
 import { ClearPolicy, CompactPolicy, SubAgentPolicy } from './history-policies';
 import { ProviderPolicies } from './provider-policies';
@@ -68,7 +68,6 @@ export function WhatIfTab(): JSX.Element {
         </p>
         {isEmptyPolicy(policy) && <Savings choose={setPolicy} />}
         <p class="actions">
-          {' '}
           <span class="key" data-series="real">
             Real
           </span>

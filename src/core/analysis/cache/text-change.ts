@@ -1,5 +1,6 @@
 import type { Block, ReadTexts } from '../../model/block';
-import { CHANGE_NAMES, type TextChangeKind } from '../../model/cache';
+import type { TextChangeKind } from '../../model/cache';
+import { CHANGE_NAMES } from '../../model/cache-words';
 import { findVolatile, type Volatile } from '../../model/volatile';
 import type { Difference } from './difference';
 

@@ -15,7 +15,7 @@ export interface Request extends Sent {
 }
 
 /** A guess at the call with which a model looks up a deferred tool. */
-export const TOOL_SEARCH_TOKENS = 50;
+const TOOL_SEARCH_TOKENS = 50;
 
 /** One window under a policy: a thread's own, or that of a sub-agent which takes over some of its calls. */
 export class Agent {

@@ -3,7 +3,7 @@ import type { ReplayedWindow } from './replayed-window';
 import { isListed } from './sizing';
 
 /** A guess: Anthropic does not publish the placeholder's wording. */
-export const PLACEHOLDER_TOKENS = 20;
+const PLACEHOLDER_TOKENS = 20;
 
 /**
  * Clears old tool results. The server's algorithm is not documented. In Anthropic's recorded run

@@ -15,7 +15,7 @@ export interface ReplayedThread {
 }
 
 /** A guess at what a sub-agent is told. */
-export const BRIEF_TOKENS = 300;
+const BRIEF_TOKENS = 300;
 
 const NO_PLAN: Plan = { policy: {}, calledTools: new Set(), logShares: new Map() };
 const realPredictions = new WeakMap<ThreadFacts, Prediction[]>();

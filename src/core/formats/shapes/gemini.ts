@@ -59,7 +59,7 @@ function roleOf({ role }: JsonObject): Role {
 }
 
 /** One part, without its message's framing. A signature stands for reasoning, which gets its own block. */
-export function draftsOfGeminiPart(part: JsonObject, layer: Layer, context: ContentContext): SentDraft[] {
+function draftsOfGeminiPart(part: JsonObject, layer: Layer, context: ContentContext): SentDraft[] {
   const signature = asString(field(part, 'thoughtSignature'));
   if (part.thought === true) return [thinkingDraft(asString(part.text), signature)];
   const drafts = visibleDrafts(part, layer, context, rendererOf('gemini', context.model));

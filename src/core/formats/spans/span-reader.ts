@@ -8,6 +8,7 @@ import { findParts, itemsAt } from '../parts';
 import { Exchanges } from '../requests/exchanges';
 import { locatorOf } from '../requests/request-lines';
 import { retold } from '../retold/shape';
+import { RunNames } from './run-names';
 import { mergeReplies, mergeRequests, type Dialect, type ModelCall } from './span';
 import { SpanTree, type Noted, type Placed } from './span-tree';
 
@@ -108,28 +109,4 @@ function leavesOutCache({ usage, model, preamble, history }: Call): boolean {
   const blocks = [...blocksOf(preamble), ...blocksOf(history)].filter(({ isSizeUnknown }) => !isSizeUnknown);
   const visibleTokens = blocks.reduce((sum, { size }) => sum + size[vocabulary], 0);
   return usage.inputTokens < Math.max(FEWEST_INPUT_TOKENS, visibleTokens / 2);
-}
-
-/** A run is a session, or else a trace. Calls that are each a trace by themselves make one run together. */
-class RunNames {
-  private readonly traces = new Map<string, { sessionId: string; first: Noted; hasStructure: boolean }>();
-
-  constructor(spans: Noted[]) {
-    for (const span of spans) {
-      const trace = this.traces.get(span.traceId) ?? { sessionId: '', first: span, hasStructure: false };
-      trace.sessionId ||= span.sessionId;
-      trace.hasStructure ||= span.kind !== 'model' && span.parentId === '';
-      trace.hasStructure ||= span.kind === 'model' && span.parentId !== '';
-      if (Number(span.startMs) < Number(trace.first.startMs) || span.parentId === '') trace.first = span;
-      this.traces.set(span.traceId, trace);
-    }
-  }
-
-  of(span: Noted): [key: string, title: string] {
-    const { sessionId = '', first = span, hasStructure = false } = this.traces.get(span.traceId) ?? {};
-    const time = first.startMs
-      ? `, ${new Date(first.startMs).toISOString().slice(0, 19).replace('T', ' ')} UTC`
-      : '';
-    return [sessionId || (hasStructure ? span.traceId : ''), `${first.name}${time}`];
-  }
 }

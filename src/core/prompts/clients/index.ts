@@ -8,7 +8,7 @@ import { cursor } from './cursor';
 import { geminiCli } from './gemini-cli';
 import { Load, type Client } from './load';
 
-export const CLIENTS: Record<ClientId, Client> = {
+const CLIENTS: Record<ClientId, Client> = {
   'claude-code': claudeCode,
   codex,
   'gemini-cli': geminiCli,

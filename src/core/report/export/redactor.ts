@@ -1,5 +1,5 @@
 import type { Block, BlockKind, Place, Source } from '../../model/block';
-import { CAUSE_NAMES } from '../../model/cache';
+import { CAUSE_NAMES } from '../../model/cache-words';
 import { aboutTokens } from '../../model/display';
 import type { Finding, RemedyKind } from '../../model/finding';
 import { LAYER_WORDS } from '../../model/layers';

@@ -26,6 +26,11 @@ interface Context {
   ends: Map<Document, number | null>;
 }
 
+interface HardRule {
+  at: Located;
+  quote: string;
+}
+
 /** Of one file, over all the contexts that hold it. */
 interface Tally {
   /** The offsets of the deep rules that have been judged. */
@@ -87,22 +92,28 @@ function judge(context: Context, edgeTokens: number, tallies: Map<Document, Tall
       edges ??= edgesOf(passages, edgeTokens / totalTokens);
       if (findRestatement(termsOf(quote), edges) >= 0) continue;
       tally.foundCount++;
-      const fixes =
-        passage.branch === TOP_BRANCH ? fixesFor(at, quote, ends.get(document) ?? null, passage) : [];
-      const place = `${aboutTokens(fromStart)} from the start and ${aboutTokens(totalTokens - fromStart)} from the end of ${context.name}`;
-      const title = `Rule in the middle: “${preview(quote, 60)}”`;
-      drafts.push({
-        at,
-        severity: 'info',
-        title,
-        message: `This rule lies ${place}.`,
-        remedy: REMEDY,
-        fixes,
-      });
+      drafts.push(draftOf(context, passage, { at, quote }, [fromStart, totalTokens - fromStart]));
     }
     passedTokens += sizer.passage(passage);
   }
   return drafts;
+}
+
+function draftOf(
+  { name, ends }: Context,
+  passage: Passage,
+  { at, quote }: HardRule,
+  [startTokens, endTokens]: [fromStart: number, fromEnd: number],
+): Draft {
+  return {
+    at,
+    severity: 'info',
+    title: `Rule in the middle: “${preview(quote, 60)}”`,
+    message: `This rule lies ${aboutTokens(startTokens)} from the start and ${aboutTokens(endTokens)} from the end of ${name}.`,
+    remedy: REMEDY,
+    fixes:
+      passage.branch === TOP_BRANCH ? fixesFor(at, quote, ends.get(passage.document) ?? null, passage) : [],
+  };
 }
 
 /** A share of the text at each end, in lower case. */
@@ -112,7 +123,7 @@ function edgesOf(passages: Passage[], share: number): string {
   return `${whole.slice(0, chars)}\n${whole.slice(-chars)}`.toLowerCase();
 }
 
-function rulesIn(passage: Passage): { at: Located; quote: string }[] {
+function rulesIn(passage: Passage): HardRule[] {
   const { document, start, end, text } = passage;
   return document.remember(`rules ${start} ${end}`, () =>
     emphaticRulesIn(document.slice(passage))

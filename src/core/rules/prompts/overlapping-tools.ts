@@ -1,7 +1,7 @@
 import { findToolOverlaps, OVERLAP_WORDS } from '../../analysis/tool-overlap';
 import { aboutTokens } from '../../model/display';
-import type { Draft, PromptRule } from './rule';
-import { placeOf, severityOf } from './tool-places';
+import { placeOf } from '../../prompts/json/tool-places';
+import { severityOf, type Draft, type PromptRule } from './rule';
 
 const REMEDIES = {
   'same-name': 'Drop or rename one.',

@@ -1,6 +1,7 @@
 import type { Severity } from '../../model/finding';
 import type { Load } from '../../prompts/clients/load';
 import type { Located } from '../../prompts/document';
+import { isWritten } from '../../prompts/json/tool-places';
 import type { Prompt, Tool } from '../../prompts/pieces';
 import type { Sizer } from '../../prompts/sizer';
 import type { Survey } from '../../prompts/survey';
@@ -22,7 +23,7 @@ export interface Draft {
 }
 
 /** Tools that a model is offered together. */
-export interface ToolSet {
+interface ToolSet {
   tools: Tool[];
   /** Those that are not deferred. */
   sent: Tool[];
@@ -41,4 +42,9 @@ export interface PromptRule {
   id: string;
   name: string;
   check(input: RuleInput): Draft[];
+}
+
+/** A measured server is mostly someone else's, and its user cannot mend it. */
+export function severityOf(tool: Tool): Severity {
+  return isWritten(tool) ? 'warning' : 'info';
 }

@@ -1,7 +1,7 @@
 import { TOO_MANY_TOOLS } from '../../analysis/tool-overlap';
 import { aboutTokens } from '../../model/display';
+import { isWritten, placeOf } from '../../prompts/json/tool-places';
 import type { Draft, PromptRule } from './rule';
-import { isWritten, placeOf } from './tool-places';
 
 export const tooManyTools: PromptRule = {
   id: 'too-many-tools',

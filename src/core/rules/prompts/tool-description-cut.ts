@@ -1,8 +1,8 @@
 import { quote, withCommas } from '../../model/display';
 import type { Located } from '../../prompts/document';
+import { placeOf } from '../../prompts/json/tool-places';
 import type { Tool } from '../../prompts/pieces';
-import type { Draft, PromptRule } from './rule';
-import { placeOf, severityOf } from './tool-places';
+import { severityOf, type Draft, type PromptRule } from './rule';
 
 export const toolDescriptionCut: PromptRule = {
   id: 'tool-description-cut',

@@ -1,10 +1,11 @@
 import { aboutTokens, plural, withCommas } from '../../model/display';
 import { passagesOf, type Load, type Part } from '../../prompts/clients/load';
 import { descriptionOf } from '../../prompts/clients/skills';
+import type { Document } from '../../prompts/document';
 import { frontMatterOf } from '../../prompts/front-matter';
 import { outlineOf } from '../../prompts/markdown';
 import type { Sizer } from '../../prompts/sizer';
-import type { Draft, PromptRule } from './rule';
+import type { Draft, PromptRule, RuleInput } from './rule';
 
 /** A skill that is estimated at just over the limit may well be under it. */
 const ESTIMATE_MARGIN = 1.2;
@@ -16,22 +17,23 @@ export const truncatedInstructions: PromptRule = {
     const cuts = input.loads.flatMap((load) =>
       load.always.flatMap((part) => budgetCut(load, part, input.sizerFor(load)) ?? []),
     );
-    const seen = new Set<unknown>();
-    const skills = input.loads
-      .filter(({ client }) => client.id === 'claude-code')
-      .flatMap((load) =>
-        load.onDemand
-          .filter(
-            ({ kind, document }) =>
-              (kind === 'skill' || kind === 'command') && !seen.has(document) && seen.add(document),
-          )
-          .flatMap((part) =>
-            [descriptionCut(load, part) ?? [], compactionCut(load, part, input.sizerFor(load)) ?? []].flat(),
-          ),
-      );
-    return [...cuts, ...skills];
+    return [...cuts, ...skillCuts(input)];
   },
 };
+
+/** Every folder below a skill loads it too, so each is judged once. */
+function skillCuts(input: RuleInput): Draft[] {
+  const judged = new Set<Document>();
+  const drafts: (Draft | undefined)[] = [];
+  for (const load of input.loads.filter(({ client }) => client.id === 'claude-code')) {
+    for (const part of load.onDemand) {
+      if ((part.kind !== 'skill' && part.kind !== 'command') || judged.has(part.document)) continue;
+      judged.add(part.document);
+      drafts.push(descriptionCut(load, part), compactionCut(load, part, input.sizerFor(load)));
+    }
+  }
+  return drafts.filter((draft) => draft !== undefined);
+}
 
 function budgetCut(
   { budgetBytes, always, workspace }: Load,

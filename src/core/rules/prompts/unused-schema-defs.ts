@@ -1,11 +1,11 @@
 import { aboutTokens, plural } from '../../model/display';
 import { tokensIn } from '../../model/sums';
 import { child, toolNode } from '../../prompts/json/files';
+import { placeOf } from '../../prompts/json/tool-places';
 import { keySpanOf, removalsOf } from '../../prompts/json/tree';
 import type { Tool } from '../../prompts/pieces';
 import type { Sizer } from '../../prompts/sizer';
-import type { Draft, DraftFix, PromptRule } from './rule';
-import { placeOf, severityOf } from './tool-places';
+import { severityOf, type Draft, type DraftFix, type PromptRule } from './rule';
 
 const TABLE_KEYS = ['$defs', 'definitions'];
 const REFERENCE = /"\$(?:dynamicRef|ref)":"((?:[^"\\]|\\.)*)"/g;

@@ -1,6 +1,6 @@
+import { placeOf } from '../../prompts/json/tool-places';
 import type { Tool } from '../../prompts/pieces';
-import type { Draft, PromptRule } from './rule';
-import { placeOf, severityOf } from './tool-places';
+import { severityOf, type Draft, type PromptRule } from './rule';
 
 const VAGUE_NAME = /^(?:data|input|value|params?|args?|payload|options|obj|object|info|item|x)$/i;
 /** Any of these tells the model what to pass. */

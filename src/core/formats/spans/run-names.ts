@@ -1,0 +1,25 @@
+import type { Noted } from './span-tree';
+
+/** A run is a session, or else a trace. Calls that are each a trace by themselves make one run together. */
+export class RunNames {
+  private readonly traces = new Map<string, { sessionId: string; first: Noted; hasStructure: boolean }>();
+
+  constructor(spans: Noted[]) {
+    for (const span of spans) {
+      const trace = this.traces.get(span.traceId) ?? { sessionId: '', first: span, hasStructure: false };
+      trace.sessionId ||= span.sessionId;
+      trace.hasStructure ||= span.kind !== 'model' && span.parentId === '';
+      trace.hasStructure ||= span.kind === 'model' && span.parentId !== '';
+      if (Number(span.startMs) < Number(trace.first.startMs) || span.parentId === '') trace.first = span;
+      this.traces.set(span.traceId, trace);
+    }
+  }
+
+  of(span: Noted): [key: string, title: string] {
+    const { sessionId = '', first = span, hasStructure = false } = this.traces.get(span.traceId) ?? {};
+    const time = first.startMs
+      ? `, ${new Date(first.startMs).toISOString().slice(0, 19).replace('T', ' ')} UTC`
+      : '';
+    return [sessionId || (hasStructure ? span.traceId : ''), `${first.name}${time}`];
+  }
+}

@@ -1,0 +1,31 @@
+import * as vscode from 'vscode';
+import { formatTokens } from '../../core/model/display';
+import { costWords } from '../../core/model/prompt-display';
+import type { PromptChecker } from './checker';
+
+/** Shows the tokens of the active prompt file, or why prompts are not being checked. */
+export function registerPromptStatus(checker: PromptChecker): vscode.Disposable {
+  const item = vscode.window.createStatusBarItem(
+    'contextProfiler.prompt',
+    vscode.StatusBarAlignment.Right,
+    91,
+  );
+  item.name = 'Prompt tokens';
+  item.command = 'contextProfiler.panel.focus';
+  const update = (): void => {
+    const view = checker.viewOf(vscode.window.activeTextEditor?.document.fileName ?? '');
+    if (checker.failure !== undefined) {
+      item.text = '$(warning) Prompts not all checked';
+      item.tooltip = checker.failure;
+    } else if (view?.sizes.some(({ share }) => share === null)) {
+      item.text = `$(layers) ${formatTokens(view.tokens, view.basis)} tokens`;
+      item.tooltip = `This file, ${view.basis} for ${view.model}. ${costWords(view.tokens, view.rates)}`;
+    } else return item.hide();
+    item.show();
+  };
+  return vscode.Disposable.from(
+    item,
+    checker.onDidCheck(update),
+    vscode.window.onDidChangeActiveTextEditor(update),
+  );
+}

@@ -1,0 +1,37 @@
+import type { JSX } from 'preact';
+import { formatTokens } from '../../src/core/model/display';
+import type { BlockView } from '../../src/core/model/views';
+import { useSend } from '../host';
+import { Swatch } from './basics';
+import { lighting, useLitBlock } from './highlight';
+
+interface BlockButtonProps {
+  block: BlockView;
+  hasSwatch?: boolean;
+  onBlock: OnBlock | undefined;
+}
+
+export function BlockButton({ block, hasSwatch, onBlock }: BlockButtonProps): JSX.Element {
+  const send = useSend();
+  const { id, layer, label, tokens, basis, file, line } = block;
+  const isLit = useLitBlock() === id;
+  return (
+    <li>
+      <button
+        type="button"
+        class={`row block-row ${isLit ? 'lit' : ''}`}
+        title={onBlock ? label : `${label}\nOpen line ${line}`}
+        onClick={() => (onBlock ? onBlock(block) : send('openSource', { file, line }))}
+        {...lighting(id)}
+      >
+        {hasSwatch && <Swatch layer={layer} />}
+        <span class="label">{label}</span>
+        <span class="figure">{formatTokens(tokens, basis)}</span>
+        {!hasSwatch && <span class="figure share" />}
+      </button>
+    </li>
+  );
+}
+
+/** What a click on a block does. By default it opens the block's source. */
+export type OnBlock = (block: BlockView) => void;
