@@ -87,6 +87,7 @@ test("a model's span is still a call when a tool within it calls another model",
 test('spans whose parents form a circle are read all the same', async () => {
   const spans = [span('x', 'y', {}), span('y', 'x', {}), span('a', 'x', chat()), span('b', 'b', chat())];
   expect((await reportOf(spans)).totals.calls).toBe(2);
+  expect((await reportOf([span('a', 'b', chat()), span('b', 'a', chat())])).totals.calls).toBe(2);
 });
 
 test.each([

@@ -31,6 +31,7 @@ export class SpanTree {
 
   /** In the order of their start. A model span that holds others is a wrapper or a total, and no call. */
   calls(): Placed[] {
+    this.openCircles();
     const models = this.spans.filter(({ kind }) => kind === 'model');
     const innerCounts = new Map<Noted | undefined, number>();
     for (const outer of models.map((span) => this.around(span)))
@@ -50,24 +51,39 @@ export class SpanTree {
   }
 
   private toolAround(span: Noted): Noted | undefined {
-    const passed = new Set<Noted>();
     let outer = this.around(span);
-    for (; outer?.kind === 'model' && !passed.has(outer); outer = this.around(outer)) passed.add(outer);
+    while (outer?.kind === 'model') outer = this.around(outer);
     return outer?.kind === 'tool' ? outer : undefined;
   }
 
-  /** The nearest model or tool span above one. Parents that form a circle give none. */
+  private parentOf({ traceId, parentId }: Noted): Noted | undefined {
+    return this.byId.get(`${traceId} ${parentId}`);
+  }
+
+  /** Spans whose parents form a circle lie within none, so that no call among them is taken for a wrapper. */
+  private openCircles(): void {
+    const walks = new Map<Noted, Noted>();
+    for (const start of this.byId.values()) {
+      let step: Noted | undefined = start;
+      for (; step && !walks.has(step); step = this.parentOf(step)) walks.set(step, start);
+      if (!step || walks.get(step) !== start) continue;
+      for (; step && !this.enclosing.has(step); step = this.parentOf(step))
+        this.enclosing.set(step, undefined);
+    }
+  }
+
+  /** The nearest model or tool span above one. */
   private around(span: Noted): Noted | undefined {
     const passed = new Set<Noted>();
     let found: Noted | undefined;
-    for (let step: Noted | undefined = span; step && !passed.has(step);) {
+    for (let step: Noted | undefined = span; step;) {
       if (this.enclosing.has(step)) {
         found = this.enclosing.get(step);
         break;
       }
       passed.add(step);
-      step = this.byId.get(`${step.traceId} ${step.parentId}`);
-      if (step && step.kind !== 'other' && !passed.has(step)) {
+      step = this.parentOf(step);
+      if (step && step.kind !== 'other') {
         found = step;
         break;
       }
