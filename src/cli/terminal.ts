@@ -1,3 +1,4 @@
+import { realpathSync } from 'node:fs';
 import { relative, sep } from 'node:path';
 import colors from 'picocolors';
 import { formatUsd } from '../core/model/display';
@@ -27,9 +28,15 @@ export function columns(): number {
   return Math.max(NARROWEST_COLUMNS, Math.min(process.stdout.columns || WIDEST_COLUMNS, WIDEST_COLUMNS));
 }
 
+let workingFolders: string[] | undefined;
+
 /** Relative to the working folder, with forward slashes. */
 export function showPath(file: string): string {
-  return relative(process.cwd(), file).replaceAll(sep, '/');
+  // Prompt files have their real paths, and on Windows the working folder may be a junction or a short name.
+  const [path = file] = (workingFolders ??= [process.cwd(), realpathSync.native('.')])
+    .map((folder) => relative(folder, file))
+    .sort((a, b) => a.length - b.length);
+  return path.replaceAll(sep, '/');
 }
 
 export function wrap(text: string, indent: string): string[] {

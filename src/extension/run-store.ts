@@ -92,7 +92,9 @@ export class RunStore implements vscode.Disposable {
   private async search(): Promise<void> {
     const before = JSON.stringify([this.list, this.failure]);
     try {
-      this.list = await this.engine.request('listRuns', { ...this.scope(), limit: this.limit });
+      const { runs, hasMore } = await this.engine.request('listRuns', { ...this.scope(), limit: this.limit });
+      // The editor writes a drive letter in lower case, and a file must have one name to be one trace.
+      this.list = { runs: runs.map((run) => ({ ...run, file: vscode.Uri.file(run.file).fsPath })), hasMore };
       this.failure = undefined;
     } catch (error) {
       this.failure = messageOf(error);

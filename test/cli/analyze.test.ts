@@ -78,3 +78,17 @@ test('the report says which rules a summary kept, and which it lost', () => {
     /Lost at call 2 +“Never delete the parcel ledger.”\n +Kept in the summary at call 2 +“Always label fragile/,
   );
 });
+
+test('a peak without a bill is marked as an estimate in the report and in a comparison', () => {
+  const messages = ['When is the last boat?', 'At nine.', filler(100), 'Noted.'].map((content, turn) => ({
+    role: turn % 2 ? 'assistant' : 'user',
+    content,
+  }));
+  const file = traceFile(
+    [1, 3].map((count) => ({
+      request: { model: 'claude-sonnet-4-6', max_tokens: 9, messages: messages.slice(0, count) },
+    })),
+  );
+  const [, peak] = /Peak window +(≈\S+)/.exec(ctxprof(['compare', file, file]).stdout);
+  expect(ctxprof(['analyze', file]).stdout).toContain(`CALLS · peak ${peak}`);
+});

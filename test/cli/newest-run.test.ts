@@ -26,10 +26,10 @@ function watch(args, home, cwd) {
   };
 }
 
-test("with no path, analyze takes the repository's newest run", () => {
+test.for(['analyze', 'window'])("with no path, %s takes the repository's newest run", (command) => {
   const [home, folder] = [scratch(), scratch({ '.git/HEAD': '', 'src/a.js': '' })];
   putRunOfEachAgent(home, folder);
-  const { status, stdout } = ctxprof(['analyze'], {
+  const { status, stdout } = ctxprof([command], {
     cwd: join(folder, 'src'),
     env: { HOME: home, USERPROFILE: home },
   });

@@ -32,6 +32,16 @@ test('findings of waste and of long runs show in the inspector and in the Proble
   await editor.command('View: Toggle Panel Visibility');
 });
 
+test('the verdict and the panel name the same largest saving, which What if replays', async () => {
+  const best = inspector.locator('.best-change', { hasText: 'Saves most' });
+  const [saving] = /≈\S+ \(\d+%\)/.exec(await best.innerText());
+  await (await editor.panel()).locator('.best-change', { hasText: saving }).waitFor({ state: 'attached' });
+  await best.getByRole('button').click();
+  await inspector.getByRole('list', { name: 'What saves most' }).getByRole('button').first().click();
+  await verdict(`It saves ${saving}`);
+  await inspector.getByRole('button', { name: 'Reset' }).click();
+});
+
 test('with no policy the replay costs what was billed', async () => {
   await tab('What if');
   expect(await inspector.getByRole('row', { name: /^Cost/ }).innerText()).toMatch(/(\$\d+\.\d\d)\s+≈\1/);

@@ -33,7 +33,10 @@ export const CODEX_RUN = 'codex/rollout-main-019a0000-0000-7000-8000-00000000000
 /** One run of each agent where the agent keeps it, the first the newest. */
 export function putRunOfEachAgent(home, folder, userData = join(home, '.config')) {
   const storage = join(userData, 'Code/User/workspaceStorage/0f');
-  put(join(storage, 'workspace.json'), JSON.stringify({ folder: pathToFileURL(folder).href }));
+  put(
+    join(storage, 'workspace.json'),
+    JSON.stringify({ folder: pathToFileURL(folder, { windows: !folder.startsWith('/') }).href }),
+  );
   put(join(home, '.gemini/tmp/greenhouse/.project_root'), folder);
   const runs = [
     [claudeFile(home, folder, 's1'), claudeRun(folder, 'Label the seed trays.').records],

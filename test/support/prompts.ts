@@ -1,5 +1,6 @@
 import { readFileSync, existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { normalize } from 'pathe';
 import { vi } from 'vitest';
 import { lintPaths, profilePath } from '../../src/engine/prompts';
 import { scratch } from './files';
@@ -35,7 +36,7 @@ export function project(files, { isTrusted = false } = {}) {
     }
   };
   const read = (path) => (existsSync(join(root, path)) ? readFileSync(join(root, path), 'utf8') : '');
-  const shown = (file) => file.replace(`${root}/`, '');
+  const shown = (file) => normalize(file).replace(`${normalize(root)}/`, '');
   return {
     root,
     read,

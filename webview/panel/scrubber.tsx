@@ -26,11 +26,11 @@ function Track({ timeline }: { timeline: Timeline }): JSX.Element {
   const send = useSend();
   const { at } = useTrace();
   const palette = usePalette();
-  const { inputTokens, breaks, compactions } = timeline;
+  const { inputTokens, basis, breaks, compactions } = timeline;
   const lastCall = inputTokens.length - 1;
   const peakTokens = largestOf(inputTokens);
   const config = useMemo(() => trackConfig(timeline, peakTokens, palette), [timeline, palette]);
-  const summary = `Peak ${formatTokens(peakTokens)}, ${plural(breaks.length, 'cache break')}, ${plural(compactions.length, 'compaction')}`;
+  const summary = `Peak ${formatTokens(peakTokens, basis)}, ${plural(breaks.length, 'cache break')}, ${plural(compactions.length, 'compaction')}`;
   return (
     <>
       <div class="scrubber">
@@ -52,7 +52,7 @@ function Track({ timeline }: { timeline: Timeline }): JSX.Element {
         />
       </div>
       <div class="cache-key muted">
-        <span>peak {formatTokens(peakTokens)}</span>
+        <span>peak {formatTokens(peakTokens, basis)}</span>
         {breaks.length > 0 && (
           <span>
             <span class="break-key">✕</span> {plural(breaks.length, 'cache break')}

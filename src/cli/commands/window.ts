@@ -21,7 +21,7 @@ export function addWindowCommand(program: Command): void {
   program
     .command('window')
     .description('list the blocks that one call sent, in order')
-    .argument('<path>', 'a trace, or a prompt file')
+    .argument('[path]', "a trace, or a prompt file (default: this folder's newest agent run)")
     .option('--call <id>', "a call's id, or its number in the main thread (default: the last)")
     .option('--text', "print each block's whole text")
     .addOption(runOption())
@@ -29,7 +29,8 @@ export function addWindowCommand(program: Command): void {
     .action(runWindow);
 }
 
-async function runWindow(path: string, options: Options): Promise<void> {
+async function runWindow(given: string | undefined, options: Options): Promise<void> {
+  const path = given ?? (await (await import('../newest-run')).newestRunFile());
   const profile = await loadProfile(path, options.run).catch((error: unknown) =>
     loadPromptInstead(path, error),
   );

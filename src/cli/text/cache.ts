@@ -93,8 +93,8 @@ export function cacheLines(
 ): string[] {
   const { basis, costUsd, noCacheCostUsd, perfectCostUsd, losses, limits } = summary;
   const costs = `${formatUsd(costUsd, outputMarkOf(totals))}, against ${estimatedUsd(noCacheCostUsd)} with no cache and ${estimatedUsd(perfectCostUsd)} with a perfect one.`;
-  const rows = losses.map(({ cause, breaks, lostTokens, extraCostUsd, largestAt }) => {
-    const lost = `${formatTokens(lostTokens, basis ?? 'estimated').padStart(7)} lost`;
+  const rows = losses.map(({ cause, breaks, lostTokens, basis: lostBasis, extraCostUsd, largestAt }) => {
+    const lost = `${formatTokens(lostTokens, lostBasis).padStart(7)} lost`;
     const where = largestAt.thread === 0 ? colors.dim(`  --call ${largestAt.call + 1}`) : '';
     return `  ${CAUSE_NAMES[cause].padEnd(23)}${plural(breaks, 'break').padEnd(11)}${lost} ${estimatedUsd(extraCostUsd).padStart(9)}${where}`;
   });

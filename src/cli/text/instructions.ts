@@ -22,7 +22,7 @@ export function compactedRuleLines(instructions: InstructionView[]): string[] {
     ...heading('YOUR RULES, AFTER COMPACTION'),
     ...rows.slice(0, MOST_RULES),
     ...more,
-    colors.dim('  Judged by shared words. `ctxprof window --text` prints the summary.'),
+    colors.dim('  Judged by shared words. `ctxprof window <trace> --text` prints the summary.'),
   ];
 }
 

@@ -15,7 +15,7 @@ export function savingLines(savings: Saving[], { findings, totals }: TraceView):
     ...changes.flatMap(({ title, savedUsd, policy }) => [
       `  ${savingWords(savedUsd, totals).padStart(SAVING_COLUMNS)}  ${plainText(title)}`,
       ...(policy
-        ? [colors.dim(`${' '.repeat(SAVING_COLUMNS + 4)}ctxprof simulate ${optionsOf(policy)}`)]
+        ? [colors.dim(`${' '.repeat(SAVING_COLUMNS + 4)}ctxprof simulate <trace> ${optionsOf(policy)}`)]
         : []),
     ]),
     ...(changes.some(({ policy }) => policy) ? wrap(REPLAY_CAVEAT, '  ').map(colors.dim) : []),

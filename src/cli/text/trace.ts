@@ -71,7 +71,7 @@ function totalsLine({ totals }: TraceView): string {
   ].join(' · ');
 }
 
-function timelineLines({ inputTokens, breaks, compactions }: Timeline): string[] {
+function timelineLines({ inputTokens, basis, breaks, compactions }: Timeline): string[] {
   if (inputTokens.length < 2) return [];
   const width = Math.min(inputTokens.length, columns() - 4);
   const columnOf = (call: number): number => Math.floor((call * width) / inputTokens.length);
@@ -81,7 +81,7 @@ function timelineLines({ inputTokens, breaks, compactions }: Timeline): string[]
   for (const call of compactions) marks[columnOf(call)] = 'c';
   const key = [`  ${marks.join('')}`.trimEnd(), colors.dim('  x cache break, c compaction')];
   return [
-    ...heading(`CALLS · peak ${formatTokens(peakTokens)}`),
+    ...heading(`CALLS · peak ${formatTokens(peakTokens, basis)}`),
     `  ${sparkline(inputTokens, width, peakTokens)}`,
     ...(breaks.length + compactions.length > 0 ? key : []),
   ];

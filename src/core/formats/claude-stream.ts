@@ -84,7 +84,7 @@ class StreamReader implements Reader {
 
 /** Lines hold an early count of their output. The result has the true total, which is shared out by the replies' sizes. */
 function shareOutput(calls: Call[], total: JsonObject): void {
-  const billed = readAnthropicUsage({ ...total, iterations: undefined }).usage;
+  const billed = readAnthropicUsage({ ...total, iterations: undefined }, '').usage;
   const sum = (of: (call: Call) => number): number => calls.reduce((tokens, call) => tokens + of(call), 0);
   if (billed?.inputTokens !== sum(({ usage }) => usage?.inputTokens ?? 0)) return;
   const weightOf = ({ reply, usage }: Call): number =>

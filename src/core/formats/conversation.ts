@@ -2,6 +2,7 @@ import type { Block, Source } from '../model/block';
 import { blocksOf, extend, rewrite, type Chain } from '../model/chain';
 import type { Call, CallEvent, Thread, Usage } from '../model/trace';
 import { traitsOf } from '../providers/models';
+import { tierCharges } from '../providers/service-tiers';
 import type { BlockDraft, TraceBuilder } from './builder';
 import { sizeHiddenThinking } from './hidden-thinking';
 import { asCount } from './json';
@@ -136,7 +137,7 @@ export class Conversation implements ContentContext {
   /** Call it once the reply is whole: what its visible part leaves of the output sizes its hidden thinking. */
   bill(call: Call, { usage, charges, thinkingTokens = 0 }: Bill): void {
     call.usage = usage;
-    call.charges = charges;
+    call.charges = charges ?? tierCharges(usage, call.model, call.settings?.service_tier ?? '');
     if (usage)
       sizeHiddenThinking(call.reply, traitsOf(call.model).vocabulary, usage.outputTokens, thinkingTokens);
   }

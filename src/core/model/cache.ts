@@ -54,6 +54,8 @@ export interface CacheLoss {
   cause: BreakCause;
   breaks: number;
   lostTokens: number;
+  /** Estimated as soon as one of the breaks is. */
+  basis: Basis;
   extraCostUsd: number | null;
   largestAt: CallRef;
 }

@@ -58,13 +58,13 @@ export interface Change {
   at?: CallRef;
 }
 
-/** Largest first. Where a finding saves as much to the cent, it leads, since it names the cause. */
+/** Largest first, from a cent up. Where a finding saves as much to the cent, it leads, since it names the cause. */
 export function rankChanges(savings: Saving[], findings: Finding[]): Change[] {
   const found = findings.flatMap(({ title, costUsd, at }) =>
     costUsd ? { title, savedUsd: costUsd, at } : [],
   );
   const cents = ({ savedUsd }: Change): number => Math.round(savedUsd * 100);
-  return [...found, ...savings].sort((a, b) => cents(b) - cents(a));
+  return [...found, ...savings].filter((change) => cents(change) > 0).sort((a, b) => cents(b) - cents(a));
 }
 
 export function savingWords(savedUsd: number, { costUsd }: Totals): string {

@@ -38,6 +38,8 @@ export interface TraceView {
 export interface Timeline {
   thread: number;
   inputTokens: number[];
+  /** The weakest among the calls. */
+  basis: Basis;
   /** Indexes of calls. */
   breaks: number[];
   compactions: number[];

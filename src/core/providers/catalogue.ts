@@ -15,10 +15,14 @@ export interface Rates {
 }
 
 const DAY_MS = 86_400_000;
+/** Prices that follow the time of day, as DeepSeek's do, change on the hour or the half hour. */
+const HALF_HOUR_MS = 1_800_000;
+/** genai-prices rounds this for some of Gemini's models, and lacks it for others. */
+const GEMINI_WINDOW_TOKENS = 1_048_576;
 const LARGE_CLAUDE_WINDOW_TOKENS = 1_000_000;
 
-/** A model's listing on one day, and its rates for each size at which a price changes, largest first. */
-interface PricedDay {
+/** A model's listing over one period, and its rates for each size at which a price changes, largest first. */
+interface PricedPeriod {
   listing: Listing | null;
   tiers: { aboveTokens: number; rates: Rates | null }[];
 }
@@ -26,7 +30,7 @@ interface PricedDay {
 /** Prices and windows: the user's figures first, then our table, then genai-prices. */
 export class Catalogue {
   private readonly overrides: Map<string, ModelOverride>;
-  private readonly days = new Map<string, Map<number | null, PricedDay>>();
+  private readonly models = new Map<string, { now: PricedPeriod; periods: Map<number, PricedPeriod> }>();
 
   constructor(overrides: Record<string, ModelOverride> = {}) {
     this.overrides = new Map(Object.entries(overrides).map(([id, figures]) => [plainModelName(id), figures]));
@@ -35,7 +39,7 @@ export class Catalogue {
   /** Null for a model without a price. A tier applies to the whole request. */
   rates(model: string, timeMs: number | null, inputTokens: number): Rates | null {
     return (
-      this.dayOf(model, timeMs).tiers.find(({ aboveTokens }) => inputTokens > aboveTokens)?.rates ?? null
+      this.periodOf(model, timeMs).tiers.find(({ aboveTokens }) => inputTokens > aboveTokens)?.rates ?? null
     );
   }
 
@@ -68,7 +72,7 @@ export class Catalogue {
   /** A window that is seen to be too small gives way to the provider's next larger one, or to unknown. */
   windowTokens(model: string, statedTokens: number | undefined, peakTokens: number): number | null {
     const tokens =
-      this.overrideOf(model).windowTokens ?? statedTokens ?? this.dayOf(model, null).listing?.windowTokens;
+      this.overrideOf(model).windowTokens ?? statedTokens ?? this.periodOf(model, null).listing?.windowTokens;
     if (!tokens) return null;
     if (peakTokens <= tokens) return tokens;
     const isClaude = traitsOf(model).provider === 'anthropic';
@@ -81,18 +85,19 @@ export class Catalogue {
     return this.overrides.get(name) ?? this.overrides.get(withoutDate(name)) ?? {};
   }
 
-  /** Looked up once a day of the trace, since matching a name is slow and prices change by the day. */
-  private dayOf(model: string, timeMs: number | null): PricedDay {
-    const day = timeMs === null ? null : Math.floor(timeMs / DAY_MS);
-    let days = this.days.get(model);
-    if (!days) this.days.set(model, (days = new Map()));
-    let priced = days.get(day);
-    if (!priced)
-      days.set(day, (priced = this.price(model, day === null ? new Date() : new Date(day * DAY_MS))));
+  /** Looked up once for each period of the trace, since matching a name is slow. */
+  private periodOf(model: string, timeMs: number | null): PricedPeriod {
+    let known = this.models.get(model);
+    if (!known) this.models.set(model, (known = { now: this.price(model, new Date()), periods: new Map() }));
+    if (timeMs === null) return known.now;
+    const lengthMs = known.now.listing?.followsTimeOfDay ? HALF_HOUR_MS : DAY_MS;
+    const period = Math.floor(timeMs / lengthMs);
+    let priced = known.periods.get(period);
+    if (!priced) known.periods.set(period, (priced = this.price(model, new Date(period * lengthMs))));
     return priced;
   }
 
-  private price(model: string, date: Date): PricedDay {
+  private price(model: string, date: Date): PricedPeriod {
     const listing = lookUp(traitsOf(model).name, date);
     const listed = listing?.prices ?? {};
     const starts = Object.values(listed).flatMap((price) =>
@@ -117,7 +122,16 @@ function lookUp(name: string, timestamp: Date): Listing | null {
   const newest = NEWEST_MODELS.get(withoutDate(name));
   if (newest) return newest;
   const found = calcPrice({}, name, { timestamp });
-  return found && { prices: found.model_price, windowTokens: found.model.context_window ?? null };
+  if (!found) return null;
+  const { prices, context_window: listedTokens } = found.model;
+  const isRoundedGemini =
+    /^gemini-(2\.5|3[.\d]*)-(pro|flash)(-lite)?(-preview|$)/.test(name) && (listedTokens ?? 1e6) === 1e6;
+  return {
+    prices: found.model_price,
+    windowTokens: isRoundedGemini ? GEMINI_WINDOW_TOKENS : (listedTokens ?? null),
+    followsTimeOfDay:
+      Array.isArray(prices) && prices.some(({ constraint }) => constraint?.type === 'time_of_date'),
+  };
 }
 
 function priceAt(price: ModelPrice[string], inputTokens: number): number | undefined {

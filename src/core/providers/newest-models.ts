@@ -6,6 +6,7 @@ import type { ModelPrice } from '@pydantic/genai-prices';
 export interface Listing {
   prices: ModelPrice;
   windowTokens: number | null;
+  followsTimeOfDay?: boolean;
 }
 
 function claude(input: number, cacheRead: number, output: number): Listing {
@@ -36,6 +37,7 @@ function gemini(input: number, cacheRead: number, output: number): Listing {
 
 export const NEWEST_MODELS = new Map<string, Listing>([
   ['claude-fable-5-2', claude(8, 0.2, 40)],
+  ['claude-mythos-5', claude(10, 1, 50)],
   ['claude-opus-5-6', claude(4, 0.2, 20)],
   ['claude-sonnet-5-6', claude(2, 0.1, 10)],
   ['gpt-6.3-astra', gpt(8, 0.4, 40)],

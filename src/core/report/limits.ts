@@ -54,7 +54,7 @@ function measuresOf(analysis: Analysis, { maxPeak, maxShare = [], minHitRate, ma
       name: 'peak-tokens',
       limit: maxPeak,
       value: peak?.inputTokens ?? null,
-      basis: peak?.basis ?? basis,
+      basis,
       subject: 'The peak window',
       format: (tokens) => `${formatTokens(tokens)} tokens`,
     });

@@ -16,7 +16,6 @@ import { buildReplayView } from './replay-view';
 
 type Candidate = Omit<Saving, 'savedUsd'>;
 
-const LEAST_SAVED_USD = 0.005;
 const LEAST_SHARE_OF_COST = 0.02;
 /** An earlier cut is nearly always cheaper and always riskier, so none is tried below the default of Anthropic's API. */
 const TRIGGERS_TOKENS = [1, 2, 4].map((times) => times * DEFAULT_CLEARING.triggerTokens);
@@ -33,7 +32,7 @@ export function findSavings(profile: Profile): Promise<Saving[]> {
 async function search(profile: Profile): Promise<Saving[]> {
   const { costUsd } = profile.analysis.totals;
   if (!costUsd) return [];
-  const leastUsd = Math.max(LEAST_SAVED_USD, costUsd * LEAST_SHARE_OF_COST);
+  const leastUsd = costUsd * LEAST_SHARE_OF_COST;
   const savings: Saving[] = [];
   for (const settings of candidatesFor(buildReplayChoices(profile.analysis))) {
     const tried: Saving[] = [];

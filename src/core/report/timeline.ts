@@ -9,6 +9,7 @@ export function buildTimeline({ threads }: Analysis, thread: number): Timeline {
   return {
     thread,
     inputTokens: calls.map((facts) => facts.inputTokens),
+    basis: threads[thread]?.totals.basis ?? 'billed',
     breaks: indexesWhere((facts) => facts.cacheBreak),
     compactions: indexesWhere(followsCompaction),
   };

@@ -35,7 +35,7 @@ async function describe(loss: CacheLoss, { threads }: Analysis, textsOf: ReadTex
   const largest = facts.cacheBreak as CacheBreak;
   const difference = isEdit(cause) ? differenceAt(thread.calls, facts) : null;
   const textChange = difference && (await textChangeOf(difference, textsOf));
-  const total = formatTokens(lostTokens, largest.basis);
+  const total = formatTokens(lostTokens, loss.basis);
   const call = callName(thread, at.call);
   const opening =
     breaks === 1

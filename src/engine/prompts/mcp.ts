@@ -5,7 +5,7 @@ import { SSEClientTransport } from '@modelcontextprotocol/sdk/client/sse.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
-import { ErrorCode } from '@modelcontextprotocol/sdk/types.js';
+import { ErrorCode, ListToolsResultSchema } from '@modelcontextprotocol/sdk/types.js';
 import { version } from '../../../package.json';
 import { InputError } from '../../core/model/input-error';
 import type { Launch } from '../../core/prompts/clients/launch';
@@ -59,7 +59,9 @@ async function ask(client: Client, transport: Transport): Promise<Measurement> {
   if (!client.getServerCapabilities()?.tools) return measurement;
   let cursor: string | undefined;
   for (let page = 0; page < MOST_PAGES; page++) {
-    const { tools, nextCursor } = await client.listTools({ cursor }, options);
+    // The client's own `listTools` compiles each output schema, and fails on one that is faulty.
+    const request = { method: 'tools/list', params: { cursor } };
+    const { tools, nextCursor } = await client.request(request, ListToolsResultSchema, options);
     measurement.tools = measurement.tools.concat(tools);
     if (!nextCursor) return measurement;
     cursor = nextCursor;
@@ -88,15 +90,15 @@ function transportOf({ command, args, env, cwd, url, headers, isSse }: Launch, f
 
 /** Fills in `${NAME}`, `${NAME:-default}`, `${env:NAME}` and the editor's folders. */
 function filled(text: string, folder: string): string {
-  const values: Record<string, string | undefined> = {
-    ...process.env,
-    workspaceFolder: folder,
-    userHome: homedir(),
-  };
+  const folders = new Map([
+    ['workspaceFolder', folder],
+    ['userHome', homedir()],
+  ]);
   return text.replace(
     /\$\{(?:env:)?((?:(?!:-)[^{}])+)(?::-([^{}]*))?\}/g,
     (whole, name: string, fallback?: string) => {
-      const value = values[name] ?? fallback;
+      // On Windows only `process.env` itself ignores a name's letter case, and a copy does not.
+      const value = folders.get(name) ?? process.env[name] ?? fallback;
       if (value === undefined) throw new InputError(`It needs ${whole}, which is not set.`);
       return value;
     },

@@ -36,7 +36,8 @@ export class RunFinder {
   ) {}
 
   async list({ folders, runFolders, editorStorage, limit }: RunQuery): Promise<RunList> {
-    const real = folders.flatMap((folder) => attempt(() => realpathSync(folder)) ?? []);
+    // Only the native call gives the letter case that an agent saw, and some name a folder by its hash.
+    const real = folders.flatMap((folder) => attempt(() => realpathSync.native(folder)) ?? []);
     const scope = { ...this.machine, folders: [...new Set([...folders, ...real])], editorStorage };
     const search = new Search();
     const paths = runFolders.flatMap((path) =>

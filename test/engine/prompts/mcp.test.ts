@@ -18,7 +18,7 @@ const measure = (config, options = {}, folder = scratch()) =>
   measureServer(launchOf({ config }), folder, { signal, ...options });
 
 function served(name, config, isTrusted = true) {
-  vi.stubEnv('HOME', scratch());
+  for (const variable of ['HOME', 'USERPROFILE']) vi.stubEnv(variable, scratch());
   onTestFinished(() => void vi.unstubAllEnvs());
   const folder = scratch({ [name]: JSON.stringify({ mcpServers: { files: config } }) });
   const prompts = new ServedPrompts();
@@ -98,6 +98,20 @@ test.each([
   [{}, 'no command and no valid URL'],
 ])('a failure names its cause (%#)', async (config, cause) => {
   await expect(measure(config)).rejects.toThrow(cause);
+});
+
+test('a faulty output schema, which no model is sent, does not stop the measuring', async () => {
+  const outputSchema = { type: 'object', properties: { order: { $ref: '#/$defs/missing' } } };
+  const tools = [{ name: 'find_order', inputSchema: { type: 'object' }, outputSchema }];
+  const server = `require('readline').createInterface({ input: process.stdin }).on('line', (line) => {
+    const { id, params } = JSON.parse(line);
+    const greeting = { ...params, capabilities: { tools: {} }, serverInfo: { name: 'shop', version: '1' } };
+    if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, result: { ...greeting, tools: ${JSON.stringify(tools)} } }));
+  });`;
+  const folder = scratch({ 'server.cjs': server });
+  expect((await measure({ command: process.execPath, args: ['server.cjs'] }, {}, folder)).tools).toEqual(
+    tools,
+  );
 });
 
 test('a server on HTTP gets its headers', async () => {

@@ -65,7 +65,7 @@ function Costs({ overview }: { overview: CacheOverview }): JSX.Element {
   );
 }
 
-function Losses({ overview: { losses, basis } }: { overview: CacheOverview }): JSX.Element {
+function Losses({ overview: { losses } }: { overview: CacheOverview }): JSX.Element {
   const send = useSend();
   const columns: Column<CacheLoss>[] = [
     {
@@ -80,7 +80,7 @@ function Losses({ overview: { losses, basis } }: { overview: CacheOverview }): J
     {
       name: 'Lost',
       class: 'figure',
-      cell: ({ lostTokens }) => formatTokens(lostTokens, basis ?? 'estimated'),
+      cell: ({ lostTokens, basis }) => formatTokens(lostTokens, basis),
     },
     { name: 'Extra', class: 'figure', cell: ({ extraCostUsd }) => formatUsd(extraCostUsd, 'estimated') },
   ];

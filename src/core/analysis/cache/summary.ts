@@ -37,6 +37,7 @@ export function lossesOf(threads: ThreadFacts[]): CacheLoss[] {
     cause,
     breaks: breaks.length,
     lostTokens: sum(breaks.map(({ lostTokens }) => lostTokens)),
+    basis: breaks.find(({ basis }) => basis !== 'billed')?.basis ?? 'billed',
     extraCostUsd: sumUsd(breaks.map(({ extraCostUsd }) => extraCostUsd)),
     largestAt: breaks.reduce((a, b) => (b.lostTokens > a.lostTokens ? b : a)).at,
   }));

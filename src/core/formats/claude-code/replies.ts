@@ -142,7 +142,7 @@ function dropsThinking(before: Step, model: string, request: LoggedRequest): boo
 
 /** Every record of a response repeats its usage, and the output count grows as it streams. */
 function readBill(call: Call, message: JsonObject): void {
-  const { usage, charges } = readAnthropicUsage(message.usage);
+  const { usage, charges } = readAnthropicUsage(message.usage, call.model);
   if (usage && usage.outputTokens >= (call.usage?.outputTokens ?? 0)) {
     call.usage = usage;
     call.charges = charges;

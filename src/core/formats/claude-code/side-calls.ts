@@ -35,7 +35,7 @@ export class SideCalls {
   }
 
   private addCall(response: JsonObject, purpose: string, source: Source): void {
-    const bill = readAnthropicUsage(response.usage);
+    const bill = readAnthropicUsage(response.usage, asString(this.sent?.request.model));
     if (!this.sent || !bill.usage) return;
     const { request, timeMs, prompt } = this.sent;
     const lastUuid = asString(asObjects(asObject(request.from).runs)[0]?.last);

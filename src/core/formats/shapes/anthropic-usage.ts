@@ -1,5 +1,6 @@
 import type { BreakCause, StatedMiss } from '../../model/cache';
 import type { Call, Charge, Usage } from '../../model/trace';
+import { fastModeFactor } from '../../providers/service-tiers';
 import { asCount, asObject, asObjects, asString, type JsonObject } from '../json';
 
 // Anthropic's pricing page, as of 2027-01-02.
@@ -28,14 +29,16 @@ function usageOf(counts: JsonObject, whole: JsonObject): Usage {
 }
 
 /** With `iterations`, the last `message` entry describes the window, and every entry is paid for. */
-export function readAnthropicUsage(value: unknown): Pick<Call, 'usage' | 'charges'> {
+export function readAnthropicUsage(value: unknown, model: string): Pick<Call, 'usage' | 'charges'> {
   const whole = asObject(value);
   const iterations = asObjects(whole.iterations);
   const usage = usageOf(iterations.findLast(({ type }) => type === 'message') ?? whole, whole);
   if (usage.inputTokens === 0) return { usage: null, charges: undefined };
   const webSearches = asCount(asObject(whole.server_tool_use).web_search_requests);
   const priceFactor =
-    (whole.service_tier === 'batch' ? BATCH_FACTOR : 1) * (whole.inference_geo === 'us' ? US_ONLY_FACTOR : 1);
+    (whole.service_tier === 'batch' ? BATCH_FACTOR : 1) *
+    (whole.inference_geo === 'us' ? US_ONLY_FACTOR : 1) *
+    (whole.speed === 'fast' ? fastModeFactor(model) : 1);
   const isOneRun = iterations.length === 0 || (iterations.length === 1 && iterations[0]?.type === 'message');
   if (isOneRun && webSearches === 0 && priceFactor === 1) return { usage, charges: undefined };
   const charges = (isOneRun ? [whole] : iterations).map((entry, index): Charge => ({

@@ -51,7 +51,7 @@ export const anthropic: Shape = {
     id: asString(body.id),
     model: asString(body.model),
     messages: body.content ? [{ role: 'assistant', content: body.content }] : [],
-    ...readAnthropicUsage(body.usage),
+    ...readAnthropicUsage(body.usage, asString(body.model)),
     statedMiss: readStatedMiss(body),
     thinkingTokens: asCount(asObject(asObject(body.usage).output_tokens_details).thinking_tokens),
   }),

@@ -14,7 +14,7 @@ import {
   contentDrafts,
   definitionDrafts,
   optionsOf,
-  readOpenAiUsage,
+  readOpenAiBill,
   roleNamed,
   splitSystem,
 } from './openai-common';
@@ -88,7 +88,7 @@ export const openAiChat: Shape = {
       id: asString(body.id),
       model: asString(body.model),
       messages: isObject(message) ? [{ ...message, role: 'assistant' }] : [],
-      ...readOpenAiUsage(body.usage),
+      ...readOpenAiBill(body),
     };
   },
   messageDrafts(message, context) {

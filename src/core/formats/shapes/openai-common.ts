@@ -1,5 +1,6 @@
 import type { Layer } from '../../model/layers';
-import type { Usage } from '../../model/trace';
+import type { Call, Usage } from '../../model/trace';
+import { tierCharges } from '../../providers/service-tiers';
 import { asCount, asObject, asObjects, asString, asText, isObject, type JsonObject } from '../json';
 import { draftsOfPart } from './anthropic-content';
 import { definitionDraft, marked, partsOf, textDraft, ttlOf } from './drafts';
@@ -154,4 +155,15 @@ export function readOpenAiUsage(value: unknown): { usage: Usage | null; thinking
     outputTokens: asCount(counts.completion_tokens ?? counts.output_tokens),
   };
   return { usage: inputTokens > 0 ? usage : null, thinkingTokens: asCount(output.reasoning_tokens) };
+}
+
+/** A response names the service tier that it was really served in. */
+export function readOpenAiBill(
+  response: JsonObject,
+): Pick<Call, 'usage' | 'charges'> & { thinkingTokens: number } {
+  const bill = readOpenAiUsage(response.usage);
+  return {
+    ...bill,
+    charges: tierCharges(bill.usage, asString(response.model), asString(response.service_tier)),
+  };
 }

@@ -16,7 +16,7 @@ import {
   contentDrafts,
   definitionDrafts,
   optionsOf,
-  readOpenAiUsage,
+  readOpenAiBill,
   roleNamed,
   splitSystem,
 } from './openai-common';
@@ -127,7 +127,7 @@ export const openAiResponses: Shape = {
     id: asString(body.id),
     model: asString(body.model),
     messages: asObjects(body.output),
-    ...readOpenAiUsage(body.usage),
+    ...readOpenAiBill(body),
     statedMiss: statedMissOf(body),
   }),
   messageDrafts(item, context) {
