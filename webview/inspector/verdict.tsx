@@ -1,6 +1,12 @@
 import type { JSX } from 'preact';
 import { formatFigure } from '../../src/core/model/comparison';
-import { formatTokens, formatUsd, LOWER_BOUND_WORDS, outputMarkOf } from '../../src/core/model/display';
+import {
+  formatTokens,
+  formatUsd,
+  LOWER_BOUND_WORDS,
+  outputMarkOf,
+  withCommas,
+} from '../../src/core/model/display';
 import type { RunSummary } from '../../src/core/model/summary';
 import { IconButton } from '../controls';
 import { useHost, useQuery, useSend, useTrace } from '../host';
@@ -43,7 +49,7 @@ function Totals({ summary: { totals, peakTokens } }: { summary: RunSummary }): J
       formatUsd(totals.costUsd, outputMark),
       bound ?? "At the provider's list prices, sub-agents included",
     ],
-    ['calls', String(totals.calls), 'Requests to a model, sub-agents included'],
+    ['calls', withCommas(totals.calls), 'Requests to a model, sub-agents included'],
     ['tokens in', formatTokens(totals.inputTokens, basis), `Summed over all calls; ${basis}`],
     ['tokens out', formatTokens(totals.outputTokens, outputMark), bound ?? `Summed over all calls; ${basis}`],
     [

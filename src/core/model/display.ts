@@ -19,7 +19,8 @@ export function formatTokens(tokens: number, basis: Mark = 'billed'): string {
   const mark = MARKS[basis];
   if (tokens < 1000) return `${mark}${Math.round(tokens)}`;
   if (tokens < 999_950) return `${mark}${Number((tokens / 1e3).toFixed(1))}k`;
-  return `${mark}${Number((tokens / 1e6).toFixed(2))}M`;
+  if (tokens < 999_995_000) return `${mark}${Number((tokens / 1e6).toFixed(2))}M`;
+  return `${mark}${Number((tokens / 1e9).toFixed(2))}B`;
 }
 
 /** To the token, for where the count itself is the answer. */
@@ -31,7 +32,7 @@ export function formatUsd(usd: number | null, basis: Mark = 'billed'): string {
   if (usd === null) return 'unpriced';
   if (usd < 0) return `-${formatUsd(-usd, basis)}`;
   if (usd > 0 && usd < 0.005) return '<$0.01';
-  return `${MARKS[basis]}$${usd.toFixed(2)}`;
+  return `${MARKS[basis]}$${usd.toFixed(2).replace(/^\d+/, (dollars) => withCommas(Number(dollars)))}`;
 }
 
 /** Of a call or of a run. */
@@ -54,7 +55,7 @@ export function formatDuration(ms: number): string {
 }
 
 export function plural(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+  return `${withCommas(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 const UNEVEN_SPACE = /^ | $| {2}|[^\S ]/;

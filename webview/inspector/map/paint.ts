@@ -5,11 +5,16 @@ import type { Palette } from '../../charts/theme';
 /** Thinner blocks get no line between them, which would hide their colour. */
 const LEAST_RULED_PIXELS = 4;
 const LEAST_GAPPED_PIXELS = 5;
+/** Over narrower columns, lines and dots of the usual weight would cover the picture. */
+const LEAST_ROOMY_PIXELS = 3;
+/** A pin that would lie this near to another is left for a closer look. */
+const PIN_PIXELS = 12;
 
 interface Frame {
   pen: CanvasRenderingContext2D;
   x: (call: number) => number;
   y: (height: number) => number;
+  isDense: boolean;
 }
 
 export function paintMap(chart: Chart, map: MapView, palette: Palette): void {
@@ -20,6 +25,7 @@ export function paintMap(chart: Chart, map: MapView, palette: Palette): void {
     pen,
     x: (call) => snap(scales.x?.getPixelForValue(call + 0.5)),
     y: (height) => snap(scales.y?.getPixelForValue(height)),
+    isDense: chartArea.width / map.columns.length < LEAST_ROOMY_PIXELS,
   };
   pen.save();
   pen.beginPath();
@@ -73,14 +79,19 @@ function strokeWithHalo(pen: CanvasRenderingContext2D, path: Path2D, color: stri
   pen.stroke(path);
 }
 
-function paintCacheDepth({ pen, x, y }: Frame, { columns, events }: MapView, palette: Palette): void {
+function paintCacheDepth(
+  { pen, x, y, isDense }: Frame,
+  { columns, events }: MapView,
+  palette: Palette,
+): void {
   if (columns.every(({ cacheReadTokens }) => cacheReadTokens === 0)) return;
   const breaks = events.filter(({ cause }) => cause !== null);
   const [line, notches] = [new Path2D(), new Path2D()];
   for (const { firstCall, endCall, cacheReadTokens, inputTokens } of columns) {
     const broken = breaks.find(({ call }) => firstCall <= call && call < endCall);
     const depth = y(broken?.tokenOffset ?? cacheReadTokens);
-    line.lineTo(x(firstCall), depth);
+    if (isDense) line.moveTo(x(firstCall), depth);
+    else line.lineTo(x(firstCall), depth);
     line.lineTo(x(endCall), depth);
     if (broken?.kind === 'break')
       notches.rect(x(firstCall), depth, x(endCall) - x(firstCall), y(inputTokens) - depth);
@@ -90,12 +101,21 @@ function paintCacheDepth({ pen, x, y }: Frame, { columns, events }: MapView, pal
   pen.globalAlpha = 0.6;
   pen.fill(notches);
   pen.globalAlpha = 1;
-  strokeWithHalo(pen, line, palette.text, palette);
+  if (!isDense) return strokeWithHalo(pen, line, palette.text, palette);
+  pen.strokeStyle = palette.text;
+  pen.lineWidth = 1;
+  pen.stroke(line);
 }
 
 function paintPins({ pen, x, y }: Frame, { pins }: MapView, palette: Palette): void {
-  for (const { firstCall, endCall, tokenOffset } of pins) {
+  const drawn: { right: number; level: number }[] = [];
+  for (const { firstCall, endCall, tokenOffset } of pins.toSorted((a, b) => a.firstCall - b.firstCall)) {
     const [left, level] = [x(firstCall), y(tokenOffset)];
+    const isCovered = drawn.some(
+      (other) => Math.abs(other.level - level) < PIN_PIXELS && x(endCall) < other.right + PIN_PIXELS,
+    );
+    if (isCovered) continue;
+    drawn.push({ right: x(endCall), level });
     const line = new Path2D(`M${left} ${level}H${x(endCall)}`);
     pen.setLineDash([5, 4]);
     strokeWithHalo(pen, line, palette.warning, palette);
@@ -110,12 +130,13 @@ function paintPins({ pen, x, y }: Frame, { pins }: MapView, palette: Palette): v
 }
 
 /** Under the axis: a bar for a message from the person, and a dot for a tool's error. */
-function paintTicks({ pen, x, y }: Frame, { columns }: MapView, palette: Palette): void {
+function paintTicks({ pen, x, y, isDense }: Frame, { columns }: MapView, palette: Palette): void {
   for (const { firstCall, endCall, hasPrompt, hasError } of columns) {
     const middle = Math.round((x(firstCall) + x(endCall)) / 2);
     pen.fillStyle = palette.text;
-    if (hasPrompt) pen.fillRect(middle - 1, y(0) + 2, 2, 6);
+    if (hasPrompt) pen.fillRect(middle - 1, y(0) + 2, isDense ? 1 : 2, isDense ? 4 : 6);
     pen.fillStyle = palette.error;
-    if (hasError) pen.fill(new Path2D(`M${middle - 2} ${y(0) + 10}a2 2 0 1 0 4 0a2 2 0 1 0 -4 0`));
+    if (hasError && isDense) pen.fillRect(middle - 1, y(0) + 8, 1, 3);
+    else if (hasError) pen.fill(new Path2D(`M${middle - 2} ${y(0) + 10}a2 2 0 1 0 4 0a2 2 0 1 0 -4 0`));
   }
 }
