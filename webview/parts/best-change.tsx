@@ -27,7 +27,7 @@ export function useSavings(): Saving[] | undefined {
 }
 
 /** The one change that saves most, of the findings and the replays. It leads to the inspector's tab for it. */
-export function BestChange({ isInInspector = false }: { isInInspector?: boolean }): JSX.Element | null {
+export function BestChange({ isInInspector = false }: { isInInspector?: boolean }): JSX.Element {
   const send = useSend();
   const { findings, totals } = useTrace().trace;
   const savings = useSavings();
@@ -35,8 +35,6 @@ export function BestChange({ isInInspector = false }: { isInInspector?: boolean 
   // The line is there from the start, so that nothing under it moves when the answer comes.
   // In the panel it stands over the findings, and need not repeat the first of them.
   if (!best || (!isInInspector && best.title === findings[0]?.title)) return <p class="best-change" />;
-  // In the panel, the findings stand right below.
-  if (!isInInspector && !best.policy) return null;
   const show = (): void => {
     if (best.at) send('selectCall', best.at);
     send('selectTab', { tab: best.policy ? 'what-if' : 'findings' });
