@@ -2,6 +2,7 @@ import '@vscode/codicons/dist/codicon.css';
 import './styles/base.css';
 import './styles/layers.css';
 import './styles/parts.css';
+import './styles/window.css';
 import { render, type ComponentType, type JSX } from 'preact';
 import { HostContext, TraceContext, useViewState, type Host } from './host';
 import { Empty, Failed, Loading } from './parts/states';

@@ -10,13 +10,9 @@ import { OpenTrace } from '../engine/open-trace';
 import { loadSettings } from '../engine/settings-file';
 import { findCall } from './load';
 import { memoryGuard } from './memory';
-import { plainText } from './terminal';
+import { warn } from './terminal';
 
 export const EXACT_HELP = 'send the text to Anthropic to be counted, with the key in ANTHROPIC_API_KEY';
-
-export function warn(message: string | undefined): void {
-  if (message) process.stderr.write(`ctxprof: ${plainText(message)}\n`);
-}
 
 /** The trace, with one call's request counted by Anthropic where that can be done. */
 export async function loadCountedProfile(

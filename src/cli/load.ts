@@ -46,3 +46,5 @@ export function findCall({ threads, trace }: Analysis, wanted: string | undefine
     `${trace.file}: there is no call "${wanted}". Give a call's id, or a number from 1 to ${calls.length}.`,
   );
 }
+
+export const TRUST_OPTION = ['--trust', 'follow imports and links that lead out of the repository'] as const;

@@ -10,7 +10,7 @@ import { addLintCommand } from './commands/lint';
 import { addCountCommand } from './commands/count';
 import { addWindowCommand } from './commands/window';
 import { OutOfMemory } from './memory';
-import { plainText } from './terminal';
+import { warn } from './terminal';
 
 const UNUSABLE_INPUT_STATUS = 2;
 
@@ -38,7 +38,7 @@ function fail(error: unknown): void {
     error instanceof InputError || error instanceof OutOfMemory
       ? error.message
       : `unexpected failure: ${String(error)}`;
-  process.stderr.write(`ctxprof: ${plainText(message)}\n`);
+  warn(message);
 }
 
 // A reader such as `head` may close the pipe early, which is no failure.

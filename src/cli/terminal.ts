@@ -2,10 +2,9 @@ import { realpathSync } from 'node:fs';
 import { relative, sep } from 'node:path';
 import colors from 'picocolors';
 import { formatUsd } from '../core/model/display';
+import type { Severity } from '../core/model/finding';
 import type { Layer } from '../core/model/layers';
 import { escapeControls, plainText } from '../core/model/plain-text';
-
-export { plainText };
 
 const NARROWEST_COLUMNS = 60;
 const WIDEST_COLUMNS = 100;
@@ -30,7 +29,7 @@ export function columns(): number {
 
 let workingFolders: string[] | undefined;
 
-/** Relative to the working folder, with forward slashes. */
+/** A path as a user would type it here, and the same on every system. */
 export function showPath(file: string): string {
   // Prompt files have their real paths, and on Windows the working folder may be a junction or a short name.
   const [path = file] = (workingFolders ??= [process.cwd(), realpathSync.native('.')])
@@ -66,3 +65,17 @@ export function printJson(value: unknown): void {
   const json = JSON.stringify(value);
   process.stdout.write(`${process.stdout.isTTY ? escapeControls(json) : json}\n`);
 }
+
+export function warn(message: string | undefined): void {
+  if (message) process.stderr.write(`ctxprof: ${plainText(message)}\n`);
+}
+
+export function withShownPath<Item extends { file: string }>(item: Item): Item {
+  return { ...item, file: showPath(item.file) };
+}
+
+export const PAINTS: Record<Severity, (text: string) => string> = {
+  error: colors.red,
+  warning: colors.yellow,
+  info: colors.blue,
+};

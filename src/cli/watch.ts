@@ -8,7 +8,7 @@ import { loadSettings } from '../engine/settings-file';
 import { TraceWatcher } from '../engine/trace-watcher';
 import { memoryGuard } from './memory';
 import { noRunMessage, runQueryHere } from './newest-run';
-import { plainText } from './terminal';
+import { warn } from './terminal';
 
 /** Enough to keep the followed run in the list while other agents work. */
 const LISTED_RUNS = 10;
@@ -46,7 +46,7 @@ export async function watchTrace(
     followed?.watcher.watch(followed.trace.files);
     if (result === shown) continue;
     shown = result;
-    if (typeof result === 'string') process.stderr.write(`ctxprof: ${plainText(result)} Waiting.\n`);
+    if (typeof result === 'string') warn(`${result} Waiting.`);
     else await show(result);
   }
 }

@@ -3,7 +3,7 @@ import { InputError } from '../core/model/input-error';
 import { parseBytes } from './large-json';
 
 /** A line or a document must fit in one string, and the engine's strings end at 512 MB. */
-export const MAX_RECORD_BYTES = 400 * 2 ** 20;
+export const MOST_RECORD_BYTES = 400 * 2 ** 20;
 export const NOT_JSON = Symbol('not JSON');
 export const TOO_DEEP = Symbol('too deep');
 export const PAST_NESTING_LIMIT = 'nested more deeply than the limit of 1,000 levels';
@@ -28,7 +28,7 @@ export function opensDocument(line: Uint8Array): boolean {
 
 export function tooLarge(file: string, what: string): InputError {
   return new InputError(
-    `${file}: ${what} is larger than the limit of ${MAX_RECORD_BYTES / 2 ** 20} MB. JSON Lines files can have any size.`,
+    `${file}: ${what} is larger than the limit of ${MOST_RECORD_BYTES / 2 ** 20} MB. JSON Lines files can have any size.`,
   );
 }
 

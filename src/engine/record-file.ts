@@ -5,7 +5,7 @@ import type { Source } from '../core/model/block';
 import { InputError } from '../core/model/input-error';
 import {
   brokenDocument,
-  MAX_RECORD_BYTES,
+  MOST_RECORD_BYTES,
   NOT_JSON,
   opensDocument,
   parseJson,
@@ -121,7 +121,7 @@ export class RecordFile {
         this.line++;
       }
       pending.push(chunk.subarray(start));
-      if (position - this.byteOffset > MAX_RECORD_BYTES) throw tooLarge(this.file, `line ${this.line}`);
+      if (position - this.byteOffset > MOST_RECORD_BYTES) throw tooLarge(this.file, `line ${this.line}`);
       sink.progress(chunk.length);
     }
     const rest = Buffer.concat(pending);
@@ -149,7 +149,7 @@ export class RecordFile {
   ): Promise<boolean> {
     if (!/^\s*[[{]/.test(firstLine.toString('utf8', 0, 200))) return false;
     const isSurelyDocument = opensDocument(firstLine);
-    if (sizeBytes > MAX_RECORD_BYTES) {
+    if (sizeBytes > MOST_RECORD_BYTES) {
       if (isSurelyDocument) throw tooLarge(this.file, 'this JSON document');
       return false;
     }

@@ -6,7 +6,7 @@ import { FIXTURES } from '../support/format-fixtures';
 const FILE = join(FIXTURES, 'messages/many-runs.json');
 const SECOND_TASK = 'May I bring a bicycle?';
 
-test('a file of many runs opens its first, and says that there are more', () => {
+test('without --run, run 1 is shown with the number of runs', () => {
   expect(ctxprof(['analyze', FILE]).stdout).toContain('Run 1 of 2 in this file');
   expect(JSON.parse(ctxprof(['analyze', FILE, '--json']).stdout).runs).toEqual({
     shown: 1,

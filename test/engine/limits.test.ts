@@ -1,7 +1,7 @@
 import { symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { MAX_RECORD_BYTES } from '../../src/engine/json-text';
+import { MOST_RECORD_BYTES } from '../../src/engine/json-text';
 import { recordText } from '../../src/engine/record-text';
 import { loadSettings } from '../../src/engine/settings-file';
 import { exercise } from '../fuzz/exercise';
@@ -59,7 +59,7 @@ test.each([
   ['{}\n{', 'line 2'],
 ])('a record past the limit of size is refused in a small heap: %j', (start, what) => {
   const file = traceFile(start);
-  truncateSync(file, MAX_RECORD_BYTES + 10);
+  truncateSync(file, MOST_RECORD_BYTES + 10);
   const { status, stderr } = ctxprof(['analyze', file], { env: { NODE_OPTIONS: '--max-old-space-size=64' } });
   expect([status, stderr]).toEqual([
     2,

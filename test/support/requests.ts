@@ -28,7 +28,7 @@ export function messagesOf(turns, topic = 'parcel') {
   ];
 }
 
-/** A line of a request log: one turn of a conversation that only appends, with automatic caching. */
+/** A line of a request log: a turn in a growing history, cached by a top-level marker. */
 export function claude(turn, changes = {}, seconds = turn * 10) {
   const body = {
     model: 'claude-sonnet-4-6',

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useHost, useSavedState, useSend, useTrace } from '../host';
 import './inspector.css';
+import './tabs/tabs.css';
 import { MapSection } from './map/map-section';
 import { SelectedBlockContext } from './selection';
 import { TABS, type Tab } from './tabs';

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { formatCost, formatShare, formatTokens } from '../../src/core/model/display';
+import { formatCost, formatHitRate, formatShare, formatTokens } from '../../src/core/model/display';
 import type { CallView } from '../../src/core/model/views';
 import { Icon } from '../controls';
 import { useTrace } from '../host';
@@ -19,7 +19,7 @@ export function Header({ call }: { call: CallView | undefined }): JSX.Element {
         </span>
         {cacheHitRate !== null && (
           <span title="Tokens read from cache over all input tokens, for the whole run">
-            cache {formatShare(cacheHitRate, basis === 'billed' ? basis : 'estimated')}
+            cache {formatHitRate(cacheHitRate, basis)}
           </span>
         )}
       </div>

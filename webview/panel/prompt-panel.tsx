@@ -18,7 +18,7 @@ import { Fill, Title } from './header';
 const FOLDED_ROWS = 6;
 const OTHER = 'other';
 
-/** The context that a client assembles at start-up, or that a template renders to. */
+/** Shows a client's start-up context, or a rendered template. */
 export function PromptPanel({ prompt }: { prompt: PromptBudget }): JSX.Element {
   const { trace, at } = useTrace();
   const { value: call, error } = useQuery('call', { at });

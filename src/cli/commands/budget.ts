@@ -4,10 +4,10 @@ import { describeCount } from '../../core/model/counting';
 import type { PromptChoice } from '../../core/model/prompts';
 import { buildCallView } from '../../core/report/call-view';
 import { countContext } from '../../engine/anthropic/count-context';
-import { EXACT_HELP, warn, withAnthropic } from '../exact';
-import { printJson, printLines, wrap } from '../terminal';
+import { EXACT_HELP, withAnthropic } from '../exact';
+import { TRUST_OPTION } from '../load';
+import { printJson, printLines, withShownPath, warn, wrap } from '../terminal';
 import { promptBudgetLines } from '../text/prompt-budget';
-import { shown, TRUST_OPTION } from './lint';
 
 interface Options extends PromptChoice {
   exact?: boolean;
@@ -18,7 +18,7 @@ interface Options extends PromptChoice {
 export function addBudgetCommand(program: Command): void {
   program
     .command('budget')
-    .description('show the context that a client assembles at start-up')
+    .description('size what a coding agent loads from your files when it starts')
     .argument('[path]', 'the folder that it starts in, or a prompt file', '.')
     .addOption(
       new Option('--client <name>', 'default: the first that the folder has files for').choices(CLIENT_IDS),
@@ -49,8 +49,8 @@ async function runBudget(path: string, options: Options): Promise<void> {
     exact: exact?.layers && exact,
     windowTokens: call.windowTokens,
     layers: Object.fromEntries(call.layers.map(({ layer, tokens }) => [layer, tokens])),
-    always: budget.always.map(shown),
-    onDemand: budget.onDemand.map(shown),
-    notLoaded: budget.notLoaded.map(shown),
+    always: budget.always.map(withShownPath),
+    onDemand: budget.onDemand.map(withShownPath),
+    notLoaded: budget.notLoaded.map(withShownPath),
   });
 }

@@ -2,10 +2,11 @@ import type { Command } from 'commander';
 import colors from 'picocolors';
 import { compareRuns, formatChange, formatFigure, type ComparedRow } from '../../core/model/comparison';
 import { preview } from '../../core/model/display';
+import { plainText } from '../../core/model/plain-text';
 import { summarize } from '../../core/report/summary';
 import { collecting } from '../amounts';
 import { loadProfile, parseRun } from '../load';
-import { plainText, printJson, printLines } from '../terminal';
+import { printJson, printLines } from '../terminal';
 
 const NAME_COLUMNS = 30;
 const FIGURE_COLUMNS = 11;
@@ -16,12 +17,20 @@ export function addCompareCommand(program: Command): void {
     .description('put two runs side by side, by layer, tool, cache and cost')
     .argument('<a>', 'a trace file')
     .argument('<b>', 'another')
-    .option('--run <a,b>', 'which run of each, in files of many; one number is for both', collecting(parseRun))
+    .option(
+      '--run <a,b>',
+      'which run of each, in files of many; one number is for both',
+      collecting(parseRun),
+    )
     .option('--json', 'print both runs as JSON')
     .action(runCompare);
 }
 
-async function runCompare(pathA: string, pathB: string, options: { run?: number[]; json?: boolean }): Promise<void> {
+async function runCompare(
+  pathA: string,
+  pathB: string,
+  options: { run?: number[]; json?: boolean },
+): Promise<void> {
   const [runA, runB = runA] = options.run ?? [];
   const a = summarize((await loadProfile(pathA, runA)).analysis);
   const b = summarize((await loadProfile(pathB, runB)).analysis);

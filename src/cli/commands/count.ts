@@ -5,14 +5,15 @@ import type { Command } from 'commander';
 import type { CountResult } from '../../core/model/counting';
 import { formatWholeTokens } from '../../core/model/display';
 import { InputError } from '../../core/model/input-error';
+import { plainText } from '../../core/model/plain-text';
 import { tokensIn } from '../../core/model/sums';
 import { traitsOf } from '../../core/providers/models';
 import { isEncodingKnown } from '../../core/tokens/exact';
 import { countOffline, countWithAnthropic } from '../../engine/anthropic/count-text';
 import { explainFileError } from '../../engine/file-errors';
 import { loadSettings } from '../../engine/settings-file';
-import { EXACT_HELP, warn, withAnthropic } from '../exact';
-import { plainText, printJson, printLines, showPath } from '../terminal';
+import { EXACT_HELP, withAnthropic } from '../exact';
+import { printJson, printLines, showPath, warn } from '../terminal';
 
 interface Options {
   model?: string;

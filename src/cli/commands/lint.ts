@@ -1,8 +1,9 @@
 import { Option, type Command } from 'commander';
 import { relocated } from '../../core/model/prompts';
 import { parseTokens } from '../amounts';
+import { TRUST_OPTION } from '../load';
 import { sarifOf } from '../sarif';
-import { printJson, printLines, showPath } from '../terminal';
+import { printJson, printLines, withShownPath, showPath } from '../terminal';
 import { lintLines } from '../text/lint';
 
 interface Options {
@@ -12,8 +13,6 @@ interface Options {
   strict?: boolean;
   trust?: boolean;
 }
-
-export const TRUST_OPTION = ['--trust', 'follow imports and links that lead out of the repository'] as const;
 
 export function addLintCommand(program: Command): void {
   program
@@ -38,15 +37,11 @@ async function runLint(paths: string[], options: Options): Promise<void> {
   const { lintPaths } = await import('../../engine/prompts');
   const result = await lintPaths(paths, { isTrusted: options.trust === true, startupTokens: options.budget });
   const findings = result.findings.map((finding) => relocated(finding, showPath));
-  const problems = result.problems.map(shown);
+  const problems = result.problems.map(withShownPath);
   const format = options.json ? 'json' : options.format;
   if (format === 'json') printJson({ schemaVersion: 1, findings, problems });
   else if (format === 'sarif') printJson(sarifOf({ ...result, findings, problems }));
   else printLines(lintLines({ ...result, findings, problems }));
   if (findings.some(({ severity }) => severity === 'error' || (options.strict && severity === 'warning')))
     process.exitCode = 1;
-}
-
-export function shown<Item extends { file: string }>(item: Item): Item {
-  return { ...item, file: showPath(item.file) };
 }

@@ -4,9 +4,10 @@ import { describeExpiry } from '../../core/model/cache-expiry';
 import type { CacheDiff, DiffSide } from '../../core/model/cache-views';
 import { CAUSE_NAMES, CERTAINTY_WORDS, CHANGE_NAMES } from '../../core/model/cache-words';
 import { formatTokens, formatUsd, plural, outputMarkOf } from '../../core/model/display';
+import { plainText } from '../../core/model/plain-text';
 import type { Totals } from '../../core/model/report';
 import type { CallView } from '../../core/model/views';
-import { columns, estimatedUsd, heading, plainText, wrap } from '../terminal';
+import { columns, estimatedUsd, heading, wrap } from '../terminal';
 
 const DIFF_LEAD_CHARS = 24;
 

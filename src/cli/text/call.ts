@@ -2,8 +2,9 @@ import colors from 'picocolors';
 import type { CacheDiff } from '../../core/model/cache-views';
 import { formatShare, formatTokens, preview, quote } from '../../core/model/display';
 import { LAYER_WORDS } from '../../core/model/layers';
+import { plainText } from '../../core/model/plain-text';
 import type { CallView, LayerView } from '../../core/model/views';
-import { columns, heading, LAYER_MARKS, plainText, wrap } from '../terminal';
+import { columns, heading, LAYER_MARKS, wrap } from '../terminal';
 import { breakLines, cacheRowLines } from './cache';
 
 const BAR_COLUMNS = 20;

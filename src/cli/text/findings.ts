@@ -1,12 +1,7 @@
 import colors from 'picocolors';
-import type { Finding, InapplicableRule, Severity } from '../../core/model/finding';
-import { estimatedUsd, plainText, showPath, wrap } from '../terminal';
-
-export const PAINTS: Record<Severity, (text: string) => string> = {
-  error: colors.red,
-  warning: colors.yellow,
-  info: colors.blue,
-};
+import type { Finding, InapplicableRule } from '../../core/model/finding';
+import { plainText } from '../../core/model/plain-text';
+import { estimatedUsd, PAINTS, showPath, wrap } from '../terminal';
 
 export function findingLines({
   severity,

@@ -1,7 +1,8 @@
 import colors from 'picocolors';
 import { preview } from '../../core/model/display';
 import type { InstructionView } from '../../core/model/inspector-views';
-import { columns, heading, plainText } from '../terminal';
+import { plainText } from '../../core/model/plain-text';
+import { columns, heading } from '../terminal';
 
 const MOST_RULES = 8;
 const FATE_COLUMNS = 34;

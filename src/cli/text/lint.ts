@@ -1,9 +1,9 @@
 import colors from 'picocolors';
 import { plural } from '../../core/model/display';
+import { plainText } from '../../core/model/plain-text';
 import type { PromptFinding } from '../../core/model/prompts';
 import type { LintResult } from '../../engine/prompts';
-import { plainText, wrap } from '../terminal';
-import { PAINTS } from './findings';
+import { PAINTS, wrap } from '../terminal';
 
 export function lintLines({ findings, problems, fileCount }: LintResult): string[] {
   const count = (severity: string): number =>

@@ -1,12 +1,12 @@
 import colors from 'picocolors';
 import { CLIENT_NAMES, type ClientId } from '../../core/model/clients';
 import { formatShare, formatTokens } from '../../core/model/display';
+import { plainText } from '../../core/model/plain-text';
 import { BUDGET_CAVEAT, costWords } from '../../core/model/prompt-display';
 import type { BudgetEntry, PromptBudget } from '../../core/model/prompts';
 import type { CallView } from '../../core/model/views';
 import type { PromptProfile } from '../../core/report/prompt-profile';
-import { heading, plainText, showPath, wrap } from '../terminal';
-import { PAINTS } from './findings';
+import { heading, PAINTS, showPath, wrap } from '../terminal';
 
 const MOST_ROWS = 20;
 

@@ -1,4 +1,5 @@
 import colors from 'picocolors';
+import { plainText } from '../../core/model/plain-text';
 import {
   contextManagementOf,
   isEmptyPolicy,
@@ -9,7 +10,7 @@ import {
 } from '../../core/model/replay';
 import { comparisonRows, suggestionWords } from '../../core/model/replay-words';
 import { largestOf } from '../../core/model/sums';
-import { columns, heading, plainText, wrap } from '../terminal';
+import { columns, heading, wrap } from '../terminal';
 import { sparkline } from './sparkline';
 
 const NAME_COLUMNS = 14;

@@ -1,8 +1,9 @@
 import colors from 'picocolors';
+import { plainText } from '../../core/model/plain-text';
 import { REPLAY_CAVEAT, type Policy, type Saving } from '../../core/model/replay';
 import { rankChanges, savingWords } from '../../core/model/replay-words';
 import type { TraceView } from '../../core/model/views';
-import { heading, plainText, wrap } from '../terminal';
+import { heading, wrap } from '../terminal';
 
 const MOST_CHANGES = 4;
 const SAVING_COLUMNS = 15;

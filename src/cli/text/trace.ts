@@ -3,7 +3,7 @@ import type { CacheSummary } from '../../core/model/cache';
 import type { CacheDiff } from '../../core/model/cache-views';
 import {
   formatCost,
-  formatShare,
+  formatHitRate,
   formatTokens,
   LOWER_BOUND_WORDS,
   outputMarkOf,
@@ -11,9 +11,10 @@ import {
   preview,
 } from '../../core/model/display';
 import type { InstructionView } from '../../core/model/inspector-views';
+import { plainText } from '../../core/model/plain-text';
 import { largestOf } from '../../core/model/sums';
 import type { CallView, ThreadView, Timeline, TraceView } from '../../core/model/views';
-import { columns, heading, plainText, showPath, wrap } from '../terminal';
+import { columns, heading, showPath, wrap } from '../terminal';
 import { cacheLines } from './cache';
 import { budgetLines, windowLines } from './call';
 import { findingLines, notApplicableLines } from './findings';
@@ -67,7 +68,7 @@ function totalsLine({ totals }: TraceView): string {
     `${formatTokens(totals.inputTokens, basis)} tokens in`,
     `${formatTokens(totals.outputTokens, outputMarkOf(totals))} out`,
     formatCost(totals),
-    `${cacheHitRate === null ? 'unknown share' : formatShare(cacheHitRate, basis === 'billed' ? basis : 'estimated')} read from cache`,
+    `${cacheHitRate === null ? 'unknown share' : formatHitRate(cacheHitRate, basis)} read from cache`,
   ].join(' · ');
 }
 

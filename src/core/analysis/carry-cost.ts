@@ -1,6 +1,6 @@
 import { LAYERS, type Layer } from '../model/layers';
 import { sum } from '../model/sums';
-import { inputCostUsd, unreadRate } from '../providers/catalogue';
+import { inputCostUsd, unreadRate } from '../providers/costs';
 import type { CallFacts, Carried } from './facts';
 import { offsetIn } from './window';
 

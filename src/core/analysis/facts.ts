@@ -6,7 +6,8 @@ import type { Settings } from '../model/settings';
 import type { Basis } from '../model/tokens';
 import type { Call, Thread, Trace, Usage } from '../model/trace';
 import type { Lifetime } from '../providers/cache-rules';
-import type { Catalogue, Rates } from '../providers/catalogue';
+import type { Catalogue } from '../providers/catalogue';
+import type { Rates } from '../providers/costs';
 
 // What the analysis finds out. Rules and reports read these, and never count again.
 

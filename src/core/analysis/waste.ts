@@ -1,4 +1,4 @@
-import { unreadRate } from '../providers/catalogue';
+import { unreadRate } from '../providers/costs';
 import { firstCallOf } from './actions';
 import { priceFactorOf } from './carry-cost';
 import type { CallFacts, Carried, ThreadFacts } from './facts';

@@ -24,17 +24,17 @@ export interface BlockDraft extends BlockDetails {
 }
 
 const NO_FRAMING = sameInAll(0);
-const MAX_KEPT_CHARS = 64_000;
-const MAX_KEPT_CALL_CHARS = 4000;
-const MAX_KEPT_RESULT_CHARS = 400;
-const MAX_KEPT_ERROR_CHARS = 4000;
-const MAX_PROBLEMS = 100;
+const MOST_KEPT_CHARS = 64_000;
+const MOST_KEPT_CALL_CHARS = 4000;
+const MOST_KEPT_RESULT_CHARS = 400;
+const MOST_KEPT_ERROR_CHARS = 4000;
+const MOST_PROBLEMS = 100;
 
 /** Rules read prose, what a tool was asked, and how it failed. Anything else is read again on demand. */
 function mostKeptChars(draft: BlockDraft): number {
-  if (draft.kind === 'toolCall') return MAX_KEPT_CALL_CHARS;
-  if (draft.kind === 'toolResult') return draft.isError ? MAX_KEPT_ERROR_CHARS : MAX_KEPT_RESULT_CHARS;
-  return isProse(draft) ? MAX_KEPT_CHARS : 0;
+  if (draft.kind === 'toolCall') return MOST_KEPT_CALL_CHARS;
+  if (draft.kind === 'toolResult') return draft.isError ? MOST_KEPT_ERROR_CHARS : MOST_KEPT_RESULT_CHARS;
+  return isProse(draft) ? MOST_KEPT_CHARS : 0;
 }
 
 function isProse({ layer, kind, path }: BlockDraft): boolean {
@@ -87,7 +87,7 @@ export class TraceBuilder {
       toolName: draft.toolName,
       toolCallId: draft.toolCallId,
       path: draft.path,
-      command: text.length <= MAX_KEPT_CALL_CHARS ? draft.command : undefined,
+      command: text.length <= MOST_KEPT_CALL_CHARS ? draft.command : undefined,
       isError: draft.isError,
       isSizeUnknown: draft.isSizeUnknown,
       isCounted: draft.isCounted,
@@ -136,8 +136,8 @@ export class TraceBuilder {
 
   addProblem({ file, line }: Place, message: string): void {
     const { problems } = this.trace;
-    if (problems.length < MAX_PROBLEMS) problems.push({ file, line, message });
-    else if (problems.length === MAX_PROBLEMS) {
+    if (problems.length < MOST_PROBLEMS) problems.push({ file, line, message });
+    else if (problems.length === MOST_PROBLEMS) {
       problems.push({ file, line, message: 'More problems follow from here on, and are not listed.' });
     }
   }
@@ -149,3 +149,5 @@ function claimId(taken: Set<string>, wanted: string): string {
   taken.add(id);
   return id;
 }
+
+export const MAIN_THREAD = { id: 'main', parentId: null, title: 'Main agent' };

@@ -1,15 +1,13 @@
 import type { Block, Source } from '../model/block';
 import { blocksOf, extend, rewrite, type Chain } from '../model/chain';
-import type { Call, CallEvent, Thread, Usage } from '../model/trace';
+import type { Call, CallEvent, Thread } from '../model/trace';
 import { traitsOf } from '../providers/models';
 import { tierCharges } from '../providers/service-tiers';
-import type { BlockDraft, TraceBuilder } from './builder';
+import { dropsEarlierThinking } from '../providers/thinking';
+import { MAIN_THREAD, type BlockDraft, type TraceBuilder } from './builder';
+import { keepingEqual } from './equal-blocks';
 import { sizeHiddenThinking } from './hidden-thinking';
-import { asCount } from './json';
-import { dropsEarlierThinking } from './requests/history';
 import type { ContentContext } from './shapes/shape';
-
-export const MAIN_THREAD = { id: 'main', parentId: null, title: 'Main agent' };
 
 export interface Bill extends Pick<Call, 'usage' | 'charges'> {
   /** The part of the output that was reasoning, where the trace states it. */
@@ -188,30 +186,4 @@ export class Conversation implements ContentContext {
     this.mostThinkingBlocks = keptCount;
     if (this.chain !== chain) this.note('thinking-dropped', source);
   }
-}
-
-/** Gives `blocks`, with an equal one of `earlier` in place of each that has one. */
-export function keepingEqual(earlier: Block[], blocks: Block[]): Block[] {
-  const keyOf = ({ layer, hash, bytes, toolCallId }: Block): string =>
-    `${layer} ${hash} ${bytes} ${toolCallId}`;
-  const listed = new Set(blocks);
-  const unused = new Map<string, Block[]>();
-  for (const block of earlier.toReversed()) {
-    // Blocks without text cannot be told apart.
-    if (block.bytes === 0 || listed.has(block)) continue;
-    const equals = unused.get(keyOf(block));
-    if (equals) equals.push(block);
-    else unused.set(keyOf(block), [block]);
-  }
-  const held = new Set(earlier);
-  return blocks.map((block) => (held.has(block) ? block : (unused.get(keyOf(block))?.pop() ?? block)));
-}
-
-/** For counts that do not overlap: `input` is only what the cache neither read nor wrote. */
-export function usageOfParts(counts: Record<'input' | 'read' | 'write' | 'output', unknown>): Usage | null {
-  const [cacheReadTokens, cacheWriteTokens] = [asCount(counts.read), asCount(counts.write)];
-  const inputTokens = asCount(counts.input) + cacheReadTokens + cacheWriteTokens;
-  const outputTokens = asCount(counts.output);
-  if (inputTokens === 0) return null;
-  return { inputTokens, cacheReadTokens, cacheWriteTokens, longCacheWriteTokens: 0, outputTokens };
 }

@@ -44,7 +44,9 @@ export function splitSections(text: string, section: Section, between: Origin): 
   return drafts;
 }
 
-export function summaryDraft(text: string, label = 'Summary of the earlier history'): BlockDraft {
+export const SUMMARY_LABEL = 'Summary of the earlier history';
+
+export function summaryDraft(text: string, label = SUMMARY_LABEL): BlockDraft {
   return { layer: 'summary', kind: 'text', label, text };
 }
 

@@ -5,7 +5,7 @@ export type JsonObject = Record<string, unknown>;
 
 const EMPTY: JsonObject = Object.freeze({});
 /** More than any request can hold; a count beyond it is damage. */
-const MAX_COUNT = 1e9;
+const MOST_COUNT = 1e9;
 /** JSON of any depth can be parsed, but the stack runs out where it is walked or written out again. */
 export const MOST_LEVELS = 1000;
 
@@ -41,7 +41,7 @@ export function asStrings(value: unknown): string[] {
 /** A whole number of tokens, also when it is written as text. */
 export function asCount(value: unknown): number {
   const count = typeof value === 'string' ? Number(value) : value;
-  return typeof count === 'number' && count > 0 && count <= MAX_COUNT ? Math.round(count) : 0;
+  return typeof count === 'number' && count > 0 && count <= MOST_COUNT ? Math.round(count) : 0;
 }
 
 /** From date text, or from seconds, milliseconds, microseconds or nanoseconds since 1970. */

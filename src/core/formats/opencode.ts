@@ -1,7 +1,7 @@
 import type { Block, Source } from '../model/block';
 import { blocksOf, rewrite, type Chain } from '../model/chain';
 import type { BlockDraft, TraceBuilder } from './builder';
-import { Conversation, usageOfParts } from './conversation';
+import { Conversation } from './conversation';
 import type { Format, Reader, TraceRecord } from './format';
 import { summaryDraft } from './injected-text';
 import {
@@ -15,6 +15,7 @@ import {
   type JsonObject,
 } from './json';
 import { itemsAt } from './parts';
+import { usageOfParts } from './retold/usage';
 import { anthropic } from './shapes';
 
 const CLEARED = '[Cleared]';

@@ -1,10 +1,11 @@
 import type { Block, Source } from '../model/block';
 import { blocksOf, type Chain } from '../model/chain';
 import type { BlockDraft, TraceBuilder } from './builder';
-import { Conversation, usageOfParts } from './conversation';
+import { Conversation } from './conversation';
 import type { Format, Reader, TraceRecord } from './format';
 import { summaryDraft } from './injected-text';
 import { asKeyword, asObject, asString, asTimeMs, isObject, type JsonObject } from './json';
+import { usageOfParts } from './retold/usage';
 import { anthropic } from './shapes';
 import { partsOf } from './shapes/drafts';
 

@@ -37,7 +37,7 @@ export interface CacheBreak {
   /** Stored before, and not read now. */
   lostTokens: number;
   cause: BreakCause;
-  /** By the provider; by comparing requests; from evidence in the file. */
+  /** The provider says so, two recorded requests show it, or the trace points to it. */
   certainty: 'stated' | 'proven' | 'inferred';
   evidence: string;
   extraCostUsd: number | null;

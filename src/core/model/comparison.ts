@@ -1,4 +1,4 @@
-import { formatShare, formatTokens, formatUsd, outputMarkOf, type Mark } from './display';
+import { formatHitRate, formatTokens, formatUsd, outputMarkOf, type Mark } from './display';
 import { LAYER_WORDS, LAYERS, type Layer } from './layers';
 import type { RunSummary } from './summary';
 
@@ -104,7 +104,7 @@ function toolNames(a: RunSummary, b: RunSummary): string[] {
 export function formatFigure({ value, basis }: Figure, unit: Unit): string {
   if (unit === 'usd') return formatUsd(value, basis);
   if (value === null) return 'unknown';
-  if (unit === 'share') return formatShare(value, basis === 'billed' ? basis : 'estimated');
+  if (unit === 'share') return formatHitRate(value, basis);
   return unit === 'tokens' ? formatTokens(value, basis) : String(value);
 }
 

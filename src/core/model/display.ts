@@ -46,6 +46,11 @@ export function formatShare(share: number, basis: Mark = 'billed'): string {
   return `${MARKS[basis]}${Math.round(share * 100)}%`;
 }
 
+/** The cache's counts are billed or else predicted, even where a window's size is counted. */
+export function formatHitRate(share: number, basis: Mark): string {
+  return formatShare(share, basis === 'billed' ? basis : 'estimated');
+}
+
 export function formatDuration(ms: number): string {
   const minutes = ms / 60_000;
   if (minutes < 1) return `${Math.round(ms / 1000)} s`;

@@ -1,5 +1,4 @@
-import { traitsOf, type ModelTraits } from './models';
-import { gptVersion } from './openai-framing';
+import { gptVersion, traitsOf, type ModelTraits } from './models';
 
 // Each provider's guide to prompt caching, as of 2027-01-02. Prices are in the catalogue: a write
 // costs `Rates.cacheWrite`, or `Rates.longCacheWrite` under a lifetime that `isLong`.

@@ -1,18 +1,8 @@
 import { calcPrice, type ModelPrice } from '@pydantic/genai-prices';
 import type { ModelOverride } from '../model/settings';
-import type { Charge, Usage } from '../model/trace';
+import type { Rates } from './costs';
 import { plainModelName, traitsOf } from './models';
 import { NEWEST_MODELS, type Listing } from './newest-models';
-
-/** Dollars per token, and per search. */
-export interface Rates {
-  input: number;
-  cacheRead: number;
-  cacheWrite: number;
-  longCacheWrite: number;
-  output: number;
-  webSearch: number;
-}
 
 const DAY_MS = 86_400_000;
 /** Prices that follow the time of day, as DeepSeek's do, change on the hour or the half hour. */
@@ -137,31 +127,4 @@ function lookUp(name: string, timestamp: Date): Listing | null {
 function priceAt(price: ModelPrice[string], inputTokens: number): number | undefined {
   if (typeof price !== 'object') return price;
   return price.tiers.findLast((tier) => inputTokens > tier.start)?.price ?? price.base;
-}
-
-export function inputCostUsd(charge: Charge, rates: Rates): number {
-  const listUsd = unreadListUsd(charge, rates) + charge.cacheReadTokens * rates.cacheRead;
-  return listUsd * (charge.priceFactor ?? 1);
-}
-
-function unreadListUsd(usage: Usage, rates: Rates): number {
-  const { inputTokens, cacheReadTokens, cacheWriteTokens, longCacheWriteTokens } = usage;
-  return (
-    (inputTokens - cacheReadTokens - cacheWriteTokens) * rates.input +
-    (cacheWriteTokens - longCacheWriteTokens) * rates.cacheWrite +
-    longCacheWriteTokens * rates.longCacheWrite
-  );
-}
-
-export function costUsd(charge: Charge, rates: Rates): number {
-  const outputUsd = charge.outputTokens * rates.output * (charge.priceFactor ?? 1);
-  return inputCostUsd(charge, rates) + outputUsd + (charge.webSearches ?? 0) * rates.webSearch;
-}
-
-/** The mean price of the input tokens that were not read from cache. */
-export function unreadRate(charge: Charge, rates: Rates): number {
-  const unreadTokens = charge.inputTokens - charge.cacheReadTokens;
-  if (unreadTokens <= 0) return rates.input;
-  const readUsd = charge.cacheReadTokens * rates.cacheRead * (charge.priceFactor ?? 1);
-  return (inputCostUsd(charge, rates) - readUsd) / unreadTokens;
 }

@@ -1,4 +1,5 @@
 import { calcPrice } from '@pydantic/genai-prices';
+import { remember } from '../model/remember';
 import type { Charge, Usage } from '../model/trace';
 import { traitsOf } from './models';
 
@@ -23,9 +24,11 @@ export function tierCharges(usage: Usage | null, model: string, tier: string): C
   const usualFactor = USUAL_OPENAI_FACTORS.get(tier);
   const { name, provider } = traitsOf(model);
   if (!usage || usualFactor === undefined || provider !== 'openai') return undefined;
-  const key = `${tier} ${name}`;
-  const priceFactor = listedFactors.get(key) ?? listedFactor(name, tier) ?? usualFactor;
-  listedFactors.set(key, priceFactor);
+  const priceFactor = remember(
+    listedFactors,
+    `${tier} ${name}`,
+    () => listedFactor(name, tier) ?? usualFactor,
+  );
   return [{ ...usage, priceFactor }];
 }
 

@@ -7,7 +7,7 @@ import { aboutTokens, plural } from '../model/display';
 import { remember } from '../model/remember';
 import { sum, sumUsd } from '../model/sums';
 import { cacheRulesOf } from '../providers/cache-rules';
-import { inputCostUsd } from '../providers/catalogue';
+import { inputCostUsd } from '../providers/costs';
 import { pointAtCall } from './evidence';
 import type { Rule, RuleFinding } from './rule';
 

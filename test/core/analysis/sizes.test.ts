@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { layerCostsOf } from '../../../src/core/analysis/carry-cost';
 import { windowOf } from '../../../src/core/analysis/window';
 import { sum } from '../../../src/core/model/sums';
-import { inputCostUsd } from '../../../src/core/providers/catalogue';
+import { inputCostUsd } from '../../../src/core/providers/costs';
 import { arbitraryRecords } from '../../support/arbitrary-session';
 import { ClaudeSession, filler } from '../../support/claude-session';
 import { profileOf, windowAt } from '../../support/profile';

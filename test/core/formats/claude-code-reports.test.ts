@@ -48,7 +48,7 @@ test('writes to the one-hour cache cost twice the input price, and others 1.25 t
   expect(await costOf({})).toBeCloseTo(0.375);
 });
 
-test('a message typed during a tool run is in the window, though its record has no id', async () => {
+test('a queued message reaches the next call, though its record has no id', async () => {
   const session = started().tool('Bash', { command: 'ls' }, 'crates');
   session.records.push({
     type: 'attachment',

@@ -4,7 +4,9 @@ import { jsonLines } from '../../support/files';
 import { profileOf, reportFrom, reportOf, windowAt } from '../../support/profile';
 
 const textsAt = async (profile, call = -1, thread = 0) =>
-  (await windowAt(profile, call, thread)).filter(({ layer }) => layer !== 'unrecorded').map(({ text }) => text);
+  (await windowAt(profile, call, thread))
+    .filter(({ layer }) => layer !== 'unrecorded')
+    .map(({ text }) => text);
 
 const callsOf = async (records, options) => (await reportOf(records, options)).threads[0].calls;
 
@@ -13,7 +15,9 @@ describe('calls', () => {
     const { records } = new ClaudeSession().user('Hello.').reply([thinking('Hm.'), text('Hi.')]);
     records[1].message = { ...records[1].message, usage: { ...records[1].message.usage, output_tokens: 1 } };
     records[2].message.usage = { ...records[2].message.usage, output_tokens: 77 };
-    expect(await callsOf(records)).toMatchObject([{ id: 'msg_r2', line: 2, outputTokens: 77, basis: 'billed' }]);
+    expect(await callsOf(records)).toMatchObject([
+      { id: 'msg_r2', line: 2, outputTokens: 77, basis: 'billed' },
+    ]);
   });
 
   test('a reply that Claude Code wrote itself is no call', async () => {
@@ -23,7 +27,9 @@ describe('calls', () => {
   });
 
   test('usage that is all zero is not a bill', async () => {
-    const { records } = new ClaudeSession().user(filler(5)).reply('Hi.', { write: 0, usage: { output_tokens: 0 } });
+    const { records } = new ClaudeSession()
+      .user(filler(5))
+      .reply('Hi.', { write: 0, usage: { output_tokens: 0 } });
     const [call] = await callsOf(records);
     expect(call.basis).toBe('estimated');
     expect(call.inputTokens).toBeGreaterThan(50);
@@ -81,7 +87,11 @@ describe('windows', () => {
 
   test('a microcompaction clears the named results, and is the cause of its break', async () => {
     const session = new ClaudeSession().user('Go.').tool('Bash', { command: 'make' }, filler(400)).reply();
-    session.add({ type: 'system', subtype: 'microcompact_boundary', microcompactMetadata: { compactedToolIds: ['toolu_r2'] } });
+    session.add({
+      type: 'system',
+      subtype: 'microcompact_boundary',
+      microcompactMetadata: { compactedToolIds: ['toolu_r2'] },
+    });
     const profile = await profileOf(session.user('On.').reply('Ok.', { read: 20_000, write: 90 }).records);
     expect(await textsAt(profile)).toContain('[Cleared]');
     expect(await textsAt(profile, 1)).toContain(filler(400));
@@ -106,7 +116,11 @@ describe('windows', () => {
 
   test('an image is sized by its pixels, not by its bytes', async () => {
     const head = Buffer.from('89504e470d0a1a0a0000000d49484452000003e8000002ee0802000000', 'hex');
-    const source = { type: 'base64', media_type: 'image/png', data: Buffer.concat([head, Buffer.alloc(300_000)]).toString('base64') };
+    const source = {
+      type: 'base64',
+      media_type: 'image/png',
+      data: Buffer.concat([head, Buffer.alloc(300_000)]).toString('base64'),
+    };
     const [call] = await callsOf(new ClaudeSession().user([{ type: 'image', source }]).reply().records);
     expect(call.estimatedTokens).toBeGreaterThan(900);
     expect(call.estimatedTokens).toBeLessThan(1100);
@@ -133,7 +147,8 @@ describe('sub-agents', () => {
   const launch = { subagent_type: 'Explore', description: 'Find crates', prompt: 'Find every crate.' };
   const main = () => new ClaudeSession().user('Go.').reply([toolUse('t1', 'Task', launch)]);
   const agent = (envelope) =>
-    new ClaudeSession({ name: 'a', isSidechain: true, ...envelope }).user(launch.prompt).reply('Two.').records;
+    new ClaudeSession({ name: 'a', isSidechain: true, ...envelope }).user(launch.prompt).reply('Two.')
+      .records;
   const finish = (session) => session.result('t1', 'Two.').reply().records;
 
   test.each([
@@ -156,13 +171,17 @@ describe('sub-agents', () => {
   });
 
   test("a sub-agent's own file has no parent", async () => {
-    expect((await reportOf(agent({ agentId: 'x1' }))).threads).toMatchObject([{ parentId: null, calls: [{}] }]);
+    expect((await reportOf(agent({ agentId: 'x1' }))).threads).toMatchObject([
+      { parentId: null, calls: [{}] },
+    ]);
   });
 
   test("a fork's copy of its parent's replies is not billed again", async () => {
     const records = finish(main());
     const inherited = records.slice(0, 2).map((record) => ({ ...record, isSidechain: true, agentId: 'x1' }));
-    const own = agent({ agentId: 'x1' }).map((record, index) => (index ? record : { ...record, parentUuid: 'r2' }));
+    const own = agent({ agentId: 'x1' }).map((record, index) =>
+      index ? record : { ...record, parentUuid: 'r2' },
+    );
     const sideFiles = { 's1/subagents/agent-x1.jsonl': [...inherited, ...own] };
     expect((await reportOf(records, { sideFiles })).totals.calls).toBe(3);
   });
@@ -184,8 +203,10 @@ describe('bad input', () => {
     expect(await totalsOf(content)).toEqual(await totalsOf(clean));
   });
 
-  test('a damaged line is named, and the rest is read', async () => {
-    const report = await reportOf(`${jsonLines(records.slice(0, 2))}{"type":\n${jsonLines(records.slice(2))}`);
+  test('reading goes on after a broken line, and reports its number', async () => {
+    const report = await reportOf(
+      `${jsonLines(records.slice(0, 2))}{"type":\n${jsonLines(records.slice(2))}`,
+    );
     expect(report.problems).toMatchObject([{ file: 's1.jsonl', line: 3 }]);
     expect(report.totals.calls).toBe(2);
   });

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { Catalogue, costUsd } from '../../../src/core/providers/catalogue';
+import { Catalogue } from '../../../src/core/providers/catalogue';
+import { costUsd } from '../../../src/core/providers/costs';
 import { ClaudeSession } from '../../support/claude-session';
 import { reportOf } from '../../support/profile';
 

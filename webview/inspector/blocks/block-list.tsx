@@ -116,7 +116,7 @@ function ListHead({ page, isSearch }: { page: BlockPage | undefined; isSearch: b
       <span class="figure tokens">tokens</span>
       <span
         class="figure cost"
-        title="What a block cost over all the calls that carried it, at the cache price of each"
+        title="Everything paid to send a block, summed over its calls, with cache prices applied"
       >
         carry cost
       </span>

@@ -1,6 +1,7 @@
 import type { CacheExpiry } from '../../model/cache-views';
 import { cacheRulesOf } from '../../providers/cache-rules';
-import { unreadRate, type Catalogue } from '../../providers/catalogue';
+import type { Catalogue } from '../../providers/catalogue';
+import { unreadRate } from '../../providers/costs';
 import { priceCharges } from '../bill';
 import { priceFactorOf } from '../carry-cost';
 import type { CallFacts } from '../facts';

@@ -2,7 +2,7 @@ import { aboutTokens, formatTokens, preview } from '../../model/display';
 import { InputError } from '../../model/input-error';
 import type { ReplayTotals } from '../../model/replay';
 import { sumUsd } from '../../model/sums';
-import { unreadRate } from '../../providers/catalogue';
+import { unreadRate } from '../../providers/costs';
 import { priceCharges, totalsOf } from '../bill';
 import type { Analysis } from '../facts';
 import type { Request } from './agent';

@@ -3,7 +3,9 @@ import type { Layer } from '../../model/layers';
 import { sameInAll } from '../../model/tokens';
 import type { BlockDraft } from '../builder';
 import { asObject, asObjects, asString, asStrings, asText, type JsonObject } from '../json';
-import { draftsOfPart, partsOf, type ContentContext } from '../shapes/anthropic-content';
+import { draftsOfPart } from '../shapes/anthropic-content';
+import { partsOf } from '../shapes/drafts';
+import type { ContentContext } from '../shapes/shape';
 import { relativeTo } from '../tools';
 import { userTextDraft } from './user-text';
 

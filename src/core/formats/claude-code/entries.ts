@@ -1,7 +1,8 @@
 import type { Block, Source } from '../../model/block';
 import { CLAUDE_FRAMING } from '../../providers/anthropic-framing';
 import { asObject, asString, asStrings, type JsonObject } from '../json';
-import { draftsOfPart, partsOf, referencedTools } from '../shapes/anthropic-content';
+import { draftsOfPart, referencedTools } from '../shapes/anthropic-content';
+import { partsOf } from '../shapes/drafts';
 import type { SentDraft } from '../shapes/shape';
 import { attachmentDrafts } from './attachments';
 import { eventAt, type Entry } from './conversation';

@@ -4,8 +4,8 @@ import type { Call, CallEvent, Thread } from '../../model/trace';
 import { plainModelName, traitsOf } from '../../providers/models';
 import { sizeHiddenThinking } from '../hidden-thinking';
 import { asCount, asObject, asString, asTimeMs, type JsonObject } from '../json';
-import { partsOf } from '../shapes/anthropic-content';
 import { readAnthropicUsage, readStatedMiss } from '../shapes/anthropic-usage';
+import { partsOf } from '../shapes/drafts';
 import {
   eventAt,
   opensTurn,

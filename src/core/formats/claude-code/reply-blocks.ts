@@ -3,8 +3,8 @@ import { addCounts, sameInAll, type TokenCounts } from '../../model/tokens';
 import { modelFraming, parallelFraming } from '../../providers/anthropic-framing';
 import type { BlockDraft } from '../builder';
 import { asObject, asString, type JsonObject } from '../json';
-import { draftsOfPart, partsOf } from '../shapes/anthropic-content';
-import { addFraming, isToolCall } from '../shapes/drafts';
+import { draftsOfPart } from '../shapes/anthropic-content';
+import { addFraming, isToolCall, partsOf } from '../shapes/drafts';
 import type { Session } from './session';
 
 /** The blocks of one `assistant` record, as they are sent again. `earlier` is the rest of its reply. */

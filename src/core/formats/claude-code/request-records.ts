@@ -15,8 +15,9 @@ import {
   type JsonObject,
 } from '../json';
 import { settingsOf } from '../requests/settings';
-import { partsOf, toolDefinitionDraft, toolPreambleDraft } from '../shapes/anthropic-content';
-import { ttlOf } from '../shapes/drafts';
+import { toolDefinitionDraft, toolPreambleDraft } from '../shapes/anthropic-content';
+import { ttlOf } from '../shapes/cache-markers';
+import { partsOf } from '../shapes/drafts';
 
 /** A system prompt with its tools. */
 export interface Shape {

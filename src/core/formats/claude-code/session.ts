@@ -1,8 +1,8 @@
 import type { Block, Source } from '../../model/block';
 import type { Thread } from '../../model/trace';
-import type { BlockDraft, TraceBuilder } from '../builder';
+import { MAIN_THREAD, type BlockDraft, type TraceBuilder } from '../builder';
 import { asString, type JsonObject } from '../json';
-import type { ContentContext } from '../shapes/anthropic-content';
+import type { ContentContext } from '../shapes/shape';
 
 /** Claude Code compacts this far below the window's size (its model-config page, 2026-08-22). */
 const COMPACTION_RESERVE_TOKENS = 33_000;
@@ -25,7 +25,7 @@ export class Session implements ContentContext {
   private readonly launchIdsByAgent = new Map<string, string>();
 
   constructor(readonly builder: TraceBuilder) {
-    this.main = this.addThread({ id: 'main', parentId: null, title: 'Main agent' });
+    this.main = this.addThread(MAIN_THREAD);
   }
 
   toolCall(id: string): Block | undefined {

@@ -1,7 +1,8 @@
 import type { Source } from '../../model/block';
 import type { Thread } from '../../model/trace';
 import { asCount, asKeyword, asObject, asString, asStrings, asTimeMs, type JsonObject } from '../json';
-import { draftsOfPart, partsOf } from '../shapes/anthropic-content';
+import { draftsOfPart } from '../shapes/anthropic-content';
+import { partsOf } from '../shapes/drafts';
 import { append, eventAt, firstTip, type Entry, type Tip } from './conversation';
 import { attachmentEntry, blobEntry, systemEntry, userEntry } from './entries';
 import { Replies } from './replies';

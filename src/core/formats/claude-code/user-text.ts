@@ -1,4 +1,5 @@
 import type { BlockDraft } from '../builder';
+import { SUMMARY_LABEL } from '../injected-text';
 import type { JsonObject } from '../json';
 
 // Much of what a transcript files under the user's name was written by Claude Code itself.
@@ -37,8 +38,7 @@ function injectedOrigin(text: string): Origin {
 }
 
 function originOf(text: string, record: JsonObject): Origin {
-  if (record.isCompactSummary === true)
-    return { layer: 'summary', kind: 'text', label: 'Summary of the earlier history' };
+  if (record.isCompactSummary === true) return { layer: 'summary', kind: 'text', label: SUMMARY_LABEL };
   const tagged = TAGGED.find(([pattern]) => pattern.test(text));
   if (tagged) return tagged[1];
   if (/^<command-(name|message)>/.test(text)) return commandOrigin(text);

@@ -1,6 +1,6 @@
 import { onlyReads } from '../../model/shell';
 import { sameInAll } from '../../model/tokens';
-import { asFailed, withOrigin, type Origins } from '../injected-text';
+import { asFailed, SUMMARY_LABEL, withOrigin, type Origins } from '../injected-text';
 import { asObjects, asString, type JsonObject } from '../json';
 import { openAiResponses } from '../shapes';
 import { textDraft } from '../shapes/drafts';
@@ -20,7 +20,7 @@ const CODEX_ORIGINS: Origins = [
   [/^<(?:recommended_plugins|codex_\w+|goal_context|hook_prompt|\/?image)\b/, 'system', 'Added by Codex'],
   [/^<subagent_notification>/, 'toolResults', 'Result of a sub-agent'],
   [/^<user_(?:shell_command|action)>/, 'toolResults', 'Command output'],
-  [/^Another language model started to solve/, 'summary', 'Summary of the earlier history'],
+  [/^Another language model started to solve/, 'summary', SUMMARY_LABEL],
 ];
 
 /** Codex has no tool that reads files: it runs one of these. */
@@ -41,7 +41,9 @@ export function itemDrafts(item: JsonObject, context: ContentContext): SentDraft
   return openAiResponses
     .messageDrafts(item, context)
     .flatMap((draft) =>
-      draft.kind === 'toolResult' ? withOutcome(draft, context) : apartFromEditorContext(withOrigin(draft, CODEX_ORIGINS)),
+      draft.kind === 'toolResult'
+        ? withOutcome(draft, context)
+        : apartFromEditorContext(withOrigin(draft, CODEX_ORIGINS)),
     );
 }
 

@@ -3,7 +3,7 @@ import type { Call } from '../../model/trace';
 import type { BlockDraft, TraceBuilder } from '../builder';
 import type { Bill, Conversation } from '../conversation';
 import { asObject, asString, type JsonObject } from '../json';
-import { readOpenAiUsage } from '../shapes/openai-common';
+import { readOpenAiUsage } from '../shapes/openai-usage';
 
 function billOf(value: unknown): Bill {
   const counts = asObject(value);

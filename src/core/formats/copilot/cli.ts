@@ -1,11 +1,11 @@
 import type { Source } from '../../model/block';
-import type { BlockDraft, TraceBuilder } from '../builder';
-import { Conversation, MAIN_THREAD, type Bill } from '../conversation';
+import { MAIN_THREAD, type BlockDraft, type TraceBuilder } from '../builder';
+import { Conversation, type Bill } from '../conversation';
 import type { Format, Reader, TraceRecord } from '../format';
 import { asFailed, splitSections, summaryDraft, type Section } from '../injected-text';
 import { asCount, asObject, asObjects, asString, asTimeMs, isObject, type JsonObject } from '../json';
 import { openAiChat } from '../shapes';
-import { readOpenAiUsage } from '../shapes/openai-common';
+import { readOpenAiUsage } from '../shapes/openai-usage';
 
 const EVENT_TYPE = /^(?:session\.(?:start|resume)|(?:user|assistant|system)\.message)$/;
 const ADDED_NOTE: Section = {

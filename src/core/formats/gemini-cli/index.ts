@@ -1,5 +1,5 @@
-import type { TraceBuilder } from '../builder';
-import { Conversation, MAIN_THREAD } from '../conversation';
+import { MAIN_THREAD, type TraceBuilder } from '../builder';
+import { Conversation } from '../conversation';
 import type { Folder, Format, Reader, TraceRecord } from '../format';
 import { asObject, asObjects, asString, asStrings, asTimeMs, isObject, type JsonObject } from '../json';
 import { itemsAt } from '../parts';

@@ -1,6 +1,6 @@
 import { fileNameOf } from '../../model/file-name';
 import type { BlockDraft } from '../builder';
-import { splitSections, withOrigin, type Origins, type Section } from '../injected-text';
+import { splitSections, SUMMARY_LABEL, withOrigin, type Origins, type Section } from '../injected-text';
 import { asObject, asObjects, asString, type JsonObject } from '../json';
 import { gemini } from '../shapes';
 import type { ContentContext } from '../shapes/shape';
@@ -10,7 +10,7 @@ import type { ContentContext } from '../shapes/shape';
 const GEMINI_ORIGINS: Origins = [
   [/^<(?:session|loaded)_context>/, 'system', 'Session context'],
   [/^<hook_context>/, 'system', 'Context from a hook'],
-  [/^<(?:state_snapshot|scratchpad)>/, 'summary', 'Summary of the earlier history'],
+  [/^<(?:state_snapshot|scratchpad)>/, 'summary', SUMMARY_LABEL],
   [
     /^(?:System: Please continue|Here is (?:the|a summary of changes in the) user's editor context)/,
     'system',

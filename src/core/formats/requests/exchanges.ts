@@ -1,19 +1,19 @@
 import type { Block, Source } from '../../model/block';
-import type { CacheControl } from '../../model/cache';
 import { rewrite, type Chain } from '../../model/chain';
 import type { Call, CallEvent, Thread } from '../../model/trace';
 import { traitsOf } from '../../providers/models';
+import { dropsEarlierThinking } from '../../providers/thinking';
 import type { TraceBuilder } from '../builder';
 import { sizeHiddenThinking } from '../hidden-thinking';
 import { asObject, asString } from '../json';
 import { shapeOfRequest, shapeOfResponse } from '../shapes';
 import type { RequestParts, ResponseParts, Shape } from '../shapes/shape';
-import { BlockPool, type SentBlock } from './block-pool';
+import { BlockPool } from './block-pool';
 import { Conversations } from './conversations';
-import { dropsEarlierThinking, opensTurn, shownHistory, type Message, type Shown } from './history';
+import { opensTurn, shownHistory, type Message, type Shown } from './history';
 import { RequestBlocks } from './request-blocks';
 import type { Locate } from './request-lines';
-import { settingsOf } from './settings';
+import { cacheControlOf, settingsOf } from './settings';
 
 export interface Exchange {
   /** A body in one of the four shapes. */
@@ -74,15 +74,8 @@ export class Exchanges {
     const previous = this.byResponseId.get(request.previousId ?? '');
 
     const { pool, toolCalls } = this;
-    const setting = {
-      pool,
-      toolCalls,
-      locate,
-      model,
-      isUnbilled: !usage,
-      isContinuation: previous !== undefined,
-    };
-    const blocks = new RequestBlocks(setting);
+    const isContinuation = previous !== undefined;
+    const blocks = new RequestBlocks({ pool, toolCalls, locate, model, isUnbilled: !usage, isContinuation });
     const preamble = blocks.preamble(shape, request);
     const messages = blocks.messages(shape, request.messages);
     const reply = blocks.messages(replyShape, response.messages, locateReply);
@@ -185,23 +178,6 @@ function allowForGaps(call: Call, request: RequestParts, blocks: Block[]): void 
 
 function isThinking({ kind }: Block): boolean {
   return kind === 'thinking';
-}
-
-/** OpenAI and Google cache unasked. OpenAI's `explicit` mode turns that off. */
-function cacheControlOf(
-  request: RequestParts,
-  sent: SentBlock[],
-  model: string,
-  settings: Record<string, string>,
-): CacheControl {
-  const { provider } = traitsOf(model);
-  const ttl = settings['prompt_cache_options.ttl'] ?? settings.prompt_cache_retention ?? null;
-  const isUnasked =
-    provider === 'google' || (provider === 'openai' && settings['prompt_cache_options.mode'] !== 'explicit');
-  return {
-    markers: sent.flatMap(({ block, marker }) => (marker ? { block, ttl: marker.ttl ?? ttl } : [])),
-    automatic: request.automaticCache ?? (isUnasked ? { ttl } : null),
-  };
 }
 
 function eventsOf(

@@ -1,6 +1,4 @@
 import type { Block } from '../../model/block';
-import { traitsOf } from '../../providers/models';
-import { gptVersion } from '../../providers/openai-framing';
 import type { Role } from '../shapes/rendering/renderer';
 import type { SentBlock, SentItem } from './block-pool';
 
@@ -21,17 +19,6 @@ export interface Shown {
 /** The person wrote, and no tool loop is under way. */
 export function opensTurn({ role, blocks }: Message): boolean {
   return role === 'user' && !blocks.some(({ block }) => block.kind === 'toolResult');
-}
-
-/** From each provider's guide to reasoning, as of 2027-01-02. */
-export function dropsEarlierThinking(model: string, settings: Record<string, string>): boolean {
-  const traits = traitsOf(model);
-  if (traits.provider === 'google') return /^gemini-([12]|3(\.[0-4])?-)/.test(traits.name);
-  if (traits.provider === 'openai') {
-    const context = settings['reasoning.context'];
-    return context === 'current_turn' || (context !== 'all_turns' && gptVersion(model) < 5.6);
-  }
-  return traits.dropsEarlierThinking && !settings.context_management?.includes('"keep":"all"');
 }
 
 export function shownHistory(messages: Message[], tools: SentBlock[], dropsThinking: boolean): Shown {

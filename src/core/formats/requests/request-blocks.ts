@@ -7,7 +7,7 @@ import type { BlockPool, SentBlock } from './block-pool';
 import type { Message } from './history';
 import type { Locate } from './request-lines';
 
-interface Setting {
+interface RequestContext {
   pool: BlockPool;
   /** The newest call with each id. It outlives the request, whose history may be on the server. */
   toolCalls: Map<string, Block>;
@@ -23,19 +23,19 @@ interface Setting {
 export class RequestBlocks implements ContentContext {
   readonly model: string;
 
-  constructor(private readonly setting: Setting) {
-    this.model = setting.model;
-    setting.pool.openWindow();
+  constructor(private readonly context: RequestContext) {
+    this.model = context.model;
+    context.pool.openWindow();
   }
 
   toolCall(id: string): Block | undefined {
-    return this.setting.toolCalls.get(id);
+    return this.context.toolCalls.get(id);
   }
 
   /** Deferred tools are listed too. */
   preamble(shape: Shape, { tools, system, options }: RequestParts): SentBlock[] {
     const take = (value: unknown, kind: string, makeDrafts: () => SentDraft[]): SentBlock[] =>
-      this.setting.pool.take(value, this.scope(shape, kind), this.setting.locate, () =>
+      this.context.pool.take(value, this.scope(shape, kind), this.context.locate, () =>
         this.counted(makeDrafts()),
       ).blocks;
     const definitions = tools.flatMap((tool) => take(tool, 'tool', () => shape.toolDrafts(tool, this)));
@@ -52,8 +52,8 @@ export class RequestBlocks implements ContentContext {
     return [...added(opening), ...definitions, ...prompt, ...added(closing)];
   }
 
-  messages(shape: Shape, messages: JsonObject[], locate = this.setting.locate): Message[] {
-    const { pool, toolCalls, isContinuation } = this.setting;
+  messages(shape: Shape, messages: JsonObject[], locate = this.context.locate): Message[] {
+    const { pool, toolCalls, isContinuation } = this.context;
     const scope = this.scope(shape, 'message');
     return messages.map((message) => {
       const makeDrafts = (): SentDraft[] => this.counted(shape.messageDrafts(message, this));
@@ -73,7 +73,7 @@ export class RequestBlocks implements ContentContext {
   }
 
   private counted(drafts: SentDraft[]): SentDraft[] {
-    if (!this.setting.isUnbilled) return drafts;
+    if (!this.context.isUnbilled) return drafts;
     const encoding = encodingOf(this.model);
     return drafts.map((draft) => {
       if (draft.pdf) return { ...draft, exact: draft.pdf };

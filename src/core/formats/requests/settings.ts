@@ -1,4 +1,8 @@
+import type { CacheControl } from '../../model/cache';
+import { traitsOf } from '../../providers/models';
 import { asObject, asObjects, asString, asText, type JsonObject } from '../json';
+import type { RequestParts } from '../shapes/shape';
+import type { SentBlock } from './block-pool';
 
 /** Every parameter that a provider's caching guide names, as of 2027-01-02. Other parameters break nothing. */
 const PATHS = [
@@ -57,4 +61,21 @@ function anthropicSwitches({ tools, messages }: JsonObject): Record<string, stri
   const cites = (part: JsonObject): boolean => asObject(part.citations).enabled === true;
   if (asObjects(messages).some(({ content }) => asObjects(content).some(cites))) switches.citations = 'on';
   return switches;
+}
+
+/** OpenAI and Google cache unasked. OpenAI's `explicit` mode turns that off. */
+export function cacheControlOf(
+  request: RequestParts,
+  sent: SentBlock[],
+  model: string,
+  settings: Record<string, string>,
+): CacheControl {
+  const { provider } = traitsOf(model);
+  const ttl = settings['prompt_cache_options.ttl'] ?? settings.prompt_cache_retention ?? null;
+  const isUnasked =
+    provider === 'google' || (provider === 'openai' && settings['prompt_cache_options.mode'] !== 'explicit');
+  return {
+    markers: sent.flatMap(({ block, marker }) => (marker ? { block, ttl: marker.ttl ?? ttl } : [])),
+    automatic: request.automaticCache ?? (isUnasked ? { ttl } : null),
+  };
 }

@@ -1,3 +1,4 @@
+import type { Usage } from '../../model/trace';
 import { asCount } from '../json';
 import type { ResponseParts } from '../shapes/shape';
 
@@ -30,4 +31,13 @@ export function usageOf(counts: Counts): Pick<ResponseParts, 'usage' | 'thinking
     outputTokens,
   };
   return { usage: inputTokens > 0 ? usage : null, thinkingTokens: asCount(counts.reasoning) };
+}
+
+/** For counts that do not overlap: `input` is only what the cache neither read nor wrote. */
+export function usageOfParts(counts: Record<'input' | 'read' | 'write' | 'output', unknown>): Usage | null {
+  const [cacheReadTokens, cacheWriteTokens] = [asCount(counts.read), asCount(counts.write)];
+  const inputTokens = asCount(counts.input) + cacheReadTokens + cacheWriteTokens;
+  const outputTokens = asCount(counts.output);
+  if (inputTokens === 0) return null;
+  return { inputTokens, cacheReadTokens, cacheWriteTokens, longCacheWriteTokens: 0, outputTokens };
 }

@@ -25,8 +25,6 @@ import type { ContentContext, SentDraft } from './shape';
 
 // The content blocks of Anthropic's Messages API, as drafts of ours.
 
-export { partsOf, type ContentContext };
-
 export function draftsOfPart(part: JsonObject, textLayer: Layer, context: ContentContext): SentDraft[] {
   const type = asString(part.type);
   if (type === 'text') return [textDraft(asString(part.text), textLayer)];

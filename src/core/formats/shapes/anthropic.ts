@@ -1,7 +1,8 @@
 import { asCount, asObject, asObjects, asString, asText, isObject, type JsonObject } from '../json';
 import { draftsOfPart, toolDefinitionDraft } from './anthropic-content';
 import { readAnthropicUsage, readStatedMiss } from './anthropic-usage';
-import { framed, LAYER_OF_ROLE, marked, partsOf, ttlOf } from './drafts';
+import { automaticCacheOf, marked } from './cache-markers';
+import { framed, LAYER_OF_ROLE, partsOf } from './drafts';
 import { rendererOf } from './rendering';
 import type { Options, Role } from './rendering/renderer';
 import type { Shape } from './shape';
@@ -42,7 +43,7 @@ export const anthropic: Shape = {
       system: system.length > 0 ? [{ role: 'system', content: system }] : [],
       messages: asObjects(body.messages),
       options: optionsOf(body),
-      automaticCache: body.cache_control ? { ttl: ttlOf(body.cache_control) } : null,
+      automaticCache: automaticCacheOf(body),
       previousId: asString(asObject(body.thread).previous_message_id) || undefined,
       hasServerContent: asObjects(body.mcp_servers).length > 0,
     };

@@ -3,6 +3,7 @@ import { addCounts, sameInAll, type TokenCounts } from '../../model/tokens';
 import { withoutCredentials } from '../credentials';
 import { asObjects, asText, type JsonObject } from '../json';
 import { describeToolCall, layerOfResult } from '../tools';
+import { withoutMarker } from './cache-markers';
 import type { Renderer, Role, ToolSpec } from './rendering/renderer';
 import type { ContentContext, SentDraft } from './shape';
 import { argumentLines, parseArguments } from './tool-arguments';
@@ -134,23 +135,6 @@ export function addFraming(draft: SentDraft, tokens: TokenCounts): void {
 
 export function isToolCall({ layer, toolCallId }: Pick<SentDraft, 'layer' | 'toolCallId'>): boolean {
   return layer === 'assistant' && toolCallId !== undefined;
-}
-
-/** Moves the cache marker of a part, a message or a tool to the last of its blocks. */
-export function marked(drafts: SentDraft[], holder: JsonObject): SentDraft[] {
-  const last = drafts.at(-1);
-  const marker = holder.cache_control ?? holder.prompt_cache_breakpoint;
-  if (last && marker) last.marker = { ttl: ttlOf(marker) };
-  return drafts;
-}
-
-export function ttlOf(marker: unknown): string | null {
-  const { ttl } = marker as JsonObject;
-  return typeof ttl === 'string' ? ttl : null;
-}
-
-function withoutMarker(holder: JsonObject): JsonObject {
-  return { ...holder, cache_control: undefined, prompt_cache_breakpoint: undefined };
 }
 
 /** A tool that the provider runs, such as a remote MCP server, comes with the keys to reach it. */

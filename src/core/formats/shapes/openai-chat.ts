@@ -1,23 +1,9 @@
 import { asObject, asObjects, asString, isObject, type JsonObject } from '../json';
 import { signedThinkingDraft } from './anthropic-content';
-import {
-  framed,
-  LAYER_OF_ROLE,
-  marked,
-  textDraft,
-  thinkingDraft,
-  toolCallDraft,
-  toolResultDrafts,
-} from './drafts';
-import {
-  automaticCacheOf,
-  contentDrafts,
-  definitionDrafts,
-  optionsOf,
-  readOpenAiBill,
-  roleNamed,
-  splitSystem,
-} from './openai-common';
+import { automaticCacheOf, marked } from './cache-markers';
+import { framed, LAYER_OF_ROLE, textDraft, thinkingDraft, toolCallDraft, toolResultDrafts } from './drafts';
+import { contentDrafts, definitionDrafts, optionsOf, roleNamed, splitSystem } from './openai-common';
+import { readOpenAiBill } from './openai-usage';
 import { rendererOf } from './rendering';
 import type { Renderer, Role } from './rendering/renderer';
 import type { ContentContext, SentDraft, Shape } from './shape';

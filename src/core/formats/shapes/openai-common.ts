@@ -1,9 +1,8 @@
 import type { Layer } from '../../model/layers';
-import type { Call, Usage } from '../../model/trace';
-import { tierCharges } from '../../providers/service-tiers';
-import { asCount, asObject, asObjects, asString, asText, isObject, type JsonObject } from '../json';
+import { asObject, asObjects, asString, asText, isObject, type JsonObject } from '../json';
 import { draftsOfPart } from './anthropic-content';
-import { definitionDraft, marked, partsOf, textDraft, ttlOf } from './drafts';
+import { marked } from './cache-markers';
+import { definitionDraft, partsOf, textDraft } from './drafts';
 import { mediaAt, mediaDraft, type Media } from './media';
 import type { Options, Renderer, Role } from './rendering/renderer';
 import type { ContentContext, RequestParts, SentDraft } from './shape';
@@ -110,11 +109,6 @@ export function optionsOf(body: JsonObject, format: JsonObject): Options {
   };
 }
 
-/** What the body itself asks for. Whether a provider caches unasked is not the shape's to say. */
-export function automaticCacheOf(body: JsonObject): RequestParts['automaticCache'] {
-  return body.cache_control ? { ttl: ttlOf(body.cache_control) } : null;
-}
-
 /** The instructions that open a list of messages are its system prompt. */
 export function splitSystem(
   all: JsonObject[],
@@ -124,46 +118,4 @@ export function splitSystem(
   return first < 0
     ? { system: all, messages: [] }
     : { system: all.slice(0, first), messages: all.slice(first) };
-}
-
-/** Either API's usage. Reads and writes are part of the input, and reasoning is part of the output. */
-export function readOpenAiUsage(value: unknown): { usage: Usage | null; thinkingTokens: number } {
-  const counts = asObject(value);
-  const input = asObject(counts.prompt_tokens_details ?? counts.input_tokens_details);
-  const output = asObject(counts.completion_tokens_details ?? counts.output_tokens_details);
-  // Gateways report Anthropic's cache counts under Anthropic's names.
-  const cacheReadTokens =
-    asCount(input.cached_tokens) || asCount(counts.cache_read_input_tokens ?? counts.prompt_cache_hit_tokens);
-  const cacheWriteTokens = asCount(
-    input.cache_write_tokens ?? input.cache_creation_tokens ?? counts.cache_creation_input_tokens,
-  );
-  const lifetimes = asObject(input.cache_write_tokens_details ?? input.cache_creation_token_details);
-  const statedTokens = asCount(counts.prompt_tokens ?? counts.input_tokens);
-  // Some gateways leave the writes out of the total, which then cannot hold its parts.
-  const isShort = statedTokens < cacheReadTokens + cacheWriteTokens;
-  const inputTokens = isShort
-    ? statedTokens + cacheWriteTokens + (statedTokens < cacheReadTokens ? cacheReadTokens : 0)
-    : statedTokens;
-  const usage = {
-    inputTokens,
-    cacheReadTokens,
-    cacheWriteTokens,
-    longCacheWriteTokens: Math.min(
-      asCount(lifetimes.ttl_12h_tokens ?? lifetimes.ephemeral_1h_input_tokens),
-      cacheWriteTokens,
-    ),
-    outputTokens: asCount(counts.completion_tokens ?? counts.output_tokens),
-  };
-  return { usage: inputTokens > 0 ? usage : null, thinkingTokens: asCount(output.reasoning_tokens) };
-}
-
-/** A response names the service tier that it was really served in. */
-export function readOpenAiBill(
-  response: JsonObject,
-): Pick<Call, 'usage' | 'charges'> & { thinkingTokens: number } {
-  const bill = readOpenAiUsage(response.usage);
-  return {
-    ...bill,
-    charges: tierCharges(bill.usage, asString(response.model), asString(response.service_tier)),
-  };
 }

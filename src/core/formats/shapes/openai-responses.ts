@@ -2,6 +2,7 @@ import type { BreakCause, StatedMiss } from '../../model/cache';
 import { sameInAll } from '../../model/tokens';
 import { ADDED_TOOLS_TOKENS, encryptedTokens } from '../../providers/openai-framing';
 import { asObject, asObjects, asString, isObject, type JsonObject } from '../json';
+import { automaticCacheOf } from './cache-markers';
 import {
   addFraming,
   framed,
@@ -11,15 +12,8 @@ import {
   toolResultDrafts,
   unknownDraft,
 } from './drafts';
-import {
-  automaticCacheOf,
-  contentDrafts,
-  definitionDrafts,
-  optionsOf,
-  readOpenAiBill,
-  roleNamed,
-  splitSystem,
-} from './openai-common';
+import { contentDrafts, definitionDrafts, optionsOf, roleNamed, splitSystem } from './openai-common';
+import { readOpenAiBill } from './openai-usage';
 import { rendererOf } from './rendering';
 import type { Renderer, Role } from './rendering/renderer';
 import type { ContentContext, SentDraft, Shape } from './shape';

@@ -1,7 +1,7 @@
 import type { Source } from '../../model/block';
 import { fileNameOf } from '../../model/file-name';
-import type { TraceBuilder } from '../builder';
-import { Conversation, MAIN_THREAD } from '../conversation';
+import { MAIN_THREAD, type TraceBuilder } from '../builder';
+import { Conversation } from '../conversation';
 import type { Format, Reader, TraceRecord } from '../format';
 import { asObject, asObjects, asString, asTimeMs, type JsonObject } from '../json';
 import { itemsAt, lineAt } from '../parts';
