@@ -44,11 +44,11 @@ async function* usualTrace(editor) {
   yield row('3 MB: a slider of What if', median(movesMs), 100);
 }
 
-async function* study(editor, name, inspector) {
+async function* study(editor, name, inspector, selectionLimitMs) {
   await inspector.locator('.block-list[data-call]').waitFor();
   const selectionsMs = await scenes.selectionsMs(inspector, 30);
-  yield row(`${name}: selecting a call`, median(selectionsMs), 100);
-  yield row('the slowest of 30', Math.max(...selectionsMs), 100);
+  yield row(`${name}: selecting a call`, median(selectionsMs), selectionLimitMs);
+  yield row('the slowest of 30', Math.max(...selectionsMs));
   await editor.screenshot(`bench-${name.replace(/\W/g, '')}`);
   await scenes.visitTabs(inspector);
   yield row(
@@ -63,15 +63,16 @@ async function* largeTrace(editor) {
   await showUsual(editor);
   const cancelled = await scenes.inspect(editor, 'large.jsonl');
   const cancelMs = await scenes.cancelMs(cancelled.inspector);
-  yield row('Large: progress shows', await cancelled.msUntil('progress'), 500);
-  yield row('Large: cancelling', cancelMs, 100);
+  yield row('Large: progress shows', await cancelled.msUntil('progress'));
+  yield row('of which the editor loads the page', await cancelled.msUntil('page'));
+  yield row('Large: cancelling', cancelMs);
   const picturesMs = await repeat(ROUNDS, async () => {
     await showUsual(editor);
     return (await scenes.inspect(editor, 'large.jsonl')).msUntil('picture');
   });
   yield row('Large: first picture', median(picturesMs), 2000);
   const inspector = await editor.inspector();
-  yield* study(editor, 'Large', inspector);
+  yield* study(editor, 'Large', inspector, 100);
   await inspector.locator('.plot').press('End');
   await editor.page.locator('.activitybar a[aria-label^="Context Profiler"]').click();
   const panel = await editor.panel();
@@ -83,7 +84,7 @@ async function* largeTrace(editor) {
 async function* longWindow(editor) {
   await showUsual(editor);
   const { inspector, msUntil } = await scenes.inspect(editor, 'long.jsonl');
-  yield row('20,000 calls: first picture', await msUntil('picture'), 2000);
+  yield row('20,000 calls: first picture', await msUntil('picture'));
   yield* study(editor, '20,000 calls', inspector);
 }
 

@@ -7,10 +7,15 @@ import { measureText } from '../core/tokens/estimate';
 import { readBlockTexts } from './block-texts';
 import { TraceReading, type ReadOptions } from './trace-reading';
 
+interface ProfileOptions extends ReadOptions {
+  /** A trace that has only grown may keep its earlier findings. The next `profile` brings them up to date. */
+  mayFindingsLag?: boolean;
+}
+
 /** A trace on disk. Each `profile` reads only what has been appended since the last. */
 export class OpenTrace {
   private reading: TraceReading | undefined;
-  private latest: { profile: Profile; settingsText: string } | undefined;
+  private latest: { profile: Profile; settingsText: string; areFindingsBehind: boolean } | undefined;
   private queue: Promise<unknown> = Promise.resolve();
 
   /** `run` counts from 1, in a file that holds several. */
@@ -24,8 +29,12 @@ export class OpenTrace {
     return this.reading?.files().map(({ file }) => file) ?? [this.file];
   }
 
+  get areFindingsBehind(): boolean {
+    return this.latest?.areFindingsBehind ?? false;
+  }
+
   /** Gives the same object again for as long as nothing has changed. */
-  profile(settings: Settings, options: ReadOptions = {}): Promise<Profile> {
+  profile(settings: Settings, options: ProfileOptions = {}): Promise<Profile> {
     // Two reads at once would feed the reader the same lines twice.
     const result = this.queue.then(() => this.refresh(settings, options));
     this.queue = result.catch(() => {});
@@ -37,22 +46,36 @@ export class OpenTrace {
     this.latest = undefined;
   }
 
-  private async refresh(settings: Settings, options: ReadOptions): Promise<Profile> {
-    const { trace, format } = (await this.read(options)).result();
+  private async refresh(settings: Settings, options: ProfileOptions): Promise<Profile> {
+    const before = { reading: this.reading, latest: this.latest };
+    const reading = await this.read(options);
     const settingsText = JSON.stringify(settings);
-    if (this.latest?.settingsText === settingsText) return this.latest.profile;
+    const unchanged = this.latest?.settingsText === settingsText ? this.latest : undefined;
+    if (unchanged && !unchanged.areFindingsBehind) return unchanged.profile;
+    this.latest = undefined;
+    const profile = unchanged?.profile ?? this.unjudged(reading, settings);
+    const hasOnlyGrown = reading === before.reading && before.latest?.settingsText === settingsText;
+    // Never twice in a row, so that findings keep up with a run that does not pause.
+    const mayLag = options.mayFindingsLag && hasOnlyGrown && !before.latest?.areFindingsBehind;
+    const earlier = mayLag ? before.latest?.profile.findings : undefined;
+    profile.findings =
+      earlier ?? (await runRules(profile.analysis, (blocks) => profile.textsOf(blocks), measureText));
+    this.latest = { profile, settingsText, areFindingsBehind: earlier !== undefined };
+    return profile;
+  }
+
+  private unjudged(reading: TraceReading, settings: Settings): Profile {
+    const { trace, format } = reading.result();
     if (trace.threads.every(({ calls }) => calls.length === 0)) {
       const [problem] = trace.problems;
       const cause = problem ? ` Line ${problem.line}: ${problem.message}` : '';
       throw new InputError(`${this.file}: this ${format.name} trace holds no call to a model yet.${cause}`);
     }
-    const analysis = analyze(trace, settings);
-    const textsOf: Profile['textsOf'] = (blocks) => readBlockTexts(format, this.file, blocks);
-    this.latest = {
-      profile: { analysis, findings: await runRules(analysis, textsOf, measureText), textsOf },
-      settingsText,
+    return {
+      analysis: analyze(trace, settings),
+      findings: [],
+      textsOf: (blocks) => readBlockTexts(format, this.file, blocks),
     };
-    return this.latest.profile;
   }
 
   private async read(options: ReadOptions): Promise<TraceReading> {

@@ -1,4 +1,5 @@
 import { stat } from 'node:fs/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { AnthropicAccess, CountResult } from '../core/model/counting';
 import type { CallRef } from '../core/model/finding';
 import { InputError } from '../core/model/input-error';
@@ -21,11 +22,24 @@ interface Served {
   watcher: TraceWatcher;
   profile?: Profile;
   revision: number;
+  /** After a change, the queries on one call have until this ends to be answered first. */
+  headStart?: Promise<void>;
 }
 
 type Choice = SettingsOrigin & { run?: number };
 
 const PROGRESS_INTERVAL_MS = 100;
+/** With more, the rules take long enough to hold up the picture of a new call, so their findings follow it. */
+const MOST_BLOCKS_AT_ONCE = 5000;
+const WHOLE_RUN_QUERIES = new Set<QueryName>([
+  'summary',
+  'map',
+  'tasks',
+  'agents',
+  'replayChoices',
+  'replay',
+]);
+const HEAD_START_MS = 60;
 /** Someone who goes from tab to tab closes many traces, and one collection does for all. */
 const FREE_AFTER_MS = 2000;
 /** A file that is written this long after its last call was copied or checked out, and is not live. */
@@ -45,7 +59,8 @@ export class ServedTraces {
     return this.turns.urgently(() => this.read(file, choice, signal));
   }
 
-  query(file: string, name: QueryName, params: unknown): Promise<unknown> {
+  async query(file: string, name: QueryName, params: unknown): Promise<unknown> {
+    if (WHOLE_RUN_QUERIES.has(name)) await this.byFile.get(file)?.headStart;
     const ask = (): Promise<unknown> => answer(this.profileOf(file), name, params as never);
     // The search for savings replays the whole run many times, and no picture waits for it.
     return name === 'savings' ? ask() : this.turns.urgently(ask);
@@ -60,20 +75,21 @@ export class ServedTraces {
     if (served.trace.run !== run) served.trace = new OpenTrace(file, run);
     const settings = await loadSettings(folder, editorSettings);
     const { size = 0, mtimeMs = 0 } = (await stat(file).catch(() => undefined)) ?? {};
+    const mayFindingsLag = (served.profile?.analysis.trace.blocks.length ?? 0) > MOST_BLOCKS_AT_ONCE;
     const profile = await served.trace
-      .profile(settings, { signal, onProgress: this.reporter(file, size) })
+      .profile(settings, { signal, mayFindingsLag, onProgress: this.reporter(file, size) })
       // A trace that cannot be read now is still watched: its folder may be made again.
       .finally(() => this.byFile.get(file) === served && served.watcher.watch(served.trace.files));
-    if (profile !== served.profile) served.revision = ++this.lastRevision;
-    served.profile = profile;
-    profile.giveWay = () => this.giveWay(file, profile);
-    const { files } = served.trace;
+    if (profile !== served.profile) this.replaceProfile(file, served, profile);
+    const { files, areFindingsBehind } = served.trace;
+    if (areFindingsBehind) void this.turns.quiet().then(() => this.host.emit('changed', { file }));
     return {
       view: buildTraceView(profile.analysis, profile.findings),
       files,
       runTitles: profile.analysis.trace.runs?.titles,
       holdsCredentials: profile.analysis.trace.format.holdsCredentials,
       revision: served.revision,
+      areFindingsBehind,
       activeMs: Math.min(mtimeMs, lastCallMs(profile) + LONGEST_PAUSE_MS),
     };
   }
@@ -82,7 +98,14 @@ export class ServedTraces {
     this.byFile.get(file)?.watcher.close();
     this.byFile.delete(file);
     clearTimeout(this.freeTimer);
-    this.freeTimer = setTimeout(() => void this.turns.quiet().then(freeMemory), FREE_AFTER_MS);
+    this.freeTimer = setTimeout(
+      () =>
+        void this.turns
+          .quiet()
+          .then(freeMemory)
+          .catch(() => {}),
+      FREE_AFTER_MS,
+    );
   }
 
   profileOf(file: string): Profile {
@@ -100,6 +123,13 @@ export class ServedTraces {
     const result = await countCall(this.profileOf(file).analysis, at, access, signal);
     if (result.sections) this.byFile.get(file)?.trace.forgetAnalysis();
     return result;
+  }
+
+  private replaceProfile(file: string, served: Served, profile: Profile): void {
+    served.headStart = served.profile && sleep(HEAD_START_MS);
+    served.revision = ++this.lastRevision;
+    served.profile = profile;
+    profile.giveWay = () => this.giveWay(file, profile);
   }
 
   private async giveWay(file: string, profile: Profile): Promise<void> {

@@ -4,7 +4,7 @@ import { attempt } from './attempt';
 import { FolderWatcher, type Concern } from './folder-watcher';
 
 /** One reply is several writes. Waiting this long reads them in one go. */
-const SETTLE_MS = 40;
+const SETTLE_MS = 25;
 
 /**
  * Tells when a trace may have changed. It watches folders, not files, so that it also sees a file

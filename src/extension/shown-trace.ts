@@ -162,7 +162,8 @@ export class ShownTrace implements vscode.Disposable {
         { file: this.file, run: this.selection?.run, ...settingsOrigin(this.file) },
         token,
       );
-      if (token.isCancellationRequested || opened.revision === this.opened?.revision) return;
+      const isKnown = opened.revision === this.opened?.revision && !this.opened.areFindingsBehind;
+      if (token.isCancellationRequested || isKnown) return;
       this.opened = opened;
       this.failure = undefined;
       clearTimeout(this.liveTimer);

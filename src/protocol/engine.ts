@@ -25,6 +25,8 @@ export interface OpenedTrace {
   holdsCredentials?: boolean;
   /** Changes whenever the answers to queries do. */
   revision: number;
+  /** The findings are those of the revision before. A `changed` event follows, and with it the same revision's own. */
+  areFindingsBehind?: boolean;
   /** When its agent was last seen at work. */
   activeMs: number;
 }

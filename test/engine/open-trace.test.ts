@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { DEFAULT_SETTINGS } from '../../src/core/model/settings';
 import { OpenTrace } from '../../src/engine/open-trace';
 import { arbitraryRecords } from '../support/arbitrary-session';
-import { ClaudeSession } from '../support/claude-session';
+import { ClaudeSession, filler } from '../support/claude-session';
 import { jsonLines, traceFile } from '../support/files';
 import { profileFile, reportFrom, windowAt } from '../support/profile';
 
@@ -38,4 +38,26 @@ test('a cancelled read leaves nothing behind that spoils the next', async () => 
   const trace = new OpenTrace(traceFile(run('Go.')));
   await expect(trace.profile(DEFAULT_SETTINGS, { signal: AbortSignal.abort() })).rejects.toThrow(/abort/i);
   expect((await trace.profile(DEFAULT_SETTINGS)).analysis.totals.calls).toBe(1);
+});
+
+test('findings that may lag do so for one read at most, and never across a replaced file', async () => {
+  const session = new ClaudeSession().user('Count the crates.').reply();
+  const trace = new OpenTrace(traceFile(session.records));
+  const rulesNow = async () =>
+    (await trace.profile(DEFAULT_SETTINGS, { mayFindingsLag: true })).findings.map(({ rule }) => rule);
+  const appendResult = (lines) => {
+    const writtenCount = session.records.length;
+    session.tool('Bash', { command: `./stock ${writtenCount}` }, filler(lines, writtenCount)).reply();
+    appendFileSync(trace.file, jsonLines(session.records.slice(writtenCount)));
+  };
+  expect(await rulesNow()).toEqual([]);
+  appendResult(3000);
+  expect([await rulesNow(), trace.areFindingsBehind]).toEqual([[], true]);
+  expect([await rulesNow(), trace.areFindingsBehind]).toEqual([['oversized-result'], false]);
+  for (const isBehind of [true, false]) {
+    appendResult(1);
+    expect([await rulesNow(), trace.areFindingsBehind]).toEqual([['oversized-result'], isBehind]);
+  }
+  writeFileSync(trace.file, jsonLines(run('Another run.')));
+  expect([await rulesNow(), trace.areFindingsBehind]).toEqual([[], false]);
 });
