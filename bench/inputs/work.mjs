@@ -18,8 +18,12 @@ const capital = (word) => word[0].toUpperCase() + word.slice(1);
 export class Work {
   constructor(seed = 1) {
     this.random = seededRandom(seed);
-    const lines = (make) => Array.from({ length: LINES_OF_A_KIND }, () => make.call(this));
-    this.lines = { code: lines(this.codeLine), log: lines(this.logLine), prose: lines(this.sentence) };
+    const lines = (make) => Array.from({ length: LINES_OF_A_KIND }, make);
+    this.lines = {
+      code: lines(() => this.codeLine()),
+      log: lines(() => this.logLine()),
+      prose: lines(() => this.sentence()),
+    };
     this.stepCount = 0;
   }
 

@@ -30,7 +30,7 @@ test('a damaged one is refused in pieces just when it is refused whole', () =>
       documents,
       fc.nat(),
       fc.nat(2),
-      fc.constantFrom('', ...'[]{},:"\\ 1é\uFEFF'),
+      fc.constantFrom('', ...'[]{},:"\\ 1é\uFEFF'.split('')),
       (text, at, cut, added) =>
         expectSameInPieces(text.slice(0, at % text.length) + added + text.slice((at % text.length) + cut)),
     ),

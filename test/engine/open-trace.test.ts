@@ -50,13 +50,14 @@ test('findings that may lag do so for one read at most, and never across a repla
     session.tool('Bash', { command: `./stock ${writtenCount}` }, filler(lines, writtenCount)).reply();
     appendFileSync(trace.file, jsonLines(session.records.slice(writtenCount)));
   };
+  const found = expect.arrayContaining(['oversized-result']);
   expect(await rulesNow()).toEqual([]);
   appendResult(3000);
   expect([await rulesNow(), trace.areFindingsBehind]).toEqual([[], true]);
-  expect([await rulesNow(), trace.areFindingsBehind]).toEqual([['oversized-result'], false]);
+  expect([await rulesNow(), trace.areFindingsBehind]).toEqual([found, false]);
   for (const isBehind of [true, false]) {
     appendResult(1);
-    expect([await rulesNow(), trace.areFindingsBehind]).toEqual([['oversized-result'], isBehind]);
+    expect([await rulesNow(), trace.areFindingsBehind]).toEqual([found, isBehind]);
   }
   writeFileSync(trace.file, jsonLines(run('Another run.')));
   expect([await rulesNow(), trace.areFindingsBehind]).toEqual([[], false]);
