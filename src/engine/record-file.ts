@@ -25,7 +25,7 @@ export interface RecordSink {
   progress(readBytes: number): void;
 }
 
-export async function readRange(handle: FileHandle, byteOffset: number, byteLength: number): Promise<Buffer> {
+async function readRange(handle: FileHandle, byteOffset: number, byteLength: number): Promise<Buffer> {
   const { buffer, bytesRead } = await handle.read(Buffer.allocUnsafe(byteLength), 0, byteLength, byteOffset);
   return buffer.subarray(0, bytesRead);
 }

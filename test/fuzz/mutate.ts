@@ -2,7 +2,7 @@ import fc from 'fast-check';
 
 /** Rounds for each sample. `FUZZ_RUNS=2000 npx vitest run test/fuzz` is a long run, and `FUZZ_SEED` gives another. */
 export const RUNS = Number(process.env.FUZZ_RUNS ?? 12);
-export const SEED = Number(process.env.FUZZ_SEED ?? 1);
+const SEED = Number(process.env.FUZZ_SEED ?? 1);
 
 export const INHERITED_NAMES = ['__proto__', 'constructor', 'toString', 'hasOwnProperty'];
 const WORDS = [...INHERITED_NAMES, '', ' ', '..', '../../x', '/', 'a\0b', '\ud800', '$&', '(', '{"a":', '-1'];
@@ -47,9 +47,15 @@ const EDITS = [
   [isName, renameEverywhere],
   [isName, (place, places, number) => put(place, pick(places, number).value)],
   [isField, ({ holder, key }) => delete holder[key]],
-  [isField, ({ holder, value }, _, n) => put({ holder, key: pick(INHERITED_NAMES, n) }, structuredClone(value))],
+  [
+    isField,
+    ({ holder, value }, _, n) => put({ holder, key: pick(INHERITED_NAMES, n) }, structuredClone(value)),
+  ],
   [isItem, ({ holder, key }) => holder.splice(Number(key), 1)],
-  [isItem, ({ holder, value }, _, number) => holder.splice(number % holder.length, 0, structuredClone(value))],
+  [
+    isItem,
+    ({ holder, value }, _, number) => holder.splice(number % holder.length, 0, structuredClone(value)),
+  ],
   [isItem, ({ holder, key }, _, n) => holder.splice(n % holder.length, 0, ...holder.splice(Number(key), 1))],
 ];
 
@@ -70,7 +76,12 @@ export function mutatedText(text, edits, insertions) {
     const at = where % (own.length + 1);
     const [before, piece, after] = [own.slice(0, at), own.slice(at, at + (number % 60)), own.slice(at)];
     const word = pick([...WORDS, ...insertions], number);
-    const choices = [after.slice(piece.length), piece + after, word + after, after.replace(/\w+/, () => word)];
+    const choices = [
+      after.slice(piece.length),
+      piece + after,
+      word + after,
+      after.replace(/\w+/, () => word),
+    ];
     return before + pick(choices, kind);
   }, text);
 }
@@ -90,8 +101,13 @@ export async function failuresOf(rounds, run) {
     try {
       await run(round);
     } catch (error) {
-      const where = error.stack.split('\n').filter((line) => /^\s+at /.test(line)).slice(0, 3).join('\n');
-      if (!failures.has(where)) failures.set(where, `Round ${index}: ${error.message.slice(0, 300)}\n${where}`);
+      const where = error.stack
+        .split('\n')
+        .filter((line) => /^\s+at /.test(line))
+        .slice(0, 3)
+        .join('\n');
+      if (!failures.has(where))
+        failures.set(where, `Round ${index}: ${error.message.slice(0, 300)}\n${where}`);
     }
   }
   return [...failures.values()];

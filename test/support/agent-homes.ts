@@ -21,7 +21,7 @@ export const fixtureIn = (folder, path) =>
     JSON.stringify(folder).slice(1, -1),
   );
 
-export const slugOf = (folder) => folder.replace(/[^a-zA-Z0-9]/g, '-');
+const slugOf = (folder) => folder.replace(/[^a-zA-Z0-9]/g, '-');
 
 export const claudeFile = (home, folder, name) =>
   join(home, '.claude/projects', slugOf(folder), `${name}.jsonl`);

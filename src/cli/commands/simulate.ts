@@ -84,16 +84,7 @@ function parseSpan(text: string): Policy['subAgent'] {
 
 function policyOf(options: Options): Policy {
   const { trigger, keep, clearAtLeast, excludeTools, compact, summary } = options;
-  const {
-    cap: caps,
-    filter: filterTools,
-    dropTools,
-    deferTools,
-    subAgent,
-    cacheTtl,
-    stablePrefix,
-    model,
-  } = options;
+
   if (summary !== undefined && compact === undefined) throw new InputError('--summary needs --compact.');
   const clears =
     options.clear || [trigger, keep, clearAtLeast, excludeTools].some((value) => value !== undefined);
@@ -109,14 +100,14 @@ function policyOf(options: Options): Policy {
       compact === undefined
         ? undefined
         : { triggerTokens: compact, summaryTokens: summary ?? DEFAULT_SUMMARY_TOKENS },
-    caps,
-    filterTools,
-    dropTools,
-    deferTools,
-    subAgent,
-    cacheTtl,
-    stablePrefix,
-    model,
+    caps: options.cap,
+    filterTools: options.filter,
+    dropTools: options.dropTools,
+    deferTools: options.deferTools,
+    subAgent: options.subAgent,
+    cacheTtl: options.cacheTtl,
+    stablePrefix: options.stablePrefix,
+    model: options.model,
   };
 }
 

@@ -1,7 +1,7 @@
 import colors from 'picocolors';
+import { rankChanges, savingWords } from '../../core/model/best-changes';
 import { plainText } from '../../core/model/plain-text';
 import { REPLAY_CAVEAT, type Policy, type Saving } from '../../core/model/replay';
-import { rankChanges, savingWords } from '../../core/model/replay-words';
 import type { TraceView } from '../../core/model/views';
 import { heading, wrap } from '../terminal';
 

@@ -1,7 +1,5 @@
 import { formatShare, formatTokens, formatUsd, outputMarkOf, type Mark } from './display';
-import type { CallRef, Finding } from './finding';
-import type { Policy, ReplayTotals, Saving, Simulation, Suggestion } from './replay';
-import type { Totals } from './report';
+import type { ReplayTotals, Simulation, Suggestion } from './replay';
 
 // What the inspector and the terminal both say of a replay.
 
@@ -48,25 +46,4 @@ export function suggestionWords({ clear, savedUsd, triedCount }: Suggestion): st
   const saving =
     savedUsd === null ? '' : ` It saves ${formatUsd(savedUsd, 'estimated')} against no clearing.`;
   return `The cheapest of ${triedCount} settings clears above ${formatTokens(clear.triggerTokens)} tokens, at least ${formatTokens(clear.clearAtLeastTokens)} at a time.${saving}`;
-}
-
-/** A saving that a replay shows, with its `policy`, or that a finding names. */
-export interface Change {
-  title: string;
-  savedUsd: number;
-  policy?: Policy;
-  at?: CallRef;
-}
-
-/** Largest first, from a cent up. Where a finding saves as much to the cent, it leads, since it names the cause. */
-export function rankChanges(savings: Saving[], findings: Finding[]): Change[] {
-  const found = findings.flatMap(({ title, costUsd, at }) =>
-    costUsd ? { title, savedUsd: costUsd, at } : [],
-  );
-  const cents = ({ savedUsd }: Change): number => Math.round(savedUsd * 100);
-  return [...found, ...savings].filter((change) => cents(change) > 0).sort((a, b) => cents(b) - cents(a));
-}
-
-export function savingWords(savedUsd: number, { costUsd }: Totals): string {
-  return `${formatUsd(savedUsd, 'estimated')}${costUsd ? ` (${formatShare(savedUsd / costUsd)})` : ''}`;
 }

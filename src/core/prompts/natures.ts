@@ -18,7 +18,7 @@ const DAY_PATTERN = /["'](?=[^"']*(?:YY|yy))[^"'Hhms]*["']/;
 const DAY_OPTIONS = /^(?!.*\b(?:hour|minute|timeStyle)\b).*\b(?:year|dateStyle):/s;
 
 /** What an expression in source code or in a template gives, where its text proves it. */
-export function natureOfCode(code: string): Nature | undefined {
+function natureOfCode(code: string): Nature | undefined {
   const core = code.trim().replace(WRAPPERS, '');
   if (RANDOM.test(core)) return { pace: 'request', holds: 'id', isProven: true };
   return CLOCK.test(core) ? { pace: clockPace(core), holds: 'clock', isProven: true } : undefined;

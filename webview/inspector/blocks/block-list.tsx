@@ -1,72 +1,15 @@
 import type { JSX } from 'preact';
-import { useLayoutEffect, useState } from 'preact/hooks';
 import { plural } from '../../../src/core/model/display';
-import type { BlockListParams, BlockPage } from '../../../src/core/model/inspector-views';
-import { useQuery, useSend, useTrace } from '../../host';
+import type { BlockPage } from '../../../src/core/model/inspector-views';
 import { Alert } from '../../parts/basics';
-import { useSelectedBlock } from '../selection';
-import { ListRow, type Row } from './list-row';
-import { ROW_PIXELS, useRowWindow } from './row-window';
-
-const KEY_STEPS: Record<string, number> = {
-  ArrowUp: -1,
-  ArrowDown: 1,
-  PageUp: -10,
-  PageDown: 10,
-  Home: -Infinity,
-  End: Infinity,
-};
+import { useBlockRows, type Listing } from './block-rows';
+import { ListRow } from './list-row';
+import { ROW_PIXELS } from './row-window';
 
 /** Only the rows in view exist, and only the page around them is asked for. */
-export function BlockList(params: Pick<BlockListParams, 'order' | 'grouping' | 'search'>): JSX.Element {
-  const send = useSend();
-  const { at } = useTrace();
-  const [blockId, selectBlock] = useSelectedBlock();
-  const [openGroups, setOpenGroups] = useState<string[]>([]);
-  const [cursor, setCursor] = useState(-1);
-  const view = useRowWindow();
-  const { value: page, error } = useQuery('blocks', {
-    ...params,
-    at,
-    openGroups,
-    blockId,
-    firstRow: view.pageStart,
-  });
+export function BlockList(params: Listing): JSX.Element {
+  const { page, error, view, cursor, click, onKeyDown } = useBlockRows(params);
   const { rows = [], firstRow = 0, rowCount = 0, selectedRow = -1 } = page ?? {};
-  const moveTo = (index: number): void => {
-    setCursor(index);
-    if (index >= 0) view.reveal(index);
-  };
-  useLayoutEffect(() => {
-    if (selectedRow >= 0) moveTo(selectedRow);
-  }, [selectedRow]);
-  const activate = (row: Row | undefined): void => {
-    if (!row?.isGroup) return selectBlock(row?.id ?? null);
-    const others = rows.filter((other) => other.isGroup && other.isOpen).map(({ label }) => label);
-    const open = [...new Set([...openGroups, ...others])].filter((label) => label !== row.label);
-    setOpenGroups(row.isOpen ? open : [...open, row.label]);
-    selectBlock(null);
-  };
-  const onKeyDown = (event: KeyboardEvent): void => {
-    const step = KEY_STEPS[event.key];
-    const row = rows[cursor - firstRow];
-    if (step !== undefined) {
-      const index = Math.max(0, Math.min(cursor + step, rowCount - 1));
-      const next = rows[index - firstRow];
-      moveTo(index);
-      if (next && !next.isGroup) activate(next);
-    } else if (event.key === 'Escape') selectBlock(null);
-    else if (event.key === 'Enter' && row && !row.isGroup && row.id === blockId)
-      send('openSource', { file: row.file, line: row.line });
-    else if (
-      event.key === 'Enter' ||
-      event.key === ' ' ||
-      (row?.isGroup && event.key === (row.isOpen ? 'ArrowLeft' : 'ArrowRight'))
-    )
-      activate(row);
-    else return;
-    event.preventDefault();
-  };
   const shown = rows
     .map((row, offset) => ({ row, index: firstRow + offset }))
     .filter(({ index }) => view.holds(index));
@@ -93,10 +36,7 @@ export function BlockList(params: Pick<BlockListParams, 'order' | 'grouping' | '
               {...{ row, index, rowCount, largestTokens }}
               isSelected={index === selectedRow}
               hasCursor={index === cursor}
-              onClick={() => {
-                setCursor(index);
-                activate(row);
-              }}
+              onClick={() => click(row, index)}
             />
           ))}
         </div>

@@ -1,110 +1,11 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
-import { DEFAULT_CLEARING, DEFAULT_SUMMARY_TOKENS, type Clearing } from '../../../src/core/model/replay';
-import { suggestionWords } from '../../../src/core/model/replay-words';
-import { messageOf } from '../../../src/protocol/rpc';
-import { Checkbox } from '../../controls';
-import { ask, useHost } from '../../host';
+import { DEFAULT_SUMMARY_TOKENS } from '../../../src/core/model/replay';
 import { LinkButton } from '../../parts/links';
 import { PolicyField, shareOfPeak, Slider, STEP_TOKENS, type PolicyProps } from './fields';
 
-// The policies that take things out of the history.
+// The policies that replace a stretch of the history.
 
-const MOST_KEPT = 30;
-const MOST_EXCLUDABLE_TOOLS = 6;
 const MOST_SUMMARY_TOKENS = 20_000;
-
-export function ClearPolicy(props: PolicyProps): JSX.Element {
-  const { policy, choices, change } = props;
-  const initial = {
-    ...DEFAULT_CLEARING,
-    triggerTokens: shareOfPeak(choices, 0.6),
-    clearAtLeastTokens: shareOfPeak(choices, 0.2),
-  };
-  const clear = policy.clear ?? initial;
-  const set = (part: Partial<Clearing>): void => change({ clear: { ...clear, ...part } });
-  const exclude = (name: string, isExcluded: boolean): void =>
-    set({
-      excludeTools: isExcluded
-        ? [...clear.excludeTools, name]
-        : clear.excludeTools.filter((other) => other !== name),
-    });
-  const max = shareOfPeak(choices, 1);
-  return (
-    <PolicyField
-      name="Clear old tool results"
-      isOn={policy.clear !== undefined}
-      onChange={(isOn) => change({ clear: isOn ? initial : undefined })}
-      unavailable={choices.resultTools.length === 0 && 'the run has none.'}
-    >
-      <Slider
-        label="Trigger"
-        value={clear.triggerTokens}
-        min={STEP_TOKENS}
-        max={max}
-        onInput={(triggerTokens) => set({ triggerTokens })}
-      />
-      <Slider
-        label="Keep"
-        value={clear.keep}
-        min={0}
-        max={MOST_KEPT}
-        step={1}
-        onInput={(keep) => set({ keep })}
-      />
-      <Slider
-        label="Clear at least"
-        value={clear.clearAtLeastTokens}
-        min={0}
-        max={max}
-        onInput={(clearAtLeastTokens) => set({ clearAtLeastTokens })}
-      />
-      <details>
-        <summary class="muted">
-          Exclude tools{clear.excludeTools.length > 0 && ` (${clear.excludeTools.length})`}
-        </summary>
-        <div class="policy-tools">
-          {choices.resultTools.slice(0, MOST_EXCLUDABLE_TOOLS).map(({ name }) => (
-            <Checkbox
-              key={name}
-              isChecked={clear.excludeTools.includes(name)}
-              onChange={(isOn) => exclude(name, isOn)}
-            >
-              {name}
-            </Checkbox>
-          ))}
-        </div>
-      </details>
-      <Suggest {...props} />
-    </PolicyField>
-  );
-}
-
-function Suggest({ policy, change }: PolicyProps): JSX.Element {
-  const host = useHost();
-  const [note, setNote] = useState<{ words: string; policyText: string }>();
-  const suggest = async (): Promise<void> => {
-    const say = (words: string, about = policy): void =>
-      setNote({ words, policyText: JSON.stringify(about) });
-    say('Trying settings…');
-    try {
-      const suggestion = await ask(host, 'suggestClearing', { policy });
-      const clear = suggestion.clear ?? policy.clear;
-      change({ clear });
-      say(suggestionWords(suggestion), { ...policy, clear });
-    } catch (error) {
-      say(messageOf(error));
-    }
-  };
-  return (
-    <>
-      <LinkButton onClick={() => void suggest()}>Find the cheapest settings</LinkButton>
-      <p class="muted small" role="status">
-        {note?.policyText === JSON.stringify(policy) && note.words}
-      </p>
-    </>
-  );
-}
 
 export function CompactPolicy({ policy, choices, change }: PolicyProps): JSX.Element {
   const initial = { triggerTokens: shareOfPeak(choices, 0.7), summaryTokens: DEFAULT_SUMMARY_TOKENS };

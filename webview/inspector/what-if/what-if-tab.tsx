@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
+import { savingWords } from '../../../src/core/model/best-changes';
 import { formatTokens, formatUsd } from '../../../src/core/model/display';
 import {
   contextManagementOf,
@@ -8,13 +9,14 @@ import {
   type Policy,
   type ReplayView,
 } from '../../../src/core/model/replay';
-import { comparisonRows, savingWords, type ComparisonRow } from '../../../src/core/model/replay-words';
+import { comparisonRows, type ComparisonRow } from '../../../src/core/model/replay-words';
 import { Icon, Spinner } from '../../controls';
 import { useQuery, useSavedState, useTrace } from '../../host';
 import { useSavings } from '../../parts/best-change';
 import { CopyLink, LinkButton } from '../../parts/links';
 import { Table, type Column } from '../tabs/table';
-import { ClearPolicy, CompactPolicy, SubAgentPolicy } from './history-policies';
+import { ClearPolicy } from './clear-policy';
+import { CompactPolicy, SubAgentPolicy } from './history-policies';
 import { ProviderPolicies } from './provider-policies';
 import { ReplayChart } from './replay-chart';
 import { CapPolicy, DefinitionPolicies, FilterPolicy } from './tool-policies';

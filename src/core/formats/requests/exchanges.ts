@@ -1,41 +1,23 @@
-import type { Block, Source } from '../../model/block';
+import type { Block } from '../../model/block';
 import { rewrite, type Chain } from '../../model/chain';
 import type { Call, CallEvent, Thread } from '../../model/trace';
 import { traitsOf } from '../../providers/models';
 import { dropsEarlierThinking } from '../../providers/thinking';
 import type { TraceBuilder } from '../builder';
 import { sizeHiddenThinking } from '../hidden-thinking';
-import { asObject, asString } from '../json';
-import { shapeOfRequest, shapeOfResponse } from '../shapes';
-import type { RequestParts, ResponseParts, Shape } from '../shapes/shape';
-import { BlockPool } from './block-pool';
+import type { RequestParts } from '../shapes/shape';
+import { BlockPool, type SentBlock } from './block-pool';
 import { Conversations } from './conversations';
+import { bodiesOf, type Bodies, type Exchange } from './exchange-bodies';
 import { opensTurn, shownHistory, type Message, type Shown } from './history';
 import { RequestBlocks } from './request-blocks';
-import type { Locate } from './request-lines';
-import { cacheControlOf, settingsOf } from './settings';
+import { cacheControlOf } from './settings';
 
-export interface Exchange {
-  /** A body in one of the four shapes. */
-  request: unknown;
-  /** A whole response in any of them, or as little as its `usage`. */
-  response?: unknown;
-  /** In place of `response`, with its messages in the request's shape. */
-  reply?: ResponseParts;
-  timeMs?: number | null;
-  /** For where neither body names it. */
-  model?: string;
-  source: Source;
-  /** Finds the lines of messages and tools. Without it, all have `source`. */
-  locate?: Locate;
-  /** Where the reply is in another record. */
-  locateReply?: Locate;
-  /** The log tells the request in its own words, and may leave out its tools and cache markers. */
-  isRetold?: boolean;
-  /** Where the log knows the request's shape. Otherwise its content tells. */
-  shape?: Shape;
-  /** Where the log knows the conversation. Otherwise the messages tell. */
-  thread?: Thread;
+/** The blocks of a request and of its reply. */
+interface Sent {
+  preamble: SentBlock[];
+  messages: Message[];
+  reply: Message[];
 }
 
 /** A call, with what is needed to continue it. */
@@ -61,24 +43,12 @@ export class Exchanges {
 
   /** Undefined, with nothing added, where the request is in no known shape. */
   add(exchange: Exchange): { call: Call; thread: Thread } | undefined {
-    const shape = exchange.shape ?? shapeOfRequest(exchange.request, exchange.model);
-    if (!shape) return undefined;
-    const { source, locateReply, timeMs = null, locate = (): Source => source } = exchange;
-    const body = asObject(exchange.request);
-    const request = shape.request(body);
-    const replyShape = shapeOfResponse(asObject(exchange.response), shape);
-    const response = exchange.reply ?? replyShape.response(asObject(exchange.response));
-    const { usage, charges, statedMiss } = response;
-    const model = response.model || exchange.model || asString(body.model);
-    const settings = settingsOf(body);
+    const bodies = bodiesOf(exchange);
+    if (!bodies) return undefined;
+    const { request, response, model, settings } = bodies;
     const previous = this.byResponseId.get(request.previousId ?? '');
-
-    const { pool, toolCalls } = this;
-    const isContinuation = previous !== undefined;
-    const blocks = new RequestBlocks({ pool, toolCalls, locate, model, isUnbilled: !usage, isContinuation });
-    const preamble = blocks.preamble(shape, request);
-    const messages = blocks.messages(shape, request.messages);
-    const reply = blocks.messages(replyShape, response.messages, locateReply);
+    const sent = this.sentOf(exchange, bodies, previous !== undefined);
+    const { preamble, messages, reply } = sent;
 
     const dropsThinking = dropsEarlierThinking(model, settings);
     const shown = shownHistory(messages, preamble, dropsThinking);
@@ -87,33 +57,9 @@ export class Exchanges {
       dropsThinking && messages.some(opensTurn),
     );
     const hasWholeHistory = previous?.hasWholeHistory ?? request.previousId === undefined;
-    const call: Call = {
-      id: response.id || `line-${source.line}`,
-      source,
-      model,
-      timeMs,
-      preamble: pool.extend(
-        null,
-        preamble.flatMap(({ block, isDeferred }) => (isDeferred ? [] : block)),
-      ),
-      history: pool.extend(stored.history, shown.blocks),
-      isWholeRequest: hasWholeHistory && !request.hasServerContent,
-      reply: reply.flatMap((message) => message.blocks.map(({ block }) => block)),
-      usage,
-      charges,
-      events: [],
-      cacheControl: cacheControlOf(
-        request,
-        [...preamble, ...messages.flatMap((message) => message.blocks)],
-        model,
-        settings,
-      ),
-      statedMiss,
-      settings,
-    };
+    const history = this.pool.extend(stored.history, shown.blocks);
+    const call = this.callOf(exchange, bodies, sent, { history, hasWholeHistory });
     if (exchange.isRetold) allowForGaps(call, request, [...shown.blocks, ...call.reply]);
-    if (usage)
-      sizeHiddenThinking(call.reply, traitsOf(model).vocabulary, usage.outputTokens, response.thinkingTokens);
 
     const thread =
       exchange.thread ?? previous?.thread ?? this.threadOf(messages, reply, request.previousId !== undefined);
@@ -129,6 +75,52 @@ export class Exchanges {
     this.latest.set(thread, added);
     if (response.id) this.byResponseId.set(response.id, added);
     return { call: this.builder.addCall(thread, call), thread };
+  }
+
+  private sentOf(
+    { source, locate = () => source, locateReply }: Exchange,
+    bodies: Bodies,
+    isContinuation: boolean,
+  ): Sent {
+    const { shape, request, replyShape, response, model } = bodies;
+    const { pool, toolCalls } = this;
+    const isUnbilled = !response.usage;
+    const blocks = new RequestBlocks({ pool, toolCalls, locate, model, isUnbilled, isContinuation });
+    return {
+      preamble: blocks.preamble(shape, request),
+      messages: blocks.messages(shape, request.messages),
+      reply: blocks.messages(replyShape, response.messages, locateReply),
+    };
+  }
+
+  private callOf(
+    { source, timeMs = null }: Exchange,
+    { request, response, model, settings }: Bodies,
+    { preamble, messages, reply }: Sent,
+    { history, hasWholeHistory }: { history: Chain; hasWholeHistory: boolean },
+  ): Call {
+    const { usage, charges, statedMiss, thinkingTokens } = response;
+    const loaded = preamble.flatMap(({ block, isDeferred }) => (isDeferred ? [] : block));
+    const replyBlocks = reply.flatMap((message) => message.blocks.map(({ block }) => block));
+    const asked = [...preamble, ...messages.flatMap((message) => message.blocks)];
+    if (usage)
+      sizeHiddenThinking(replyBlocks, traitsOf(model).vocabulary, usage.outputTokens, thinkingTokens);
+    return {
+      id: response.id || `line-${source.line}`,
+      source,
+      model,
+      timeMs,
+      preamble: this.pool.extend(null, loaded),
+      history,
+      isWholeRequest: hasWholeHistory && !request.hasServerContent,
+      reply: replyBlocks,
+      usage,
+      charges,
+      events: [],
+      cacheControl: cacheControlOf(request, asked, model, settings),
+      statedMiss,
+      settings,
+    };
   }
 
   /** What the server holds of the call that a request continues. */

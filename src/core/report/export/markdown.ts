@@ -1,9 +1,9 @@
+import { rankChanges, savingWords } from '../../model/best-changes';
 import { CAUSE_NAMES } from '../../model/cache-words';
 import { formatFigure } from '../../model/comparison';
 import { formatCost, formatTokens, formatUsd, outputMarkOf } from '../../model/display';
 import type { Finding } from '../../model/finding';
 import { LAYER_WORDS } from '../../model/layers';
-import { rankChanges, savingWords } from '../../model/replay-words';
 import type { RunSummary } from '../../model/summary';
 import { plainText } from '../../model/plain-text';
 import { REPLAY_CAVEAT } from '../../model/replay';
