@@ -1,5 +1,5 @@
 import { createContext } from 'preact';
-import { useContext, useEffect, useRef, useState } from 'preact/hooks';
+import { useContext, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { QueryName, QueryParams, QueryResult } from '../src/core/model/queries';
 import { messageOf, type ParamsOf, type ResultOf } from '../src/protocol/rpc';
 import type { HostApi, ReadyState, ViewState } from '../src/protocol/view';
@@ -39,7 +39,7 @@ export function useSend(): <Name extends keyof HostApi>(name: Name, params: Para
 export function useViewState(): ViewState | undefined {
   const host = useHost();
   const [state, setState] = useState<ViewState>();
-  useEffect(() => {
+  useLayoutEffect(() => {
     host.onState(setState);
     host
       .request('state', {})
@@ -72,7 +72,8 @@ export function useQuery<Name extends QueryName>(
   const [answer, setAnswer] = useState<Answer<QueryResult<Name>> & { key?: string }>({});
   const isAsking = useRef(false);
   const key = params === null ? undefined : JSON.stringify([revision, params]);
-  useEffect(() => {
+  // A plain effect would wait for the next frame before it asks.
+  useLayoutEffect(() => {
     if (params === null || key === answer.key || isAsking.current) return;
     isAsking.current = true;
     const settle = (next: Answer<QueryResult<Name>>): void => {

@@ -1,5 +1,5 @@
-/** Longer than the gap between the requests that one keystroke or one new call sets off. */
-const QUIET_MS = 150;
+/** Longer than the gap between the keystrokes of someone who steps through a run. */
+const QUIET_MS = 300;
 
 const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
