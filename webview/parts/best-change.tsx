@@ -15,7 +15,9 @@ export function useSavings(): Saving[] | undefined {
   const [savings, setSavings] = useState<Saving[]>();
   useEffect(() => {
     let isWanted = true;
-    const settle = (found: Saving[]): void => void (isWanted && setSavings(found));
+    const settle = (found: Saving[]): void => {
+      if (isWanted) setSavings(found);
+    };
     const search = (): void => void ask(host, 'savings', {}).then(settle, () => settle([]));
     const timer = setTimeout(search, QUIET_MS);
     return () => {

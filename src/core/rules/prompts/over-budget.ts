@@ -61,7 +61,8 @@ function judgeLoad(
   const names = sections.map(({ title, tokens: own }) => `“${title}” (${formatTokens(own, 'estimated')})`);
   return {
     at: openingOf(largest),
-    severity: isChosen ? 'error' : 'info',
+    // The gate holds the figure that `ctxprof budget` shows here. Nobody may ever start in a lower folder.
+    severity: !isChosen ? 'info' : folder === workspace.folder ? 'error' : 'warning',
     title: `${CLIENT_NAMES[load.client.id]} starts with ${aboutTokens(tokens)}`,
     message: `${CLIENT_NAMES[load.client.id]} starts${where} with ${aboutTokens(tokens)} from this project, over ${isChosen ? 'your' : 'the default'} budget of ${formatTokens(budgetTokens)}. Every call carries them.`,
     remedy: `Move what only some tasks need into a skill or a scoped rule.${names.length > 0 ? ` The largest sections are ${names.join(', ')}.` : ''}`,

@@ -50,6 +50,15 @@ test.each([
     'error over-budget CLAUDE.md:1',
   ],
   [
+    'a budget that only a start in a lower folder passes',
+    {
+      'CLAUDE.md': prose(1),
+      'api/CLAUDE.md': prose(9, 'route'),
+      '.ctxprof.json': { budget: { startupTokens: 100 } },
+    },
+    'warning over-budget api/CLAUDE.md:1',
+  ],
+  [
     'a clash',
     { '.github/copilot-instructions.md': 'Use tabs.', 'AGENTS.md': '- Use 2 spaces.' },
     'warning conflicting-instructions AGENTS.md:1',
