@@ -80,7 +80,9 @@ export function Dropdown<Value extends string>({
   const items = options.map(([own, text]) =>
     element('option', { key: own, value: own, selected: own === value }, text),
   );
-  return element('dropdown', { 'aria-label': label, 'current-value': value, onchange: onOwnChange }, items);
+  // In the lower half of a page the toolkit would open it upwards, where a tab's edge cuts it off.
+  const props = { 'aria-label': label, 'current-value': value, position: 'below', onchange: onOwnChange };
+  return element('dropdown', props, items);
 }
 
 interface CheckboxProps {
