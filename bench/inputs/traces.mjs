@@ -116,35 +116,30 @@ export function manyTools(file, toolCount) {
   writeFileSync(file, jsonLines(Array.from({ length: 20 }, requestMaker(new Work(), toolCount))));
 }
 
-/** A browser's export: one pretty-printed document, with conversations of 60 calls. */
-export function archive(file, megabytes) {
+/** One pretty-printed document, whose list holds conversations of 60 calls. */
+function writeDocument(file, megabytes, [opening, closing], itemOf) {
   const work = new Work();
   let next;
-  writeFileSync(file, '{\n"log": {\n"version": "1.2",\n"entries": [\n');
+  writeFileSync(file, opening);
   for (let call = 0; statSync(file).size < megabytes * 1e6; call++) {
     if (call % 60 === 0) next = requestMaker(work, 20);
-    const { timestamp, request, response } = next();
-    const url = 'https://api.anthropic.com/v1/messages';
-    const entry = {
-      startedDateTime: timestamp,
-      request: { method: 'POST', url, postData: { text: JSON.stringify(request) } },
-      response: { status: 200, content: { text: JSON.stringify(response) } },
-    };
-    appendFileSync(file, (call > 0 ? ',\n' : '') + JSON.stringify(entry, null, 2));
+    appendFileSync(file, (call > 0 ? ',\n' : '\n') + JSON.stringify(itemOf(next()), null, 2));
   }
-  appendFileSync(file, '\n]\n}\n}\n');
+  appendFileSync(file, `\n${closing}\n`);
 }
 
-/** A request log saved as one pretty-printed array, which makes many more objects than an archive of its size. */
+export function archive(file, megabytes) {
+  const url = 'https://api.anthropic.com/v1/messages';
+  writeDocument(file, megabytes, ['{\n"log": {"entries": [', ']}}'], ({ timestamp, request, response }) => ({
+    startedDateTime: timestamp,
+    request: { method: 'POST', url, postData: { text: JSON.stringify(request) } },
+    response: { status: 200, content: { text: JSON.stringify(response) } },
+  }));
+}
+
+/** It makes many more objects than an archive of its size, whose bodies are strings. */
 export function requestArray(file, megabytes) {
-  const work = new Work();
-  let next;
-  writeFileSync(file, '[\n');
-  for (let call = 0; statSync(file).size < megabytes * 1e6; call++) {
-    if (call % 60 === 0) next = requestMaker(work, 20);
-    appendFileSync(file, (call > 0 ? ',\n' : '') + JSON.stringify(next(), null, 2));
-  }
-  appendFileSync(file, '\n]\n');
+  writeDocument(file, megabytes, ['[', ']'], (line) => line);
 }
 
 export function rollout(file, megabytes) {
