@@ -61,7 +61,7 @@ async function* study(editor, name, inspector, selectionLimitMs) {
 
 async function* largeTrace(editor) {
   await showUsual(editor);
-  const cancelled = await scenes.inspect(editor, 'large.jsonl');
+  const cancelled = await scenes.inspect(editor, 'to-cancel.jsonl');
   const cancelMs = await scenes.cancelMs(cancelled.inspector);
   yield row('Large: progress shows', await cancelled.msUntil('progress'));
   yield row('of which the editor loads the page', await cancelled.msUntil('page'));
@@ -112,7 +112,11 @@ async function* atRest(editor) {
 }
 
 export async function run(scratch) {
-  const files = { 'large.jsonl': scratch.largeTrace(), 'long.jsonl': scratch.input(longThread, 20_000) };
+  const files = {
+    'large.jsonl': scratch.largeTrace(),
+    'to-cancel.jsonl': scratch.largeTrace(),
+    'long.jsonl': scratch.input(longThread, 20_000),
+  };
   for (let round = 0; round <= ROUNDS; round++) files[`usual-${round}.jsonl`] = scratch.usualTrace();
   install();
   host.installProbes();

@@ -12,6 +12,17 @@
   for (const [name, selector] of Object.entries(SIGHTS))
     void bench.when(() => document.querySelector(selector)).then((timeMs) => (bench.seenMs[name] = timeMs));
 
+  // From outside, the click could come after the read has ended.
+  bench.cancelMs = bench
+    .when(() => document.querySelector(SIGHTS.progress)?.textContent.includes('to-cancel'))
+    .then(async (startMs) => {
+      const shown = bench.when(() =>
+        document.querySelector('[role=alert]')?.textContent.includes('cancelled'),
+      );
+      document.querySelector('.state vscode-button').click();
+      return (await shown) - startMs;
+    });
+
   window.addEventListener('message', ({ data }) => bench.messages.push(data));
   new MutationObserver(() => {
     for (const wait of waiting) if (wait.test() && waiting.delete(wait)) wait.resolve();

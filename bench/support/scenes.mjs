@@ -24,15 +24,10 @@ export async function inspect(editor, name) {
   return { inspector, msUntil: async (sight) => (await seenMs(inspector, sight)) - clickMs };
 }
 
+/** The page cancels a file named `to-cancel` as soon as it has shown its progress. */
 export async function cancelMs(inspector) {
-  const script = `(async () => {
-    const startMs = Date.now();
-    const shown = bench.when(() => document.querySelector('[role=alert]')?.textContent.includes('cancelled'));
-    document.querySelector('.state vscode-button').click();
-    return (await shown) - startMs;
-  })()`;
   await seenMs(inspector, 'progress');
-  return inspector.evaluate(script);
+  return inspector.evaluate('bench.cancelMs');
 }
 
 /** Steps back through the calls. A step ends when the overview and the list both show the new call. */
