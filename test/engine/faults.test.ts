@@ -2,8 +2,9 @@ import { once } from 'node:events';
 import { chmodSync, renameSync, rmSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { CancellationTokenSource } from 'vscode-jsonrpc/node';
+import { CancellationToken, CancellationTokenSource } from 'vscode-jsonrpc/node';
 import { DEFAULT_SETTINGS } from '../../src/core/model/settings';
+import { signalOf } from '../../src/engine/host';
 import { OpenTrace } from '../../src/engine/open-trace';
 import { ClaudeSession, filler } from '../support/claude-session';
 import { startEngine } from '../support/engine';
@@ -57,6 +58,10 @@ test('a file that is replaced by one of the same size and date is read afresh', 
   expect((await trace.profile(DEFAULT_SETTINGS)).analysis.trace.title).toBe('new');
 });
 
+test('a request that is cancelled before its turn does not start to read', () => {
+  expect(signalOf(CancellationToken.Cancelled).aborted).toBe(true);
+});
+
 describe('the engine process', () => {
   test('answers for each of 20 traces that are opened at once', async () => {
     const { peer } = startEngine();
@@ -73,8 +78,8 @@ describe('the engine process', () => {
   });
 
   test('stops a read that is cancelled, and can read the file again', async () => {
-    const { peer } = startEngine();
     const file = traceFile(run('long', 40));
+    const { peer } = startEngine();
     const reading = new CancellationTokenSource();
     const cancelled = peer.request('openTrace', { file }, reading.token);
     reading.cancel();
