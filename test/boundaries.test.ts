@@ -59,7 +59,7 @@ test.each([
   const files = FOLDERS.map((folder) => `${folder}/${file}`);
   const found = permitted(files, [...FOLDERS, 'node:fs', 'vscode'], suffix);
   FOLDERS.forEach((folder, index) =>
-    expect(found[index].toSorted(), folder).toEqual([folder, ...ALLOWED[folder]].sort()),
+    expect(new Set(found[index]), folder).toEqual(new Set([folder, ...ALLOWED[folder]])),
   );
 });
 

@@ -2,12 +2,12 @@
 // write down the longest delay. In between it does nothing, so that an idle host can be measured too.
 const { writeFileSync } = require('node:fs');
 const { homedir } = require('node:os');
-const { join } = require('node:path');
+const path = require('node:path');
 const { monitorEventLoopDelay } = require('node:perf_hooks');
 
 exports.activate = () => {
   const delays = monitorEventLoopDelay({ resolution: 2 });
-  const note = (name, value) => writeFileSync(join(homedir(), name), String(value));
+  const note = (name, value) => writeFileSync(path.join(homedir(), name), String(value));
   process.on('SIGUSR2', () => {
     if (delays.enable()) return;
     delays.disable();
