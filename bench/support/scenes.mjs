@@ -20,7 +20,11 @@ export async function inspect(editor, name) {
   await editor.page.evaluate(`addEventListener('mouseup', () => (window.clickMs = Date.now()), true)`);
   await editor.page.getByRole('menuitem', { name: 'Inspect Trace' }).click({ delay: 200 });
   const clickMs = await editor.page.evaluate('window.clickMs');
-  const inspector = await editor.inspector();
+  // The last tab's inspector may still be there for a moment.
+  const inspector = await until('the new inspector', async () => {
+    const frame = await editor.inspector();
+    return (await frame.evaluate('bench.seenMs.page').catch(() => 0)) > clickMs && frame;
+  });
   return { inspector, msUntil: async (sight) => (await seenMs(inspector, sight)) - clickMs };
 }
 
