@@ -26,8 +26,8 @@ export interface CompactionLoss {
   files: FileInUse[];
 }
 
-export function followsCompaction({ call, index }: CallFacts): boolean {
-  return index > 0 && call.events.some(({ kind }) => kind === 'compaction');
+export function followsCompaction(facts: CallFacts): boolean {
+  return facts.isAfterCompaction;
 }
 
 export function hasReadableSummary({ entered }: CallFacts): boolean {

@@ -51,6 +51,7 @@ export interface SizedCall {
   history: Slot | null;
   /** Below 1 where the bill is smaller than the blocks: some left without the trace saying which. */
   scale: number;
+  isAfterCompaction: boolean;
   silentLoss: SilentLoss | null;
   /** Against the call before. */
   entered: Carried[];

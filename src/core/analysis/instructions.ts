@@ -19,6 +19,8 @@ export function findInstructions(carried: Carried[]): Instruction[] {
   for (const item of carried) {
     const { text } = item.block;
     if (!text || !canInstruct(item.block)) continue;
+    // Most prose is a reply, which can only repeat a rule.
+    if (open.length === 0 && item.block.kind === 'text' && item.block.layer === 'assistant') continue;
     const callIndex = item.slots[0]?.firstCall ?? 0;
     const lowerCaseText = text.toLowerCase();
     open = open.filter((constraint) => lastCallOf(constraint) >= callIndex - 1).slice(-MOST_OPEN_CONSTRAINTS);

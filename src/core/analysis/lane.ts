@@ -36,10 +36,10 @@ export class Lane {
     return { removed: removed.map(({ carried }) => carried), arriving: added.map(({ block }) => block) };
   }
 
-  fill(sized: ReadonlyMap<Block, Carried>, callIndex: number, lastCall: number): Carried[] {
+  fill(sized: ReadonlyMap<number, Carried>, callIndex: number, lastCall: number): Carried[] {
     return this.arriving.map((link) => {
       const { last: previous, isPreamble } = this;
-      const carried = sized.get(link.block) as Carried;
+      const carried = sized.get(link.block.id) as Carried;
       const slot = {
         carried,
         previous,

@@ -20,7 +20,8 @@ class Sizer {
   readonly all: Carried[] = [];
   private readonly preamble = new Lane(true);
   private readonly history = new Lane(false);
-  private known = new Map<Block, Carried>();
+  /** By block id. */
+  private known = new Map<number, Carried>();
   private vocabulary: Vocabulary = 'o200k';
   private readonly layerTokens = LAYERS.map(() => 0);
   private estimatedTokens = 0;
@@ -64,13 +65,13 @@ class Sizer {
   private absorbSilentLoss({ usage }: Call, arriving: Block[], isClearing: boolean): SilentLoss | null {
     if (!usage || this.restTokens === null) return null;
     const frontTokens = endOf(this.preamble.last) + this.restTokens;
-    const returning = isClearing ? arriving.flatMap((block) => this.known.get(block) ?? []) : [];
+    const returning = isClearing ? arriving.flatMap((block) => this.known.get(block.id) ?? []) : [];
     const expectedTokens =
       frontTokens + endOf(this.history.last) + sum(returning.map(({ tokens }) => tokens));
     // A bill that still grew shows only that the estimate of the new blocks was too high.
     if (usage.inputTokens >= expectedTokens) return null;
     const newTokens = sum(
-      arriving.map((block) => (isClearing && this.known.has(block) ? 0 : this.estimate(block))),
+      arriving.map((block) => (isClearing && this.known.has(block.id) ? 0 : this.estimate(block))),
     );
     const shrinkage = {
       lostTokens: expectedTokens + newTokens - usage.inputTokens,
@@ -87,7 +88,7 @@ class Sizer {
   private carry(block: Block, tokens: number): void {
     // Starting as a fraction spares V8 from converting every one of these when the first cost is added.
     const carried = { block, tokens, slots: [], costUsd: -0 };
-    this.known.set(block, carried);
+    this.known.set(block.id, carried);
     this.all.push(carried);
   }
 
@@ -108,7 +109,7 @@ class Sizer {
     let returningTokens = 0;
     let newTokens = 0;
     for (const block of arriving) {
-      const known = this.known.get(block);
+      const known = this.known.get(block.id);
       if (known) returningTokens += known.tokens;
       else {
         const estimatedTokens = this.estimate(block);
@@ -167,6 +168,7 @@ class Sizer {
       preamble: this.preamble.last,
       history: this.history.last,
       scale: inputTokens < blockTokens ? inputTokens / blockTokens : 1,
+      isAfterCompaction: index > 0 && call.events.some(({ kind }) => kind === 'compaction'),
       silentLoss: changes.silentLoss,
       entered: changes.entered,
       left: changes.left,

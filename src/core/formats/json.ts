@@ -64,9 +64,8 @@ export function firstItem(value: unknown): JsonObject {
 export function isTooDeep(value: unknown, levelsLeft = MOST_LEVELS): boolean {
   if (typeof value !== 'object' || value === null) return false;
   if (levelsLeft === 0) return true;
-  for (const item of Array.isArray(value) ? value : Object.values(value)) {
-    if (typeof item === 'object' && isTooDeep(item, levelsLeft - 1)) return true;
-  }
+  if (Array.isArray(value)) return value.some((item) => isTooDeep(item, levelsLeft - 1));
+  for (const key in value) if (isTooDeep((value as JsonObject)[key], levelsLeft - 1)) return true;
   return false;
 }
 

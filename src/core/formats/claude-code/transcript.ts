@@ -26,6 +26,8 @@ export class Transcript {
   private thread: Thread | undefined;
   /** File order stands in for a parent that is missing. Version 1.0 mixes sub-agents into the file. */
   private readonly lastTips: { own?: Tip; inline?: Tip } = {};
+  /** Nearly every record follows the one before it, which spares a look-up. */
+  private latest: { uuid: string; tip: Tip } | undefined;
   private preserved: Preserved | undefined;
   private hasMainRecords = false;
 
@@ -42,7 +44,7 @@ export class Transcript {
   }
 
   read(record: JsonObject, source: Source): void {
-    const type = asKeyword(record.type);
+    const type = LINKED_TYPES.has(record.type as string) ? (record.type as string) : asKeyword(record.type);
     if (LINKED_TYPES.has(type)) this.readLinked(type === record.type ? record : { ...record, type }, source);
     else if (record.type === 'api-request') this.requests.readRequest(record);
     else if (record.type === 'api-request-shape') this.requests.readShape(record, source);
@@ -57,6 +59,7 @@ export class Transcript {
     let tip = this.follow(record, this.parentOf(record, lane), source);
     if (uuid === this.preserved?.anchorUuid) tip = this.appendPreserved(tip, this.preserved.uuids);
     if (uuid) this.tips.set(uuid, tip);
+    this.latest = uuid ? { uuid, tip } : undefined;
     this.lastTips[lane] = tip;
   }
 
@@ -70,7 +73,8 @@ export class Transcript {
     this.hasMainRecords ||= record.isSidechain !== true;
     const { parentUuid } = record;
     const isBoundary = record.subtype === 'compact_boundary';
-    const known = this.tips.get(asString(isBoundary ? record.logicalParentUuid : parentUuid));
+    const wanted = asString(isBoundary ? record.logicalParentUuid : parentUuid);
+    const known = wanted === this.latest?.uuid ? this.latest.tip : this.tips.get(wanted);
     // Clearing the context can start a new root in the same file.
     const isRoot = parentUuid === null && !isBoundary;
     const parent = known ?? (isRoot ? undefined : this.lastTips[lane]);
