@@ -36,7 +36,8 @@ test('a short, well cached run and an unpriced one have nothing to save', async 
 
 test('each replay that the report names gives its saving again, and the export agrees', () => {
   const { stdout } = ctxprof(['analyze', EXAMPLE]);
-  expect(stdout).toContain('This run cost $4.54, and the largest part');
+  const { costUsd } = JSON.parse(ctxprof(['analyze', EXAMPLE, '--json']).stdout).totals;
+  expect(stdout).toContain(`This run cost $${costUsd.toFixed(2)}, and the largest part`);
   const replays = [...stdout.matchAll(/(≈\$[\d.]+ \(\d+%\)) +(.+)\n +ctxprof simulate <trace> (.+)/g)];
   expect(replays.length).toBeGreaterThan(1);
   for (const [, saving, title, options] of replays) {

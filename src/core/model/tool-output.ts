@@ -12,6 +12,6 @@ export function outputHashOf(resultText: string): number | undefined {
   if (start === undefined) return undefined;
   let hash = 0;
   for (let at = start; at < resultText.length; at++)
-    hash = Math.imul(hash ^ resultText.charCodeAt(at), 0x01000193) + 1;
-  return hash | 0;
+    hash = (Math.imul(hash ^ resultText.charCodeAt(at), 0x01000193) + 1) | 0;
+  return hash;
 }

@@ -63,7 +63,8 @@ function withOutcome(draft: SentDraft, context: ContentContext): SentDraft {
   if (FAILED_START.test(text.slice(0, ENVELOPE_CHARS)) || FAILED_END.test(text.slice(-200)))
     return asFailed(draft);
   const command = context.toolCall(toolCallId)?.command ?? '';
-  return FILE_READER.test(command) && onlyReads(command) ? { ...draft, layer: 'retrieved' } : draft;
+  if (FILE_READER.test(command) && onlyReads(command)) draft.layer = 'retrieved';
+  return draft;
 }
 
 /** A task opens a sub-agent's turn as a prompt does. Any other message is another agent's result. */

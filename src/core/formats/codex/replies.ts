@@ -8,7 +8,8 @@ import { readOpenAiUsage } from '../shapes/openai-usage';
 function billOf(value: unknown): Bill {
   const counts = asObject(value);
   return readOpenAiUsage({
-    ...counts,
+    input_tokens: counts.input_tokens,
+    output_tokens: counts.output_tokens,
     input_tokens_details: {
       cached_tokens: counts.cached_input_tokens,
       cache_write_tokens: counts.cache_write_input_tokens,

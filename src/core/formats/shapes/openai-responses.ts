@@ -64,7 +64,10 @@ function reasoningDraft(item: JsonObject): SentDraft {
   const opaque = asString(item.encrypted_content) || asString(item.id);
   const whole = texts(item.content);
   const size = whole || !item.encrypted_content ? undefined : sameInAll(encryptedTokens(opaque));
-  return { ...thinkingDraft(whole || texts(item.summary), opaque), size, isSizeUnknown: whole === '' };
+  return Object.assign(thinkingDraft(whole || texts(item.summary), opaque), {
+    size,
+    isSizeUnknown: whole === '',
+  });
 }
 
 function compactionDraft(item: JsonObject): SentDraft {
