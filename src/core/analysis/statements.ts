@@ -90,9 +90,9 @@ const LEAST_SHARE_FOR_CONSTRAINT = 0.6;
 
 /** Where a text repeats a constraint, or -1. Merely naming the same things is no repeat. */
 export function findRestatement(terms: string[], lowerCaseText: string): number {
-  const repeats = (text: string): boolean => shareOfTerms(terms, text) >= LEAST_SHARE_FOR_CONSTRAINT;
-  if (!repeats(lowerCaseText)) return -1;
-  return restrictionsIn(lowerCaseText).find(({ text }) => repeats(text))?.charOffset ?? -1;
+  for (const { text, charOffset } of restrictionsIn(lowerCaseText))
+    if (shareOfTerms(terms, text) >= LEAST_SHARE_FOR_CONSTRAINT) return charOffset;
+  return -1;
 }
 
 interface Restriction {
@@ -100,12 +100,13 @@ interface Restriction {
   charOffset: number;
 }
 
-/** One summary is searched for every open constraint in turn. */
+/** One text is searched for every open constraint in turn. */
 let searched = { text: '', restrictions: [] as Restriction[] };
 
 function restrictionsIn(lowerCaseText: string): Restriction[] {
   if (searched.text === lowerCaseText) return searched.restrictions;
   searched = { text: lowerCaseText, restrictions: [] };
+  if (!RESTRICTION.test(lowerCaseText)) return searched.restrictions;
   let charOffset = 0;
   for (const text of lowerCaseText.split(/(?<=[.!?] |\n|",)/)) {
     if (RESTRICTION.test(text)) searched.restrictions.push({ text, charOffset });
