@@ -1,4 +1,5 @@
 import { isTooDeep, MOST_LEVELS } from '../core/formats/json';
+import { nestsDeeperThan } from '../core/formats/json-ranges';
 import { InputError } from '../core/model/input-error';
 import { parseBytes } from './large-json';
 
@@ -8,14 +9,19 @@ export const NOT_JSON = Symbol('not JSON');
 export const TOO_DEEP = Symbol('too deep');
 export const PAST_NESTING_LIMIT = 'nested more deeply than the limit of 1,000 levels';
 
+/** Below this, a look at the parsed value is quicker than one at the bytes, and parsing can do no harm. */
+const LARGE_BYTES = 2 ** 20;
+
 const decoder = new TextDecoder();
 
 /** Gives `NOT_JSON` or `TOO_DEEP` in the place of a value, and undefined for white space alone. */
 export function parseJson(bytes: Uint8Array): unknown {
+  const isLarge = bytes.length > LARGE_BYTES;
+  if (isLarge && nestsDeeperThan(bytes, MOST_LEVELS)) return TOO_DEEP;
   try {
     const value = parseBytes(bytes);
     // Each level takes two brackets.
-    return bytes.length > 2 * MOST_LEVELS && isTooDeep(value) ? TOO_DEEP : value;
+    return !isLarge && bytes.length > 2 * MOST_LEVELS && isTooDeep(value) ? TOO_DEEP : value;
   } catch {
     return decoder.decode(bytes).trim() === '' ? undefined : NOT_JSON;
   }

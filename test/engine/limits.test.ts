@@ -41,6 +41,12 @@ describe('nesting', () => {
     },
   );
 
+  test('of millions of levels is refused in a small heap', () => {
+    const env = { NODE_OPTIONS: '--max-old-space-size=64' };
+    const { status, stderr } = ctxprof(['analyze', traceFile(nested(10_000_000))], { env });
+    expect([status, stderr]).toEqual([2, expect.stringContaining('limit of 1,000 levels')]);
+  });
+
   test.each([999, 200_000])('of %i levels within a text loses no call', async (levels) => {
     const call = { id: 'c', type: 'function', function: { name: 'f', arguments: `{"a":${nested(levels)}}` } };
     const messages = [

@@ -78,6 +78,17 @@ function rangesAtDepth(bytes: Uint8Array, wantedDepth: number, mostRanges: numbe
   return ranges;
 }
 
+/** It stops at the first level too many, where a parser would first build every one of them. */
+export function nestsDeeperThan(bytes: Uint8Array, mostLevels: number): boolean {
+  for (let at = 0, depth = 0; at < bytes.length; at++) {
+    const byte = bytes[at] as number;
+    if (byte === QUOTE) at = closingQuote(bytes, at);
+    else if ((byte | BRACE_BIT) === CLOSER) depth--;
+    else if ((byte | BRACE_BIT) === OPENER && ++depth > mostLevels) return true;
+  }
+  return false;
+}
+
 function closingQuote(bytes: Uint8Array, openingQuote: number): number {
   let at = openingQuote + 1;
   while (at < bytes.length && bytes[at] !== QUOTE) at += bytes[at] === BACKSLASH ? 2 : 1;
