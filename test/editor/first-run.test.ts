@@ -12,9 +12,14 @@ afterAll(() => editor?.close());
 
 async function clickInWalkthrough() {
   await editor.command('Welcome: Open Walkthrough...');
-  await editor.page.locator('.quick-input-list .monaco-list-row', { hasText: 'Get Started with Context Profiler' }).click();
+  await editor.page
+    .locator('.quick-input-list .monaco-list-row', { hasText: 'Get Started with Context Profiler' })
+    .click();
   const button = editor.page.getByRole('button', { name: 'Inspect the Newest Run' });
-  await editor.page.locator('.getting-started-step', { hasText: 'See a whole run' }).locator('.step-title').click();
+  await editor.page
+    .locator('.getting-started-step', { hasText: 'See a whole run' })
+    .locator('.step-title')
+    .click();
   await editor.screenshot('walkthrough');
   await button.click();
 }

@@ -6,7 +6,8 @@ import { jsonLines, traceFile } from '../support/files';
 
 test('a large trace shows a new call first, and then announces its findings unasked', async () => {
   const session = new ClaudeSession().user('Go.');
-  for (let call = 0; call < 3000; call++) session.tool('Bash', { command: `./stock ${call}` }, `${call} crates`);
+  for (let call = 0; call < 3000; call++)
+    session.tool('Bash', { command: `./stock ${call}` }, `${call} crates`);
   const file = traceFile(session.reply().records);
   const { peer } = startEngine();
   const open = () => peer.request('openTrace', { file, editorSettings: {} });

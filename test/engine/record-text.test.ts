@@ -17,7 +17,11 @@ async function expectNoSecret(file) {
   const texts = [...(await profile.textsOf(trace.blocks)).values()];
   expect(records.length).toBeGreaterThan(0);
   expect(
-    inspect([trace, profile.findings, records, texts], { depth: null, maxArrayLength: null, maxStringLength: null }),
+    inspect([trace, profile.findings, records, texts], {
+      depth: null,
+      maxArrayLength: null,
+      maxStringLength: null,
+    }),
   ).not.toContain(SECRET);
 }
 

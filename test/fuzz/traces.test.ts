@@ -38,9 +38,14 @@ async function fuzz(file, count) {
   const failures = await failuresOf(editLists(basename(file), count), async (edits) => {
     const [[, , choice]] = edits;
     const { own, bytes } = originals[choice % 3 === 0 ? (choice >> 2) % originals.length : 0];
-    const records = documentRanges(bytes).map(({ start, end }) => JSON.parse(bytes.toString('utf8', start, end)));
+    const records = documentRanges(bytes).map(({ start, end }) =>
+      JSON.parse(bytes.toString('utf8', start, end)),
+    );
     const isAsText = choice % 11 === 0;
-    writeFileSync(own, isAsText ? mutatedText(String(bytes), edits, ['\n', '"']) : jsonLines(mutated(records, edits)));
+    writeFileSync(
+      own,
+      isAsText ? mutatedText(String(bytes), edits, ['\n', '"']) : jsonLines(mutated(records, edits)),
+    );
     try {
       const profile = await new OpenTrace(file).profile(SETTINGS).catch(allowRefusal);
       if (!profile) return;
@@ -56,10 +61,16 @@ async function fuzz(file, count) {
   expect([Object.keys(Object.prototype), Object.keys(Object)]).toEqual([[], []]);
 }
 
-test.each(FORMAT_FIXTURES)('$formatId: $name, mutated, is analysed or refused in words', { timeout: TIMEOUT_MS }, ({ file, name }) => {
+test.each(FORMAT_FIXTURES)(
+  '$formatId: $name, mutated, is analysed or refused in words',
+  { timeout: TIMEOUT_MS },
+  ({ file, name }) => {
     const folder = scratch();
     cpSync(dirname(file), folder, { recursive: true });
     return fuzz(join(folder, name), RUNS);
-  });
+  },
+);
 
-test('an eventful run, mutated, is analysed or refused in words', { timeout: 5 * TIMEOUT_MS }, () => fuzz(eventfulRun(), 5 * RUNS));
+test('an eventful run, mutated, is analysed or refused in words', { timeout: 5 * TIMEOUT_MS }, () =>
+  fuzz(eventfulRun(), 5 * RUNS),
+);

@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import spawn from 'cross-spawn';
 import { expect, test } from 'vitest';
@@ -22,9 +22,24 @@ const SOURCES = {
     const [{ filename }] = JSON.parse(run('npm', ['pack', '--json', '--pack-destination', folder], '.'));
     return join(folder, filename);
   },
-  // This installs the last commit, not the working files.
-  'a git URL': () =>
-    `git+${pathToFileURL(resolve('.')).href}#${run('git', ['rev-parse', 'HEAD'], '.').trim()}`,
+  // A repository of the working files, so that the test needs no history and sees changes that are not committed.
+  'a git URL': () => {
+    const repository = scratch();
+    const author = [
+      '-c',
+      'user.name=test',
+      '-c',
+      'user.email=test@example.invalid',
+      '-c',
+      'commit.gpgSign=false',
+    ];
+    const git = (...args) =>
+      run('git', [...author, '--git-dir', repository, '--work-tree', '.', ...args], '.');
+    run('git', ['init', '--quiet', '--bare', repository], repository);
+    git('add', '--all');
+    git('commit', '--quiet', '--message', 'The working files');
+    return `git+${pathToFileURL(repository).href}`;
+  },
 };
 
 test.each(Object.keys(SOURCES))('the command installs from %s, and works outside the checkout', (source) => {

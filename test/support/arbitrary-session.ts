@@ -7,7 +7,8 @@ const MOVES = {
   prompt: (session, size) => session.user(`Never move crate ${size} by hand.\n${filler(size)}`).reply(),
   read: (session, size) => session.tool('Read', { file_path: `/depot/${size % 4}.ts` }, filler(size)),
   fail: (session) => session.tool('Bash', { command: 'make' }, 'No rule to make it.', { isError: true }),
-  think: (session, size) => session.reply([thinking(), text('Hm.')], { usage: { output_tokens: size * 20 + 9 } }),
+  think: (session, size) =>
+    session.reply([thinking(), text('Hm.')], { usage: { output_tokens: size * 20 + 9 } }),
   expire: (session) => session.wait(4000).reply('Back.', { read: 0, write: session.storedTokens }),
   oddBill: (session, size) => session.reply('Odd.', { read: size * 100, write: size * size + 1 }),
   unbilled: (session) => session.reply('Free.', { message: { usage: undefined } }),

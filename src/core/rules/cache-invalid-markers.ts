@@ -46,10 +46,12 @@ export const cacheInvalidMarkers: Rule = {
   name: 'Invalid cache markers',
   check({ threads }) {
     const faults = threads.flatMap(({ calls, index: thread }) =>
-      calls.filter(({ call }) => !call.usage).flatMap((facts) => {
-        const fault = faultOf(facts);
-        return fault ? { ...fault, facts, at: { thread, call: facts.index } } : [];
-      }),
+      calls
+        .filter(({ call }) => !call.usage)
+        .flatMap((facts) => {
+          const fault = faultOf(facts);
+          return fault ? { ...fault, facts, at: { thread, call: facts.index } } : [];
+        }),
     );
     return [...groupBy(faults, ({ title }) => title).values()].map(([first, ...others]) => {
       const { title, message, remedy, block, facts, at } = first;

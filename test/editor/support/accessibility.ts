@@ -6,5 +6,7 @@ export async function seriousViolations(frame) {
   const { violations } = await frame.evaluate(() => window.axe.run('main'));
   return violations
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-    .flatMap(({ id, nodes }) => nodes.map(({ target, any }) => `${id} at ${target.join(' ')}: ${any[0]?.message}`));
+    .flatMap(({ id, nodes }) =>
+      nodes.map(({ target, any }) => `${id} at ${target.join(' ')}: ${any[0]?.message}`),
+    );
 }

@@ -11,8 +11,10 @@ export function reportedTokens({ usage }: CallFacts): number {
 export function storedTokens(facts: CallFacts): number {
   const { call, usage, inputTokens } = facts;
   const rules = cacheRulesOf(call.model);
-  const isUnreported = rules?.isOptIn === false && rules.matching !== 'unpromised' && usage.cacheWriteTokens === 0;
-  if (!isUnreported || !controlOf(call)?.automatic || inputTokens < rules.leastTokens) return reportedTokens(facts);
+  const isUnreported =
+    rules?.isOptIn === false && rules.matching !== 'unpromised' && usage.cacheWriteTokens === 0;
+  if (!isUnreported || !controlOf(call)?.automatic || inputTokens < rules.leastTokens)
+    return reportedTokens(facts);
   return Math.max(usage.cacheReadTokens, inputTokens - (inputTokens % rules.stepTokens));
 }
 

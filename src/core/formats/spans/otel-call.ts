@@ -22,7 +22,8 @@ const TOTAL_KEYS = [...usageKeys('total_tokens'), 'llm.usage.total_tokens', 'llm
 const READ_KEYS = [
   ...usageKeys('cache_read.input_tokens', 'cache_read_input_tokens', 'input_tokens.cached'),
   ...usageKeys('details.cache_read_tokens', 'details.cache_read_input_tokens'),
-  'llm.token_count.prompt_details.cache_read', 'ai.usage.cachedInputTokens',
+  'llm.token_count.prompt_details.cache_read',
+  'ai.usage.cachedInputTokens',
 ];
 const WRITE_KEYS = [
   ...usageKeys('cache_creation.input_tokens', 'cache_write.input_tokens', 'input_tokens.cache_write'),
@@ -31,12 +32,18 @@ const WRITE_KEYS = [
 ];
 const REASONING_KEYS = [
   ...usageKeys('reasoning.output_tokens', 'reasoning_tokens'),
-  'llm.usage.reasoning_tokens', 'llm.token_count.completion_details.reasoning',
+  'llm.usage.reasoning_tokens',
+  'llm.token_count.completion_details.reasoning',
 ];
 const MODEL_KEYS = ['gen_ai.response.model', 'llm.model_name', 'gen_ai.request.model', 'ai.model.id'];
 const KIND_KEYS = [
-  'openinference.span.kind', 'langfuse.observation.type', 'langsmith.span.kind',
-  'gen_ai.operation.name', 'llm.request.type', 'traceloop.span.kind', 'ai.operationId',
+  'openinference.span.kind',
+  'langfuse.observation.type',
+  'langsmith.span.kind',
+  'gen_ai.operation.name',
+  'llm.request.type',
+  'traceloop.span.kind',
+  'ai.operationId',
 ];
 const MODEL_KIND =
   /^(llm|generation|chat(\.completions)?|(text_)?completion|generate_content|responses?)$|\.do(generate|stream)$/;
