@@ -5,7 +5,9 @@ import { formatUsd } from '../core/model/display';
 import type { Severity } from '../core/model/finding';
 import type { Layer } from '../core/model/layers';
 import { escapeControls, plainText } from '../core/model/plain-text';
+import { jsonPieces } from './json-pieces';
 
+const WRITE_CHARS = 2 ** 16;
 const NARROWEST_COLUMNS = 60;
 const WIDEST_COLUMNS = 100;
 
@@ -62,8 +64,16 @@ export function printLines(lines: string[]): void {
 }
 
 export function printJson(value: unknown): void {
-  const json = JSON.stringify(value);
-  process.stdout.write(`${process.stdout.isTTY ? escapeControls(json) : json}\n`);
+  const write = (json: string): boolean =>
+    process.stdout.write(process.stdout.isTTY ? escapeControls(json) : json);
+  let waiting = '';
+  for (const piece of jsonPieces(value)) {
+    waiting += piece;
+    if (waiting.length < WRITE_CHARS) continue;
+    write(waiting);
+    waiting = '';
+  }
+  write(`${waiting}\n`);
 }
 
 export function warn(message: string | undefined): void {
