@@ -18,6 +18,17 @@ const common = {
 // jsonc-parser's UMD build loads its parts in a way that no bundler can follow.
 const node = { ...common, platform: 'node', target: 'node20', mainFields: ['module', 'main'] };
 
+/** Otherwise each module requires the editor's API for itself and copies all its names, which slows activation. */
+const oneVsCodeImport = {
+  name: 'one-vscode-import',
+  setup(builder) {
+    builder.onResolve({ filter: /^vscode$/ }, ({ path, namespace }) =>
+      namespace === 'api' ? { path, external: true } : { path, namespace: 'api' },
+    );
+    builder.onLoad({ filter: /^vscode$/, namespace: 'api' }, () => ({ contents: "export * from 'vscode';" }));
+  },
+};
+
 const programs = [
   {
     // The CLI and the engine share chunks, and a dynamic import costs nothing until it is needed.
@@ -36,7 +47,12 @@ const programs = [
       js: "#!/usr/bin/env node\nimport{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
     },
   },
-  { ...node, entryPoints: { extension: 'src/extension/extension.ts' }, format: 'cjs', external: ['vscode'] },
+  {
+    ...node,
+    entryPoints: { extension: 'src/extension/extension.ts' },
+    format: 'cjs',
+    plugins: [oneVsCodeImport],
+  },
   {
     ...common,
     entryPoints: {
