@@ -57,8 +57,10 @@ export async function surveyOf(
     const document =
       isTemplate || SOURCE_FILE.test(path) || JSON_FILE.test(path) ? workspace.open(path) : undefined;
     if (!document || survey.clientDocuments.has(document)) continue;
-    const prompts = await promptsIn(workspace, document);
-    if (prompts.length > 0) survey.prompts.set(document, prompts);
+    const prompts = await promptsIn(workspace, document).catch((error: unknown) =>
+      workspace.leaveOut(document.file, error),
+    );
+    if (prompts?.length) survey.prompts.set(document, prompts);
   }
   for (const document of new Set(loads.flatMap(promptFilesOf)))
     survey.prompts.set(document, [readTemplateFile(workspace, document)]);

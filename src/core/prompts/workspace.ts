@@ -113,6 +113,12 @@ export class Workspace {
     return this.remember(`files ${folder}`, () => visit(folder, new Set(), 0));
   }
 
+  /** Notes why a file is not checked. An error that is not the file's fault is thrown on. */
+  leaveOut(file: string, error: unknown): void {
+    if (!(error instanceof InputError)) throw error;
+    this.problems.push({ file, line: 1, message: error.message.replace(`${file}: `, '') });
+  }
+
   /** A path as a message names it. */
   show(path: string): string {
     if (isWithin(this.root, path)) return relative(this.root, path) || '.';
@@ -135,8 +141,7 @@ export class Workspace {
       this.documents.set(file, document);
       return document;
     } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      this.problems.push({ file, line: 1, message: error.message.replace(`${file}: `, '') });
+      this.leaveOut(file, error);
       return undefined;
     }
   }

@@ -78,7 +78,8 @@ export async function profilePath(
   const subject = document
     ? subjectOf(survey, document, choice)
     : loadOf(workspace, choice.client ?? clients[0] ?? 'claude-code', file);
-  if (!subject) throw new InputError(`${path}: no prompt was found in it.`);
+  const problem = workspace.problems.find((each) => each.file === document?.file);
+  if (!subject) throw new InputError(`${path}: ${problem?.message ?? 'no prompt was found in it.'}`);
   return {
     ...(await profilePrompt(survey, subject, {
       file,

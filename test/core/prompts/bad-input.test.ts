@@ -145,3 +145,9 @@ test('a named file that is too large, or no text, is refused with the cause', as
   await expect(workspace.lint('a.md')).rejects.toThrow('over 8 MB');
   await expect(workspace.lint('b.md')).rejects.toThrow('not UTF-8 text');
 });
+
+test('code that is one long syntax error is named, and the other files are still checked', async () => {
+  const workspace = project({ 'a.ts': `prompt ${'*'.repeat(100_000)}`, 'CLAUDE.md': 'See @gone.md' });
+  expect(await workspace.lint('a.ts', 'CLAUDE.md')).toMatchObject([{ file: 'CLAUDE.md' }]);
+  await expect(workspace.profile('a.ts')).rejects.toThrow('too broken to be parsed');
+});
