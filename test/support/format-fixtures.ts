@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { windowOf } from '../../src/core/analysis/window';
+import { documentRanges } from '../../src/core/formats/json-ranges';
 
 export const FIXTURES = fileURLToPath(new URL('../fixtures/formats', import.meta.url));
 
@@ -11,6 +12,9 @@ export const FORMAT_FIXTURES = readdirSync(FIXTURES).flatMap((formatId) =>
     .filter((entry) => entry.isFile() && !entry.name.endsWith('.dump'))
     .map(({ name }) => ({ formatId, name, file: join(FIXTURES, formatId, name) })),
 );
+
+export const recordsOf = (bytes) =>
+  documentRanges(bytes).map(({ start, end }) => JSON.parse(bytes.toString('utf8', start, end)));
 
 /** What the reader made of a trace. It holds no estimate, so a better estimator does not change it. */
 export function dumpOf({ analysis }) {

@@ -1,5 +1,6 @@
 import type { Block, Source } from '../model/block';
 import { blocksOf, rewrite, type Chain } from '../model/chain';
+import { asBilledCount } from './billed-counts';
 import type { BlockDraft, TraceBuilder } from './builder';
 import { Conversation } from './conversation';
 import type { Format, Reader, TraceRecord } from './format';
@@ -102,7 +103,12 @@ class OpenCodeReader implements Reader {
     const { input, output, reasoning, cache } = asObject(end.tokens);
     const { read, write } = asObject(cache);
     const thinkingTokens = asCount(reasoning);
-    const usage = usageOfParts({ input, read, write, output: asCount(output) + thinkingTokens });
+    const usage = usageOfParts({
+      input,
+      read,
+      write,
+      output: asBilledCount(output) + asBilledCount(reasoning),
+    });
     const drafts = this.draftsOf('assistant', parts.flatMap(replyParts));
     if (!usage && drafts.length === 0) return;
     conversation.reply(drafts, source, { id: asString(end.id), timeMs: end.timeMs, usage, thinkingTokens });

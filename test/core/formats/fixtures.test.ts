@@ -4,12 +4,11 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { windowOf } from '../../../src/core/analysis/window';
 import { FORMATS } from '../../../src/core/formats';
-import { documentRanges } from '../../../src/core/formats/json-ranges';
 import { InputError } from '../../../src/core/model/input-error';
 import { DEFAULT_SETTINGS } from '../../../src/core/model/settings';
 import { OpenTrace } from '../../../src/engine/open-trace';
 import { scratch } from '../../support/files';
-import { dumpOf, FORMAT_FIXTURES } from '../../support/format-fixtures';
+import { dumpOf, FORMAT_FIXTURES, recordsOf } from '../../support/format-fixtures';
 import { profileFile, reportFrom } from '../../support/profile';
 
 /** A copy with its side files, which a test may change. */
@@ -29,9 +28,6 @@ function damaged(value, junk, count) {
   const entries = Object.entries(value).map(([key, child]) => [key, damaged(child, junk, count)]);
   return Array.isArray(value) ? entries.map(([, child]) => child) : Object.fromEntries(entries);
 }
-
-const recordsOf = (bytes) =>
-  documentRanges(bytes).map(({ start, end }) => JSON.parse(bytes.toString('utf8', start, end)));
 
 test('every format has a fixture', () => {
   const covered = new Set(FORMAT_FIXTURES.map(({ formatId }) => formatId));

@@ -1,4 +1,5 @@
 import type { Usage } from '../../model/trace';
+import { asBilledCount, soundUsage } from '../billed-counts';
 import { asCount } from '../json';
 import type { ResponseParts } from '../shapes/shape';
 
@@ -12,11 +13,11 @@ export type Counts = Partial<
  * is too small to hold it, or where only that explains the total.
  */
 export function usageOf(counts: Counts): Pick<ResponseParts, 'usage' | 'thinkingTokens'> {
-  const statedTokens = asCount(counts.input);
-  const outputTokens = asCount(counts.output);
-  const cacheReadTokens = asCount(counts.cacheRead);
-  const longCacheWriteTokens = asCount(counts.longCacheWrite);
-  const cacheWriteTokens = Math.max(asCount(counts.cacheWrite), longCacheWriteTokens);
+  const statedTokens = asBilledCount(counts.input);
+  const outputTokens = asBilledCount(counts.output);
+  const cacheReadTokens = asBilledCount(counts.cacheRead);
+  const longCacheWriteTokens = asBilledCount(counts.longCacheWrite);
+  const cacheWriteTokens = Math.max(asBilledCount(counts.cacheWrite), longCacheWriteTokens);
   const cachedTokens = cacheReadTokens + cacheWriteTokens;
   const isBeside =
     statedTokens < cachedTokens || asCount(counts.total) === statedTokens + cachedTokens + outputTokens;
@@ -30,14 +31,19 @@ export function usageOf(counts: Counts): Pick<ResponseParts, 'usage' | 'thinking
     longCacheWriteTokens,
     outputTokens,
   };
-  return { usage: inputTokens > 0 ? usage : null, thinkingTokens: asCount(counts.reasoning) };
+  return { usage: soundUsage(usage), thinkingTokens: asCount(counts.reasoning) };
 }
 
 /** For counts that do not overlap: `input` is only what the cache neither read nor wrote. */
 export function usageOfParts(counts: Record<'input' | 'read' | 'write' | 'output', unknown>): Usage | null {
-  const [cacheReadTokens, cacheWriteTokens] = [asCount(counts.read), asCount(counts.write)];
-  const inputTokens = asCount(counts.input) + cacheReadTokens + cacheWriteTokens;
-  const outputTokens = asCount(counts.output);
-  if (inputTokens === 0) return null;
-  return { inputTokens, cacheReadTokens, cacheWriteTokens, longCacheWriteTokens: 0, outputTokens };
+  const [cacheReadTokens, cacheWriteTokens] = [asBilledCount(counts.read), asBilledCount(counts.write)];
+  const inputTokens = asBilledCount(counts.input) + cacheReadTokens + cacheWriteTokens;
+  const outputTokens = asBilledCount(counts.output);
+  return soundUsage({
+    inputTokens,
+    cacheReadTokens,
+    cacheWriteTokens,
+    longCacheWriteTokens: 0,
+    outputTokens,
+  });
 }

@@ -1,11 +1,14 @@
 import type { BreakCause, StatedMiss } from '../../model/cache';
 import type { Call, Charge, Usage } from '../../model/trace';
 import { fastModeFactor } from '../../providers/service-tiers';
+import { asBilledCount, soundUsage } from '../billed-counts';
 import { asCount, asObject, asObjects, asString, type JsonObject } from '../json';
 
 // Anthropic's pricing page, as of 2027-01-02.
 const BATCH_FACTOR = 0.5;
 const US_ONLY_FACTOR = 1.1;
+
+const NO_BILL = { usage: null, charges: undefined };
 
 const STATED_CAUSES = new Map<string, BreakCause>([
   ['model_changed', 'model-changed'],
@@ -16,15 +19,15 @@ const STATED_CAUSES = new Map<string, BreakCause>([
 
 /** Anthropic's three input counts do not overlap. */
 function usageOf(counts: JsonObject, whole: JsonObject): Usage {
-  const cacheReadTokens = asCount(counts.cache_read_input_tokens);
-  const cacheWriteTokens = asCount(counts.cache_creation_input_tokens);
+  const cacheReadTokens = asBilledCount(counts.cache_read_input_tokens);
+  const cacheWriteTokens = asBilledCount(counts.cache_creation_input_tokens);
   const lifetimes = asObject(counts.cache_creation ?? whole.cache_creation);
   return {
-    inputTokens: asCount(counts.input_tokens) + cacheReadTokens + cacheWriteTokens,
+    inputTokens: asBilledCount(counts.input_tokens) + cacheReadTokens + cacheWriteTokens,
     cacheReadTokens,
     cacheWriteTokens,
     longCacheWriteTokens: Math.min(asCount(lifetimes.ephemeral_1h_input_tokens), cacheWriteTokens),
-    outputTokens: asCount(counts.output_tokens),
+    outputTokens: asBilledCount(counts.output_tokens),
   };
 }
 
@@ -32,8 +35,8 @@ function usageOf(counts: JsonObject, whole: JsonObject): Usage {
 export function readAnthropicUsage(value: unknown, model: string): Pick<Call, 'usage' | 'charges'> {
   const whole = asObject(value);
   const iterations = asObjects(whole.iterations);
-  const usage = usageOf(iterations.findLast(({ type }) => type === 'message') ?? whole, whole);
-  if (usage.inputTokens === 0) return { usage: null, charges: undefined };
+  const usage = soundUsage(usageOf(iterations.findLast(({ type }) => type === 'message') ?? whole, whole));
+  if (!usage) return NO_BILL;
   const webSearches = asCount(asObject(whole.server_tool_use).web_search_requests);
   const priceFactor =
     (whole.service_tier === 'batch' ? BATCH_FACTOR : 1) *
@@ -47,7 +50,8 @@ export function readAnthropicUsage(value: unknown, model: string): Pick<Call, 'u
     webSearches: index === 0 ? webSearches : 0,
     priceFactor,
   }));
-  return { usage, charges };
+  const isDamaged = charges.some(({ inputTokens, outputTokens }) => Number.isNaN(inputTokens + outputTokens));
+  return isDamaged ? NO_BILL : { usage, charges };
 }
 
 export function readStatedMiss(response: JsonObject): StatedMiss | undefined {

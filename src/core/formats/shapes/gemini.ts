@@ -1,16 +1,8 @@
 import type { Layer } from '../../model/layers';
 import { sameInAll } from '../../model/tokens';
 import type { Usage } from '../../model/trace';
-import {
-  asCount,
-  asObject,
-  asObjects,
-  asString,
-  asStrings,
-  asText,
-  isObject,
-  type JsonObject,
-} from '../json';
+import { asBilledCount, soundUsage } from '../billed-counts';
+import { asObject, asObjects, asString, asStrings, asText, isObject, type JsonObject } from '../json';
 import {
   definitionDraft,
   framed,
@@ -127,7 +119,7 @@ function optionsOf(body: JsonObject, config: JsonObject): Options {
 
 /** The prompt count includes the cached part. Thoughts are counted apart from the candidates. */
 export function readGeminiUsage(counts: unknown): { usage: Usage | null; thinkingTokens: number } {
-  const count = (name: string): number => asCount(field(counts, name));
+  const count = (name: string): number => asBilledCount(field(counts, name));
   const inputTokens = count('promptTokenCount');
   const thinkingTokens = count('thoughtsTokenCount');
   const usage = {
@@ -137,7 +129,7 @@ export function readGeminiUsage(counts: unknown): { usage: Usage | null; thinkin
     longCacheWriteTokens: 0,
     outputTokens: count('candidatesTokenCount') + thinkingTokens,
   };
-  return { usage: inputTokens > 0 ? usage : null, thinkingTokens };
+  return { usage: soundUsage(usage), thinkingTokens: thinkingTokens || 0 };
 }
 
 /** Gemini's generateContent. Google's SDKs keep the tools and the system prompt under `config`. */

@@ -1,5 +1,6 @@
 import type { Call, Usage } from '../../model/trace';
 import { tierCharges } from '../../providers/service-tiers';
+import { asBilledCount, soundUsage } from '../billed-counts';
 import { asCount, asObject, asString, type JsonObject } from '../json';
 
 /** Either API's usage. Reads and writes are part of the input, and reasoning is part of the output. */
@@ -9,12 +10,13 @@ export function readOpenAiUsage(value: unknown): { usage: Usage | null; thinking
   const output = asObject(counts.completion_tokens_details ?? counts.output_tokens_details);
   // Gateways report Anthropic's cache counts under Anthropic's names.
   const cacheReadTokens =
-    asCount(input.cached_tokens) || asCount(counts.cache_read_input_tokens ?? counts.prompt_cache_hit_tokens);
-  const cacheWriteTokens = asCount(
+    asCount(input.cached_tokens) ||
+    asBilledCount(counts.cache_read_input_tokens ?? counts.prompt_cache_hit_tokens ?? input.cached_tokens);
+  const cacheWriteTokens = asBilledCount(
     input.cache_write_tokens ?? input.cache_creation_tokens ?? counts.cache_creation_input_tokens,
   );
   const lifetimes = asObject(input.cache_write_tokens_details ?? input.cache_creation_token_details);
-  const statedTokens = asCount(counts.prompt_tokens ?? counts.input_tokens);
+  const statedTokens = asBilledCount(counts.prompt_tokens ?? counts.input_tokens);
   // Some gateways leave the writes out of the total, which then cannot hold its parts.
   const isShort = statedTokens < cacheReadTokens + cacheWriteTokens;
   const inputTokens = isShort
@@ -28,9 +30,9 @@ export function readOpenAiUsage(value: unknown): { usage: Usage | null; thinking
       asCount(lifetimes.ttl_12h_tokens ?? lifetimes.ephemeral_1h_input_tokens),
       cacheWriteTokens,
     ),
-    outputTokens: asCount(counts.completion_tokens ?? counts.output_tokens),
+    outputTokens: asBilledCount(counts.completion_tokens ?? counts.output_tokens),
   };
-  return { usage: inputTokens > 0 ? usage : null, thinkingTokens: asCount(output.reasoning_tokens) };
+  return { usage: soundUsage(usage), thinkingTokens: asCount(output.reasoning_tokens) };
 }
 
 /** A response names the service tier that it was really served in. */

@@ -1,5 +1,6 @@
+import { asBilledCount } from '../billed-counts';
 import type { Format } from '../format';
-import { asCount, asObject, asString, asTimeMs, decoded, firstItem, type JsonObject } from '../json';
+import { asObject, asString, asTimeMs, decoded, firstItem, isObject, type JsonObject } from '../json';
 import { holds } from '../parts';
 import { replyIn, requestIn } from '../retold/bodies';
 import { usageOf } from '../retold/usage';
@@ -15,17 +16,25 @@ function usageIn(observation: JsonObject): ReturnType<typeof usageOf> {
   const details = asObject(decoded(observation.usageDetails ?? observation.usage_details));
   const buckets = Object.entries(Object.keys(details).length > 0 ? details : asObject(observation.usage));
   const sum = (name: RegExp): number | undefined => {
-    const counts = buckets.filter(([key]) => name.test(key)).map(([, count]) => asCount(count));
+    const counts = buckets
+      .filter(([key, count]) => name.test(key) && !/cost|price/i.test(key) && !isObject(count))
+      .map(([, count]) => asBilledCount(count));
     return counts.length > 0 ? counts.reduce((total, count) => total + count) : undefined;
   };
+  const [input, output] = [/input|^prompt_?tokens$/i, /output|^completion_?tokens$/i].map(sum);
   return usageOf({
-    input: sum(/input|^prompt_?tokens$/i) || observation.promptTokens,
-    output: sum(/output|^completion_?tokens$/i) || observation.completionTokens,
+    input: orElse(input, observation.promptTokens),
+    output: orElse(output, observation.completionTokens),
     cacheRead: sum(/cache_read|cached/),
     cacheWrite: sum(/cache_(creation|write)/),
     longCacheWrite: sum(/1h/),
     reasoning: sum(/reasoning/),
   });
+}
+
+/** A damaged sum is NaN, and stays so. */
+function orElse(sum: number | undefined, older: unknown): unknown {
+  return sum === undefined || sum === 0 ? older : sum;
 }
 
 const dialect: Dialect = {
