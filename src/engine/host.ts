@@ -16,8 +16,6 @@ export function connectToHost(): Peer<unknown, EngineEvents> {
 export function signalOf(token: CancellationToken): AbortSignal {
   // A token that is already cancelled tells its listeners only after a timer, and a short read can end first.
   if (token.isCancellationRequested) return AbortSignal.abort();
-  // A request that was cancelled while it waited its turn has a token that never fires.
-  if (token.isCancellationRequested) return AbortSignal.abort();
   const controller = new AbortController();
   token.onCancellationRequested(() => controller.abort());
   return controller.signal;
