@@ -1,12 +1,12 @@
 // Opens the example in an editor with a profile of its own, so that the user's stays as it is.
 import { randomBytes } from 'node:crypto';
 import { cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import spawn from 'cross-spawn';
 import which from 'which';
 
-const EDITORS = ['code', 'codium', 'cursor', 'code-server'];
+const EDITORS = process.argv[2] ? [process.argv[2]] : ['code', 'codium', 'cursor', 'code-server'];
 const EXAMPLE = 'invoice-rounding.jsonl';
 const CODE_SERVER_ADDRESS = `127.0.0.1:${process.env.PORT ?? 8377}`;
 const scratch = resolve('.scratch', 'start');
@@ -25,11 +25,16 @@ function createProfile() {
     'workbench.startupEditor': 'none',
     'workbench.secondarySideBar.defaultVisibility': 'hidden',
     'workbench.editorAssociations': { '*.jsonl': 'contextProfiler.inspector' },
+    'git.openRepositoryInParentFolders': 'never',
     'security.workspace.trust.enabled': false,
     'telemetry.telemetryLevel': 'off',
   };
   writeFileSync(join(scratch, 'profile', 'User', 'settings.json'), JSON.stringify(settings));
   cpSync('media/examples', join(scratch, 'example'), { recursive: true });
+  // The editor takes up what lies in a new extensions folder.
+  cpSync('scripts/open-example', join(scratch, 'extensions', 'start.open-example-1.0.0'), {
+    recursive: true,
+  });
   return ['--user-data-dir', join(scratch, 'profile'), '--extensions-dir', join(scratch, 'extensions')];
 }
 
@@ -43,12 +48,7 @@ function openInCodeServer(editor, profile) {
   const env = { XDG_CONFIG_HOME: scratch, XDG_DATA_HOME: scratch, PASSWORD: randomBytes(9).toString('hex') };
   run(editor, [...profile, '--install-extension', 'context-profiler.vsix'], env);
   const folder = pathToFileURL(join(scratch, 'example')).pathname;
-  const payload = JSON.stringify([
-    ['openFile', `vscode-remote://${CODE_SERVER_ADDRESS}${folder}/${EXAMPLE}`],
-  ]);
-  console.log(
-    `\nOpen http://${CODE_SERVER_ADDRESS}/?folder=${folder}&payload=${encodeURIComponent(payload)}`,
-  );
+  console.log(`\nOpen http://${CODE_SERVER_ADDRESS}/?folder=${folder}`);
   console.log(`The password is ${env.PASSWORD}. Ctrl+C stops the editor.\n`);
   run(
     editor,
@@ -78,5 +78,5 @@ async function printReport() {
 const name = EDITORS.find((candidate) => which.sync(candidate, { nothrow: true }));
 if (name) {
   await import('./package.mjs');
-  (name === 'code-server' ? openInCodeServer : openInDesktopEditor)(name, createProfile());
+  (basename(name) === 'code-server' ? openInCodeServer : openInDesktopEditor)(name, createProfile());
 } else await printReport();

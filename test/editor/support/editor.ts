@@ -9,6 +9,8 @@ import { codeServer, EXTENSIONS, findProgram, SCRATCH } from './install';
 
 export const EXAMPLE = 'invoice-rounding.jsonl';
 
+const VIEWPORT = { width: 1400, height: 900 };
+const LISTENING = /listening on (http:\S+)/;
 const SETTINGS = {
   'workbench.startupEditor': 'none',
   'workbench.colorTheme': 'Default Dark Modern',
@@ -27,7 +29,7 @@ export async function startEditor({
   files = {},
   settings = {},
   isTrusted = true,
-  viewport = { width: 1400, height: 900 },
+  viewport = VIEWPORT,
   scale = 1,
 } = {}) {
   const editor = new Editor(mkdtempSync(join(tmpdir(), 'ctxprof-editor-')));
@@ -35,8 +37,28 @@ export async function startEditor({
   mkdirSync(editor.home);
   for (const [path, content] of Object.entries(files)) editor.write(path, content);
   editor.configure({ ...SETTINGS, ...settings });
+  return launched(editor, () => editor.launch(isTrusted, viewport, scale));
+}
+
+/** The editor that `npm start` opens, with the folder and the password that it prints. */
+export function startByScript() {
+  const editor = new Editor(mkdtempSync(join(tmpdir(), 'ctxprof-editor-')));
+  mkdirSync(editor.home);
+  return launched(editor, async () => {
+    const { command, env } = codeServer(editor.home);
+    const printed = await editor.serve(process.execPath, ['scripts/start.mjs', command], {
+      ...env,
+      PORT: '0',
+    });
+    await editor.browse(LISTENING.exec(printed)[1] + /Open http:\S+(\?\S+)/.exec(printed)[1], VIEWPORT, 1);
+    await editor.page.locator('input[type=password]').fill(/The password is (\w+)/.exec(printed)[1]);
+    await editor.page.keyboard.press('Enter');
+  });
+}
+
+async function launched(editor, launch) {
   try {
-    await editor.launch(isTrusted, viewport, scale);
+    await launch();
   } catch (error) {
     await editor.close();
     throw error;
@@ -64,16 +86,20 @@ class Editor {
       '--disable-telemetry',
       '--disable-update-check',
     ];
-    this.server = spawn(
-      command,
-      [...folders, ...flags, ...(isTrusted ? ['--disable-workspace-trust'] : [])],
-      {
-        // With no gallery, the server asks nobody for updates.
-        env: { ...env, EXTENSIONS_GALLERY: '{}' },
-        detached: true,
-      },
-    );
-    const address = String(await addressOf(this.server));
+    const trust = isTrusted ? ['--disable-workspace-trust'] : [];
+    const [, address] = LISTENING.exec(await this.serve(command, [...folders, ...flags, ...trust], env));
+    await this.browse(`${address}?folder=${this.workspace}`, viewport, deviceScaleFactor);
+    await this.ready();
+  }
+
+  /** Gives what the server has printed by the time that it listens. */
+  serve(command, args, env) {
+    // With no gallery, the server asks nobody for updates.
+    this.server = spawn(command, args, { env: { ...env, EXTENSIONS_GALLERY: '{}' }, detached: true });
+    return outputUntilListening(this.server);
+  }
+
+  async browse(url, viewport, deviceScaleFactor) {
     const executablePath = findProgram('CHROMIUM', ['chromium', 'chromium-browser', 'google-chrome']);
     const args = ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'];
     this.browser = await chromium.launch({
@@ -87,8 +113,7 @@ class Editor {
       permissions: ['clipboard-read', 'clipboard-write'],
     });
     this.page.setDefaultTimeout(60_000);
-    await this.page.goto(`${address}?folder=${this.workspace}`);
-    await this.ready();
+    await this.page.goto(url);
   }
 
   async ready() {
@@ -212,13 +237,12 @@ class Editor {
   }
 }
 
-function addressOf(server) {
+function outputUntilListening(server) {
   return new Promise((resolve, reject) => {
     let output = '';
     const listen = (chunk) => {
       output += chunk;
-      const address = /listening on (http:\S+)/.exec(output)?.[1];
-      if (address) resolve(address);
+      if (LISTENING.test(output)) resolve(output);
     };
     server.stdout.on('data', listen);
     server.stderr.on('data', listen);
