@@ -46,6 +46,19 @@ test('each replay that the report names gives its saving again, and the export a
   }
 });
 
+test('a cache break without a cause keeps its cost, but is not offered as a change', () => {
+  const { records } = new ClaudeSession()
+    .user('Go.')
+    .reply()
+    .user('Go on.')
+    .reply('Done.', { read: 0, write: 20_100 });
+  const { stdout } = ctxprof(['analyze', traceFile(records)]);
+  const [findings, changes = ''] = stdout.split('WHAT SAVES MOST');
+  expect(findings).toMatch(/Cause unknown: 20k cached tokens lost +≈\$0\.0[1-9]/);
+  expect(changes).not.toContain('Cause unknown');
+  expect(markdownOf(traceFile(records))).not.toMatch(/\| Cache break \| ≈\$[\d.]+ \(\d+%\)/);
+});
+
 function transcript(usage) {
   const session = new ClaudeSession();
   for (let turn = 0; turn < 3; turn++) session.user('Go on.').reply(filler(20), { usage });

@@ -20,7 +20,8 @@ export type LayerTokens = Partial<Record<Layer, number>>;
 export const LAYER_WORDS: Record<Layer, { name: string; holds: string }> = {
   unrecorded: {
     name: 'Unrecorded',
-    holds: 'Billed, but not in the file. Usually the system prompt and the tool definitions.',
+    holds:
+      'Billed, but not in the file. Usually the system prompt and the tools, or history from before the file begins.',
   },
   tools: { name: 'Tools', holds: "Tool definitions and the provider's preamble for them." },
   system: { name: 'System', holds: 'The system prompt, and reminders that the agent injects.' },

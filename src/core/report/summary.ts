@@ -10,7 +10,7 @@ import { spendOf } from './spend';
 const MOST_TOOLS = 200;
 
 const LAYER_PHRASES: Record<Layer, string> = {
-  unrecorded: 'what the trace does not record, usually the system prompt and the tools',
+  unrecorded: 'what the trace does not record, such as the system prompt, the tools or earlier history',
   tools: 'tool definitions',
   system: 'the system prompt and reminders',
   memory: 'instruction files and skills',

@@ -53,6 +53,7 @@ async function describe(loss: CacheLoss, { threads }: Analysis, textsOf: ReadTex
     blockIds: difference?.after ? [difference.after.id] : undefined,
     tokens: lostTokens,
     costUsd: INTENDED.includes(cause) ? undefined : loss.extraCostUsd,
+    isUnexplained: cause === 'unknown' || undefined,
   };
 }
 

@@ -52,7 +52,7 @@ export class Redactor {
   }
 
   finding(finding: Finding): Finding {
-    const { rule, name = rule, severity, remedyKind, at, blockIds, tokens, costUsd } = finding;
+    const { rule, name = rule, severity, remedyKind, at, blockIds, tokens, costUsd, isUnexplained } = finding;
     const size = tokens ? `: ${aboutTokens(tokens)}` : '';
     return {
       ...this.place(finding),
@@ -64,6 +64,7 @@ export class Redactor {
       blockIds,
       tokens,
       costUsd,
+      isUnexplained,
       title: name,
       message: `${name}${size}${at ? `, at call ${at.call + 1}` : ''}.`,
       remedy: remedyKind ? REMEDIES[remedyKind] : 'Open the trace itself for the evidence and the remedy.',
