@@ -1,6 +1,6 @@
-import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { pathToFileURL } from 'node:url';
 import { startEditor } from '../../test/editor/support/editor';
 import { install } from '../../test/editor/support/install';
 import { longThread } from '../inputs/traces.mjs';
@@ -120,13 +120,14 @@ export async function run(scratch) {
   for (let round = 0; round <= ROUNDS; round++) files[`usual-${round}.jsonl`] = scratch.usualTrace();
   install();
   host.installProbes();
-  const editor = await startEditor();
+  // The Explorer misses a file that arrives before its watcher has begun.
+  const copies = Object.entries(files).map(([name, file]) => [name, pathToFileURL(file)]);
+  const editor = await startEditor({ files: Object.fromEntries(copies) });
   const rows = [];
   const play = async (...parts) => {
     for (const part of parts) for await (const each of part(editor)) rows.push(each);
   };
   try {
-    for (const [name, file] of Object.entries(files)) cpSync(file, join(editor.workspace, name));
     // The editor's own start must be over.
     await host.hostPid(editor);
     await sleep(IDLE_MS / 2);

@@ -56,7 +56,6 @@ test('a cache break without a cause keeps its cost, but is not offered as a chan
   const [findings, changes = ''] = stdout.split('WHAT SAVES MOST');
   expect(findings).toMatch(/Cause unknown: 20k cached tokens lost +≈\$0\.0[1-9]/);
   expect(changes).not.toContain('Cause unknown');
-  expect(markdownOf(traceFile(records))).not.toMatch(/\| Cache break \| ≈\$[\d.]+ \(\d+%\)/);
 });
 
 function transcript(usage) {

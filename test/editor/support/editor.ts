@@ -125,11 +125,12 @@ class Editor {
     await this.ready();
   }
 
-  /** An array is written as JSON Lines. */
+  /** An array is written as JSON Lines, and a URL's file is copied. */
   write(path, content) {
     const file = join(this.workspace, path);
     mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, Array.isArray(content) ? jsonLines(content) : content);
+    if (content instanceof URL) cpSync(content, file);
+    else writeFileSync(file, Array.isArray(content) ? jsonLines(content) : content);
     return file;
   }
 
