@@ -102,13 +102,26 @@ async function* atRest(editor) {
   const [hostMs, engineMs] = usedMs().map((afterMs, index) => afterMs - beforeMs[index]);
   yield row('Processor time in 10 s at rest: the engine', engineMs);
   yield row("the extension host, with the editor's own extensions", hostMs);
-  yield row('Activation', await scenes.activationMs(editor), 50);
   const reloaded = editor.reload();
   await host.until('the end of the extension host', () => host.hasEnded(hostPid));
   const endedMs = Date.now();
   await host.until('the end of the engine', () => engines.every(host.hasEnded));
   yield row('The engine outlives the extension host by', Date.now() - endedMs);
   await reloaded;
+}
+
+/** It shares the processor with the editor's own start, so one reading says little. */
+async function* activation(editor) {
+  await closeAll(editor);
+  const readingsMs = await repeat(7, async () => {
+    await editor.reload();
+    await sleep(IDLE_MS / 2);
+    const readingMs = await scenes.activationMs(editor);
+    await closeAll(editor);
+    return readingMs;
+  });
+  yield row('Activation', median(readingsMs), 50);
+  yield row('the slowest of 7', Math.max(...readingsMs));
 }
 
 export async function run(scratch) {
@@ -133,7 +146,7 @@ export async function run(scratch) {
     await sleep(IDLE_MS / 2);
     const blockedMs = await host.longestBlockMs(editor, () => play(usualTrace, largeTrace, longWindow));
     rows.push(row('The longest block of the extension host, over all of the above', blockedMs, 50));
-    await play(atRest);
+    await play(atRest, activation);
   } finally {
     await editor.close();
     printTable(['Work', 'Measured', 'Target', 'To the target'], rows);
