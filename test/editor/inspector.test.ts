@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { ClaudeSession, filler } from '../support/claude-session';
 import { HOSTILE } from '../support/hostile';
 import { seriousViolations } from './support/accessibility';
@@ -51,6 +51,14 @@ test('the verdict names what dominates, with the totals that the panel shows', a
   const panel = await editor.panel();
   await expect.poll(() => panel.locator('header').innerText()).toContain(cost);
   await editor.screenshot('inspector');
+});
+
+test('in a low window, the verdict stays clear of the map', async () => {
+  await editor.page.setViewportSize({ width: 1330, height: 500 });
+  onTestFinished(() => editor.page.setViewportSize({ width: 1500, height: 950 }));
+  await expect.poll(() => inspector.evaluate(() => innerHeight)).toBeLessThan(500);
+  const overflowPixels = (verdict) => verdict.scrollHeight - verdict.clientHeight;
+  expect(await inspector.locator('.verdict').evaluate(overflowPixels)).toBe(0);
 });
 
 test('the map selects calls by keyboard, and the panel follows', async () => {
