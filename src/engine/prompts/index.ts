@@ -78,8 +78,8 @@ export async function profilePath(
   const subject = document
     ? subjectOf(survey, document, choice)
     : loadOf(workspace, choice.client ?? clients[0] ?? 'claude-code', file);
-  const problem = workspace.problems.find((each) => each.file === document?.file);
-  if (!subject) throw new InputError(`${path}: ${problem?.message ?? 'no prompt was found in it.'}`);
+  if (!subject)
+    throw new InputError(`${path}: ${whyLeftOut(workspace, file) ?? 'no prompt was found in it.'}`);
   return {
     ...(await profilePrompt(survey, subject, {
       file,
@@ -115,10 +115,13 @@ async function surveyFiles(
 
 function openNamed(workspace: Workspace, file: string): Document {
   const document = workspace.open(file);
-  if (!document)
-    throw new InputError(`${file}: ${workspace.problems.at(-1)?.message ?? 'it could not be read.'}`);
+  if (!document) throw new InputError(`${file}: ${whyLeftOut(workspace, file) ?? 'it could not be read.'}`);
   if (document.text.includes('\0')) throw new InputError(`${file}: it is not UTF-8 text.`);
   return document;
+}
+
+function whyLeftOut({ problems }: Workspace, file: string): string | undefined {
+  return problems.find((problem) => problem.file === file)?.message;
 }
 
 function resultOf(survey: Survey, isJudged: (file: string) => boolean): LintResult {

@@ -32,9 +32,8 @@ export async function startEditor({
   viewport = VIEWPORT,
   scale = 1,
 } = {}) {
-  const editor = new Editor(mkdtempSync(join(tmpdir(), 'ctxprof-editor-')));
+  const editor = new Editor();
   cpSync('media/examples', editor.workspace, { recursive: true });
-  mkdirSync(editor.home);
   for (const [path, content] of Object.entries(files)) editor.write(path, content);
   editor.configure({ ...SETTINGS, ...settings });
   return launched(editor, () => editor.launch(isTrusted, viewport, scale));
@@ -42,8 +41,7 @@ export async function startEditor({
 
 /** The editor that `npm start` opens, with the folder and the password that it prints. */
 export function startByScript() {
-  const editor = new Editor(mkdtempSync(join(tmpdir(), 'ctxprof-editor-')));
-  mkdirSync(editor.home);
+  const editor = new Editor();
   return launched(editor, async () => {
     const { command, env } = codeServer(editor.home);
     const printed = await editor.serve(process.execPath, ['scripts/start.mjs', command], {
@@ -67,12 +65,14 @@ async function launched(editor, launch) {
 }
 
 class Editor {
-  constructor(root) {
+  constructor() {
+    const root = mkdtempSync(join(tmpdir(), 'ctxprof-editor-'));
     this.root = root;
     this.home = join(root, 'home');
     this.workspace = join(root, 'workspace');
     this.settingsFile = join(root, 'profile', 'User', 'settings.json');
     this.settings = {};
+    mkdirSync(this.home);
   }
 
   async launch(isTrusted, viewport, deviceScaleFactor) {

@@ -1,7 +1,7 @@
 import type { BreakCause, StatedMiss } from '../../model/cache';
 import type { Call, Charge, Usage } from '../../model/trace';
 import { fastModeFactor } from '../../providers/service-tiers';
-import { asBilledCount, soundUsage } from '../billed-counts';
+import { asBilledCount, hasDamagedTotal, soundUsage } from '../billed-counts';
 import { asCount, asObject, asObjects, asString, type JsonObject } from '../json';
 
 // Anthropic's pricing page, as of 2027-01-02.
@@ -50,8 +50,7 @@ export function readAnthropicUsage(value: unknown, model: string): Pick<Call, 'u
     webSearches: index === 0 ? webSearches : 0,
     priceFactor,
   }));
-  const isDamaged = charges.some(({ inputTokens, outputTokens }) => Number.isNaN(inputTokens + outputTokens));
-  return isDamaged ? NO_BILL : { usage, charges };
+  return charges.some(hasDamagedTotal) ? NO_BILL : { usage, charges };
 }
 
 export function readStatedMiss(response: JsonObject): StatedMiss | undefined {
