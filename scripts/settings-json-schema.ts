@@ -1,7 +1,7 @@
 import { toJsonSchema } from '@valibot/to-json-schema';
-import { RULES } from '../src/core/rules';
+import { RULES } from '../src/core/rules/traces';
 import { PROMPT_RULES } from '../src/core/rules/prompts';
-import { SETTINGS_SCHEMA } from '../src/engine/settings-schema';
+import { SETTINGS_SCHEMA } from '../src/engine/settings/settings-schema';
 
 /** With the id of every rule, so that the editor completes them and marks one that is misspelt. */
 export function jsonSchemaOfSettings(): object {

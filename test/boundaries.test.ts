@@ -4,26 +4,39 @@ import { posix, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { scratch } from './support/files';
 
-const CORE = ['model', 'providers', 'tokens', 'formats', 'prompts', 'analysis', 'rules', 'report'];
+/** What the editor and the views may know of the core. */
+const PLAIN = ['basics', 'model', 'views', 'wording'];
+const CORE = [
+  ...PLAIN,
+  'providers',
+  'agents',
+  'tokens',
+  'messages',
+  'formats',
+  'prompts',
+  'analysis',
+  'rules',
+  'report',
+];
 const core = (...names) => names.map((name) => `src/core/${name}`);
 const FOLDERS = [...core(...CORE), 'src/protocol', 'src/engine', 'src/extension', 'src/cli', 'webview'];
 const TOOLKIT = '@vscode/webview-ui-toolkit';
 
+function foldersBefore(name) {
+  const before = CORE.slice(0, CORE.indexOf(name));
+  return CORE.indexOf(name) < CORE.indexOf('analysis')
+    ? before
+    : before.filter((other) => other !== 'formats');
+}
+
 /** What each folder may import beside itself, as docs/architecture.md has it. */
 const ALLOWED = {
-  'src/core/model': [],
-  'src/core/providers': core('model'),
-  'src/core/tokens': core('model', 'providers'),
-  'src/core/formats': core('model', 'providers', 'tokens'),
-  'src/core/prompts': core('model', 'providers', 'tokens', 'formats'),
-  'src/core/analysis': core('model', 'providers', 'tokens', 'prompts'),
-  'src/core/rules': core('model', 'providers', 'tokens', 'prompts', 'analysis'),
-  'src/core/report': core('model', 'providers', 'tokens', 'prompts', 'analysis', 'rules'),
-  'src/protocol': core('model'),
+  ...Object.fromEntries(CORE.map((name) => [`src/core/${name}`, core(...foldersBefore(name))])),
+  'src/protocol': core(...PLAIN),
   'src/engine': [...core(...CORE), 'src/protocol', 'node:fs'],
   'src/cli': [...core(...CORE), 'src/protocol', 'src/engine', 'node:fs'],
-  'src/extension': [...core('model'), 'src/protocol', 'node:fs', 'vscode'],
-  webview: [...core('model'), 'src/protocol'],
+  'src/extension': [...core(...PLAIN), 'src/protocol', 'node:fs', 'vscode'],
+  webview: [...core(...PLAIN), 'src/protocol'],
 };
 
 /** Lints a made-up tree whose files each import all of `targets`, and gives those that the linter lets through. */

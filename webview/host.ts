@@ -1,6 +1,6 @@
 import { createContext } from 'preact';
 import { useContext, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { QueryName, QueryParams, QueryResult } from '../src/core/model/queries';
+import type { QueryName, QueryParams, QueryResult } from '../src/core/views/queries';
 import { messageOf, type ParamsOf, type ResultOf } from '../src/protocol/rpc';
 import type { HostApi, ReadyState, ViewState } from '../src/protocol/view';
 

@@ -3,12 +3,12 @@
 import { basename, join } from 'node:path';
 import { analyze } from '../../src/core/analysis/analyze';
 import type { CallFacts } from '../../src/core/analysis/facts';
-import { groupBy } from '../../src/core/analysis/group';
-import { TraceBuilder } from '../../src/core/formats/builder';
-import { Exchanges } from '../../src/core/formats/requests/exchanges';
-import { requestLog } from '../../src/core/formats/requests/request-log';
+import { groupBy } from '../../src/core/basics/group';
+import { TraceBuilder } from '../../src/core/formats/reader/builder';
+import { Exchanges } from '../../src/core/formats/logs/exchanges';
+import { requestLog } from '../../src/core/formats/logs/request-log';
 import { DEFAULT_SETTINGS } from '../../src/core/model/settings';
-import { OpenTrace } from '../../src/engine/open-trace';
+import { OpenTrace } from '../../src/engine/read/open-trace';
 import { errorCell, printHead, printRow } from './errors';
 import { listFiles, readValues, useOf } from './recordings';
 import { filesUnder } from './texts';

@@ -3,7 +3,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { spacedJson } from '../../src/core/formats/shapes/rendering/claude';
+import { spacedJson } from '../../src/core/messages/rendering/claude';
 import { asToolOutput, generatedSources } from './generated';
 import { debianSources, readText, sampleTexts } from './packages';
 import { type Random, seededRandom } from './random';

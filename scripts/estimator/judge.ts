@@ -1,6 +1,6 @@
 // Usage: npx tsx scripts/estimator/judge.ts <scratch>
 // Prints the text tables of docs/accuracy.md, from the texts under <scratch>/judge, which no fit has seen.
-import { groupBy } from '../../src/core/analysis/group';
+import { groupBy } from '../../src/core/basics/group';
 import { sameInAll, type TokenCounts } from '../../src/core/model/tokens';
 import { measureText } from '../../src/core/tokens/estimate';
 import { loadPeers, loadReference, VOCABULARIES } from './counters';

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { spacedJson } from '../../src/core/formats/shapes/rendering/claude';
+import { spacedJson } from '../../src/core/messages/rendering/claude';
 import { filesUnder, type Source, type Use } from './texts';
 
 type Emit = (kind: string, text: string) => void;

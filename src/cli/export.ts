@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import type { ExportChoice } from '../core/model/export';
+import type { ExportChoice } from '../core/views/export';
 import type { Profile } from '../core/report/profile';
 
 /** Each is a file's name, or true for standard output. */
@@ -24,7 +24,7 @@ export async function writeExports(profile: Profile, options: ExportOptions): Pr
   const targets = { html: options.html, markdown: options.markdown, json: options.exportJson };
   for (const [format, target] of Object.entries(targets)) {
     if (!target) continue;
-    const { renderExport, saveExport } = await import('../engine/export-trace');
+    const { renderExport, saveExport } = await import('../engine/export/export-trace');
     const choice = { format, hasText: options.includeText === true } as ExportChoice;
     if (target === true) process.stdout.write(await renderExport(profile, choice));
     else await saveExport(profile, choice, resolve(target));

@@ -2,11 +2,11 @@ import { Option } from 'commander';
 import { resolve } from 'node:path';
 import type { Analysis } from '../core/analysis/facts';
 import type { CallRef } from '../core/model/finding';
-import { InputError } from '../core/model/input-error';
-import { mayBePrompt } from '../core/model/prompt-files';
+import { InputError } from '../core/basics/input-error';
+import { mayBePrompt } from '../core/views/prompt-files';
 import type { Profile } from '../core/report/profile';
-import { OpenTrace } from '../engine/open-trace';
-import { loadSettings } from '../engine/settings-file';
+import { OpenTrace } from '../engine/read/open-trace';
+import { loadSettings } from '../engine/settings/settings-file';
 import { invalid, parseCount } from './amounts';
 import { memoryGuard } from './memory';
 

@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
-import { InputError } from '../core/model/input-error';
+import { InputError } from '../core/basics/input-error';
 import { addAnalyzeCommand } from './commands/analyze';
 import { addCeilingCommand } from './commands/ceiling';
 import { addSimulateCommand } from './commands/simulate';

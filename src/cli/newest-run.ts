@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { InputError } from '../core/model/input-error';
+import { InputError } from '../core/basics/input-error';
 import { RunFinder, type RunQuery } from '../engine/runs/run-finder';
-import { loadSettings } from '../engine/settings-file';
+import { loadSettings } from '../engine/settings/settings-file';
 
 /** The runs of the working folder. In a repository, those of all of it, as an editor that has it open lists them. */
 export async function runQueryHere(limit: number): Promise<RunQuery> {

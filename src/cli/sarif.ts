@@ -1,5 +1,5 @@
 import { version } from '../../package.json';
-import type { Fix, PromptFinding, TextRange } from '../core/model/prompts';
+import type { Fix, PromptFinding, TextRange } from '../core/views/prompts';
 import type { LintResult } from '../engine/prompts';
 
 const LEVELS = { error: 'error', warning: 'warning', info: 'note' };

@@ -1,11 +1,11 @@
 import { resolve } from 'node:path';
-import { InputError } from '../core/model/input-error';
-import { runToFollow, type Run } from '../core/model/run';
+import { InputError } from '../core/basics/input-error';
+import { runToFollow, type Run } from '../core/views/run';
 import type { Profile } from '../core/report/profile';
-import { OpenTrace } from '../engine/open-trace';
+import { OpenTrace } from '../engine/read/open-trace';
 import { RunWatcher } from '../engine/runs/run-watcher';
-import { loadSettings } from '../engine/settings-file';
-import { TraceWatcher } from '../engine/trace-watcher';
+import { loadSettings } from '../engine/settings/settings-file';
+import { TraceWatcher } from '../engine/watch/trace-watcher';
 import { memoryGuard } from './memory';
 import { noRunMessage, runQueryHere } from './newest-run';
 import { warn } from './terminal';

@@ -1,4 +1,4 @@
-import { InputError } from '../core/model/input-error';
+import { InputError } from '../core/basics/input-error';
 
 const READ_CAUSES = new Map([
   ['ENOENT', 'there is no such file.'],

@@ -2,15 +2,15 @@ import { recogniseFormat } from '../core/formats';
 import { summarize } from '../core/report/summary';
 import type { EngineApi } from '../protocol/engine';
 import { countOffline, countWithAnthropic } from './anthropic/count-text';
-import { CeilingScan, MOST_CEILING_RUNS } from './ceiling-scan';
-import { findInHead } from './file-head';
-import { connectToHost, signalOf } from './host';
-import { OpenTrace } from './open-trace';
-import { recordText } from './record-text';
+import { CeilingScan, MOST_CEILING_RUNS } from './runs/ceiling-scan';
+import { findInHead } from './read/file-head';
+import { connectToHost, signalOf } from './serve/host';
+import { OpenTrace } from './read/open-trace';
+import { recordText } from './read/record-text';
 import { RunFinder } from './runs/run-finder';
 import { RunWatcher } from './runs/run-watcher';
-import { ServedTraces } from './served-traces';
-import { loadSettings } from './settings-file';
+import { ServedTraces } from './serve/served-traces';
+import { loadSettings } from './settings/settings-file';
 
 // The engine process. The extension host starts it, and it ends with the host.
 
@@ -27,7 +27,7 @@ host.serve<EngineApi>({
   summarize: async ({ file, run, folder, editorSettings }) =>
     summarize((await new OpenTrace(file, run).profile(await loadSettings(folder, editorSettings))).analysis),
   exportTrace: async ({ file, choice, target }) =>
-    (await import('./export-trace')).saveExport(traces.profileOf(file), choice, target),
+    (await import('./export/export-trace')).saveExport(traces.profileOf(file), choice, target),
   async countText({ text, access, folder, editorSettings }, token) {
     const { promptModel } = await loadSettings(folder, editorSettings);
     return access

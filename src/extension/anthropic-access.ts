@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { ANTHROPIC_URL, type AnthropicAccess } from '../core/model/counting';
-import { InputError } from '../core/model/input-error';
+import { ANTHROPIC_URL, type AnthropicAccess } from '../core/views/counting';
+import { InputError } from '../core/basics/input-error';
 import { SECTION } from './settings';
 
 const KEY_SECRET = 'anthropicApiKey';

@@ -1,7 +1,8 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import { describeCount, type AnthropicAccess, type CountResult } from '../core/model/counting';
-import { InputError } from '../core/model/input-error';
+import type { AnthropicAccess, CountResult } from '../core/views/counting';
+import { describeCount } from '../core/wording/counting';
+import { InputError } from '../core/basics/input-error';
 import { messageOf } from '../protocol/rpc';
 import { activeFile } from './active-file';
 import { askForKey, forgetAccess, requestAccess } from './anthropic-access';
@@ -11,7 +12,7 @@ import { registerAll } from './register-commands';
 import { selectedText } from './selection-count';
 import { settingsOrigin } from './settings';
 import type { ShownTrace } from './shown-trace';
-import type { Subject } from './subject';
+import type { PanelTarget } from './panel-target';
 
 /** What the command would send. */
 interface Target {
@@ -22,11 +23,11 @@ interface Target {
 export function registerAnthropicCount(
   context: vscode.ExtensionContext,
   engine: EngineClient,
-  subject: Subject,
+  target: PanelTarget,
 ): vscode.Disposable {
   const run = async (): Promise<void> => {
     try {
-      await countTarget(await targetOf(engine, subject.trace), context);
+      await countTarget(await targetOf(engine, target.trace), context);
     } catch (error) {
       void vscode.window.showWarningMessage(withoutLinks(messageOf(error)));
     }

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { formatAge } from '../core/model/display';
+import { formatAge } from '../core/wording/quantities';
 import { withoutIcons } from './inert-text';
 import type { RunStore } from './run-store';
 

@@ -4,18 +4,18 @@ import { inspect } from './inspector';
 import { registerAll } from './register-commands';
 import type { RunStore } from './run-store';
 import { revealSidePanel } from './side-panel';
-import type { Subject } from './subject';
+import type { PanelTarget } from './panel-target';
 
 const EXAMPLE_PATH = 'media/examples/invoice-rounding.jsonl';
 
 export function registerCommands(
   extensionUri: vscode.Uri,
-  subject: Subject,
+  target: PanelTarget,
   runs: RunStore,
 ): vscode.Disposable {
   const show = async (uri: vscode.Uri | undefined): Promise<void> => {
     if (!uri) return;
-    subject.choose(uri.fsPath);
+    target.choose(uri.fsPath);
     await revealSidePanel();
   };
   const showBoth = async (uri: vscode.Uri): Promise<void> => {
@@ -38,9 +38,9 @@ export function registerCommands(
         );
       await showBoth(newest ? vscode.Uri.file(newest.file) : example);
     },
-    followNewest: () => subject.followNewest(),
-    pin: () => subject.pin(true),
-    unpin: () => subject.pin(false),
+    followNewest: () => target.followNewest(),
+    pin: () => target.pin(true),
+    unpin: () => target.pin(false),
   };
   return registerAll(commands);
 }

@@ -1,7 +1,7 @@
 import { fork, type ChildProcess } from 'node:child_process';
 import * as vscode from 'vscode';
 import { createMessageConnection, IPCMessageReader, IPCMessageWriter } from 'vscode-jsonrpc/node';
-import { InputError } from '../core/model/input-error';
+import { InputError } from '../core/basics/input-error';
 import type { EngineApi, EngineEvents } from '../protocol/engine';
 import type { PromptApi } from '../protocol/prompts';
 import { Peer, type ParamsOf, type ResultOf } from '../protocol/rpc';

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import { EXPORT_FORMATS, type ExportChoice } from '../core/model/export';
+import { EXPORT_FORMATS, type ExportChoice } from '../core/views/export';
 import { messageOf } from '../protocol/rpc';
 import { withoutLinks } from './inert-text';
 import type { ShownTrace } from './shown-trace';

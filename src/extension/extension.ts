@@ -11,7 +11,7 @@ import { registerSelectionCount } from './selection-count';
 import { registerSidePanel } from './side-panel';
 import { SourceOpener } from './source-opener';
 import { registerStatusBar } from './status-bar';
-import { Subject } from './subject';
+import { PanelTarget } from './panel-target';
 import { registerTraceDiagnostics } from './trace-diagnostics';
 import { TraceStore } from './trace-store';
 
@@ -19,21 +19,21 @@ export function activate(context: vscode.ExtensionContext): void {
   const engine = new EngineClient(context.extensionUri);
   const store = new TraceStore(engine, context.workspaceState);
   const runs = new RunStore(engine, context.storageUri);
-  const subject = new Subject(store, engine, runs);
+  const target = new PanelTarget(store, engine, runs);
   const sources = new SourceOpener(engine);
   context.subscriptions.push(
-    registerSidePanel(context, subject, sources),
-    registerRunsView(runs, subject),
+    registerSidePanel(context, target, sources),
+    registerRunsView(runs, target),
     registerInspector(context, store, sources, runs),
-    registerInspectorCommands(store, subject, runs),
+    registerInspectorCommands(store, target, runs),
     registerSelectionCount(engine),
-    registerAnthropicCount(context, engine, subject),
-    registerStatusBar(subject),
-    registerPrompts(context, subject),
+    registerAnthropicCount(context, engine, target),
+    registerStatusBar(target),
+    registerPrompts(context, target),
     registerTraceDiagnostics(store),
-    registerCommands(context.extensionUri, subject, runs),
+    registerCommands(context.extensionUri, target, runs),
     sources,
-    subject,
+    target,
     runs,
     store,
     engine,

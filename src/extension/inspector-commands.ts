@@ -5,19 +5,19 @@ import { inspect } from './inspector';
 import { registerAll } from './register-commands';
 import type { RunStore } from './run-store';
 import type { ShownTrace } from './shown-trace';
-import type { Subject } from './subject';
+import type { PanelTarget } from './panel-target';
 import type { TraceStore } from './trace-store';
 
 /** Each takes the file that a menu names, or else the panel's trace, or else asks for one. */
 export function registerInspectorCommands(
   store: TraceStore,
-  subject: Subject,
+  target: PanelTarget,
   runs: RunStore,
 ): vscode.Disposable {
   const onTrace =
     (run: (uri: vscode.Uri, selected: unknown) => Thenable<unknown>) =>
     async (named: unknown, selected: unknown): Promise<void> => {
-      const uri = uriOf(named) ?? shownRun(subject) ?? (await chooseTrace('Choose a run', runs));
+      const uri = uriOf(named) ?? shownRun(target) ?? (await chooseTrace('Choose a run', runs));
       if (uri) await run(uri, selected);
     };
   return registerAll({
@@ -27,7 +27,7 @@ export function registerInspectorCommands(
   });
 }
 
-function shownRun({ trace }: Subject): vscode.Uri | undefined {
+function shownRun({ trace }: PanelTarget): vscode.Uri | undefined {
   const isPrompt = trace?.state.status === 'ready' && trace.state.trace.prompt !== undefined;
   return trace && !isPrompt ? vscode.Uri.file(trace.file) : undefined;
 }

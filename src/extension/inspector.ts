@@ -24,9 +24,9 @@ export function registerInspector(
       // A file of another scheme, such as an old version from git, is not the file on disk at its path.
       if (uri.scheme !== 'file') throw new Error('The inspector opens only files on disk.');
       const lease = store.lease(uri.fsPath);
-      const subject = { trace: lease.trace, onDidChange: lease.trace.onDidChange };
+      const target = { trace: lease.trace, onDidChange: lease.trace.onDidChange };
       const connection = bridge(panel.webview, {
-        subject,
+        target,
         sources,
         runs,
         sourceColumn: vscode.ViewColumn.Beside,

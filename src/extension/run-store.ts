@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { CeilingReport } from '../core/model/ceiling';
-import type { Run, RunList } from '../core/model/run';
+import type { CeilingReport } from '../core/views/ceiling';
+import type { Run, RunList } from '../core/views/run';
 import { messageOf } from '../protocol/rpc';
 import type { EngineClient } from './engine-client';
 import { onSettingsChanged, SECTION, settingsOrigin } from './settings';

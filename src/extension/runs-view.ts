@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
-import { formatAge, formatBytes, formatTokens, preview } from '../core/model/display';
-import { LIVE_MS, type Run } from '../core/model/run';
+import { formatAge, formatBytes, formatTokens, preview } from '../core/wording/quantities';
+import { LIVE_MS, type Run } from '../core/views/run';
 import { registerAll } from './register-commands';
 import type { RunStore } from './run-store';
 import { revealSidePanel } from './side-panel';
-import type { Subject } from './subject';
+import type { PanelTarget } from './panel-target';
 
 const VIEW_ID = 'contextProfiler.runs';
 /** Ages are shown to the minute. */
@@ -14,14 +14,14 @@ const MOST_TITLE_CHARS = 24;
 type Row = Run | 'more';
 
 /** Lists this workspace's runs, newest first. */
-export function registerRunsView(runs: RunStore, subject: Subject): vscode.Disposable {
+export function registerRunsView(runs: RunStore, target: PanelTarget): vscode.Disposable {
   const changed = new vscode.EventEmitter<void>();
   const rows = (): Row[] => [...(runs.list?.runs ?? []), ...(runs.list?.hasMore ? ['more' as const] : [])];
   const view = vscode.window.createTreeView<Row>(VIEW_ID, {
     treeDataProvider: {
       onDidChangeTreeData: changed.event,
       getChildren: rows,
-      getTreeItem: (row) => (row === 'more' ? moreItem() : runItem(row, row.file === subject.trace?.file)),
+      getTreeItem: (row) => (row === 'more' ? moreItem() : runItem(row, row.file === target.trace?.file)),
     },
   });
   let timer: NodeJS.Timeout | undefined;
@@ -44,7 +44,7 @@ export function registerRunsView(runs: RunStore, subject: Subject): vscode.Dispo
     showOlderRuns: () => runs.showMore(),
     async showRun(file: string) {
       // Choosing the newest run is the way back to following whichever is newest.
-      subject.choose(file, file === runs.list?.runs[0]?.file);
+      target.choose(file, file === runs.list?.runs[0]?.file);
       await revealSidePanel();
     },
     openRunFile: ({ file }: Run) => vscode.commands.executeCommand('vscode.open', vscode.Uri.file(file)),
@@ -55,9 +55,9 @@ export function registerRunsView(runs: RunStore, subject: Subject): vscode.Dispo
     changed,
     view.onDidChangeVisibility(noteVisibility),
     runs.onDidChange(redraw),
-    subject.onDidChange(() => {
-      if (shownFile !== subject.trace?.file) changed.fire();
-      shownFile = subject.trace?.file;
+    target.onDidChange(() => {
+      if (shownFile !== target.trace?.file) changed.fire();
+      shownFile = target.trace?.file;
     }),
     registerAll(commands),
     new vscode.Disposable(() => clearInterval(timer)),

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { formatTokens, formatWholeTokens } from '../core/model/display';
+import { formatTokens, formatWholeTokens } from '../core/wording/quantities';
 import type { EngineClient } from './engine-client';
 import { onSettingsChanged, settingsOrigin } from './settings';
 

@@ -1,12 +1,12 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import type { ExportChoice } from '../core/model/export';
-import type { AnthropicAccess, CountResult } from '../core/model/counting';
+import type { ExportChoice } from '../core/views/export';
+import type { AnthropicAccess, CountResult } from '../core/views/counting';
 import type { CallRef } from '../core/model/finding';
-import type { QueryName, QueryParams, QueryResult } from '../core/model/queries';
-import { LIVE_MS } from '../core/model/run';
-import type { RunSummary } from '../core/model/summary';
-import type { TraceView } from '../core/model/views';
+import type { QueryName, QueryParams, QueryResult } from '../core/views/queries';
+import { LIVE_MS } from '../core/views/run';
+import type { RunSummary } from '../core/views/summary';
+import type { TraceView } from '../core/views/call';
 import type { OpenedTrace } from '../protocol/engine';
 import { messageOf } from '../protocol/rpc';
 import type { ViewState } from '../protocol/view';

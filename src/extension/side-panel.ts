@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { hasStatusItem } from './settings';
 import type { SourceOpener } from './source-opener';
-import type { Subject } from './subject';
+import type { PanelTarget } from './panel-target';
 import { bridge } from './view-bridge';
 import { loadPage } from './webview-page';
 
@@ -10,35 +10,35 @@ const INTRODUCED_KEY = 'hasShownPanel';
 
 export function registerSidePanel(
   context: vscode.ExtensionContext,
-  subject: Subject,
+  target: PanelTarget,
   sources: SourceOpener,
 ): vscode.Disposable {
   let panel: vscode.WebviewView | undefined;
   // Until the panel is first opened, nothing searches the agents' folders.
   let wasOpened = false;
-  const noteAudience = (): void => {
+  const noteVisibility = (): void => {
     const isPanelVisible = panel?.visible === true;
     const isShown = isPanelVisible || hasStatusItem();
-    subject.setAudience({ isShown, isPanelVisible, followsRuns: isShown && wasOpened });
+    target.setVisibility({ isShown, isPanelVisible, followsRuns: isShown && wasOpened });
   };
-  noteAudience();
+  noteVisibility();
   const provider = vscode.window.registerWebviewViewProvider(VIEW_ID, {
     resolveWebviewView(view) {
-      const connection = bridge(view.webview, { subject, sources, sourceColumn: vscode.ViewColumn.Active });
+      const connection = bridge(view.webview, { target, sources, sourceColumn: vscode.ViewColumn.Active });
       [panel, wasOpened] = [view, true];
-      noteAudience();
-      view.onDidChangeVisibility(noteAudience);
+      noteVisibility();
+      view.onDidChangeVisibility(noteVisibility);
       view.onDidDispose(() => {
         connection.dispose();
         panel = undefined;
-        noteAudience();
+        noteVisibility();
       });
       loadPage(view.webview, context.extensionUri, 'panel');
     },
   });
   // The panel opens by itself once, on the first trace, so that a new user finds it.
-  const introduction = subject.onDidChange(() => {
-    const state = subject.trace?.state;
+  const introduction = target.onDidChange(() => {
+    const state = target.trace?.state;
     if (state?.status !== 'ready' || state.trace.prompt || context.globalState.get(INTRODUCED_KEY)) return;
     void context.globalState.update(INTRODUCED_KEY, true);
     void revealSidePanel();
@@ -46,7 +46,7 @@ export function registerSidePanel(
   return vscode.Disposable.from(
     provider,
     introduction,
-    vscode.workspace.onDidChangeConfiguration(noteAudience),
+    vscode.workspace.onDidChangeConfiguration(noteVisibility),
   );
 }
 

@@ -1,21 +1,21 @@
 import * as vscode from 'vscode';
-import { formatShare, formatTokens } from '../core/model/display';
-import type { CallView } from '../core/model/views';
+import { formatShare, formatTokens } from '../core/wording/quantities';
+import type { CallView } from '../core/views/call';
 import { hasStatusItem } from './settings';
-import type { Subject } from './subject';
+import type { PanelTarget } from './panel-target';
 
 /** Shows how full the window of the selected call is. */
-export function registerStatusBar(subject: Subject): vscode.Disposable {
+export function registerStatusBar(target: PanelTarget): vscode.Disposable {
   const item = vscode.window.createStatusBarItem('contextProfiler.fill', vscode.StatusBarAlignment.Right, 90);
   item.name = 'Context window';
   item.command = 'contextProfiler.panel.focus';
   let latestUpdate = 0;
   const update = async (): Promise<void> => {
     const thisUpdate = ++latestUpdate;
-    const state = subject.trace?.state;
+    const state = target.trace?.state;
     const call =
       state?.status === 'ready' && !state.trace.prompt
-        ? await subject.trace?.query('call', { at: state.at }).catch(() => undefined)
+        ? await target.trace?.query('call', { at: state.at }).catch(() => undefined)
         : undefined;
     if (thisUpdate !== latestUpdate) return;
     if (!call || !hasStatusItem()) return item.hide();
@@ -24,7 +24,7 @@ export function registerStatusBar(subject: Subject): vscode.Disposable {
   };
   return vscode.Disposable.from(
     item,
-    subject.onDidChange(update),
+    target.onDidChange(update),
     vscode.workspace.onDidChangeConfiguration(update),
   );
 }

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Place } from '../core/model/block';
 import type { Severity } from '../core/model/finding';
-import type { TraceView } from '../core/model/views';
+import type { TraceView } from '../core/views/call';
 import { DIAGNOSTIC_SOURCE, SEVERITIES } from './diagnostic-kinds';
 import type { TraceStore } from './trace-store';
 

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { createMessageConnection } from 'vscode-jsonrpc/node';
-import { InputError } from '../core/model/input-error';
+import { InputError } from '../core/basics/input-error';
 import { PostedMessageReader, PostedMessageWriter } from '../protocol/message-port';
 import { Peer } from '../protocol/rpc';
 import type { HostApi, HostEvents, ViewAction, ViewState } from '../protocol/view';
@@ -10,13 +10,13 @@ import type { ShownTrace } from './shown-trace';
 import type { SourceOpener } from './source-opener';
 
 /** What a webview shows. The side panel's trace changes; an inspector's does not. */
-interface ViewSubject {
+interface ViewTarget {
   readonly trace: ShownTrace | undefined;
   readonly onDidChange: vscode.Event<void>;
 }
 
 export interface BridgeOptions {
-  subject: ViewSubject;
+  target: ViewTarget;
   sources: SourceOpener;
   /** Only the inspector looks across runs. */
   runs?: RunStore;
@@ -40,19 +40,19 @@ function runOn(trace: ShownTrace | undefined, command: string): Thenable<unknown
   return vscode.commands.executeCommand(`contextProfiler.${command}`, trace && vscode.Uri.file(trace.file));
 }
 
-/** Answers a webview's requests, and tells it when its subject changes. */
+/** Answers a webview's requests, and tells it when its target changes. */
 export function bridge(
   webview: vscode.Webview,
-  { subject, sources, runs, sourceColumn }: BridgeOptions,
+  { target, sources, runs, sourceColumn }: BridgeOptions,
 ): vscode.Disposable {
   const reader = new PostedMessageReader((callback) => webview.onDidReceiveMessage(callback));
   const view = new Peer<unknown, HostEvents>(
     createMessageConnection(reader, new PostedMessageWriter((message) => webview.postMessage(message))),
   );
-  const state = (): ViewState => subject.trace?.state ?? { status: 'empty' };
+  const state = (): ViewState => target.trace?.state ?? { status: 'empty' };
   const trace = (): ShownTrace => {
-    if (!subject.trace) throw new InputError('No trace is open.');
-    return subject.trace;
+    if (!target.trace) throw new InputError('No trace is open.');
+    return target.trace;
   };
   view.serve<HostApi>({
     state,
@@ -66,12 +66,12 @@ export function bridge(
     openSource: (place) => sources.open(trace(), place, sourceColumn),
     copy: async ({ text }) => vscode.env.clipboard.writeText(text),
     async act({ action }) {
-      if (Object.hasOwn(ACTIONS, action)) await ACTIONS[action](subject.trace);
+      if (Object.hasOwn(ACTIONS, action)) await ACTIONS[action](target.trace);
     },
   });
   view.connection.listen();
   return vscode.Disposable.from(
-    subject.onDidChange(() => view.emit('state', state())),
+    target.onDidChange(() => view.emit('state', state())),
     view.connection,
   );
 }

@@ -1,12 +1,12 @@
 import type { Place } from '../core/model/block';
-import type { ExportChoice } from '../core/model/export';
-import type { AnthropicAccess, CountResult } from '../core/model/counting';
-import type { CeilingReport } from '../core/model/ceiling';
+import type { ExportChoice } from '../core/views/export';
+import type { AnthropicAccess, CountResult } from '../core/views/counting';
+import type { CeilingReport } from '../core/views/ceiling';
 import type { CallRef } from '../core/model/finding';
-import type { QueryName } from '../core/model/queries';
-import type { RunList } from '../core/model/run';
-import type { RunSummary } from '../core/model/summary';
-import type { TraceView } from '../core/model/views';
+import type { QueryName } from '../core/views/queries';
+import type { RunList } from '../core/views/run';
+import type { RunSummary } from '../core/views/summary';
+import type { TraceView } from '../core/views/call';
 
 // Between the extension host and the engine process.
 

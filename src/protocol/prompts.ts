@@ -1,4 +1,4 @@
-import type { PromptChoice, PromptFileView, PromptFinding } from '../core/model/prompts';
+import type { PromptChoice, PromptFileView, PromptFinding } from '../core/views/prompts';
 import type { Problem } from '../core/model/trace';
 import type { EngineApi } from './engine';
 

@@ -1,5 +1,5 @@
 import { ErrorCodes, ResponseError, type CancellationToken, type MessageConnection } from 'vscode-jsonrpc';
-import { InputError } from '../core/model/input-error';
+import { InputError } from '../core/basics/input-error';
 
 // An API is an interface of methods that each take one object. The method fixes its result's type,
 // and errors and cancellation cross the wire.

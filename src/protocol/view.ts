@@ -1,10 +1,10 @@
 import type { Place } from '../core/model/block';
-import type { CeilingReport } from '../core/model/ceiling';
+import type { CeilingReport } from '../core/views/ceiling';
 import type { CallRef } from '../core/model/finding';
-import type { PromptChoice } from '../core/model/prompts';
-import type { QueryName } from '../core/model/queries';
-import type { RunSummary } from '../core/model/summary';
-import type { TraceView } from '../core/model/views';
+import type { PromptChoice } from '../core/views/prompts';
+import type { QueryName } from '../core/views/queries';
+import type { RunSummary } from '../core/views/summary';
+import type { TraceView } from '../core/views/call';
 
 // Between a webview and the extension host. A webview can ask for nothing that is not listed here.
 

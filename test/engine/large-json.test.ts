@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseBytes } from '../../src/engine/large-json';
+import { parseBytes } from '../../src/engine/read/large-json';
 
 function outcomeOf(parse) {
   try {

@@ -1,9 +1,9 @@
 import { symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { MOST_RECORD_BYTES } from '../../src/engine/json-text';
-import { recordText } from '../../src/engine/record-text';
-import { loadSettings } from '../../src/engine/settings-file';
+import { MOST_RECORD_BYTES } from '../../src/engine/read/json-text';
+import { recordText } from '../../src/engine/read/record-text';
+import { loadSettings } from '../../src/engine/settings/settings-file';
 import { exercise } from '../fuzz/exercise';
 import { ClaudeSession } from '../support/claude-session';
 import { ctxprof } from '../support/cli';

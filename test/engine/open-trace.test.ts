@@ -2,7 +2,7 @@ import { appendFileSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { DEFAULT_SETTINGS } from '../../src/core/model/settings';
-import { OpenTrace } from '../../src/engine/open-trace';
+import { OpenTrace } from '../../src/engine/read/open-trace';
 import { arbitraryRecords } from '../support/arbitrary-session';
 import { ClaudeSession, filler } from '../support/claude-session';
 import { jsonLines, traceFile } from '../support/files';

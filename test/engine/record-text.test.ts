@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { inspect } from 'node:util';
 import { expect, test } from 'vitest';
-import { recordText } from '../../src/engine/record-text';
+import { recordText } from '../../src/engine/read/record-text';
 import { ctxprof } from '../support/cli';
 import { traceFile } from '../support/files';
 import { FORMAT_FIXTURES } from '../support/format-fixtures';

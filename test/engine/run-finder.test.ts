@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { appendFileSync, renameSync, symlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { runToFollow } from '../../src/core/model/run';
+import { runToFollow } from '../../src/core/views/run';
 import { RunFinder } from '../../src/engine/runs/run-finder';
 import { RunWatcher } from '../../src/engine/runs/run-watcher';
 import { claudeFile, claudeRun, CODEX_RUN, fixtureIn, put, putRunOfEachAgent } from '../support/agent-homes';

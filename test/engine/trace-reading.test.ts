@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { DEFAULT_SETTINGS } from '../../src/core/model/settings';
-import { OpenTrace } from '../../src/engine/open-trace';
+import { OpenTrace } from '../../src/engine/read/open-trace';
 import { scratch } from '../support/files';
 import { profileFile, profileOf, reportFrom, reportOf } from '../support/profile';
 

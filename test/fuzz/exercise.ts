@@ -1,9 +1,9 @@
 import { expect } from 'vitest';
-import { InputError } from '../../src/core/model/input-error';
-import type { QueryName } from '../../src/core/model/queries';
+import { InputError } from '../../src/core/basics/input-error';
+import type { QueryName } from '../../src/core/views/queries';
 import { answer } from '../../src/core/report/queries';
-import { buildTraceView } from '../../src/core/report/trace-view';
-import { renderExport } from '../../src/engine/export-trace';
+import { buildTraceView } from '../../src/core/report/queries/trace-view';
+import { renderExport } from '../../src/engine/export/export-trace';
 import { reportFrom } from '../support/profile';
 import { checkValues } from './mutate';
 

@@ -1,11 +1,11 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { documentRanges } from '../../src/core/formats/json-ranges';
+import { documentRanges } from '../../src/core/basics/json-ranges';
 import { readAllTexts } from '../../src/core/report/export/snapshot';
 import { DEFAULT_SETTINGS } from '../../src/core/model/settings';
-import { RULES } from '../../src/core/rules';
-import { OpenTrace } from '../../src/engine/open-trace';
+import { RULES } from '../../src/core/rules/traces';
+import { OpenTrace } from '../../src/engine/read/open-trace';
 import { ClaudeSession, filler, thinking, toolUse } from '../support/claude-session';
 import { jsonLines, scratch, traceFile } from '../support/files';
 import { FORMAT_FIXTURES } from '../support/format-fixtures';

@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { windowOf } from '../../src/core/analysis/window';
-import { documentRanges } from '../../src/core/formats/json-ranges';
+import { documentRanges } from '../../src/core/basics/json-ranges';
 
 export const FIXTURES = fileURLToPath(new URL('../fixtures/formats', import.meta.url));
 

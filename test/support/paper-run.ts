@@ -1,5 +1,5 @@
 import { analyze } from '../../src/core/analysis/analyze';
-import { TraceBuilder } from '../../src/core/formats/builder';
+import { TraceBuilder } from '../../src/core/formats/reader/builder';
 import { extend } from '../../src/core/model/chain';
 import { DEFAULT_SETTINGS } from '../../src/core/model/settings';
 import { sameInAll } from '../../src/core/model/tokens';

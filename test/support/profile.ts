@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { windowOf } from '../../src/core/analysis/window';
 import { DEFAULT_SETTINGS } from '../../src/core/model/settings';
 import { buildReport } from '../../src/core/report/report';
-import { OpenTrace } from '../../src/engine/open-trace';
+import { OpenTrace } from '../../src/engine/read/open-trace';
 import { traceFile } from './files';
 
 export const profileFile = (file, settings = {}) =>

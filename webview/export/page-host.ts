@@ -1,4 +1,4 @@
-import { InputError } from '../../src/core/model/input-error';
+import { InputError } from '../../src/core/basics/input-error';
 import { restore, type PageData } from '../../src/core/report/export/snapshot';
 import { answer } from '../../src/core/report/queries';
 import type { Handlers } from '../../src/protocol/rpc';

@@ -1,13 +1,13 @@
 import type { JSX } from 'preact';
-import { formatFigure } from '../../src/core/model/comparison';
+import { formatFigure } from '../../src/core/wording/comparison';
 import {
   formatTokens,
   formatUsd,
   LOWER_BOUND_WORDS,
   outputMarkOf,
   withCommas,
-} from '../../src/core/model/display';
-import type { RunSummary } from '../../src/core/model/summary';
+} from '../../src/core/wording/quantities';
+import type { RunSummary } from '../../src/core/views/summary';
 import { IconButton } from '../controls';
 import { useHost, useQuery, useSend, useTrace } from '../host';
 import { BestChange } from '../parts/best-change';

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
-import { formatCost, formatHitRate, formatShare, formatTokens } from '../../src/core/model/display';
-import type { CallView } from '../../src/core/model/views';
+import { formatCost, formatHitRate, formatShare, formatTokens } from '../../src/core/wording/quantities';
+import type { CallView } from '../../src/core/views/call';
 import { Icon } from '../controls';
 import { useTrace } from '../host';
 import { ThreadPicker } from '../parts/call-stepper';

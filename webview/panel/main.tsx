@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { LOWER_BOUND_WORDS } from '../../src/core/model/display';
+import { LOWER_BOUND_WORDS } from '../../src/core/wording/quantities';
 import { mount } from '../app';
 import { connectToEditor } from '../editor-host';
 import { useQuery, useTrace } from '../host';

@@ -1,10 +1,10 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { CLIENT_IDS, CLIENT_NAMES, modelsOf } from '../../src/core/model/clients';
-import { formatShare, formatTokens } from '../../src/core/model/display';
-import { BUDGET_CAVEAT, costWords } from '../../src/core/model/prompt-display';
-import type { BudgetEntry, PromptBudget } from '../../src/core/model/prompts';
-import type { CallView } from '../../src/core/model/views';
+import { formatShare, formatTokens } from '../../src/core/wording/quantities';
+import { BUDGET_CAVEAT, costWords } from '../../src/core/wording/prompts';
+import type { BudgetEntry, PromptBudget } from '../../src/core/views/prompts';
+import type { CallView } from '../../src/core/views/call';
 import { Dropdown } from '../controls';
 import { useQuery, useSavedState, useSend, useTrace } from '../host';
 import { Alert, Section } from '../parts/basics';

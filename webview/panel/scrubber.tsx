@@ -1,9 +1,9 @@
 import type { ChartConfiguration } from 'chart.js';
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { formatTokens, plural } from '../../src/core/model/display';
-import { largestOf } from '../../src/core/model/sums';
-import type { Timeline } from '../../src/core/model/views';
+import { formatTokens, plural } from '../../src/core/wording/quantities';
+import { largestOf } from '../../src/core/basics/sums';
+import type { Timeline } from '../../src/core/views/call';
 import { ChartCanvas } from '../charts/chart-canvas';
 import { usePalette, type Palette } from '../charts/theme';
 import { useQuery, useSend, useTrace } from '../host';

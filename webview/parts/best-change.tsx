@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { rankChanges, savingWords } from '../../src/core/model/best-changes';
-import { REPLAY_CAVEAT, type Saving } from '../../src/core/model/replay';
+import { rankChanges, savingWords } from '../../src/core/wording/best-changes';
+import { REPLAY_CAVEAT, type Saving } from '../../src/core/views/replay';
 import { ask, useHost, useSend, useTrace } from '../host';
 import { LinkButton } from './links';
 

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
-import { formatTokens } from '../../src/core/model/display';
-import type { BlockView } from '../../src/core/model/views';
+import { formatTokens } from '../../src/core/wording/quantities';
+import type { BlockView } from '../../src/core/views/call';
 import { useSend } from '../host';
 import { Swatch } from './basics';
 import { lighting, useLitBlock } from './highlight';

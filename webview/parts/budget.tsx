@@ -1,9 +1,9 @@
 import type { ChartConfiguration } from 'chart.js';
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import { formatShare, formatTokens } from '../../src/core/model/display';
+import { formatShare, formatTokens } from '../../src/core/wording/quantities';
 import { LAYER_WORDS, type Layer } from '../../src/core/model/layers';
-import type { CallView, LayerView } from '../../src/core/model/views';
+import type { CallView, LayerView } from '../../src/core/views/call';
 import { ChartCanvas } from '../charts/chart-canvas';
 import { usePalette, type Palette } from '../charts/theme';
 import { Icon } from '../controls';

@@ -1,10 +1,10 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { describeExpiry } from '../../src/core/model/cache-expiry';
-import type { CacheExpiry, CallCache } from '../../src/core/model/cache-views';
-import { CAUSE_NAMES, CERTAINTY_WORDS } from '../../src/core/model/cache-words';
-import { formatTokens, formatUsd, plural } from '../../src/core/model/display';
-import type { CallView } from '../../src/core/model/views';
+import { describeExpiry } from '../../src/core/wording/cache-expiry';
+import type { CacheExpiry, CallCache } from '../../src/core/views/cache';
+import { CAUSE_NAMES, CERTAINTY_WORDS } from '../../src/core/wording/cache';
+import { formatTokens, formatUsd, plural } from '../../src/core/wording/quantities';
+import type { CallView } from '../../src/core/views/call';
 import { Icon } from '../controls';
 import { useSend } from '../host';
 import { percent } from './basics';

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { formatTokens } from '../../src/core/model/display';
+import { formatTokens } from '../../src/core/wording/quantities';
 import type { Basis } from '../../src/core/model/tokens';
 import { percent } from './basics';
 

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { formatUsd } from '../../src/core/model/display';
+import { formatUsd } from '../../src/core/wording/quantities';
 import { REMEDY_NAMES, type CallRef, type Finding } from '../../src/core/model/finding';
 import type { Problem } from '../../src/core/model/trace';
 import { Icon } from '../controls';

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { formatTokens, preview } from '../../src/core/model/display';
-import type { CallView, Pin } from '../../src/core/model/views';
+import { formatTokens, preview } from '../../src/core/wording/quantities';
+import type { CallView, Pin } from '../../src/core/views/call';
 import { percent } from './basics';
 import { lighting } from './highlight';
 import { CopyLink, LinkButton, SourceLink } from './links';

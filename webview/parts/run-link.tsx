@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { TraceView } from '../../src/core/model/views';
+import type { TraceView } from '../../src/core/views/call';
 import type { ViewAction } from '../../src/protocol/view';
 import { Icon } from '../controls';
 import { useHost, useSend, useTrace } from '../host';

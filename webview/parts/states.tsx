@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { formatShare } from '../../src/core/model/display';
+import { formatShare } from '../../src/core/wording/quantities';
 import { Button, Icon, Spinner } from '../controls';
 import { useSend } from '../host';
 

@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { formatTokens, plural } from '../../src/core/model/display';
+import { formatTokens, plural } from '../../src/core/wording/quantities';
 import { LAYER_WORDS } from '../../src/core/model/layers';
-import type { CallView, Segment } from '../../src/core/model/views';
+import type { CallView, Segment } from '../../src/core/views/call';
 import { useSend } from '../host';
 import { percent, Section } from './basics';
 import { CacheLine } from './cache-line';

@@ -1,8 +1,8 @@
 import { Option, type Command } from 'commander';
 import { CLIENT_IDS } from '../../core/model/clients';
-import { describeCount } from '../../core/model/counting';
-import type { PromptChoice } from '../../core/model/prompts';
-import { buildCallView } from '../../core/report/call-view';
+import { describeCount } from '../../core/wording/counting';
+import type { PromptChoice } from '../../core/views/prompts';
+import { buildCallView } from '../../core/report/queries/call-view';
 import { countContext } from '../../engine/anthropic/count-context';
 import { EXACT_HELP, withAnthropic } from '../exact';
 import { TRUST_OPTION } from '../load';

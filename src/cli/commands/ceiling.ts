@@ -1,12 +1,13 @@
 import { resolve } from 'node:path';
 import { Option, type Command } from 'commander';
 import colors from 'picocolors';
-import { CEILING_CAVEAT, rateWords, type Ceiling, type FillScale } from '../../core/model/ceiling';
-import { plural } from '../../core/model/display';
-import { InputError } from '../../core/model/input-error';
-import { CeilingScan, MOST_CEILING_RUNS } from '../../engine/ceiling-scan';
+import type { Ceiling, FillScale } from '../../core/views/ceiling';
+import { CEILING_CAVEAT, rateWords } from '../../core/wording/ceiling';
+import { plural } from '../../core/wording/quantities';
+import { InputError } from '../../core/basics/input-error';
+import { CeilingScan, MOST_CEILING_RUNS } from '../../engine/runs/ceiling-scan';
 import { RunFinder } from '../../engine/runs/run-finder';
-import { loadSettings } from '../../engine/settings-file';
+import { loadSettings } from '../../engine/settings/settings-file';
 import { noRunMessage, runQueryHere } from '../newest-run';
 import { printJson, printLines, wrap } from '../terminal';
 

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import colors from 'picocolors';
-import { compareRuns, formatChange, formatFigure, type ComparedRow } from '../../core/model/comparison';
-import { preview } from '../../core/model/display';
-import { plainText } from '../../core/model/plain-text';
+import { compareRuns, formatChange, formatFigure, type ComparedRow } from '../../core/wording/comparison';
+import { preview } from '../../core/wording/quantities';
+import { plainText } from '../../core/basics/plain-text';
 import { summarize } from '../../core/report/summary';
 import { collecting } from '../amounts';
 import { loadProfile, parseRun } from '../load';

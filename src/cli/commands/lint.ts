@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { relocated } from '../../core/model/prompts';
+import { relocated } from '../../core/views/prompts';
 import { parseTokens } from '../amounts';
 import { TRUST_OPTION } from '../load';
 import { sarifOf } from '../sarif';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { InputError } from '../../core/model/input-error';
+import { InputError } from '../../core/basics/input-error';
 import {
   contextManagementOf,
   DEFAULT_CLEARING,
@@ -8,10 +8,10 @@ import {
   type Policy,
   type ReplayView,
   type Suggestion,
-} from '../../core/model/replay';
+} from '../../core/views/replay';
 import type { Profile } from '../../core/report/profile';
-import { buildReplayView } from '../../core/report/replay-view';
-import { suggestClearing } from '../../core/report/suggest-clearing';
+import { buildReplayView } from '../../core/report/queries/replay-view';
+import { suggestClearing } from '../../core/report/queries/suggest-clearing';
 import { collecting, invalid, parseCount, parseTokens } from '../amounts';
 import { loadProfile, runOption } from '../load';
 import { newestRunFile } from '../newest-run';

@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
 import colors from 'picocolors';
-import { formatTokens } from '../../core/model/display';
+import { formatTokens } from '../../core/wording/quantities';
 import { LAYER_WORDS } from '../../core/model/layers';
-import { plainText } from '../../core/model/plain-text';
-import type { WindowReport } from '../../core/model/report';
-import type { BlockView } from '../../core/model/views';
-import { blockViewsOf } from '../../core/report/block-view';
-import { factsAt } from '../../core/report/call-view';
+import { plainText } from '../../core/basics/plain-text';
+import type { WindowReport } from '../../core/views/report';
+import type { BlockView } from '../../core/views/call';
+import { blockViewsOf } from '../../core/report/queries/block-view';
+import { factsAt } from '../../core/report/queries/call-view';
 import type { Profile } from '../../core/report/profile';
 import { findCall, loadProfile, loadPromptInstead, runOption } from '../load';
 import { LAYER_MARKS, printJson, printLines, showPath } from '../terminal';

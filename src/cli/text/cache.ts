@@ -1,12 +1,12 @@
 import colors from 'picocolors';
 import type { CacheSummary } from '../../core/model/cache';
-import { describeExpiry } from '../../core/model/cache-expiry';
-import type { CacheDiff, DiffSide } from '../../core/model/cache-views';
-import { CAUSE_NAMES, CERTAINTY_WORDS, CHANGE_NAMES } from '../../core/model/cache-words';
-import { formatTokens, formatUsd, plural, outputMarkOf } from '../../core/model/display';
-import { plainText } from '../../core/model/plain-text';
-import type { Totals } from '../../core/model/report';
-import type { CallView } from '../../core/model/views';
+import { describeExpiry } from '../../core/wording/cache-expiry';
+import type { CacheDiff, DiffSide } from '../../core/views/cache';
+import { CAUSE_NAMES, CERTAINTY_WORDS, CHANGE_NAMES } from '../../core/wording/cache';
+import { formatTokens, formatUsd, plural, outputMarkOf } from '../../core/wording/quantities';
+import { plainText } from '../../core/basics/plain-text';
+import type { Totals } from '../../core/views/report';
+import type { CallView } from '../../core/views/call';
 import { columns, estimatedUsd, heading, wrap } from '../terminal';
 
 const DIFF_LEAD_CHARS = 24;

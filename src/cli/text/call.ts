@@ -1,9 +1,9 @@
 import colors from 'picocolors';
-import type { CacheDiff } from '../../core/model/cache-views';
-import { formatShare, formatTokens, preview, quote } from '../../core/model/display';
+import type { CacheDiff } from '../../core/views/cache';
+import { formatShare, formatTokens, preview, quote } from '../../core/wording/quantities';
 import { LAYER_WORDS } from '../../core/model/layers';
-import { plainText } from '../../core/model/plain-text';
-import type { CallView, LayerView } from '../../core/model/views';
+import { plainText } from '../../core/basics/plain-text';
+import type { CallView, LayerView } from '../../core/views/call';
 import { columns, heading, LAYER_MARKS, wrap } from '../terminal';
 import { breakLines, cacheRowLines } from './cache';
 

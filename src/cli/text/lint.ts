@@ -1,7 +1,7 @@
 import colors from 'picocolors';
-import { plural } from '../../core/model/display';
-import { plainText } from '../../core/model/plain-text';
-import type { PromptFinding } from '../../core/model/prompts';
+import { plural } from '../../core/wording/quantities';
+import { plainText } from '../../core/basics/plain-text';
+import type { PromptFinding } from '../../core/views/prompts';
 import type { LintResult } from '../../engine/prompts';
 import { PAINTS, wrap } from '../terminal';
 

@@ -1,11 +1,11 @@
 import colors from 'picocolors';
 import { CLIENT_NAMES, type ClientId } from '../../core/model/clients';
-import { formatShare, formatTokens } from '../../core/model/display';
-import { plainText } from '../../core/model/plain-text';
-import { BUDGET_CAVEAT, costWords } from '../../core/model/prompt-display';
-import type { BudgetEntry, PromptBudget } from '../../core/model/prompts';
-import type { CallView } from '../../core/model/views';
-import type { PromptProfile } from '../../core/report/prompt-profile';
+import { formatShare, formatTokens } from '../../core/wording/quantities';
+import { plainText } from '../../core/basics/plain-text';
+import { BUDGET_CAVEAT, costWords } from '../../core/wording/prompts';
+import type { BudgetEntry, PromptBudget } from '../../core/views/prompts';
+import type { CallView } from '../../core/views/call';
+import type { PromptProfile } from '../../core/report/prompts/prompt-profile';
 import { heading, PAINTS, showPath, wrap } from '../terminal';
 
 const MOST_ROWS = 20;

@@ -1,5 +1,5 @@
 import colors from 'picocolors';
-import { plainText } from '../../core/model/plain-text';
+import { plainText } from '../../core/basics/plain-text';
 import {
   contextManagementOf,
   isEmptyPolicy,
@@ -7,9 +7,9 @@ import {
   type Policy,
   type ReplayView,
   type Suggestion,
-} from '../../core/model/replay';
-import { comparisonRows, suggestionWords } from '../../core/model/replay-words';
-import { largestOf } from '../../core/model/sums';
+} from '../../core/views/replay';
+import { comparisonRows, suggestionWords } from '../../core/wording/replay';
+import { largestOf } from '../../core/basics/sums';
 import { columns, heading, wrap } from '../terminal';
 import { sparkline } from './sparkline';
 

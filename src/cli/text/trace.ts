@@ -1,6 +1,6 @@
 import colors from 'picocolors';
 import type { CacheSummary } from '../../core/model/cache';
-import type { CacheDiff } from '../../core/model/cache-views';
+import type { CacheDiff } from '../../core/views/cache';
 import {
   formatCost,
   formatHitRate,
@@ -9,11 +9,11 @@ import {
   outputMarkOf,
   plural,
   preview,
-} from '../../core/model/display';
-import type { InstructionView } from '../../core/model/inspector-views';
-import { plainText } from '../../core/model/plain-text';
-import { largestOf } from '../../core/model/sums';
-import type { CallView, ThreadView, Timeline, TraceView } from '../../core/model/views';
+} from '../../core/wording/quantities';
+import type { InstructionView } from '../../core/views/inspector';
+import { plainText } from '../../core/basics/plain-text';
+import { largestOf } from '../../core/basics/sums';
+import type { CallView, ThreadView, Timeline, TraceView } from '../../core/views/call';
 import { columns, heading, showPath, wrap } from '../terminal';
 import { cacheLines } from './cache';
 import { budgetLines, windowLines } from './call';

@@ -1,13 +1,13 @@
 import type { Settings } from '../model/settings';
 import type { Thread, Trace } from '../model/trace';
 import { Catalogue } from '../providers/catalogue';
-import { billCalls, totalsOf } from './bill';
+import { billCalls, totalsOf } from './cost/bill';
 import { addCacheBreaks } from './cache/breaks';
 import { predictCacheUse } from './cache/predict';
-import { addCarryCosts } from './carry-cost';
+import { addCarryCosts } from './cost/carry-cost';
 import type { Analysis, CallFacts, Carried, ThreadFacts } from './facts';
-import { findInstructions } from './instructions';
-import { sizeThread } from './sizes';
+import { findInstructions } from './instructions/find';
+import { sizeThread } from './sizing/sizes';
 
 export function analyze(trace: Trace, settings: Settings): Analysis {
   const catalogue = new Catalogue(settings.models);

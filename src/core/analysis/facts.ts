@@ -1,7 +1,7 @@
 import type { Block } from '../model/block';
 import type { CacheBreak } from '../model/cache';
 import type { LayerTokens } from '../model/layers';
-import type { Totals } from '../model/report';
+import type { Totals } from '../views/report';
 import type { Settings } from '../model/settings';
 import type { Basis } from '../model/tokens';
 import type { Call, Thread, Trace, Usage } from '../model/trace';

@@ -1,11 +1,11 @@
 import { LAYERS, type Layer } from '../model/layers';
-import { sum } from '../model/sums';
-import { apportion } from './apportion';
+import { sum } from '../basics/sums';
+import { apportion } from '../basics/apportion';
 import type { Carried, SizedCall, Slot } from './facts';
-import { endOf } from './lane';
+import { endOf } from './sizing/lane';
 
 /** A block at its place in one call's window. */
-export interface Placed {
+export interface PositionedBlock {
   /** Null for what was billed but is not in the file. */
   carried: Carried | null;
   layer: Layer;
@@ -19,15 +19,15 @@ export function unrecordedTokens(call: SizedCall): number {
 }
 
 /** The blocks of a call in order. They add up to its layers. */
-export function windowOf(call: SizedCall): Placed[] {
-  const place = ({ carried }: Slot): Placed => ({
+export function windowOf(call: SizedCall): PositionedBlock[] {
+  const place = ({ carried }: Slot): PositionedBlock => ({
     carried,
     layer: carried.block.layer,
     tokens: carried.tokens,
     tokenOffset: 0,
   });
   const tokens = unrecordedTokens(call);
-  const unrecorded: Placed[] =
+  const unrecorded: PositionedBlock[] =
     tokens > 0 ? [{ carried: null, layer: 'unrecorded', tokens, tokenOffset: 0 }] : [];
   const window = [...tailOf(call.preamble).map(place), ...unrecorded, ...tailOf(call.history).map(place)];
   if (call.scale < 1)
@@ -44,7 +44,7 @@ export function windowOf(call: SizedCall): Placed[] {
   return window;
 }
 
-function shrink(blocks: Placed[], totalTokens: number): void {
+function shrink(blocks: PositionedBlock[], totalTokens: number): void {
   const sizes = apportion(
     totalTokens,
     blocks.map(({ tokens }) => tokens),

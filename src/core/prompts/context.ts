@@ -1,7 +1,8 @@
 import { basename } from 'pathe';
-import { TraceBuilder, type BlockDraft } from '../formats/builder';
+import { TraceBuilder } from '../formats/reader/builder';
+import type { BlockDraft } from '../messages/block-draft';
 import { extend } from '../model/chain';
-import type { BudgetEntry } from '../model/prompts';
+import type { BudgetEntry } from '../views/prompts';
 import { sameInAll } from '../model/tokens';
 import type { Trace } from '../model/trace';
 import type { Located } from './document';

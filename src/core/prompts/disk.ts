@@ -1,7 +1,7 @@
 /** Files beyond this are refused. No client reads an instruction file of that size whole. */
 export const MOST_FILE_BYTES = 8 * 2 ** 20;
 
-interface Entry {
+interface FolderEntry {
   name: string;
   /** A link to a folder is not one. */
   isFolder: boolean;
@@ -13,7 +13,7 @@ export interface Disk {
   kindOf(path: string): 'file' | 'folder' | undefined;
   realPath(path: string): string;
   /** Sorted by name. Empty where there is no such folder. */
-  list(folder: string): Entry[];
+  list(folder: string): FolderEntry[];
   /** With the editor's unsaved changes. Throws an `InputError` where it cannot be read. */
   read(file: string): string;
 }

@@ -1,5 +1,5 @@
-import type { TextRange } from '../model/prompts';
-import { remember } from '../model/remember';
+import type { TextRange } from '../views/prompts';
+import { remember } from '../basics/remember';
 
 /** Character offsets. The end is not included. */
 export interface Span {

@@ -1,17 +1,17 @@
-import type { JsonObject } from '../formats/json';
+import type { JsonObject } from '../basics/json';
 import type { Document, Located, Span } from './document';
 import { outlineOf, type Heading } from './markdown';
 
 export type Role = 'system' | 'user' | 'assistant';
 
-interface Placed extends Located {
+interface PromptPlace extends Located {
   role: Role;
   /** The conditional branches that it lies in, as a path such as `/2/5/`. */
   branch: string;
 }
 
 /** Text that is sent as it stands. */
-export interface Passage extends Placed {
+export interface Passage extends PromptPlace {
   kind: 'text';
   /** As the model gets it. It differs from the source where that has escapes or comments. */
   text: string;
@@ -20,7 +20,7 @@ export interface Passage extends Placed {
 }
 
 /** How often a value changes, and what it holds. */
-export interface Nature {
+export interface Variability {
   pace: 'request' | 'session' | 'day' | 'unknown';
   holds?: 'clock' | 'id' | 'question' | 'documents' | 'history' | 'unordered';
   /** Read from the code that makes it, and not guessed from its name. */
@@ -28,13 +28,13 @@ export interface Nature {
 }
 
 /** A value that is filled in when the prompt is rendered. */
-export interface Slot extends Placed, Nature {
+export interface Slot extends PromptPlace, Variability {
   kind: 'slot';
   /** For a collection without an order: the expression that makes it. */
   origin?: Located;
 }
 
-export type Piece = Passage | Slot;
+export type PromptPart = Passage | Slot;
 
 export interface Tool extends Located {
   name: string;
@@ -50,7 +50,7 @@ export interface Tool extends Located {
 export interface Prompt extends Located {
   name: string;
   model?: string;
-  pieces: Piece[];
+  pieces: PromptPart[];
   tools: Tool[];
   /** Includes that could not be followed. */
   lostIncludes: (Located & { target: string })[];
@@ -70,15 +70,15 @@ export function passageAt(document: Document, span: Span, text = document.slice(
   };
 }
 
-export function slotAt({ document, start, end }: Located, nature: Nature): Slot {
-  return { ...nature, kind: 'slot', document, start, end, role: 'system', branch: TOP_BRANCH };
+export function slotAt({ document, start, end }: Located, variability: Variability): Slot {
+  return { ...variability, kind: 'slot', document, start, end, role: 'system', branch: TOP_BRANCH };
 }
 
-export function promptAt({ document, start, end }: Located, name: string, pieces: Piece[]): Prompt {
+export function promptAt({ document, start, end }: Located, name: string, pieces: PromptPart[]): Prompt {
   return { document, start, end, name, pieces, tools: [], lostIncludes: [] };
 }
 
-export function passagesIn(pieces: readonly Piece[]): Passage[] {
+export function passagesIn(pieces: readonly PromptPart[]): Passage[] {
   return pieces.filter((piece) => piece.kind === 'text');
 }
 
@@ -105,6 +105,6 @@ export function roleNamed(name: string): Role {
   return /^(?:assistant|model|ai)$/i.test(name) ? 'assistant' : 'user';
 }
 
-export function charsIn(pieces: readonly Piece[]): number {
+export function charsIn(pieces: readonly PromptPart[]): number {
   return passagesIn(pieces).reduce((total, { text }) => total + text.length, 0);
 }

@@ -1,7 +1,7 @@
 import ignore, { type Ignore } from 'ignore';
 import picomatch from 'picomatch';
-import { CLIENT_FILE } from '../model/prompt-files';
-import { remember } from '../model/remember';
+import { CLIENT_FILE } from '../views/prompt-files';
+import { remember } from '../basics/remember';
 import { isWithin, pathIn } from './disk';
 import type { Workspace } from './workspace';
 

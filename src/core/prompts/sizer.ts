@@ -1,12 +1,12 @@
-import { definitionDraft } from '../formats/shapes/drafts';
-import { rendererOf } from '../formats/shapes/rendering';
-import { remember } from '../model/remember';
+import { definitionDraft } from '../messages/drafts';
+import { rendererOf } from '../messages/rendering';
+import { remember } from '../basics/remember';
 import type { Basis } from '../model/tokens';
 import { traitsOf } from '../providers/models';
 import { estimatorFor, textCounterFor } from '../tokens/count';
 import { measureText } from '../tokens/estimate';
 import { isEncodingKnown, type Counter } from '../tokens/exact';
-import { passagesIn, type Passage, type Piece, type Tool } from './pieces';
+import { passagesIn, type Passage, type PromptPart, type Tool } from './pieces';
 
 /** Sizes are kept for as long as their passage or tool is, so typing recounts only the edited file. */
 const sizes = new WeakMap<Passage | Tool, Map<string, number>>();
@@ -34,7 +34,7 @@ export class Sizer {
     return this.remember(passage, () => this.count(passage.text));
   }
 
-  pieces(pieces: readonly Piece[]): number {
+  pieces(pieces: readonly PromptPart[]): number {
     return passagesIn(pieces).reduce((total, passage) => total + this.passage(passage), 0);
   }
 

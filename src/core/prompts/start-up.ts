@@ -1,7 +1,7 @@
 import { CLIENT_NAMES } from '../model/clients';
-import { plural } from '../model/display';
-import type { BudgetEntry } from '../model/prompts';
-import { tokensIn } from '../model/sums';
+import { plural } from '../wording/quantities';
+import type { BudgetEntry } from '../views/prompts';
+import { tokensIn } from '../basics/sums';
 import { passagesOf, type Load, type Part } from './clients/load';
 import { measuredServers, type MeasuredServer } from './clients/servers';
 import { entryAt, passageItem, toolItem, type Context, type Item } from './context';

@@ -1,5 +1,5 @@
 import { dirname } from 'pathe';
-import { CLIENT_FILE, isTemplatePath, JSON_FILE, PROMPT_WORD, SOURCE_FILE } from '../model/prompt-files';
+import { CLIENT_FILE, isTemplatePath, JSON_FILE, PROMPT_WORD, SOURCE_FILE } from '../views/prompt-files';
 import { clientsInUse, loadOf } from './clients';
 import type { Load } from './clients/load';
 import { isWithin } from './disk';

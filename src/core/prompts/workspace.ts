@@ -1,8 +1,8 @@
 import { dirname, relative } from 'pathe';
-import type { JsonObject } from '../formats/json';
+import type { JsonObject } from '../basics/json';
 import { CLIENT_LIMITS, type ClientLimits } from '../model/clients';
-import { InputError } from '../model/input-error';
-import { remember } from '../model/remember';
+import { InputError } from '../basics/input-error';
+import { remember } from '../basics/remember';
 import type { Settings } from '../model/settings';
 import type { Problem } from '../model/trace';
 import { isWithin, pathIn, type Disk } from './disk';

@@ -1,5 +1,5 @@
 import { calcPrice } from '@pydantic/genai-prices';
-import { remember } from '../model/remember';
+import { remember } from '../basics/remember';
 import type { Charge, Usage } from '../model/trace';
 import { traitsOf } from './models';
 

@@ -1,8 +1,8 @@
 import type { Analysis, CallFacts } from '../analysis/facts';
 import { peakCallOf } from '../analysis/peak';
-import { formatShare, formatTokens, formatUsd, MARKS, outputMarkOf } from '../model/display';
+import { formatShare, formatTokens, formatUsd, MARKS, outputMarkOf } from '../wording/quantities';
 import { LAYER_WORDS, type Layer } from '../model/layers';
-import type { LimitResult } from '../model/report';
+import type { LimitResult } from '../views/report';
 
 /** Shares run from 0 to 1. */
 export interface Limits {

@@ -2,8 +2,8 @@ import { summarizeCache } from '../analysis/cache/summary';
 import type { Analysis, CallFacts } from '../analysis/facts';
 import type { Place } from '../model/block';
 import type { Finding } from '../model/finding';
-import type { CallReport, Report } from '../model/report';
-import { inapplicableRules } from '../rules/run';
+import type { CallReport, Report } from '../views/report';
+import { inapplicableRules } from '../rules/traces/run';
 
 /** `showPath` turns a path into the form that the report's reader expects. */
 export function buildReport(

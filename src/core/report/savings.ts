@@ -1,7 +1,7 @@
 import type { Analysis } from '../analysis/facts';
-import { formatTokens } from '../model/display';
-import { InputError } from '../model/input-error';
-import { remember } from '../model/remember';
+import { formatTokens } from '../wording/quantities';
+import { InputError } from '../basics/input-error';
+import { remember } from '../basics/remember';
 import {
   DEFAULT_CLEARING,
   DEFAULT_SUMMARY_TOKENS,
@@ -9,10 +9,10 @@ import {
   type Policy,
   type ReplayChoices,
   type Saving,
-} from '../model/replay';
+} from '../views/replay';
 import type { Profile } from './profile';
-import { buildReplayChoices } from './replay-choices';
-import { buildReplayView } from './replay-view';
+import { buildReplayChoices } from './queries/replay-choices';
+import { buildReplayView } from './queries/replay-view';
 
 type Candidate = Omit<Saving, 'savedUsd'>;
 

@@ -1,9 +1,9 @@
-import { totalsOf } from '../analysis/bill';
-import { layerCostsOf } from '../analysis/carry-cost';
+import { totalsOf } from '../analysis/cost/bill';
+import { layerCostsOf } from '../analysis/cost/carry-cost';
 import type { CallFacts } from '../analysis/facts';
 import { LAYERS } from '../model/layers';
-import type { Spend } from '../model/summary';
-import { sum } from '../model/sums';
+import type { Spend } from '../views/summary';
+import { sum } from '../basics/sums';
 
 export function spendOf(calls: CallFacts[]): Spend {
   const totals = totalsOf(calls);

@@ -1,10 +1,10 @@
-import { followsCompaction } from '../analysis/compaction-loss';
+import { followsCompaction } from '../analysis/instructions/compaction-loss';
 import type { Analysis } from '../analysis/facts';
-import { formatCost, formatShare, formatTokens } from '../model/display';
-import { fileNameOf } from '../model/file-name';
+import { formatCost, formatShare, formatTokens } from '../wording/quantities';
+import { fileNameOf } from '../basics/file-name';
 import type { Layer } from '../model/layers';
-import type { RunSummary, Spend, ToolSpend } from '../model/summary';
-import { sum, sumUsd, tokensIn } from '../model/sums';
+import type { RunSummary, Spend, ToolSpend } from '../views/summary';
+import { sum, sumUsd, tokensIn } from '../basics/sums';
 import { spendOf } from './spend';
 
 const MOST_TOOLS = 200;

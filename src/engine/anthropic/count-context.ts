@@ -1,9 +1,9 @@
 import type { Analysis } from '../../core/analysis/facts';
-import { groupBy } from '../../core/analysis/group';
-import { countPlan } from '../../core/formats/requests/countable';
+import { groupBy } from '../../core/basics/group';
+import { countPlan } from '../../core/formats/logs/countable';
 import type { Block } from '../../core/model/block';
-import type { AnthropicAccess, CountResult } from '../../core/model/counting';
-import { InputError } from '../../core/model/input-error';
+import type { AnthropicAccess, CountResult } from '../../core/views/counting';
+import { InputError } from '../../core/basics/input-error';
 import type { LayerTokens } from '../../core/model/layers';
 import { anthropicModelId, textTokens } from './count-text';
 import { AnthropicCounter } from './counter';

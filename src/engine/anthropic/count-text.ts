@@ -1,5 +1,5 @@
-import { PROBE_TEXT, textBody } from '../../core/formats/requests/countable';
-import type { AnthropicAccess, CountResult } from '../../core/model/counting';
+import { PROBE_TEXT, textBody } from '../../core/formats/logs/countable';
+import type { AnthropicAccess, CountResult } from '../../core/views/counting';
 import { traitsOf } from '../../core/providers/models';
 import { countText } from '../../core/tokens/count';
 import { AnthropicCounter } from './counter';

@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Anthropic } from '@anthropic-ai/sdk';
-import { asObject, asObjects, asString, asStrings, type JsonObject } from '../../core/formats/json';
-import type { AnthropicAccess } from '../../core/model/counting';
+import { asObject, asObjects, asString, asStrings, type JsonObject } from '../../core/basics/json';
+import type { AnthropicAccess } from '../../core/views/counting';
 import { CountFailure, failureOf } from './failures';
 
 const TIMEOUT_MS = 60_000;

@@ -1,7 +1,7 @@
 import type * as Sdk from '@anthropic-ai/sdk';
-import { asObject, asString } from '../../core/formats/json';
-import type { AnthropicAccess, CountResult } from '../../core/model/counting';
-import { preview } from '../../core/model/display';
+import { asObject, asString } from '../../core/basics/json';
+import type { AnthropicAccess, CountResult } from '../../core/views/counting';
+import { preview } from '../../core/wording/quantities';
 
 /** Anthropic gave no count. The message is for the user. */
 export class CountFailure extends Error {

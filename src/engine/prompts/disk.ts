@@ -1,12 +1,12 @@
 import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { resolve } from 'pathe';
-import { InputError } from '../../core/model/input-error';
+import { InputError } from '../../core/basics/input-error';
 import { MOST_FILE_BYTES, type Disk } from '../../core/prompts/disk';
 import { Workspace, type WorkspaceOptions } from '../../core/prompts/workspace';
 import { attempt } from '../attempt';
 import { explainFileError } from '../file-errors';
-import { loadSettings } from '../settings-file';
+import { loadSettings } from '../settings/settings-file';
 
 // Prompt files are many and small, and their process does nothing else, so the calls are synchronous.
 

@@ -1,17 +1,17 @@
 import { dirname } from 'pathe';
-import { groupBy } from '../../core/analysis/group';
+import { groupBy } from '../../core/basics/group';
 import type { ClientId } from '../../core/model/clients';
-import { InputError } from '../../core/model/input-error';
-import type { PromptChoice, PromptFinding } from '../../core/model/prompts';
+import { InputError } from '../../core/basics/input-error';
+import type { PromptChoice, PromptFinding } from '../../core/views/prompts';
 import type { Problem } from '../../core/model/trace';
 import { clientsInUse, loadOf } from '../../core/prompts/clients';
 import { isWithin } from '../../core/prompts/disk';
 import type { Document } from '../../core/prompts/document';
 import { Scan } from '../../core/prompts/scan';
-import { subjectOf } from '../../core/prompts/subject';
+import { shownContextOf } from '../../core/prompts/shown-context';
 import { startFolderOf, surveyOf, type Survey } from '../../core/prompts/survey';
 import type { Workspace } from '../../core/prompts/workspace';
-import { profilePrompt, type PromptProfile } from '../../core/report/prompt-profile';
+import { profilePrompt, type PromptProfile } from '../../core/report/prompts/prompt-profile';
 import { PROMPT_RULES } from '../../core/rules/prompts';
 import { runPromptRules } from '../../core/rules/prompts/run';
 import { diskWith, openWorkspace, realPathOf, type OpenOptions } from './disk';
@@ -75,13 +75,12 @@ export async function profilePath(
   const { workspace } = survey;
   const clients = isFolder ? clientsInUse(workspace, file) : [];
   const [document] = documents;
-  const subject = document
-    ? subjectOf(survey, document, choice)
+  const shown = document
+    ? shownContextOf(survey, document, choice)
     : loadOf(workspace, choice.client ?? clients[0] ?? 'claude-code', file);
-  if (!subject)
-    throw new InputError(`${path}: ${whyLeftOut(workspace, file) ?? 'no prompt was found in it.'}`);
+  if (!shown) throw new InputError(`${path}: ${whyLeftOut(workspace, file) ?? 'no prompt was found in it.'}`);
   return {
-    ...(await profilePrompt(survey, subject, {
+    ...(await profilePrompt(survey, shown, {
       file,
       model: choice.model,
       findings: runPromptRules(survey),

@@ -1,7 +1,7 @@
 import { answer } from '../../core/report/queries';
 import type { PromptApi } from '../../protocol/prompts';
 import { countContext } from '../anthropic/count-context';
-import { connectToHost, signalOf } from '../host';
+import { connectToHost, signalOf } from '../serve/host';
 import { ServedPrompts } from './served-prompts';
 
 // The process that checks prompt files.

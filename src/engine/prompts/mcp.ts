@@ -7,7 +7,7 @@ import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { ErrorCode, ListToolsResultSchema } from '@modelcontextprotocol/sdk/types.js';
 import { version } from '../../../package.json';
-import { InputError } from '../../core/model/input-error';
+import { InputError } from '../../core/basics/input-error';
 import type { Launch } from '../../core/prompts/clients/launch';
 import type { Measurement } from '../../core/prompts/workspace';
 

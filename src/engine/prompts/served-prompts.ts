@@ -1,17 +1,17 @@
 import { resolve } from 'pathe';
-import { InputError } from '../../core/model/input-error';
-import { relocated, type PromptChoice, type PromptFinding } from '../../core/model/prompts';
+import { InputError } from '../../core/basics/input-error';
+import { relocated, type PromptChoice, type PromptFinding } from '../../core/views/prompts';
 import { launchOf } from '../../core/prompts/clients/launch';
 import { keyOf } from '../../core/prompts/clients/servers';
 import { isWithin } from '../../core/prompts/disk';
 import type { Document } from '../../core/prompts/document';
 import { Scan } from '../../core/prompts/scan';
-import { promptsHolding, subjectOf } from '../../core/prompts/subject';
+import { promptsHolding, shownContextOf } from '../../core/prompts/shown-context';
 import { surveyOf, type Survey } from '../../core/prompts/survey';
 import type { Measurement } from '../../core/prompts/workspace';
-import { buildPromptFileView } from '../../core/report/prompt-file';
-import { profilePrompt, type PromptProfile } from '../../core/report/prompt-profile';
-import { buildTraceView } from '../../core/report/trace-view';
+import { buildPromptFileView } from '../../core/report/prompts/prompt-file';
+import { profilePrompt, type PromptProfile } from '../../core/report/prompts/prompt-profile';
+import { buildTraceView } from '../../core/report/queries/trace-view';
 import { runPromptRules } from '../../core/rules/prompts/run';
 import type { OpenedTrace } from '../../protocol/engine';
 import type { CheckRequest, CheckResult } from '../../protocol/prompts';
@@ -76,9 +76,9 @@ export class ServedPrompts {
           ? documentOf(checked, file)
           : undefined;
       const choice = document && choiceFor(checked, document);
-      const subject = document && choice && subjectOf(survey, document, choice);
-      if (!subject) continue;
-      const profile = await profilePrompt(survey, subject, { file, model: choice.model, findings });
+      const shown = document && choice && shownContextOf(survey, document, choice);
+      if (!shown) continue;
+      const profile = await profilePrompt(survey, shown, { file, model: choice.model, findings });
       this.profiles.set(file, profile);
       const view = { ...buildTraceView(profile.analysis, profile.findings), prompt: profile.budget };
       return { view, files: profile.files, revision: ++this.lastRevision, activeMs: 0 };

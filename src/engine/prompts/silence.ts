@@ -1,6 +1,6 @@
 import { applyEdits, modify } from 'jsonc-parser';
 import { relative } from 'pathe';
-import type { PromptFinding } from '../../core/model/prompts';
+import type { PromptFinding } from '../../core/views/prompts';
 import { SETTINGS_FILE_NAME } from '../../core/model/settings';
 import { pathIn } from '../../core/prompts/disk';
 import type { Document } from '../../core/prompts/document';

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { basename, dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { asObject, asString } from '../../core/formats/json';
+import { asObject, asString } from '../../core/basics/json';
 import { attempt } from '../attempt';
 import { readText, type Search } from './disk';
 

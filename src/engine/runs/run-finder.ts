@@ -1,10 +1,10 @@
 import { realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
-import type { Run, RunList } from '../../core/model/run';
+import type { Run, RunList } from '../../core/views/run';
 import { attempt } from '../attempt';
 import { Search } from './disk';
-import { glanceAt, labelOf, type Found } from './glance';
+import { previewRun, labelOf, type Found } from './run-preview';
 import { candidateFiles, expandHome, isWithin, type Machine, type Scope } from './locations';
 
 export interface RunQuery {
@@ -22,7 +22,7 @@ const RUN_FOLDER_DEPTH = 4;
 
 interface Known extends Found {
   label: ReturnType<typeof labelOf>;
-  glance?: Awaited<ReturnType<typeof glanceAt>> | null;
+  preview?: Awaited<ReturnType<typeof previewRun>> | null;
 }
 
 /** Finds a workspace's runs. It reads a file again only when that has changed. */
@@ -67,8 +67,8 @@ export class RunFinder {
       scope !== undefined && folder !== '' && !isWithin(folder, scope);
     if (known.label.isSubAgent || isElsewhere(known.label.folder)) return undefined;
     // Only JSON that is nested too deeply makes a reader throw. Opening the file says so.
-    if (known.glance === undefined) known.glance = (await glanceAt(found).catch(() => undefined)) ?? null;
-    return known.glance && !isElsewhere(known.glance.folder) ? known.glance.run : undefined;
+    if (known.preview === undefined) known.preview = (await previewRun(found).catch(() => undefined)) ?? null;
+    return known.preview && !isElsewhere(known.preview.folder) ? known.preview.run : undefined;
   }
 }
 

@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import type { RunList } from '../../core/model/run';
+import type { RunList } from '../../core/views/run';
 import { attempt } from '../attempt';
-import { FolderWatcher, type Concern } from '../folder-watcher';
+import { FolderWatcher, type Concern } from '../watch/folder-watcher';
 import { RunFinder, type RunQuery } from './run-finder';
 
 const SETTLE_MS = 250;

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as vscode from 'vscode';
-import { CLIENT_FILE, mayBePrompt, PROMPT_WORD, SOURCE_FILE } from '../../core/model/prompt-files';
-import type { PromptFileView, PromptFinding } from '../../core/model/prompts';
+import { CLIENT_FILE, mayBePrompt, PROMPT_WORD, SOURCE_FILE } from '../../core/views/prompt-files';
+import type { PromptFileView, PromptFinding } from '../../core/views/prompts';
 import { SETTINGS_FILE_NAME } from '../../core/model/settings';
 import type { CheckRequest, PromptChoices } from '../../protocol/prompts';
 import { messageOf } from '../../protocol/rpc';

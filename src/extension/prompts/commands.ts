@@ -1,19 +1,19 @@
 import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
 import { CLIENT_IDS } from '../../core/model/clients';
-import type { PromptChoice, PromptFinding, ServerView } from '../../core/model/prompts';
+import type { PromptChoice, PromptFinding, ServerView } from '../../core/views/prompts';
 import { messageOf } from '../../protocol/rpc';
 import type { EngineClient } from '../engine-client';
 import { withoutLinks } from '../inert-text';
 import { registerAll } from '../register-commands';
-import type { Subject } from '../subject';
+import type { PanelTarget } from '../panel-target';
 import type { PromptChecker } from './checker';
 
 export interface PromptServices {
   extensionUri: vscode.Uri;
   engine: EngineClient;
   checker: PromptChecker;
-  subject: Subject;
+  target: PanelTarget;
 }
 
 /** Lenses, fixes and the panel call these. None is in the command palette. */
@@ -82,8 +82,8 @@ async function measureServer(
 }
 
 /** An empty model asks for one. Another client starts with its own usual model. */
-async function choosePrompt({ checker, subject }: PromptServices, choice: PromptChoice): Promise<void> {
-  const state = subject.trace?.state;
+async function choosePrompt({ checker, target }: PromptServices, choice: PromptChoice): Promise<void> {
+  const state = target.trace?.state;
   const shown = state?.status === 'ready' ? state.trace.prompt : undefined;
   const { choices } = checker;
   const client = CLIENT_IDS.find((id) => id === choice.client);

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
-import type { Fix, PromptFinding, TextRange } from '../../core/model/prompts';
+import type { Fix, PromptFinding, TextRange } from '../../core/views/prompts';
 import { DIAGNOSTIC_SOURCE, SEVERITIES } from '../diagnostic-kinds';
 import type { PromptChecker } from './checker';
 

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { activeFile, onActiveFileChanged } from '../active-file';
 import { EngineClient } from '../engine-client';
-import type { Subject } from '../subject';
+import type { PanelTarget } from '../panel-target';
 import { TraceStore } from '../trace-store';
 import { PromptChecker } from './checker';
 import { registerPromptCommands } from './commands';
@@ -13,14 +13,14 @@ import { registerPromptStatus } from './status';
 /** All that the editor does for prompt files. */
 export function registerPrompts(
   { extensionUri, workspaceState }: vscode.ExtensionContext,
-  subject: Subject,
+  target: PanelTarget,
 ): vscode.Disposable {
   const engine = new EngineClient(extensionUri, 'prompts');
   const store = new TraceStore(engine, workspaceState);
   const checker = new PromptChecker(engine);
   const follow = (): void => {
     const file = activeFile();
-    if (file !== undefined && checker.viewOf(file)) void subject.offerPrompt(file, store);
+    if (file !== undefined && checker.viewOf(file)) void target.offerPrompt(file, store);
   };
   const update = (): void => {
     for (const shown of store.traces) void shown.refresh();
@@ -33,10 +33,10 @@ export function registerPrompts(
     registerSizes(checker),
     registerPrefixMarks(checker),
     registerPromptStatus(checker),
-    registerPromptCommands({ extensionUri, engine, checker, subject }),
+    registerPromptCommands({ extensionUri, engine, checker, target }),
     checker.onDidCheck(update),
     onActiveFileChanged(follow),
-    subject.onDidChange(tellMenus),
+    target.onDidChange(tellMenus),
     checker,
     store,
     engine,

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { formatTokens } from '../../core/model/display';
-import type { PromptFileView } from '../../core/model/prompts';
+import { formatTokens } from '../../core/wording/quantities';
+import type { PromptFileView } from '../../core/views/prompts';
 import type { PromptChecker } from './checker';
 import { rangeOf } from './diagnostics';
 import { showsSizes } from './sizes';

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import { aboutTokens, formatShare, formatTokens, plural } from '../../core/model/display';
-import { costWords } from '../../core/model/prompt-display';
-import type { PromptFileView, ServerView, SizedRange } from '../../core/model/prompts';
+import { aboutTokens, formatShare, formatTokens, plural } from '../../core/wording/quantities';
+import { costWords } from '../../core/wording/prompts';
+import type { PromptFileView, ServerView, SizedRange } from '../../core/views/prompts';
 import { SECTION } from '../settings';
 import type { PromptChecker } from './checker';
 import { ANY_FILE, rangeOf } from './diagnostics';

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { formatTokens } from '../../core/model/display';
-import { costWords } from '../../core/model/prompt-display';
+import { formatTokens } from '../../core/wording/quantities';
+import { costWords } from '../../core/wording/prompts';
 import type { PromptChecker } from './checker';
 
 /** Shows the tokens of the active prompt file, or why prompts are not being checked. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { ceilingOf, tallyRun } from '../../../src/core/analysis/ceiling';
+import { ceilingOf, tallyRun } from '../../../src/core/analysis/profile/ceiling';
 import { paperRun } from '../../support/paper-run';
 
 /** 150 tool calls, made in windows of 3,000, 4,000 and so on. Call 98 is the first at 100,000. */

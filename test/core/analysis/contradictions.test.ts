@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { findContradictions } from '../../../src/core/analysis/contradictions';
+import { findContradictions } from '../../../src/core/analysis/instructions/contradictions';
 
 const clashes = (...texts) => findContradictions(texts.map((text) => ({ text })));
 

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { layerCostsOf } from '../../../src/core/analysis/carry-cost';
+import { layerCostsOf } from '../../../src/core/analysis/cost/carry-cost';
 import { windowOf } from '../../../src/core/analysis/window';
-import { sum } from '../../../src/core/model/sums';
+import { sum } from '../../../src/core/basics/sums';
 import { inputCostUsd } from '../../../src/core/providers/costs';
 import { arbitraryRecords } from '../../support/arbitrary-session';
 import { ClaudeSession, filler } from '../../support/claude-session';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { findToolOverlaps } from '../../../src/core/analysis/tool-overlap';
+import { findToolOverlaps } from '../../../src/core/analysis/activity/tool-overlap';
 
 const overlaps = (tools) =>
   findToolOverlaps(

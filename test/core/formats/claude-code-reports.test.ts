@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { buildCallView } from '../../../src/core/report/call-view';
+import { buildCallView } from '../../../src/core/report/queries/call-view';
 import { ClaudeSession } from '../../support/claude-session';
 import { profileOf, reportOf, windowAt } from '../../support/profile';
 

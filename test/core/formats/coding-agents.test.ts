@@ -1,7 +1,7 @@
 import { copyFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { describeToolCall } from '../../../src/core/formats/tools';
+import { describeToolCall } from '../../../src/core/messages/tools';
 import { CODEX_RUN, put } from '../../support/agent-homes';
 import { scratch } from '../../support/files';
 import { FIXTURES } from '../../support/format-fixtures';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { partAt } from '../../../src/core/formats/parts';
+import { partAt } from '../../../src/core/formats/reader/parts';
 
 function recordOf(text) {
   const bytes = Buffer.from(text);

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { wholeResponse } from '../../../src/core/formats/requests/streams';
+import { wholeResponse } from '../../../src/core/formats/logs/streams';
 
 const stream = (events) => events.map((event) => `data: ${JSON.stringify(event)}\r\n\r\n`).join('');
 const chunk = (delta) => ({ id: 'c', model: 'gpt-4.1', choices: [{ index: 0, delta }] });

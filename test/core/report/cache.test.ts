@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { compareTexts } from '../../../src/core/analysis/cache/text-change';
-import { describeExpiry } from '../../../src/core/model/cache-expiry';
-import { excerptDiff } from '../../../src/core/report/excerpt-diff';
+import { describeExpiry } from '../../../src/core/wording/cache-expiry';
+import { excerptDiff } from '../../../src/core/report/queries/excerpt-diff';
 import { answer } from '../../../src/core/report/queries';
 import { ClaudeSession } from '../../support/claude-session';
 import { ctxprof } from '../../support/cli';

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { sum } from '../../../src/core/model/sums';
+import { sum } from '../../../src/core/basics/sums';
 import { answer } from '../../../src/core/report/queries';
-import { WindowPieces } from '../../../src/core/report/window-pieces';
+import { WindowPieces } from '../../../src/core/report/queries/window-pieces';
 import { arbitraryRecords } from '../../support/arbitrary-session';
 import { ClaudeSession, filler, toolUse } from '../../support/claude-session';
 import { profileOf } from '../../support/profile';

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { contextManagementOf } from '../../../src/core/model/replay';
-import { buildReplayView } from '../../../src/core/report/replay-view';
-import { suggestClearing } from '../../../src/core/report/suggest-clearing';
+import { contextManagementOf } from '../../../src/core/views/replay';
+import { buildReplayView } from '../../../src/core/report/queries/replay-view';
+import { suggestClearing } from '../../../src/core/report/queries/suggest-clearing';
 import { paperRun, steps } from '../../support/paper-run';
 import { profileFile } from '../../support/profile';
 

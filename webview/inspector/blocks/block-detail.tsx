@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { formatTokens, formatUsd, plural } from '../../../src/core/model/display';
-import type { BlockDetail as Detail } from '../../../src/core/model/inspector-views';
+import { formatTokens, formatUsd, plural } from '../../../src/core/wording/quantities';
+import type { BlockDetail as Detail } from '../../../src/core/views/inspector';
 import { LAYER_WORDS } from '../../../src/core/model/layers';
-import { searchPattern } from '../../../src/core/model/search-pattern';
+import { searchPattern } from '../../../src/core/basics/search-pattern';
 import { IconButton } from '../../controls';
 import { useHost, useQuery, useTrace } from '../../host';
 import { Alert, Swatch } from '../../parts/basics';

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
-import { plural } from '../../../src/core/model/display';
-import type { BlockPage } from '../../../src/core/model/inspector-views';
+import { plural } from '../../../src/core/wording/quantities';
+import type { BlockPage } from '../../../src/core/views/inspector';
 import { Alert } from '../../parts/basics';
 import { useBlockRows, type Listing } from './block-rows';
 import { ListRow } from './list-row';

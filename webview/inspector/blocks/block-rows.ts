@@ -1,5 +1,5 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
-import type { BlockListParams, BlockPage } from '../../../src/core/model/inspector-views';
+import type { BlockListParams, BlockPage } from '../../../src/core/views/inspector';
 import { useQuery, useSend, useTrace } from '../../host';
 import { useSelectedBlock } from '../selection';
 import type { Row } from './list-row';

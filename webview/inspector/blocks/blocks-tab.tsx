@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { BlockGrouping, BlockOrder } from '../../../src/core/model/inspector-views';
+import type { BlockGrouping, BlockOrder } from '../../../src/core/views/inspector';
 import { Dropdown, TextField } from '../../controls';
 import { useSavedState } from '../../host';
 import { useSelectedBlock } from '../selection';

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { formatCost, formatShare, formatTokens } from '../../../src/core/model/display';
+import { formatCost, formatShare, formatTokens } from '../../../src/core/wording/quantities';
 import { useQuery, useTrace } from '../../host';
 import { Budget } from '../../parts/budget';
 import { SourceLink } from '../../parts/links';

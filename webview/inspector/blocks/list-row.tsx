@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
-import { formatTokens, formatUsd } from '../../../src/core/model/display';
-import type { BlockPage } from '../../../src/core/model/inspector-views';
+import { formatTokens, formatUsd } from '../../../src/core/wording/quantities';
+import type { BlockPage } from '../../../src/core/views/inspector';
 import { Icon } from '../../controls';
 import { percent, Swatch } from '../../parts/basics';
 import { lighting, useLitBlock } from '../../parts/highlight';

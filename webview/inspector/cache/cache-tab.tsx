@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
-import type { CacheOverview } from '../../../src/core/model/cache-views';
-import { remedyOf } from '../../../src/core/model/cache-words';
-import { formatShare } from '../../../src/core/model/display';
-import type { CallView } from '../../../src/core/model/views';
+import type { CacheOverview } from '../../../src/core/views/cache';
+import { remedyOf } from '../../../src/core/wording/cache';
+import { formatShare } from '../../../src/core/wording/quantities';
+import type { CallView } from '../../../src/core/views/call';
 import { Icon } from '../../controls';
 import { useQuery, useSend, useTrace } from '../../host';
 import { Alert, Section } from '../../parts/basics';

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
-import type { CacheOverview } from '../../../src/core/model/cache-views';
-import { formatShare } from '../../../src/core/model/display';
+import type { CacheOverview } from '../../../src/core/views/cache';
+import { formatShare } from '../../../src/core/wording/quantities';
 import { useSend, useTrace } from '../../host';
 import { percent, Section } from '../../parts/basics';
 

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
-import type { CacheDiff, DiffSide } from '../../../src/core/model/cache-views';
-import { CHANGE_NAMES } from '../../../src/core/model/cache-words';
-import { formatTokens } from '../../../src/core/model/display';
+import type { CacheDiff, DiffSide } from '../../../src/core/views/cache';
+import { CHANGE_NAMES } from '../../../src/core/wording/cache';
+import { formatTokens } from '../../../src/core/wording/quantities';
 import { SourceLink } from '../../parts/links';
 
 /** The first difference between a break's two requests, side by side. */

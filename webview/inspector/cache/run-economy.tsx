@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import type { CacheLoss } from '../../../src/core/model/cache';
-import type { CacheOverview } from '../../../src/core/model/cache-views';
-import { CAUSE_NAMES } from '../../../src/core/model/cache-words';
-import { formatShare, formatTokens, formatUsd, outputMarkOf } from '../../../src/core/model/display';
+import type { CacheOverview } from '../../../src/core/views/cache';
+import { CAUSE_NAMES } from '../../../src/core/wording/cache';
+import { formatShare, formatTokens, formatUsd, outputMarkOf } from '../../../src/core/wording/quantities';
 import { useSend, useTrace } from '../../host';
 import { percent, Section } from '../../parts/basics';
 import { LinkButton } from '../../parts/links';

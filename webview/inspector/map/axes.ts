@@ -1,6 +1,6 @@
 import type { ChartConfiguration, Plugin } from 'chart.js';
-import { formatTokens } from '../../../src/core/model/display';
-import type { MapView } from '../../../src/core/model/inspector-views';
+import { formatTokens } from '../../../src/core/wording/quantities';
+import type { MapView } from '../../../src/core/views/inspector';
 import type { Palette } from '../../charts/theme';
 import type { Viewport } from './viewport';
 

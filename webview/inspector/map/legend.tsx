@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { COST_PARTS, type CostPart, type MapView } from '../../../src/core/model/inspector-views';
+import { COST_PARTS, type CostPart, type MapView } from '../../../src/core/views/inspector';
 import { LAYER_WORDS, LAYERS } from '../../../src/core/model/layers';
 import { Icon } from '../../controls';
 import { Swatch } from '../../parts/basics';

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { MapMode } from '../../../src/core/model/inspector-views';
+import type { MapMode } from '../../../src/core/views/inspector';
 import { IconButton } from '../../controls';
 import { useQuery, useSavedState, useTrace } from '../../host';
 import { Alert, Toggle } from '../../parts/basics';

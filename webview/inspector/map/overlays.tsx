@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { CAUSE_NAMES } from '../../../src/core/model/cache-words';
-import type { MapEvent } from '../../../src/core/model/inspector-views';
+import { CAUSE_NAMES } from '../../../src/core/wording/cache';
+import type { MapEvent } from '../../../src/core/views/inspector';
 import { Icon } from '../../controls';
 import { useSend } from '../../host';
 import { percent } from '../../parts/basics';

@@ -1,5 +1,5 @@
 import type { Chart } from 'chart.js';
-import type { Band, MapView } from '../../../src/core/model/inspector-views';
+import type { Band, MapView } from '../../../src/core/views/inspector';
 import type { Palette } from '../../charts/theme';
 
 /** Thinner blocks get no line between them, which would hide their colour. */

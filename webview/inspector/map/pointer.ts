@@ -1,5 +1,5 @@
 import { useRef, useState } from 'preact/hooks';
-import type { MapView } from '../../../src/core/model/inspector-views';
+import type { MapView } from '../../../src/core/views/inspector';
 import { ask, useHost, useSend, useTrace } from '../../host';
 import { useSelectedBlock } from '../selection';
 import { topOf } from './axes';

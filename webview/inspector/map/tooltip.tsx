@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
-import { formatTokens, formatUsd, outputMarkOf } from '../../../src/core/model/display';
-import type { MapPoint, MapView } from '../../../src/core/model/inspector-views';
+import { formatTokens, formatUsd, outputMarkOf } from '../../../src/core/wording/quantities';
+import type { MapPoint, MapView } from '../../../src/core/views/inspector';
 import { LAYER_WORDS, rankLayers, type Layer } from '../../../src/core/model/layers';
 import { useQuery } from '../../host';
 import { percent, Swatch } from '../../parts/basics';

@@ -1,5 +1,5 @@
 import { useEffect } from 'preact/hooks';
-import type { MapView } from '../../../src/core/model/inspector-views';
+import type { MapView } from '../../../src/core/views/inspector';
 import { useSavedState, useTrace } from '../../host';
 import { useCallCount } from '../../parts/call-stepper';
 

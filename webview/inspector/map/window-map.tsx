@@ -1,8 +1,8 @@
 import type { Plugin } from 'chart.js';
 import type { JSX } from 'preact';
 import { useMemo, useRef } from 'preact/hooks';
-import { formatTokens, plural } from '../../../src/core/model/display';
-import type { MapView } from '../../../src/core/model/inspector-views';
+import { formatTokens, plural } from '../../../src/core/wording/quantities';
+import type { MapView } from '../../../src/core/views/inspector';
 import { ChartCanvas } from '../../charts/chart-canvas';
 import { usePalette } from '../../charts/theme';
 import { useQuery, useSend, useTrace } from '../../host';

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
-import { formatCost, formatTokens } from '../../../src/core/model/display';
-import type { AgentView } from '../../../src/core/model/inspector-views';
+import { formatCost, formatTokens } from '../../../src/core/wording/quantities';
+import type { AgentView } from '../../../src/core/views/inspector';
 import { Icon } from '../../controls';
 import { useQuery, useSend, useTrace } from '../../host';
 import { LinkButton } from '../../parts/links';

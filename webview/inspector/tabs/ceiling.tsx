@@ -1,13 +1,8 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import {
-  CEILING_CAVEAT,
-  rateWords,
-  type CeilingReport,
-  type FillLevel,
-  type FillScale,
-} from '../../../src/core/model/ceiling';
-import { plural } from '../../../src/core/model/display';
+import type { CeilingReport, FillLevel, FillScale } from '../../../src/core/views/ceiling';
+import { CEILING_CAVEAT, rateWords } from '../../../src/core/wording/ceiling';
+import { plural } from '../../../src/core/wording/quantities';
 import { messageOf } from '../../../src/protocol/rpc';
 import { Spinner } from '../../controls';
 import { useHost, useSavedState, type Answer } from '../../host';

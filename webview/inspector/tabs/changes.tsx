@@ -1,12 +1,12 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { formatTokens, plural } from '../../../src/core/model/display';
+import { formatTokens, plural } from '../../../src/core/wording/quantities';
 import type {
   ChangedBlocks,
   ChangesView,
   CompactionView,
   WindowSize,
-} from '../../../src/core/model/inspector-views';
+} from '../../../src/core/views/inspector';
 import { Icon, TextField } from '../../controls';
 import { useQuery, useTrace } from '../../host';
 import { Alert, Section } from '../../parts/basics';

@@ -5,9 +5,9 @@ import {
   formatChange,
   formatFigure,
   type ComparedRow,
-} from '../../../src/core/model/comparison';
-import { fileNameOf } from '../../../src/core/model/file-name';
-import type { RunSummary } from '../../../src/core/model/summary';
+} from '../../../src/core/wording/comparison';
+import { fileNameOf } from '../../../src/core/basics/file-name';
+import type { RunSummary } from '../../../src/core/views/summary';
 import { messageOf } from '../../../src/protocol/rpc';
 import { Button, Spinner } from '../../controls';
 import { useHost, useQuery, useSend, useTrace, type Answer } from '../../host';

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
-import { aboutTokens, plural, preview } from '../../../src/core/model/display';
-import type { InstructionView } from '../../../src/core/model/inspector-views';
+import { aboutTokens, plural, preview } from '../../../src/core/wording/quantities';
+import type { InstructionView } from '../../../src/core/views/inspector';
 import { Icon } from '../../controls';
 import { useHost, useQuery, useTrace } from '../../host';
 import { lighting } from '../../parts/highlight';

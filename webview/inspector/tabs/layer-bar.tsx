@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { formatTokens } from '../../../src/core/model/display';
+import { formatTokens } from '../../../src/core/wording/quantities';
 import { LAYER_WORDS, LAYERS, type LayerTokens } from '../../../src/core/model/layers';
 import { percent } from '../../parts/basics';
 

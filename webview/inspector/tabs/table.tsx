@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Page } from '../../../src/core/model/inspector-views';
+import type { Page } from '../../../src/core/views/inspector';
 import { LinkButton } from '../../parts/links';
 
 // What the tabs that list things have in common.

@@ -7,10 +7,10 @@ import {
   formatUsd,
   outputMarkOf,
   type Mark,
-} from '../../../src/core/model/display';
-import type { TaskView } from '../../../src/core/model/inspector-views';
+} from '../../../src/core/wording/quantities';
+import type { TaskView } from '../../../src/core/views/inspector';
 import { LAYER_WORDS } from '../../../src/core/model/layers';
-import type { LayerSpend, Spend } from '../../../src/core/model/summary';
+import type { LayerSpend, Spend } from '../../../src/core/views/summary';
 import { useQuery, useSavedState, useSend } from '../../host';
 import { Swatch, Toggle } from '../../parts/basics';
 import { LinkButton } from '../../parts/links';

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { DEFAULT_CLEARING, type Clearing, type ReplayChoices } from '../../../src/core/model/replay';
-import { suggestionWords } from '../../../src/core/model/replay-words';
+import { DEFAULT_CLEARING, type Clearing, type ReplayChoices } from '../../../src/core/views/replay';
+import { suggestionWords } from '../../../src/core/wording/replay';
 import { messageOf } from '../../../src/protocol/rpc';
 import { Checkbox } from '../../controls';
 import { ask, useHost } from '../../host';

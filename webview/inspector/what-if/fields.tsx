@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { formatTokens } from '../../../src/core/model/display';
-import type { Policy, ReplayChoices } from '../../../src/core/model/replay';
+import { formatTokens } from '../../../src/core/wording/quantities';
+import type { Policy, ReplayChoices } from '../../../src/core/views/replay';
 import { Checkbox } from '../../controls';
 
 // What the controls of the policies have in common.

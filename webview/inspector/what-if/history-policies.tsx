@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { DEFAULT_SUMMARY_TOKENS } from '../../../src/core/model/replay';
+import { DEFAULT_SUMMARY_TOKENS } from '../../../src/core/views/replay';
 import { LinkButton } from '../../parts/links';
 import { PolicyField, shareOfPeak, Slider, STEP_TOKENS, type PolicyProps } from './fields';
 

@@ -1,7 +1,7 @@
 import type { ChartConfiguration } from 'chart.js';
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { largestOf } from '../../../src/core/model/sums';
+import { largestOf } from '../../../src/core/basics/sums';
 import { ChartCanvas } from '../../charts/chart-canvas';
 import { usePalette, type Palette } from '../../charts/theme';
 

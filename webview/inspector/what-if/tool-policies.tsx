@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
-import { formatTokens } from '../../../src/core/model/display';
-import { UNUSED_TOOLS, type ReplayChoices } from '../../../src/core/model/replay';
+import { formatTokens } from '../../../src/core/wording/quantities';
+import { UNUSED_TOOLS, type ReplayChoices } from '../../../src/core/views/replay';
 import { Dropdown } from '../../controls';
 import { PolicyField, Slider, type PolicyProps } from './fields';
 

@@ -1,15 +1,15 @@
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
-import { savingWords } from '../../../src/core/model/best-changes';
-import { formatTokens, formatUsd } from '../../../src/core/model/display';
+import { savingWords } from '../../../src/core/wording/best-changes';
+import { formatTokens, formatUsd } from '../../../src/core/wording/quantities';
 import {
   contextManagementOf,
   isEmptyPolicy,
   REPLAY_CAVEAT,
   type Policy,
   type ReplayView,
-} from '../../../src/core/model/replay';
-import { comparisonRows, type ComparisonRow } from '../../../src/core/model/replay-words';
+} from '../../../src/core/views/replay';
+import { comparisonRows, type ComparisonRow } from '../../../src/core/wording/replay';
 import { Icon, Spinner } from '../../controls';
 import { useQuery, useSavedState, useTrace } from '../../host';
 import { useSavings } from '../../parts/best-change';

@@ -5,7 +5,7 @@ import { explain } from './causes';
 import { trustedTimeMs } from './clock';
 import { firstDifference, type Difference } from './difference';
 import { missCostUsd } from './economy';
-import { readPast } from './scene';
+import { readPast } from './break-context';
 import { lifetimeAfter, reportedTokens, storedTokens } from './stored';
 
 // A smaller shortfall is the ordinary drift of a moving marker, unless it is most of a small prefix.
@@ -62,7 +62,7 @@ function breakBetween(
   const explanation = explain({ calls, before, facts, readTokens, longEndTokens, idleMs, difference });
   // A write that nobody reported may never have happened, or the trace may leave out the cache's counts.
   const isAssumed = facts.cacheBasis === 'billed' && !fallsShort(readTokens, reportedTokens(before));
-  if (isAssumed && !vouchesFor(explanation, readTokens + reportedTokens(before))) return null;
+  if (isAssumed && !hasEnoughEvidence(explanation, readTokens + reportedTokens(before))) return null;
   const lostTokens = stored - readTokens;
   return {
     tokenOffset: readTokens,
@@ -86,7 +86,7 @@ function isRefuted(found: Difference, calls: CallFacts[], before: CallFacts, fac
     .some((earlier) => earlier.call.preamble === facts.call.preamble && setUp(earlier) === setUp(facts));
 }
 
-function vouchesFor(
+function hasEnoughEvidence(
   { cause, certainty }: Pick<CacheBreak, 'cause' | 'certainty'>,
   seenCachedTokens: number,
 ): boolean {

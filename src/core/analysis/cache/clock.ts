@@ -15,14 +15,14 @@ export function trustedTimeMs(calls: SizedCall[], index: number): number | null 
   return sized?.call.timeMs ?? null;
 }
 
-export interface Sent<Facts> {
+export interface TimedCall<Facts> {
   facts: Facts;
   thread: number;
   timeMs: number | null;
 }
 
 /** The calls of all threads, which share a cache. Where a time is missing, the file's order stands in. */
-export function inOrderSent<Facts extends SizedCall>(threads: Facts[][]): Sent<Facts>[] {
+export function inOrderSent<Facts extends SizedCall>(threads: Facts[][]): TimedCall<Facts>[] {
   const all = threads.flatMap((calls, thread) =>
     calls.map((facts) => ({ facts, thread, timeMs: trustedTimeMs(calls, facts.index) })),
   );

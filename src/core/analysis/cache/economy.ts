@@ -1,9 +1,9 @@
-import type { CacheExpiry } from '../../model/cache-views';
+import type { CacheExpiry } from '../../views/cache';
 import { cacheRulesOf } from '../../providers/cache-rules';
 import type { Catalogue } from '../../providers/catalogue';
 import { unreadRate } from '../../providers/costs';
-import { priceCharges } from '../bill';
-import { priceFactorOf } from '../carry-cost';
+import { priceCharges } from '../cost/bill';
+import { priceFactorOf } from '../cost/carry-cost';
 import type { CallFacts } from '../facts';
 import { storedTokens } from './stored';
 

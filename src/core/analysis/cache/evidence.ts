@@ -1,4 +1,4 @@
-import { aboutTokens, formatDuration, formatTokens } from '../../model/display';
+import { aboutTokens, formatDuration, formatTokens } from '../../wording/quantities';
 import { cacheRulesOf } from '../../providers/cache-rules';
 import { traitsOf } from '../../providers/models';
 import type { CallFacts } from '../facts';
@@ -11,9 +11,9 @@ import {
   readPast,
   stoppedShortOf,
   type Explanation,
-  type Scene,
-  type Suspect,
-} from './scene';
+  type BreakContext,
+  type CauseTest,
+} from './break-context';
 
 // Causes that a trace leaves out, told from the bill and from what happened around the break.
 
@@ -23,11 +23,11 @@ const ADAPTIVE_THINKING_VERSION = 4.6;
 const NEARLY_EXPIRED_SHARE = 0.8;
 const IN_MEMORY_MS = 10 * 60_000;
 
-function historyStart({ before }: Scene): number {
+function historyStart({ before }: BreakContext): number {
   return startOf(before, 'messages');
 }
 
-const forgotten: Suspect = ({ before, facts, idleMs }) => {
+const forgotten: CauseTest = ({ before, facts, idleMs }) => {
   if (!facts.call.statedMiss?.isForgotten || !before.lifetime) return undefined;
   if (idleMs !== null && idleMs < before.lifetime.ms * NEARLY_EXPIRED_SHARE) return undefined;
   const pause = idleMs === null ? '' : ` after a pause of ${formatDuration(idleMs)}`;
@@ -38,33 +38,34 @@ const forgotten: Suspect = ({ before, facts, idleMs }) => {
 };
 
 /** OpenAI's longer retention is neither recorded by most traces nor promised. */
-const evicted: Suspect = ({ before, idleMs }) => {
+const evicted: CauseTest = ({ before, idleMs }) => {
   if (cacheRulesOf(before.call.model)?.matching !== 'anyPrefix' || (idleMs ?? 0) <= IN_MEMORY_MS)
     return undefined;
   const evidence = `The call came ${formatDuration(idleMs ?? 0)} after the one before, and an idle prefix stays in OpenAI's memory for only 5 to 10 min.`;
   return inferred('expired', evidence);
 };
 
-const toolLoaded: Suspect = (scene) => {
-  const event = eventOf(scene, 'tool-loaded');
-  if (!event || readPast(scene, historyStart(scene))) return undefined;
+const toolLoaded: CauseTest = (context) => {
+  const event = eventOf(context, 'tool-loaded');
+  if (!event || readPast(context, historyStart(context))) return undefined;
   const evidence = `A deferred tool was loaded at line ${event.place.line}, and reading stopped ahead of the messages, where the tools are defined.`;
   return inferred('tools-changed', evidence);
 };
 
-const rewound: Suspect = (scene) => {
-  const event = eventOf(scene, 'rewind');
+const rewound: CauseTest = (context) => {
+  const event = eventOf(context, 'rewind');
   return (
     event && inferred('rewind', `The conversation went back to an earlier point at line ${event.place.line}.`)
   );
 };
 
 /** With a thinking budget, every turn opens with thinking, so two openings that differ show a changed setting. */
-const thinkingToggled: Suspect = (scene) => {
-  const { calls, facts } = scene;
+const thinkingToggled: CauseTest = (context) => {
+  const { calls, facts } = context;
   const { version } = traitsOf(facts.call.model);
   const isBudgeted = version !== null && version < ADAPTIVE_THINKING_VERSION;
-  if (!isBudgeted || !eventOf(scene, 'prompt') || readPast(scene, historyStart(scene))) return undefined;
+  if (!isBudgeted || !eventOf(context, 'prompt') || readPast(context, historyStart(context)))
+    return undefined;
   let index = facts.index - 1;
   while (index > 0 && !calls[index]?.call.events.some(({ kind }) => kind === 'prompt')) index--;
   const opening = calls[index] as CallFacts;
@@ -77,11 +78,11 @@ const thinkingToggled: Suspect = (scene) => {
 };
 
 /** An agent that starts again builds its system prompt again. */
-const restarted: Suspect = (scene) => {
-  const [was, is] = [scene.before.call.clientVersion, scene.facts.call.clientVersion];
-  const resume = eventOf(scene, 'resume');
+const restarted: CauseTest = (context) => {
+  const [was, is] = [context.before.call.clientVersion, context.facts.call.clientVersion];
+  const resume = eventOf(context, 'resume');
   const isUpdated = was !== undefined && is !== undefined && was !== is;
-  if ((!resume && !isUpdated) || scene.idleMs === null || readPast(scene, historyStart(scene)))
+  if ((!resume && !isUpdated) || context.idleMs === null || readPast(context, historyStart(context)))
     return undefined;
   const what = isUpdated
     ? `The agent's version changed from ${was} to ${is}`
@@ -92,7 +93,7 @@ const restarted: Suspect = (scene) => {
   );
 };
 
-const shrank: Suspect = ({ before, facts, difference }) => {
+const shrank: CauseTest = ({ before, facts, difference }) => {
   const { silentLoss, left, call } = facts;
   const tokens = before.inputTokens - facts.inputTokens;
   if (difference || (!silentLoss && (tokens <= 0 || left.length > 0))) return undefined;
@@ -109,39 +110,39 @@ const shrank: Suspect = ({ before, facts, difference }) => {
  * All before the offset was read, so it is unchanged and alive, and the change lies after it. That alone
  * would also fit a miss on the provider's side, so it counts only where the agent had a reason to rebuild.
  */
-const atOffset: Suspect = (scene) => {
-  const { before, facts, readTokens, idleMs } = scene;
-  const prompt = eventOf(scene, 'prompt');
+const atOffset: CauseTest = (context) => {
+  const { before, facts, readTokens, idleMs } = context;
+  const prompt = eventOf(context, 'prompt');
   const isExact = cacheRulesOf(facts.call.model)?.isOptIn === true;
   const isStuck = before.cacheBreak?.tokenOffset === readTokens && before.cacheBreak.cause === 'unknown';
   if (!prompt || !isExact || isStuck || idleMs === null || readTokens === 0) return undefined;
   const opening = `At the prompt on line ${prompt.place.line}, with the cache still alive, reading stopped`;
-  if (stoppedShortOf(scene, historyStart(scene))) {
+  if (stoppedShortOf(context, historyStart(context))) {
     const evidence = `${opening} ahead of the recorded messages: in the system prompt, or in what the agent injects with it.`;
     return inferred('system-changed', evidence);
   }
-  const block = readPast(scene, historyStart(scene)) ? blockAt(facts, readTokens)?.block : undefined;
+  const block = readPast(context, historyStart(context)) ? blockAt(facts, readTokens)?.block : undefined;
   const evidence = `${opening} among the messages, near line ${block?.source.line}. One from there on was sent in another form.`;
   return block && inferred('history-edited', evidence);
 };
 
 /** Where both requests are whole, a change would show in them, so none is inferred. */
-function whereUnrecorded(suspect: Suspect): Suspect {
-  return (scene) => (hasBothRequests(scene) ? undefined : suspect(scene));
+function whereUnrecorded(test: CauseTest): CauseTest {
+  return (context) => (hasBothRequests(context) ? undefined : test(context));
 }
 
-export const CIRCUMSTANTIAL: Suspect[] = [
+export const CIRCUMSTANTIAL: CauseTest[] = [
   forgotten,
   evicted,
   ...[toolLoaded, rewound, thinkingToggled, restarted, shrank, atOffset].map(whereUnrecorded),
 ];
 
 /** Says what was ruled out, and what could not be. */
-export function unexplained(scene: Scene): Explanation {
-  const { before, idleMs, difference } = scene;
+export function unexplained(context: BreakContext): Explanation {
+  const { before, idleMs, difference } = context;
   const seen = difference
     ? `The first recorded change is at ${formatTokens(difference.tokenOffset, 'estimated')}, too late to explain it.`
-    : hasBothRequests(scene)
+    : hasBothRequests(context)
       ? 'The request begins as the one before it did.'
       : 'The trace records no change, but does not hold the whole requests.';
   const clock =
@@ -150,13 +151,13 @@ export function unexplained(scene: Scene): Explanation {
       : before.lifetime
         ? `It came ${formatDuration(idleMs)} later, within the cache's lifetime.`
         : `It came ${formatDuration(idleMs)} later, and this model's cache has no known lifetime.`;
-  return inferred('unknown', `${seen} ${clock} ${hintAt(scene)}`.trim());
+  return inferred('unknown', `${seen} ${clock} ${hintAt(context)}`.trim());
 }
 
-function hintAt(scene: Scene): string {
-  const rules = cacheRulesOf(scene.facts.call.model);
+function hintAt(context: BreakContext): string {
+  const rules = cacheRulesOf(context.facts.call.model);
   if (rules && !rules.isOptIn) return 'This provider does not promise a hit.';
-  const isRebuilt = scene.readTokens === 0 && !hasBothRequests(scene) && eventOf(scene, 'prompt');
+  const isRebuilt = context.readTokens === 0 && !hasBothRequests(context) && eventOf(context, 'prompt');
   return isRebuilt
     ? 'A full miss at a new prompt would fit new tools or a new system prompt, as after a restart.'
     : '';

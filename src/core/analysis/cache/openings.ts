@@ -1,14 +1,14 @@
-import { remember } from '../../model/remember';
+import { remember } from '../../basics/remember';
 import { cacheRulesOf } from '../../providers/cache-rules';
 import { traitsOf } from '../../providers/models';
 import type { Analysis, CallFacts } from '../facts';
-import { inOrderSent, type Sent } from './clock';
+import { inOrderSent, type TimedCall } from './clock';
 import type { Prefix } from './prefix';
 import { controlOf, Layouts, type Layout } from './requests';
 
 // A break compares two calls of one thread. What conversations fail to share shows in their first calls.
 
-export interface Opening extends Sent<CallFacts> {
+export interface Opening extends TimedCall<CallFacts> {
   layout: Layout;
 }
 

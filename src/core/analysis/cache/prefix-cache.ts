@@ -21,16 +21,16 @@ export interface CacheRequest {
 
 export type CacheUse = Pick<Usage, 'cacheReadTokens' | 'cacheWriteTokens' | 'longCacheWriteTokens'>;
 
-interface Entry {
+interface CacheEntry {
   lifetimeMs: number;
   usedAtMs: number | null;
   writer: CacheRequest;
   /** Where any prefix matches, an entry covers a run of blocks up to `endKey`, and continues `parent`. */
   endKey?: number;
-  parent?: Entry;
+  parent?: CacheEntry;
 }
 
-type Entries = Map<number, Entry>;
+type Entries = Map<number, CacheEntry>;
 
 /** An entry can be read once its response has begun, which takes about this long at the least. */
 const FIRST_TOKEN_MS = 1000;
@@ -48,7 +48,7 @@ export class PrefixCache {
     const last = breakpoints.at(-1);
     if (!last) return UNUSED;
     const { name } = traitsOf(request.model);
-    const entries = this.byModel.get(name) ?? new Map<number, Entry>();
+    const entries = this.byModel.get(name) ?? new Map<number, CacheEntry>();
     this.byModel.set(name, entries);
     return rules.matching === 'anyPrefix'
       ? useAnyPrefix(entries, request, last, rules)
@@ -95,7 +95,7 @@ function useAnyPrefix(
   const parent = hit ? entries.get(hit.key) : undefined;
   renew(parent, request);
   const { ms } = lifetimeOf(rules, ttl) as Lifetime;
-  const entry: Entry =
+  const entry: CacheEntry =
     parent && parent.endKey === hit?.key
       ? parent
       : { lifetimeMs: ms, usedAtMs: request.timeMs, writer: request, parent };
@@ -120,17 +120,17 @@ function longestStored(
   return null;
 }
 
-function isAlive({ usedAtMs, lifetimeMs }: Entry, { timeMs }: CacheRequest): boolean {
+function isAlive({ usedAtMs, lifetimeMs }: CacheEntry, { timeMs }: CacheRequest): boolean {
   return timeMs === null || usedAtMs === null || timeMs - usedAtMs <= lifetimeMs;
 }
 
-function isBeingWritten({ writer }: Entry, { thread, timeMs }: CacheRequest): boolean {
+function isBeingWritten({ writer }: CacheEntry, { thread, timeMs }: CacheRequest): boolean {
   if (writer.thread === thread || timeMs === null || writer.timeMs === null) return false;
   return Math.abs(timeMs - writer.timeMs) < FIRST_TOKEN_MS;
 }
 
 /** A request without a time leaves the clock unknown, and one that is out of order does not set it back. */
-function renew(first: Entry | undefined, { timeMs }: CacheRequest): void {
+function renew(first: CacheEntry | undefined, { timeMs }: CacheRequest): void {
   for (let entry = first; entry; entry = entry.parent)
     entry.usedAtMs = timeMs === null ? null : Math.max(timeMs, entry.usedAtMs ?? timeMs);
 }

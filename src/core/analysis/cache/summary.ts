@@ -1,9 +1,9 @@
 import type { CacheBreak, CacheLoss, CacheSummary } from '../../model/cache';
-import { plural } from '../../model/display';
-import { sum, sumUsd } from '../../model/sums';
+import { plural } from '../../wording/quantities';
+import { sum, sumUsd } from '../../basics/sums';
 import { cacheRulesOf } from '../../providers/cache-rules';
 import type { Analysis, CallFacts, ThreadFacts } from '../facts';
-import { groupBy } from '../group';
+import { groupBy } from '../../basics/group';
 import { isOutOfOrder } from './clock';
 import { noCacheCostUsd, perfectCostUsd } from './economy';
 

@@ -1,7 +1,7 @@
 import type { Block, ReadTexts } from '../../model/block';
 import type { TextChangeKind } from '../../model/cache';
-import { CHANGE_NAMES } from '../../model/cache-words';
-import { findVolatile, type Volatile } from '../../model/volatile';
+import { CHANGE_NAMES } from '../../wording/cache';
+import { findVolatile, type Volatile } from '../../basics/volatile';
 import type { Difference } from './difference';
 
 /** The first difference between two versions of a block's text. */

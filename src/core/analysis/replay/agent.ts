@@ -1,14 +1,14 @@
-import { formatTokens } from '../../model/display';
-import { InputError } from '../../model/input-error';
+import { formatTokens } from '../../wording/quantities';
+import { InputError } from '../../basics/input-error';
 import type { CallFacts, ThreadFacts } from '../facts';
-import { definitionsOf } from '../tool-use';
+import { definitionsOf } from '../activity/tool-use';
 import { Clearer } from './clearer';
-import { ReplayedCache, type Prediction, type Sent } from './replayed-cache';
-import { ReplayedWindow, type Piece, type Sizing } from './replayed-window';
+import { ReplayedCache, type Prediction, type ReplayedRequest } from './replayed-cache';
+import { ReplayedWindow, type ReplayedPart, type Sizing } from './replayed-window';
 import { isDeferred, sizingOf, type Plan } from './sizing';
 
 /** One request of a replay, made in place of a real call or beside it. */
-export interface Request extends Sent {
+export interface Request extends ReplayedRequest {
   call: CallFacts;
   /** The policy added it: a compaction, a search for a tool, a brief or a report. */
   isAdded: boolean;
@@ -50,7 +50,7 @@ export class Agent {
     return start;
   }
 
-  replaceFrom(start: number, tokens: number, keeps?: (piece: Piece) => boolean): void {
+  replaceFrom(start: number, tokens: number, keeps?: (piece: ReplayedPart) => boolean): void {
     this.window.replaceFrom(start, tokens, keeps);
     this.clearer?.note(start);
   }

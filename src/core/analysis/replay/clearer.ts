@@ -1,4 +1,4 @@
-import type { Clearing } from '../../model/replay';
+import type { Clearing } from '../../views/replay';
 import type { ReplayedWindow } from './replayed-window';
 import { isListed } from './sizing';
 

@@ -1,9 +1,9 @@
-import { aboutTokens, formatTokens, preview } from '../../model/display';
-import { InputError } from '../../model/input-error';
-import type { ReplayTotals } from '../../model/replay';
-import { sumUsd } from '../../model/sums';
+import { aboutTokens, formatTokens, preview } from '../../wording/quantities';
+import { InputError } from '../../basics/input-error';
+import type { ReplayTotals } from '../../views/replay';
+import { sumUsd } from '../../basics/sums';
 import { unreadRate } from '../../providers/costs';
-import { priceCharges, totalsOf } from '../bill';
+import { priceCharges, totalsOf } from '../cost/bill';
 import type { Analysis } from '../facts';
 import type { Request } from './agent';
 import { chargesOf, mainThreadOf, replay } from './replay';

@@ -1,11 +1,11 @@
 import type { Block, ReadTexts } from '../../model/block';
-import { preview } from '../../model/display';
-import { InputError } from '../../model/input-error';
-import { UNUSED_TOOLS, type Policy } from '../../model/replay';
+import { preview } from '../../wording/quantities';
+import { InputError } from '../../basics/input-error';
+import { UNUSED_TOOLS, type Policy } from '../../views/replay';
 import { cacheRulesOf } from '../../providers/cache-rules';
 import type { Analysis } from '../facts';
-import { filterLog } from '../log-filter';
-import { toolsCalledIn } from '../tool-use';
+import { filterLog } from '../activity/log-filter';
+import { toolsCalledIn } from '../activity/tool-use';
 import { mainThreadOf } from './replay';
 import { isListed, matchesTool, type Plan } from './sizing';
 

@@ -1,7 +1,7 @@
-import { remember } from '../../model/remember';
+import { remember } from '../../basics/remember';
 import type { Charge } from '../../model/trace';
 import type { Analysis, CallFacts, ThreadFacts } from '../facts';
-import { REPORT_TOKENS } from '../searches';
+import { REPORT_TOKENS } from '../activity/searches';
 import { Agent, type Request } from './agent';
 import type { Prediction } from './replayed-cache';
 import type { Plan } from './sizing';

@@ -1,11 +1,11 @@
-import type { Policy } from '../../model/replay';
+import type { Policy } from '../../views/replay';
 import type { Usage } from '../../model/trace';
 import { cacheRulesOf, lifetimeOf, type Lifetime } from '../../providers/cache-rules';
 import { traitsOf } from '../../providers/models';
 import { trustedTimeMs } from '../cache/clock';
 import { PrefixCache } from '../cache/prefix-cache';
 import type { CallFacts } from '../facts';
-import type { Piece, ReplayedWindow } from './replayed-window';
+import type { ReplayedPart, ReplayedWindow } from './replayed-window';
 
 // The cache model knows the providers' rules. It cannot know what other sessions had cached, or what
 // the provider dropped early. So a replay sets the model's answer under the policy against its answer
@@ -19,7 +19,7 @@ export interface Prediction {
   serial: number;
 }
 
-export interface Sent {
+export interface ReplayedRequest {
   usage: Usage;
   prediction: Prediction;
   /** Read in the real run, and not now. */
@@ -44,7 +44,7 @@ export class ReplayedCache {
   ) {}
 
   /** `real` is the prediction for the same call with no policy. */
-  send(call: CallFacts, outputTokens: number, real: Prediction | undefined): Sent {
+  send(call: CallFacts, outputTokens: number, real: Prediction | undefined): ReplayedRequest {
     const { window } = this;
     const inputTokens = Math.max(0, window.tokens);
     const storedTokens = this.storedTokens(call, inputTokens);
@@ -118,7 +118,7 @@ export class ReplayedCache {
         ?.cacheReadTokens ?? 0;
     const stepTokens = cacheRulesOf(model)?.stepTokens ?? 1;
     if (tokens === 0) return MISS;
-    const endsRead = ({ prefix }: Piece): boolean =>
+    const endsRead = ({ prefix }: ReplayedPart): boolean =>
       prefix.tokens >= tokens && prefix.tokens < tokens + stepTokens;
     // A read ends at the front or near the end, so this is no search through the whole window.
     const hit = endsRead(pieces[0]) ? pieces[0] : pieces.findLast(endsRead);

@@ -1,11 +1,11 @@
 import type { Block } from '../../model/block';
 import { extendPrefix, type Prefix } from '../cache/prefix';
 import type { CallFacts, Carried, Slot } from '../facts';
-import { endOf } from '../lane';
+import { endOf } from '../sizing/lane';
 import { unrecordedTokens } from '../window';
 
 /** A part of a replayed window, with where it ends in the real one. */
-export interface Piece {
+export interface ReplayedPart {
   /** Null for the front, and for tokens that no block accounts for. */
   block: Block | null;
   /** It leaves when this slot does. */
@@ -31,7 +31,7 @@ export interface Sizing {
  * preamble and what is unrecorded. A call costs what it appends, and an edit what follows it.
  */
 export class ReplayedWindow {
-  readonly pieces: Piece[] = [];
+  readonly pieces: ReplayedPart[] = [];
   /** Where the policy first changed something that had been sent, since the last request. */
   editedAtTokens = Infinity;
   /** An edit outlasts a rebuild of the real window. */
@@ -78,7 +78,7 @@ export class ReplayedWindow {
     const [first] = indexes;
     if (first === undefined) return;
     for (const index of indexes) {
-      const piece = this.pieces[index] as Piece;
+      const piece = this.pieces[index] as ReplayedPart;
       piece.content = piece.tokens = tokensAt(index);
       if (piece.block) this.editedTokens.set(piece.block, piece.tokens);
     }
@@ -87,10 +87,10 @@ export class ReplayedWindow {
   }
 
   /** Empties the pieces from `start` on, but for those that `keeps` spares. The last stands for what replaces them. */
-  replaceFrom(start: number, tokens: number, keeps: (piece: Piece) => boolean = () => false): void {
+  replaceFrom(start: number, tokens: number, keeps: (piece: ReplayedPart) => boolean = () => false): void {
     const indexes: number[] = [];
     for (let index = start; index < this.pieces.length; index++) {
-      const piece = this.pieces[index] as Piece;
+      const piece = this.pieces[index] as ReplayedPart;
       if (piece.tokens !== 0 && !keeps(piece)) indexes.push(index);
     }
     this.resize(indexes, (index) => (index === indexes.at(-1) ? tokens : 0));
@@ -116,12 +116,12 @@ export class ReplayedWindow {
   }
 
   /** By halving: `holds` is true up to some piece, and false after it. */
-  private lastIndexWhere(holds: (piece: Piece) => boolean): number {
+  private lastIndexWhere(holds: (piece: ReplayedPart) => boolean): number {
     let [low, high] = [-1, this.pieces.length - 1];
-    if (high >= 0 && holds(this.pieces[high] as Piece)) return high;
+    if (high >= 0 && holds(this.pieces[high] as ReplayedPart)) return high;
     while (low < high) {
       const middle = Math.ceil((low + high) / 2);
-      if (holds(this.pieces[middle] as Piece)) low = middle;
+      if (holds(this.pieces[middle] as ReplayedPart)) low = middle;
       else high = middle - 1;
     }
     return low;
@@ -148,7 +148,7 @@ export class ReplayedWindow {
   }
 
   private push(
-    { block, anchor, content, tokens: exact }: Omit<Piece, 'realEndTokens' | 'serial' | 'prefix'>,
+    { block, anchor, content, tokens: exact }: Omit<ReplayedPart, 'realEndTokens' | 'serial' | 'prefix'>,
     realTokens: number | undefined,
   ): void {
     const last = this.pieces.at(-1);
@@ -168,13 +168,18 @@ export class ReplayedWindow {
 
   private relink(start: number): void {
     for (let index = start; index < this.pieces.length; index++) {
-      const piece = this.pieces[index] as Piece;
+      const piece = this.pieces[index] as ReplayedPart;
       piece.prefix = link(this.pieces[index - 1], piece.block, piece.content, piece.tokens);
     }
   }
 }
 
-function link(before: Piece | undefined, block: Block | null, content: number, tokens: number): Prefix {
+function link(
+  before: ReplayedPart | undefined,
+  block: Block | null,
+  content: number,
+  tokens: number,
+): Prefix {
   const kind = block?.kind;
   const isParallel = (kind === 'toolCall' || kind === 'toolResult') && kind === before?.block?.kind;
   return extendPrefix(before?.prefix ?? null, content, tokens, !block || tokens === 0 || isParallel);

@@ -1,5 +1,5 @@
-import { UNUSED_TOOLS, type Policy } from '../../model/replay';
-import { sum } from '../../model/sums';
+import { UNUSED_TOOLS, type Policy } from '../../views/replay';
+import { sum } from '../../basics/sums';
 import type { Vocabulary } from '../../model/tokens';
 import { traitsOf } from '../../providers/models';
 import type { Carried, ThreadFacts } from '../facts';

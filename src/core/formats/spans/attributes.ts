@@ -1,4 +1,12 @@
-import { asArray, asObject, asObjects, asString, decoded, isObject, type JsonObject } from '../json';
+import {
+  asArray,
+  asObject,
+  asObjects,
+  asString,
+  decoded,
+  isObject,
+  type JsonObject,
+} from '../../basics/json';
 
 /** Longer keys are no instrumentation's. */
 const MOST_KEY_STEPS = 16;

@@ -1,9 +1,17 @@
-import { asBilledCount } from '../billed-counts';
-import type { Format } from '../format';
-import { asObject, asString, asTimeMs, decoded, firstItem, isObject, type JsonObject } from '../json';
-import { holds } from '../parts';
-import { replyIn, requestIn } from '../retold/bodies';
-import { usageOf } from '../retold/usage';
+import { asBilledCount } from '../../messages/billed-counts';
+import type { Format } from '../reader/format';
+import {
+  asObject,
+  asString,
+  asTimeMs,
+  decoded,
+  firstItem,
+  isObject,
+  type JsonObject,
+} from '../../basics/json';
+import { holds } from '../reader/parts';
+import { replyIn, requestIn } from '../../messages/frameworks/bodies';
+import { usageOf } from '../../messages/frameworks/usage';
 import { Attributes } from './attributes';
 import { callInAttributes } from './otel-call';
 import { mergeReplies, mergeRequests, type Dialect } from './span';

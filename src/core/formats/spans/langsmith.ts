@@ -1,8 +1,8 @@
-import type { Format } from '../format';
-import { asObject, asString, asTimeMs, firstItem, type JsonObject } from '../json';
-import { holds } from '../parts';
-import { langChainUsage, replyIn, requestIn } from '../retold/bodies';
-import { usageOf } from '../retold/usage';
+import type { Format } from '../reader/format';
+import { asObject, asString, asTimeMs, firstItem, type JsonObject } from '../../basics/json';
+import { holds } from '../reader/parts';
+import { langChainUsage, replyIn, requestIn } from '../../messages/frameworks/bodies';
+import { usageOf } from '../../messages/frameworks/usage';
 import { mergeReplies, mergeRequests, type Dialect, type Span } from './span';
 import { SpanReader } from './span-reader';
 

@@ -1,8 +1,14 @@
-import { asObject, asObjects, asString, decoded, type JsonObject } from '../json';
-import { messagesIn, replyIn, requestIn, toolsIn, type RetoldRequest } from '../retold/bodies';
-import { retold } from '../retold/shape';
-import { usageOf } from '../retold/usage';
-import type { ResponseParts } from '../shapes/shape';
+import { asObject, asObjects, asString, decoded, type JsonObject } from '../../basics/json';
+import {
+  messagesIn,
+  replyIn,
+  requestIn,
+  toolsIn,
+  type FrameworkRequest,
+} from '../../messages/frameworks/bodies';
+import { frameworkShape } from '../../messages/frameworks/shape';
+import { usageOf } from '../../messages/frameworks/usage';
+import type { ResponseParts } from '../../messages/shape';
 import { Attributes } from './attributes';
 import { mergeReplies, mergeRequests, type ModelCall, type Span } from './span';
 
@@ -71,7 +77,7 @@ export function callInAttributes(own: Attributes, spanEvents: SpanEvent[]): Mode
   return { request: requestOf(attributes, events), reply: replyOf(attributes, events) };
 }
 
-function requestOf(attributes: Attributes, events: SpanEvent[]): RetoldRequest {
+function requestOf(attributes: Attributes, events: SpanEvent[]): FrameworkRequest {
   const messages =
     [
       messagesIn(attributes.get('gen_ai.input.messages', 'ai.prompt.messages'), 'user'),
@@ -79,7 +85,7 @@ function requestOf(attributes: Attributes, events: SpanEvent[]): RetoldRequest {
       attributes.list('gen_ai.prompt').map(indexedMessage),
       events.flatMap(eventMessage),
     ].find((list) => list.length > 0) ?? [];
-  const hasSystem = messages.length > 0 && retold.roleOf(messages[0] ?? {}) === 'system';
+  const hasSystem = messages.length > 0 && frameworkShape.roleOf(messages[0] ?? {}) === 'system';
   const system = hasSystem ? [] : messagesIn(attributes.get('gen_ai.system_instructions'), 'system');
   const tools =
     [

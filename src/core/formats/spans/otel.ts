@@ -1,6 +1,15 @@
-import type { Format } from '../format';
-import { asArray, asObject, asObjects, asString, asText, asTimeMs, isObject, type JsonObject } from '../json';
-import { holds } from '../parts';
+import type { Format } from '../reader/format';
+import {
+  asArray,
+  asObject,
+  asObjects,
+  asString,
+  asText,
+  asTimeMs,
+  isObject,
+  type JsonObject,
+} from '../../basics/json';
+import { holds } from '../reader/parts';
 import { Attributes } from './attributes';
 import { callInAttributes, kindOf } from './otel-call';
 import type { Dialect } from './span';

@@ -1,16 +1,16 @@
 import { blocksOf } from '../../model/chain';
 import type { Call, Thread } from '../../model/trace';
 import { traitsOf } from '../../providers/models';
-import type { TraceBuilder } from '../builder';
-import type { Reader, Reread, TraceRecord } from '../format';
-import { asObject, asString, isObject } from '../json';
-import { findParts, itemsAt } from '../parts';
-import { Exchanges } from '../requests/exchanges';
-import { locatorOf } from '../requests/request-lines';
-import { retold } from '../retold/shape';
+import type { TraceBuilder } from '../reader/builder';
+import type { Reader, Reread, TraceRecord } from '../reader/format';
+import { asObject, asString, isObject } from '../../basics/json';
+import { findParts, itemsAt } from '../reader/parts';
+import { Exchanges } from '../logs/exchanges';
+import { locatorOf } from '../logs/request-lines';
+import { frameworkShape } from '../../messages/frameworks/shape';
 import { RunNames } from './run-names';
 import { mergeReplies, mergeRequests, type Dialect, type ModelCall } from './span';
-import { SpanTree, type Noted, type Placed } from './span-tree';
+import { SpanTree, type Noted, type SpanCall } from './span-tree';
 
 const FAILED = 'This call failed, and is not counted.';
 const PARTIAL_COUNT =
@@ -57,7 +57,7 @@ export class SpanReader implements Reader {
     }
   }
 
-  private async addCall({ spans, tool, outerTool }: Placed, reread: Reread): Promise<void> {
+  private async addCall({ spans, tool, outerTool }: SpanCall, reread: Reread): Promise<void> {
     const [innermost] = spans;
     const told: (ModelCall & { record: TraceRecord })[] = [];
     const withUpdates = spans.flatMap((span) => [span, this.updates.get(span.id) ?? []].flat());
@@ -80,7 +80,7 @@ export class SpanReader implements Reader {
     const tools = new Set<unknown>(request.tools);
     const added = this.exchanges.add({
       request,
-      shape: retold,
+      shape: frameworkShape,
       reply: { ...reply, id: reply.id || innermost.id },
       model: asString(request.model),
       timeMs: innermost.startMs,
@@ -89,7 +89,7 @@ export class SpanReader implements Reader {
       locateReply: () => recordWith((call) => call.reply.messages === reply.messages).source,
       // Without messages, only its place in the tree tells which conversation a call belongs to.
       thread: request.messages.length === 0 ? this.threads.get(tool) : undefined,
-      isRetold: true,
+      isFromFramework: true,
     });
     if (!added) return;
     if (leavesOutCache(added.call)) {

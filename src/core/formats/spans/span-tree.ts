@@ -7,7 +7,7 @@ export interface Noted extends Span {
 }
 
 /** One call to a model. */
-export interface Placed {
+export interface SpanCall {
   /** The innermost span first, and then those around it that describe the same call. */
   spans: [Noted, ...Noted[]];
   /** The tool call within which it was made, which makes it a sub-agent's. */
@@ -30,7 +30,7 @@ export class SpanTree {
   }
 
   /** In the order of their start. A model span that holds others is a wrapper or a total, and no call. */
-  calls(): Placed[] {
+  calls(): SpanCall[] {
     this.openCircles();
     const models = this.spans.filter(({ kind }) => kind === 'model');
     const innerCounts = new Map<Noted | undefined, number>();
@@ -40,7 +40,7 @@ export class SpanTree {
       .filter((span) => !innerCounts.has(span))
       .sort((a, b) => Number(a.startMs) - Number(b.startMs))
       .map((span) => {
-        const spans: Placed['spans'] = [span];
+        const spans: SpanCall['spans'] = [span];
         for (let outer = this.around(span); outer?.kind === 'model'; outer = this.around(outer)) {
           if (innerCounts.get(outer) !== 1) break;
           spans.push(outer);

@@ -1,6 +1,6 @@
-import type { JsonObject } from '../json';
-import type { RetoldRequest } from '../retold/bodies';
-import type { ResponseParts } from '../shapes/shape';
+import type { JsonObject } from '../../basics/json';
+import type { FrameworkRequest } from '../../messages/frameworks/bodies';
+import type { ResponseParts } from '../../messages/shape';
 
 /** A step of a run's tree: an OpenTelemetry span, a Langfuse observation or a LangSmith run. */
 export interface Span {
@@ -18,7 +18,7 @@ export interface Span {
 }
 
 export interface ModelCall {
-  request: RetoldRequest;
+  request: FrameworkRequest;
   reply: ResponseParts;
 }
 
@@ -47,7 +47,7 @@ export function mergeReplies(replies: Partial<ResponseParts>[]): ResponseParts {
 }
 
 /** The messages of the first request that has the most, with the first tools that any has. */
-export function mergeRequests(requests: RetoldRequest[]): RetoldRequest {
+export function mergeRequests(requests: FrameworkRequest[]): FrameworkRequest {
   const fullest = requests.reduce((best, next) =>
     next.messages.length > best.messages.length ? next : best,
   );

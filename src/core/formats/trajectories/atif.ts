@@ -1,13 +1,13 @@
 import type { Source } from '../../model/block';
-import { fileNameOf } from '../../model/file-name';
-import { MAIN_THREAD, type TraceBuilder } from '../builder';
-import { Conversation } from '../conversation';
-import type { Format, Reader, TraceRecord } from '../format';
-import { asObject, asObjects, asString, asTimeMs, type JsonObject } from '../json';
-import { itemsAt, lineAt } from '../parts';
-import { MessageList } from '../retold/message-list';
-import { retold } from '../retold/shape';
-import { usageOf } from '../retold/usage';
+import { fileNameOf } from '../../basics/file-name';
+import { MAIN_THREAD, type TraceBuilder } from '../reader/builder';
+import { Conversation } from '../reader/conversation';
+import type { Format, Reader, TraceRecord } from '../reader/format';
+import { asObject, asObjects, asString, asTimeMs, type JsonObject } from '../../basics/json';
+import { itemsAt, lineAt } from '../reader/parts';
+import { MessageList } from '../logs/message-list';
+import { frameworkShape } from '../../messages/frameworks/shape';
+import { usageOf } from '../../messages/frameworks/usage';
 
 /** What a file that a trajectory names is to it. */
 interface Reference {
@@ -92,7 +92,7 @@ class AtifReader implements Reader {
 /** What the step observed is all that the model keeps of the steps before it. */
 function compact(conversation: Conversation, outputs: JsonObject[], source: Source): void {
   const drafts = outputs
-    .flatMap(({ content }) => retold.messageDrafts({ role: 'user', content }, conversation))
+    .flatMap(({ content }) => frameworkShape.messageDrafts({ role: 'user', content }, conversation))
     .map((draft) => ({ ...draft, layer: 'summary' as const, kind: 'text' as const }));
   conversation.compact(conversation.blocksFrom(drafts, source), source);
 }

@@ -1,9 +1,9 @@
-import { Conversation } from '../conversation';
-import type { Format, TraceRecord } from '../format';
-import { asObject, asObjects, asString, asText, type JsonObject } from '../json';
-import { itemsAt, itemsOrSelf } from '../parts';
-import { asToolOutput, MessageList } from '../retold/message-list';
-import { retold } from '../retold/shape';
+import { Conversation } from '../reader/conversation';
+import type { Format, TraceRecord } from '../reader/format';
+import { asObject, asObjects, asString, asText, type JsonObject } from '../../basics/json';
+import { itemsAt, itemsOrSelf } from '../reader/parts';
+import { asToolOutput, MessageList } from '../logs/message-list';
+import { frameworkShape } from '../../messages/frameworks/shape';
 
 /** Its templates open a command's output with the exit status, as a tag or as JSON. */
 const RETURN_CODE = /^\s*(?:<returncode>|\{\s*"returncode": )(-?\d+)/;
@@ -17,7 +17,7 @@ function readMessage(list: MessageList, { value, source }: TraceRecord): void {
   // The agent notes its own end as a message, which it never sends.
   if (message.role === 'exit') return;
   const code = returnCodeOf(message);
-  if (code === undefined || retold.roleOf(message) === 'assistant') list.add(message, source);
+  if (code === undefined || frameworkShape.roleOf(message) === 'assistant') list.add(message, source);
   else list.addInput(message, source, asToolOutput(code !== '0'));
 }
 

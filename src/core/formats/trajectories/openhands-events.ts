@@ -1,6 +1,6 @@
-import { asArray, asCount, asObject, asObjects, asString, asText, type JsonObject } from '../json';
-import { openAiChat } from '../shapes';
-import type { ResponseParts } from '../shapes/shape';
+import { asArray, asCount, asObject, asObjects, asString, asText, type JsonObject } from '../../basics/json';
+import { openAiChat } from '../../messages';
+import type { ResponseParts } from '../../messages/shape';
 
 // What each event of OpenHands means for the window. Version 0 has actions and observations, and
 // the SDK of version 1 has events with a `kind`. State changes and the like are never sent.

@@ -1,13 +1,22 @@
 import type { Block, Source } from '../../model/block';
 import { blocksOf } from '../../model/chain';
-import type { TraceBuilder } from '../builder';
-import { Conversation } from '../conversation';
-import type { Format, TraceRecord } from '../format';
-import { asArray, asCount, asObject, asObjects, asString, asText, asTimeMs, type JsonObject } from '../json';
-import { itemsAt, itemsOrSelf } from '../parts';
-import { asToolOutput, MessageList } from '../retold/message-list';
-import { usageOf } from '../retold/usage';
-import type { SentDraft } from '../shapes/shape';
+import type { TraceBuilder } from '../reader/builder';
+import { Conversation } from '../reader/conversation';
+import type { Format, TraceRecord } from '../reader/format';
+import {
+  asArray,
+  asCount,
+  asObject,
+  asObjects,
+  asString,
+  asText,
+  asTimeMs,
+  type JsonObject,
+} from '../../basics/json';
+import { itemsAt, itemsOrSelf } from '../reader/parts';
+import { asToolOutput, MessageList } from '../logs/message-list';
+import { usageOf } from '../../messages/frameworks/usage';
+import type { SentDraft } from '../../messages/shape';
 import { isEvent, meaningOf, type Meaning } from './openhands-events';
 
 /** OpenHands cuts the middle out of a longer observation, unless `max_message_chars` says otherwise. */

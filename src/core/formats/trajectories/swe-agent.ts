@@ -1,12 +1,12 @@
-import { MAIN_THREAD, type TraceBuilder } from '../builder';
-import { Conversation } from '../conversation';
-import type { Format, TraceRecord } from '../format';
-import { asArray, asObject, asObjects, asString, decoded, type JsonObject } from '../json';
-import { itemsAt } from '../parts';
-import { Exchanges } from '../requests/exchanges';
-import { locatorOf } from '../requests/request-lines';
-import { asToolOutput, MessageList } from '../retold/message-list';
-import { retold } from '../retold/shape';
+import { MAIN_THREAD, type TraceBuilder } from '../reader/builder';
+import { Conversation } from '../reader/conversation';
+import type { Format, TraceRecord } from '../reader/format';
+import { asArray, asObject, asObjects, asString, decoded, type JsonObject } from '../../basics/json';
+import { itemsAt } from '../reader/parts';
+import { Exchanges } from '../logs/exchanges';
+import { locatorOf } from '../logs/request-lines';
+import { asToolOutput, MessageList } from '../logs/message-list';
+import { frameworkShape } from '../../messages/frameworks/shape';
 
 /** A list of messages that a step holds. */
 interface Listed {
@@ -45,9 +45,9 @@ function readSteps(builder: TraceBuilder, steps: Listed[], model: string, isAfte
     const reply = next?.messages.findLast(isReply);
     exchanges.add({
       request: { messages },
-      shape: retold,
+      shape: frameworkShape,
       reply: {
-        ...retold.response({}),
+        ...frameworkShape.response({}),
         id: `step-${index + 1}`,
         messages: [reply ?? { role: 'assistant', content: asString(asObject(own.value).response) }],
       },
@@ -56,7 +56,7 @@ function readSteps(builder: TraceBuilder, steps: Listed[], model: string, isAfte
       locate: locatorOf(step),
       locateReply: locatorOf(next && reply ? next.step : own),
       thread,
-      isRetold: true,
+      isFromFramework: true,
     });
   });
 }

@@ -1,6 +1,6 @@
 import { basename, relative } from 'pathe';
 import picomatch from 'picomatch';
-import { asStrings } from '../../formats/json';
+import { asStrings } from '../../basics/json';
 import { isWithin, pathIn } from '../disk';
 import { frontMatterOf } from '../front-matter';
 import { configOf } from './config';

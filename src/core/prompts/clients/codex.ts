@@ -1,5 +1,5 @@
-import { asCount, asStrings, type JsonObject } from '../../formats/json';
-import { withCommas } from '../../model/display';
+import { asCount, asStrings, type JsonObject } from '../../basics/json';
+import { withCommas } from '../../wording/quantities';
 import { pathIn } from '../disk';
 import type { Document } from '../document';
 import { configOf } from './config';

@@ -1,6 +1,6 @@
 import { parse as parseJson } from 'jsonc-parser';
 import { parse as parseToml, TomlError } from 'smol-toml';
-import { asObject, type JsonObject } from '../../formats/json';
+import { asObject, type JsonObject } from '../../basics/json';
 import type { Document } from '../document';
 
 /** A client's settings file. What cannot be read of it counts as unset. */

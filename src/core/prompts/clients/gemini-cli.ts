@@ -1,4 +1,4 @@
-import { asObject, asStrings } from '../../formats/json';
+import { asObject, asStrings } from '../../basics/json';
 import { pathIn } from '../disk';
 import { configOf } from './config';
 import { addWithImports } from './imports';

@@ -1,4 +1,4 @@
-import { asObject, asString, asText, asArray } from '../../formats/json';
+import { asObject, asString, asText, asArray } from '../../basics/json';
 import type { Server } from './load';
 
 /** How to reach an MCP server, as its settings write it. Variables are not filled in yet. */

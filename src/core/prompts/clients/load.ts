@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../formats/json';
+import type { JsonObject } from '../../basics/json';
 import type { ClientId } from '../../model/clients';
 import { isWithin } from '../disk';
 import type { Document, Located } from '../document';

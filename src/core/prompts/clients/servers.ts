@@ -1,5 +1,5 @@
 import { findNodeAtLocation } from 'jsonc-parser';
-import { asObject, asStrings, isObject, type JsonObject } from '../../formats/json';
+import { asObject, asStrings, isObject, type JsonObject } from '../../basics/json';
 import type { Document, Span } from '../document';
 import { toolOf } from '../json/files';
 import { jsonTreeOf, keySpanOf } from '../json/tree';

@@ -1,14 +1,14 @@
 import { findNodeAtLocation, getNodeValue, type Node } from 'jsonc-parser';
 import { basename } from 'pathe';
-import { asObject, asString, isObject, type JsonObject } from '../../formats/json';
-import { findVolatile } from '../../model/volatile';
+import { asObject, asString, isObject, type JsonObject } from '../../basics/json';
+import { findVolatile } from '../../basics/volatile';
 import type { Document, Located } from '../document';
 import {
   passageAt,
   promptAt,
   roleNamed,
   slotAt,
-  type Piece,
+  type PromptPart,
   type Prompt,
   type Role,
   type Tool,
@@ -92,7 +92,7 @@ function toolsAt(document: Document, node: Node): Tool[] {
 }
 
 /** The text of a message, a list of messages or a part of one. */
-function piecesOf(document: Document, node: Node | undefined, role: Role): Piece[] {
+function piecesOf(document: Document, node: Node | undefined, role: Role): PromptPart[] {
   if (!node) return [];
   if (node.type === 'array') return itemsOf(node).flatMap((item) => piecesOf(document, item, role));
   if (node.type === 'string') return textPieces(document, node, role);
@@ -103,7 +103,7 @@ function piecesOf(document: Document, node: Node | undefined, role: Role): Piece
   return piecesOf(document, content, named && role !== 'system' ? roleNamed(named) : role);
 }
 
-function textPieces(document: Document, node: Node, role: Role): Piece[] {
+function textPieces(document: Document, node: Node, role: Role): PromptPart[] {
   const span = spanOf(node);
   const text = asString(node.value);
   const stamp = (role === 'system' ? findVolatile(text) : []).find(({ charOffset }) =>

@@ -1,6 +1,6 @@
 import type { Document } from '../document';
-import { natureOf, UNKNOWN } from '../natures';
-import { charsIn, passagesIn, slotAt, TOP_BRANCH, type Nature, type Piece } from '../pieces';
+import { variabilityOf, UNKNOWN } from '../variability';
+import { charsIn, passagesIn, slotAt, TOP_BRANCH, type Variability, type PromptPart } from '../pieces';
 import { Scope } from './scope';
 import { literalPieces } from './strings';
 import { childrenOf, entriesOf, isPython, spanOfNode, type SyntaxNode } from './syntax';
@@ -27,7 +27,7 @@ export class Evaluator {
     return node ? this.document.text.slice(node.from, Math.min(node.to, node.from + MOST_CODE_CHARS)) : '';
   }
 
-  evaluate(node: SyntaxNode, scope: Scope): Piece[] {
+  evaluate(node: SyntaxNode, scope: Scope): PromptPart[] {
     this.depth++;
     const pieces = this.depth < MOST_DEPTH ? this.textual(node, scope) : undefined;
     this.depth--;
@@ -58,17 +58,17 @@ export class Evaluator {
       : undefined;
   }
 
-  unorderedSlot(node: SyntaxNode, origin: SyntaxNode): Piece {
-    const nature: Nature = { pace: 'unknown', holds: 'unordered', isProven: true };
+  unorderedSlot(node: SyntaxNode, origin: SyntaxNode): PromptPart {
+    const variability: Variability = { pace: 'unknown', holds: 'unordered', isProven: true };
     return {
-      ...slotAt(this.document.at(spanOfNode(node)), nature),
+      ...slotAt(this.document.at(spanOfNode(node)), variability),
       origin: this.document.at(spanOfNode(origin)),
     };
   }
 
   /** Undefined where the expression is not seen to be text. */
-  private textual(node: SyntaxNode, scope: Scope): Piece[] | undefined {
-    const evaluate = (inner: SyntaxNode): Piece[] => this.evaluate(inner, scope);
+  private textual(node: SyntaxNode, scope: Scope): PromptPart[] | undefined {
+    const evaluate = (inner: SyntaxNode): PromptPart[] => this.evaluate(inner, scope);
     if (LITERALS.has(node.name)) return literalPieces(this.document, node, evaluate);
     const children = childrenOf(node);
     const [first, second, third] = children;
@@ -100,7 +100,7 @@ export class Evaluator {
     }
   }
 
-  private named(node: SyntaxNode, scope: Scope): Piece[] | undefined {
+  private named(node: SyntaxNode, scope: Scope): PromptPart[] | undefined {
     const pieces = scope.get(this.textOf(node))?.pieces;
     const [only] = pieces ?? [];
     // A lone value is shown where it enters the text, and not where it was made.
@@ -112,12 +112,12 @@ export class Evaluator {
   }
 
   /** Only one side is sent, and the text on it is not certain. */
-  private longerOf(sides: (SyntaxNode | undefined)[], scope: Scope): Piece[] {
+  private longerOf(sides: (SyntaxNode | undefined)[], scope: Scope): PromptPart[] {
     const options = sides.map((side) => (side ? inBranch(this.evaluate(side, scope), `/${side.from}/`) : []));
     return options.reduce((best, option) => (charsIn(option) > charsIn(best) ? option : best));
   }
 
-  private call(node: SyntaxNode, callee: SyntaxNode, scope: Scope): Piece[] | undefined {
+  private call(node: SyntaxNode, callee: SyntaxNode, scope: Scope): PromptPart[] | undefined {
     const argumentList = node.getChild('ArgList');
     const [argument] = childrenOf(argumentList);
     const own = scope.get(this.textOf(callee))?.call?.();
@@ -136,7 +136,7 @@ export class Evaluator {
     return isFormat ? this.formatted(pieces, argumentList, scope) : pieces;
   }
 
-  private returned(node: SyntaxNode, pieces: Piece[], scope: Scope): Piece[] {
+  private returned(node: SyntaxNode, pieces: PromptPart[], scope: Scope): PromptPart[] {
     const span = pieces.length === 1 ? spanOfNode(node) : {};
     return pieces.map((piece) => {
       if (piece.kind === 'text') return piece;
@@ -145,7 +145,7 @@ export class Evaluator {
   }
 
   /** What `format` is given overrules a guess from the placeholder's name. */
-  private formatted(pieces: Piece[], argumentList: SyntaxNode | null, scope: Scope): Piece[] {
+  private formatted(pieces: PromptPart[], argumentList: SyntaxNode | null, scope: Scope): PromptPart[] {
     const values = new Map(entriesOf(argumentList).map(({ key, value }) => [`{${this.textOf(key)}}`, value]));
     return pieces.flatMap((piece) => {
       const value = piece.kind === 'slot' && values.get(this.document.slice(piece));
@@ -156,21 +156,21 @@ export class Evaluator {
     });
   }
 
-  private slot(node: SyntaxNode, scope: Scope): Piece {
+  private slot(node: SyntaxNode, scope: Scope): PromptPart {
     const unordered = this.unorderedIn(node, scope);
     if (unordered) return this.unorderedSlot(node, unordered);
     const { code, isOnce } = this.codeOf(node, scope);
-    const nature = isOnce ? UNKNOWN : natureOf(code);
-    return slotAt(this.document.at(spanOfNode(node)), nature);
+    const variability = isOnce ? UNKNOWN : variabilityOf(code);
+    return slotAt(this.document.at(spanOfNode(node)), variability);
   }
 }
 
-export function inBranch(pieces: Piece[], branch: string): Piece[] {
+export function inBranch(pieces: PromptPart[], branch: string): PromptPart[] {
   return branch === TOP_BRANCH
     ? pieces
     : pieces.map((piece) => ({ ...piece, branch: branch + piece.branch.slice(1) }));
 }
 
-export function joined(before: Piece[], after: Piece[]): Piece[] {
+export function joined(before: PromptPart[], after: PromptPart[]): PromptPart[] {
   return before.length + after.length > MOST_PIECES ? before : [...before, ...after];
 }

@@ -5,7 +5,7 @@ import {
   promptAt,
   roleNamed,
   TOP_BRANCH,
-  type Piece,
+  type PromptPart,
   type Prompt,
   type Role,
 } from '../pieces';
@@ -37,7 +37,7 @@ export async function readSourceFile(document: Document): Promise<Prompt[]> {
 interface Body {
   name: string;
   scope: Scope;
-  returned: Piece[];
+  returned: PromptPart[];
   /** Its functions are read last, when all that they can see has been defined. */
   functions: (() => unknown)[];
 }
@@ -52,7 +52,7 @@ class PromptFinder {
   }
 
   /** Gives the longest text that the body returns. */
-  readBody(node: SyntaxNode, scope: Scope, name: string): Piece[] {
+  readBody(node: SyntaxNode, scope: Scope, name: string): PromptPart[] {
     const body: Body = { name, scope, returned: [], functions: [] };
     if (!/^(?:Script|Block|Body)$/.test(node.name)) this.noteReturn(node, body);
     this.visit(node, body, TOP_BRANCH);
@@ -85,8 +85,8 @@ class PromptFinder {
     const scope = new Scope(body.scope, name === '__init__' || name === 'constructor');
     for (const parameter of childrenOf(node.getChild('ParamList')))
       scope.set(this.evaluator.textOf(parameter), { pieces: [] });
-    let returned: Piece[] | undefined;
-    const call = (): Piece[] => {
+    let returned: PromptPart[] | undefined;
+    const call = (): PromptPart[] => {
       if (returned || !node.lastChild || this.depth >= MOST_DEPTH) return returned ?? [];
       // A function that calls itself finds this empty value.
       returned = [];
@@ -114,7 +114,7 @@ class PromptFinder {
     if (PROMPT_NAME.test(name)) this.note(target, name, pieces, LEAST_PROMPT_CHARS);
   }
 
-  private append(target: SyntaxNode, added: Piece[], scope: Scope, branch: string): void {
+  private append(target: SyntaxNode, added: PromptPart[], scope: Scope, branch: string): void {
     const name = this.evaluator.textOf(target);
     const pieces = joined(scope.get(name)?.pieces ?? [], inBranch(added, branch));
     scope.set(name, { pieces });
@@ -169,7 +169,7 @@ class PromptFinder {
       );
   }
 
-  private note(place: SyntaxNode, name: string, pieces: Piece[], leastChars: number): void {
+  private note(place: SyntaxNode, name: string, pieces: PromptPart[], leastChars: number): void {
     // Its long part may come from another file, and a clock in it matters all the same.
     const isStamped =
       SYSTEM_KEY.test(name) && pieces.some((piece) => piece.kind === 'slot' && piece.isProven);
@@ -186,7 +186,7 @@ function roleOf(name: string): Role {
   return USER_NAME.test(name) ? 'user' : 'system';
 }
 
-function withRole(pieces: Piece[], role: Role): Piece[] {
+function withRole(pieces: PromptPart[], role: Role): PromptPart[] {
   return role === 'system' ? pieces : pieces.map((piece) => ({ ...piece, role }));
 }
 

@@ -1,14 +1,14 @@
-import type { Piece } from '../pieces';
+import type { PromptPart } from '../pieces';
 
 /** What a name stands for. */
 export interface Binding {
-  pieces: Piece[];
+  pieces: PromptPart[];
   /** The expression that made a value which is not text. */
   code?: string;
   /** It was worked out once, when the program or the object was set up. */
   isOnce?: boolean;
   /** For a function: what it returns. */
-  call?: () => Piece[];
+  call?: () => PromptPart[];
 }
 
 export class Scope {

@@ -1,6 +1,6 @@
 import type { Document, Span } from '../document';
-import { natureOfName } from '../natures';
-import { passageAt, slotAt, type Piece } from '../pieces';
+import { variabilityOfName } from '../variability';
+import { passageAt, slotAt, type PromptPart } from '../pieces';
 import { childrenOf, isPython, type SyntaxNode } from './syntax';
 
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '', '\n': '' };
@@ -12,13 +12,13 @@ const OPENING = /^([a-z]{0,2})("""|'''|["'`])/i;
 export function literalPieces(
   document: Document,
   node: SyntaxNode,
-  evaluate: (node: SyntaxNode) => Piece[],
-): Piece[] {
+  evaluate: (node: SyntaxNode) => PromptPart[],
+): PromptPart[] {
   const [opening = '', prefix = '', quote = ''] =
     OPENING.exec(document.text.slice(node.from, node.from + 5)) ?? [];
   const isClosed = node.to - node.from > opening.length && document.text.endsWith(quote, node.to);
   const isFormatted = node.name === 'FormatString';
-  const text = (span: Span): Piece[] => {
+  const text = (span: Span): PromptPart[] => {
     if (span.end <= span.start) return [];
     const source = document.slice(span);
     const plain = /r/i.test(prefix)
@@ -38,12 +38,12 @@ export function literalPieces(
   ];
 }
 
-type Hole = Span & { pieces: Piece[] };
+type Hole = Span & { pieces: PromptPart[] };
 
 function expressionsIn(
   document: Document,
   node: SyntaxNode,
-  evaluate: (node: SyntaxNode) => Piece[],
+  evaluate: (node: SyntaxNode) => PromptPart[],
 ): Hole[] {
   return node.getChildren(isPython(document.file) ? 'FormatReplacement' : 'Interpolation').map((hole) => {
     const [expression] = childrenOf(hole);
@@ -56,7 +56,7 @@ function expressionsIn(
     const isDay =
       only.holds === 'clock' &&
       format &&
-      natureOfName(`now${document.text.slice(format.from, format.to)}`).pace === 'day';
+      variabilityOfName(`now${document.text.slice(format.from, format.to)}`).pace === 'day';
     return { ...span, pieces: [{ ...only, ...span, pace: isDay ? 'day' : only.pace }] };
   });
 }
@@ -64,6 +64,6 @@ function expressionsIn(
 function placeholdersIn(document: Document, span: Span): Hole[] {
   return [...document.slice(span).matchAll(PLACEHOLDER)].map(({ 0: whole, 1: doubled, 2: single, index }) => {
     const hole = document.at({ start: span.start + index, end: span.start + index + whole.length });
-    return { ...hole, pieces: [slotAt(hole, natureOfName(doubled ?? single ?? ''))] };
+    return { ...hole, pieces: [slotAt(hole, variabilityOfName(doubled ?? single ?? ''))] };
   });
 }

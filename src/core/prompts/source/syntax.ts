@@ -1,5 +1,5 @@
 import type { parser } from '@lezer/javascript';
-import { InputError } from '../../model/input-error';
+import { InputError } from '../../basics/input-error';
 import type { Document, Span } from '../document';
 
 export type SyntaxNode = ReturnType<typeof parser.parse>['topNode'];

@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'pathe';
 import { MOST_IMPORT_DEPTH } from '../clients/imports';
 import type { Document, Located } from '../document';
-import { natureOf, UNKNOWN } from '../natures';
+import { variabilityOf, UNKNOWN } from '../variability';
 import {
   passageAt,
   promptAt,
@@ -9,7 +9,7 @@ import {
   sectionsOf,
   slotAt,
   TOP_BRANCH,
-  type Piece,
+  type PromptPart,
   type Prompt,
   type Role,
 } from '../pieces';
@@ -62,7 +62,7 @@ function isFilledIn({ variable, field }: Record<string, string | undefined>, { f
   if (file.endsWith('.prompt.md')) return variable !== undefined;
   if (OWN_SYNTAX.test(file)) return variable === undefined && field === undefined;
   // Single braces are also JSON, and blanks in a form that the model is to fill in.
-  return field === undefined || (natureOf(field).pace !== 'unknown' && !FORM_BLANK.test(field));
+  return field === undefined || (variabilityOf(field).pace !== 'unknown' && !FORM_BLANK.test(field));
 }
 
 class TemplateReader {
@@ -153,7 +153,7 @@ class TemplateReader {
 
   private addSlot(tag: Located, code: string): void {
     // Within a loop, a name is a field of the item.
-    this.add(slotAt(tag, this.blocks.at(-1)?.isInLoop ? UNKNOWN : natureOf(code)));
+    this.add(slotAt(tag, this.blocks.at(-1)?.isInLoop ? UNKNOWN : variabilityOf(code)));
   }
 
   private addText(span: Located): void {
@@ -166,7 +166,7 @@ class TemplateReader {
     for (const passage of passages) this.add(passage);
   }
 
-  private add(piece: Piece): void {
+  private add(piece: PromptPart): void {
     this.prompt.pieces.push({ ...piece, role: this.role, branch: this.blocks.at(-1)?.branch ?? TOP_BRANCH });
   }
 }

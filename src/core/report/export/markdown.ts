@@ -1,16 +1,16 @@
-import { rankChanges, savingWords } from '../../model/best-changes';
-import { CAUSE_NAMES } from '../../model/cache-words';
-import { formatFigure } from '../../model/comparison';
-import { formatCost, formatTokens, formatUsd, outputMarkOf } from '../../model/display';
+import { rankChanges, savingWords } from '../../wording/best-changes';
+import { CAUSE_NAMES } from '../../wording/cache';
+import { formatFigure } from '../../wording/comparison';
+import { formatCost, formatTokens, formatUsd, outputMarkOf } from '../../wording/quantities';
 import type { Finding } from '../../model/finding';
 import { LAYER_WORDS } from '../../model/layers';
-import type { RunSummary } from '../../model/summary';
-import { plainText } from '../../model/plain-text';
-import { REPLAY_CAVEAT } from '../../model/replay';
+import type { RunSummary } from '../../views/summary';
+import { plainText } from '../../basics/plain-text';
+import { REPLAY_CAVEAT } from '../../views/replay';
 import type { Profile } from '../profile';
 import { findSavings } from '../savings';
 import { summarize } from '../summary';
-import { buildTasks } from '../tasks';
+import { buildTasks } from '../queries/tasks';
 
 const MOST_ROWS = 20;
 const MOST_CHANGES = 5;

@@ -1,6 +1,6 @@
 import type { Block, BlockKind, Place, Source } from '../../model/block';
-import { CAUSE_NAMES } from '../../model/cache-words';
-import { aboutTokens } from '../../model/display';
+import { CAUSE_NAMES } from '../../wording/cache';
+import { aboutTokens } from '../../wording/quantities';
 import type { Finding, RemedyKind } from '../../model/finding';
 import { LAYER_WORDS } from '../../model/layers';
 import type { Settings } from '../../model/settings';

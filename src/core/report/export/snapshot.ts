@@ -1,8 +1,8 @@
 import { analyze } from '../../analysis/analyze';
 import type { Finding } from '../../model/finding';
-import { InputError } from '../../model/input-error';
+import { InputError } from '../../basics/input-error';
 import { DEFAULT_SETTINGS, type Settings } from '../../model/settings';
-import type { TraceView } from '../../model/views';
+import type { TraceView } from '../../views/call';
 import type { Profile } from '../profile';
 import { pack, unpack, type PackedTrace } from './packed-trace';
 import { Redactor } from './redactor';

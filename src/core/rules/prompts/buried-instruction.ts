@@ -1,8 +1,8 @@
-import { emphaticRulesIn, findRestatement, termsOf } from '../../analysis/statements';
+import { emphaticRulesIn, findRestatement, termsOf } from '../../analysis/instructions/statements';
 import { CLIENT_NAMES } from '../../model/clients';
-import { aboutTokens, preview } from '../../model/display';
-import { remember } from '../../model/remember';
-import { sum } from '../../model/sums';
+import { aboutTokens, preview } from '../../wording/quantities';
+import { remember } from '../../basics/remember';
+import { sum } from '../../basics/sums';
 import { isOwnPart, passagesOf, projectParts } from '../../prompts/clients/load';
 import type { Document, Located } from '../../prompts/document';
 import { passagesIn, TOP_BRANCH, type Passage } from '../../prompts/pieces';

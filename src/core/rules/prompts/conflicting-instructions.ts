@@ -1,7 +1,7 @@
-import { findContradictions, makesClaim } from '../../analysis/contradictions';
-import { sentencesOf } from '../../analysis/statements';
+import { findContradictions, makesClaim } from '../../analysis/instructions/contradictions';
+import { sentencesOf } from '../../analysis/instructions/statements';
 import { CLIENT_NAMES } from '../../model/clients';
-import { quote } from '../../model/display';
+import { quote } from '../../wording/quantities';
 import { isOwnPart, passagesOf } from '../../prompts/clients/load';
 import type { Located } from '../../prompts/document';
 import { passagesIn, type Passage } from '../../prompts/pieces';

@@ -1,5 +1,5 @@
 import { CLIENT_NAMES } from '../../model/clients';
-import { aboutTokens, plural } from '../../model/display';
+import { aboutTokens, plural } from '../../wording/quantities';
 import { isOwnPart, passagesOf, projectParts, type Load, type Part } from '../../prompts/clients/load';
 import type { Located } from '../../prompts/document';
 import type { Sizer } from '../../prompts/sizer';

@@ -1,5 +1,5 @@
 import { CLIENT_NAMES } from '../../model/clients';
-import { aboutTokens } from '../../model/display';
+import { aboutTokens } from '../../wording/quantities';
 import { passagesOf, type Load, type ScopedRule } from '../../prompts/clients/load';
 import { frontMatterOf } from '../../prompts/front-matter';
 import type { Sizer } from '../../prompts/sizer';

@@ -1,6 +1,6 @@
 import { basename, dirname } from 'pathe';
 import { CLIENT_NAMES } from '../../model/clients';
-import { withCommas } from '../../model/display';
+import { withCommas } from '../../wording/quantities';
 import type { Load, Part } from '../../prompts/clients/load';
 import { openingOf, type Document } from '../../prompts/document';
 import { frontMatterOf } from '../../prompts/front-matter';

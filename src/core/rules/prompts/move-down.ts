@@ -1,7 +1,7 @@
 // The fix that moves a changing value below the stable text of its prompt.
-import { JSON_FILE, SOURCE_FILE } from '../../model/prompt-files';
+import { JSON_FILE, SOURCE_FILE } from '../../views/prompt-files';
 import type { Located } from '../../prompts/document';
-import { passagesIn, TOP_BRANCH, type Piece, type Prompt, type Slot } from '../../prompts/pieces';
+import { passagesIn, TOP_BRANCH, type PromptPart, type Prompt, type Slot } from '../../prompts/pieces';
 import { appendAt, removalOf } from './edits';
 import type { DraftFix } from './rule';
 
@@ -51,7 +51,7 @@ function roomOf(prompt: Prompt, slot: Slot): Located | undefined {
 }
 
 /** With no gap between the pieces, and a real line break. In a later literal, the value might not be filled in. */
-function isOneLiteral(pieces: Piece[]): boolean {
+function isOneLiteral(pieces: PromptPart[]): boolean {
   const spansLines = passagesIn(pieces).some((passage) => /(?<!\\)\n/.test(passage.document.slice(passage)));
   return spansLines && pieces.slice(1).every(({ start }, index) => start === pieces[index]?.end);
 }

@@ -1,5 +1,5 @@
 import { CLIENT_NAMES } from '../../model/clients';
-import { aboutTokens, formatTokens } from '../../model/display';
+import { aboutTokens, formatTokens } from '../../wording/quantities';
 import { passagesOf, projectParts, type Load } from '../../prompts/clients/load';
 import { isWithin } from '../../prompts/disk';
 import { openingOf } from '../../prompts/document';

@@ -1,5 +1,5 @@
-import { findToolOverlaps, OVERLAP_WORDS } from '../../analysis/tool-overlap';
-import { aboutTokens } from '../../model/display';
+import { findToolOverlaps, OVERLAP_WORDS } from '../../analysis/activity/tool-overlap';
+import { aboutTokens } from '../../wording/quantities';
 import { placeOf } from '../../prompts/json/tool-places';
 import { severityOf, type Draft, type PromptRule } from './rule';
 

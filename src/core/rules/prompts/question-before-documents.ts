@@ -1,6 +1,6 @@
-import { preview } from '../../model/display';
-import { JSON_FILE } from '../../model/prompt-files';
-import type { Piece, Prompt } from '../../prompts/pieces';
+import { preview } from '../../wording/quantities';
+import { JSON_FILE } from '../../views/prompt-files';
+import type { PromptPart, Prompt } from '../../prompts/pieces';
 import type { Draft, PromptRule } from './rule';
 
 export const questionBeforeDocuments: PromptRule = {
@@ -26,7 +26,7 @@ function judge({ pieces }: Prompt): Draft | undefined {
 }
 
 /** In a saved request, the question is already filled in. */
-function isQuestion(piece: Piece): boolean {
+function isQuestion(piece: PromptPart): boolean {
   return piece.kind === 'slot'
     ? piece.holds === 'question'
     : piece.role === 'user' && JSON_FILE.test(piece.document.file);

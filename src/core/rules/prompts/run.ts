@@ -1,6 +1,6 @@
-import { groupBy } from '../../analysis/group';
+import { groupBy } from '../../basics/group';
 import type { Severity } from '../../model/finding';
-import type { PromptFinding } from '../../model/prompts';
+import type { PromptFinding } from '../../views/prompts';
 import type { Settings } from '../../model/settings';
 import { measuredServers } from '../../prompts/clients/servers';
 import { isWithin } from '../../prompts/disk';

@@ -1,5 +1,5 @@
-import { TOO_MANY_TOOLS } from '../../analysis/tool-overlap';
-import { aboutTokens } from '../../model/display';
+import { TOO_MANY_TOOLS } from '../../analysis/activity/tool-overlap';
+import { aboutTokens } from '../../wording/quantities';
 import { isWritten, placeOf } from '../../prompts/json/tool-places';
 import type { Draft, PromptRule } from './rule';
 

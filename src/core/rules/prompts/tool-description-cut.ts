@@ -1,4 +1,4 @@
-import { quote, withCommas } from '../../model/display';
+import { quote, withCommas } from '../../wording/quantities';
 import type { Located } from '../../prompts/document';
 import { placeOf } from '../../prompts/json/tool-places';
 import type { Tool } from '../../prompts/pieces';

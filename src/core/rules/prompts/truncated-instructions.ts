@@ -1,4 +1,4 @@
-import { aboutTokens, plural, withCommas } from '../../model/display';
+import { aboutTokens, plural, withCommas } from '../../wording/quantities';
 import { passagesOf, type Load, type Part } from '../../prompts/clients/load';
 import { descriptionOf } from '../../prompts/clients/skills';
 import type { Document } from '../../prompts/document';

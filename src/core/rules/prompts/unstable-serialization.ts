@@ -1,4 +1,4 @@
-import { preview } from '../../model/display';
+import { preview } from '../../wording/quantities';
 import { changingSlots } from '../../prompts/prefix';
 import type { Draft, PromptRule } from './rule';
 

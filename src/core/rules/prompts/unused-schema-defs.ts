@@ -1,5 +1,5 @@
-import { aboutTokens, plural } from '../../model/display';
-import { tokensIn } from '../../model/sums';
+import { aboutTokens, plural } from '../../wording/quantities';
+import { tokensIn } from '../../basics/sums';
 import { child, toolNode } from '../../prompts/json/files';
 import { placeOf } from '../../prompts/json/tool-places';
 import { keySpanOf, removalsOf } from '../../prompts/json/tree';

@@ -1,4 +1,4 @@
-import { aboutTokens, preview } from '../../model/display';
+import { aboutTokens, preview } from '../../wording/quantities';
 import { TOP_BRANCH, type Prompt, type Slot } from '../../prompts/pieces';
 import {
   changingSlots,

@@ -1,0 +1,65 @@
+import { fileNameOf } from '../../basics/file-name';
+import { sum } from '../../basics/sums';
+import type { Action, Activity } from './actions';
+import { filesWrittenBy } from './file-reads';
+
+/** An unbroken run of calls that only read. */
+export interface Search {
+  actions: Action[];
+  /** The call that asked for the first result, and the first call that held them all. */
+  firstCall: number;
+  lastCall: number;
+  /** The reads that the thread had no need to hold: it changed none of their files afterwards. */
+  spare: Action[];
+}
+
+/** Anthropic reports 1,000 to 2,000 tokens as what a sub-agent usually hands back. */
+export const REPORT_TOKENS = 1500;
+const LEAST_READS = 8;
+/** One round of reads that were sent together is no search: the model knew what it wanted. */
+const LEAST_CALLS = 3;
+/** A run that only opens files is more likely a review, or a study of code to build on, which needs the text itself. */
+const LEAST_SEARCHING_SHARE = 1 / 3;
+const SEARCHES = /(?:grep|glob|search|\bfind|\brg)\b/i;
+const FILE_NAME = /(?<![\w.-])[\w.-]+\.\w+/g;
+const LEAST_SPARE_TOKENS = 15_000;
+
+export function findSearches({ actions }: Activity): Search[] {
+  const runs = readOnlyRuns(actions).filter(
+    (run) => run.length >= LEAST_READS && run.filter(searches).length >= run.length * LEAST_SEARCHING_SHARE,
+  );
+  if (runs.length === 0) return [];
+  const lastWrites = new Map<string, number>();
+  for (const action of actions)
+    for (const path of filesWrittenBy(action)) lastWrites.set(fileNameOf(path), action.callIndex);
+  const isSpare = (action: Action): boolean =>
+    filesShownBy(action).every((name) => (lastWrites.get(name) ?? -1) < action.callIndex);
+  return runs
+    .map((run) => ({
+      actions: run,
+      firstCall: Math.max(0, (run[0]?.callIndex ?? 0) - 1),
+      lastCall: run.at(-1)?.callIndex ?? 0,
+      spare: run.filter(isSpare),
+    }))
+    .filter(({ firstCall, lastCall }) => lastCall - firstCall >= LEAST_CALLS)
+    .filter(({ spare }) => sum(spare.map(({ result }) => result.tokens)) >= LEAST_SPARE_TOKENS);
+}
+
+function searches({ request: { block } }: Action): boolean {
+  return SEARCHES.test(block.command ?? block.toolName ?? '');
+}
+
+function filesShownBy({ request: { block } }: Action): string[] {
+  return block.path === undefined ? (block.command?.match(FILE_NAME) ?? []) : [fileNameOf(block.path)];
+}
+
+function readOnlyRuns(actions: Action[]): Action[][] {
+  const runs: Action[][] = [];
+  let run: Action[] = [];
+  for (const action of actions) {
+    if (action.effect === 'plan') continue;
+    if (action.effect !== 'read' || action.turn !== run[0]?.turn) run = [];
+    if (action.effect === 'read' && run.push(action) === 1) runs.push(run);
+  }
+  return runs;
+}

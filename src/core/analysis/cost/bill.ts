@@ -1,0 +1,92 @@
+import type { Totals } from '../../views/report';
+import { sum, sumUsd } from '../../basics/sums';
+import type { Basis } from '../../model/tokens';
+import type { Call, Charge, Usage } from '../../model/trace';
+import type { Catalogue } from '../../providers/catalogue';
+import { costUsd } from '../../providers/costs';
+import { traitsOf } from '../../providers/models';
+import type { Predictions } from '../cache/predict';
+import type { CallFacts, SizedCall } from '../facts';
+
+const BASES_WEAKEST_FIRST: Basis[] = ['estimated', 'counted', 'billed'];
+/** A reply's size is an estimate, with framing that is not output, so only a count far below it is short. */
+const SHORT_OUTPUT = { times: 2, slackTokens: 50 };
+/** Of the logged output. */
+const LEAST_UNLOGGED_SHARE = 0.05;
+
+/** Adds to each call its usage, its window's size and its cost. */
+export function billCalls(calls: SizedCall[], catalogue: Catalogue, predicted: Predictions): CallFacts[] {
+  const peaks = new Map<string, number>();
+  for (const { call } of calls)
+    peaks.set(call.model, Math.max(peaks.get(call.model) ?? 0, call.usage?.inputTokens ?? 0));
+  return calls.map((sized) => {
+    const { call } = sized;
+    const usage = call.usage ?? { ...estimateUsage(sized), ...predicted.get(sized) };
+    // A spread would give every call a hidden class of its own, and slow each later pass over them.
+    return Object.assign<SizedCall, Omit<CallFacts, keyof SizedCall>>(sized, {
+      usage,
+      unloggedOutputTokens: unloggedOutputTokens(call),
+      windowTokens: catalogue.windowTokens(call.model, call.windowTokens, peaks.get(call.model) ?? 0),
+      rates: catalogue.rates(call.model, call.timeMs, usage.inputTokens),
+      costUsd: priceCharges(call, call.charges ?? [usage], catalogue),
+      cacheBasis:
+        call.usage && !call.usage.isCacheUnknown ? 'billed' : predicted.has(sized) ? 'estimated' : null,
+      lifetime: null,
+      cacheBreak: null,
+    });
+  });
+}
+
+function estimateUsage({ call, inputTokens }: SizedCall): Usage {
+  const { vocabulary } = traitsOf(call.model);
+  const outputTokens = Math.round(sum(call.reply.map((block) => block.size[vocabulary])));
+  return { inputTokens, cacheReadTokens: 0, cacheWriteTokens: 0, longCacheWriteTokens: 0, outputTokens };
+}
+
+/** Some agents log the count that a stream begins with, and never the final one. */
+function unloggedOutputTokens({ usage, reply, model }: Call): number {
+  if (!usage) return 0;
+  const { vocabulary } = traitsOf(model);
+  let replyTokens = 0;
+  for (const { layer, size } of reply) if (layer === 'assistant') replyTokens += size[vocabulary];
+  const isShort = replyTokens > usage.outputTokens * SHORT_OUTPUT.times + SHORT_OUTPUT.slackTokens;
+  return isShort ? replyTokens - usage.outputTokens : 0;
+}
+
+export function priceCharges(call: Call, charges: Charge[], catalogue: Catalogue): number | null {
+  let totalUsd = 0;
+  for (const charge of charges) {
+    const rates = catalogue.rates(charge.model ?? call.model, call.timeMs, charge.inputTokens);
+    if (!rates) return null;
+    totalUsd += costUsd(charge, rates);
+  }
+  return totalUsd;
+}
+
+type BilledCall = Pick<CallFacts, 'usage' | 'costUsd' | 'basis' | 'cacheBasis' | 'unloggedOutputTokens'> & {
+  call: Pick<Call, 'charges'>;
+};
+
+export function totalsOf(calls: BilledCall[]): Totals {
+  let [inputTokens, cacheReadTokens, cacheWriteTokens, outputTokens] = [0, 0, 0, 0];
+  for (const { call, usage } of calls) {
+    for (const charge of call.charges ?? [usage]) {
+      inputTokens += charge.inputTokens;
+      cacheReadTokens += charge.cacheReadTokens;
+      cacheWriteTokens += charge.cacheWriteTokens;
+      outputTokens += charge.outputTokens;
+    }
+  }
+  return {
+    calls: calls.length,
+    inputTokens,
+    cacheReadTokens,
+    cacheWriteTokens,
+    outputTokens,
+    costUsd: sumUsd(calls.map((call) => call.costUsd)),
+    cacheHitRate:
+      inputTokens > 0 && calls.some((call) => call.cacheBasis) ? cacheReadTokens / inputTokens : null,
+    basis: BASES_WEAKEST_FIRST.find((basis) => calls.some((call) => call.basis === basis)) ?? 'billed',
+    isLowerBound: sum(calls.map((call) => call.unloggedOutputTokens)) > outputTokens * LEAST_UNLOGGED_SHARE,
+  };
+}

@@ -1,0 +1,136 @@
+import type { Ceiling, FillCounts, FillLevel, FillScale } from '../../views/ceiling';
+import { formatShare, formatTokens, plural } from '../../wording/quantities';
+import { sum } from '../../basics/sums';
+import { activitiesOf, hasFailed } from '../activity/actions';
+import type { Analysis } from '../facts';
+import { findLoops } from '../activity/loops';
+
+interface Tally extends FillCounts {
+  /** An error that is also a repeat counts once. */
+  troubles: number;
+}
+
+/** One run's counts at each level. It is all that is kept of the run. */
+export type RunTallies = Record<FillScale, Tally[]>;
+
+/** Where each level begins. */
+const LEVELS: Record<FillScale, number[]> = {
+  share: [0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9],
+  tokens: [0, 10_000, 25_000, 50_000, 75_000, 100_000, 150_000, 200_000, 300_000, 500_000],
+};
+const FORMATS: Record<FillScale, (fill: number) => string> = { share: formatShare, tokens: formatTokens };
+const LEAST_TOOL_CALLS = 100;
+const LEAST_TOOL_CALLS_FOR_RATE = 50;
+const LEAST_RUNS = 3;
+/** Of a 99% interval, since nine thresholds are tried. */
+const Z_SCORE = 2.58;
+
+export function tallyRun(analysis: Analysis): RunTallies {
+  const tallies = { share: LEVELS.share.map(() => total([])), tokens: LEVELS.tokens.map(() => total([])) };
+  for (const { thread, actions } of activitiesOf(analysis)) {
+    const repeats = new Set(findLoops(actions).flatMap((loop) => loop.repeats));
+    for (const action of actions) {
+      // The window in which the model chose the action.
+      const { inputTokens = NaN, windowTokens } = thread.calls[action.callIndex - 1] ?? {};
+      const fills = { tokens: inputTokens, share: windowTokens ? inputTokens / windowTokens : NaN };
+      for (const scale of ['share', 'tokens'] as const) {
+        const tally = tallies[scale][LEVELS[scale].findLastIndex((start) => fills[scale] >= start)];
+        if (!tally) continue;
+        tally.toolCalls++;
+        tally.errors += Number(hasFailed(action));
+        tally.loops += Number(repeats.has(action));
+        tally.troubles += Number(hasFailed(action) || repeats.has(action));
+      }
+    }
+  }
+  return tallies;
+}
+
+export function ceilingOf(all: RunTallies[], scale: FillScale): Ceiling {
+  const runs = all.map((run) => run[scale]).filter((run) => total(run).toolCalls > 0);
+  const splits = LEVELS[scale].flatMap((fill, level) => splitAt(runs, level, fill) ?? []);
+  const [rise] = splits.filter(({ margin }) => margin > 0).sort((a, b) => b.margin - a.margin);
+  return {
+    scale,
+    runs: runs.length,
+    levels: LEVELS[scale]
+      .map((_, level) => levelOf(runs, scale, level))
+      .filter(({ toolCalls }) => toolCalls > 0),
+    ceiling: rise?.fill ?? null,
+    verdict: verdictOf(rise, splits.at(-1), scale),
+  };
+}
+
+function total(tallies: Tally[]): Tally {
+  const add = (key: keyof Tally): number => sum(tallies.map((tally) => tally[key]));
+  return {
+    toolCalls: add('toolCalls'),
+    errors: add('errors'),
+    loops: add('loops'),
+    troubles: add('troubles'),
+  };
+}
+
+function levelOf(runs: Tally[][], scale: FillScale, level: number): FillLevel {
+  const tallies = runs.flatMap((run) => (run[level]?.toolCalls ? run[level] : []));
+  const { toolCalls, errors, loops } = total(tallies);
+  const [start, end] = LEVELS[scale].slice(level, level + 2).map((fill) => FORMATS[scale](fill));
+  return {
+    label: end ? `${start} to ${end}` : `${start} and up`,
+    runs: tallies.length,
+    toolCalls,
+    errors,
+    loops,
+    hasEnoughData: toolCalls >= LEAST_TOOL_CALLS_FOR_RATE && tallies.length >= LEAST_RUNS,
+  };
+}
+
+interface Split {
+  fill: number;
+  below: Tally;
+  above: Tally;
+  /** Positive where trouble is clearly more frequent above. */
+  margin: number;
+}
+
+/** Undefined where there is too little data on one side. */
+function splitAt(runs: Tally[][], level: number, fill: number): Split | undefined {
+  const sides = runs.map((run) => ({ below: total(run.slice(0, level)), above: total(run.slice(level)) }));
+  const crossing = sides.filter((run) => run.below.toolCalls > 0 && run.above.toolCalls > 0);
+  const below = total(sides.map((run) => run.below));
+  const above = total(sides.map((run) => run.above));
+  if (crossing.length < LEAST_RUNS || Math.min(below.toolCalls, above.toolCalls) < LEAST_TOOL_CALLS)
+    return undefined;
+  // Errors come in bursts, so one bad run must not make a ceiling.
+  const risen = crossing.filter((run) => rateOf(run.above) > rateOf(run.below)).length;
+  const isCommon = risen >= LEAST_RUNS && risen > crossing.length / 2;
+  return {
+    fill,
+    below,
+    above,
+    margin: isCommon ? wilsonBound(above, -Z_SCORE) - wilsonBound(below, Z_SCORE) : 0,
+  };
+}
+
+function rateOf({ troubles, toolCalls }: Tally): number {
+  return troubles / toolCalls;
+}
+
+function wilsonBound(tally: Tally, z: number): number {
+  const rate = rateOf(tally);
+  const weight = (z * z) / tally.toolCalls;
+  const spread = z * Math.sqrt((rate * (1 - rate) + weight / 4) / tally.toolCalls);
+  return (rate + weight / 2 + spread) / (1 + weight);
+}
+
+function verdictOf(rise: Split | undefined, highest: Split | undefined, scale: FillScale): string {
+  const fillOf = ({ fill }: Split): string =>
+    `${FORMATS[scale](fill)} ${scale === 'share' ? 'of the window' : 'tokens'}`;
+  const counts = (tally: Tally): string =>
+    `${tally.troubles} of ${tally.toolCalls} (${formatShare(rateOf(tally))})`;
+  if (rise)
+    return `Trouble rises from ${fillOf(rise)}: ${counts(rise.above)} tool calls failed or looped there, against ${counts(rise.below)} below.`;
+  if (highest)
+    return `No ceiling shows up to ${fillOf(highest)}: errors and loops are not clearly more frequent in fuller windows. Beyond that there is too little data.`;
+  return `Too little data. It takes ${plural(LEAST_RUNS, 'run')} that pass a level of fill, and ${LEAST_TOOL_CALLS} tool calls on each side of it.`;
+}

@@ -1,0 +1,157 @@
+import type { Source } from '../../../model/block';
+import { extend } from '../../../model/chain';
+import type { Call, CallEvent, Thread } from '../../../model/trace';
+import { plainModelName, traitsOf } from '../../../providers/models';
+import { sizeHiddenThinking } from '../../reader/hidden-thinking';
+import { asCount, asObject, asString, asTimeMs, type JsonObject } from '../../../basics/json';
+import { readAnthropicUsage, readStatedMiss } from '../../../messages/anthropic-usage';
+import { partsOf } from '../../../messages/drafts';
+import {
+  eventAt,
+  opensTurn,
+  sentAfter,
+  stepAfter,
+  withoutThinking,
+  type RequestHistory,
+  type Step,
+  type Tip,
+} from './conversation';
+import { cacheControlOf, type LoggedRequest, type RequestRecords } from './request-records';
+import { inputFraming, replyDrafts } from './reply-blocks';
+import type { Session } from './session';
+
+const LAUNCHING_TOOLS = new Set(['Task', 'Agent']);
+const LARGE_WINDOW_TOKENS = 1_000_000;
+/** The part of a reply's output count that is not sent again. */
+const OUTPUT_FRAMING_TOKENS = 9;
+
+interface Reply {
+  step: Step;
+  call: Call;
+}
+
+/** Turns `assistant` records into calls. A response has one record for each of its content blocks. */
+export class Replies {
+  private readonly byId = new Map<string, Reply>();
+  private readonly lastSteps = new Map<Thread, Step>();
+  /** The model that the session last announced with a `[1m]` tag. */
+  private largeWindowModel: string | null = null;
+  private resume: CallEvent | undefined;
+
+  constructor(
+    private readonly session: Session,
+    private readonly requests: RequestRecords,
+  ) {}
+
+  /** The agent left or started again, before whichever call comes next. */
+  noteResume(source: Source): void {
+    this.resume ??= eventAt('resume', source);
+  }
+
+  noteModel(modelId: string): void {
+    this.largeWindowModel = /\[1m\]$/i.test(modelId) ? plainModelName(modelId) : null;
+  }
+
+  read(record: JsonObject, parent: Tip, source: Source): Tip {
+    const message = asObject(record.message);
+    const id = asString(message.id) || asString(record.uuid) || `line-${source.line}`;
+    const { step, call } = this.byId.get(id) ?? this.begin(id, record, parent, source);
+    const parts = partsOf(message.content);
+    const blocks = this.session.addBlocks(replyDrafts(record, step.reply, this.session), source);
+    for (const block of blocks) step.reply.push(block);
+    for (const part of parts) {
+      if (LAUNCHING_TOOLS.has(asString(part.name)))
+        this.session.noteLaunch(asString(part.id), asObject(part.input), step.thread);
+    }
+    readBill(call, message);
+    return { step, entryCount: step.entries.length, blocks, timeMs: asTimeMs(record.timestamp) };
+  }
+
+  private begin(id: string, record: JsonObject, parent: Tip, source: Source): Reply {
+    const before = stepAfter(parent);
+    const model = asString(asObject(record.message).model);
+    const request = this.requests.requestOf(record.requestRef);
+    const events = this.eventsOf(before, source);
+    let sent = this.withLoadedTools(sentAfter(before), request, source);
+    if (sent.thinkingBlocks > 0 && dropsThinking(before, model, request)) {
+      sent = withoutThinking(sent);
+      events.push(eventAt('thinking-dropped', source));
+    }
+    const step: Step = { thread: before.thread, model, sent, reply: [], entries: [] };
+    const call: Call = {
+      id,
+      source,
+      model,
+      // A reply is stamped when it arrives. The record before it is nearer to the request.
+      timeMs: request.timeMs ?? parent.timeMs ?? asTimeMs(record.timestamp),
+      preamble: null,
+      history: sent.history,
+      isWholeRequest: false,
+      reply: step.reply,
+      usage: null,
+      charges: undefined,
+      events,
+      cacheControl: cacheControlOf(request, sent.history),
+      statedMiss: undefined,
+      windowTokens: this.hasLargeWindow(model) ? LARGE_WINDOW_TOKENS : undefined,
+      settings: request.settings,
+      clientVersion: asString(record.version) || undefined,
+    };
+    if (request.shape) this.requests.describe(call, request.shape);
+    // A forked sub-agent's file repeats its parent's replies, which were billed once.
+    if (!this.session.builder.hasCall(id)) this.session.builder.addCall(step.thread, call);
+    this.lastSteps.set(step.thread, step);
+    this.byId.set(id, { step, call });
+    return { step, call };
+  }
+
+  private hasLargeWindow(model: string): boolean {
+    return this.largeWindowModel !== null && traitsOf(model).name.startsWith(this.largeWindowModel);
+  }
+
+  private eventsOf(before: Step, source: Source): CallEvent[] {
+    const events: CallEvent[] = [];
+    for (const { event } of before.entries) if (event) events.push(event);
+    if (this.resume) events.push(this.resume);
+    this.resume = undefined;
+    const last = this.lastSteps.get(before.thread);
+    const isRewind = last && last.reply !== before.reply && !events.some(({ kind }) => kind === 'compaction');
+    return isRewind ? [...events, eventAt('rewind', events[0]?.place ?? source)] : events;
+  }
+
+  /** A deferred tool's definition joins the history once it is both loaded and recorded. */
+  private withLoadedTools(sent: RequestHistory, request: LoggedRequest, source: Source): RequestHistory {
+    if (sent.loadedTools.size === 0) return sent;
+    let { history, loadedTools } = sent;
+    for (const [name, isPlaced] of sent.loadedTools) {
+      const definition = isPlaced ? undefined : this.requests.deferredTool(request.shape, name, source);
+      if (!definition) continue;
+      history = extend(history, [definition]);
+      loadedTools = new Map(loadedTools).set(name, true);
+    }
+    return { ...sent, history, loadedTools };
+  }
+}
+
+/** Claude Code leaves out another model's thinking, and older models forget their own at a new turn. */
+function dropsThinking(before: Step, model: string, request: LoggedRequest): boolean {
+  if (before.model !== null && before.model !== model) return true;
+  const asksToKeep = request.settings?.context_management?.includes('"keep":"all"') ?? false;
+  return traitsOf(model).dropsEarlierThinking && !asksToKeep && opensTurn(before);
+}
+
+/** Every record of a response repeats its usage, and the output count grows as it streams. */
+function readBill(call: Call, message: JsonObject): void {
+  const { usage, charges } = readAnthropicUsage(message.usage, call.model);
+  if (usage && usage.outputTokens >= (call.usage?.outputTokens ?? 0)) {
+    call.usage = usage;
+    call.charges = charges;
+  }
+  call.statedMiss ??= readStatedMiss(message);
+  const thinkingTokens = asCount(asObject(asObject(message.usage).output_tokens_details).thinking_tokens);
+  if (!call.usage || !call.reply.some(({ kind }) => kind === 'thinking')) return;
+  const { vocabulary } = traitsOf(call.model);
+  const replyTokens =
+    call.usage.outputTokens + inputFraming(call.reply, call.model)[vocabulary] - OUTPUT_FRAMING_TOKENS;
+  sizeHiddenThinking(call.reply, vocabulary, replyTokens, thinkingTokens);
+}

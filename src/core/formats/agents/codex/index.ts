@@ -1,0 +1,111 @@
+import type { TraceBuilder } from '../../reader/builder';
+import { Conversation } from '../../reader/conversation';
+import type { Folder, Format, Reader, TraceRecord } from '../../reader/format';
+import { asCount, asString, isObject } from '../../../basics/json';
+import { Rollout } from './rollout';
+
+const ENVELOPES = new Set(['session_meta', 'response_item', 'turn_context', 'event_msg', 'compacted']);
+const ROLLOUT_ID = /([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})\.jsonl$/;
+
+export const codex: Format = {
+  id: 'codex',
+  name: 'Codex',
+  recognises(value) {
+    if (!isObject(value)) return false;
+    if (ENVELOPES.has(asString(value.type))) return isObject(value.payload);
+    const isEarlyHeader = 'instructions' in value && 'timestamp' in value && 'id' in value;
+    return value.record_type === 'state' || (isEarlyHeader && Object.keys(value).length <= 4);
+  },
+  nearMiss: (value) =>
+    isObject(value) && value.type === 'thread.started'
+      ? 'it is the output of codex exec --json, which does not hold the window. Open the rollout in ~/.codex/sessions'
+      : undefined,
+  createReader: (builder) => new CodexReader(builder),
+};
+
+/** A fork that holds no copy of its history. Its records wait until its parent's file has been read. */
+interface Waiting {
+  parentId: string;
+  endOrdinal: number;
+  records: TraceRecord[];
+}
+
+/** Sends each record to the reader of its file, and finds the files of sub-agents and of a fork's parent. */
+class CodexReader implements Reader {
+  private readonly byFile = new Map<string, Rollout>();
+  private readonly waiting = new Map<Rollout, Waiting>();
+  /** The paths of other rollouts, by thread id. */
+  private readonly paths = new Map<string, string>();
+  private readonly askedFor = new Set<string>();
+
+  constructor(private readonly builder: TraceBuilder) {
+    this.byFile.set(builder.trace.file, new Rollout(builder, new Conversation(builder)));
+  }
+
+  read(record: TraceRecord): void {
+    const rollout = this.byFile.get(record.source.file) ?? this.addRollout(record.source.file);
+    const waiting = this.waiting.get(rollout);
+    if (waiting) return void waiting.records.push(record);
+    const isHeader = !rollout.meta;
+    rollout.read(record);
+    const base = isHeader && rollout.meta?.history_base;
+    if (!isObject(base)) return;
+    const endOrdinal = asCount(base.end_ordinal_exclusive);
+    this.waiting.set(rollout, { parentId: asString(base.thread_id), endOrdinal, records: [] });
+  }
+
+  async sideFiles(folder: Folder): Promise<string[]> {
+    const unread = [...this.waiting.values()]
+      .map(({ parentId }) => parentId)
+      .filter((id) => !this.askedFor.has(id) && !this.rolloutOf(id));
+    for (const id of unread) this.askedFor.add(id);
+    const parents = await this.find(unread, folder);
+    if (parents.length > 0) return parents;
+    // A parent's file is read after its fork's, so the last to wait is the oldest.
+    for (const [rollout, waiting] of [...this.waiting].reverse()) this.release(rollout, waiting);
+    return this.find(
+      [...this.byFile.values()].flatMap(({ spawned }) => [...spawned.keys()]),
+      folder,
+    );
+  }
+
+  private release(rollout: Rollout, { parentId, endOrdinal, records }: Waiting): void {
+    const parent = this.rolloutOf(parentId);
+    const message = `This run is a fork of ${parentId}, whose file is missing. Its earlier history shows as unrecorded.`;
+    if (parent) rollout.continueFrom(parent, endOrdinal);
+    else
+      this.builder.addProblem({ file: records[0]?.source.file ?? this.builder.trace.file, line: 1 }, message);
+    this.waiting.delete(rollout);
+    for (const record of records) rollout.read(record);
+  }
+
+  private rolloutOf(threadId: string): Rollout | undefined {
+    return [...this.byFile.values()].find(({ meta }) => meta?.id === threadId);
+  }
+
+  private addRollout(file: string): Rollout {
+    const id = ROLLOUT_ID.exec(file)?.[1] ?? file;
+    const parent = [...this.byFile.values()].find(({ spawned }) => spawned.has(id));
+    const thread = parent && {
+      id: `agent-${id}`,
+      parentId: parent.conversation.thread.id,
+      title: 'Sub-agent',
+      spawnedByToolCallId: parent.spawned.get(id),
+    };
+    const rollout = new Rollout(this.builder, new Conversation(this.builder, thread ?? null), !thread);
+    this.byFile.set(file, rollout);
+    return rollout;
+  }
+
+  /** Most are filed under the same day. */
+  private async find(threadIds: string[], folder: Folder): Promise<string[]> {
+    for (const start of ['.', '../../..']) {
+      if (threadIds.every((id) => this.paths.has(id))) break;
+      for (const path of await folder.list(start, { recursive: start !== '.' })) {
+        const id = ROLLOUT_ID.exec(path)?.[1];
+        if (id && !this.paths.has(id)) this.paths.set(id, path);
+      }
+    }
+    return threadIds.flatMap((id) => this.paths.get(id) ?? []);
+  }
+}

@@ -1,0 +1,83 @@
+import { onlyReads } from '../../../model/shell';
+import { sameInAll } from '../../../model/tokens';
+import { asFailed, SUMMARY_LABEL, withOrigin, type Origins } from '../../../messages/injected-text';
+import { asObjects, asString, type JsonObject } from '../../../basics/json';
+import { openAiResponses } from '../../../messages';
+import { textDraft } from '../../../messages/drafts';
+import type { ContentContext, SentDraft } from '../../../messages/shape';
+
+// Codex's items are those of the Responses API, with its own context among the user's messages.
+
+const CODEX_ORIGINS: Origins = [
+  [/^# (AGENTS\.md) instructions/, 'memory', 'AGENTS.md'],
+  [/^<user_instructions>/, 'memory', 'AGENTS.md'],
+  [/^<skill>\s*<name>[^<]*<\/name>\s*<path>([^<]+)/, 'memory', 'Skill'],
+  [/^<skills_instructions>/, 'memory', 'Skill listing'],
+  [/^<environment_context>/, 'system', 'Environment'],
+  [/^<permissions instructions>/, 'system', 'Permissions'],
+  [/^<model_(?:switch|instructions)>/, 'system', 'Instructions for the new model'],
+  [/^<turn_aborted>/, 'system', 'Turn aborted'],
+  [/^<(?:recommended_plugins|codex_\w+|goal_context|hook_prompt|\/?image)\b/, 'system', 'Added by Codex'],
+  [/^<subagent_notification>/, 'toolResults', 'Result of a sub-agent'],
+  [/^<user_(?:shell_command|action)>/, 'toolResults', 'Command output'],
+  [/^Another language model started to solve/, 'summary', SUMMARY_LABEL],
+];
+
+/** Codex has no tool that reads files: it runs one of these. */
+const FILE_READER = /^(?:cat|sed|nl|head|tail|rg|grep|ls|find)\b/;
+/** Each version wraps a command's output in its own way. */
+const FAILED_START =
+  /^(?:Script (?:failed|error)|\w+ (?:verification )?failed|failed to )|^(?:Command: [^]*?)?(?:Chunk ID: .*\n)?(?:Wall time: .*\n)?(?:Process exited with code|Exit code:) -?[1-9]|^Script completed[^]{0,200}?"exit_code":-?[1-9]/;
+const FAILED_END = /"metadata":\{"exit_code":-?[1-9][^{}]*\}\}$/;
+const REQUEST_HEADING = '## My request for Codex:';
+const ENVELOPE_CHARS = 4000;
+/** Base64 of prose, at about four bytes a token. */
+const ENCRYPTED_CHARS_PER_TOKEN = 5.3;
+
+export function itemDrafts(item: JsonObject, context: ContentContext): SentDraft[] {
+  if (item.type === 'agent_message') return agentMessageDrafts(item);
+  // A snapshot for undo, which is not sent.
+  if (item.type === 'ghost_snapshot') return [];
+  return openAiResponses
+    .messageDrafts(item, context)
+    .flatMap((draft) =>
+      draft.kind === 'toolResult'
+        ? withOutcome(draft, context)
+        : apartFromEditorContext(withOrigin(draft, CODEX_ORIGINS)),
+    );
+}
+
+/** The editor extension puts the open files and the selection ahead of what the person typed. */
+function apartFromEditorContext(draft: SentDraft): SentDraft[] {
+  const at = draft.kind === 'prompt' ? draft.text.indexOf(REQUEST_HEADING) : -1;
+  if (at < 0) return [draft];
+  const end = at + REQUEST_HEADING.length;
+  return [
+    { layer: 'retrieved', kind: 'text', label: 'Context from the editor', text: draft.text.slice(0, end) },
+    { ...draft, text: draft.text.slice(end) },
+  ];
+}
+
+function withOutcome(draft: SentDraft, context: ContentContext): SentDraft {
+  const { text, toolCallId = '' } = draft;
+  if (FAILED_START.test(text.slice(0, ENVELOPE_CHARS)) || FAILED_END.test(text.slice(-200)))
+    return asFailed(draft);
+  const command = context.toolCall(toolCallId)?.command ?? '';
+  if (FILE_READER.test(command) && onlyReads(command)) draft.layer = 'retrieved';
+  return draft;
+}
+
+/** A task opens a sub-agent's turn as a prompt does. Any other message is another agent's result. */
+function agentMessageDrafts(item: JsonObject): SentDraft[] {
+  const parts = asObjects(item.content);
+  const text = parts.map((part) => asString(part.text)).join('');
+  const encryptedChars = parts.reduce((sum, part) => sum + asString(part.encrypted_content).length, 0);
+  const isTask = text.startsWith('Message Type: NEW_TASK');
+  return [
+    {
+      ...textDraft(text, isTask ? 'user' : 'toolResults'),
+      label: `${isTask ? 'Task' : 'Message'} from ${asString(item.author) || 'another agent'}`,
+      framing: sameInAll(Math.round(encryptedChars / ENCRYPTED_CHARS_PER_TOKEN)),
+    },
+  ];
+}

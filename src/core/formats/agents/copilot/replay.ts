@@ -1,0 +1,58 @@
+import type { Format, TraceRecord } from '../../reader/format';
+import {
+  asCount,
+  asObject,
+  asObjects,
+  asString,
+  asTimeMs,
+  isObject,
+  type JsonObject,
+} from '../../../basics/json';
+import { itemsAt } from '../../reader/parts';
+import { Exchanges } from '../../logs/exchanges';
+import { openAiChat } from '../../../messages';
+import { chatParts } from './content';
+
+const ROLES = ['system', 'user', 'assistant', 'tool'];
+
+/** An export of Copilot Chat's debug view, of all prompts or of one. It holds whole requests. */
+export const copilotReplay: Format = {
+  id: 'copilot-chat-replay',
+  name: 'Copilot Chat replay',
+  recognises(value) {
+    const [prompt = asObject(value)] = asObjects(asObject(value).prompts);
+    return typeof prompt.prompt === 'string' && Array.isArray(prompt.logs);
+  },
+  createReader(builder) {
+    const exchanges = new Exchanges(builder);
+    return {
+      read(record) {
+        for (const { value, source } of logsIn(record)) {
+          const { kind, id, metadata, requestMessages, response } = asObject(value);
+          if (kind !== 'request' || !isObject(metadata)) continue;
+          const messages = asObjects(asObject(requestMessages).messages).map(chatMessage);
+          const content = [asObject(response).message].flat().map(asString).join('');
+          const added = exchanges.add({
+            request: { model: metadata.model, tools: metadata.tools, messages },
+            response: { id, usage: metadata.usage, choices: content ? [{ message: { content } }] : [] },
+            timeMs: asTimeMs(metadata.startTime),
+            shape: openAiChat,
+            source,
+          });
+          if (added) added.call.windowTokens = asCount(metadata.maxPromptTokens) || undefined;
+        }
+      },
+    };
+  },
+};
+
+function logsIn(record: TraceRecord): TraceRecord[] {
+  const { prompts, logs } = asObject(record.value);
+  if (prompts) return itemsAt(record, 'prompts').flatMap((prompt) => itemsAt(prompt, 'logs'));
+  return logs ? itemsAt(record, 'logs') : [record];
+}
+
+function chatMessage({ role, content, toolCalls, toolCallId }: JsonObject): JsonObject {
+  const name = typeof role === 'number' ? ROLES[role] : role;
+  return { role: name, content: chatParts(content), tool_calls: toolCalls, tool_call_id: toolCallId };
+}

@@ -1,0 +1,143 @@
+import type { Source } from '../../../model/block';
+import { blocksOf } from '../../../model/chain';
+import { sameInAll } from '../../../model/tokens';
+import type { Call, Usage } from '../../../model/trace';
+import type { BlockDraft } from '../../../messages/block-draft';
+import type { Conversation } from '../../reader/conversation';
+import {
+  asFailed,
+  splitSections,
+  summaryDraft,
+  type Origin,
+  type Section,
+} from '../../../messages/injected-text';
+import { asCount, asObject, asObjects, asString, asTimeMs, type JsonObject } from '../../../basics/json';
+import { usageOfParts } from '../../../messages/frameworks/usage';
+import { openAiChat } from '../../../messages';
+import { thinkingDraft } from '../../../messages/drafts';
+import { chatParts, resultText } from './content';
+
+/** A request of the person with all that followed it. A log can write its result in a later record. */
+export interface Turn {
+  request: JsonObject;
+  source: Source;
+  resultSource: Source;
+}
+
+const ADDED_CONTEXT: Origin = { layer: 'system', kind: 'text', label: 'Context added by Copilot' };
+/** It opens the conversation, and outlasts a summary. */
+const GLOBAL_CONTEXT: Origin = { layer: 'system', kind: 'text', label: 'Environment and workspace' };
+const USER_SECTION: Section = {
+  start: /<(userRequest|user_query|prompt|attachments?)\b[^>]{0,500}>/g,
+  describe: ([, tag = '']) => ({
+    ...(tag.startsWith('attachment')
+      ? { layer: 'retrieved', kind: 'text', label: 'Attachments' }
+      : { layer: 'user', kind: 'prompt' }),
+    end: `</${tag}>`,
+  }),
+};
+const PROMPT_TAGS = /^<\w+>\s*|(?<!\s)\s*<\/\w+>$/g;
+const FAILED_TOOL = /^ERROR(?: while calling tool)?:/;
+
+/** Each round of a turn is one call. */
+export function readTurn(turn: Turn, conversation: Conversation): void {
+  const { request, resultSource } = turn;
+  const result = asObject(request.result);
+  const metadata = asObject(result.metadata);
+  const modelId = asString(request.modelId);
+  conversation.model =
+    (modelId.endsWith('/auto') && asString(metadata.resolvedModel ?? result.resolvedModel)) || modelId;
+  readPrompt(turn, metadata, conversation);
+  const rounds = request.result ? roundsOf(request, metadata) : [];
+  const summaries = [...asObjects(metadata.summaries), asObject(metadata.summary)];
+  for (const round of rounds) {
+    const call = readRound(round, asObject(metadata.toolCallResults), conversation, resultSource);
+    if (round === rounds.at(-1)) call.usage = usageOf({ ...request, ...asObject(result.usage), ...metadata });
+    const summary = asString(
+      round.summary ?? summaries.findLast((each) => round.id && each.toolCallRoundId === round.id)?.text,
+    );
+    if (!summary) continue;
+    const kept = blocksOf(conversation.history).filter(({ label }) => label === GLOBAL_CONTEXT.label);
+    conversation.compact(
+      [...kept, ...conversation.blocksFrom([summaryDraft(summary)], resultSource)],
+      resultSource,
+    );
+  }
+}
+
+function readPrompt(
+  { request, source, resultSource }: Turn,
+  metadata: JsonObject,
+  conversation: Conversation,
+): void {
+  const timeMs = asTimeMs(request.timestamp);
+  const context = userDrafts(metadata.renderedGlobalContext, conversation).map((draft) => ({
+    ...draft,
+    ...GLOBAL_CONTEXT,
+  }));
+  if (conversation.history === null) conversation.add(context, resultSource);
+  const rendered = userDrafts(metadata.renderedUserMessage, conversation);
+  if (rendered.length > 0) conversation.add(rendered, resultSource, timeMs);
+  else
+    conversation.add(
+      userDrafts(asObject(request.message).text ?? request.message, conversation),
+      source,
+      timeMs,
+    );
+}
+
+/** Without rounds, as in ask mode, the reply is known only as it was shown. */
+function roundsOf(request: JsonObject, metadata: JsonObject): JsonObject[] {
+  const rounds = asObjects(metadata.toolCallRounds);
+  if (rounds.length > 0) return rounds;
+  const response = asObjects(request.response)
+    .map(({ kind, value }) => (kind ? '' : asString(value)))
+    .join('');
+  return response || !asObject(request.result).errorDetails ? [{ response }] : [];
+}
+
+/** A turn states at most the size of its last call, and nothing of the cache. */
+function usageOf({ promptTokens, outputTokens, completionTokens }: JsonObject): Usage | null {
+  const usage = usageOfParts({
+    input: promptTokens,
+    output: outputTokens ?? completionTokens,
+    read: 0,
+    write: 0,
+  });
+  return usage && { ...usage, isCacheUnknown: true };
+}
+
+function userDrafts(content: unknown, conversation: Conversation): BlockDraft[] {
+  const parts = chatParts(content).filter(({ text }) => text !== '');
+  if (parts.length === 0) return [];
+  return openAiChat.messageDrafts({ role: 'user', content: parts }, conversation).flatMap((draft) => {
+    const pieces = draft.kind === 'prompt' ? splitSections(draft.text, USER_SECTION, ADDED_CONTEXT) : [];
+    if (!pieces.some(({ kind }) => kind === 'prompt')) return draft;
+    return pieces.map((piece) =>
+      piece.kind === 'prompt' ? { ...piece, text: piece.text.replace(PROMPT_TAGS, '') } : piece,
+    );
+  });
+}
+
+function readRound(round: JsonObject, results: JsonObject, conversation: Conversation, source: Source): Call {
+  const calls = asObjects(round.toolCalls);
+  const drafts = openAiChat.messageDrafts(
+    { role: 'assistant', content: round.response, tool_calls: calls },
+    conversation,
+  );
+  const { text, tokens } = asObject(round.thinking);
+  const thinking = thinkingDraft([text].flat().map(asString).join(''), '');
+  if (asCount(tokens) > 0)
+    drafts.unshift({ ...thinking, size: sameInAll(asCount(tokens)), isSizeUnknown: false });
+  else if (thinking.text) drafts.unshift(thinking);
+  const call = conversation.reply(drafts, source, {
+    id: asString(round.id),
+    timeMs: asTimeMs(round.timestamp),
+  });
+  for (const { id } of calls) {
+    const content = resultText(results[asString(id)]);
+    const made = openAiChat.messageDrafts({ role: 'tool', tool_call_id: id, content }, conversation);
+    conversation.add(FAILED_TOOL.test(content) ? made.map(asFailed) : made, source);
+  }
+  return call;
+}

@@ -1,0 +1,51 @@
+import type { Source } from '../../model/block';
+import type { Thread } from '../../model/trace';
+import { asObject, asString } from '../../basics/json';
+import { shapeOfRequest, shapeOfResponse } from '../../messages';
+import type { RequestParts, ResponseParts, Shape } from '../../messages/shape';
+import type { Locate } from './request-lines';
+import { settingsOf } from './settings';
+
+export interface Exchange {
+  /** A body in one of the four shapes. */
+  request: unknown;
+  /** A whole response in any of them, or as little as its `usage`. */
+  response?: unknown;
+  /** In place of `response`, with its messages in the request's shape. */
+  reply?: ResponseParts;
+  timeMs?: number | null;
+  /** For where neither body names it. */
+  model?: string;
+  source: Source;
+  /** Finds the lines of messages and tools. Without it, all have `source`. */
+  locate?: Locate;
+  /** Where the reply is in another record. */
+  locateReply?: Locate;
+  /** The log tells the request in its own words, and may leave out its tools and cache markers. */
+  isFromFramework?: boolean;
+  /** Where the log knows the request's shape. Otherwise its content tells. */
+  shape?: Shape;
+  /** Where the log knows the conversation. Otherwise the messages tell. */
+  thread?: Thread;
+}
+
+/** An exchange's two bodies, each taken apart in its own shape. */
+export interface Bodies {
+  shape: Shape;
+  request: RequestParts;
+  replyShape: Shape;
+  response: ResponseParts;
+  model: string;
+  settings: Record<string, string>;
+}
+
+/** Undefined where the request is in no known shape. */
+export function bodiesOf(exchange: Exchange): Bodies | undefined {
+  const shape = exchange.shape ?? shapeOfRequest(exchange.request, exchange.model);
+  if (!shape) return undefined;
+  const body = asObject(exchange.request);
+  const replyShape = shapeOfResponse(asObject(exchange.response), shape);
+  const response = exchange.reply ?? replyShape.response(asObject(exchange.response));
+  const model = response.model || exchange.model || asString(body.model);
+  return { shape, request: shape.request(body), replyShape, response, model, settings: settingsOf(body) };
+}

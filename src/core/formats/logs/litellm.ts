@@ -1,0 +1,81 @@
+import type { Format } from '../reader/format';
+import {
+  asObject,
+  asString,
+  asTimeMs,
+  decoded,
+  firstItem,
+  isObject,
+  type JsonObject,
+} from '../../basics/json';
+import { itemsOrSelf } from '../reader/parts';
+import { LoggedRequests } from './logged-requests';
+
+const FAILURE_STATUS = 500;
+
+/** No request takes this long. */
+const DAY_SECONDS = 86_400;
+
+/** OpenHands notes the time when the response is there, and how long that took. */
+function sentAtMs({ startTime, timestamp, latency_sec: seconds }: JsonObject): number | null {
+  const endMs = asTimeMs(timestamp);
+  const latencyMs = typeof seconds === 'number' && seconds > 0 && seconds < DAY_SECONDS ? seconds * 1000 : 0;
+  return asTimeMs(startTime) ?? (endMs && endMs - latencyMs);
+}
+
+function requestOf(entry: JsonObject): JsonObject {
+  const request = { ...asObject(entry.kwargs), ...asObject(entry.model_parameters), ...entry };
+  // A spend log keeps the body that the proxy received, and leaves `messages` empty.
+  const received = asObject(decoded(entry.proxy_server_request));
+  if (received.messages ?? received.input) return received;
+  const { messages = entry.input } = entry;
+  if (!asString(entry.call_type).includes('responses')) return request;
+  return { ...request, messages: undefined, input: messages };
+}
+
+/** The standard payload has the counts by themselves, also where the response is withheld. */
+function responseOf(entry: JsonObject): unknown {
+  const response = decoded(entry.response);
+  if (!isObject(response) && entry.prompt_tokens === undefined) return response;
+  const { prompt_tokens, completion_tokens } = entry;
+  const counts = prompt_tokens === undefined ? undefined : { prompt_tokens, completion_tokens };
+  const usage = asObject(response).usage ?? asObject(entry.metadata).usage_object ?? counts;
+  return { id: entry.id ?? entry.request_id, ...asObject(response), usage };
+}
+
+/** LiteLLM's logging payloads and spend logs, and the completion logs that OpenHands writes through it. */
+export const liteLlm: Format = {
+  id: 'litellm',
+  name: 'LiteLLM log',
+  holdsCredentials: true,
+  recognises(value) {
+    const entry = firstItem(value);
+    if ('call_type' in entry) return 'messages' in entry || 'proxy_server_request' in entry;
+    const response = decoded(entry.response);
+    const hasResponse = isObject(response) || Array.isArray(response) || 'kwargs' in entry;
+    return Array.isArray(entry.messages ?? entry.input) && hasResponse;
+  },
+  nearMiss: (value) => ('call_type' in firstItem(value) ? 'it was saved without its "messages"' : undefined),
+  timeInFolder: (value) => sentAtMs(firstItem(value)),
+  createReader(builder) {
+    const requests = new LoggedRequests(builder);
+    return {
+      read(record) {
+        for (const item of itemsOrSelf(record)) {
+          const entry = asObject(item.value);
+          // LiteLLM answered this from its own cache, and no provider billed it.
+          if (entry.cache_hit === true || entry.cache_hit === 'True') continue;
+          const failure = asObject(entry.error_information).error_code || FAILURE_STATUS;
+          const isKnown = requests.add(item, {
+            request: requestOf(entry),
+            response: responseOf(entry),
+            url: entry.call_type,
+            status: entry.status === 'failure' || entry.error ? failure : undefined,
+            timeMs: sentAtMs(entry),
+          });
+          if (!isKnown) builder.addProblem(item.source, 'This entry holds no messages, and was skipped.');
+        }
+      },
+    };
+  },
+};

@@ -1,0 +1,137 @@
+import type { BlockDraft } from '../../messages/block-draft';
+import type { Block, Place, Source } from '../../model/block';
+import { preview } from '../../wording/quantities';
+import { addCounts, sameInAll } from '../../model/tokens';
+import { outputHashOf } from '../../model/tool-output';
+import type { Call, Runs, Thread, Trace } from '../../model/trace';
+import { measureText } from '../../tokens/estimate';
+import { ExactCounts } from './exact-counts';
+
+const NO_FRAMING = sameInAll(0);
+const MOST_KEPT_CHARS = 64_000;
+const MOST_KEPT_CALL_CHARS = 4000;
+const MOST_KEPT_RESULT_CHARS = 400;
+const MOST_KEPT_ERROR_CHARS = 4000;
+const MOST_PROBLEMS = 100;
+
+/** Rules read prose, what a tool was asked, and how it failed. Anything else is read again on demand. */
+function mostKeptChars(draft: BlockDraft): number {
+  if (draft.kind === 'toolCall') return MOST_KEPT_CALL_CHARS;
+  if (draft.kind === 'toolResult') return draft.isError ? MOST_KEPT_ERROR_CHARS : MOST_KEPT_RESULT_CHARS;
+  return isProse(draft) ? MOST_KEPT_CHARS : 0;
+}
+
+function isProse({ layer, kind, path }: BlockDraft): boolean {
+  if (kind === 'prompt' || kind === 'plan') return true;
+  if (kind !== 'text') return false;
+  return layer === 'assistant' || layer === 'summary' || (layer === 'memory' && path !== undefined);
+}
+
+/** The one way in which a reader adds to a trace. */
+export class TraceBuilder {
+  readonly trace: Trace;
+  readonly exactCounts = new ExactCounts();
+  readonly runs: Runs = { shown: 1, titles: [] };
+  private readonly runNumbers = new Map<unknown, number>();
+  private readonly callIds = new Set<string>();
+  private readonly threadIds = new Set<string>();
+
+  constructor(
+    file: string,
+    format: Trace['format'],
+    private readonly keepsAllText = false,
+  ) {
+    const { id, name, holdsCredentials } = format;
+    this.trace = {
+      file,
+      format: { id, name, holdsCredentials },
+      title: null,
+      threads: [],
+      blocks: [],
+      problems: [],
+    };
+  }
+
+  addBlock(draft: BlockDraft, source: Source): Block {
+    const { text, rendered, framing = NO_FRAMING } = draft;
+    const measure = measureText(text);
+    const keepsText = this.keepsAllText || text.length <= mostKeptChars(draft);
+    // Every field is set, so that all blocks have one shape in the engine.
+    const block: Block = {
+      id: this.trace.blocks.length,
+      layer: draft.layer,
+      kind: draft.kind,
+      label: preview(draft.label ?? text) || '(empty)',
+      size: addCounts(draft.size ?? (rendered === undefined ? measure : measureText(rendered)), framing),
+      bytes: measure.bytes,
+      hash: measure.hash,
+      outputHash: draft.kind === 'toolResult' ? outputHashOf(text) : undefined,
+      source,
+      text: keepsText ? text : undefined,
+      toolName: draft.toolName,
+      toolCallId: draft.toolCallId,
+      path: draft.path,
+      command: text.length <= MOST_KEPT_CALL_CHARS ? draft.command : undefined,
+      isError: draft.isError,
+      isSizeUnknown: draft.isSizeUnknown,
+      isCounted: draft.isCounted,
+    };
+    this.trace.blocks.push(block);
+    if (draft.exact) this.exactCounts.add(block, rendered ?? text, framing.o200k, draft.exact);
+    return block;
+  }
+
+  /** For a block whose text the source does not give back, such as a note of our own. */
+  addBlockWithText(draft: BlockDraft, source: Source): Block {
+    const block = this.addBlock(draft, source);
+    block.text = draft.text;
+    return block;
+  }
+
+  /** Lists one run of a file that may hold several, once for each key. True for the run that is to be read. */
+  offerRun(key: unknown, title: string): boolean {
+    const { titles, shown } = this.runs;
+    if (!this.runNumbers.has(key)) this.runNumbers.set(key, titles.push(preview(title) || 'Untitled'));
+    if (titles.length > 1) this.trace.runs = this.runs;
+    return this.runNumbers.get(key) === shown;
+  }
+
+  addThread(draft: Omit<Thread, 'calls'>): Thread {
+    const thread = { ...draft, id: claimId(this.threadIds, draft.id), calls: [] };
+    this.trace.threads.push(thread);
+    return thread;
+  }
+
+  hasCall(id: string): boolean {
+    return this.callIds.has(id);
+  }
+
+  addCall(thread: Thread, call: Call): Call {
+    call.id = claimId(this.callIds, call.id);
+    thread.calls.push(call);
+    thread.compactedTo = undefined;
+    return call;
+  }
+
+  /** For a trace that gives the provider's id only after the reply. */
+  renameCall(call: Call, id: string): void {
+    call.id = claimId(this.callIds, id);
+  }
+
+  addProblem({ file, line }: Place, message: string): void {
+    const { problems } = this.trace;
+    if (problems.length < MOST_PROBLEMS) problems.push({ file, line, message });
+    else if (problems.length === MOST_PROBLEMS) {
+      problems.push({ file, line, message: 'More problems follow from here on, and are not listed.' });
+    }
+  }
+}
+
+function claimId(taken: Set<string>, wanted: string): string {
+  let id = wanted;
+  for (let suffix = taken.size; taken.has(id); suffix++) id = `${wanted}#${suffix}`;
+  taken.add(id);
+  return id;
+}
+
+export const MAIN_THREAD = { id: 'main', parentId: null, title: 'Main agent' };

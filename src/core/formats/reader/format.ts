@@ -1,0 +1,59 @@
+import type { Source } from '../../model/block';
+import type { TraceBuilder } from './builder';
+
+/** One line of a JSON Lines file, a JSON document, or a part of either. */
+export interface TraceRecord {
+  value: unknown;
+  source: Source;
+  /** Its JSON text, in which `parts.ts` finds lines. A reader must not keep it. */
+  bytes?: Uint8Array;
+}
+
+/** Reads a record from its file again. */
+export type Reread = (source: Source) => Promise<TraceRecord>;
+
+/** The folder of the named file. Paths are relative to it, with forward slashes, and cannot leave it. */
+export interface Folder {
+  /** The named file's own name. */
+  fileName: string;
+  /** The files in a sub-folder. Empty where it is missing. */
+  list(path: string, options?: { recursive: boolean }): Promise<string[]>;
+  /** Undefined where the file is missing or holds none. */
+  firstRecord(path: string): Promise<unknown>;
+}
+
+/**
+ * Takes the records of a trace in order, and never throws on bad data. The trace is whole after
+ * every record, so following a live file costs only its new lines. Given one record alone, a new
+ * reader must still add that record's blocks: their text is read back that way.
+ */
+export interface Reader {
+  read(record: TraceRecord): void;
+  /**
+   * For records that come out of order: `read` only notes where they are, and this adds them once
+   * all are known. A file that grows is then read from its start again.
+   */
+  finish?(reread: Reread): Promise<void>;
+  /** Further files of this trace. Asked again after each pass, so the list may grow. */
+  sideFiles?(folder: Folder): Promise<string[]>;
+}
+
+/** What a reader needs of the platform. */
+export interface ReaderHost {
+  /** The text of an HTTP body that was saved as bytes. `compression` is its Content-Encoding. */
+  unpack(chunks: string[], encoding: 'base64' | 'hex', compression: string): string;
+}
+
+export interface Format {
+  id: string;
+  name: string;
+  /** Its files can hold keys and cookies, so a source line opens as a copy without them. */
+  holdsCredentials?: boolean;
+  /** Tried on each of a file's first records, until one format agrees. */
+  recognises(value: unknown): boolean;
+  /** For a value that no format recognises: what it lacks to be this one, as a clause such as "it has no steps". */
+  nearMiss?(value: unknown): string | undefined;
+  /** A format that has this can be spread over the files of a folder. It dates a file's first record. */
+  timeInFolder?(value: unknown): number | null;
+  createReader(builder: TraceBuilder, host: ReaderHost): Reader;
+}

@@ -1,0 +1,27 @@
+import { asString, decoded, isObject } from '../basics/json';
+
+const HIDDEN = '[hidden]';
+/** Headers go as a whole, since a gateway may take its key under any name. */
+const SECRET_NAME =
+  /header|cookie|query_?(string|params)|authorization|api[-_.]?key|access[-_.]?key|private[-_.]?key|secret|password|credential|(^|[-_.]|access|auth|refresh|session|bearer)token$/i;
+const URL_ALONE = /^(?:[a-z][\w+.-]{0,20}:\/\/|\/)\S*$/i;
+
+/** A copy without headers, keys, and the parts of URLs that can hold one. JSON within a text is opened up. */
+export function withoutCredentials(given: unknown): unknown {
+  const value = decoded(given);
+  if (typeof value === 'string') return URL_ALONE.test(value) ? bareUrl(value) : value;
+  if (Array.isArray(value)) return value.map(withoutCredentials);
+  if (!isObject(value)) return value;
+  // Spans and archives list their fields as pairs.
+  const isSecretPair = SECRET_NAME.test(asString(value.key ?? value.name));
+  return Object.fromEntries(
+    Object.entries(value).map(([key, field]) => {
+      const isSecret = SECRET_NAME.test(key) || (isSecretPair && key === 'value');
+      return [key, isSecret && field && typeof field !== 'number' ? HIDDEN : withoutCredentials(field)];
+    }),
+  );
+}
+
+function bareUrl(url: string): string {
+  return url.replace(/^([^/]*\/\/)[^/?#]*@/, `$1${HIDDEN}@`).replace(/([?#]).+/, `$1${HIDDEN}`);
+}

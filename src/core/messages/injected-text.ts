@@ -1,0 +1,56 @@
+import type { BlockDraft } from './block-draft';
+
+/** What a text is, told by how it starts. A pattern's first group, if it has one, is a file's path. */
+export type Origins = [pattern: RegExp, layer: BlockDraft['layer'], label: string][];
+
+const HEAD_CHARS = 500;
+
+/** Agents send their own context under the user's name. This files such a text where it belongs. */
+export function withOrigin<Draft extends BlockDraft>(draft: Draft, origins: Origins): Draft {
+  if (draft.kind !== 'prompt' && draft.layer !== 'system') return draft;
+  const head = draft.text.slice(0, HEAD_CHARS).trimStart();
+  for (const [pattern, layer, label] of origins) {
+    const match = pattern.exec(head);
+    if (match) return { ...draft, layer, kind: 'text', label, path: match[1] };
+  }
+  return draft;
+}
+
+export type Origin = Pick<BlockDraft, 'layer' | 'kind' | 'label' | 'path'>;
+
+/** A part of a text that has an origin of its own. `start` must be global. */
+export interface Section {
+  start: RegExp;
+  describe(match: RegExpExecArray): Origin & { end: string };
+}
+
+/** Cuts a text that mixes origins into its sections, and the pieces between them. Nothing but blank space is lost. */
+export function splitSections(text: string, section: Section, between: Origin): BlockDraft[] {
+  const drafts: BlockDraft[] = [];
+  const add = (origin: Origin, piece: string): void => {
+    if (piece.trim()) drafts.push({ ...origin, text: piece });
+  };
+  let from = 0;
+  for (const match of text.matchAll(section.start)) {
+    if (match.index < from) continue;
+    const { end, ...origin } = section.describe(match);
+    const endAt = text.indexOf(end, match.index);
+    if (endAt < 0) break;
+    add(between, text.slice(from, match.index));
+    from = endAt + end.length;
+    add(origin, text.slice(match.index, from));
+  }
+  add(between, text.slice(from));
+  return drafts;
+}
+
+export const SUMMARY_LABEL = 'Summary of the earlier history';
+
+export function summaryDraft(text: string, label = SUMMARY_LABEL): BlockDraft {
+  return { layer: 'summary', kind: 'text', label, text };
+}
+
+/** For a shape that has no way to say that a tool failed. */
+export function asFailed(result: BlockDraft): BlockDraft {
+  return { ...result, isError: true, layer: 'toolResults' };
+}

@@ -1,0 +1,92 @@
+import { analyze } from '../../analysis/analyze';
+import { formatTokens } from '../../wording/quantities';
+import type { InputRates, PromptBudget, PromptFinding } from '../../views/prompts';
+import { tokensIn } from '../../basics/sums';
+import type { Load } from '../../prompts/clients/load';
+import { promptContext, traceOf, type Context } from '../../prompts/context';
+import type { Prompt } from '../../prompts/pieces';
+import { changingSlots, leastCachedTokens, PACE_WORDS } from '../../prompts/prefix';
+import { Sizer } from '../../prompts/sizer';
+import { startUpContext } from '../../prompts/start-up';
+import { documentsOf, modelOf, type Survey } from '../../prompts/survey';
+import { Catalogue } from '../../providers/catalogue';
+import type { Profile } from '../profile';
+
+export interface PromptProfile extends Profile {
+  budget: PromptBudget;
+  /** All that it names. */
+  files: string[];
+}
+
+export interface ProfileOptions {
+  /** The file or folder that the user asked about. */
+  file: string;
+  model: string | undefined;
+  /** Of the whole survey. */
+  findings: PromptFinding[];
+}
+
+/** A start-up context or a prompt, as a trace of one call with its budget. */
+export async function profilePrompt(
+  survey: Survey,
+  shown: Load | Prompt,
+  options: ProfileOptions,
+): Promise<PromptProfile> {
+  const { settings } = survey.workspace;
+  const sizer = await Sizer.exact(options.model ?? modelOf(survey.workspace, shown));
+  const catalogue = new Catalogue(settings.models);
+  const context =
+    'client' in shown
+      ? startUpContext(shown, survey.scan, sizer, catalogue.windowTokens(sizer.model, undefined, 0))
+      : promptContext(
+          shown,
+          survey.prompts.get(shown.document)?.filter((other) => other !== shown) ?? [],
+          sizer,
+        );
+  const { always, onDemand, notLoaded, stableTokens, items } = context;
+  const documents =
+    'client' in shown ? documentsOf(shown) : [shown, ...shown.pieces].map(({ document }) => document);
+  const ownFiles = new Set(documents.map(({ file }) => file));
+  return {
+    analysis: analyze(traceOf(context, options.file, sizer), settings),
+    findings: options.findings.filter(({ file }) => ownFiles.has(file)),
+    textsOf: async (blocks) => new Map(blocks.map((block) => [block, block.text ?? ''])),
+    files: [...new Set([options.file, ...ownFiles, ...onDemand.map(({ file }) => file)])],
+    budget: {
+      client: 'client' in shown ? shown.client.id : null,
+      model: sizer.model,
+      basis: items.every(({ kind }) => kind === 'text') ? sizer.basis : 'estimated',
+      tokens: tokensIn(items),
+      stableTokens,
+      cacheNote: cacheNoteOf(shown, context, sizer),
+      rates: inputRatesOf(catalogue, sizer.model),
+      always,
+      onDemand,
+      notLoaded,
+    },
+  };
+}
+
+export function inputRatesOf(catalogue: Catalogue, model: string): InputRates | null {
+  const rates = catalogue.rates(model, null, 0);
+  return rates && { input: rates.input, cacheRead: rates.cacheRead };
+}
+
+function cacheNoteOf(shown: Load | Prompt, { stableTokens, items, sender }: Context, sizer: Sizer): string {
+  if ('client' in shown && items.length === 0) return `${sender} loads nothing from the files here.`;
+  if ('client' in shown)
+    return 'These files hold no values that change between calls, so they do not break the cache.';
+  const [slot] = changingSlots(shown);
+  const end = slot
+    ? `The stable prefix ends at line ${slot.document.lineOf(slot.start)}, at a value that changes ${PACE_WORDS[slot.pace]}.`
+    : 'No value in it is known to change between requests.';
+  return `${end}${shortPrefixNote(stableTokens, sizer.model)}`;
+}
+
+/** Empty where the prefix is long enough to be cached. */
+export function shortPrefixNote(stableTokens: number, model: string): string {
+  const leastTokens = leastCachedTokens(model);
+  return stableTokens < leastTokens
+    ? ` By itself, a prefix under ${formatTokens(leastTokens)} tokens is not cached.`
+    : '';
+}

@@ -1,0 +1,122 @@
+import type { CallFacts } from '../../analysis/facts';
+import { serverOf } from '../../analysis/activity/tool-use';
+import { windowOf, type PositionedBlock } from '../../analysis/window';
+import type {
+  BlockGrouping,
+  BlockListParams,
+  BlockOrder,
+  BlockPage,
+  BlockRow,
+  GroupRow,
+} from '../../views/inspector';
+import { LAYER_WORDS } from '../../model/layers';
+import { sumUsd, tokensIn } from '../../basics/sums';
+import { blockViewOf } from './block-view';
+import { factsAt } from './call-view';
+import type { Profile } from '../profile';
+import { blocksHolding } from './search';
+
+const PAGE_ROWS = 300;
+
+const GROUP_NAMES: Record<Exclude<BlockGrouping, 'none'>, (placed: PositionedBlock) => string> = {
+  layer: ({ layer }) => LAYER_WORDS[layer].name,
+  tool: ({ carried }) => carried?.block.toolName || 'No tool',
+  server: ({ carried }) =>
+    carried?.block.toolName ? (serverOf(carried.block.toolName) ?? 'Built-in tools') : 'No tool',
+  file: ({ carried }) => carried?.block.path || 'No file',
+};
+
+type Ranked = Pick<GroupRow, 'tokens' | 'carryCostUsd'>;
+
+const ORDERS: Record<BlockOrder, (a: Ranked, b: Ranked) => number> = {
+  position: () => 0,
+  size: (a, b) => b.tokens - a.tokens,
+  cost: (a, b) => (b.carryCostUsd ?? 0) - (a.carryCostUsd ?? 0) || b.tokens - a.tokens,
+};
+
+/** One page of a call's blocks, searched, grouped and ranked. */
+export async function buildBlockPage(profile: Profile, params: BlockListParams): Promise<BlockPage> {
+  const { at, order, grouping, blockId } = params;
+  const { facts } = factsAt(profile.analysis, at);
+  const window = await search(
+    profile,
+    windowOf(facts).filter(({ tokens }) => tokens > 0),
+    params.search,
+  );
+  const rows =
+    grouping === 'none'
+      ? window.map((placed) => rowOf(placed, facts)).sort(ORDERS[order])
+      : groupedRows(window, facts, GROUP_NAMES[grouping], params);
+  const firstRow = Math.max(0, Math.min(params.firstRow, rows.length - PAGE_ROWS));
+  return {
+    at,
+    rowCount: rows.length,
+    firstRow,
+    rows: rows.slice(firstRow, firstRow + PAGE_ROWS),
+    blockCount: window.length,
+    tokens: tokensIn(window),
+    selectedRow: blockId === null ? -1 : rows.findIndex((row) => !row.isGroup && row.id === blockId),
+  };
+}
+
+async function search(
+  profile: Profile,
+  window: PositionedBlock[],
+  wanted: string,
+): Promise<PositionedBlock[]> {
+  if (wanted.trim() === '') return window;
+  const blocks = window.flatMap(({ carried }) => carried?.block ?? []);
+  const found = await blocksHolding(profile, blocks, wanted.trim());
+  return window.filter(({ carried }) => carried && found.has(carried.block));
+}
+
+function rowOf(placed: PositionedBlock, facts: CallFacts): BlockRow {
+  const { carried } = placed;
+  const outcome: BlockRow['outcome'] = carried?.block.isError
+    ? 'error'
+    : carried?.block.kind === 'toolResult'
+      ? 'result'
+      : null;
+  // A spread here would take most of the time of a long window's page.
+  return Object.assign(blockViewOf(placed, facts), {
+    isGroup: false as const,
+    carryCostUsd: carried && facts.rates ? carried.costUsd : null,
+    outcome,
+  });
+}
+
+function groupedRows(
+  window: PositionedBlock[],
+  facts: CallFacts,
+  nameOf: (placed: PositionedBlock) => string,
+  { order, openGroups, blockId }: BlockListParams,
+): (BlockRow | GroupRow)[] {
+  const members = new Map<string, BlockRow[]>();
+  for (const placed of window) {
+    const name = nameOf(placed);
+    if (!members.has(name)) members.set(name, []);
+    members.get(name)?.push(rowOf(placed, facts));
+  }
+  const groups = [...members].map(([label, rows]) => {
+    const isOpen = openGroups.includes(label) || (blockId !== null && rows.some(({ id }) => id === blockId));
+    return { head: groupRow(label, rows, isOpen), rows };
+  });
+  return groups
+    .sort((a, b) => ORDERS[order](a.head, b.head))
+    .flatMap(({ head, rows }) => [head, ...(head.isOpen ? rows.sort(ORDERS[order]) : [])]);
+}
+
+function groupRow(label: string, rows: BlockRow[], isOpen: boolean): GroupRow {
+  const layer = rows[0]?.layer ?? null;
+  const recorded = rows.filter(({ id }) => id !== null);
+  return {
+    isGroup: true,
+    label,
+    layer: rows.every((row) => row.layer === layer) ? layer : null,
+    blockCount: rows.length,
+    tokens: tokensIn(rows),
+    basis: rows.every(({ basis }) => basis === 'counted') ? 'counted' : 'estimated',
+    carryCostUsd: recorded.length > 0 ? sumUsd(recorded.map(({ carryCostUsd }) => carryCostUsd)) : null,
+    isOpen,
+  };
+}

@@ -1,0 +1,103 @@
+import { compactsAtTokens } from '../../analysis/compactions';
+import type { Analysis, CallFacts, ThreadFacts } from '../../analysis/facts';
+import { burialsAt, middleOf, restatementOf, sankAtCall } from '../../analysis/instructions/positions';
+import { formatTokens } from '../../wording/quantities';
+import type { CallRef } from '../../model/finding';
+import { InputError } from '../../basics/input-error';
+import { rankLayers } from '../../model/layers';
+import type { PositionSettings } from '../../model/settings';
+import type { BlockView, CallView, LayerView, Pin } from '../../views/call';
+import { blockViewsOf } from './block-view';
+import { segmentsOf } from './segments';
+import { callCacheOf } from './cache-view';
+
+const LARGEST_BLOCKS = 8;
+const MOST_SEGMENTS = 300;
+const MOST_PINS = 20;
+
+export function factsAt({ threads }: Analysis, at: CallRef): { thread: ThreadFacts; facts: CallFacts } {
+  const thread = threads[at.thread];
+  const facts = thread?.calls[at.call];
+  if (!thread || !facts) throw new InputError(`The trace has no call ${at.call + 1} in that thread.`);
+  return { thread, facts };
+}
+
+export function buildCallView(analysis: Analysis, at: CallRef): CallView {
+  const { thread, facts } = factsAt(analysis, at);
+  const { call, usage, inputTokens, cacheBreak } = facts;
+  const { position } = analysis.settings;
+  const blocks = blockViewsOf(facts);
+  const holds =
+    (tokenOffset: number) =>
+    (block: BlockView): boolean =>
+      tokenOffset < block.tokenOffset + block.tokens;
+  return {
+    at,
+    id: call.id,
+    file: call.source.file,
+    line: call.source.line,
+    callCount: thread.calls.length,
+    model: call.model,
+    basis: facts.basis,
+    inputTokens,
+    outputTokens: usage.outputTokens,
+    isLowerBound: facts.unloggedOutputTokens > 0,
+    costUsd: facts.costUsd,
+    windowTokens: facts.windowTokens,
+    compactsAtTokens: compactsAtTokens(thread, facts),
+    compactedTo: (facts === thread.calls.at(-1) && thread.thread.compactedTo) || null,
+    layers: layerViews(facts, blocks),
+    segments: segmentsOf(blocks, inputTokens / MOST_SEGMENTS),
+    regime: regimeOf(inputTokens, position),
+    middle: middleOf(inputTokens, position),
+    pins: pinsOf(thread, facts, position),
+    cacheReadTokens: usage.cacheReadTokens,
+    cacheWriteTokens: usage.cacheWriteTokens,
+    cache: callCacheOf(thread, facts, blocks),
+    cacheBreak: cacheBreak && {
+      ...cacheBreak,
+      block: (cacheBreak.tokenOffset > 0 && blocks.find(holds(cacheBreak.tokenOffset))) || null,
+    },
+  };
+}
+
+function layerViews({ layers }: CallFacts, blocks: BlockView[]): LayerView[] {
+  return rankLayers(layers).map(({ layer, tokens }) => {
+    const own = blocks.filter((block) => block.layer === layer).sort((a, b) => b.tokens - a.tokens);
+    const basis = own.every((block) => block.basis === 'counted') ? 'counted' : 'estimated';
+    return { layer, tokens, basis, blockCount: own.length, largest: own.slice(0, LARGEST_BLOCKS) };
+  });
+}
+
+function regimeOf(
+  inputTokens: number,
+  { shortWindowTokens, longWindowTokens }: PositionSettings,
+): CallView['regime'] {
+  const [short, long] = [formatTokens(shortWindowTokens), formatTokens(longWindowTokens)];
+  if (inputTokens < shortWindowTokens) return { name: 'short', words: `under ${short}` };
+  return inputTokens <= longWindowTokens
+    ? { name: 'medium', words: `${short} to ${long}` }
+    : { name: 'long', words: `over ${long}` };
+}
+
+function pinsOf(thread: ThreadFacts, facts: CallFacts, settings: PositionSettings): Pin[] {
+  const all = burialsAt(thread, facts, settings);
+  // A task's quote would repeat the rules that the same message gives.
+  const withRule = new Set(
+    all.flatMap(({ instruction, mention }) => (instruction.kind === 'task' ? [] : mention.carried)),
+  );
+  const burials = all
+    .filter(({ instruction, mention }) => instruction.kind !== 'task' || !withRule.has(mention.carried))
+    .slice(-MOST_PINS);
+  return burials.map(({ instruction, mention: { carried }, tokenOffset, tokensFromEnd }) => ({
+    kind: instruction.kind,
+    quote: instruction.quote,
+    blockId: carried.block.id,
+    file: carried.block.source.file,
+    line: carried.block.source.line,
+    tokenOffset,
+    tokensFromEnd,
+    sankAtCall: sankAtCall(instruction, thread, facts.index, settings),
+    restatement: restatementOf(instruction),
+  }));
+}

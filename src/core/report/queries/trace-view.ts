@@ -1,0 +1,22 @@
+import type { Analysis } from '../../analysis/facts';
+import type { Finding } from '../../model/finding';
+import type { TraceView } from '../../views/call';
+import { inapplicableRules } from '../../rules/traces/run';
+import { titleOf } from '../summary';
+
+export function buildTraceView(analysis: Analysis, findings: Finding[]): TraceView {
+  const { trace, threads, totals } = analysis;
+  return {
+    file: trace.file,
+    formatName: trace.format.name,
+    runs: trace.runs && { shown: trace.runs.shown, count: trace.runs.titles.length },
+    title: titleOf(analysis),
+    totals,
+    threads: threads
+      .filter(({ calls }) => calls.length > 0)
+      .map(({ index, thread: { id, parentId, title }, totals }) => ({ index, id, parentId, title, totals })),
+    findings,
+    notApplicable: inapplicableRules(analysis),
+    problems: trace.problems,
+  };
+}

@@ -1,0 +1,178 @@
+import { priceFactorOf } from '../../analysis/cost/carry-cost';
+import { followsCompaction, isGivenByPerson } from '../../analysis/instructions/compaction-loss';
+import type { Analysis, CallFacts, Instruction, ThreadFacts } from '../../analysis/facts';
+import { burialAt } from '../../analysis/instructions/positions';
+import { windowOf } from '../../analysis/window';
+import { preview } from '../../wording/quantities';
+import type { CallRef } from '../../model/finding';
+import type { Band, MapColumn, MapEvent, MapMode, MapPin, MapPoint, MapView } from '../../views/inspector';
+import { LAYERS } from '../../model/layers';
+import type { QueryParams } from '../../views/queries';
+import type { PositionSettings } from '../../model/settings';
+import { blockViewOf } from './block-view';
+import { factsAt } from './call-view';
+import { WindowPieces, type BandSlice } from './window-pieces';
+
+const MOST_COLUMNS = 640;
+/** About two for each pixel of the map's height. */
+const MOST_ROWS = 600;
+/** Keeps an answer near one megabyte. */
+const MOST_BANDS = 24_000;
+const MOST_PINS = 40;
+
+interface Column {
+  firstCall: number;
+  endCall: number;
+  calls: CallFacts[];
+  /** The tallest of them. */
+  shown: CallFacts;
+}
+
+export function buildMap(analysis: Analysis, params: QueryParams<'map'>): MapView {
+  const { mode, firstCall, endCall } = params;
+  const { thread } = factsAt(analysis, { thread: params.thread, call: 0 });
+  const calls = thread.calls.slice(Math.max(0, firstCall), endCall);
+  const top = calls.reduce((most, call) => Math.max(most, heightOf(call, mode)), 0);
+  const columns = columnsOf(calls, mode);
+  let bands: Band[] | undefined;
+  // Where blocks move at every call, as in a sliding window, bands do not join up, and must be thicker.
+  for (let rows = MOST_ROWS; !bands; rows /= 2) bands = bandsOf(columns, cutterFor(mode, top / rows));
+  return {
+    thread: thread.index,
+    mode,
+    top,
+    bands,
+    columns: columns.map(describeColumn),
+    events: columns.flatMap(eventsOf),
+    pins: mode === 'order' ? pinsOf(thread, columns, analysis.settings.position) : [],
+  };
+}
+
+export function buildMapPoint(analysis: Analysis, at: CallRef, tokenOffset: number): MapPoint {
+  const { facts } = factsAt(analysis, at);
+  const { inputTokens, basis, costUsd, layers, usage } = facts;
+  const placed = windowOf(facts).find((item) => tokenOffset < item.tokenOffset + item.tokens);
+  const block = placed ? blockViewOf(placed, facts) : null;
+  return {
+    call: at.call,
+    inputTokens,
+    basis,
+    isLowerBound: facts.unloggedOutputTokens > 0,
+    costUsd,
+    cacheReadTokens: usage.cacheReadTokens,
+    layers,
+    block,
+  };
+}
+
+function heightOf(call: CallFacts, mode: MapMode): number {
+  return mode === 'cost' ? (call.costUsd ?? 0) : call.inputTokens;
+}
+
+/** Columns start at multiples of their width, so that panning does not change which call stands for one. */
+function columnsOf(calls: CallFacts[], mode: MapMode): Column[] {
+  const width = Math.ceil(calls.length / MOST_COLUMNS);
+  const columns: Column[] = [];
+  for (const call of calls) {
+    let column = columns.at(-1);
+    if (!column || call.index % width === 0)
+      columns.push((column = { firstCall: call.index, endCall: 0, calls: [], shown: call }));
+    column.endCall = call.index + 1;
+    column.calls.push(call);
+    if (heightOf(call, mode) > heightOf(column.shown, mode)) column.shown = call;
+  }
+  return columns;
+}
+
+/** A piece that keeps its place from one column to the next is one band. Undefined if there are too many. */
+function bandsOf(columns: Column[], piecesIn: (call: CallFacts) => BandSlice[]): Band[] | undefined {
+  const bands: Band[] = [];
+  let open: Band[] = [];
+  for (const { firstCall, endCall, shown } of columns) {
+    open = piecesIn(shown).map((piece, index) => {
+      let band = open[index];
+      if (!band || piece.some((value, field) => value !== band?.[field + 2]))
+        bands.push((band = [firstCall, endCall, ...piece]));
+      band[1] = endCall;
+      return band;
+    });
+    if (bands.length > MOST_BANDS) return undefined;
+  }
+  return bands;
+}
+
+function cutterFor(mode: MapMode, leastTokens: number): (call: CallFacts) => BandSlice[] {
+  if (mode === 'layers') return (call) => stacked(LAYERS.map((layer) => [layer, call.layers[layer] ?? 0]));
+  if (mode === 'cost') return (call) => stacked(costParts(call));
+  const pieces = new WindowPieces(leastTokens);
+  return (call) => pieces.of(call);
+}
+
+function stacked(parts: [fill: Band[4], height: number][]): BandSlice[] {
+  let top = 0;
+  return parts
+    .filter(([, height]) => height > 0)
+    .map(([fill, height]) => [(top += height) - height, height, fill, null]);
+}
+
+function costParts(facts: CallFacts): [fill: Band[4], usd: number][] {
+  const { usage, rates, costUsd } = facts;
+  if (!rates || costUsd === null) return [];
+  const factor = priceFactorOf(facts);
+  const { inputTokens, cacheReadTokens, cacheWriteTokens, longCacheWriteTokens } = usage;
+  const readUsd = cacheReadTokens * rates.cacheRead * factor;
+  const shortWriteUsd = (cacheWriteTokens - longCacheWriteTokens) * rates.cacheWrite;
+  const writtenUsd = (shortWriteUsd + longCacheWriteTokens * rates.longCacheWrite) * factor;
+  const plainUsd = (inputTokens - cacheReadTokens - cacheWriteTokens) * rates.input * factor;
+  return [
+    ['read', readUsd],
+    ['written', writtenUsd],
+    ['plain', plainUsd],
+    ['output', costUsd - readUsd - writtenUsd - plainUsd],
+  ];
+}
+
+function describeColumn({ firstCall, endCall, calls, shown }: Column): MapColumn {
+  return {
+    firstCall,
+    endCall,
+    inputTokens: shown.inputTokens,
+    cacheReadTokens: shown.usage.cacheReadTokens,
+    hasPrompt: calls.some(({ entered }) => entered.some(({ block }) => block.kind === 'prompt')),
+    hasError: calls.some(({ entered }) => entered.some(({ block }) => block.isError)),
+  };
+}
+
+/** One for each column: its compaction, or else its largest break. */
+function eventsOf({ calls }: Column): MapEvent[] {
+  const lostTokens = (call: CallFacts): number => call.cacheBreak?.lostTokens ?? -1;
+  const broken = calls.reduce((worst, call) => (lostTokens(call) > lostTokens(worst) ? call : worst));
+  const compacted = calls.find(followsCompaction);
+  const { index, cacheBreak } = compacted ?? broken;
+  if (!compacted && !cacheBreak) return [];
+  const { tokenOffset = 0, cause = null } = cacheBreak ?? {};
+  return [{ kind: compacted ? 'compaction' : 'break', call: index, tokenOffset, cause }];
+}
+
+function pinsOf(thread: ThreadFacts, columns: Column[], settings: PositionSettings): MapPin[] {
+  const rules = thread.instructions.filter((given) => given.kind === 'constraint' && isGivenByPerson(given));
+  const pins: MapPin[] = [];
+  for (const rule of rules.toReversed()) {
+    if (pins.length >= MOST_PINS) break;
+    for (const pin of runsOf(rule, columns, settings)) pins.push(pin);
+  }
+  return pins;
+}
+
+function runsOf(rule: Instruction, columns: Column[], settings: PositionSettings): MapPin[] {
+  const runs: MapPin[] = [];
+  for (const { firstCall, endCall, shown } of columns) {
+    const tokenOffset = burialAt(rule, shown, settings)?.tokenOffset;
+    if (tokenOffset === undefined) continue;
+    const last = runs.at(-1);
+    const hasStayed = last && Math.abs(last.tokenOffset - tokenOffset) < shown.inputTokens / 50;
+    if (hasStayed && last.endCall === firstCall) last.endCall = endCall;
+    else runs.push({ firstCall, endCall, tokenOffset, quote: preview(rule.quote) });
+  }
+  return runs;
+}

@@ -1,0 +1,60 @@
+import { firstCallOf, hasFailed, type Action, type Activity } from '../../analysis/activity/actions';
+import type { Carried } from '../../analysis/facts';
+import { sentencesOf } from '../../analysis/instructions/statements';
+import { quote } from '../../wording/quantities';
+import { callName, lacksResults, pointAt } from './evidence';
+import type { Rule, RuleFinding } from './rule';
+
+const MOST_FINDINGS = 2;
+const RUNS_TESTS =
+  /\b(?:pytest|jest|vitest|rspec|(?:go|cargo|npm|pnpm|yarn|bun|dotnet|mvn|make)(?: run)? test)\b/;
+const TESTS_FAILED = /\b[1-9]\d* (?:failed|failing)\b|^(?:--- )?FAIL(?:ED)?\b/m;
+const SAYS_ALL_PASS = /\ball (?:the |\d+ )?tests (?:now |are |still )?(?:pass|passed|passing|green)\b/i;
+const HEDGE =
+  /\b(?:not|if|once|until|should|will|would|ensure|sure|verify|check|confirm|except|but|apart|other|before|fail\w*)\b|n't/i;
+
+export const disprovedClaim: Rule = {
+  id: 'disproved-claim',
+  name: 'Poisoning: a claim against the last test run',
+  lacks: lacksResults,
+  check: (_, { activities }) => activities.flatMap(checkThread).slice(-MOST_FINDINGS),
+};
+
+function checkThread({ thread, own, actions }: Activity): RuleFinding[] {
+  const runs = actions.filter(({ effect }) => effect === 'run' || effect === 'wait');
+  const findings: RuleFinding[] = [];
+  let failure: Action | undefined;
+  let next = 0;
+  for (const item of own) {
+    const run = runs[next]?.result === item ? runs[next++] : undefined;
+    // Any later command may have run the tests by another name, and the person may have run them too.
+    if (run || (failure && item.block.kind === 'prompt'))
+      failure = run && isFailedTestRun(run) ? run : undefined;
+    const claim = failure && claimIn(item);
+    if (!failure || !claim) continue;
+    findings.push({
+      severity: 'warning',
+      title: 'Tests are said to pass, and the last run failed',
+      message:
+        `${quote(claim, 100)} entered the window at ${callName(thread, firstCallOf(item))}, but ` +
+        `${quote(failure.request.block.label)} had failed at call ${failure.callIndex + 1}, and nothing ran in between.`,
+      remedy: 'Have the tests run again, and correct the claim before a summary carries it on.',
+      remedyKind: 'write',
+      ...pointAt(thread, [item, failure.result]),
+    });
+    failure = undefined;
+  }
+  return findings;
+}
+
+function isFailedTestRun(run: Action): boolean {
+  const { text } = run.result.block;
+  if (text === undefined ? !hasFailed(run) : !TESTS_FAILED.test(text)) return false;
+  return RUNS_TESTS.test(run.request.block.command ?? '');
+}
+
+function claimIn({ block: { kind, layer, text } }: Carried): string | undefined {
+  if (kind !== 'text' || (layer !== 'assistant' && layer !== 'summary') || !text) return undefined;
+  return sentencesOf(text).find((sentence) => SAYS_ALL_PASS.test(sentence.text) && !HEDGE.test(sentence.text))
+    ?.text;
+}

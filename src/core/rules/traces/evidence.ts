@@ -1,0 +1,58 @@
+import { firstCallOf } from '../../analysis/activity/actions';
+import type { Analysis, CallFacts, Carried, ThreadFacts } from '../../analysis/facts';
+import { formatShare, formatTokens, quote } from '../../wording/quantities';
+import { remember } from '../../basics/remember';
+import type { RuleFinding } from './rule';
+
+// How findings point at their blocks, and name them.
+
+const MOST_BLOCKS = 50;
+
+/** Points at the first of the blocks, and lights up all of them. */
+export function pointAt(
+  thread: ThreadFacts,
+  blocks: [Carried, ...Carried[]],
+  call = firstCallOf(blocks[0]),
+): Pick<RuleFinding, 'file' | 'line' | 'at' | 'blockIds'> {
+  const { file, line } = blocks[0].block.source;
+  const blockIds = blocks.slice(0, MOST_BLOCKS).map(({ block }) => block.id);
+  return { file, line, at: { thread: thread.index, call }, blockIds };
+}
+
+export function pointAtCall(
+  thread: number,
+  { call, index }: CallFacts,
+): Pick<RuleFinding, 'file' | 'line' | 'at'> {
+  return { file: call.source.file, line: call.source.line, at: { thread, call: index } };
+}
+
+export function callName({ thread }: ThreadFacts, callIndex: number): string {
+  return `call ${callIndex + 1}${thread.parentId === null ? '' : ` of ${quote(thread.title, 30)}`}`;
+}
+
+export function fillAt({ calls }: ThreadFacts, callIndex: number): string {
+  const { inputTokens = 0, basis, windowTokens } = calls[callIndex] ?? {};
+  const share = windowTokens ? ` (${formatShare(inputTokens / windowTokens)} full)` : '';
+  return `${formatTokens(inputTokens, basis)} tokens${share}`;
+}
+
+export function someOf(names: string[], most = 3): string {
+  const rest = names.length - most;
+  return `${names.slice(0, most).join(', ')}${rest > 0 ? ` and ${rest} more` : ''}`;
+}
+
+export function lacksResults({ trace }: Analysis): string | undefined {
+  return trace.blocks.some(({ kind }) => kind === 'toolResult')
+    ? undefined
+    : 'The trace holds no tool results.';
+}
+
+/** Three rules ask, and the answer "no" takes a pass over all blocks. */
+const hasDefinitions = new WeakMap<Analysis, boolean>();
+
+export function lacksDefinitions(analysis: Analysis): string | undefined {
+  const isFound = remember(hasDefinitions, analysis, () =>
+    analysis.trace.blocks.some(({ kind }) => kind === 'toolDefinition'),
+  );
+  return isFound ? undefined : 'The trace does not record tool definitions.';
+}

@@ -1,0 +1,112 @@
+import type { Place } from '../model/block';
+import type { CacheBreak } from '../model/cache';
+import type { CallCache } from './cache';
+import type { CallRef, Finding, InapplicableRule } from '../model/finding';
+import type { Layer } from '../model/layers';
+import type { PromptBudget } from './prompts';
+import type { Totals } from './report';
+import type { Basis } from '../model/tokens';
+import type { Problem } from '../model/trace';
+
+// What the panel, the inspector and the terminal draw. Each is small, whatever the trace's size.
+
+export interface ThreadView {
+  index: number;
+  id: string;
+  parentId: string | null;
+  title: string;
+  totals: Totals;
+}
+
+export interface TraceView {
+  /** Set where it is no trace, but the context of a prompt file. */
+  prompt?: PromptBudget;
+  file: string;
+  formatName: string;
+  /** Where the file holds several. */
+  runs?: { shown: number; count: number };
+  title: string;
+  totals: Totals;
+  /** Only those that have calls. */
+  threads: ThreadView[];
+  findings: Finding[];
+  notApplicable: InapplicableRule[];
+  problems: Problem[];
+}
+
+/** One thread's calls, as columns. */
+export interface Timeline {
+  thread: number;
+  inputTokens: number[];
+  /** The weakest among the calls. */
+  basis: Basis;
+  /** Indexes of calls. */
+  breaks: number[];
+  compactions: number[];
+}
+
+export interface BlockView extends Place {
+  /** Null for what was billed but is not in the file. */
+  id: number | null;
+  layer: Layer;
+  label: string;
+  tokens: number;
+  basis: Basis;
+  tokenOffset: number;
+}
+
+export interface LayerView {
+  layer: Layer;
+  tokens: number;
+  basis: Basis;
+  blockCount: number;
+  largest: BlockView[];
+}
+
+/** Neighbouring blocks that are too thin to draw apart. */
+export interface Segment<Item = BlockView> {
+  tokenOffset: number;
+  tokens: number;
+  blockCount: number;
+  /** Gives the segment its colour. */
+  largest: Item;
+}
+
+/** An instruction that lies far from both ends of the window. */
+export interface Pin extends Place {
+  kind: 'task' | 'constraint';
+  quote: string;
+  blockId: number;
+  tokenOffset: number;
+  tokensFromEnd: number;
+  sankAtCall: number;
+  restatement: string;
+}
+
+export interface CallView extends Place {
+  at: CallRef;
+  id: string;
+  callCount: number;
+  model: string;
+  basis: Basis;
+  inputTokens: number;
+  outputTokens: number;
+  /** The logged output, and so the cost, is too low. */
+  isLowerBound: boolean;
+  costUsd: number | null;
+  windowTokens: number | null;
+  compactsAtTokens: number | null;
+  /** Set on a thread's last call when a compaction has replaced its window since. */
+  compactedTo: { tokens: number | null } | null;
+  /** Largest first. */
+  layers: LayerView[];
+  segments: Segment[];
+  regime: { name: 'short' | 'medium' | 'long'; words: string };
+  middle: { startTokens: number; endTokens: number } | null;
+  pins: Pin[];
+  cacheReadTokens: number;
+  cacheWriteTokens: number;
+  cache: CallCache;
+  /** Its block is where reading stopped. Null where nothing was read. */
+  cacheBreak: (CacheBreak & { block: BlockView | null }) | null;
+}

@@ -1,0 +1,209 @@
+import type { Place } from '../model/block';
+import type { BreakCause } from '../model/cache';
+import type { CallRef } from '../model/finding';
+import type { Layer, LayerTokens } from '../model/layers';
+import type { Spend } from './summary';
+import type { Basis } from '../model/tokens';
+import type { BlockView } from './call';
+
+// What the inspector's map and tabs draw. Each is a bounded page, whatever the trace's size.
+
+export type MapMode = 'order' | 'layers' | 'cost';
+
+export const COST_PARTS = ['read', 'written', 'plain', 'output'] as const;
+export type CostPart = (typeof COST_PARTS)[number];
+
+/** A rectangle of the map, in calls across and in tokens or dollars up. `endCall` is not part of it. */
+export type Band = [
+  firstCall: number,
+  endCall: number,
+  bottom: number,
+  height: number,
+  fill: Layer | CostPart,
+  /** Of the largest block in it. */
+  blockId: number | null,
+];
+
+/** Where calls are too many to draw apart, the largest stands for its neighbours. */
+export interface MapColumn {
+  firstCall: number;
+  endCall: number;
+  inputTokens: number;
+  cacheReadTokens: number;
+  hasPrompt: boolean;
+  hasError: boolean;
+}
+
+export interface MapEvent {
+  kind: 'break' | 'compaction';
+  call: number;
+  /** Of a break. */
+  tokenOffset: number;
+  cause: BreakCause | null;
+}
+
+/** A run of calls over which one of the person's rules lay in the middle. */
+export interface MapPin {
+  firstCall: number;
+  endCall: number;
+  tokenOffset: number;
+  quote: string;
+}
+
+export interface MapView {
+  thread: number;
+  mode: MapMode;
+  /** The tallest column. */
+  top: number;
+  bands: Band[];
+  columns: MapColumn[];
+  events: MapEvent[];
+  pins: MapPin[];
+}
+
+/** What lies under the pointer. */
+export interface MapPoint {
+  call: number;
+  inputTokens: number;
+  basis: Basis;
+  isLowerBound: boolean;
+  costUsd: number | null;
+  cacheReadTokens: number;
+  layers: LayerTokens;
+  block: BlockView | null;
+}
+
+export type BlockOrder = 'position' | 'size' | 'cost';
+export type BlockGrouping = 'none' | 'layer' | 'tool' | 'server' | 'file';
+
+export interface BlockListParams {
+  at: CallRef;
+  order: BlockOrder;
+  grouping: BlockGrouping;
+  search: string;
+  openGroups: string[];
+  /** Its group is opened, and its row is named in the answer. */
+  blockId: number | null;
+  firstRow: number;
+}
+
+export interface BlockRow extends BlockView {
+  isGroup: false;
+  /** Over all the calls that carried it. Null for a model without a price. */
+  carryCostUsd: number | null;
+  /** Of a tool's result, which has the same label as its call. */
+  outcome: 'result' | 'error' | null;
+}
+
+export interface GroupRow {
+  isGroup: true;
+  label: string;
+  layer: Layer | null;
+  blockCount: number;
+  tokens: number;
+  basis: Basis;
+  carryCostUsd: number | null;
+  isOpen: boolean;
+}
+
+export interface BlockPage {
+  at: CallRef;
+  rowCount: number;
+  firstRow: number;
+  rows: (BlockRow | GroupRow)[];
+  /** The blocks that match the search. */
+  blockCount: number;
+  tokens: number;
+  /** Of `blockId`, or -1. */
+  selectedRow: number;
+}
+
+export interface BlockDetail extends Place {
+  id: number;
+  layer: Layer;
+  label: string;
+  tokens: number;
+  basis: Basis;
+  bytes: number;
+  carryCostUsd: number | null;
+  callCount: number;
+  enteredAtCall: number;
+  /** The first call without it. Null if the last call still holds it. */
+  leftAtCall: number | null;
+  /** One page. Null where the text is not to be had. */
+  text: { page: string; charOffset: number; totalChars: number } | null;
+}
+
+export interface ChangedBlocks {
+  blockCount: number;
+  tokens: number;
+  largest: BlockView[];
+}
+
+export interface CompactionView {
+  call: number;
+  summaries: BlockView[];
+  isSummaryReadable: boolean;
+  constraints: { quote: string; blockId: number; isMentioned: boolean }[];
+  files: { path: string; wasEdited: boolean; isMentioned: boolean }[];
+}
+
+export interface WindowSize {
+  call: number;
+  inputTokens: number;
+  basis: Basis;
+  layers: LayerTokens;
+}
+
+export interface ChangesView {
+  /** Null for a thread's first call. */
+  before: WindowSize | null;
+  after: WindowSize;
+  entered: ChangedBlocks;
+  left: ChangedBlocks;
+  /** The latest one between the two calls. */
+  compaction: CompactionView | null;
+}
+
+export interface InstructionView extends Place {
+  kind: 'task' | 'constraint';
+  quote: string;
+  blockId: number;
+  isFromFile: boolean;
+  givenAtCall: number;
+  /** How many later messages, plans or summaries have repeated it so far. */
+  repeatCount: number;
+  /** Where it is in the window through a summary: the first call that carried that. */
+  summarisedAtCall: number | null;
+  restatement: string;
+  standing:
+    | { place: 'start' | 'end' | 'short'; tokensFromEnd: number }
+    | { place: 'middle'; tokensFromEnd: number; sankAtCall: number }
+    | { place: 'gone' | 'unknown'; leftAtCall: number; isByCompaction: boolean };
+}
+
+export interface AgentView {
+  thread: number;
+  depth: number;
+  title: string;
+  spend: Spend;
+  /** Its window's size, at up to a few dozen calls. */
+  outline: number[];
+  lastWindow: LayerTokens;
+  /** What its answer added to its parent's window. Null where the trace does not tie the two. */
+  returnedTokens: number | null;
+}
+
+export interface TaskView {
+  /** From 1. Null for the calls that no request can be shown to have caused. */
+  number: number | null;
+  request: string;
+  at: CallRef;
+  /** With its sub-agents. */
+  spend: Spend;
+}
+
+export interface Page<Item> {
+  items: Item[];
+  itemCount: number;
+}

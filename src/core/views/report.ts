@@ -1,0 +1,88 @@
+import type { CacheBreak, CacheSummary } from '../model/cache';
+import type { Finding, InapplicableRule } from '../model/finding';
+import type { Layer, LayerTokens } from '../model/layers';
+import type { Basis } from '../model/tokens';
+import type { Problem } from '../model/trace';
+
+// The JSON that `ctxprof` prints. Scripts rely on these names: add fields, but rename none.
+
+export interface Totals {
+  calls: number;
+  inputTokens: number;
+  cacheReadTokens: number;
+  cacheWriteTokens: number;
+  outputTokens: number;
+  /** Null as soon as one call has no price. */
+  costUsd: number | null;
+  /** Tokens read from cache over all input tokens. */
+  cacheHitRate: number | null;
+  /** The weakest basis among the calls. */
+  basis: Basis;
+  /** The trace logs too little output, so `outputTokens` and `costUsd` were really higher. */
+  isLowerBound: boolean;
+}
+
+export interface CallReport {
+  id: string;
+  line: number;
+  model: string;
+  basis: Basis;
+  inputTokens: number;
+  /** The visible window, sized without a look at any billed input. */
+  estimatedTokens: number;
+  windowTokens: number | null;
+  cacheReadTokens: number;
+  cacheWriteTokens: number;
+  /** Of those two. Null where neither a bill nor the provider's rules give them: they are then 0. */
+  cacheBasis: 'billed' | 'estimated' | null;
+  outputTokens: number;
+  costUsd: number | null;
+  /** Adds up to `inputTokens`. */
+  layers: LayerTokens;
+  cacheBreak: CacheBreak | null;
+}
+
+interface ThreadReport {
+  id: string;
+  parentId: string | null;
+  title: string;
+  calls: CallReport[];
+}
+
+export interface Report {
+  schemaVersion: 1;
+  format: string;
+  totals: Totals;
+  threads: ThreadReport[];
+  cache: CacheSummary;
+  findings: Omit<Finding, 'blockIds'>[];
+  notApplicable: InapplicableRule[];
+  problems: Problem[];
+  /** Present where the command was given limits. */
+  limits?: LimitResult[];
+}
+
+export interface LimitResult {
+  /** `peak-tokens`, `cost`, `hit-rate`, or `share:` and a layer. */
+  name: string;
+  limit: number;
+  /** Null where the trace does not tell, which fails the limit. */
+  value: number | null;
+  basis: Basis;
+  isMet: boolean;
+  message: string;
+}
+
+export interface WindowReport {
+  blocks: {
+    layer: Layer;
+    label: string;
+    tokens: number;
+    basis: Basis;
+    tokenOffset: number;
+    file: string;
+    line: number;
+    /** Empty where the file holds none. */
+    text: string;
+  }[];
+}

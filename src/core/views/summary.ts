@@ -1,0 +1,44 @@
+import type { Layer } from '../model/layers';
+import type { Totals } from './report';
+import type { Runs } from '../model/trace';
+
+/** A layer's part of some calls: its tokens summed over them, each at its cache price. Always an estimate. */
+export interface LayerSpend {
+  layer: Layer;
+  tokens: number;
+  costUsd: number | null;
+}
+
+/** What a set of calls used. The layers' costs and the output's add up to the total. */
+export interface Spend {
+  totals: Totals;
+  peakTokens: number;
+  /** Largest first. */
+  layers: LayerSpend[];
+  /** With all else that a bill holds beside the window, such as web searches. */
+  outputCostUsd: number | null;
+}
+
+export interface ToolSpend {
+  name: string;
+  calls: number;
+  /** Of its results, each counted once. */
+  resultTokens: number;
+  /** Of its calls and results, over all the calls that carried them. */
+  costUsd: number | null;
+}
+
+/** A whole run in a few figures. */
+export interface RunSummary extends Spend {
+  title: string;
+  formatName: string;
+  /** In a file that holds several. */
+  runs?: Runs;
+  models: string[];
+  /** A sentence on what dominates the run. */
+  verdict: string;
+  /** Costliest first. */
+  tools: ToolSpend[];
+  breaks: { count: number; lostTokens: number; extraCostUsd: number | null };
+  compactionCount: number;
+}

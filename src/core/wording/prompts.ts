@@ -1,0 +1,14 @@
+import type { InputRates } from '../views/prompts';
+
+export const BUDGET_CAVEAT =
+  "The client's own system prompt and tools come on top. They are in no file, so only a trace shows them.";
+
+/** A prompt costs fractions of a cent a call, so this keeps two significant digits. */
+function formatCallUsd(usd: number): string {
+  return `≈$${usd >= 0.1 || usd === 0 ? usd.toFixed(2) : usd.toFixed(Math.min(8, 1 - Math.floor(Math.log10(usd))))}`;
+}
+
+export function costWords(tokens: number, rates: InputRates | null): string {
+  if (!rates) return 'The model has no known price.';
+  return `${formatCallUsd(tokens * rates.input)} a call, or ${formatCallUsd(tokens * rates.cacheRead)} from cache.`;
+}

@@ -1,0 +1,100 @@
+import type { Basis } from '../model/tokens';
+
+// Every screen writes quantities through these, so that one quantity reads the same everywhere.
+
+/** A basis, or that the true figure is higher than the logged one. */
+export type Mark = Basis | 'atLeast';
+
+export const MARKS: Record<Mark, string> = { billed: '', counted: '', estimated: '≈', atLeast: '≥' };
+
+export const LOWER_BOUND_WORDS =
+  'The trace logs fewer output tokens than its replies hold, so output and cost are lower bounds (≥).';
+
+/** For output tokens, and for a cost, which includes them. */
+export function outputMarkOf({ basis, isLowerBound }: { basis: Basis; isLowerBound: boolean }): Mark {
+  return isLowerBound && basis === 'billed' ? 'atLeast' : basis;
+}
+
+export function formatTokens(tokens: number, basis: Mark = 'billed'): string {
+  const mark = MARKS[basis];
+  if (tokens < 1000) return `${mark}${Math.round(tokens)}`;
+  if (tokens < 999_950) return `${mark}${Number((tokens / 1e3).toFixed(1))}k`;
+  if (tokens < 999_995_000) return `${mark}${Number((tokens / 1e6).toFixed(2))}M`;
+  return `${mark}${Number((tokens / 1e9).toFixed(2))}B`;
+}
+
+/** To the token, for where the count itself is the answer. */
+export function formatWholeTokens(tokens: number, basis: Basis): string {
+  return `${MARKS[basis]}${withCommas(tokens)}`;
+}
+
+export function formatUsd(usd: number | null, basis: Mark = 'billed'): string {
+  if (usd === null) return 'unpriced';
+  if (usd < 0) return `-${formatUsd(-usd, basis)}`;
+  if (usd > 0 && usd < 0.005) return '<$0.01';
+  return `${MARKS[basis]}$${usd.toFixed(2).replace(/^\d+/, (dollars) => withCommas(Number(dollars)))}`;
+}
+
+/** Of a call or of a run. */
+export function formatCost(bill: { costUsd: number | null; basis: Basis; isLowerBound: boolean }): string {
+  return formatUsd(bill.costUsd, outputMarkOf(bill));
+}
+
+export function formatShare(share: number, basis: Mark = 'billed'): string {
+  if (share > 0 && share < 0.005) return '<1%';
+  if (share < 1 && share >= 0.995) return '>99%';
+  return `${MARKS[basis]}${Math.round(share * 100)}%`;
+}
+
+/** The cache's counts are billed or else predicted, even where a window's size is counted. */
+export function formatHitRate(share: number, basis: Mark): string {
+  return formatShare(share, basis === 'billed' ? basis : 'estimated');
+}
+
+export function formatDuration(ms: number): string {
+  const minutes = ms / 60_000;
+  if (minutes < 1) return `${Math.round(ms / 1000)} s`;
+  if (minutes < 120) return `${Math.round(minutes)} min`;
+  if (minutes < 48 * 60) return `${Math.round(minutes / 60)} h`;
+  return `${Math.round(minutes / 1440)} days`;
+}
+
+export function plural(count: number, noun: string): string {
+  return `${withCommas(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+const UNEVEN_SPACE = /^ | $| {2}|[^\S ]/;
+
+/** The start of a text, on one line. */
+export function preview(text: string, maxChars = 80): string {
+  if (text.length <= maxChars && !UNEVEN_SPACE.test(text)) return text;
+  const line = text
+    .slice(0, maxChars * 3)
+    .replace(/\s{2,}|[^\S ]/g, ' ')
+    .trim();
+  const isWhole = line.length <= maxChars && text.length <= maxChars * 3;
+  const shown = isWhole ? line : `${line.slice(0, maxChars - 1).replace(/[\s\uD800-\uDBFF]$/, '')}…`;
+  // Joining and cutting again makes a copy. A plain slice would keep the whole text alive.
+  return ` ${shown}`.slice(1);
+}
+
+/** For a block or a passage, whose size no bill gives. */
+export function aboutTokens(tokens: number): string {
+  return `${formatTokens(tokens, 'estimated')} tokens`;
+}
+
+export function quote(text: string, maxChars = 70): string {
+  return `“${preview(text, maxChars)}”`;
+}
+
+export function withCommas(count: number): string {
+  return String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, ',');
+}
+
+export function formatAge(ms: number): string {
+  return ms < 60_000 ? 'now' : formatDuration(ms);
+}
+
+export function formatBytes(bytes: number): string {
+  return bytes < 999_500 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+}

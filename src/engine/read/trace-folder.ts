@@ -1,0 +1,67 @@
+import { readdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { recogniseFormat } from '../../core/formats';
+import type { Format } from '../../core/formats/reader/format';
+import { InputError } from '../../core/basics/input-error';
+import type { Problem } from '../../core/model/trace';
+import { findInHead } from './file-head';
+
+const MOST_FILES = 50_000;
+
+interface Member {
+  file: string;
+  format: Format;
+  timeMs: number | null;
+}
+
+/** A folder that is one trace, with a request or an event in each file. */
+export class TraceFolder {
+  /** The JSON files that are no part of it. */
+  leftOut: Problem[] = [];
+  private readonly members = new Map<string, Member>();
+
+  constructor(private readonly folder: string) {}
+
+  /** In the order of their times or, where one has none, of their names. */
+  async files(): Promise<string[]> {
+    const files = await this.list();
+    for (const file of files) if (!this.members.has(file)) await this.examine(file);
+    const known = files.flatMap((file) => this.members.get(file) ?? []);
+    const format = commonestFormat(known);
+    if (!format) {
+      throw new InputError(
+        `${this.folder}: this folder holds no files of one request each. Name a trace file instead.`,
+      );
+    }
+    const message = `This file is no part of the ${format.name} trace in its folder, and was left out.`;
+    this.leftOut = files
+      .filter((file) => /\.jsonl?$/i.test(file) && this.members.get(file)?.format !== format)
+      .map((file) => ({ file, line: 1, message }));
+    const own = known.filter((member) => member.format === format);
+    if (own.every(({ timeMs }) => timeMs !== null)) own.sort((a, b) => Number(a.timeMs) - Number(b.timeMs));
+    return own.map(({ file }) => file);
+  }
+
+  private async list(): Promise<string[]> {
+    const entries = await readdir(this.folder, { withFileTypes: true });
+    const names = entries.filter((entry) => entry.isFile()).map(({ name }) => name);
+    if (names.length > MOST_FILES)
+      throw new InputError(`${this.folder}: this folder holds more than the limit of ${MOST_FILES} files.`);
+    return names
+      .filter((name) => !name.startsWith('.'))
+      .sort(new Intl.Collator('en', { numeric: true }).compare)
+      .map((name) => join(this.folder, name));
+  }
+
+  private async examine(file: string): Promise<void> {
+    const value = await findInHead(file, recogniseFormat);
+    const format = recogniseFormat(value);
+    if (format?.timeInFolder) this.members.set(file, { file, format, timeMs: format.timeInFolder(value) });
+  }
+}
+
+function commonestFormat(members: Member[]): Format | undefined {
+  const counts = new Map<Format, number>();
+  for (const { format } of members) counts.set(format, (counts.get(format) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0];
+}

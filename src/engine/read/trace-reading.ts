@@ -1,0 +1,197 @@
+import { open, stat, type FileHandle } from 'node:fs/promises';
+import { recogniseFormat } from '../../core/formats';
+import { TraceBuilder } from '../../core/formats/reader/builder';
+import type { Format, Reader, TraceRecord } from '../../core/formats/reader/format';
+import type { Source } from '../../core/model/block';
+import { plural } from '../../core/wording/quantities';
+import { InputError } from '../../core/basics/input-error';
+import type { Problem, Trace } from '../../core/model/trace';
+import { explainFileError } from '../file-errors';
+import { MOST_HEAD_LINES } from './file-head';
+import { folderOf, leadsOutside, resolveBeside } from './folder';
+import { PAST_NESTING_LIMIT, TOO_DEEP } from './json-text';
+import { readerHost } from './reader-host';
+import { readRecordAt, RecordFile, type RecordSink } from './record-file';
+import { refusalOf } from './refusal';
+import { TraceFolder } from './trace-folder';
+
+type Change = 'none' | 'appended' | 'rewritten';
+
+export interface ReadOptions {
+  signal?: AbortSignal;
+  onProgress?: (readBytes: number) => void;
+}
+
+/** One pass over a trace and its side files, which can go on for as long as they only grow. */
+export class TraceReading {
+  /** Unknown until the first read. */
+  private main: RecordFile | TraceFolder | undefined;
+  private readonly sideFiles = new Map<string, RecordFile>();
+  /** What was read before a format was recognised. A damaged line has no value. */
+  private readonly head: TraceRecord[] = [];
+  private started: { format: Format; builder: TraceBuilder; reader: Reader } | undefined;
+  private unreadable: Problem[] = [];
+
+  constructor(
+    readonly file: string,
+    private readonly run = 1,
+  ) {}
+
+  /** Throws where the file is no trace. */
+  result(): { trace: Trace; format: Format } {
+    if (!this.started) throw this.refusal();
+    const { builder, format } = this.started;
+    const runCount = Math.max(1, builder.runs.titles.length);
+    if (this.run > runCount)
+      throw new InputError(
+        `${this.file}: there is no run ${this.run}. The file holds ${plural(runCount, 'run')}.`,
+      );
+    const leftOut = this.main instanceof TraceFolder ? this.main.leftOut : [];
+    const message = 'The last line is incomplete, and was skipped.';
+    const unfinished = this.files().flatMap(({ file, unfinishedLine: line }) =>
+      line === null ? [] : { file, line, message },
+    );
+    return {
+      trace: {
+        ...builder.trace,
+        problems: [...builder.trace.problems, ...this.unreadable, ...leftOut, ...unfinished],
+      },
+      format,
+    };
+  }
+
+  /** Reads what is new. After `rewritten` or an error, only a new reading is right. */
+  catchUp(options: ReadOptions): Promise<Change> {
+    return this.readNew(this.sink(options)).catch((error: unknown) =>
+      Promise.reject(explainFileError(error, this.file)),
+    );
+  }
+
+  files(): RecordFile[] {
+    return [...(this.main instanceof RecordFile ? [this.main] : []), ...this.sideFiles.values()];
+  }
+
+  private async readNew(sink: RecordSink): Promise<Change> {
+    const isFirst = this.main === undefined;
+    this.main ??= new ((await stat(this.file)).isDirectory() ? TraceFolder : RecordFile)(this.file);
+    const grown = await this.grownFiles();
+    if (!grown) return 'rewritten';
+    const hasMainGrown = this.main instanceof RecordFile && grown.delete(this.main);
+    const cannotResume = !isFirst && this.started?.reader.finish !== undefined;
+    if (hasMainGrown && cannotResume) return 'rewritten';
+    if (hasMainGrown) await (this.main as RecordFile).readNew(sink);
+    let added = await this.newSideFiles();
+    if (!hasMainGrown && grown.size === 0 && added?.length === 0) return 'none';
+    if (!added || cannotResume) return 'rewritten';
+    this.unreadable = [];
+    for (added = [...grown, ...added]; added?.length; added = await this.newSideFiles()) {
+      for (const file of added) await this.readSideFile(file, sink);
+    }
+    await this.finish(sink);
+    await this.started?.builder.exactCounts.settle();
+    return 'appended';
+  }
+
+  /** Undefined if one of the files was rewritten. */
+  private async grownFiles(): Promise<Set<RecordFile> | undefined> {
+    const grown = new Set<RecordFile>();
+    for (const file of this.files()) {
+      const change = await file.change().catch(() => 'rewritten');
+      if (change === 'rewritten') return undefined;
+      if (change === 'appended') grown.add(file);
+    }
+    return grown;
+  }
+
+  /** Undefined if a folder's new file belongs ahead of one that has been read. */
+  private async newSideFiles(): Promise<RecordFile[] | undefined> {
+    let files: string[];
+    if (this.main instanceof TraceFolder) {
+      files = await this.main.files();
+      if ([...this.sideFiles.keys()].some((file, index) => file !== files[index])) return undefined;
+    } else {
+      const paths = (await this.started?.reader.sideFiles?.(folderOf(this.file))) ?? [];
+      files = paths.flatMap((path) => resolveBeside(this.file, path) ?? []);
+    }
+    return [...new Set(files)]
+      .filter((file) => file !== this.file && !this.sideFiles.has(file))
+      .map((file) => new RecordFile(file));
+  }
+
+  private async finish(sink: RecordSink): Promise<void> {
+    let opened: { file: string; handle: FileHandle } | undefined;
+    try {
+      await this.started?.reader.finish?.(async (source) => {
+        sink.progress(0);
+        if (opened?.file !== source.file) {
+          await opened?.handle.close();
+          opened = { file: source.file, handle: await open(source.file, 'r') };
+        }
+        return readRecordAt(opened.handle, source);
+      });
+    } finally {
+      await opened?.handle.close();
+    }
+  }
+
+  /** A side file that cannot be read is named, and the rest of the trace still shows. */
+  private async readSideFile(side: RecordFile, sink: RecordSink): Promise<void> {
+    this.sideFiles.set(side.file, side);
+    try {
+      if (this.main instanceof RecordFile && (await leadsOutside(this.file, side.file)))
+        throw new InputError("Left out: a link leads from it out of the trace's folder.");
+      await side.readNew(sink);
+    } catch (error) {
+      const explained = explainFileError(error, 'Left out');
+      if (!(explained instanceof InputError)) throw error;
+      this.unreadable.push({ file: side.file, line: 1, message: explained.message });
+    }
+  }
+
+  private sink({ signal, onProgress }: ReadOptions): RecordSink {
+    let readBytes = 0;
+    return {
+      record: (record) => this.take(record),
+      damaged: (source: Source) => this.take({ value: undefined, source }),
+      progress(chunkBytes) {
+        signal?.throwIfAborted();
+        onProgress?.((readBytes += chunkBytes));
+      },
+    };
+  }
+
+  private take(record: TraceRecord): void {
+    if (!this.started) return this.recognise(record);
+    const { builder, reader } = this.started;
+    if (record.value === undefined)
+      return builder.addProblem(record.source, 'This line is not valid JSON, and was skipped.');
+    if (record.value === TOO_DEEP)
+      return builder.addProblem(record.source, `This record is ${PAST_NESTING_LIMIT}, and was skipped.`);
+    try {
+      reader.read(record);
+    } catch (error) {
+      // What a provider makes of a record can outgrow the longest string that there is.
+      if (!(error instanceof RangeError)) throw error;
+      builder.addProblem(record.source, 'This record is too large to be laid out, and was skipped.');
+    }
+  }
+
+  private recognise(record: TraceRecord): void {
+    this.head.push(record);
+    const format = recogniseFormat(record.value);
+    if (!format && this.head.length >= MOST_HEAD_LINES) throw this.refusal();
+    if (!format) return;
+    const builder = new TraceBuilder(this.file, format);
+    builder.runs.shown = this.run;
+    this.started = { format, builder, reader: format.createReader(builder, readerHost) };
+    for (const earlier of this.head.splice(0)) this.take(earlier);
+  }
+
+  private refusal(): InputError {
+    const head = this.head.map(({ value, source: { line } }) => ({ value, line }));
+    const unfinished = this.files().flatMap(({ unfinishedLine: line }) =>
+      line ? { value: undefined, line } : [],
+    );
+    return refusalOf(this.file, [...head, ...unfinished]);
+  }
+}

@@ -1,0 +1,134 @@
+import { basename } from 'node:path';
+import { parse } from 'jsonc-parser';
+import { recogniseFormat } from '../../core/formats';
+import { TraceBuilder } from '../../core/formats/reader/builder';
+import type { Folder, Format, TraceRecord } from '../../core/formats/reader/format';
+import { asObject, asString, decoded } from '../../core/basics/json';
+import { blocksOf } from '../../core/model/chain';
+import { preview } from '../../core/wording/quantities';
+import type { Run } from '../../core/views/run';
+import type { Call, Trace } from '../../core/model/trace';
+import { attempt } from '../attempt';
+import { readerHost } from '../read/reader-host';
+import { readBytes } from './disk';
+
+// What the two ends of a file say of its run. The format's own reader is given those records alone.
+
+export type Found = Pick<Run, 'file' | 'modifiedMs' | 'sizeBytes'>;
+
+interface Ends {
+  trace: Trace;
+  /** The two ends met. */
+  isWhole: boolean;
+  /** The calls that are known to end the main thread. */
+  lastCalls: Call[];
+  /** Where it ran, or empty. */
+  folder: string;
+}
+
+const LABEL_BYTES = 4096;
+/** Instructions and tool definitions can fill 150 KB ahead of the first prompt. */
+const HEAD_BYTES = 384 * 1024;
+const TAIL_BYTES = 96 * 1024;
+/** The parser that takes unfinished JSON is slow. */
+const DOCUMENT_BYTES = 48 * 1024;
+const NEWLINE = 10;
+const STATED_FOLDER = /"cwd":\s*("(?:[^"\\]|\\.)*")|<cwd>([^<"]+)<\/cwd>/;
+const SUB_AGENT = /"source":\s*\{\s*"subagent"|"isSidechain":\s*true|"kind":\s*"subagent"/;
+const NO_FOLDER: Folder = { fileName: '', list: async () => [], firstRecord: async () => undefined };
+const decoder = new TextDecoder();
+
+/** Enough to rule out most files of an agent that keeps all folders' runs together. */
+export function labelOf(file: string): { folder: string; isSubAgent: boolean } {
+  const text = readBytes(file, 0, LABEL_BYTES).toString();
+  const [, quoted, tagged] = STATED_FOLDER.exec(text) ?? [];
+  const folder = asString(attempt((): unknown => JSON.parse(quoted ?? `"${tagged ?? ''}"`)));
+  return { folder, isSubAgent: SUB_AGENT.test(text) };
+}
+
+/** Undefined for a file that is no trace, or that holds no call yet. */
+export async function previewRun(found: Found): Promise<{ run: Run; folder: string } | undefined> {
+  const ends = await readEnds(found);
+  const [main] = ends?.trace.threads ?? [];
+  if (!ends || (ends.isWhole && !main?.calls.length)) return undefined;
+  const { trace, folder, lastCalls } = ends;
+  const prompt = [...blocksOf(main?.calls[0]?.history ?? null), ...trace.blocks].find(
+    ({ kind }) => kind === 'prompt',
+  );
+  const command = trace.blocks.find(({ layer }) => layer === 'user');
+  const title = preview(trace.title ?? (prompt ?? command)?.label ?? basename(found.file));
+  const inputTokens = main?.compactedTo ? null : lastBilledTokens(lastCalls);
+  return { run: { ...found, agent: trace.format.name, title, inputTokens }, folder };
+}
+
+/** The last call's usage may not be written yet. The one before then stands in, unless the window was compacted. */
+function lastBilledTokens(calls: Call[]): number | null {
+  const last = calls.at(-1);
+  const isCompacted = last?.events.some(({ kind }) => kind === 'compaction');
+  return (last?.usage ?? (isCompacted ? null : calls.at(-2)?.usage))?.inputTokens ?? null;
+}
+
+async function readEnds({ file, sizeBytes }: Found): Promise<Ends | undefined> {
+  const { format, isLines, records } = headOf(file, sizeBytes);
+  if (!format) return undefined;
+  const builder = new TraceBuilder(file, format);
+  const reader = format.createReader(builder, readerHost);
+  const calls = (): Call[] => builder.trace.threads[0]?.calls ?? [];
+  let headBytes = 0;
+  let folder = '';
+  for (const record of records) {
+    reader.read(record);
+    folder ||= asString(asObject(record.value).cwd);
+    headBytes = record.source.byteOffset + record.source.byteLength;
+    if (calls().length > 0 && sizeBytes - headBytes > TAIL_BYTES) break;
+  }
+  const tailStart = Math.max(headBytes, sizeBytes - TAIL_BYTES);
+  const isWhole = isLines ? tailStart === headBytes : sizeBytes <= DOCUMENT_BYTES;
+  const headCallCount = calls().length;
+  for (const record of isLines ? linesOf(file, tailStart, sizeBytes) : []) reader.read(record);
+  const hasTailCalls = calls().length > headCallCount;
+  // A reader may hold records back for a side file, or until it has seen them all.
+  await reader.sideFiles?.(NO_FOLDER);
+  await reader.finish?.(async (source) => ({ value: decoded(textAt(source)), source }));
+  const lastCalls = isWhole ? calls() : hasTailCalls ? calls().slice(headCallCount) : [];
+  return { trace: builder.trace, isWhole, lastCalls, folder };
+}
+
+function textAt({ file, byteOffset, byteLength }: TraceRecord['source']): string {
+  return decoder.decode(readBytes(file, byteOffset, byteLength));
+}
+
+/** A document, or a first line that is too long, is read as far as its start goes. */
+function headOf(
+  file: string,
+  sizeBytes: number,
+): { format?: Format; isLines: boolean; records: Iterable<TraceRecord> } {
+  const lines = linesOf(file, 0, Math.min(sizeBytes, HEAD_BYTES));
+  let isLines = false;
+  for (const { value } of lines) {
+    const format = recogniseFormat(value);
+    if (format) return { format, isLines: true, records: lines };
+    isLines = true;
+  }
+  const source = { file, line: 1, byteOffset: 0, byteLength: Math.min(sizeBytes, DOCUMENT_BYTES) };
+  const value = isLines ? undefined : attempt((): unknown => parse(textAt(source)));
+  return { format: recogniseFormat(value), isLines, records: [{ value, source }] };
+}
+
+/** The lines of a range that are whole JSON, parsed as they are asked for. A file that does not start with one has none. */
+function linesOf(file: string, from: number, to: number): Iterable<TraceRecord> {
+  const bytes = readBytes(file, from, to - from);
+  return {
+    *[Symbol.iterator]() {
+      for (let start = 0, end = 0, line = 1; start < bytes.length; start = end + 1) {
+        end = bytes.indexOf(NEWLINE, start);
+        if (end < 0) end = bytes.length;
+        const text = decoder.decode(bytes.subarray(start, end));
+        const value = attempt((): unknown => JSON.parse(text));
+        if (value !== undefined)
+          yield { value, source: { file, line: line++, byteOffset: from + start, byteLength: end - start } };
+        else if (from === 0 && line === 1 && text.trim()) return;
+      }
+    },
+  };
+}

@@ -1,0 +1,65 @@
+import { readFile, stat } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
+import * as v from 'valibot';
+import { InputError } from '../../core/basics/input-error';
+import { DEFAULT_SETTINGS, SETTINGS_FILE_NAME, type Settings } from '../../core/model/settings';
+import { explainFileError } from '../file-errors';
+import { SETTINGS_SCHEMA } from './settings-schema';
+
+const MOST_BYTES = 2 ** 20;
+
+/** The defaults, under the editor's settings if there are any, under the nearest `.ctxprof.json`. */
+export async function loadSettings(
+  folder: string | undefined,
+  editorSettings: unknown = {},
+): Promise<Settings> {
+  const settings = overlay(DEFAULT_SETTINGS, editorSettings, 'The Context Profiler settings');
+  const found = folder === undefined ? undefined : await findSettingsFile(folder);
+  if (!found) return settings;
+  return {
+    ...overlay(settings, parseSettings(found.text, found.file), found.file),
+    folder: dirname(found.file),
+  };
+}
+
+async function findSettingsFile(folder: string): Promise<{ file: string; text: string } | undefined> {
+  const file = join(folder, SETTINGS_FILE_NAME);
+  const stats = await stat(file).catch(() => undefined);
+  if (!stats?.isFile()) return dirname(folder) === folder ? undefined : findSettingsFile(dirname(folder));
+  if (stats.size > MOST_BYTES) throw new InputError(`${file}: it is larger than the limit of 1 MB.`);
+  const bytes = await readFile(file).catch((error: unknown) => Promise.reject(explainFileError(error, file)));
+  return { file, text: new TextDecoder().decode(bytes) };
+}
+
+function parseSettings(text: string, file: string): unknown {
+  const errors: ParseError[] = [];
+  let value: unknown;
+  try {
+    value = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  } catch {
+    // The parser reports faults in `errors`, and throws only where its stack runs out.
+    throw new InputError(`${file}: it is nested too deeply to be settings.`);
+  }
+  const [error] = errors;
+  if (!error) return value ?? {};
+  const line = text.slice(0, error.offset).split('\n').length;
+  throw new InputError(`${file}: line ${line} is not valid JSON (${printParseErrorCode(error.error)}).`);
+}
+
+function overlay(base: Settings, value: unknown, origin: string): Settings {
+  const result = v.safeParse(SETTINGS_SCHEMA, value);
+  if (!result.success) {
+    const [issue] = result.issues;
+    const cause = issue.expected === 'never' ? 'there is no such setting' : issue.message;
+    throw new InputError(`${origin}: ${v.getDotPath(issue) ?? 'the top level'}: ${cause}.`);
+  }
+  const { $schema: _schema, models, position, rules, ...others } = result.output;
+  return {
+    ...base,
+    ...others,
+    models: { ...base.models, ...models },
+    position: { ...base.position, ...position },
+    rules: { ...base.rules, ...rules },
+  };
+}

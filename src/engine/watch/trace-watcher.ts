@@ -1,0 +1,44 @@
+import { statSync } from 'node:fs';
+import { basename, dirname, join, parse } from 'node:path';
+import { attempt } from '../attempt';
+import { FolderWatcher, type Concern } from './folder-watcher';
+
+/** One reply is several writes. Waiting this long reads them in one go. */
+const SETTLE_MS = 25;
+
+/**
+ * Tells when a trace may have changed. It watches folders, not files, so that it also sees a file
+ * that is replaced, deleted or made again, and the first file of a new sub-agent.
+ */
+export class TraceWatcher {
+  private readonly folders: FolderWatcher;
+
+  constructor(
+    private readonly file: string,
+    onChange: () => void,
+  ) {
+    this.folders = new FolderWatcher(SETTLE_MS, onChange);
+  }
+
+  /** Called after each read, since folders for side files come into being as the run goes on. */
+  watch(files: string[]): void {
+    const { dir, name } = parse(this.file);
+    const ownNames = new Set([this.file, ...files].map((file) => basename(file)));
+    // Other runs share these folders. Their growth is no concern, but a new file may be a sub-agent's.
+    const isOwnOrNew: Concern = (changed, event) =>
+      event === 'rename' || ownNames.has(changed) || changed.startsWith('agent-');
+    const sharedFolders = new Set([dir, ...files.map((file) => dirname(file))]);
+    // A trace can be a folder itself.
+    const ownFolder = attempt(() => statSync(this.file))?.isDirectory()
+      ? this.file
+      : join(dir, name, 'subagents');
+    this.folders.watch([
+      ...[...sharedFolders].map((folder): [string, Concern] => [folder, isOwnOrNew]),
+      [ownFolder, () => true],
+    ]);
+  }
+
+  close(): void {
+    this.folders.close();
+  }
+}
