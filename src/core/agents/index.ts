@@ -1,0 +1,16 @@
+import type { Trace } from '../model/trace';
+import type { Agent } from './agent';
+import { claudeCode } from './claude-code';
+import { codex } from './codex';
+import { copilotChat } from './copilot-chat';
+import { copilotCli } from './copilot-cli';
+import { geminiCli } from './gemini-cli';
+import { openCode } from './opencode';
+import { pi } from './pi';
+
+export const AGENTS: Agent[] = [claudeCode, codex, geminiCli, copilotCli, copilotChat, openCode, pi];
+
+/** The agent that wrote a trace. Undefined for a format that any program may write, such as a request log. */
+export function agentOf({ format }: Pick<Trace, 'format'>): Agent | undefined {
+  return AGENTS.find(({ formatIds }) => formatIds.includes(format.id));
+}
