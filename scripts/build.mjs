@@ -61,7 +61,8 @@ const programs = [
       export: 'webview/export/main.tsx',
     },
     outdir: 'dist/webview',
-    target: 'es2023',
+    // The Chromium of VS Code 1.99, the oldest editor that can install the extension.
+    target: 'chrome132',
     tsconfig: 'webview/tsconfig.json',
     loader: { '.ttf': 'file' },
     assetNames: '[name]',
