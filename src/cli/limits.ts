@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import colors from 'picocolors';
 import { LAYERS, type Layer } from '../core/model/layers';
 import type { LimitResult } from '../core/views/report';
+import { colors } from './colors';
 import { collecting, invalid, parseShare, parseTokens, parseUsd } from './amounts';
 
 const LIMIT_PASSED_STATUS = 1;

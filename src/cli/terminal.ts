@@ -1,10 +1,10 @@
 import { realpathSync } from 'node:fs';
 import { relative, sep } from 'node:path';
-import colors from 'picocolors';
 import { formatUsd } from '../core/wording/quantities';
 import type { Severity } from '../core/model/finding';
 import type { Layer } from '../core/model/layers';
 import { escapeControls, plainText } from '../core/basics/plain-text';
+import { colors } from './colors';
 import { jsonPieces } from './json-pieces';
 
 const WRITE_CHARS = 2 ** 16;

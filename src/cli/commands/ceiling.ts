@@ -1,6 +1,5 @@
 import { resolve } from 'node:path';
 import { Option, type Command } from 'commander';
-import colors from 'picocolors';
 import type { Ceiling, FillScale } from '../../core/views/ceiling';
 import { CEILING_CAVEAT, rateWords } from '../../core/wording/ceiling';
 import { plural } from '../../core/wording/quantities';
@@ -8,6 +7,7 @@ import { InputError } from '../../core/basics/input-error';
 import { CeilingScan, MOST_CEILING_RUNS } from '../../engine/runs/ceiling-scan';
 import { RunFinder } from '../../engine/runs/run-finder';
 import { loadSettings } from '../../engine/settings/settings-file';
+import { colors } from '../colors';
 import { noRunMessage, runQueryHere } from '../newest-run';
 import { printJson, printLines, wrap } from '../terminal';
 

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import colors from 'picocolors';
 import { compareRuns, formatChange, formatFigure, type ComparedRow } from '../../core/wording/comparison';
 import { preview } from '../../core/wording/quantities';
 import { plainText } from '../../core/basics/plain-text';
 import { summarize } from '../../core/report/summary';
+import { colors } from '../colors';
 import { collecting } from '../amounts';
 import { loadProfile, parseRun } from '../load';
 import { printJson, printLines } from '../terminal';

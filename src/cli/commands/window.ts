@@ -1,5 +1,4 @@
 import type { Command } from 'commander';
-import colors from 'picocolors';
 import { formatTokens } from '../../core/wording/quantities';
 import { LAYER_WORDS } from '../../core/model/layers';
 import { plainText } from '../../core/basics/plain-text';
@@ -8,6 +7,7 @@ import type { BlockView } from '../../core/views/call';
 import { blockViewsOf } from '../../core/report/queries/block-view';
 import { factsAt } from '../../core/report/queries/call-view';
 import type { Profile } from '../../core/report/profile';
+import { colors } from '../colors';
 import { findCall, loadProfile, loadPromptInstead, runOption } from '../load';
 import { LAYER_MARKS, printJson, printLines, showPath } from '../terminal';
 

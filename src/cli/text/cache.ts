@@ -1,4 +1,3 @@
-import colors from 'picocolors';
 import type { CacheSummary } from '../../core/model/cache';
 import { describeExpiry } from '../../core/wording/cache-expiry';
 import type { CacheDiff, DiffSide } from '../../core/views/cache';
@@ -7,6 +6,7 @@ import { formatTokens, formatUsd, plural, outputMarkOf } from '../../core/wordin
 import { plainText } from '../../core/basics/plain-text';
 import type { Totals } from '../../core/views/report';
 import type { CallView } from '../../core/views/call';
+import { colors } from '../colors';
 import { columns, estimatedUsd, heading, wrap } from '../terminal';
 
 const DIFF_LEAD_CHARS = 24;

@@ -1,9 +1,9 @@
-import colors from 'picocolors';
 import type { CacheDiff } from '../../core/views/cache';
 import { formatShare, formatTokens, preview, quote } from '../../core/wording/quantities';
 import { LAYER_WORDS } from '../../core/model/layers';
 import { plainText } from '../../core/basics/plain-text';
 import type { CallView, LayerView } from '../../core/views/call';
+import { colors } from '../colors';
 import { columns, heading, LAYER_MARKS, wrap } from '../terminal';
 import { breakLines, cacheRowLines } from './cache';
 

@@ -1,6 +1,6 @@
-import colors from 'picocolors';
 import type { Finding, InapplicableRule } from '../../core/model/finding';
 import { plainText } from '../../core/basics/plain-text';
+import { colors } from '../colors';
 import { estimatedUsd, PAINTS, showPath, wrap } from '../terminal';
 
 export function findingLines({

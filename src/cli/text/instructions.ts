@@ -1,7 +1,7 @@
-import colors from 'picocolors';
 import { preview } from '../../core/wording/quantities';
 import type { InstructionView } from '../../core/views/inspector';
 import { plainText } from '../../core/basics/plain-text';
+import { colors } from '../colors';
 import { columns, heading } from '../terminal';
 
 const MOST_RULES = 8;

@@ -1,8 +1,8 @@
-import colors from 'picocolors';
 import { plural } from '../../core/wording/quantities';
 import { plainText } from '../../core/basics/plain-text';
 import type { PromptFinding } from '../../core/views/prompts';
 import type { LintResult } from '../../engine/prompts';
+import { colors } from '../colors';
 import { PAINTS, wrap } from '../terminal';
 
 export function lintLines({ findings, problems, fileCount }: LintResult): string[] {

@@ -1,4 +1,3 @@
-import colors from 'picocolors';
 import { CLIENT_NAMES, type ClientId } from '../../core/model/clients';
 import { formatShare, formatTokens } from '../../core/wording/quantities';
 import { plainText } from '../../core/basics/plain-text';
@@ -6,6 +5,7 @@ import { BUDGET_CAVEAT, costWords } from '../../core/wording/prompts';
 import type { BudgetEntry, PromptBudget } from '../../core/views/prompts';
 import type { CallView } from '../../core/views/call';
 import type { PromptProfile } from '../../core/report/prompts/prompt-profile';
+import { colors } from '../colors';
 import { heading, PAINTS, showPath, wrap } from '../terminal';
 
 const MOST_ROWS = 20;

@@ -1,4 +1,3 @@
-import colors from 'picocolors';
 import { plainText } from '../../core/basics/plain-text';
 import {
   contextManagementOf,
@@ -10,6 +9,7 @@ import {
 } from '../../core/views/replay';
 import { comparisonRows, suggestionWords } from '../../core/wording/replay';
 import { largestOf } from '../../core/basics/sums';
+import { colors } from '../colors';
 import { columns, heading, wrap } from '../terminal';
 import { sparkline } from './sparkline';
 

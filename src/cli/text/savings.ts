@@ -1,8 +1,8 @@
-import colors from 'picocolors';
 import { rankChanges, savingWords } from '../../core/wording/best-changes';
 import { plainText } from '../../core/basics/plain-text';
 import { REPLAY_CAVEAT, type Policy, type Saving } from '../../core/views/replay';
 import type { TraceView } from '../../core/views/call';
+import { colors } from '../colors';
 import { heading, wrap } from '../terminal';
 
 const MOST_CHANGES = 4;

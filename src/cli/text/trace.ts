@@ -1,4 +1,3 @@
-import colors from 'picocolors';
 import type { CacheSummary } from '../../core/model/cache';
 import type { CacheDiff } from '../../core/views/cache';
 import {
@@ -14,6 +13,7 @@ import type { InstructionView } from '../../core/views/inspector';
 import { plainText } from '../../core/basics/plain-text';
 import { largestOf } from '../../core/basics/sums';
 import type { CallView, ThreadView, Timeline, TraceView } from '../../core/views/call';
+import { colors } from '../colors';
 import { columns, heading, showPath, wrap } from '../terminal';
 import { cacheLines } from './cache';
 import { budgetLines, windowLines } from './call';

@@ -1,3 +1,5 @@
+import { isAbsolute, join, normalize } from 'pathe';
+
 /** Files beyond this are refused. No client reads an instruction file of that size whole. */
 export const MOST_FILE_BYTES = 8 * 2 ** 20;
 
@@ -20,6 +22,11 @@ export interface Disk {
 
 export function isWithin(folder: string, path: string): boolean {
   return path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
+}
+
+/** Where a path that a file names leads. The `resolve` of pathe would take the host off a Windows network path. */
+export function pathFrom(folder: string, path: string): string {
+  return isAbsolute(path) ? normalize(path) : join(folder, path);
 }
 
 /** For a path that is already normal, and far quicker than joining. */

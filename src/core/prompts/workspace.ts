@@ -10,6 +10,8 @@ import { Document } from './document';
 
 /** Sub-folders of skills, rules and commands are followed this deep. */
 const MOST_FOLDER_DEPTH = 8;
+/** `//host/share`, above which Windows has no folder. */
+const NETWORK_SHARE = /^\/\/[^/]+\/[^/]+\/?$/;
 
 /** What an MCP server answered. */
 export interface Measurement {
@@ -77,7 +79,8 @@ export class Workspace {
   ancestry(folder: string): string[] {
     return this.remember(`ancestry ${folder}`, () => {
       const parent = dirname(folder);
-      return parent === folder || parent === '.' ? [folder] : [...this.ancestry(parent), folder];
+      const isTop = parent === folder || parent === '.' || NETWORK_SHARE.test(folder);
+      return isTop ? [folder] : [...this.ancestry(parent), folder];
     });
   }
 

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { resolve } from 'pathe';
+import { resolve } from 'node:path';
+import { normalize } from 'pathe';
 import { InputError } from '../../core/basics/input-error';
 import { MOST_FILE_BYTES, type Disk } from '../../core/prompts/disk';
 import { Workspace, type WorkspaceOptions } from '../../core/prompts/workspace';
@@ -10,9 +11,14 @@ import { loadSettings } from '../settings/settings-file';
 
 // Prompt files are many and small, and their process does nothing else, so the calls are synchronous.
 
-/** Absolute, with forward slashes, and with its links resolved where it exists. */
+/** With forward slashes. The `resolve` of pathe would take the host off a Windows network path. */
+export function absolutePathOf(path: string): string {
+  return normalize(resolve(path));
+}
+
+/** Absolute, and with its links resolved where it exists. */
 export function realPathOf(path: string): string {
-  return resolve(attempt(() => realpathSync.native(path)) ?? path);
+  return absolutePathOf(attempt(() => realpathSync.native(path)) ?? path);
 }
 
 /** `unsaved` holds the editor's texts by real path. */
@@ -64,6 +70,6 @@ export async function openWorkspace(
     folder,
     home: realPathOf(homedir()),
     env: process.env,
-    settings: { ...settings, budget, folder: settings.folder && resolve(settings.folder) },
+    settings: { ...settings, budget, folder: settings.folder && absolutePathOf(settings.folder) },
   });
 }

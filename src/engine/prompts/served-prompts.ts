@@ -1,4 +1,3 @@
-import { resolve } from 'pathe';
 import { InputError } from '../../core/basics/input-error';
 import { relocated, type PromptChoice, type PromptFinding } from '../../core/views/prompts';
 import { launchOf } from '../../core/prompts/clients/launch';
@@ -15,7 +14,7 @@ import { buildTraceView } from '../../core/report/queries/trace-view';
 import { runPromptRules } from '../../core/rules/prompts/run';
 import type { OpenedTrace } from '../../protocol/engine';
 import type { CheckRequest, CheckResult } from '../../protocol/prompts';
-import { openWorkspace, realPathOf } from './disk';
+import { absolutePathOf, openWorkspace, realPathOf } from './disk';
 import { withSilenced } from './silence';
 
 interface Checked {
@@ -130,7 +129,9 @@ function editorPathOf({ request, survey: { workspace } }: Checked): (file: strin
   const opened = new Map(request.open.map(({ file }) => [realPathOf(file), file]));
   return (file) =>
     opened.get(file) ??
-    (isWithin(workspace.folder, file) ? resolve(request.folder) + file.slice(workspace.folder.length) : file);
+    (isWithin(workspace.folder, file)
+      ? absolutePathOf(request.folder) + file.slice(workspace.folder.length)
+      : file);
 }
 
 function forEditor(checked: Checked): PromptFinding[] {

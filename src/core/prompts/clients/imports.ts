@@ -1,4 +1,5 @@
-import { dirname, resolve } from 'pathe';
+import { dirname } from 'pathe';
+import { pathFrom } from '../disk';
 import { spanTester, type Document, type Located } from '../document';
 import { frontMatterOf } from '../front-matter';
 import { outlineOf } from '../markdown';
@@ -59,8 +60,8 @@ export function noteUnexpandedImports(load: Load, part: Part): void {
 
 function pathOf({ workspace }: Load, { document }: Part, target: string): string {
   return target.startsWith('~/')
-    ? resolve(workspace.home, target.slice(2))
-    : resolve(dirname(document.file), target);
+    ? pathFrom(workspace.home, target.slice(2))
+    : pathFrom(dirname(document.file), target);
 }
 
 function causeOfMiss(
