@@ -18,7 +18,7 @@ export function shownContextOf(
   const path = `/${survey.workspace.show(document.file)}`;
   const load =
     holders.find(({ client: { signs } }) => signs.some((sign) => path.includes(`/${sign}`))) ?? holders[0];
-  return load && client ? loadOf(survey.workspace, client, load.folder) : load;
+  return load && loadOf(survey.workspace, client ?? load.client.id, load.folder);
 }
 
 /** Its own prompts, or else those that include it. */

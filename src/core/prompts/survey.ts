@@ -1,7 +1,7 @@
 import { dirname } from 'pathe';
 import { CLIENT_FILE, isTemplatePath, JSON_FILE, PROMPT_WORD, SOURCE_FILE } from '../views/prompt-files';
 import { clientsInUse, loadOf } from './clients';
-import type { Load } from './clients/load';
+import { Load } from './clients/load';
 import { isWithin } from './disk';
 import type { Document } from './document';
 import { readJsonFile } from './json/files';
@@ -18,7 +18,7 @@ const JSON_WORD = /"(?:inputSchema|input_schema|parameters\w*|function|messages|
 export interface Survey {
   workspace: Workspace;
   scan: Scan;
-  /** For each start folder, those of the clients in use there. Parents come first. */
+  /** For each start folder, those of the clients in use there. Parents come first. `loadOf` gives one whole. */
   loads: Load[];
   /** The files that a client loads, passes over or takes its servers from. */
   clientDocuments: Set<Document>;
@@ -44,9 +44,7 @@ export async function surveyOf(
     ...scan.startFolders,
     ...above.filter((path) => isWithin(workspace.folder, path)),
   ]);
-  const loads = [...folders].flatMap((folder) =>
-    clientsInUse(workspace, folder).map((id) => loadOf(workspace, id, folder)),
-  );
+  const loads = loadsIn(workspace, folders);
   const survey: Survey = { workspace, scan, loads, clientDocuments: new Set(), prompts: new Map() };
   for (const load of loads) for (const document of documentsOf(load)) survey.clientDocuments.add(document);
   const { prompts: globs, folder = workspace.root } = workspace.settings;
@@ -66,6 +64,20 @@ export async function surveyOf(
     survey.prompts.set(document, [readTemplateFile(workspace, document)]);
   dropIncluded(survey.prompts);
   return survey;
+}
+
+/** A skill at the root is judged once, and not again for each of a thousand packages below it. */
+function loadsIn(workspace: Workspace, folders: Iterable<string>): Load[] {
+  const loads = new Map<string, Load>();
+  for (const folder of folders) {
+    for (const id of clientsInUse(workspace, folder)) {
+      const higher = workspace.chain(folder).map((path) => loads.get(`${id} ${path}`));
+      const above = higher.findLast(Boolean);
+      const load = above ? new Load(above.client, workspace, folder, above) : loadOf(workspace, id, folder);
+      loads.set(`${id} ${folder}`, load);
+    }
+  }
+  return [...loads.values()];
 }
 
 /** The folder in which a client would be started to load a file, where the file's path tells. */

@@ -115,7 +115,7 @@ function addAgent(load: Load, part: Part): void {
 }
 
 function markdownIn(load: Load, [place, scope]: Place, name: string, kind: Part['kind']): Part[] {
-  const paths = load.workspace.filesUnder(pathIn(place, name)).filter((path) => path.endsWith('.md'));
+  const paths = load.filesIn(pathIn(place, name)).filter((path) => path.endsWith('.md'));
   return paths.flatMap(
     (path) => load.partAt(path, kind, scope, kind === 'rule' ? 'bodyWithoutComments' : 'body') ?? [],
   );

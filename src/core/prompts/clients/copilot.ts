@@ -56,7 +56,7 @@ function addInstructions(load: Load, path: string, scope: string | null): void {
 }
 
 function addScoped(load: Load, folder: string, scope: string | null): void {
-  for (const path of load.workspace.filesUnder(folder).filter((file) => file.endsWith('.md'))) {
+  for (const path of load.filesIn(folder).filter((file) => file.endsWith('.md'))) {
     const part = load.partAt(path, 'rule', scope, 'body');
     if (!part) continue;
     const { document } = part;
@@ -82,7 +82,7 @@ function addInvoked(load: Load, folder: string): void {
     ['agents', 'agent'],
     ['prompts', 'command'],
   ] as const) {
-    for (const path of load.workspace.filesUnder(pathIn(folder, `.github/${name}`))) {
+    for (const path of load.filesIn(pathIn(folder, `.github/${name}`))) {
       const part =
         path.endsWith(kind === 'agent' ? '.md' : '.prompt.md') && load.partAt(path, kind, folder, 'body');
       if (part) load.add({ ...part, note: 'when you choose it' }, load.onDemand);

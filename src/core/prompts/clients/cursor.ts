@@ -18,7 +18,7 @@ export const cursor: Client = {
     const { workspace, folder } = load;
     const chain = workspace.chain(folder);
     for (const path of chain) {
-      for (const file of workspace.filesUnder(pathIn(path, '.cursor/rules'))) addRule(load, file, path);
+      for (const file of load.filesIn(pathIn(path, '.cursor/rules'))) addRule(load, file, path);
       for (const name of path === chain[0] ? ['.cursorrules', 'AGENTS.md', 'CLAUDE.md'] : ['AGENTS.md']) {
         const part = load.partAt(pathIn(path, name), 'instructions', path);
         if (part) load.add(part);

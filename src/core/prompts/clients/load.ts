@@ -1,4 +1,5 @@
 import type { JsonObject } from '../../basics/json';
+import { remember } from '../../basics/remember';
 import type { ClientId } from '../../model/clients';
 import { isWithin } from '../disk';
 import type { Document, Located } from '../document';
@@ -80,11 +81,14 @@ export class Load {
   /** The byte budget that cut a part. */
   budgetBytes = 0;
   private readonly taken = new Set<Document>();
+  private readonly filesByFolder = new Map<string, string[]>();
 
+  /** With `above`, the same client's load in a higher folder, it leaves out what that one offers on demand. */
   constructor(
     readonly client: Client,
     readonly workspace: Workspace,
     readonly folder: string,
+    readonly above?: Load,
   ) {
     client.load(this);
   }
@@ -105,6 +109,21 @@ export class Load {
   partAt(path: string, kind: Part['kind'], scope: string | null, extent: Extent = 'whole'): Part | undefined {
     const document = this.workspace.open(path);
     return document && { kind, document, path, scope, extent };
+  }
+
+  /** The files in a folder of skills, rules, agents or commands. */
+  filesIn(folder: string, list = (): string[] => this.workspace.filesUnder(folder)): string[] {
+    return this.above?.sentFrom(folder) ?? remember(this.filesByFolder, folder, list);
+  }
+
+  /** Those of a folder's files that are sent whole at start-up. Undefined where it was not listed. */
+  protected sentFrom(folder: string): string[] | undefined {
+    const files = this.filesByFolder.get(folder);
+    if (!files) return this.above?.sentFrom(folder);
+    return this.workspace.remember(`sent ${this.client.id} ${this.folder} ${folder}`, () => {
+      const sent = new Set(this.always.filter(({ listing }) => !listing).map(({ path }) => path));
+      return files.filter((path) => sent.has(path));
+    });
   }
 }
 

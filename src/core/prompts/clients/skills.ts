@@ -79,8 +79,9 @@ export function descriptionOf({ document }: Part): string {
   return stated || (/[^#\s].*/.exec(document.text.slice(header.bodyStart))?.[0] ?? '');
 }
 
-function skillFilesIn({ workspace }: Load, folder: string): string[] {
-  return workspace.remember(`skills ${folder}`, () =>
+function skillFilesIn(load: Load, folder: string): string[] {
+  const { workspace } = load;
+  return load.filesIn(folder, () =>
     (workspace.kindOf(folder) ? workspace.disk.list(folder) : []).flatMap(({ name }) => {
       const paths = ['SKILL.md', 'skill.md', 'Skill.md'].map((file) => pathIn(folder, `${name}/${file}`));
       return paths.find((path) => workspace.kindOf(path) === 'file') ?? [];

@@ -30,7 +30,8 @@ function startUps(input: RuleInput): Draft[] {
     if (startupTokens === undefined && load.folder !== load.workspace.folder) continue;
     // Every folder below one that is over is over too, for the same reason.
     if (load.workspace.chain(load.folder).some((folder) => over.has(load.client.id + folder))) continue;
-    const tokens = input.sizerFor(load).pieces(projectParts(load).flatMap(passagesOf));
+    const sizer = input.sizerFor(load);
+    const tokens = sizer.pieces(projectParts(load).flatMap(passagesOf)) + listedTokens(load.above, sizer);
     if (tokens <= budgetTokens) continue;
     over.add(load.client.id + load.folder);
     found.push({ load, tokens });
@@ -41,6 +42,15 @@ function startUps(input: RuleInput): Draft[] {
       ({ load, tokens }) =>
         judgeLoad(load, input.sizerFor(load), tokens, budgetTokens, startupTokens !== undefined) ?? [],
     );
+}
+
+/** The listings of the skills and agents in a load's folder and above it. */
+function listedTokens(load: Load | undefined, sizer: Sizer): number {
+  if (!load) return 0;
+  return load.workspace.remember(`listed ${load.client.id} ${load.folder}`, () => {
+    const listings = projectParts(load).flatMap(({ listing }) => listing ?? []);
+    return sizer.pieces(listings) + listedTokens(load.above, sizer);
+  });
 }
 
 function judgeLoad(

@@ -1,7 +1,6 @@
 import { aboutTokens, plural, withCommas } from '../../wording/quantities';
 import { passagesOf, type Load, type Part } from '../../prompts/clients/load';
 import { descriptionOf } from '../../prompts/clients/skills';
-import type { Document } from '../../prompts/document';
 import { frontMatterOf } from '../../prompts/front-matter';
 import { outlineOf } from '../../prompts/markdown';
 import type { Sizer } from '../../prompts/sizer';
@@ -21,18 +20,15 @@ export const truncatedInstructions: PromptRule = {
   },
 };
 
-/** Every folder below a skill loads it too, so each is judged once. */
 function skillCuts(input: RuleInput): Draft[] {
-  const judged = new Set<Document>();
-  const drafts: (Draft | undefined)[] = [];
-  for (const load of input.loads.filter(({ client }) => client.id === 'claude-code')) {
-    for (const part of load.onDemand) {
-      if ((part.kind !== 'skill' && part.kind !== 'command') || judged.has(part.document)) continue;
-      judged.add(part.document);
-      drafts.push(descriptionCut(load, part), compactionCut(load, part, input.sizerFor(load)));
-    }
-  }
-  return drafts.filter((draft) => draft !== undefined);
+  return input.loads
+    .filter(({ client }) => client.id === 'claude-code')
+    .flatMap((load) =>
+      load.onDemand
+        .filter(({ kind }) => kind === 'skill' || kind === 'command')
+        .flatMap((part) => [descriptionCut(load, part), compactionCut(load, part, input.sizerFor(load))]),
+    )
+    .filter((draft) => draft !== undefined);
 }
 
 function budgetCut(
