@@ -3,12 +3,14 @@ import { resolve } from 'node:path';
 import type { Analysis } from '../core/analysis/facts';
 import type { CallRef } from '../core/model/finding';
 import { InputError } from '../core/basics/input-error';
-import { mayBePrompt } from '../core/views/prompt-files';
+import { JSON_FILE, mayBePrompt } from '../core/views/prompt-files';
+import { omissionWords } from '../core/wording/prompts';
 import type { Profile } from '../core/report/profile';
 import { OpenTrace } from '../engine/read/open-trace';
 import { loadSettings } from '../engine/settings/settings-file';
 import { invalid, parseCount } from './amounts';
 import { memoryGuard } from './memory';
+import { warn } from './terminal';
 
 export function parseRun(text: string): number {
   return parseCount(text) || invalid('Runs count from 1.');
@@ -24,12 +26,14 @@ export async function loadProfile(path: string, run?: number): Promise<Profile> 
   });
 }
 
-/** A prompt file is a window of one call. Where it is none either, the reason why it is no trace stands. */
+/** A prompt file is a window of one call. For JSON that is neither, the reason why it is no trace stands. */
 export async function loadPromptInstead(path: string, traceError: unknown): Promise<Profile> {
   if (!(traceError instanceof InputError) || !mayBePrompt(path)) throw traceError;
   const { profilePath } = await import('../engine/prompts');
-  const profile = await profilePath(path, {}, { isTrusted: false }).catch(() => undefined);
-  if (!profile) throw traceError;
+  const profile = await profilePath(path, {}, { isTrusted: false }).catch((error: unknown) => {
+    throw JSON_FILE.test(path) ? traceError : error;
+  });
+  omissionWords(profile.budget).forEach(warn);
   return profile;
 }
 

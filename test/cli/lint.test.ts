@@ -82,3 +82,16 @@ test('each rule has its section in the docs, and the JSON schema is as `npm run 
   expect(sections).toEqual(PROMPT_RULES.map(({ id }) => id));
   expect(JSON.parse(readFileSync('media/ctxprof.schema.json', 'utf8'))).toEqual(jsonSchemaOfSettings());
 });
+
+test('a UTF-16 instruction file is named by every command, and is not counted as text', () => {
+  const own = { 'CLAUDE.md': Buffer.from('\ufeff# Shop\n\nUse pnpm.\n', 'utf16le') };
+  for (const args of [['lint'], ['lint', 'CLAUDE.md'], ['budget'], ['window', 'CLAUDE.md']]) {
+    const { stdout, stderr } = run(own, ...args);
+    expect(stdout + stderr).toMatch(/CLAUDE\.md.*UTF-16/);
+  }
+});
+
+test('the window of a file that Codex cuts says where', () => {
+  const { stderr } = run({ 'AGENTS.md': prose(900) }, 'window', 'AGENTS.md');
+  expect(stderr).toMatch(/Not loaded by Codex: AGENTS\.md, from line \d+ \(past the byte budget\)/);
+});

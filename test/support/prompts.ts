@@ -22,7 +22,11 @@ export function project(files, { isTrusted = false } = {}) {
     const file = path.startsWith('~/') ? join(home, path.slice(2)) : join(root, path);
     mkdirSync(dirname(file), { recursive: true });
     if (typeof content === 'object' && 'link' in content) symlinkSync(content.link.replace('~', home), file);
-    else writeFileSync(file, typeof content === 'string' ? content : JSON.stringify(content, null, 2));
+    else
+      writeFileSync(
+        file,
+        typeof content === 'string' || Buffer.isBuffer(content) ? content : JSON.stringify(content, null, 2),
+      );
   }
   const atHome = async (run) => {
     for (const name of ['HOME', 'USERPROFILE']) vi.stubEnv(name, home);

@@ -10,7 +10,7 @@ export function lintLines({ findings, problems, fileCount }: LintResult): string
     findings.filter((finding) => finding.severity === severity).length;
   const tally = `${plural(count('error'), 'error')}, ${plural(count('warning'), 'warning')} and ${plural(count('info'), 'note')}`;
   const summary =
-    fileCount === 0
+    fileCount === 0 && problems.length === 0
       ? 'No prompt files were found. Name a file or a folder to check templates, source and tool lists.'
       : `${findings.length > 0 ? tally : 'No findings'} in ${plural(fileCount, 'prompt file')}.`;
   return [

@@ -61,14 +61,10 @@ export class Document {
 
   /** From 1. */
   lineOf(offset: number): number {
-    const starts = this.lineStarts();
-    let [low, high] = [1, starts.length];
-    while (low < high) {
-      const middle = (low + high + 1) >> 1;
-      if ((starts[middle - 1] ?? 0) <= offset) low = middle;
-      else high = middle - 1;
-    }
-    return low;
+    return Math.max(
+      1,
+      countWhile(this.lineStarts(), (start) => start <= offset),
+    );
   }
 
   private lineStarts(): number[] {
@@ -80,6 +76,23 @@ export function rangeOf({ document, start, end }: Located): TextRange {
   const [line, endLine] = [document.lineOf(start), document.lineOf(end)];
   const [column, endColumn] = [start - document.startOf(line) + 1, end - document.startOf(endLine) + 1];
   return { file: document.file, line, column, endLine, endColumn };
+}
+
+/** Those of some sorted spans that start within another. */
+export function spansWithin<Item extends Span>(spans: readonly Item[], within: Span): Item[] {
+  const countBefore = (offset: number): number => countWhile(spans, ({ start }) => start < offset);
+  return spans.slice(countBefore(within.start), countBefore(within.end));
+}
+
+/** A binary search: the items that pass the test must all come first. */
+function countWhile<Item>(items: readonly Item[], passes: (item: Item) => boolean): number {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (passes(items[middle] as Item)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }
 
 /** Tells whether an offset lies in one of some sorted spans. It must be asked in rising order. */

@@ -1,4 +1,4 @@
-import { parser } from '@lezer/markdown';
+import { parser, type BlockParser } from '@lezer/markdown';
 import type { Document, Span } from './document';
 import { frontMatterOf } from './front-matter';
 
@@ -15,9 +15,23 @@ export interface Outline {
   comments: Span[];
 }
 
+/** A guess, far above what people write. Each level of a list or a quote reads its line again. */
+const MOST_BLOCK_DEPTH = 64;
+
+const skipDeepLine: BlockParser = {
+  name: 'DeepLine',
+  before: 'IndentedCode',
+  parse(context) {
+    if (context.depth <= MOST_BLOCK_DEPTH) return false;
+    context.nextLine();
+    return true;
+  },
+};
+
 /** Only code spans matter within a paragraph, and the rest would double the time. */
 const outlineParser = parser.configure({
   remove: ['Emphasis', 'Link', 'Image', 'LinkEnd', 'Entity', 'HTMLTag', 'HardBreak', 'LinkReference'],
+  parseBlock: [skipDeepLine],
 });
 const HEADING = /^(?:ATX|Setext)Heading(\d)$/;
 const CODE = new Set(['InlineCode', 'FencedCode', 'CodeBlock']);

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../basics/json';
-import type { Document, Located, Span } from './document';
+import { spansWithin, type Document, type Located, type Span } from './document';
 import { outlineOf, type Heading } from './markdown';
 
 export type Role = 'system' | 'user' | 'assistant';
@@ -84,9 +84,7 @@ export function passagesIn(pieces: readonly PromptPart[]): Passage[] {
 
 /** A span of Markdown, split at its headings and without the `omitted` spans, which are sorted. */
 export function sectionsOf(document: Document, { start, end }: Span, omitted: Span[] = []): Passage[] {
-  const headings = outlineOf(document).headings.filter(
-    (heading) => heading.start >= start && heading.start < end,
-  );
+  const headings = spansWithin(outlineOf(document).headings, { start, end });
   let next = 0;
   return [undefined, ...headings].flatMap((heading, index) => {
     const span = { start: heading?.start ?? start, end: headings[index]?.start ?? end };

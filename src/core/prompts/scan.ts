@@ -10,6 +10,8 @@ const FOREIGN_FOLDERS = new Set(['.git', 'node_modules', '.venv', 'site-packages
 /** Sample projects in tests are not where anyone starts an agent. */
 const SAMPLE_FOLDER = /^_*(?:fixtures?|testdata)_*$/;
 
+/** Where Claude Code stops expanding the patterns of one rule (code.claude.com/docs/en/memory). */
+const MOST_GLOBS = 1000;
 const MOST_GLOB_CHARS = 1000;
 /** Each star within one name multiplies the time that a failing match takes. */
 const MOST_STARS_IN_NAME = 5;
@@ -26,6 +28,7 @@ export class Scan {
   readonly startFolders: string[] = [];
   private readonly matches = new Map<string, string[]>();
   private readonly liveGlobs = new Map<string, boolean>();
+  private filesByName: Map<string, string[]> | undefined;
 
   readonly folder: string;
 
@@ -53,8 +56,23 @@ export class Scan {
 
   hasMatch(base: string, globs: string[]): boolean {
     return remember(this.liveGlobs, JSON.stringify([base, globs]), () =>
-      this.files.some(matcherAt(base, globs)),
+      globs.slice(0, MOST_GLOBS).some((glob) => this.candidatesFor(glob).some(matcherAt(base, [glob]))),
     );
+  }
+
+  /** The files of this name, and those below a folder of this name. */
+  filesThrough(name: string): string[] {
+    this.filesByName ??= indexByName(this.files, this.folder);
+    return this.filesByName.get(name) ?? [];
+  }
+
+  /** A match must pass through each plain name in the glob, so the rarest narrows the search. */
+  private candidatesFor(glob: string): string[] {
+    const names = glob.replace(/[{([\\].*/, '*').split('/');
+    const lists = names
+      .filter((name) => /^\.?[\w-][\w.-]*$/.test(name))
+      .map((name) => this.filesThrough(name));
+    return lists.reduce((best, list) => (list.length < best.length ? list : best), this.files);
   }
 
   private visit(workspace: Workspace, folder: string, inherited: IgnoreFile[], mayStart: boolean): void {
@@ -76,6 +94,13 @@ export class Scan {
         );
     }
   }
+}
+
+function indexByName(files: string[], folder: string): Map<string, string[]> {
+  const index = new Map<string, string[]>();
+  for (const file of files)
+    for (const name of file.slice(folder.length).split('/')) remember(index, name, () => []).push(file);
+  return index;
 }
 
 /** Tests absolute paths against globs that start at `base`. */

@@ -8,9 +8,6 @@ import { measureText } from '../tokens/estimate';
 import { isEncodingKnown, type Counter } from '../tokens/exact';
 import { passagesIn, type Passage, type PromptPart, type Tool } from './pieces';
 
-/** Sizes are kept for as long as their passage or tool is, so typing recounts only the edited file. */
-const sizes = new WeakMap<Passage | Tool, Map<string, number>>();
-
 /** Counts tokens for one model. Every total is a sum of whole numbers, so that screens agree. */
 export class Sizer {
   private readonly key: string;
@@ -20,7 +17,7 @@ export class Sizer {
     readonly basis: Basis = 'estimated',
     readonly count: Counter = estimatorFor(model),
   ) {
-    this.key = basis + model;
+    this.key = `tokens ${basis} ${model}`;
   }
 
   /** Counts exactly where the model's tokenizer is public. Loading that takes too long for a rule. */
@@ -54,8 +51,9 @@ export class Sizer {
     return tools.reduce((total, tool) => total + this.tool(tool), 0);
   }
 
+  /** Sizes are kept with their document, so typing recounts only the edited file. */
   private remember(item: Passage | Tool, compute: () => number): number {
-    const bySizer = remember(sizes, item, () => new Map<string, number>());
-    return remember(bySizer, this.key, compute);
+    const sizes = item.document.remember(this.key, () => new WeakMap<Passage | Tool, number>());
+    return remember(sizes, item, compute);
   }
 }

@@ -139,6 +139,11 @@ export class Workspace {
   private read(file: string): Document | undefined {
     try {
       const text = this.disk.read(file);
+      // UTF-16 pads each Latin letter and line feed with a zero byte, and clients read those as UTF-8 too.
+      if (text.includes('\0'))
+        throw new InputError(
+          'it is not UTF-8 text. If it is UTF-16, save it as UTF-8, which is what clients read.',
+        );
       const earlier = this.options.earlier?.get(file);
       const document = earlier?.savedText === text ? earlier : new Document(file, text);
       this.documents.set(file, document);

@@ -1,4 +1,5 @@
-import type { InputRates } from '../views/prompts';
+import { CLIENT_NAMES } from '../model/clients';
+import type { InputRates, PromptBudget } from '../views/prompts';
 
 export const BUDGET_CAVEAT =
   "The client's own system prompt and tools come on top. They are in no file, so only a trace shows them.";
@@ -6,6 +7,15 @@ export const BUDGET_CAVEAT =
 /** A prompt costs fractions of a cent a call, so this keeps two significant digits. */
 function formatCallUsd(usd: number): string {
   return `≈$${usd >= 0.1 || usd === 0 ? usd.toFixed(2) : usd.toFixed(Math.min(8, 1 - Math.floor(Math.log10(usd))))}`;
+}
+
+/** What a start-up context lacks of the files around it, a sentence each. */
+export function omissionWords({ client, always, notLoaded }: PromptBudget): string[] {
+  if (!client) return [];
+  return [
+    ...notLoaded.map(({ label, note }) => `Not loaded by ${CLIENT_NAMES[client]}: ${label} (${note}).`),
+    ...always.filter(({ tokens }) => tokens === null).map(({ label, note }) => `${label} is ${note}`),
+  ];
 }
 
 export function costWords(tokens: number, rates: InputRates | null): string {

@@ -115,7 +115,6 @@ async function surveyFiles(
 function openNamed(workspace: Workspace, file: string): Document {
   const document = workspace.open(file);
   if (!document) throw new InputError(`${file}: ${whyLeftOut(workspace, file) ?? 'it could not be read.'}`);
-  if (document.text.includes('\0')) throw new InputError(`${file}: it is not UTF-8 text.`);
   return document;
 }
 

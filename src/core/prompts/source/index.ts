@@ -1,3 +1,5 @@
+import { InputError } from '../../basics/input-error';
+import { withCommas } from '../../wording/quantities';
 import type { Document } from '../document';
 import {
   charsIn,
@@ -25,6 +27,8 @@ const BRANCHING = /^(?:If|For|While|Switch|Try|Match)Statement$/;
 const LEAST_PROMPT_CHARS = 160;
 const LEAST_SENT_CHARS = 20;
 const MOST_DEPTH = 200;
+/** A guess, far above real files. Many prompts that share one long text would take quadratic time. */
+const MOST_PIECES_IN_FILE = 100_000;
 
 /** The prompts that a TypeScript, JavaScript or Python file builds. */
 export async function readSourceFile(document: Document): Promise<Prompt[]> {
@@ -46,6 +50,7 @@ class PromptFinder {
   readonly found: Prompt[] = [];
   private readonly evaluator: Evaluator;
   private depth = 0;
+  private pieceCount = 0;
 
   constructor(private readonly document: Document) {
     this.evaluator = new Evaluator(document);
@@ -178,6 +183,11 @@ class PromptFinder {
       !passagesIn(pieces).some(({ text }) => /\s|[^\0-\x7f]/.test(text))
     )
       return;
+    this.pieceCount += pieces.length;
+    if (this.pieceCount > MOST_PIECES_IN_FILE)
+      throw new InputError(
+        `${this.document.file}: its prompts have over ${withCommas(MOST_PIECES_IN_FILE)} parts in all.`,
+      );
     this.found.push(promptAt(this.document.at(spanOfNode(place)), name, withRole(pieces, roleOf(name))));
   }
 }

@@ -1,14 +1,15 @@
 import { analyze } from '../../analysis/analyze';
 import { formatTokens } from '../../wording/quantities';
-import type { InputRates, PromptBudget, PromptFinding } from '../../views/prompts';
+import type { BudgetEntry, InputRates, PromptBudget, PromptFinding } from '../../views/prompts';
 import { tokensIn } from '../../basics/sums';
 import type { Load } from '../../prompts/clients/load';
 import { promptContext, traceOf, type Context } from '../../prompts/context';
+import { isWithin } from '../../prompts/disk';
 import type { Prompt } from '../../prompts/pieces';
 import { changingSlots, leastCachedTokens, PACE_WORDS } from '../../prompts/prefix';
 import { Sizer } from '../../prompts/sizer';
 import { startUpContext } from '../../prompts/start-up';
-import { documentsOf, modelOf, type Survey } from '../../prompts/survey';
+import { documentsOf, modelOf, startFolderOf, type Survey } from '../../prompts/survey';
 import { Catalogue } from '../../providers/catalogue';
 import type { Profile } from '../profile';
 
@@ -60,11 +61,24 @@ export async function profilePrompt(
       stableTokens,
       cacheNote: cacheNoteOf(shown, context, sizer),
       rates: inputRatesOf(catalogue, sizer.model),
-      always,
+      always: [...always, ...('client' in shown ? unreadEntries(shown) : [])],
       onDemand,
       notLoaded,
     },
   };
+}
+
+/** A client may well load a file that we cannot read, so the budget names it. */
+function unreadEntries({ workspace, folder }: Load): BudgetEntry[] {
+  return workspace.problems
+    .filter(({ file }) => file !== workspace.folder && isWithin(startFolderOf(file) ?? folder, folder))
+    .map(({ file, line, message }) => ({
+      file,
+      line,
+      label: workspace.show(file),
+      tokens: null,
+      note: `not counted: ${message}`,
+    }));
 }
 
 export function inputRatesOf(catalogue: Catalogue, model: string): InputRates | null {

@@ -46,7 +46,9 @@ export const buriedInstruction: PromptRule = {
       const own = projectParts(load).filter((part) => isOwnPart(load, part) && !part.listing);
       return {
         name: `what ${CLIENT_NAMES[load.client.id]} loads at start-up`,
-        passages: own.length > 0 ? projectParts(load).flatMap(passagesOf) : [],
+        passages: own.flatMap(passagesOf).some((passage) => rulesIn(passage).length > 0)
+          ? projectParts(load).flatMap(passagesOf)
+          : [],
         sizer: input.sizerFor(load),
         ends: new Map(
           own.map(({ document, cutAt }) => [document, cutAt === undefined ? document.text.length : null]),
