@@ -44,6 +44,12 @@ export function asCount(value: unknown): number {
   return typeof count === 'number' && count > 0 && count <= MOST_COUNT ? Math.round(count) : 0;
 }
 
+/** An amount of money, also when it is written as text. */
+export function asAmount(value: unknown): number {
+  const amount = typeof value === 'string' ? Number(value) : value;
+  return typeof amount === 'number' && amount > 0 && amount <= MOST_COUNT ? amount : 0;
+}
+
 /** From date text, or from seconds, milliseconds, microseconds or nanoseconds since 1970. */
 export function asTimeMs(value: unknown): number | null {
   const count = typeof value === 'string' && /^\d{9,}(\.\d+)?$/.test(value) ? Number(value) : value;

@@ -1,4 +1,5 @@
 import { alsoAsList } from './reader/as-list';
+import { namingForeignLines } from './reader/foreign-lines';
 import { claudeCode } from './agents/claude-code';
 import { claudeStream } from './agents/claude-stream';
 import { codex } from './agents/codex';
@@ -22,9 +23,11 @@ import { miniSweAgent } from './trajectories/mini-swe-agent';
 import { openHands } from './trajectories/openhands';
 import { sweAgent } from './trajectories/swe-agent';
 
+const AGENTS = [claudeCode, claudeStream, codex, geminiCli, copilotChat, copilotCli, openCode, pi];
+
 /** Tried in this order, so a format that is a special case of another comes first. */
 export const FORMATS: Format[] = [
-  ...[claudeCode, claudeStream, codex, geminiCli, copilotChat, copilotCli, openCode, pi].map(alsoAsList),
+  ...AGENTS.map((format) => alsoAsList(namingForeignLines(format, [...AGENTS, requestLog]))),
   copilotReplay,
   atif,
   sweAgent,

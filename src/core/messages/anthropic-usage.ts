@@ -2,11 +2,14 @@ import type { BreakCause, StatedMiss } from '../model/cache';
 import type { Call, Charge, Usage } from '../model/trace';
 import { fastModeFactor } from '../providers/service-tiers';
 import { asBilledCount, hasDamagedTotal, soundUsage } from './billed-counts';
-import { asCount, asObject, asObjects, asString, type JsonObject } from '../basics/json';
+import { asCount, asObject, asObjects, asString, isObject, type JsonObject } from '../basics/json';
 
 // Anthropic's pricing page, as of 2027-01-02.
 const BATCH_FACTOR = 0.5;
 const US_ONLY_FACTOR = 1.1;
+
+/** A refusal before any output is free, but for these. Anthropic's "Refusals and fallback pricing", as of 2027-01-04. */
+const BILLED_REFUSALS = new Set<unknown>(['bio', 'frontier_llm', 'reasoning_extraction']);
 
 const NO_BILL = { usage: null, charges: undefined };
 
@@ -31,26 +34,66 @@ function usageOf(counts: JsonObject, whole: JsonObject): Usage {
   };
 }
 
-/** With `iterations`, the last `message` entry describes the window, and every entry is paid for. */
-export function readAnthropicUsage(value: unknown, model: string): Pick<Call, 'usage' | 'charges'> {
-  const whole = asObject(value);
+/**
+ * With `iterations`, the last attempt to answer describes the window, and the other entries are paid for too.
+ * `fallbacks` are the response's `fallback` blocks, where its content is spread over several records.
+ */
+export function readAnthropicBill(
+  response: JsonObject,
+  model: string,
+  fallbacks?: JsonObject[],
+): Pick<Call, 'usage' | 'charges'> {
+  const whole = asObject(response.usage);
   const iterations = asObjects(whole.iterations);
-  const usage = soundUsage(usageOf(iterations.findLast(({ type }) => type === 'message') ?? whole, whole));
+  const answer = iterations.findLast(isAttempt) ?? whole;
+  const usage = soundUsage(usageOf(answer, whole));
   if (!usage) return NO_BILL;
   const webSearches = asCount(asObject(whole.server_tool_use).web_search_requests);
-  const priceFactor =
+  const isFree =
+    response.stop_reason === 'refusal' &&
+    isObject(response.stop_details) &&
+    isFreeRefusal(answer, response.stop_details);
+  const priceFactor = priceFactorOf(whole, model);
+  const others = iterations.filter((entry) => entry !== answer);
+  const answerModel = otherModel(answer, model);
+  if (others.length === 0 && webSearches === 0 && priceFactor === 1 && !isFree && !answerModel)
+    return { usage, charges: undefined };
+  const paid = withoutFreeAttempts(others, fallbacks ?? asObjects(response.content));
+  const charges: Charge[] = [
+    ...paid.map((entry) => ({ ...usageOf(entry, whole), model: otherModel(entry, model), priceFactor })),
+    { ...usage, model: answerModel, webSearches, priceFactor: isFree ? 0 : priceFactor },
+  ];
+  return charges.some(hasDamagedTotal) ? NO_BILL : { usage, charges };
+}
+
+function isAttempt({ type }: JsonObject): boolean {
+  return type === 'message' || type === 'fallback_message';
+}
+
+function otherModel(entry: JsonObject, model: string): string | undefined {
+  return entry.model === model ? undefined : asString(entry.model) || undefined;
+}
+
+function priceFactorOf(whole: JsonObject, model: string): number {
+  return (
     (whole.service_tier === 'batch' ? BATCH_FACTOR : 1) *
     (whole.inference_geo === 'us' ? US_ONLY_FACTOR : 1) *
-    (whole.speed === 'fast' ? fastModeFactor(model) : 1);
-  const isOneRun = iterations.length === 0 || (iterations.length === 1 && iterations[0]?.type === 'message');
-  if (isOneRun && webSearches === 0 && priceFactor === 1) return { usage, charges: undefined };
-  const charges = (isOneRun ? [whole] : iterations).map((entry, index): Charge => ({
-    ...usageOf(entry, whole),
-    model: asString(entry.model) || undefined,
-    webSearches: index === 0 ? webSearches : 0,
-    priceFactor,
-  }));
-  return charges.some(hasDamagedTotal) ? NO_BILL : { usage, charges };
+    (whole.speed === 'fast' ? fastModeFactor(model) : 1)
+  );
+}
+
+function isFreeRefusal(attempt: JsonObject, refusal: JsonObject): boolean {
+  return asCount(attempt.output_tokens) === 0 && !BILLED_REFUSALS.has(refusal.category);
+}
+
+/** A declined attempt reports its tokens whether or not it is billed. The block that names its model says why it was declined. */
+function withoutFreeAttempts(entries: JsonObject[], content: JsonObject[]): JsonObject[] {
+  const blocks = content.filter(({ type }) => type === 'fallback');
+  return entries.filter((entry) => {
+    // The first block may name the model by the alias that the request used.
+    const block = blocks.find(({ from }) => asObject(from).model === entry.model) ?? blocks[0];
+    return !(block && isAttempt(entry) && isFreeRefusal(entry, asObject(block.trigger)));
+  });
 }
 
 export function readStatedMiss(response: JsonObject): StatedMiss | undefined {

@@ -1,6 +1,6 @@
 import { asCount, asObject, asObjects, asString, asText, isObject, type JsonObject } from '../basics/json';
 import { draftsOfPart, toolDefinitionDraft } from './anthropic-content';
-import { readAnthropicUsage, readStatedMiss } from './anthropic-usage';
+import { readAnthropicBill, readStatedMiss } from './anthropic-usage';
 import { automaticCacheOf, marked } from './cache-markers';
 import { framed, LAYER_OF_ROLE, partsOf } from './drafts';
 import { rendererOf } from './rendering';
@@ -52,7 +52,7 @@ export const anthropic: Shape = {
     id: asString(body.id),
     model: asString(body.model),
     messages: body.content ? [{ role: 'assistant', content: body.content }] : [],
-    ...readAnthropicUsage(body.usage, asString(body.model)),
+    ...readAnthropicBill(body, asString(body.model)),
     statedMiss: readStatedMiss(body),
     thinkingTokens: asCount(asObject(asObject(body.usage).output_tokens_details).thinking_tokens),
   }),

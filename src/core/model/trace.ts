@@ -79,6 +79,23 @@ export interface Thread {
   compactedTo?: { tokens: number | null };
 }
 
+/** The start of a sub-agent, as its parent records it. The sub-agent's own calls may be in a file that is missing. */
+export interface Launch extends Place {
+  /** The id that its thread has, where that was recorded. */
+  threadId: string;
+  parentId: string;
+  toolCallId: string;
+  title: string;
+}
+
+/** What the trace's writer says that the run came to. A figure that it does not state is 0. */
+export interface StatedTotal {
+  /** Cached part included. */
+  inputTokens: number;
+  outputTokens: number;
+  costUsd: number;
+}
+
 /** Something in a file that could not be read. */
 export interface Problem extends Place {
   message: string;
@@ -100,5 +117,7 @@ export interface Trace {
   threads: Thread[];
   blocks: Block[];
   problems: Problem[];
+  launches: Launch[];
+  stated: StatedTotal;
   runs?: Runs;
 }

@@ -2,15 +2,17 @@ import type { Call } from '../../model/trace';
 import { plainModelName } from '../../providers/models';
 import type { TraceBuilder } from '../reader/builder';
 import { Session } from './claude-code/session';
+import { statedTotalOf } from './claude-code/stated-total';
 import { Transcript } from './claude-code/transcript';
 import type { Format, Reader, TraceRecord } from '../reader/format';
+import { bySession } from '../reader/sessions';
 import { asCount, asObject, asString, isObject, type JsonObject } from '../../basics/json';
-import { readAnthropicUsage } from '../../messages/anthropic-usage';
+import { readAnthropicBill } from '../../messages/anthropic-usage';
 
 const TYPES = new Set(['system', 'assistant', 'user']);
 
 /** What `claude -p` prints as `stream-json`, or as one list with `json` and `--verbose`. The Agent SDK yields the same. */
-export const claudeStream: Format = {
+const streams: Format = {
   id: 'claude-stream-json',
   name: 'Claude Code stream-json',
   recognises: (value) =>
@@ -22,6 +24,11 @@ export const claudeStream: Format = {
   createReader: (builder) => new StreamReader(builder),
 };
 
+export const claudeStream = bySession(streams, () => ({
+  sessionOf: (line) => asString(line.session_id),
+  isReply: ({ type }) => type === 'assistant',
+}));
+
 /** The lines are a transcript's records without their links, so this links them and reads them as one. */
 class StreamReader implements Reader {
   private readonly session: Session;
@@ -30,7 +37,8 @@ class StreamReader implements Reader {
   private readonly tips = new Map<string, { uuid: string; isBoundary: boolean }>();
   private recordCount = 0;
   private version = '';
-  private settledCalls = 0;
+  /** How many calls came before the last result: in the main thread, and in all. */
+  private settled = { own: 0, all: 0 };
 
   constructor(private readonly builder: TraceBuilder) {
     this.session = new Session(builder);
@@ -64,27 +72,30 @@ class StreamReader implements Reader {
       agentId: launchId || undefined,
       isCompactSummary: tip?.isBoundary,
       isMeta: line.isSynthetic,
+      requestId: line.request_id,
+      toolUseResult: line.tool_use_result,
       compactMetadata: { trigger, postTokens },
       version: this.version,
     };
   }
 
   private readResult(result: JsonObject): void {
-    const calls = this.session.main.calls.slice(this.settledCalls);
-    this.settledCalls += calls.length;
-    shareOutput(calls, asObject(result.usage));
+    const { main, calls } = this.session;
+    this.builder.stateTotal(statedTotalOf(result));
+    shareOutput(main.calls.slice(this.settled.own), asObject(result.usage));
     const windows = Object.entries(asObject(result.modelUsage)).map(
       ([model, use]) => [plainModelName(model), asCount(asObject(use).contextWindow)] as const,
     );
     const byModel = new Map(windows);
-    for (const call of this.builder.trace.threads.flatMap((thread) => thread.calls))
+    for (const call of calls.slice(this.settled.all))
       call.windowTokens = byModel.get(plainModelName(call.model)) || call.windowTokens;
+    this.settled = { own: main.calls.length, all: calls.length };
   }
 }
 
 /** Lines hold an early count of their output. The result has the true total, which is shared out by the replies' sizes. */
 function shareOutput(calls: Call[], total: JsonObject): void {
-  const billed = readAnthropicUsage({ ...total, iterations: undefined }, '').usage;
+  const billed = readAnthropicBill({ usage: { ...total, iterations: undefined } }, '').usage;
   const sum = (of: (call: Call) => number): number => calls.reduce((tokens, call) => tokens + of(call), 0);
   if (billed?.inputTokens !== sum(({ usage }) => usage?.inputTokens ?? 0)) return;
   const weightOf = ({ reply, usage }: Call): number =>

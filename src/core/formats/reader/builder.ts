@@ -3,7 +3,7 @@ import type { Block, Place, Source } from '../../model/block';
 import { preview } from '../../wording/quantities';
 import { addCounts, sameInAll } from '../../model/tokens';
 import { outputHashOf } from '../../model/tool-output';
-import type { Call, Runs, Thread, Trace } from '../../model/trace';
+import type { Call, Launch, Runs, StatedTotal, Thread, Trace } from '../../model/trace';
 import { measureText } from '../../tokens/estimate';
 import { ExactCounts } from './exact-counts';
 
@@ -13,6 +13,7 @@ const MOST_KEPT_CALL_CHARS = 4000;
 const MOST_KEPT_RESULT_CHARS = 400;
 const MOST_KEPT_ERROR_CHARS = 4000;
 const MOST_PROBLEMS = 100;
+const STATED_FIGURES = ['inputTokens', 'outputTokens', 'costUsd'] as const;
 
 /** Rules read prose, what a tool was asked, and how it failed. Anything else is read again on demand. */
 function mostKeptChars(draft: BlockDraft): number {
@@ -34,6 +35,7 @@ export class TraceBuilder {
   readonly runs: Runs = { shown: 1, titles: [] };
   private readonly runNumbers = new Map<unknown, number>();
   private readonly callIds = new Set<string>();
+  private readonly launchedIds = new Set<string>();
   private readonly threadIds = new Set<string>();
 
   constructor(
@@ -49,6 +51,8 @@ export class TraceBuilder {
       threads: [],
       blocks: [],
       problems: [],
+      launches: [],
+      stated: { inputTokens: 0, outputTokens: 0, costUsd: 0 },
     };
   }
 
@@ -100,6 +104,24 @@ export class TraceBuilder {
     const thread = { ...draft, id: claimId(this.threadIds, draft.id), calls: [] };
     this.trace.threads.push(thread);
     return thread;
+  }
+
+  /** A sub-agent that is given more work later was still started once. */
+  addLaunch({ file, line }: Place, launch: Omit<Launch, keyof Place>): void {
+    if (this.launchedIds.has(launch.threadId)) return;
+    this.launchedIds.add(launch.threadId);
+    this.trace.launches.push({ ...launch, file, line });
+  }
+
+  /** For a running total. One that has been reset does not lower what was stated before. */
+  stateTotal(total: Partial<StatedTotal>): void {
+    const { stated } = this.trace;
+    for (const name of STATED_FIGURES) stated[name] = Math.max(stated[name], total[name] ?? 0);
+  }
+
+  /** For what is stated of one call, or of one file of several. */
+  statePart(part: Partial<StatedTotal>): void {
+    for (const name of STATED_FIGURES) this.trace.stated[name] += part[name] ?? 0;
   }
 
   hasCall(id: string): boolean {

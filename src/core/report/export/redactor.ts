@@ -46,6 +46,14 @@ export class Redactor {
       threads: trace.threads.map((thread) => this.thread(thread)),
       blocks: trace.blocks.map((block) => this.block(block)),
       problems: trace.problems.map((problem) => ({ ...this.place(problem), message: 'Could not be read.' })),
+      launches: trace.launches.map((launch) => ({
+        ...this.place(launch),
+        threadId: this.alias('thread', launch.threadId),
+        parentId: this.alias('thread', launch.parentId),
+        toolCallId: this.alias('use', launch.toolCallId),
+        title: `Side ${this.alias('thread', launch.threadId)}`,
+      })),
+      stated: trace.stated,
       links: trace.links,
       runs: undefined,
     } satisfies EveryField<PackedTrace>;

@@ -21,7 +21,9 @@ export function userEntry(record: JsonObject, source: Source, session: Session):
   const blocks = session.addBlocks(drafts, source);
   const result = parts.find(({ type }) => type === 'tool_result');
   if (result) {
-    session.noteAgent(asString(asObject(record.toolUseResult).agentId), asString(result.tool_use_id));
+    const agentId = asString(asObject(record.toolUseResult).agentId);
+    if (agentId || result.is_error !== true)
+      session.noteLaunch(asString(result.tool_use_id), agentId, source);
     const loadsTools = drafts.some((draft) => draft.loadsTools?.length)
       ? parts.flatMap(referencedTools)
       : undefined;

@@ -1,8 +1,11 @@
 import type { TraceBuilder } from '../../reader/builder';
 import type { Folder, Format, Reader, TraceRecord } from '../../reader/format';
 import { asCount, asObject, asString, isObject, type JsonObject } from '../../../basics/json';
+import { bySession } from '../../reader/sessions';
 import { Session } from './session';
+import { transcriptSessions } from './session-marks';
 import { SideCalls } from './side-calls';
+import { statedTotalOf } from './stated-total';
 import { Transcript } from './transcript';
 
 /** Record types that only Claude Code writes, and that can fill the head of a file. */
@@ -15,7 +18,7 @@ const OWN_TYPES = new Set([
 const SIDE_CALLS_FILE = /calls\.jsonl\.record$/;
 const AGENT_FILE = /(?:^|\/)agent-([^/]+)\.jsonl$/;
 
-export const claudeCode: Format = {
+const transcripts: Format = {
   id: 'claude-code',
   name: 'Claude Code',
   recognises(value) {
@@ -24,6 +27,8 @@ export const claudeCode: Format = {
   },
   createReader: (builder) => new ClaudeCodeReader(builder),
 };
+
+export const claudeCode = bySession(transcripts, transcriptSessions);
 
 /** Sends each record to the reader of its file, and finds the files of the session's sub-agents. */
 class ClaudeCodeReader implements Reader {
@@ -84,6 +89,7 @@ class ClaudeCodeReader implements Reader {
       this.isSubAgentFile ??= record.isSidechain === true && record.agentId !== undefined;
       if (typeof record.sessionId === 'string') this.sessionIds.add(record.sessionId);
     }
+    if (record.type === 'cost-state') this.builder.stateTotal(statedTotalOf(record));
     if (record.type === 'custom-title') this.hasCustomTitle = true;
     else if (record.type !== 'ai-title' || this.hasCustomTitle) return;
     this.builder.trace.title = asString(record.customTitle ?? record.aiTitle) || null;

@@ -4,7 +4,8 @@ import type { Call, CallEvent, Thread } from '../../../model/trace';
 import { plainModelName, traitsOf } from '../../../providers/models';
 import { sizeHiddenThinking } from '../../reader/hidden-thinking';
 import { asCount, asObject, asString, asTimeMs, type JsonObject } from '../../../basics/json';
-import { readAnthropicUsage, readStatedMiss } from '../../../messages/anthropic-usage';
+import { remember } from '../../../basics/remember';
+import { readAnthropicBill, readStatedMiss } from '../../../messages/anthropic-usage';
 import { partsOf } from '../../../messages/drafts';
 import {
   eventAt,
@@ -28,11 +29,14 @@ const OUTPUT_FRAMING_TOKENS = 9;
 interface Reply {
   step: Step;
   call: Call;
+  requestId: unknown;
+  /** The blocks that tell why an attempt was declined. They stand in other records than the final usage. */
+  fallbacks: JsonObject[];
 }
 
 /** Turns `assistant` records into calls. A response has one record for each of its content blocks. */
 export class Replies {
-  private readonly byId = new Map<string, Reply>();
+  private readonly byThread = new Map<Thread, Map<string, Reply>>();
   private readonly lastSteps = new Map<Thread, Step>();
   /** The model that the session last announced with a `[1m]` tag. */
   private largeWindowModel: string | null = null;
@@ -55,15 +59,22 @@ export class Replies {
   read(record: JsonObject, parent: Tip, source: Source): Tip {
     const message = asObject(record.message);
     const id = asString(message.id) || asString(record.uuid) || `line-${source.line}`;
-    const { step, call } = this.byId.get(id) ?? this.begin(id, record, parent, source);
+    const byId = remember(this.byThread, parent.step.thread, () => new Map<string, Reply>());
+    const known = byId.get(id);
+    const reply =
+      known && !isAnotherResponse(known, record, parent) ? known : this.begin(id, record, parent, source);
+    byId.set(id, reply);
+    const { step, call, fallbacks } = reply;
     const parts = partsOf(message.content);
     const blocks = this.session.addBlocks(replyDrafts(record, step.reply, this.session), source);
     for (const block of blocks) step.reply.push(block);
     for (const part of parts) {
-      if (LAUNCHING_TOOLS.has(asString(part.name)))
-        this.session.noteLaunch(asString(part.id), asObject(part.input), step.thread);
+      if (part.type === 'fallback') fallbacks.push(part);
+      else if (LAUNCHING_TOOLS.has(asString(part.name)))
+        this.session.noteDelegation(asString(part.id), asObject(part.input), step.thread);
     }
-    readBill(call, message);
+    readBill(reply, message);
+    if (reply !== known) this.session.addCall(step.thread, call);
     return { step, entryCount: step.entries.length, blocks, timeMs: asTimeMs(record.timestamp) };
   }
 
@@ -98,11 +109,8 @@ export class Replies {
       clientVersion: asString(record.version) || undefined,
     };
     if (request.shape) this.requests.describe(call, request.shape);
-    // A forked sub-agent's file repeats its parent's replies, which were billed once.
-    if (!this.session.builder.hasCall(id)) this.session.builder.addCall(step.thread, call);
     this.lastSteps.set(step.thread, step);
-    this.byId.set(id, { step, call });
-    return { step, call };
+    return { step, call, requestId: record.requestId, fallbacks: [] };
   }
 
   private hasLargeWindow(model: string): boolean {
@@ -133,6 +141,16 @@ export class Replies {
   }
 }
 
+/** Some gateways give every response the same id. The records of one response share their request and its input count. */
+function isAnotherResponse({ step, call, requestId }: Reply, record: JsonObject, parent: Tip): boolean {
+  const isNext = parent.step.reply === step.reply;
+  if (isNext && parent.entryCount === 0) return false;
+  if (requestId && record.requestId) return requestId !== record.requestId;
+  if (isNext && parent.step.entries.some(({ event }) => event?.kind === 'prompt')) return true;
+  const { usage } = readAnthropicBill(asObject(record.message), call.model);
+  return usage !== null && call.usage !== null && usage.inputTokens !== call.usage.inputTokens;
+}
+
 /** Claude Code leaves out another model's thinking, and older models forget their own at a new turn. */
 function dropsThinking(before: Step, model: string, request: LoggedRequest): boolean {
   if (before.model !== null && before.model !== model) return true;
@@ -141,8 +159,8 @@ function dropsThinking(before: Step, model: string, request: LoggedRequest): boo
 }
 
 /** Every record of a response repeats its usage, and the output count grows as it streams. */
-function readBill(call: Call, message: JsonObject): void {
-  const { usage, charges } = readAnthropicUsage(message.usage, call.model);
+function readBill({ call, fallbacks }: Reply, message: JsonObject): void {
+  const { usage, charges } = readAnthropicBill(message, call.model, fallbacks);
   if (usage && usage.outputTokens >= (call.usage?.outputTokens ?? 0)) {
     call.usage = usage;
     call.charges = charges;

@@ -1,13 +1,14 @@
 import { COMPACTION_RESERVE_TOKENS } from '../../../agents/claude-code';
 import type { Block, Source } from '../../../model/block';
-import type { Thread } from '../../../model/trace';
+import type { Call, Thread } from '../../../model/trace';
 import { MAIN_THREAD, type TraceBuilder } from '../../reader/builder';
 import type { BlockDraft } from '../../../messages/block-draft';
 import { asString, type JsonObject } from '../../../basics/json';
+import { remember } from '../../../basics/remember';
 import type { ContentContext } from '../../../messages/shape';
 
-/** The tool call that started a sub-agent. */
-interface Launch {
+/** A tool call that asks for a sub-agent. */
+interface Delegation {
   toolCallId: string;
   thread: Thread;
   title: string;
@@ -16,11 +17,14 @@ interface Launch {
 /** What the files of one session share: its threads, and the tool calls that tie them together. */
 export class Session implements ContentContext {
   readonly main: Thread;
+  /** Of all threads, in the order read. */
+  readonly calls: Call[] = [];
   workingFolder = '';
+  private readonly threadsByBill = new Map<string, Thread>();
   private readonly toolCalls = new Map<string, Block>();
   private readonly toolResults = new Map<string, Block>();
-  private readonly launches = new Map<string, Launch>();
-  private readonly launchIdsByPrompt = new Map<string, string>();
+  private readonly delegations = new Map<string, Delegation>();
+  private readonly launchIdsByPrompt = new Map<string, string[]>();
   private readonly launchIdsByAgent = new Map<string, string>();
 
   constructor(readonly builder: TraceBuilder) {
@@ -46,10 +50,31 @@ export class Session implements ContentContext {
     return block;
   }
 
-  noteLaunch(toolCallId: string, input: JsonObject, thread: Thread): void {
+  /** A forked sub-agent repeats its parent's replies, which were billed once. A gateway's id can repeat for other calls. */
+  addCall(thread: Thread, call: Call): void {
+    const bill = `${call.id} ${call.usage?.inputTokens}`;
+    if ((this.threadsByBill.get(bill) ?? thread) !== thread) return;
+    this.threadsByBill.set(bill, thread);
+    this.calls.push(this.builder.addCall(thread, call));
+  }
+
+  noteDelegation(toolCallId: string, input: JsonObject, thread: Thread): void {
     const title = [input.subagent_type, input.description].map(asString).filter(Boolean).join(': ');
-    this.launches.set(toolCallId, { toolCallId, thread, title });
-    this.launchIdsByPrompt.set(asString(input.prompt), toolCallId);
+    this.delegations.set(toolCallId, { toolCallId, thread, title });
+    remember(this.launchIdsByPrompt, asString(input.prompt), () => []).push(toolCallId);
+  }
+
+  /** A sub-agent is known to have run once its id is reported, or its tool call has succeeded. */
+  noteLaunch(toolCallId: string, agentId: string, source: Source): void {
+    const delegation = this.delegations.get(toolCallId);
+    if (!delegation && !agentId) return;
+    this.noteAgent(agentId, toolCallId);
+    this.builder.addLaunch(source, {
+      threadId: `agent-${agentId || toolCallId}`,
+      parentId: (delegation?.thread ?? this.main).id,
+      toolCallId,
+      title: delegation?.title || `Sub-agent ${agentId}`,
+    });
   }
 
   noteAgent(agentId: string, toolCallId: string): void {
@@ -58,8 +83,8 @@ export class Session implements ContentContext {
 
   /** Version 1.0 has no agent ids, so there the prompt ties a sub-agent to its launch. */
   addSubAgent(agentId: string, prompt: string): Thread {
-    const launch = this.launches.get(
-      this.launchIdsByAgent.get(agentId) ?? this.launchIdsByPrompt.get(prompt) ?? '',
+    const launch = this.delegations.get(
+      this.launchIdsByAgent.get(agentId) ?? this.launchIdsByPrompt.get(prompt)?.pop() ?? '',
     );
     const number = this.builder.trace.threads.length;
     return this.addThread({

@@ -2,7 +2,7 @@ import type { Block, Source } from '../../../model/block';
 import { extend } from '../../../model/chain';
 import type { Thread } from '../../../model/trace';
 import { asObject, asObjects, asString, asTimeMs, type JsonObject } from '../../../basics/json';
-import { readAnthropicUsage } from '../../../messages/anthropic-usage';
+import { readAnthropicBill } from '../../../messages/anthropic-usage';
 import { partsOf } from '../../../messages/drafts';
 import { sentAfter, stepAfter } from './conversation';
 import type { Session } from './session';
@@ -35,7 +35,7 @@ export class SideCalls {
   }
 
   private addCall(response: JsonObject, purpose: string, source: Source): void {
-    const bill = readAnthropicUsage(response.usage, asString(this.sent?.request.model));
+    const bill = readAnthropicBill(response, asString(this.sent?.request.model));
     if (!this.sent || !bill.usage) return;
     const { request, timeMs, prompt } = this.sent;
     const lastUuid = asString(asObjects(asObject(request.from).runs)[0]?.last);

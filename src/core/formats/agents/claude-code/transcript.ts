@@ -115,6 +115,7 @@ export class Transcript {
         this.noteAttachment(asObject(record.attachment), source);
         return attachmentEntry(record, source, this.session);
       default:
+        this.noteProgress(record, source);
         return null;
     }
   }
@@ -126,6 +127,13 @@ export class Transcript {
       draftsOfPart(part, 'assistant', this.session),
     );
     return { blocks: this.session.addBlocks(drafts, source), slot: 'prompt' };
+  }
+
+  /** An interrupted sub-agent returns no id, and only its progress shows that it ran. */
+  private noteProgress({ data, parentToolUseID }: JsonObject, source: Source): void {
+    const { type, agentId } = asObject(data);
+    if (type === 'agent_progress' && agentId)
+      this.session.noteLaunch(asString(parentToolUseID), asString(agentId), source);
   }
 
   private noteAttachment(attachment: JsonObject, source: Source): void {

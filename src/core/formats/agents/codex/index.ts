@@ -1,13 +1,14 @@
 import type { TraceBuilder } from '../../reader/builder';
 import { Conversation } from '../../reader/conversation';
 import type { Folder, Format, Reader, TraceRecord } from '../../reader/format';
-import { asCount, asString, isObject } from '../../../basics/json';
+import { asCount, asObject, asString, isObject } from '../../../basics/json';
+import { bySession, type SessionMarks } from '../../reader/sessions';
 import { Rollout } from './rollout';
 
 const ENVELOPES = new Set(['session_meta', 'response_item', 'turn_context', 'event_msg', 'compacted']);
 const ROLLOUT_ID = /([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})\.jsonl$/;
 
-export const codex: Format = {
+const rollouts: Format = {
   id: 'codex',
   name: 'Codex',
   recognises(value) {
@@ -22,6 +23,27 @@ export const codex: Format = {
       : undefined,
   createReader: (builder) => new CodexReader(builder),
 };
+
+export const codex = bySession(rollouts, rolloutSessions);
+
+/** A header starts a session, unless a fork has copied it from one of its ancestors. */
+function rolloutSessions(): SessionMarks {
+  let lineage = new Set<unknown>();
+  return {
+    sessionOf({ type, payload }) {
+      if (type !== 'session_meta') return '';
+      const { id, forked_from_id: parentId } = asObject(payload);
+      const isCopy = lineage.has(id);
+      if (!isCopy) lineage = new Set([id]);
+      if (parentId) lineage.add(parentId);
+      return isCopy ? '' : asString(id);
+    },
+    isReply({ type, payload }) {
+      const item = asObject(payload);
+      return type === 'response_item' && (item.role === 'assistant' || 'call_id' in item);
+    },
+  };
+}
 
 /** A fork that holds no copy of its history. Its records wait until its parent's file has been read. */
 interface Waiting {

@@ -53,10 +53,8 @@ export class Replies {
   readRecord(payload: JsonObject, source: Source): void {
     const bill = billOf(payload.usage);
     this.recordedTokens = bill.usage?.inputTokens ?? 0;
-    const call = this.settle(bill, source);
-    if (!call) return;
-    call.model = asString(payload.model) || call.model;
-    if (payload.response_id) this.builder.renameCall(call, asString(payload.response_id));
+    const call = this.settle(bill, source, asString(payload.model));
+    if (call && payload.response_id) this.builder.renameCall(call, asString(payload.response_id));
   }
 
   readCount(info: JsonObject, source: Source, isCopy: boolean): void {
@@ -71,12 +69,13 @@ export class Replies {
     if (!isCopy && !isRecorded) this.settle(bill, source);
   }
 
-  private settle(bill: Bill, source: Source): Call | undefined {
+  private settle(bill: Bill, source: Source, model = ''): Call | undefined {
     if (!bill.usage) return undefined;
     this.hasUsage = true;
     const last = this.conversation.thread.calls.at(-1);
     const isEarly = !last || last.usage !== null;
     const call = isEarly ? this.conversation.reply([], source) : last;
+    call.model = model || call.model;
     call.windowTokens = this.conversation.details.windowTokens;
     this.conversation.bill(call, bill);
     this.open = isEarly ? call : undefined;

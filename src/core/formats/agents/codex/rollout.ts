@@ -42,6 +42,7 @@ export class Rollout {
   private readonly snapshots: Snapshot[] = [];
   /** The time of the last record, while the file still repeats the history of its parent. */
   private copiedAtMs: number | null = null;
+  private totalInputTokens = 0;
 
   /** With `isHistoryOnly`, the file is read for a fork that continues it, and its sub-agents are left out. */
   constructor(
@@ -108,10 +109,15 @@ export class Rollout {
     const { conversation } = this;
     conversation.model = asString(turn.model) || conversation.model;
     conversation.workingFolder = asString(turn.cwd) || conversation.workingFolder;
-    const given = Object.entries({ 'reasoning.effort': turn.effort, service_tier: turn.service_tier });
-    conversation.details.settings = Object.fromEntries(
-      given.flatMap(([name, value]) => (typeof value === 'string' ? [[name, value]] : [])),
-    );
+    this.changeSetting('reasoning.effort', turn.effort);
+    if ('service_tier' in turn) this.changeSetting('service_tier', turn.service_tier);
+  }
+
+  private changeSetting(name: string, value: unknown): void {
+    const { details } = this.conversation;
+    const { [name]: _before, ...others } = details.settings ?? {};
+    details.settings =
+      typeof value === 'string' && value !== 'default' ? { ...others, [name]: value } : others;
   }
 
   private readItem(item: JsonObject, source: Source, timeMs: number | null): void {
@@ -123,7 +129,7 @@ export class Rollout {
     if (drafts.length === 0) return;
     this.replies.noteInput(role === 'tool');
     conversation.add(drafts, source, timeMs);
-    this.noteSpawn(SPAWNED_ID.exec(asString(item.output))?.[1], item.call_id);
+    this.noteSpawn(SPAWNED_ID.exec(asString(item.output))?.[1], item.call_id, source);
   }
 
   /** Newer models get their tools and instructions as items, in place of the instructions of the header. */
@@ -146,7 +152,9 @@ export class Rollout {
     const { details } = this.conversation;
     details.windowTokens =
       asCount(info.model_context_window ?? event.model_context_window) || details.windowTokens;
-    if (event.type === 'token_count') this.replies.readCount(info, source, this.isCopy);
+    if (event.type === 'token_count') this.readCount(info, source);
+    else if (event.type === 'thread_settings_applied')
+      this.changeSetting('service_tier', asObject(event.thread_settings).service_tier);
     else if (event.type === 'thread_rolled_back') this.rollBack(asCount(event.num_turns), source);
     else if (event.type === 'task_complete' || event.type === 'turn_aborted') this.replies.noteInput(false);
     else if (
@@ -156,12 +164,33 @@ export class Rollout {
       this.builder.trace.title = asString(event.thread_name) || null;
     const activity = asObject(event.item ?? event);
     if (activity.kind === 'started')
-      this.noteSpawn(activity.agent_thread_id, activity.event_id ?? activity.id);
+      this.noteSpawn(activity.agent_thread_id, activity.event_id ?? activity.id, source);
   }
 
-  private noteSpawn(agentId: unknown, toolCallId: unknown): void {
-    if (typeof agentId === 'string' && !this.isCopy && !this.isHistoryOnly && !this.spawned.has(agentId))
-      this.spawned.set(agentId, asString(toolCallId));
+  /** Each step of the running total is stated, so that a call whose own count is missing shows. A fork's total starts at its parent's. */
+  private readCount(info: JsonObject, source: Source): void {
+    this.replies.readCount(info, source, this.isCopy);
+    const total = asCount(asObject(info.total_token_usage).input_tokens);
+    if (total === 0) return;
+    const isForkStart = this.totalInputTokens === 0 && (this.meta?.forked_from_id ?? this.meta?.history_base);
+    const inputTokens = isForkStart
+      ? asCount(asObject(info.last_token_usage).input_tokens)
+      : Math.max(0, total - this.totalInputTokens);
+    if (!this.isCopy && !this.isHistoryOnly) this.builder.statePart({ inputTokens });
+    this.totalInputTokens = total;
+  }
+
+  private noteSpawn(agentId: unknown, callId: unknown, source: Source): void {
+    if (typeof agentId !== 'string' || this.isCopy || this.isHistoryOnly || this.spawned.has(agentId)) return;
+    const toolCallId = asString(callId);
+    this.spawned.set(agentId, toolCallId);
+    const parentId = this.conversation.thread.id;
+    this.builder.addLaunch(source, {
+      threadId: `agent-${agentId}`,
+      parentId,
+      toolCallId,
+      title: `Sub-agent ${agentId}`,
+    });
   }
 
   private rollBack(turnCount: number, source: Source): void {

@@ -1,0 +1,23 @@
+import type { Launch, StatedTotal, Trace } from '../../model/trace';
+
+// What a trace shows of a bill that it does not hold.
+
+/** Leaves room for rounding, and for the short calls that title a run. A guess. */
+const MOST_STATED_EXCESS = 0.02;
+
+/** The sub-agents that were started, and of which no call is recorded. */
+export function unrecordedAgents({ launches, threads }: Trace): Launch[] {
+  const recorded = threads.filter(({ calls }) => calls.length > 0);
+  const threadIds = new Set(recorded.map(({ id }) => id));
+  const toolCallIds = new Set(recorded.map(({ spawnedByToolCallId }) => spawnedByToolCallId));
+  return launches.filter(
+    ({ threadId, toolCallId }) => !threadIds.has(threadId) && !toolCallIds.has(toolCallId),
+  );
+}
+
+/** The figures that the trace states, and that its calls do not add up to. `ours` leaves out what cannot be compared. */
+export function statedAbove({ stated }: Trace, ours: Partial<StatedTotal>): Partial<StatedTotal> {
+  const names = Object.keys(stated) as (keyof StatedTotal)[];
+  const above = names.filter((name) => stated[name] * (1 - MOST_STATED_EXCESS) > (ours[name] ?? Infinity));
+  return Object.fromEntries(above.map((name) => [name, stated[name]]));
+}
