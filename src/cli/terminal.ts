@@ -6,6 +6,9 @@ import type { Layer } from '../core/model/layers';
 import { escapeControls, plainText } from '../core/basics/plain-text';
 import { colors } from './colors';
 import { jsonPieces } from './json-pieces';
+import type { Gap } from '../core/model/quantity';
+import { gapWords } from '../core/wording/gaps';
+import type { Analysis } from '../core/analysis/facts';
 
 const WRITE_CHARS = 2 ** 16;
 const NARROWEST_COLUMNS = 60;
@@ -78,6 +81,14 @@ export function printJson(value: unknown): void {
 
 export function warn(message: string | undefined): void {
   if (message) process.stderr.write(`ctxprof: ${plainText(message)}\n`);
+}
+
+/** Says what a trace's figures leave out. On standard error, so that it also shows beside JSON. */
+export function warnOfGaps({ trace, totals }: Analysis, kind?: Gap['kind']): void {
+  for (const gap of totals.gaps)
+    if (!kind || gap.kind === kind) warn(`${showPath(trace.file)}: ${gapWords(gap)}`);
+  for (const { file, message, isUnfinished } of trace.problems)
+    if (isUnfinished) warn(`${showPath(file)}: ${message}`);
 }
 
 export function withShownPath<Item extends { file: string }>(item: Item): Item {

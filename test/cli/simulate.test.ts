@@ -9,7 +9,16 @@ const simulate = (...args) =>
 test('with no policy, after is before', () => {
   const { before, after } = JSON.parse(simulate('--json').stdout);
   expect(before).toMatchObject({ calls: 61, basis: 'billed' });
-  expect(after).toEqual({ ...before, basis: 'estimated', costUsd: expect.closeTo(before.costUsd, 9) });
+  for (const name of [
+    'calls',
+    'inputTokens',
+    'cacheReadTokens',
+    'cacheWriteTokens',
+    'outputTokens',
+    'costUsd',
+  ])
+    expect(after[name]).toBeCloseTo(before[name], 8);
+  expect(after.basis).toBe('estimated');
 });
 
 test('options combine into one policy', () => {

@@ -1,17 +1,12 @@
 import type { JSX } from 'preact';
-import { formatFigure } from '../../src/core/wording/comparison';
-import {
-  formatTokens,
-  formatUsd,
-  LOWER_BOUND_WORDS,
-  outputMarkOf,
-  withCommas,
-} from '../../src/core/wording/quantities';
+import { formatQuantity } from '../../src/core/wording/quantities';
 import type { RunSummary } from '../../src/core/views/summary';
 import { IconButton } from '../controls';
 import { useHost, useQuery, useSend, useTrace } from '../host';
 import { BestChange } from '../parts/best-change';
 import { RunLink } from '../parts/run-link';
+import { asCompleteAs, countAmong, type Quantity } from '../../src/core/model/quantity';
+import { Gaps } from '../parts/gaps';
 
 /** The run's name, what dominates it, and its totals. */
 export function Verdict(): JSX.Element {
@@ -32,6 +27,7 @@ export function Verdict(): JSX.Element {
       </div>
       <div class="sentences">
         <p>{summary?.verdict}</p>
+        <Gaps gaps={trace.totals.gaps} />
         {summary && <BestChange isInInspector />}
       </div>
       {summary && <Totals summary={summary} />}
@@ -40,31 +36,21 @@ export function Verdict(): JSX.Element {
 }
 
 function Totals({ summary: { totals, peakTokens } }: { summary: RunSummary }): JSX.Element {
-  const { basis, cacheHitRate } = totals;
-  const outputMark = outputMarkOf(totals);
-  const bound = totals.isLowerBound ? LOWER_BOUND_WORDS : undefined;
-  const figures = [
-    [
-      'cost',
-      formatUsd(totals.costUsd, outputMark),
-      bound ?? "At the provider's list prices, sub-agents included",
-    ],
-    ['calls', withCommas(totals.calls), 'Requests to a model, sub-agents included'],
-    ['tokens in', formatTokens(totals.inputTokens, basis), `Summed over all calls; ${basis}`],
-    ['tokens out', formatTokens(totals.outputTokens, outputMark), bound ?? `Summed over all calls; ${basis}`],
-    [
-      'from cache',
-      formatFigure({ value: cacheHitRate, basis }, 'share'),
-      'Tokens read from cache over all input',
-    ],
-    ['peak window', formatTokens(peakTokens, basis), `The largest call; ${basis}`],
+  const { basis, cost, calls, input, output, hitRate } = totals;
+  const figures: [string, Quantity, string][] = [
+    ['cost', cost, "At the provider's list prices, sub-agents included"],
+    ['calls', countAmong(input, calls), 'Requests to a model, sub-agents included'],
+    ['tokens in', input, `Summed over all calls; ${basis}`],
+    ['tokens out', output, `Summed over all calls; ${basis}`],
+    ['from cache', hitRate, 'Tokens read from cache over all input'],
+    ['peak window', asCompleteAs(input, peakTokens), `The largest call; ${basis}`],
   ];
   return (
     <dl class="totals">
       {figures.map(([name, value, meaning]) => (
         <div key={name} title={meaning}>
           <dt class="muted">{name}</dt>
-          <dd>{value}</dd>
+          <dd>{formatQuantity(value)}</dd>
         </div>
       ))}
     </dl>

@@ -1,28 +1,30 @@
 import type { JSX } from 'preact';
-import { formatCost, formatHitRate, formatShare, formatTokens } from '../../src/core/wording/quantities';
+import { formatQuantity, formatShare, formatTokens } from '../../src/core/wording/quantities';
 import type { CallView } from '../../src/core/views/call';
 import { Icon } from '../controls';
 import { useTrace } from '../host';
 import { ThreadPicker } from '../parts/call-stepper';
 import { RunLink } from '../parts/run-link';
+import { Gaps } from '../parts/gaps';
 
 export function Header({ call }: { call: CallView | undefined }): JSX.Element {
   const { trace } = useTrace();
-  const { cacheHitRate, basis } = trace.totals;
+  const { cost, hitRate, gaps } = trace.totals;
   return (
     <header>
       <Title />
       <div class="run-line muted">
         <span class="label">{trace.formatName}</span>
         <span title="The whole run, sub-agents included, at the provider's list prices">
-          {formatCost(trace.totals)}
+          {formatQuantity(cost)}
         </span>
-        {cacheHitRate !== null && (
+        {hitRate.state !== 'unknown' && (
           <span title="Tokens read from cache over all input tokens, for the whole run">
-            cache {formatHitRate(cacheHitRate, basis)}
+            cache {formatQuantity(hitRate)}
           </span>
         )}
       </div>
+      <Gaps gaps={gaps} />
       <RunLink />
       <ThreadPicker />
       {call && <Fill call={call} />}

@@ -1,5 +1,4 @@
 import type { JSX } from 'preact';
-import { LOWER_BOUND_WORDS } from '../../src/core/wording/quantities';
 import { mount } from '../app';
 import { connectToEditor } from '../editor-host';
 import { useQuery, useTrace } from '../host';
@@ -30,8 +29,7 @@ function Panel(): JSX.Element {
       </Section>
       <Problems problems={trace.problems} />
       <p class="muted small">
-        ≈ marks an estimate. A bill gives only a call's total, so its split is estimated.{' '}
-        {trace.totals.isLowerBound && LOWER_BOUND_WORDS}
+        ≈ marks an estimate. A bill gives only a call's total, so its split is estimated.
       </p>
     </>
   );

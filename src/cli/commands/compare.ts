@@ -1,12 +1,13 @@
 import type { Command } from 'commander';
-import { compareRuns, formatChange, formatFigure, type ComparedRow } from '../../core/wording/comparison';
-import { preview } from '../../core/wording/quantities';
+import { compareRuns, formatChange, type ComparedRow } from '../../core/wording/comparison';
+import { formatQuantity, preview } from '../../core/wording/quantities';
 import { plainText } from '../../core/basics/plain-text';
-import { summarize } from '../../core/report/summary';
+import { summarize, withPlainCosts } from '../../core/report/summary';
 import { colors } from '../colors';
 import { collecting } from '../amounts';
 import { loadProfile, parseRun } from '../load';
-import { printJson, printLines } from '../terminal';
+import { printJson, printLines, warnOfGaps } from '../terminal';
+import type { RunSummary } from '../../core/views/summary';
 
 const NAME_COLUMNS = 30;
 const FIGURE_COLUMNS = 11;
@@ -32,9 +33,9 @@ async function runCompare(
   options: { run?: number[]; json?: boolean },
 ): Promise<void> {
   const [runA, runB = runA] = options.run ?? [];
-  const a = summarize((await loadProfile(pathA, runA)).analysis);
-  const b = summarize((await loadProfile(pathB, runB)).analysis);
-  if (options.json) return printJson({ schemaVersion: 1, a, b });
+  const a = await loadSummary(pathA, runA);
+  const b = await loadSummary(pathB, runB);
+  if (options.json) return printJson({ schemaVersion: 1, a: withPlainCosts(a), b: withPlainCosts(b) });
   printLines([
     plainText(`A  ${pathA} · ${preview(a.title, 50)}`),
     plainText(`B  ${pathB} · ${preview(b.title, 50)}`),
@@ -48,9 +49,15 @@ async function runCompare(
   ]);
 }
 
+async function loadSummary(path: string, run: number | undefined): Promise<RunSummary> {
+  const { analysis } = await loadProfile(path, run);
+  warnOfGaps(analysis);
+  return summarize(analysis);
+}
+
 function rowLine(row: ComparedRow): string {
   const name = `  ${plainText(preview(row.name, NAME_COLUMNS - 2))}`;
-  return line(name, [formatFigure(row.a, row.unit), formatFigure(row.b, row.unit), formatChange(row)]);
+  return line(name, [formatQuantity(row.a), formatQuantity(row.b), formatChange(row)]);
 }
 
 function line(name: string, figures: string[]): string {

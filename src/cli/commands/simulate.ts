@@ -15,7 +15,7 @@ import { suggestClearing } from '../../core/report/queries/suggest-clearing';
 import { collecting, invalid, parseCount, parseTokens } from '../amounts';
 import { loadProfile, runOption } from '../load';
 import { newestRunFile } from '../newest-run';
-import { printJson, printLines } from '../terminal';
+import { printJson, printLines, warnOfGaps } from '../terminal';
 import { replayLines } from '../text/replay';
 
 interface Options {
@@ -120,6 +120,7 @@ async function runSimulate(given: string | undefined, options: Options): Promise
       throw error instanceof InputError ? new InputError(`${path}: ${error.message}`) : error;
     },
   );
+  warnOfGaps(profile.analysis);
   if (!options.json) return printLines(replayLines(policy, view, suggestion));
   const { before, after, savedUsd, rewriteUsd, verdict } = view;
   const contextManagement = contextManagementOf(policy);

@@ -9,7 +9,7 @@ import { factsAt } from '../../core/report/queries/call-view';
 import type { Profile } from '../../core/report/profile';
 import { colors } from '../colors';
 import { findCall, loadProfile, loadPromptInstead, runOption } from '../load';
-import { LAYER_MARKS, printJson, printLines, showPath } from '../terminal';
+import { LAYER_MARKS, printJson, printLines, showPath, warnOfGaps } from '../terminal';
 
 interface Options {
   call?: string;
@@ -36,6 +36,7 @@ async function runWindow(given: string | undefined, options: Options): Promise<v
     loadPromptInstead(path, error),
   );
   const { facts } = factsAt(profile.analysis, findCall(profile.analysis, options.call));
+  warnOfGaps(profile.analysis, 'unread');
   const views = blockViewsOf(facts);
   const texts = options.json || options.text ? await textsOf(profile, views) : [];
   if (options.json) return printJson(windowReport(views, texts));

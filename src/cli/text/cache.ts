@@ -2,9 +2,9 @@ import type { CacheSummary } from '../../core/model/cache';
 import { describeExpiry } from '../../core/wording/cache-expiry';
 import type { CacheDiff, DiffSide } from '../../core/views/cache';
 import { CAUSE_NAMES, CERTAINTY_WORDS, CHANGE_NAMES } from '../../core/wording/cache';
-import { formatTokens, formatUsd, plural, outputMarkOf } from '../../core/wording/quantities';
+import { formatQuantity, formatTokens, plural } from '../../core/wording/quantities';
 import { plainText } from '../../core/basics/plain-text';
-import type { Totals } from '../../core/views/report';
+import type { ShownTotals } from '../../core/views/report';
 import type { CallView } from '../../core/views/call';
 import { colors } from '../colors';
 import { columns, estimatedUsd, heading, wrap } from '../terminal';
@@ -89,11 +89,11 @@ function excerpt({ pieces }: DiffSide): string {
 
 export function cacheLines(
   summary: CacheSummary,
-  totals: Totals,
+  totals: ShownTotals,
   { callCount, cache: { expiry } }: CallView,
 ): string[] {
   const { basis, costUsd, noCacheCostUsd, perfectCostUsd, losses, limits } = summary;
-  const costs = `${formatUsd(costUsd, outputMarkOf(totals))}, against ${estimatedUsd(noCacheCostUsd)} with no cache and ${estimatedUsd(perfectCostUsd)} with a perfect one.`;
+  const costs = `${formatQuantity(totals.cost)}, against ${estimatedUsd(noCacheCostUsd)} with no cache and ${estimatedUsd(perfectCostUsd)} with a perfect one.`;
   const rows = losses.map(({ cause, breaks, lostTokens, basis: lostBasis, extraCostUsd, largestAt }) => {
     const lost = `${formatTokens(lostTokens, lostBasis).padStart(7)} lost`;
     const where = largestAt.thread === 0 ? colors.dim(`  --call ${largestAt.call + 1}`) : '';

@@ -1,14 +1,6 @@
 import type { CacheSummary } from '../../core/model/cache';
 import type { CacheDiff } from '../../core/views/cache';
-import {
-  formatCost,
-  formatHitRate,
-  formatTokens,
-  LOWER_BOUND_WORDS,
-  outputMarkOf,
-  plural,
-  preview,
-} from '../../core/wording/quantities';
+import { formatQuantity, formatTokens, plural, preview } from '../../core/wording/quantities';
 import type { InstructionView } from '../../core/views/inspector';
 import { plainText } from '../../core/basics/plain-text';
 import { largestOf } from '../../core/basics/sums';
@@ -20,6 +12,8 @@ import { budgetLines, windowLines } from './call';
 import { findingLines, notApplicableLines } from './findings';
 import { compactedRuleLines } from './instructions';
 import { sparkline } from './sparkline';
+import { gapWords } from '../../core/wording/gaps';
+import { knownPartOf } from '../../core/model/quantity';
 
 const MOST_THREADS = 10;
 
@@ -39,8 +33,9 @@ export function traceLines({ trace, verdict, timeline, call, instructions, cache
     ...(trace.runs
       ? [`Run ${trace.runs.shown} of ${trace.runs.count} in this file. Choose another with --run <n>.`]
       : []),
-    totalsLine(trace),
+    ...wrap(totalsLine(trace), ''),
     ...wrap(verdict, ''),
+    ...trace.totals.gaps.flatMap((gap) => wrap(gapWords(gap), '').map(colors.yellow)),
     ...budgetLines(call),
     ...windowLines(call, diff),
     ...timelineLines(timeline),
@@ -56,19 +51,18 @@ export function traceLines({ trace, verdict, timeline, call, instructions, cache
 }
 
 export function keyLines({ totals }: TraceView): string[] {
-  const marks =
-    "≈ marks an estimate. Other counts are billed or counted; costs are at the provider's list prices.";
-  return ['', ...wrap(totals.isLowerBound ? `${marks} ${LOWER_BOUND_WORDS}` : marks, '').map(colors.dim)];
+  const part = totals.gaps.length > 0 ? ', and ≥ a part' : '';
+  const key = `≈ marks an estimate${part}. Other counts are billed or counted; costs are at the provider's list prices.`;
+  return ['', ...wrap(key, '').map(colors.dim)];
 }
 
-function totalsLine({ totals }: TraceView): string {
-  const { basis, cacheHitRate } = totals;
+function totalsLine({ totals: { calls, input, output, cost, hitRate } }: TraceView): string {
   return [
-    plural(totals.calls, 'call'),
-    `${formatTokens(totals.inputTokens, basis)} tokens in`,
-    `${formatTokens(totals.outputTokens, outputMarkOf(totals))} out`,
-    formatCost(totals),
-    `${cacheHitRate === null ? 'unknown share' : formatHitRate(cacheHitRate, basis)} read from cache`,
+    `${input.state === 'atLeast' ? '≥' : ''}${plural(calls, 'call')}`,
+    `${formatQuantity(input)} tokens in`,
+    `${formatQuantity(output)} out`,
+    formatQuantity(cost),
+    `${hitRate.state === 'unknown' ? 'unknown share' : formatQuantity(hitRate)} read from cache`,
   ].join(' · ');
 }
 
@@ -91,10 +85,10 @@ function timelineLines({ inputTokens, basis, breaks, compactions }: Timeline): s
 function threadLines(threads: ThreadView[]): string[] {
   if (threads.length < 2) return [];
   const largest = threads
-    .toSorted((a, b) => b.totals.inputTokens - a.totals.inputTokens)
+    .toSorted((a, b) => (knownPartOf(b.totals.input) ?? 0) - (knownPartOf(a.totals.input) ?? 0))
     .slice(0, MOST_THREADS);
   const rows = largest.map(({ title, totals }) => {
-    const cost = formatCost(totals).padStart(9);
+    const cost = formatQuantity(totals.cost).padStart(9);
     return `  ${plural(totals.calls, 'call').padStart(10)} ${cost}  ${plainText(preview(title, columns() - 26))}`;
   });
   const more = threads.length > largest.length ? [`  and ${threads.length - largest.length} smaller`] : [];

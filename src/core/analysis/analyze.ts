@@ -1,7 +1,8 @@
 import type { Settings } from '../model/settings';
 import type { Thread, Trace } from '../model/trace';
 import { Catalogue } from '../providers/catalogue';
-import { billCalls, totalsOf } from './cost/bill';
+import { billCalls } from './cost/bill';
+import { totalsOf, totalsOfRun } from './cost/totals';
 import { addCacheBreaks } from './cache/breaks';
 import { predictCacheUse } from './cache/predict';
 import { addCarryCosts } from './cost/carry-cost';
@@ -16,8 +17,11 @@ export function analyze(trace: Trace, settings: Settings): Analysis {
   const threads = sized.map(({ thread, calls, carried }, index) =>
     analyzeThread(thread, index, billCalls(calls, catalogue, predicted), carried),
   );
-  const [only] = threads;
-  const totals = only && threads.length === 1 ? only.totals : totalsOf(threads.flatMap(({ calls }) => calls));
+  const totals = totalsOfRun(
+    trace,
+    threads.flatMap(({ calls }) => calls),
+    catalogue,
+  );
   return { trace, settings, catalogue, threads, totals };
 }
 

@@ -92,6 +92,12 @@ export interface Mention {
   share: number;
 }
 
+/** What totals need of a call, real or replayed. */
+export type BilledCall = Pick<
+  CallFacts,
+  'usage' | 'rates' | 'costUsd' | 'basis' | 'cacheBasis' | 'unloggedOutputTokens'
+> & { call: Pick<Call, 'model' | 'charges'> };
+
 export interface ThreadFacts {
   thread: Thread;
   /** In the trace. */

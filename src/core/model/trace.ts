@@ -23,6 +23,8 @@ export interface Charge extends Usage {
   webSearches?: number;
   /** A batch discount or a regional surcharge. */
   priceFactor?: number;
+  /** The provider publishes no such factor for this model. */
+  isFactorAssumed?: boolean;
 }
 
 /** Something that the trace records between the call before and this one. */
@@ -99,7 +101,14 @@ export interface StatedTotal {
 /** Something in a file that could not be read. */
 export interface Problem extends Place {
   message: string;
+  /** No bill is lost with it, as with a request that failed. Any other problem makes totals a lower bound. */
+  isNote?: boolean;
+  /** A note on a half-written last line. That is how a live run looks, but no limit is met on it. */
+  isUnfinished?: boolean;
 }
+
+/** One more entry stands for all the problems after these. */
+export const MOST_PROBLEMS = 100;
 
 /** The runs of a file that holds several. */
 export interface Runs {

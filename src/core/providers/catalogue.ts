@@ -69,6 +69,10 @@ export class Catalogue {
     return isClaude && peakTokens <= LARGE_CLAUDE_WINDOW_TOKENS ? LARGE_CLAUDE_WINDOW_TOKENS : null;
   }
 
+  hasOwnPrice(model: string): boolean {
+    return Object.keys(this.overrideOf(model)).some((key) => key !== 'windowTokens');
+  }
+
   private overrideOf(model: string): ModelOverride {
     if (this.overrides.size === 0) return {};
     const { name } = traitsOf(model);

@@ -1,6 +1,6 @@
 import type { Analysis, CallFacts } from '../analysis/facts';
 import { peakCallOf } from '../analysis/peak';
-import { formatShare, formatTokens, formatUsd, MARKS, outputMarkOf } from '../wording/quantities';
+import { formatShare, formatTokens, formatUsd } from '../wording/quantities';
 import { LAYER_WORDS, type Layer } from '../model/layers';
 import type { LimitResult } from '../views/report';
 
@@ -28,8 +28,7 @@ export function checkLimits(analysis: Analysis, limits: Limits): LimitResult[] {
       value !== null && !isMet && format(value) === format(limit)
         ? (exact: number): string => String(Number(exact.toPrecision(8)))
         : format;
-    const mark = measure.name === 'cost' ? outputMarkOf(analysis.totals) : basis;
-    const shown = value === null ? 'unknown' : `${MARKS[mark]}${show(value)}`;
+    const shown = value === null ? 'unknown' : `${basis === 'estimated' ? '≈' : ''}${show(value)}`;
     return {
       ...measure,
       isMet,

@@ -13,6 +13,7 @@ import {
 import type { Profile } from './profile';
 import { buildReplayChoices } from './queries/replay-choices';
 import { buildReplayView } from './queries/replay-view';
+import { knownPartOf } from '../model/quantity';
 
 type Candidate = Omit<Saving, 'savedUsd'>;
 
@@ -30,7 +31,7 @@ export function findSavings(profile: Profile): Promise<Saving[]> {
 }
 
 async function search(profile: Profile): Promise<Saving[]> {
-  const { costUsd } = profile.analysis.totals;
+  const costUsd = knownPartOf(profile.analysis.totals.cost);
   if (!costUsd) return [];
   const leastUsd = costUsd * LEAST_SHARE_OF_COST;
   const savings: Saving[] = [];

@@ -1,11 +1,12 @@
 import { followsCompaction } from '../analysis/instructions/compaction-loss';
 import type { Analysis } from '../analysis/facts';
-import { formatCost, formatShare, formatTokens } from '../wording/quantities';
+import { formatQuantity, formatShare } from '../wording/quantities';
 import { fileNameOf } from '../basics/file-name';
 import type { Layer } from '../model/layers';
 import type { RunSummary, Spend, ToolSpend } from '../views/summary';
-import { sum, sumUsd, tokensIn } from '../basics/sums';
-import { spendOf } from './spend';
+import { sum, tokensIn } from '../basics/sums';
+import { inputCostIn, spendOf } from './spend';
+import { gapOf, knownPartOf, type Quantity } from '../model/quantity';
 
 const MOST_TOOLS = 200;
 
@@ -25,7 +26,9 @@ const LAYER_PHRASES: Record<Layer, string> = {
 export function summarize(analysis: Analysis): RunSummary {
   const calls = analysis.threads.flatMap((thread) => thread.calls);
   const breaks = calls.flatMap(({ cacheBreak }) => cacheBreak ?? []);
-  const spend = spendOf(calls);
+  const extraUsd = sum(breaks.map(({ extraCostUsd }) => extraCostUsd ?? 0));
+  const isCacheKnown = analysis.totals.cacheRead.state !== 'unknown';
+  const spend = spendOf(calls, analysis.totals);
   return {
     title: titleOf(analysis),
     formatName: analysis.trace.format.name,
@@ -37,7 +40,7 @@ export function summarize(analysis: Analysis): RunSummary {
     breaks: {
       count: breaks.length,
       lostTokens: sum(breaks.map(({ lostTokens }) => lostTokens)),
-      extraCostUsd: sumUsd(breaks.map(({ extraCostUsd }) => extraCostUsd)),
+      extraCost: isCacheKnown ? inputCostIn(analysis.totals, extraUsd) : { unit: 'usd', state: 'unknown' },
     },
     compactionCount: calls.filter(followsCompaction).length,
   };
@@ -48,36 +51,51 @@ export function titleOf({ trace, threads }: Analysis): string {
   return trace.title ?? firstPrompt ?? fileNameOf(trace.file);
 }
 
-function verdictOf({ totals, layers, outputCostUsd }: Spend): string {
-  const { costUsd, inputTokens, basis } = totals;
+function verdictOf({ totals, layers, outputCost }: Spend): string {
   const [largest] = layers;
   if (!largest) return 'This run sent nothing that can be sized.';
-  if (!costUsd || largest.costUsd === null) {
+  const totalUsd = knownPartOf(totals.cost);
+  if (!totalUsd) {
     const share = formatShare(largest.tokens / tokensIn(layers));
-    return `Of this run's ${formatTokens(inputTokens, basis)} input tokens, the largest part (≈${share}) is ${LAYER_PHRASES[largest.layer]}.`;
+    return `Of this run's ${formatQuantity(totals.input)} input tokens, the largest part (≈${share}) is ${LAYER_PHRASES[largest.layer]}.`;
   }
-  const isOutput = (outputCostUsd ?? 0) > largest.costUsd;
-  const share = formatShare(Math.max(outputCostUsd ?? 0, largest.costUsd) / costUsd);
-  const bound = totals.isLowerBound ? ' Its output was logged only in part.' : '';
-  const phrase = isOutput ? "the model's output" : LAYER_PHRASES[largest.layer];
-  return `This run cost ${formatCost(totals)}, and the largest part (≈${share}) went to ${phrase}.${bound}`;
+  const [outputUsd, layerUsd] = [knownPartOf(outputCost) ?? 0, knownPartOf(largest.cost) ?? 0];
+  const share = formatShare(Math.max(outputUsd, layerUsd) / totalUsd);
+  const phrase = outputUsd > layerUsd ? "the model's output" : LAYER_PHRASES[largest.layer];
+  const part = totals.cost.state === 'atLeast' ? 'part of that' : 'part';
+  return `This run cost ${formatQuantity(totals.cost)}, and the largest ${part} (≈${share}) went to ${phrase}.`;
 }
 
 function toolSpends({ threads, totals }: Analysis): ToolSpend[] {
-  const tools = new Map<string, ToolSpend>();
+  const tools = new Map<string, Omit<ToolSpend, 'cost'> & { usd: number }>();
   const seen = new Set<number>();
   for (const { block, tokens, costUsd } of threads.flatMap(({ carried }) => carried)) {
     const { toolName: name, kind, layer, id } = block;
     if (!name || kind === 'toolDefinition') continue;
-    const tool = tools.get(name) ?? { name, calls: 0, resultTokens: 0, costUsd: null };
+    const tool = tools.get(name) ?? { name, calls: 0, resultTokens: 0, usd: 0 };
     tools.set(name, tool);
-    if (totals.costUsd !== null) tool.costUsd = (tool.costUsd ?? 0) + costUsd;
+    tool.usd += costUsd;
     if (seen.has(id)) continue;
     seen.add(id);
     if (layer === 'assistant') tool.calls++;
     else tool.resultTokens += tokens;
   }
   return [...tools.values()]
-    .sort((a, b) => (b.costUsd ?? 0) - (a.costUsd ?? 0) || b.resultTokens - a.resultTokens)
-    .slice(0, MOST_TOOLS);
+    .sort((a, b) => b.usd - a.usd || b.resultTokens - a.resultTokens)
+    .slice(0, MOST_TOOLS)
+    .map(({ usd, ...tool }) => ({ ...tool, cost: inputCostIn(totals, usd) }));
+}
+
+/** For JSON, where `schemaVersion` 1 has each cost as a plain number, or null as soon as one call has no price. */
+export function withPlainCosts(summary: RunSummary): object {
+  const { totals, layers, tools, breaks, outputCost } = summary;
+  const usdOf = (cost: Quantity): number | null =>
+    gapOf(totals.gaps, 'unpriced') ? null : knownPartOf(cost);
+  return {
+    ...summary,
+    layers: layers.map((layer) => ({ ...layer, costUsd: usdOf(layer.cost) })),
+    tools: tools.map((tool) => ({ ...tool, costUsd: usdOf(tool.cost) })),
+    breaks: { ...breaks, extraCostUsd: usdOf(breaks.extraCost) },
+    outputCostUsd: usdOf(outputCost),
+  };
 }

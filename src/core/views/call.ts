@@ -4,9 +4,10 @@ import type { CallCache } from './cache';
 import type { CallRef, Finding, InapplicableRule } from '../model/finding';
 import type { Layer } from '../model/layers';
 import type { PromptBudget } from './prompts';
-import type { Totals } from './report';
+import type { ShownTotals } from './report';
 import type { Basis } from '../model/tokens';
 import type { Problem } from '../model/trace';
+import type { Quantity } from '../model/quantity';
 
 // What the panel, the inspector and the terminal draw. Each is small, whatever the trace's size.
 
@@ -15,7 +16,7 @@ export interface ThreadView {
   id: string;
   parentId: string | null;
   title: string;
-  totals: Totals;
+  totals: ShownTotals;
 }
 
 export interface TraceView {
@@ -26,7 +27,7 @@ export interface TraceView {
   /** Where the file holds several. */
   runs?: { shown: number; count: number };
   title: string;
-  totals: Totals;
+  totals: ShownTotals;
   /** Only those that have calls. */
   threads: ThreadView[];
   findings: Finding[];
@@ -91,9 +92,7 @@ export interface CallView extends Place {
   basis: Basis;
   inputTokens: number;
   outputTokens: number;
-  /** The logged output, and so the cost, is too low. */
-  isLowerBound: boolean;
-  costUsd: number | null;
+  cost: Quantity;
   windowTokens: number | null;
   compactsAtTokens: number | null;
   /** Set on a thread's last call when a compaction has replaced its window since. */

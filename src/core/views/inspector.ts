@@ -5,6 +5,7 @@ import type { Layer, LayerTokens } from '../model/layers';
 import type { Spend } from './summary';
 import type { Basis } from '../model/tokens';
 import type { BlockView } from './call';
+import type { Quantity } from '../model/quantity';
 
 // What the inspector's map and tabs draw. Each is a bounded page, whatever the trace's size.
 
@@ -66,9 +67,8 @@ export interface MapPoint {
   call: number;
   inputTokens: number;
   basis: Basis;
-  isLowerBound: boolean;
-  costUsd: number | null;
-  cacheReadTokens: number;
+  cost: Quantity;
+  cacheRead: Quantity;
   layers: LayerTokens;
   block: BlockView | null;
 }

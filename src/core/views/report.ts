@@ -3,22 +3,35 @@ import type { Finding, InapplicableRule } from '../model/finding';
 import type { Layer, LayerTokens } from '../model/layers';
 import type { Basis } from '../model/tokens';
 import type { Problem } from '../model/trace';
+import type { Gap, Quantity } from '../model/quantity';
 
 // The JSON that `ctxprof` prints. Scripts rely on these names: add fields, but rename none.
 
-export interface Totals {
+/** Totals as a view gets them: each figure says whether it is whole, a part, or unknown. */
+export interface ShownTotals {
   calls: number;
+  /** The weakest basis among the calls. */
+  basis: Basis;
+  cost: Quantity;
+  input: Quantity;
+  output: Quantity;
+  cacheRead: Quantity;
+  cacheWrite: Quantity;
+  /** Tokens read from cache over all input tokens. */
+  hitRate: Quantity;
+  gaps: Gap[];
+}
+
+/** With the plain numbers, for scripts and for sums. An unknown count of tokens is 0 among these. */
+export interface Totals extends ShownTotals {
   inputTokens: number;
   cacheReadTokens: number;
   cacheWriteTokens: number;
   outputTokens: number;
-  /** Null as soon as one call has no price. */
+  /** Null as soon as one call has no price. `cost` then holds the others. */
   costUsd: number | null;
-  /** Tokens read from cache over all input tokens. */
   cacheHitRate: number | null;
-  /** The weakest basis among the calls. */
-  basis: Basis;
-  /** The trace logs too little output, so `outputTokens` and `costUsd` were really higher. */
+  /** The trace lacks calls or output, so `costUsd` was really higher. `gaps` says why. */
   isLowerBound: boolean;
 }
 

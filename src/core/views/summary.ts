@@ -1,22 +1,23 @@
 import type { Layer } from '../model/layers';
-import type { Totals } from './report';
+import type { ShownTotals } from './report';
 import type { Runs } from '../model/trace';
+import type { Quantity } from '../model/quantity';
 
 /** A layer's part of some calls: its tokens summed over them, each at its cache price. Always an estimate. */
 export interface LayerSpend {
   layer: Layer;
   tokens: number;
-  costUsd: number | null;
+  cost: Quantity;
 }
 
 /** What a set of calls used. The layers' costs and the output's add up to the total. */
 export interface Spend {
-  totals: Totals;
+  totals: ShownTotals;
   peakTokens: number;
   /** Largest first. */
   layers: LayerSpend[];
   /** With all else that a bill holds beside the window, such as web searches. */
-  outputCostUsd: number | null;
+  outputCost: Quantity;
 }
 
 export interface ToolSpend {
@@ -25,7 +26,7 @@ export interface ToolSpend {
   /** Of its results, each counted once. */
   resultTokens: number;
   /** Of its calls and results, over all the calls that carried them. */
-  costUsd: number | null;
+  cost: Quantity;
 }
 
 /** A whole run in a few figures. */
@@ -39,6 +40,6 @@ export interface RunSummary extends Spend {
   verdict: string;
   /** Costliest first. */
   tools: ToolSpend[];
-  breaks: { count: number; lostTokens: number; extraCostUsd: number | null };
+  breaks: { count: number; lostTokens: number; extraCost: Quantity };
   compactionCount: number;
 }

@@ -1,7 +1,8 @@
 import { formatShare, formatUsd } from './quantities';
 import type { CallRef, Finding } from '../model/finding';
 import type { Policy, Saving } from '../views/replay';
-import type { Totals } from '../views/report';
+import type { ShownTotals } from '../views/report';
+import { knownPartOf } from '../model/quantity';
 
 /** A saving that a replay shows, with its `policy`, or that a finding names. */
 export interface Change {
@@ -20,6 +21,7 @@ export function rankChanges(savings: Saving[], findings: Finding[]): Change[] {
   return [...found, ...savings].filter((change) => cents(change) > 0).sort((a, b) => cents(b) - cents(a));
 }
 
-export function savingWords(savedUsd: number, { costUsd }: Totals): string {
+export function savingWords(savedUsd: number, { cost }: ShownTotals): string {
+  const costUsd = knownPartOf(cost);
   return `${formatUsd(savedUsd, 'estimated')}${costUsd ? ` (${formatShare(savedUsd / costUsd)})` : ''}`;
 }

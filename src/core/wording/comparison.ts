@@ -1,21 +1,13 @@
-import { formatHitRate, formatTokens, formatUsd, outputMarkOf, type Mark } from './quantities';
+import { formatQuantity } from './quantities';
 import { LAYER_WORDS, LAYERS, type Layer } from '../model/layers';
-import type { RunSummary } from '../views/summary';
-
-export type Unit = 'count' | 'tokens' | 'usd' | 'share';
-
-/** Null is unknown. */
-export interface Figure {
-  value: number | null;
-  basis: Mark;
-}
+import { asCompleteAs, countAmong, type Quantity } from '../model/quantity';
+import type { LayerSpend, RunSummary } from '../views/summary';
 
 export interface ComparedRow {
   name: string;
   layer?: Layer;
-  unit: Unit;
-  a: Figure;
-  b: Figure;
+  a: Quantity;
+  b: Quantity;
 }
 
 export interface ComparedSection {
@@ -25,75 +17,60 @@ export interface ComparedSection {
 
 const MOST_TOOLS = 12;
 
-type Measure = (run: RunSummary) => number | null;
+type Measure = (run: RunSummary) => Quantity;
 
 /** Two runs side by side. The inspector and the terminal draw the same rows. */
 export function compareRuns(a: RunSummary, b: RunSummary): ComparedSection[] {
-  const row = (
-    name: string,
-    unit: Unit,
-    measure: Measure,
-    basis?: Mark | typeof outputMarkOf,
-  ): ComparedRow => {
-    const figureOf = (run: RunSummary): Figure => ({
-      value: measure(run),
-      basis: typeof basis === 'function' ? basis(run.totals) : (basis ?? run.totals.basis),
-    });
-    return { name, unit, a: figureOf(a), b: figureOf(b) };
-  };
-  const layers = LAYERS.filter((layer) =>
-    [a, b].some((run) => run.layers.some((own) => own.layer === layer)),
-  );
-  const layerRows = (unit: Unit, key: 'tokens' | 'costUsd'): ComparedRow[] =>
-    layers.map((layer) => ({
-      ...row(LAYER_WORDS[layer].name, unit, (run) => partOf(run.layers, 'layer', layer, key), 'estimated'),
-      layer,
-    }));
+  const row = (name: string, measure: Measure): ComparedRow => ({ name, a: measure(a), b: measure(b) });
+  const layers = LAYERS.filter((layer) => layerIn(a, layer) ?? layerIn(b, layer));
+  const layerRows = (measure: (run: RunSummary, layer: Layer) => Quantity): ComparedRow[] =>
+    layers.map((layer) => ({ ...row(LAYER_WORDS[layer].name, (run) => measure(run, layer)), layer }));
   const toolRows = toolNames(a, b).map((name) =>
-    row(name, 'tokens', (run) => partOf(run.tools, 'name', name, 'resultTokens'), 'estimated'),
+    row(name, (run) => inputPart(run, run.tools.find((tool) => tool.name === name)?.resultTokens)),
   );
-  const isPriced = a.totals.costUsd !== null || b.totals.costUsd !== null;
+  const isPriced = [a, b].some(({ totals }) => totals.cost.state !== 'unknown');
   const costRows = [
-    ...layerRows('usd', 'costUsd'),
-    row('Output', 'usd', (run) => run.outputCostUsd, outputMarkOf),
+    ...layerRows((run, layer) => layerIn(run, layer)?.cost ?? asCompleteAs(run.totals.cost, 0, 'estimated')),
+    row('Output', (run) => run.outputCost),
   ];
   return [
     {
       title: 'Run',
       rows: [
-        row('Cost', 'usd', (run) => run.totals.costUsd, outputMarkOf),
-        row('Calls', 'count', (run) => run.totals.calls, 'counted'),
-        row('Input tokens', 'tokens', (run) => run.totals.inputTokens),
-        row('Output tokens', 'tokens', (run) => run.totals.outputTokens, outputMarkOf),
-        row('Peak window', 'tokens', (run) => run.peakTokens),
-        row('Compactions', 'count', (run) => run.compactionCount, 'counted'),
+        row('Cost', ({ totals }) => totals.cost),
+        row('Calls', ({ totals }) => countAmong(totals.input, totals.calls)),
+        row('Input tokens', ({ totals }) => totals.input),
+        row('Output tokens', ({ totals }) => totals.output),
+        row('Peak window', ({ totals, peakTokens }) => asCompleteAs(totals.input, peakTokens)),
+        row('Compactions', ({ totals, compactionCount }) => countAmong(totals.input, compactionCount)),
       ],
     },
     {
       title: 'Cache',
       rows: [
-        row('Hit rate', 'share', (run) => run.totals.cacheHitRate),
-        row('Tokens written', 'tokens', (run) => run.totals.cacheWriteTokens),
-        row('Breaks', 'count', (run) => run.breaks.count, 'counted'),
-        row('Tokens lost', 'tokens', (run) => run.breaks.lostTokens),
-        row('Cost of breaks', 'usd', (run) => run.breaks.extraCostUsd, 'estimated'),
+        row('Hit rate', ({ totals }) => totals.hitRate),
+        row('Tokens written', ({ totals }) => totals.cacheWrite),
+        row('Breaks', ({ totals, breaks }) => countAmong(totals.cacheRead, breaks.count)),
+        row('Tokens lost', ({ totals, breaks }) => asCompleteAs(totals.cacheRead, breaks.lostTokens)),
+        row('Cost of breaks', ({ breaks }) => breaks.extraCost),
       ],
     },
-    { title: 'Input tokens by layer', rows: layerRows('tokens', 'tokens') },
+    {
+      title: 'Input tokens by layer',
+      rows: layerRows((run, layer) => inputPart(run, layerIn(run, layer)?.tokens)),
+    },
     { title: 'Cost by layer', rows: isPriced ? costRows : [] },
     { title: 'Result tokens by tool', rows: toolRows },
   ].filter(({ rows }) => rows.length > 0);
 }
 
+function layerIn({ layers }: RunSummary, layer: Layer): LayerSpend | undefined {
+  return layers.find((own) => own.layer === layer);
+}
+
 /** A part that a run does not have is zero, not unknown. */
-function partOf<Part, Key extends keyof Part>(
-  parts: Part[],
-  idKey: keyof Part,
-  id: string,
-  key: Key,
-): Part[Key] | 0 {
-  const part = parts.find((candidate) => candidate[idKey] === id);
-  return part ? part[key] : 0;
+function inputPart({ totals }: RunSummary, tokens = 0): Quantity {
+  return asCompleteAs(totals.input, tokens, 'estimated');
 }
 
 function toolNames(a: RunSummary, b: RunSummary): string[] {
@@ -101,19 +78,13 @@ function toolNames(a: RunSummary, b: RunSummary): string[] {
   return [...new Set(tools.map(({ name }) => name))].slice(0, MOST_TOOLS);
 }
 
-export function formatFigure({ value, basis }: Figure, unit: Unit): string {
-  if (unit === 'usd') return formatUsd(value, basis);
-  if (value === null) return 'unknown';
-  if (unit === 'share') return formatHitRate(value, basis);
-  return unit === 'tokens' ? formatTokens(value, basis) : String(value);
-}
-
-/** From the first run to the second. Empty where either figure is unknown. */
-export function formatChange({ a, b, unit }: ComparedRow): string {
-  if (a.value === null || b.value === null) return '';
+/** From the first run to the second. Empty where either figure is unknown or a part. */
+export function formatChange({ a, b }: ComparedRow): string {
+  if (a.state !== 'known' || b.state !== 'known') return '';
+  const { unit } = a;
   // Amounts under a cent are all written alike, however much they differ.
   const isUnderCent = unit === 'usd' && a.value !== b.value && Math.max(a.value, b.value) < 0.005;
-  if (formatFigure(a, unit) === formatFigure(b, unit)) return isUnderCent ? '' : 'same';
+  if (formatQuantity(a) === formatQuantity(b)) return isUnderCent ? '' : 'same';
   const change = Math.abs(b.value - a.value);
   const sign = b.value > a.value ? '+' : '−';
   if (unit === 'share') return `${sign}${Math.round(change * 100)} points`;

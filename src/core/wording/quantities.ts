@@ -1,21 +1,28 @@
 import type { Basis } from '../model/tokens';
+import type { Quantity, Unit } from '../model/quantity';
 
 // Every screen writes quantities through these, so that one quantity reads the same everywhere.
 
-/** A basis, or that the true figure is higher than the logged one. */
-export type Mark = Basis | 'atLeast';
+const MARKS: Record<Basis, string> = { billed: '', counted: '', estimated: '≈' };
 
-export const MARKS: Record<Mark, string> = { billed: '', counted: '', estimated: '≈', atLeast: '≥' };
+const FORMATS: Record<Unit, (value: number, basis: Basis) => string> = {
+  count: formatWholeTokens,
+  tokens: formatTokens,
+  usd: formatUsd,
+  share: formatShare,
+};
 
-export const LOWER_BOUND_WORDS =
-  'The trace logs fewer output tokens than its replies hold, so output and cost are lower bounds (≥).';
-
-/** For output tokens, and for a cost, which includes them. */
-export function outputMarkOf({ basis, isLowerBound }: { basis: Basis; isLowerBound: boolean }): Mark {
-  return isLowerBound && basis === 'billed' ? 'atLeast' : basis;
+export function formatQuantity(amount: Quantity): string {
+  if (amount.state === 'unknown') return amount.unit === 'usd' ? formatUsd(null) : 'unknown';
+  const { unit, value, basis } = amount;
+  const text = FORMATS[unit](value, basis);
+  if (amount.state === 'known' || text.startsWith('>')) return text;
+  // "Less than a cent" would be false of a lower bound.
+  if (text.startsWith('<')) return `≥${MARKS[basis]}${unit === 'usd' ? `$${value.toFixed(4)}` : '0%'}`;
+  return `≥${text}`;
 }
 
-export function formatTokens(tokens: number, basis: Mark = 'billed'): string {
+export function formatTokens(tokens: number, basis: Basis = 'billed'): string {
   const mark = MARKS[basis];
   if (tokens < 1000) return `${mark}${Math.round(tokens)}`;
   if (tokens < 999_950) return `${mark}${Number((tokens / 1e3).toFixed(1))}k`;
@@ -28,27 +35,17 @@ export function formatWholeTokens(tokens: number, basis: Basis): string {
   return `${MARKS[basis]}${withCommas(tokens)}`;
 }
 
-export function formatUsd(usd: number | null, basis: Mark = 'billed'): string {
+export function formatUsd(usd: number | null, basis: Basis = 'billed'): string {
   if (usd === null) return 'unpriced';
   if (usd < 0) return `-${formatUsd(-usd, basis)}`;
   if (usd > 0 && usd < 0.005) return '<$0.01';
   return `${MARKS[basis]}$${usd.toFixed(2).replace(/^\d+/, (dollars) => withCommas(Number(dollars)))}`;
 }
 
-/** Of a call or of a run. */
-export function formatCost(bill: { costUsd: number | null; basis: Basis; isLowerBound: boolean }): string {
-  return formatUsd(bill.costUsd, outputMarkOf(bill));
-}
-
-export function formatShare(share: number, basis: Mark = 'billed'): string {
+export function formatShare(share: number, basis: Basis = 'billed'): string {
   if (share > 0 && share < 0.005) return '<1%';
   if (share < 1 && share >= 0.995) return '>99%';
   return `${MARKS[basis]}${Math.round(share * 100)}%`;
-}
-
-/** The cache's counts are billed or else predicted, even where a window's size is counted. */
-export function formatHitRate(share: number, basis: Mark): string {
-  return formatShare(share, basis === 'billed' ? basis : 'estimated');
 }
 
 export function formatDuration(ms: number): string {

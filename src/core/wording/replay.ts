@@ -1,5 +1,6 @@
-import { formatShare, formatTokens, formatUsd, outputMarkOf, type Mark } from './quantities';
+import { formatQuantity, formatShare, formatTokens, formatUsd } from './quantities';
 import type { ReplayTotals, Simulation, Suggestion } from '../views/replay';
+import { asCompleteAs, countAmong, knownPartOf, type Quantity } from '../model/quantity';
 
 // What the inspector and the terminal both say of a replay.
 
@@ -10,28 +11,22 @@ export interface ComparisonRow {
   change: string;
 }
 
-const ROWS: [
-  string,
-  Exclude<keyof ReplayTotals, 'basis' | 'isLowerBound'>,
-  (value: number, mark: Mark) => string,
-][] = [
-  ['Peak window', 'peakTokens', formatTokens],
-  ['Input tokens', 'inputTokens', formatTokens],
-  ['Cache reads', 'cacheReadTokens', formatTokens],
-  ['Cache writes', 'cacheWriteTokens', formatTokens],
-  ['Output tokens', 'outputTokens', formatTokens],
-  ['Calls', 'calls', (calls) => String(calls)],
-  ['Cost', 'costUsd', formatUsd],
+const ROWS: [string, (totals: ReplayTotals) => Quantity][] = [
+  ['Peak window', ({ input, peakTokens }) => asCompleteAs(input, peakTokens)],
+  ['Input tokens', ({ input }) => input],
+  ['Cache reads', ({ cacheRead }) => cacheRead],
+  ['Cache writes', ({ cacheWrite }) => cacheWrite],
+  ['Output tokens', ({ output }) => output],
+  ['Calls', ({ input, calls }) => countAmong(input, calls)],
+  ['Cost', ({ cost }) => cost],
 ];
 
-export function comparisonRows({ before, after }: Simulation): ComparisonRow[] {
-  return ROWS.map(([name, key, format]) => {
-    const holdsOutput = key === 'outputTokens' || key === 'costUsd';
-    const show = (totals: ReplayTotals): string =>
-      totals[key] === null
-        ? formatUsd(null)
-        : format(totals[key], holdsOutput ? outputMarkOf(totals) : totals.basis);
-    return { name, real: show(before), replayed: show(after), change: changeOf(before[key], after[key]) };
+export function comparisonRows({ before, after, savedUsd }: Simulation): ComparisonRow[] {
+  return ROWS.map(([name, measure]) => {
+    const [real, replayed] = [measure(before), measure(after)];
+    const isComparable = real.unit !== 'usd' || savedUsd !== null;
+    const change = isComparable ? changeOf(knownPartOf(real), knownPartOf(replayed)) : '';
+    return { name, real: formatQuantity(real), replayed: formatQuantity(replayed), change };
   });
 }
 

@@ -49,7 +49,7 @@ export class TraceReading {
     const leftOut = this.main instanceof TraceFolder ? this.main.leftOut : [];
     const message = 'The last line is incomplete, and was skipped.';
     const unfinished = this.files().flatMap(({ file, unfinishedLine: line }) =>
-      line === null ? [] : { file, line, message },
+      line === null ? [] : { file, line, message, isNote: true, isUnfinished: true },
     );
     return {
       trace: {

@@ -218,10 +218,10 @@ describe('tasks and agents', () => {
     fc.assert(
       fc.asyncProperty(arbitraryRecords, async (records) => {
         const profile = await profileOf(records);
-        const { totals, layers, outputCostUsd } = await answer(profile, 'summary', {});
+        const { totals, layers, outputCost } = await answer(profile, 'summary', {});
         const { items } = await answer(profile, 'tasks', { isRanked: false, count: 99 });
         expect(sum(items.map(({ spend }) => spend.totals.costUsd))).toBeCloseTo(totals.costUsd, 9);
-        expect(sum(layers.map(({ costUsd }) => costUsd)) + outputCostUsd).toBeCloseTo(totals.costUsd, 3);
+        expect(sum(layers.map(({ cost }) => cost.value)) + outputCost.value).toBeCloseTo(totals.costUsd, 3);
       }),
       { numRuns: 30 },
     ));

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { formatCost, formatShare, formatTokens } from '../../../src/core/wording/quantities';
+import { formatQuantity, formatShare, formatTokens } from '../../../src/core/wording/quantities';
 import { useQuery, useTrace } from '../../host';
 import { Budget } from '../../parts/budget';
 import { SourceLink } from '../../parts/links';
@@ -22,7 +22,8 @@ export function CallOverview(): JSX.Element | null {
         {fill}
       </h2>
       <p class="muted">
-        tokens {basis} · {formatCost(call)} · {model || 'unknown model'} · <SourceLink place={call} />
+        tokens {basis} · {formatQuantity(call.cost)} · {model || 'unknown model'} ·{' '}
+        <SourceLink place={call} />
       </p>
       <Budget call={call} onBlock={({ id }) => showBlock(id)} />
     </div>

@@ -2,22 +2,23 @@ import type { JSX } from 'preact';
 import type { CacheLoss } from '../../../src/core/model/cache';
 import type { CacheOverview } from '../../../src/core/views/cache';
 import { CAUSE_NAMES } from '../../../src/core/wording/cache';
-import { formatShare, formatTokens, formatUsd, outputMarkOf } from '../../../src/core/wording/quantities';
+import { formatQuantity, formatTokens, formatUsd } from '../../../src/core/wording/quantities';
 import { useSend, useTrace } from '../../host';
 import { percent, Section } from '../../parts/basics';
 import { LinkButton } from '../../parts/links';
 import { Table, type Column } from '../tabs/table';
 import { HitRates } from './hit-rates';
+import { asCompleteAs } from '../../../src/core/model/quantity';
 
 /** The run's cost between its two bounds, and what the breaks of each cause cost. */
 export function RunEconomy({ overview }: { overview: CacheOverview }): JSX.Element {
-  const { cacheHitRate } = useTrace().trace.totals;
+  const { hitRate } = useTrace().trace.totals;
   const { basis, losses, limits } = overview;
   return (
     <div class="cache-column">
       <Section
         title="Whole run"
-        aside={cacheHitRate !== null && `${formatShare(cacheHitRate, basis ?? 'estimated')} read from cache`}
+        aside={hitRate.state !== 'unknown' && `${formatQuantity(hitRate)} read from cache`}
       >
         <Costs overview={overview} />
       </Section>
@@ -57,7 +58,9 @@ function Costs({ overview }: { overview: CacheOverview }): JSX.Element {
           <span>{name}</span>
           <span class="cost-bar" style={{ width: percent((usd ?? 0) / mostUsd) }} />
           <span class="figure">
-            {usd === null ? 'unknown' : formatUsd(usd, isOwn ? outputMarkOf(totals) : 'estimated')}
+            {usd === null
+              ? 'unknown'
+              : formatQuantity(isOwn ? totals.cost : asCompleteAs(totals.cost, usd, 'estimated'))}
           </span>
         </div>
       ))}

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
-import { formatTokens, formatUsd, outputMarkOf } from '../../../src/core/wording/quantities';
+import { formatQuantity, formatTokens } from '../../../src/core/wording/quantities';
 import type { MapPoint, MapView } from '../../../src/core/views/inspector';
 import { LAYER_WORDS, rankLayers, type Layer } from '../../../src/core/model/layers';
 import { useQuery } from '../../host';
@@ -54,19 +54,14 @@ export function Tooltip({ map, hover }: { map: MapView; hover: Hover }): JSX.Ele
   );
 }
 
-function Heading({
-  point: { call, inputTokens, basis, isLowerBound, costUsd, cacheReadTokens },
-}: {
-  point: MapPoint;
-}): JSX.Element {
+function Heading({ point: { call, inputTokens, basis, cost, cacheRead } }: { point: MapPoint }): JSX.Element {
   return (
     <>
       <div>
-        <strong>Call {call + 1}</strong> · {formatTokens(inputTokens, basis)} tokens ·{' '}
-        {formatUsd(costUsd, outputMarkOf({ basis, isLowerBound }))}
+        <strong>Call {call + 1}</strong> · {formatTokens(inputTokens, basis)} tokens · {formatQuantity(cost)}
       </div>
       <div class="muted">
-        {formatTokens(cacheReadTokens, basis === 'billed' ? basis : 'estimated')} read from cache
+        {cacheRead.state === 'unknown' ? 'Cache use unknown' : `${formatQuantity(cacheRead)} read from cache`}
       </div>
     </>
   );

@@ -1,17 +1,19 @@
 import type { JSX } from 'preact';
-import { formatCost, formatTokens } from '../../../src/core/wording/quantities';
+import { formatQuantity, formatTokens, plural } from '../../../src/core/wording/quantities';
 import type { AgentView } from '../../../src/core/views/inspector';
 import { Icon } from '../../controls';
 import { useQuery, useSend, useTrace } from '../../host';
 import { LinkButton } from '../../parts/links';
 import { LayerBar } from './layer-bar';
 import { Table, usePaging, type Column } from './table';
+import { addQuantities, gapOf } from '../../../src/core/model/quantity';
 
 const INDENT_PIXELS = 14;
 const DEEPEST_INDENT = 8;
 
 export function AgentsTab(): JSX.Element | null {
-  const { at } = useTrace();
+  const { at, trace } = useTrace();
+  const unrecorded = gapOf(trace.totals.gaps, 'unrecordedAgents')?.titles ?? [];
   const { count, more } = usePaging();
   const page = useQuery('agents', { count }).value;
   if (!page) return null;
@@ -24,11 +26,30 @@ export function AgentsTab(): JSX.Element | null {
         isCurrent={({ thread }) => thread === at.thread}
       />
       {more(page)}
-      <p class="muted footnote">
-        {page.itemCount > 1
-          ? 'Each thread has a window of its own. Choose one to see it on the map and in the other tabs.'
-          : 'This run started no sub-agent.'}
-      </p>
+      {page.itemCount > 1 && (
+        <p class="muted footnote">
+          Each thread has a window of its own. Choose one to see it on the map and in the other tabs.
+        </p>
+      )}
+      {unrecorded.length > 0 && <Unrecorded titles={unrecorded} />}
+      {page.itemCount === 1 && unrecorded.length === 0 && (
+        <p class="muted footnote">The trace records no sub-agent.</p>
+      )}
+    </>
+  );
+}
+
+function Unrecorded({ titles }: { titles: string[] }): JSX.Element {
+  const { count, more } = usePaging();
+  const items = titles.slice(0, count);
+  const columns: Column<string>[] = [
+    { name: `${plural(titles.length, 'sub-agent')} with no file`, class: 'name', cell: (title) => title },
+    { name: 'Calls and cost', class: 'figure muted', cell: () => 'not recorded' },
+  ];
+  return (
+    <>
+      <Table label="Sub-agents that are not recorded" items={items} columns={columns} />
+      {more({ items, itemCount: titles.length })}
     </>
   );
 }
@@ -57,7 +78,7 @@ function columnsFor(agents: AgentView[]): Column<AgentView>[] {
       name: 'Consumed',
       class: 'figure',
       meaning: 'Input and output tokens of all its calls',
-      cell: ({ spend: { totals } }) => formatTokens(totals.inputTokens + totals.outputTokens, totals.basis),
+      cell: ({ spend: { totals } }) => formatQuantity(addQuantities(totals.input, totals.output)),
     },
     {
       name: 'Returned',
@@ -69,7 +90,7 @@ function columnsFor(agents: AgentView[]): Column<AgentView>[] {
     {
       name: 'Cost',
       class: 'figure',
-      cell: ({ spend: { totals } }) => formatCost(totals),
+      cell: ({ spend: { totals } }) => formatQuantity(totals.cost),
     },
   ];
 }

@@ -1,11 +1,6 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import {
-  compareRuns,
-  formatChange,
-  formatFigure,
-  type ComparedRow,
-} from '../../../src/core/wording/comparison';
+import { compareRuns, formatChange, type ComparedRow } from '../../../src/core/wording/comparison';
 import { fileNameOf } from '../../../src/core/basics/file-name';
 import type { RunSummary } from '../../../src/core/views/summary';
 import { messageOf } from '../../../src/protocol/rpc';
@@ -15,6 +10,8 @@ import { Swatch } from '../../parts/basics';
 import { LinkButton } from '../../parts/links';
 import { RunChoice } from '../../parts/run-link';
 import { Table, type Column } from './table';
+import { formatQuantity } from '../../../src/core/wording/quantities';
+import { Gaps } from '../../parts/gaps';
 
 export function CompareTab(): JSX.Element {
   const send = useSend();
@@ -80,6 +77,7 @@ function Comparison({
         )}
         <LinkButton onClick={choose}>Change…</LinkButton>
       </p>
+      <Gaps gaps={other.totals.gaps} />
       <div class="tiles">
         {compareRuns(own, other).map(({ title, rows }) => (
           <Table key={title} label={title} items={rows} columns={columnsFor(title)} />
@@ -100,8 +98,8 @@ function columnsFor(title: string): Column<ComparedRow>[] {
         </>
       ),
     },
-    { name: 'A', class: 'figure', cell: ({ a, unit }) => formatFigure(a, unit) },
-    { name: 'B', class: 'figure', cell: ({ b, unit }) => formatFigure(b, unit) },
+    { name: 'A', class: 'figure', cell: ({ a }) => formatQuantity(a) },
+    { name: 'B', class: 'figure', cell: ({ b }) => formatQuantity(b) },
     { name: 'A to B', class: 'figure muted', cell: formatChange },
   ];
 }

@@ -1,21 +1,15 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import {
-  formatCost,
-  formatShare,
-  formatTokens,
-  formatUsd,
-  outputMarkOf,
-  type Mark,
-} from '../../../src/core/wording/quantities';
+import { formatQuantity, formatShare } from '../../../src/core/wording/quantities';
 import type { TaskView } from '../../../src/core/views/inspector';
-import { LAYER_WORDS } from '../../../src/core/model/layers';
-import type { LayerSpend, Spend } from '../../../src/core/views/summary';
+import { LAYER_WORDS, type Layer } from '../../../src/core/model/layers';
+import type { Spend } from '../../../src/core/views/summary';
 import { useQuery, useSavedState, useSend } from '../../host';
 import { Swatch, Toggle } from '../../parts/basics';
 import { LinkButton } from '../../parts/links';
 import { LayerBar } from './layer-bar';
 import { Table, usePaging, type Column } from './table';
+import { asCompleteAs, knownPartOf, type Quantity } from '../../../src/core/model/quantity';
 
 type Order = 'time' | 'cost';
 
@@ -62,7 +56,7 @@ export function TasksTab(): JSX.Element | null {
 }
 
 function taskColumns(tasks: TaskView[], choose: (task: TaskView) => void): Column<TaskView>[] {
-  const scaleTokens = Math.max(...tasks.map(({ spend }) => spend.totals.inputTokens));
+  const scaleTokens = Math.max(...tasks.map(({ spend }) => knownPartOf(spend.totals.input) ?? 0));
   const bar = ({ spend }: TaskView): JSX.Element => (
     <LayerBar
       layers={Object.fromEntries(spend.layers.map(({ layer, tokens }) => [layer, tokens]))}
@@ -85,12 +79,12 @@ function taskColumns(tasks: TaskView[], choose: (task: TaskView) => void): Colum
     {
       name: 'In',
       class: 'figure',
-      cell: ({ spend: { totals } }) => formatTokens(totals.inputTokens, totals.basis),
+      cell: ({ spend: { totals } }) => formatQuantity(totals.input),
     },
     {
       name: 'Out',
       class: 'figure wide-only',
-      cell: ({ spend: { totals } }) => formatTokens(totals.outputTokens, outputMarkOf(totals)),
+      cell: ({ spend: { totals } }) => formatQuantity(totals.output),
     },
     {
       name: 'In : out',
@@ -101,20 +95,19 @@ function taskColumns(tasks: TaskView[], choose: (task: TaskView) => void): Colum
     {
       name: 'Cost',
       class: 'figure',
-      cell: ({ spend: { totals } }) => formatCost(totals),
+      cell: ({ spend: { totals } }) => formatQuantity(totals.cost),
     },
   ];
 }
 
-function ratioOf({ totals: { inputTokens, outputTokens, basis, isLowerBound } }: Spend): string {
-  return outputTokens === 0 || isLowerBound
-    ? '–'
-    : `${basis === 'billed' ? '' : '≈'}${Math.round(inputTokens / outputTokens)} : 1`;
+function ratioOf({ totals: { input, output, basis } }: Spend): string {
+  if (input.state !== 'known' || output.state !== 'known' || output.value === 0) return '–';
+  return `${basis === 'billed' ? '' : '≈'}${Math.round(input.value / output.value)} : 1`;
 }
 
-function LayerTable({ spend: { layers, totals, outputCostUsd } }: { spend: Spend }): JSX.Element {
-  type Row = Omit<LayerSpend, 'layer'> & Partial<LayerSpend>;
-  const basisOf = ({ layer }: Row): Mark => (layer ? 'estimated' : outputMarkOf(totals));
+function LayerTable({ spend: { layers, totals, outputCost } }: { spend: Spend }): JSX.Element {
+  type Row = { layer?: Layer; tokens: Quantity; cost: Quantity };
+  const totalUsd = knownPartOf(totals.cost);
   const columns: Column<Row>[] = [
     {
       name: 'Layer',
@@ -134,17 +127,19 @@ function LayerTable({ spend: { layers, totals, outputCostUsd } }: { spend: Spend
       name: 'Tokens',
       class: 'figure',
       meaning: 'Summed over the calls',
-      cell: (row) => formatTokens(row.tokens, basisOf(row)),
+      cell: (row) => formatQuantity(row.tokens),
     },
-    { name: 'Cost', class: 'figure', cell: (row) => formatUsd(row.costUsd, basisOf(row)) },
+    { name: 'Cost', class: 'figure', cell: (row) => formatQuantity(row.cost) },
     {
       name: 'Share',
       class: 'figure',
       meaning: 'Of the cost',
-      cell: ({ costUsd }) =>
-        costUsd === null || !totals.costUsd ? '–' : formatShare(costUsd / totals.costUsd),
+      cell: ({ cost }) => (cost.state === 'unknown' || !totalUsd ? '–' : formatShare(cost.value / totalUsd)),
     },
   ];
-  const rows: Row[] = [...layers, { tokens: totals.outputTokens, costUsd: outputCostUsd }];
+  const rows: Row[] = [
+    ...layers.map((row) => ({ ...row, tokens: asCompleteAs(totals.input, row.tokens, 'estimated') })),
+    { tokens: totals.output, cost: outputCost },
+  ];
   return <Table label="Tokens and cost by layer" columns={columns} items={rows} />;
 }

@@ -1,6 +1,4 @@
-import type { Totals } from '../../views/report';
-import { sum, sumUsd } from '../../basics/sums';
-import type { Basis } from '../../model/tokens';
+import { sum } from '../../basics/sums';
 import type { Call, Charge, Usage } from '../../model/trace';
 import type { Catalogue } from '../../providers/catalogue';
 import { costUsd } from '../../providers/costs';
@@ -8,11 +6,8 @@ import { traitsOf } from '../../providers/models';
 import type { Predictions } from '../cache/predict';
 import type { CallFacts, SizedCall } from '../facts';
 
-const BASES_WEAKEST_FIRST: Basis[] = ['estimated', 'counted', 'billed'];
 /** A reply's size is an estimate, with framing that is not output, so only a count far below it is short. */
 const SHORT_OUTPUT = { times: 2, slackTokens: 50 };
-/** Of the logged output. */
-const LEAST_UNLOGGED_SHARE = 0.05;
 
 /** Adds to each call its usage, its window's size and its cost. */
 export function billCalls(calls: SizedCall[], catalogue: Catalogue, predicted: Predictions): CallFacts[] {
@@ -61,32 +56,4 @@ export function priceCharges(call: Call, charges: Charge[], catalogue: Catalogue
     totalUsd += costUsd(charge, rates);
   }
   return totalUsd;
-}
-
-type BilledCall = Pick<CallFacts, 'usage' | 'costUsd' | 'basis' | 'cacheBasis' | 'unloggedOutputTokens'> & {
-  call: Pick<Call, 'charges'>;
-};
-
-export function totalsOf(calls: BilledCall[]): Totals {
-  let [inputTokens, cacheReadTokens, cacheWriteTokens, outputTokens] = [0, 0, 0, 0];
-  for (const { call, usage } of calls) {
-    for (const charge of call.charges ?? [usage]) {
-      inputTokens += charge.inputTokens;
-      cacheReadTokens += charge.cacheReadTokens;
-      cacheWriteTokens += charge.cacheWriteTokens;
-      outputTokens += charge.outputTokens;
-    }
-  }
-  return {
-    calls: calls.length,
-    inputTokens,
-    cacheReadTokens,
-    cacheWriteTokens,
-    outputTokens,
-    costUsd: sumUsd(calls.map((call) => call.costUsd)),
-    cacheHitRate:
-      inputTokens > 0 && calls.some((call) => call.cacheBasis) ? cacheReadTokens / inputTokens : null,
-    basis: BASES_WEAKEST_FIRST.find((basis) => calls.some((call) => call.basis === basis)) ?? 'billed',
-    isLowerBound: sum(calls.map((call) => call.unloggedOutputTokens)) > outputTokens * LEAST_UNLOGGED_SHARE,
-  };
 }

@@ -3,8 +3,10 @@ import { InputError } from '../../basics/input-error';
 import type { ReplayTotals } from '../../views/replay';
 import { sumUsd } from '../../basics/sums';
 import { unreadRate } from '../../providers/costs';
-import { priceCharges, totalsOf } from '../cost/bill';
-import type { Analysis } from '../facts';
+import { priceCharges } from '../cost/bill';
+import { traceGapsAmong } from '../cost/gaps';
+import { totalsOf } from '../cost/totals';
+import type { Analysis, BilledCall } from '../facts';
 import type { Request } from './agent';
 import { chargesOf, mainThreadOf, replay } from './replay';
 import type { Plan } from './sizing';
@@ -31,7 +33,7 @@ export function outcomeOf(analysis: Analysis, plan: Plan): Outcome {
   for (const { callIndex, costUsd } of priced[index] ?? [])
     costsUsd[callIndex] = costUsd === null ? null : (costsUsd[callIndex] ?? 0) + costUsd;
   return {
-    totals: { ...totalsOf(all), peakTokens },
+    totals: { ...totalsOf(all, traceGapsAmong(analysis.totals.gaps)), peakTokens },
     rewriteUsd: sumUsd(all.map(({ rewriteUsd }) => rewriteUsd)),
     inputTokens: threads[index]?.inputTokens ?? [],
     costsUsd,
@@ -39,7 +41,7 @@ export function outcomeOf(analysis: Analysis, plan: Plan): Outcome {
   };
 }
 
-type Priced = Parameters<typeof totalsOf>[0][number] & { callIndex: number; rewriteUsd: number | null };
+type Priced = BilledCall & { callIndex: number; rewriteUsd: number | null };
 
 function price({ catalogue }: Analysis, { policy }: Plan, request: Request): Priced {
   const { usage, lostTokens, call: facts } = request;
@@ -47,7 +49,8 @@ function price({ catalogue }: Analysis, { policy }: Plan, request: Request): Pri
   const charges = chargesOf(request);
   const rates = lostTokens > 0 ? catalogue.rates(call.model, call.timeMs, usage.inputTokens) : undefined;
   return {
-    call: { charges },
+    call: { model: call.model, charges },
+    rates: policy.model === undefined ? facts.rates : null,
     callIndex: facts.index,
     usage,
     unloggedOutputTokens: request.isAdded ? 0 : facts.unloggedOutputTokens,

@@ -54,7 +54,7 @@ export class LoggedRequests {
     const status = asCount(logged.status);
     if (status >= 400 || (isObject(response.error) && !response.usage)) {
       const failure = status >= 400 ? `failed with status ${status}` : 'failed';
-      this.builder.addProblem(source, `This request ${failure}, and is not counted as a call.`);
+      this.builder.addNote(source, `This request ${failure}, and is not counted as a call.`);
       return true;
     }
     const model = logged.model || asString(request.model) || MODEL_IN_PATH.exec(path)?.[1];

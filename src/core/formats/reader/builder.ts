@@ -3,7 +3,16 @@ import type { Block, Place, Source } from '../../model/block';
 import { preview } from '../../wording/quantities';
 import { addCounts, sameInAll } from '../../model/tokens';
 import { outputHashOf } from '../../model/tool-output';
-import type { Call, Launch, Runs, StatedTotal, Thread, Trace } from '../../model/trace';
+import {
+  MOST_PROBLEMS,
+  type Call,
+  type Launch,
+  type Problem,
+  type Runs,
+  type StatedTotal,
+  type Thread,
+  type Trace,
+} from '../../model/trace';
 import { measureText } from '../../tokens/estimate';
 import { ExactCounts } from './exact-counts';
 
@@ -12,7 +21,6 @@ const MOST_KEPT_CHARS = 64_000;
 const MOST_KEPT_CALL_CHARS = 4000;
 const MOST_KEPT_RESULT_CHARS = 400;
 const MOST_KEPT_ERROR_CHARS = 4000;
-const MOST_PROBLEMS = 100;
 const STATED_FIGURES = ['inputTokens', 'outputTokens', 'costUsd'] as const;
 
 /** Rules read prose, what a tool was asked, and how it failed. Anything else is read again on demand. */
@@ -140,12 +148,22 @@ export class TraceBuilder {
     call.id = claimId(this.callIds, id);
   }
 
+  /** For what was skipped, and may have held a bill. */
   addProblem({ file, line }: Place, message: string): void {
+    this.list({ file, line, message });
+  }
+
+  /** For what the user should know, where no bill is lost. */
+  addNote({ file, line }: Place, message: string): void {
+    this.list({ file, line, message, isNote: true });
+  }
+
+  private list(problem: Problem): void {
     const { problems } = this.trace;
-    if (problems.length < MOST_PROBLEMS) problems.push({ file, line, message });
-    else if (problems.length === MOST_PROBLEMS) {
-      problems.push({ file, line, message: 'More problems follow from here on, and are not listed.' });
-    }
+    const rest = problems[MOST_PROBLEMS];
+    if (rest) rest.isNote &&= problem.isNote;
+    else if (problems.length < MOST_PROBLEMS) problems.push(problem);
+    else problems.push({ ...problem, message: 'More problems follow from here on, and are not listed.' });
   }
 }
 

@@ -50,7 +50,7 @@ export class SpanReader implements Reader {
     if (spans.length === 0)
       for (const update of this.updates.values())
         calls.push({ spans: [update], tool: undefined, outerTool: undefined });
-    if (calls.length === 0 && spans[0]) this.builder.addProblem(spans[0].source, this.dialect.noCallProblem);
+    if (calls.length === 0 && spans[0]) this.builder.addNote(spans[0].source, this.dialect.noCallProblem);
     const runs = new RunNames(spans);
     for (const placed of calls) {
       if (this.builder.offerRun(...runs.of(placed.spans[0]))) await this.addCall(placed, reread);
@@ -70,7 +70,7 @@ export class SpanReader implements Reader {
     const request = mergeRequests(told.map((call) => call.request));
     const reply = mergeReplies(told.map((call) => call.reply));
     if (!reply.usage && withUpdates.some(({ hasFailed }) => hasFailed))
-      return this.builder.addProblem(innermost.source, FAILED);
+      return this.builder.addNote(innermost.source, FAILED);
     // Two instrumentations can record one call side by side.
     if (this.builder.hasCall(reply.id)) return;
     const recordWith = (test: (call: ModelCall) => boolean): TraceRecord => (told.find(test) ?? first).record;
@@ -94,7 +94,7 @@ export class SpanReader implements Reader {
     if (!added) return;
     if (leavesOutCache(added.call)) {
       added.call.usage = null;
-      this.builder.addProblem(innermost.source, PARTIAL_COUNT);
+      this.builder.addNote(innermost.source, PARTIAL_COUNT);
     }
     const parent = tool && added.thread.calls.length === 1 ? this.threads.get(outerTool) : undefined;
     if (parent) added.thread.parentId = parent.id;

@@ -1,7 +1,6 @@
 import { rankChanges, savingWords } from '../../wording/best-changes';
 import { CAUSE_NAMES } from '../../wording/cache';
-import { formatFigure } from '../../wording/comparison';
-import { formatCost, formatTokens, formatUsd, outputMarkOf } from '../../wording/quantities';
+import { formatQuantity, formatTokens, formatUsd } from '../../wording/quantities';
 import type { Finding } from '../../model/finding';
 import { LAYER_WORDS } from '../../model/layers';
 import type { RunSummary } from '../../views/summary';
@@ -11,6 +10,8 @@ import type { Profile } from '../profile';
 import { findSavings } from '../savings';
 import { summarize } from '../summary';
 import { buildTasks } from '../queries/tasks';
+import { asCompleteAs, countAmong, type Quantity } from '../../model/quantity';
+import { gapWords } from '../../wording/gaps';
 
 const MOST_ROWS = 20;
 const MOST_CHANGES = 5;
@@ -23,13 +24,14 @@ export async function markdownReport(profile: Profile): Promise<string> {
     `${summary.formatName} · ${summary.models.map(code).join(', ') || 'unknown model'}`,
     summary.verdict,
     totalsTable(summary),
+    ...summary.totals.gaps.map((gap) => gapWords(gap, code)),
     ...section('What saves most', await changesTable(profile)),
     ...section('Layers, summed over all calls', layersTable(summary)),
     ...section('Tools', toolsTable(summary)),
     ...section('Requests, costliest first', tasksTable(profile)),
     ...section('Cache breaks, costliest first', breaksTable(profile)),
     ...section('Findings', profile.findings.map(findingText).join('\n\n')),
-    "≈ marks an estimate. Other token counts are billed or counted, and costs are at the provider's list prices.",
+    "≈ marks an estimate, and ≥ a part. Other token counts are billed or counted, and costs are at the provider's list prices.",
   ];
   return `${parts.join('\n\n')}\n`;
 }
@@ -61,23 +63,11 @@ function table(head: string[], rows: (string | number)[][]): string {
 }
 
 function totalsTable({ totals, peakTokens }: RunSummary): string {
-  const { basis, costUsd, calls, inputTokens, outputTokens, cacheHitRate } = totals;
-  const outputMark = outputMarkOf(totals);
-  const tokens = [
-    formatTokens(inputTokens, basis),
-    formatTokens(outputTokens, outputMark),
-    formatTokens(peakTokens, basis),
-  ];
+  const { cost, calls, input, output, hitRate } = totals;
+  const figures = [cost, countAmong(input, calls), input, output, asCompleteAs(input, peakTokens), hitRate];
   return table(
     ['Cost', 'Calls', 'Tokens in', 'Tokens out', 'Peak window', 'From cache'],
-    [
-      [
-        formatUsd(costUsd, outputMark),
-        calls,
-        ...tokens,
-        formatFigure({ value: cacheHitRate, basis }, 'share'),
-      ],
-    ],
+    [figures.map(formatQuantity)],
   );
 }
 
@@ -91,28 +81,21 @@ async function changesTable(profile: Profile): Promise<string> {
   return table(['Change, by itself', 'Saves'], rows) + caveat;
 }
 
-function estimates(tokens: number, costUsd: number | null): string[] {
-  return [formatTokens(tokens, 'estimated'), formatUsd(costUsd, 'estimated')];
+function estimates(tokens: number, cost: Quantity): string[] {
+  return [formatTokens(tokens, 'estimated'), formatQuantity(cost)];
 }
 
-function layersTable({ layers, totals, outputCostUsd }: RunSummary): string {
-  const rows = layers.map(({ layer, tokens, costUsd }) => [
-    LAYER_WORDS[layer].name,
-    ...estimates(tokens, costUsd),
-  ]);
-  const output = [
-    'Output',
-    formatTokens(totals.outputTokens, outputMarkOf(totals)),
-    formatUsd(outputCostUsd, outputMarkOf(totals)),
-  ];
+function layersTable({ layers, totals, outputCost }: RunSummary): string {
+  const rows = layers.map(({ layer, tokens, cost }) => [LAYER_WORDS[layer].name, ...estimates(tokens, cost)]);
+  const output = ['Output', formatQuantity(totals.output), formatQuantity(outputCost)];
   return table(['Layer', 'Tokens', 'Cost'], [...rows, output]);
 }
 
 function toolsTable({ tools }: RunSummary): string {
-  const rows = tools.map(({ name, calls, resultTokens, costUsd }) => [
+  const rows = tools.map(({ name, calls, resultTokens, cost }) => [
     code(name),
     calls,
-    ...estimates(resultTokens, costUsd),
+    ...estimates(resultTokens, cost),
   ]);
   return table(['Tool', 'Calls', 'Result tokens', 'Carry cost'], rows);
 }
@@ -122,8 +105,8 @@ function tasksTable({ analysis }: Profile): string {
     ({ number, request, spend: { totals } }) => [
       `${number === null ? '' : `${number}: `}${code(request)}`,
       totals.calls,
-      formatTokens(totals.inputTokens, totals.basis),
-      formatCost(totals),
+      formatQuantity(totals.input),
+      formatQuantity(totals.cost),
     ],
   );
   return table(['Request', 'Calls', 'Tokens in', 'Cost'], rows);

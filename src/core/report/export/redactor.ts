@@ -45,7 +45,15 @@ export class Redactor {
       title: `A ${trace.format.name} run`,
       threads: trace.threads.map((thread) => this.thread(thread)),
       blocks: trace.blocks.map((block) => this.block(block)),
-      problems: trace.problems.map((problem) => ({ ...this.place(problem), message: 'Could not be read.' })),
+      problems: trace.problems.map(({ isNote, isUnfinished, ...place }) => ({
+        ...this.place(place),
+        message:
+          isNote && !isUnfinished
+            ? 'Open the trace itself for this note.'
+            : 'Could not be read, and was skipped.',
+        isNote,
+        isUnfinished,
+      })),
       launches: trace.launches.map((launch) => ({
         ...this.place(launch),
         threadId: this.alias('thread', launch.threadId),

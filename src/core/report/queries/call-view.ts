@@ -10,6 +10,7 @@ import type { BlockView, CallView, LayerView, Pin } from '../../views/call';
 import { blockViewsOf } from './block-view';
 import { segmentsOf } from './segments';
 import { callCacheOf } from './cache-view';
+import { totalsOf } from '../../analysis/cost/totals';
 
 const LARGEST_BLOCKS = 8;
 const MOST_SEGMENTS = 300;
@@ -41,8 +42,7 @@ export function buildCallView(analysis: Analysis, at: CallRef): CallView {
     basis: facts.basis,
     inputTokens,
     outputTokens: usage.outputTokens,
-    isLowerBound: facts.unloggedOutputTokens > 0,
-    costUsd: facts.costUsd,
+    cost: totalsOf([facts]).cost,
     windowTokens: facts.windowTokens,
     compactsAtTokens: compactsAtTokens(thread, facts),
     compactedTo: (facts === thread.calls.at(-1) && thread.thread.compactedTo) || null,

@@ -6,6 +6,7 @@ import { mainThreadOf } from '../../analysis/replay/replay';
 import { aboutTokens, formatShare, formatTokens, formatUsd } from '../../wording/quantities';
 import type { Policy, ReplayTotals, ReplayView } from '../../views/replay';
 import type { Profile } from '../profile';
+import { knownPartOf } from '../../model/quantity';
 
 /** A smaller difference is within the error of a replay. */
 export const LEAST_SHARE_OF_COST = 0.005;
@@ -35,8 +36,10 @@ export function realTotals(analysis: Analysis): ReplayTotals {
   return { ...analysis.totals, peakTokens: peakCallOf(analysis)?.inputTokens ?? 0 };
 }
 
+/** Over the calls that have a price. Null where the replay prices other calls than the run does. */
 function differenceUsd(before: ReplayTotals, after: ReplayTotals): number | null {
-  return before.costUsd === null || after.costUsd === null ? null : before.costUsd - after.costUsd;
+  if (before.cost.state === 'unknown' || after.cost.state === 'unknown') return null;
+  return (before.costUsd === null) === (after.costUsd === null) ? before.cost.value - after.cost.value : null;
 }
 
 function runningTotals(costsUsd: (number | null)[]): number[] | null {
@@ -54,9 +57,9 @@ function verdictOf(
   const peak = isSamePeak
     ? ''
     : ` The peak window goes from ${formatTokens(before.peakTokens, before.basis)} to ${aboutTokens(after.peakTokens)}.`;
-  if (savedUsd === null || !before.costUsd)
-    return `The run has no price, so only tokens can be compared.${peak}`;
-  const share = Math.abs(savedUsd) / before.costUsd;
+  const beforeUsd = knownPartOf(before.cost);
+  if (savedUsd === null || !beforeUsd) return `The run has no price, so only tokens can be compared.${peak}`;
+  const share = Math.abs(savedUsd) / beforeUsd;
   if (share < LEAST_SHARE_OF_COST) return `It costs the same as the real run.${peak}`;
   if (savedUsd > 0) return `It saves ${usd(savedUsd)} (${formatShare(share)}).${peak}`;
   const isFromRewrites = rewriteUsd !== null && rewriteUsd > -savedUsd * (1 + LEAST_SHARE_OF_COST);

@@ -10,6 +10,7 @@ import {
 } from '../../views/replay';
 import type { Profile } from '../profile';
 import { LEAST_SHARE_OF_COST, realTotals } from './replay-view';
+import { knownPartOf } from '../../model/quantity';
 
 /** Of the peak window. */
 const TRIGGER_SHARES = [0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9];
@@ -23,7 +24,7 @@ export async function suggestClearing(profile: Profile, policy: Policy): Promise
   const plan = await planReplay(analysis, policy, profile.textsOf);
   const costUnder = (clear: Clearing | undefined): number | null => {
     try {
-      return outcomeOf(analysis, { ...plan, policy: { ...policy, clear } }).totals.costUsd;
+      return knownPartOf(outcomeOf(analysis, { ...plan, policy: { ...policy, clear } }).totals.cost);
     } catch (error) {
       // Another model's window may hold the run under one setting, and not under another.
       if (error instanceof InputError) return Infinity;

@@ -1,10 +1,11 @@
-import { totalsOf } from '../../analysis/cost/bill';
+import { totalsOf } from '../../analysis/cost/totals';
 import type { Analysis, CallFacts, ThreadFacts } from '../../analysis/facts';
 import type { Block } from '../../model/block';
 import type { CallRef } from '../../model/finding';
 import type { Page, TaskView } from '../../views/inspector';
 import type { QueryParams } from '../../views/queries';
 import { spendOf } from '../spend';
+import { knownPartOf } from '../../model/quantity';
 
 interface Task {
   number: number | null;
@@ -70,6 +71,6 @@ function addSubAgents(tasks: Task[], threads: ThreadFacts[]): Task | undefined {
 function rank(tasks: Task[]): Task[] {
   return tasks
     .map((task) => ({ task, ...totalsOf(task.calls) }))
-    .sort((a, b) => (b.costUsd ?? 0) - (a.costUsd ?? 0) || b.inputTokens - a.inputTokens)
+    .sort((a, b) => (knownPartOf(b.cost) ?? 0) - (knownPartOf(a.cost) ?? 0) || b.inputTokens - a.inputTokens)
     .map(({ task }) => task);
 }

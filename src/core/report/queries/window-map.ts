@@ -12,6 +12,7 @@ import type { PositionSettings } from '../../model/settings';
 import { blockViewOf } from './block-view';
 import { factsAt } from './call-view';
 import { WindowPieces, type BandSlice } from './window-pieces';
+import { totalsOf } from '../../analysis/cost/totals';
 
 const MOST_COLUMNS = 640;
 /** About two for each pixel of the map's height. */
@@ -50,16 +51,16 @@ export function buildMap(analysis: Analysis, params: QueryParams<'map'>): MapVie
 
 export function buildMapPoint(analysis: Analysis, at: CallRef, tokenOffset: number): MapPoint {
   const { facts } = factsAt(analysis, at);
-  const { inputTokens, basis, costUsd, layers, usage } = facts;
+  const { inputTokens, basis, layers } = facts;
+  const { cost, cacheRead } = totalsOf([facts]);
   const placed = windowOf(facts).find((item) => tokenOffset < item.tokenOffset + item.tokens);
   const block = placed ? blockViewOf(placed, facts) : null;
   return {
     call: at.call,
     inputTokens,
     basis,
-    isLowerBound: facts.unloggedOutputTokens > 0,
-    costUsd,
-    cacheReadTokens: usage.cacheReadTokens,
+    cost,
+    cacheRead,
     layers,
     block,
   };

@@ -95,8 +95,7 @@ class CodexReader implements Reader {
     const parent = this.rolloutOf(parentId);
     const message = `This run is a fork of ${parentId}, whose file is missing. Its earlier history shows as unrecorded.`;
     if (parent) rollout.continueFrom(parent, endOrdinal);
-    else
-      this.builder.addProblem({ file: records[0]?.source.file ?? this.builder.trace.file, line: 1 }, message);
+    else this.builder.addNote({ file: records[0]?.source.file ?? this.builder.trace.file, line: 1 }, message);
     this.waiting.delete(rollout);
     for (const record of records) rollout.read(record);
   }
