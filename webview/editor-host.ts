@@ -3,6 +3,7 @@ import { PostedMessageReader, PostedMessageWriter } from '../src/protocol/messag
 import { Peer } from '../src/protocol/rpc';
 import type { HostApi, HostEvents } from '../src/protocol/view';
 import type { Host } from './host';
+import { withOwnSelection } from './own-selection';
 
 declare function acquireVsCodeApi(): {
   postMessage(message: unknown): void;
@@ -22,11 +23,11 @@ export function connectToEditor(): Host {
   );
   peer.connection.listen();
   const saved = editor.getState() ?? {};
-  return {
+  return withOwnSelection({
     isEditor: true,
     request: (name, params) => peer.request(name, params),
     onState: (listener) => peer.on('state', listener),
     saved,
     save: () => editor.setState(saved),
-  };
+  });
 }

@@ -20,7 +20,8 @@ export function registerCommands(
   };
   const showBoth = async (uri: vscode.Uri): Promise<void> => {
     await inspect(uri);
-    await show(uri);
+    target.showOpened(uri.fsPath);
+    await revealSidePanel();
   };
   const example = vscode.Uri.file(vscode.Uri.joinPath(extensionUri, EXAMPLE_PATH).fsPath);
   const commands: Record<string, (uri?: vscode.Uri) => unknown> = {

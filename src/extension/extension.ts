@@ -19,7 +19,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const engine = new EngineClient(context.extensionUri);
   const store = new TraceStore(engine, context.workspaceState);
   const runs = new RunStore(engine, context.storageUri);
-  const target = new PanelTarget(store, engine, runs);
+  const target = new PanelTarget(store, engine, runs, context.workspaceState);
   const sources = new SourceOpener(engine);
   context.subscriptions.push(
     registerSidePanel(context, target, sources),

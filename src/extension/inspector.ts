@@ -1,8 +1,10 @@
 import * as vscode from 'vscode';
+import { InspectorGroup } from './inspector-group';
 import type { RunStore } from './run-store';
+import type { ShownTrace } from './shown-trace';
 import type { SourceOpener } from './source-opener';
 import type { TraceStore } from './trace-store';
-import { bridge } from './view-bridge';
+import { bridge, type ViewTarget } from './view-bridge';
 import { loadPage } from './webview-page';
 
 const INSPECTOR = 'contextProfiler.inspector';
@@ -18,13 +20,16 @@ export function registerInspector(
   sources: SourceOpener,
   runs: RunStore,
 ): vscode.Disposable {
+  const groups = new WeakMap<ShownTrace, InspectorGroup>();
   const provider: vscode.CustomReadonlyEditorProvider = {
     openCustomDocument: (uri) => ({ uri, dispose() {} }),
     resolveCustomEditor({ uri }, panel) {
       // A file of another scheme, such as an old version from git, is not the file on disk at its path.
       if (uri.scheme !== 'file') throw new Error('The inspector opens only files on disk.');
       const lease = store.lease(uri.fsPath);
-      const target = { trace: lease.trace, onDidChange: lease.trace.onDidChange };
+      const group = groups.get(lease.trace) ?? new InspectorGroup(lease.trace);
+      groups.set(lease.trace, group);
+      const target = joinGroup(panel, lease.trace, group);
       const connection = bridge(panel.webview, {
         target,
         sources,
@@ -41,6 +46,25 @@ export function registerInspector(
     }),
     announceTraceFiles(store),
   );
+}
+
+function joinGroup(panel: vscode.WebviewPanel, trace: ShownTrace, group: InspectorGroup): ViewTarget {
+  // A panel that has been disposed throws when it is asked for its column.
+  const tab = { viewColumn: panel.viewColumn };
+  group.add(tab);
+  panel.onDidChangeViewState(() => {
+    tab.viewColumn = panel.viewColumn;
+    if (panel.active) group.lead(tab);
+  });
+  panel.onDidDispose(() => group.remove(tab));
+  return {
+    trace,
+    onDidChange: trace.onDidChange,
+    get ownPosition() {
+      return group.positionOf(tab);
+    },
+    lead: () => group.lead(tab),
+  };
 }
 
 /** Lets the editor's title offer the inspector on a `.json` file once it has proved to be a trace. */

@@ -1,20 +1,18 @@
+import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
-import { runToFollow, type Run } from '../core/views/run';
-import { activeFile, onActiveFileChanged } from './active-file';
+import type { Run } from '../core/views/run';
+import { activeFile, isOpenInTab, onActiveFileChanged } from './active-file';
 import type { EngineClient } from './engine-client';
+import { isFollowing, nextState, restored, shownIn, type PanelEvent, type PanelState } from './panel-state';
 import type { RunStore } from './run-store';
 import type { ShownTrace } from './shown-trace';
 import type { Lease, TraceStore } from './trace-store';
 
-/** Someone who opens one of these wants a picture, or the reason why there is none. */
-const TRACE_NAME = /\.(jsonl|ndjson|har|traj)$/i;
-/** Most of these are no traces, and are passed over without a word. */
-const POSSIBLE_TRACE_NAME = /\.(json|log|txt)$/i;
-/** Time for the next tab to prove a prompt file, so that the newest run does not flash up between two. */
+const STATE_KEY = 'panel';
+const POSSIBLE_TRACE_NAME = /\.(jsonl|ndjson|har|traj|json|log|txt)$/i;
+const DATA_NAME = /\.(jsonl|ndjson)$/i;
+/** Time for the next tab to prove a prompt file, so that the newest run does not flash up between two. A guess. */
 const FALL_BACK_MS = 400;
-
-/** Why a file is shown: it is in the active tab, the person chose it, or it is the newest run. */
-type Reason = 'tab' | 'chosen' | 'newest';
 
 interface Visibility {
   /** By the panel or the status bar. */
@@ -23,18 +21,16 @@ interface Visibility {
   followsRuns: boolean;
 }
 
-/** What the side panel and the status bar show: the active tab's trace or prompt, or else the newest run. */
+/** Feeds the editor's events to the panel's state machine, and holds the trace that it says to show. */
 export class PanelTarget implements vscode.Disposable {
-  private wanted: { file: string; store: TraceStore } | undefined;
-  private reason: Reason = 'newest';
-  /** The tab that the person chose something else over. It is passed over until they come back to it. */
-  private overruledFile: string | undefined;
-  private isPinned = false;
-  private visibility: Visibility = { isShown: true, isPanelVisible: false, followsRuns: false };
+  private state: PanelState;
+  private visibility: Visibility = { isShown: false, isPanelVisible: false, followsRuns: false };
+  private promptStore: TraceStore | undefined;
   private earlierRuns: Run[] = [];
   private lease: Lease | undefined;
   private listening: vscode.Disposable | undefined;
   private fallBackTimer: NodeJS.Timeout | undefined;
+  private readonly menuKeys = new Map<string, boolean>();
   private readonly changed = new vscode.EventEmitter<void>();
   private readonly subscriptions: vscode.Disposable[];
   /** Another trace is shown, or the same one has changed. */
@@ -44,45 +40,55 @@ export class PanelTarget implements vscode.Disposable {
     private readonly store: TraceStore,
     private readonly engine: EngineClient,
     private readonly runs: RunStore,
+    private readonly memory: vscode.Memento,
   ) {
+    this.state = restored(memory.get(STATE_KEY, {}), existsSync);
     this.subscriptions = [
       onActiveFileChanged(() => void this.followTab()),
+      vscode.window.tabGroups.onDidChangeTabs(({ closed }) => closed.length > 0 && this.followTab()),
       runs.onDidChange(() => this.followRuns()),
+      this.onDidChange(() => this.tellMenus()),
     ];
     void this.followTab();
+    // Only open prompt files are checked.
+    const { pinned } = this.state;
+    if (pinned?.isPrompt)
+      vscode.workspace.openTextDocument(pinned.file).then(undefined, () => this.pin(false));
   }
 
   get trace(): ShownTrace | undefined {
     return this.lease?.trace;
   }
 
-  /** With `keepsFollowing`, a newer run takes its place. */
-  choose(file: string, keepsFollowing = false): void {
-    this.overruledFile = activeFile();
-    this.want(file, keepsFollowing ? 'newest' : 'chosen');
+  choose(file: string): void {
+    this.dispatch({ type: 'chosen', file, activeFile: activeFile() });
+  }
+
+  /** For a trace that a command has just opened in a tab. */
+  showOpened(file: string): void {
+    this.dispatch({ type: 'opened', file });
   }
 
   followNewest(): void {
-    this.pin(false, false);
-    const [newest] = this.runs.list?.runs ?? [];
-    this.overruledFile = activeFile();
-    this.reason = 'newest';
-    if (newest) this.want(newest.file, 'newest');
-    else this.settle();
+    this.dispatch({ type: 'followAsked', runs: this.runs.list?.runs ?? [], activeFile: activeFile() });
+    this.trace?.showLatest();
+  }
+
+  pin(isPinned: boolean): void {
+    this.dispatch({ type: isPinned ? 'pinned' : 'unpinned' });
+  }
+
+  /** No prompt file is shown before this, which must wait until they have been checked once. */
+  usePromptStore(store: TraceStore): void {
+    this.promptStore = store;
+    this.settle();
   }
 
   /** A saved request is a prompt and a trace too, and as a trace it shows more. */
-  async offerPrompt(file: string, store: TraceStore): Promise<void> {
-    if (this.isPinned || file === this.overruledFile) return;
+  async offerPrompt(file: string): Promise<void> {
     const isTrace = file.endsWith('.json') && (await this.isTrace(file));
-    if (!isTrace && file === activeFile() && !this.isPinned) this.want(file, 'tab', store);
-  }
-
-  pin(isPinned: boolean, followsTab = true): void {
-    this.isPinned = isPinned;
-    void vscode.commands.executeCommand('setContext', 'contextProfiler.isPinned', isPinned);
-    this.settle();
-    if (followsTab) void this.followTab().then(() => this.followRuns());
+    if (!isTrace && file === activeFile())
+      this.dispatch({ type: 'tabOffered', subject: { file, isPrompt: true } });
   }
 
   /** Nothing is read or watched while no view shows it. */
@@ -98,70 +104,75 @@ export class PanelTarget implements vscode.Disposable {
       disposable?.dispose();
   }
 
-  private want(file: string, reason: Reason, store = this.store): void {
-    clearTimeout(this.fallBackTimer);
-    this.wanted = { file, store };
-    this.reason = reason;
+  private dispatch(event: PanelEvent): void {
+    if (event.type === 'tabOffered' || event.type === 'opened') clearTimeout(this.fallBackTimer);
+    const before = JSON.stringify(this.state);
+    this.state = nextState(this.state, event);
+    if (JSON.stringify(this.state) !== before) void this.memory.update(STATE_KEY, this.state);
     this.settle();
   }
 
-  /** Holds what is wanted and shown, and nothing else. */
+  /** Holds what is shown, and nothing else. */
   private settle(): void {
-    const isFollowing = this.reason === 'newest' && !this.isPinned;
-    void vscode.commands.executeCommand('setContext', 'contextProfiler.isFollowing', isFollowing);
+    const { isShown, isPanelVisible, followsRuns } = this.visibility;
     // The Runs view is hidden until there is a run, so a visible panel watches for the first.
-    this.runs.hold(this, (isFollowing && this.visibility.followsRuns) || this.visibility.isPanelVisible);
-    const wanted = this.visibility.isShown ? this.wanted : undefined;
-    if (wanted?.file === this.trace?.file) return;
-    void vscode.commands.executeCommand('setContext', 'contextProfiler.hasTarget', wanted !== undefined);
+    this.runs.hold(this, (isFollowing(this.state) && followsRuns) || isPanelVisible);
+    const subject = isShown ? shownIn(this.state) : undefined;
+    if (subject?.file === this.trace?.file) return this.tellMenus();
     const previous = [this.listening, this.lease];
-    this.lease = wanted?.store.lease(wanted.file);
+    this.lease = subject && (subject.isPrompt ? this.promptStore : this.store)?.lease(subject.file);
     this.listening = this.lease?.trace.onDidChange(() => this.changed.fire());
     for (const disposable of previous) disposable?.dispose();
     this.changed.fire();
   }
 
+  private tellMenus(): void {
+    const keys = {
+      hasTarget: this.trace !== undefined,
+      isPinned: this.state.pinned !== undefined,
+      isFollowing: isFollowing(this.state) && !this.trace?.isBehind,
+    };
+    for (const [key, value] of Object.entries(keys)) {
+      if (this.menuKeys.get(key) === value) continue;
+      this.menuKeys.set(key, value);
+      void vscode.commands.executeCommand('setContext', `contextProfiler.${key}`, value);
+    }
+  }
+
   private async followTab(): Promise<void> {
     clearTimeout(this.fallBackTimer);
     const file = activeFile();
-    this.overruledFile = undefined;
-    // A block's source may open in a sub-agent's file or in a document of ours, which is still the same trace.
-    const isSource = file === undefined ? hasActiveTab() : this.trace?.files.includes(file);
-    if (this.isPinned || isSource) return;
-    const isTrace =
-      file !== undefined &&
-      (TRACE_NAME.test(file) || (POSSIBLE_TRACE_NAME.test(file) && (await this.isTrace(file))));
-    if (file !== activeFile() || this.isPinned) return;
-    if (isTrace) this.want(file, 'tab');
-    else if (this.reason === 'tab' && file !== this.wanted?.file)
-      this.fallBackTimer = setTimeout(() => this.fallBack(), FALL_BACK_MS);
+    this.dispatch({ type: 'tabActivated', file });
+    const shown = shownIn(this.state);
+    // A block's source may be in a sub-agent's file, which is still the same trace.
+    if (shown && file !== undefined && this.trace?.files.includes(file))
+      return this.dispatch({ type: 'tabOffered', subject: shown });
+    const isTrace = file !== undefined && POSSIBLE_TRACE_NAME.test(file) && (await this.isTrace(file));
+    if (file !== activeFile()) return;
+    if (file !== undefined && isTrace) this.dispatch({ type: 'tabOffered', subject: { file } });
+    else if (this.leavesTab(file)) {
+      clearTimeout(this.fallBackTimer);
+      this.fallBackTimer = setTimeout(() => this.dispatch({ type: 'tabLeft' }), FALL_BACK_MS);
+    }
   }
 
-  /** Where there is no run, what was shown stays. */
-  private fallBack(): void {
-    this.reason = 'newest';
-    this.settle();
-    this.followRuns();
+  /** Plain data, and tabs with no file such as a preview, leave the panel on a tab for as long as that is open. */
+  private leavesTab(activeTabFile: string | undefined): boolean {
+    const { tab } = this.state;
+    if (!tab || tab.file === activeTabFile) return false;
+    return activeTabFile === undefined || DATA_NAME.test(activeTabFile) ? !isOpenInTab(tab.file) : true;
   }
 
   private followRuns(): void {
-    const runs = this.runs.list?.runs ?? [];
-    const next = runToFollow(runs, this.wanted?.file, this.earlierRuns);
-    // Someone who studies an earlier call is not moved on.
-    const isStudied =
-      this.visibility.isPanelVisible &&
-      this.trace?.selection?.call !== undefined &&
-      runs.some(({ file }) => file === this.trace?.file);
+    const runs = this.runs.list?.runs;
+    if (!runs || !this.visibility.followsRuns) return;
+    const isStudied = this.visibility.isPanelVisible && this.trace?.selection?.call !== undefined;
+    const { earlierRuns } = this;
     this.earlierRuns = runs;
-    if (next && this.reason === 'newest' && !this.isPinned && !isStudied && this.visibility.followsRuns)
-      this.want(next.file, 'newest');
+    this.dispatch({ type: 'runsListed', runs, earlierRuns, isStudied });
   }
 
   private isTrace(file: string): Promise<boolean> {
     return this.engine.request('isTrace', { file }).catch(() => false);
   }
-}
-
-function hasActiveTab(): boolean {
-  return vscode.window.tabGroups.activeTabGroup.activeTab !== undefined;
 }

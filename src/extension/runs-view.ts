@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { formatAge, formatBytes, formatTokens, preview } from '../core/wording/quantities';
+import { formatAge, formatBytes, formatTokens } from '../core/wording/quantities';
 import { LIVE_MS, type Run } from '../core/views/run';
 import { registerAll } from './register-commands';
 import type { RunStore } from './run-store';
@@ -9,23 +9,30 @@ import type { PanelTarget } from './panel-target';
 const VIEW_ID = 'contextProfiler.runs';
 /** Ages are shown to the minute. */
 const REDRAW_MS = 30_000;
-const MOST_TITLE_CHARS = 24;
 
 type Row = Run | 'more';
+
+/** The panel's run. It has been read whole, so its title takes in a renaming in the middle of its file. */
+type Shown = Partial<Pick<Run, 'file' | 'title'>>;
 
 /** Lists this workspace's runs, newest first. */
 export function registerRunsView(runs: RunStore, target: PanelTarget): vscode.Disposable {
   const changed = new vscode.EventEmitter<void>();
   const rows = (): Row[] => [...(runs.list?.runs ?? []), ...(runs.list?.hasMore ? ['more' as const] : [])];
+  const shown = (): Shown => {
+    const state = target.trace?.state;
+    const isWholeFile = state?.status === 'ready' && !state.trace.runs;
+    return { file: target.trace?.file, title: isWholeFile ? state.trace.title : undefined };
+  };
   const view = vscode.window.createTreeView<Row>(VIEW_ID, {
     treeDataProvider: {
       onDidChangeTreeData: changed.event,
       getChildren: rows,
-      getTreeItem: (row) => (row === 'more' ? moreItem() : runItem(row, row.file === target.trace?.file)),
+      getTreeItem: (row) => (row === 'more' ? moreItem() : runItem(row, shown())),
     },
   });
   let timer: NodeJS.Timeout | undefined;
-  let shownFile: string | undefined;
+  let lastShown = '';
   const redraw = (): void => {
     view.message = runs.failure;
     // With nothing to list, the view is hidden and leaves its room to the pictures.
@@ -44,7 +51,8 @@ export function registerRunsView(runs: RunStore, target: PanelTarget): vscode.Di
     showOlderRuns: () => runs.showMore(),
     async showRun(file: string) {
       // Choosing the newest run is the way back to following whichever is newest.
-      target.choose(file, file === runs.list?.runs[0]?.file);
+      if (file === runs.list?.runs[0]?.file) target.followNewest();
+      else target.choose(file);
       await revealSidePanel();
     },
     openRunFile: ({ file }: Run) => vscode.commands.executeCommand('vscode.open', vscode.Uri.file(file)),
@@ -56,18 +64,18 @@ export function registerRunsView(runs: RunStore, target: PanelTarget): vscode.Di
     view.onDidChangeVisibility(noteVisibility),
     runs.onDidChange(redraw),
     target.onDidChange(() => {
-      if (shownFile !== target.trace?.file) changed.fire();
-      shownFile = target.trace?.file;
+      if (lastShown !== JSON.stringify(shown())) changed.fire();
+      lastShown = JSON.stringify(shown());
     }),
     registerAll(commands),
     new vscode.Disposable(() => clearInterval(timer)),
   );
 }
 
-function runItem(
-  { file, title, agent, modifiedMs, sizeBytes, inputTokens }: Run,
-  isShown: boolean,
-): vscode.TreeItem {
+function runItem(run: Run, shown: Shown): vscode.TreeItem {
+  const { file, agent, modifiedMs, sizeBytes, inputTokens } = run;
+  const isShown = file === shown.file;
+  const title = (isShown && shown.title) || run.title;
   const isLive = Date.now() - modifiedMs < LIVE_MS;
   const size = inputTokens === null ? formatBytes(sizeBytes) : formatTokens(inputTokens);
   const description = [formatAge(Date.now() - modifiedMs), agent, size].join(' · ');
@@ -75,8 +83,7 @@ function runItem(
     inputTokens === null ? 'not at the end of the file' : `${formatTokens(inputTokens)} tokens, billed`;
   return {
     id: file,
-    // The description comes after the label, so a long title would push it out of a narrow view.
-    label: preview(title, MOST_TITLE_CHARS),
+    label: title,
     description,
     // A plain string, so that a title is never taken for Markdown.
     tooltip: [

@@ -6,22 +6,28 @@ import type { CallRef } from '../core/model/finding';
 import type { QueryName, QueryParams, QueryResult } from '../core/views/queries';
 import { LIVE_MS } from '../core/views/run';
 import type { RunSummary } from '../core/views/summary';
-import type { TraceView } from '../core/views/call';
+import { isLatestCall, nearestCall } from '../core/views/selection';
 import type { OpenedTrace } from '../protocol/engine';
 import { messageOf } from '../protocol/rpc';
 import type { ViewState } from '../protocol/view';
 import type { EngineClient } from './engine-client';
 import { settingsOrigin } from './settings';
 
-/** What is kept between reloads. With no `call`, the thread's newest is followed. */
-export interface Selection {
+/** Where a view stands. With no `call`, the thread's newest is followed. */
+export interface Position {
   /** From 1, in a file that holds several. */
   run?: number;
   thread: number;
   call?: number;
   tab?: string;
+}
+
+/** What is kept between reloads. */
+export interface Selection extends Position {
   comparedFile?: string;
   comparedRun?: number;
+  /** Where the trace's other inspectors stand, by their editor column. */
+  parked?: Record<number, Position>;
 }
 
 /** A trace that the editor shows: how far it has been read, and which call is selected. */
@@ -55,7 +61,17 @@ export class ShownTrace implements vscode.Disposable {
     return this.opened?.holdsCredentials ?? false;
   }
 
+  /** The selected call is not the main thread's newest. */
+  get isBehind(): boolean {
+    const view = this.opened?.view;
+    return view !== undefined && !isLatestCall(view, nearestCall(view, this.selection));
+  }
+
   get state(): ViewState {
+    return this.stateAt(this.selection);
+  }
+
+  stateAt(position: Position | undefined): ViewState {
     if (this.failure !== undefined) return { status: 'failed', message: this.failure };
     if (!this.opened) return { status: 'loading', fileName: basename(this.file), share: this.share };
     const { view, revision, activeMs } = this.opened;
@@ -63,8 +79,8 @@ export class ShownTrace implements vscode.Disposable {
       status: 'ready',
       trace: view,
       revision,
-      at: selectedCall(view, this.selection),
-      tab: this.selection?.tab,
+      at: nearestCall(view, position),
+      tab: position?.tab,
       comparedFile: this.selection?.comparedFile,
       comparedRun: this.selection?.comparedRun,
       isLive: Date.now() - activeMs < LIVE_MS,
@@ -114,6 +130,10 @@ export class ShownTrace implements vscode.Disposable {
   select({ thread, call }: CallRef): void {
     const callCount = this.opened?.view.threads.find(({ index }) => index === thread)?.totals.calls ?? 0;
     this.choose({ thread, call: call >= callCount - 1 ? undefined : call });
+  }
+
+  showLatest(): void {
+    if (this.selection) this.choose({ thread: 0, call: undefined });
   }
 
   showRun(run: number): void {
@@ -181,11 +201,4 @@ export class ShownTrace implements vscode.Disposable {
     // If the engine dies first, the trace is closed all the same.
     if (this.engine.isRunning) this.engine.request('closeTrace', { file: this.file }).catch(() => {});
   }
-}
-
-function selectedCall({ threads }: TraceView, selection: Selection | undefined): CallRef {
-  const chosen = threads.find(({ index }) => index === selection?.thread);
-  const { index = 0, totals } = chosen ?? threads[0] ?? {};
-  const lastCall = (totals?.calls ?? 1) - 1;
-  return { thread: index, call: Math.max(0, Math.min((chosen && selection?.call) ?? lastCall, lastCall)) };
 }

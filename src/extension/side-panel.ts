@@ -7,6 +7,7 @@ import { loadPage } from './webview-page';
 
 const VIEW_ID = 'contextProfiler.panel';
 const INTRODUCED_KEY = 'hasShownPanel';
+const OPENED_KEY = 'hasOpenedPanel';
 
 export function registerSidePanel(
   context: vscode.ExtensionContext,
@@ -14,18 +15,19 @@ export function registerSidePanel(
   sources: SourceOpener,
 ): vscode.Disposable {
   let panel: vscode.WebviewView | undefined;
-  // Until the panel is first opened, nothing searches the agents' folders.
-  let wasOpened = false;
   const noteVisibility = (): void => {
     const isPanelVisible = panel?.visible === true;
     const isShown = isPanelVisible || hasStatusItem();
+    // Until the panel is first opened in this workspace, nothing searches the agents' folders.
+    const wasOpened = context.workspaceState.get(OPENED_KEY, false);
     target.setVisibility({ isShown, isPanelVisible, followsRuns: isShown && wasOpened });
   };
   noteVisibility();
   const provider = vscode.window.registerWebviewViewProvider(VIEW_ID, {
     resolveWebviewView(view) {
       const connection = bridge(view.webview, { target, sources, sourceColumn: vscode.ViewColumn.Active });
-      [panel, wasOpened] = [view, true];
+      panel = view;
+      void context.workspaceState.update(OPENED_KEY, true);
       noteVisibility();
       view.onDidChangeVisibility(noteVisibility);
       view.onDidDispose(() => {

@@ -1,10 +1,11 @@
 import * as vscode from 'vscode';
 import { formatShare, formatTokens } from '../core/wording/quantities';
 import type { CallView } from '../core/views/call';
+import { nearestCall } from '../core/views/selection';
 import { hasStatusItem } from './settings';
 import type { PanelTarget } from './panel-target';
 
-/** Shows how full the window of the selected call is. */
+/** Shows how full the window of the main thread's newest call is, whichever call is selected. */
 export function registerStatusBar(target: PanelTarget): vscode.Disposable {
   const item = vscode.window.createStatusBarItem('contextProfiler.fill', vscode.StatusBarAlignment.Right, 90);
   item.name = 'Context window';
@@ -15,7 +16,7 @@ export function registerStatusBar(target: PanelTarget): vscode.Disposable {
     const state = target.trace?.state;
     const call =
       state?.status === 'ready' && !state.trace.prompt
-        ? await target.trace?.query('call', { at: state.at }).catch(() => undefined)
+        ? await target.trace?.query('call', { at: nearestCall(state.trace) }).catch(() => undefined)
         : undefined;
     if (thisUpdate !== latestUpdate) return;
     if (!call || !hasStatusItem()) return item.hide();

@@ -6,13 +6,17 @@ import { Peer } from '../protocol/rpc';
 import type { HostApi, HostEvents, ViewAction, ViewState } from '../protocol/view';
 import { chooseComparedRun, chooseRun } from './run-picker';
 import type { RunStore } from './run-store';
-import type { ShownTrace } from './shown-trace';
+import type { Position, ShownTrace } from './shown-trace';
 import type { SourceOpener } from './source-opener';
 
 /** What a webview shows. The side panel's trace changes; an inspector's does not. */
-interface ViewTarget {
+export interface ViewTarget {
   readonly trace: ShownTrace | undefined;
   readonly onDidChange: vscode.Event<void>;
+  /** Of an inspector that stands at another call than the panel. */
+  readonly ownPosition?: Position | undefined;
+  /** Called before the view selects anything. */
+  lead?(): void;
 }
 
 export interface BridgeOptions {
@@ -49,16 +53,21 @@ export function bridge(
   const view = new Peer<unknown, HostEvents>(
     createMessageConnection(reader, new PostedMessageWriter((message) => webview.postMessage(message))),
   );
-  const state = (): ViewState => target.trace?.state ?? { status: 'empty' };
+  const state = (): ViewState =>
+    target.trace?.stateAt(target.ownPosition ?? target.trace.selection) ?? { status: 'empty' };
   const trace = (): ShownTrace => {
     if (!target.trace) throw new InputError('No trace is open.');
     return target.trace;
   };
+  const led = (): ShownTrace => {
+    target.lead?.();
+    return trace();
+  };
   view.serve<HostApi>({
     state,
     query: ({ name, params }) => trace().query(name, params as never),
-    selectCall: (at) => trace().select(at),
-    selectTab: ({ tab }) => trace().choose({ tab: String(tab) }),
+    selectCall: (at) => led().select(at),
+    selectTab: ({ tab }) => led().choose({ tab: String(tab) }),
     comparedRun: () => trace().comparedRun(),
     choosePrompt: async (choice) => vscode.commands.executeCommand('contextProfiler.choosePrompt', choice),
     ceiling: () =>

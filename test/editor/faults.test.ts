@@ -25,6 +25,11 @@ const showsRun = (number) =>
   expect.poll(shown).toMatch(new RegExp(`^Run ${number}\\..*call ${number} of ${number}\\b`, 's'));
 const press = (name) => panel.getByRole('button', { name }).click();
 
+async function choose(path) {
+  await editor.command('Context Profiler: Open a Trace');
+  await editor.typePath(path);
+}
+
 function procFile(id, name) {
   try {
     return readFileSync(`/proc/${id}/${name}`, 'utf8');
@@ -83,7 +88,7 @@ test('Restricted Mode shows traces and checks prompts, and neither sends nor sta
 test('a read can be cancelled, and tried again', async () => {
   // An engine that is paused is in the middle of a read for as long as the test needs.
   signalEngine('SIGSTOP');
-  await editor.open('run-3.jsonl');
+  await choose('run-3.jsonl');
   await expect.poll(shown).toMatch(/^Reading run-3.jsonl\s+Cancel$/);
   await press('Cancel');
   await expect.poll(shown).toContain('Reading was cancelled.');
@@ -94,7 +99,7 @@ test('a read can be cancelled, and tried again', async () => {
 
 test('an engine that dies in a read is reported, and replaced', async () => {
   signalEngine('SIGSTOP');
-  await editor.open('run-4.jsonl');
+  await choose('run-4.jsonl');
   await expect.poll(shown).toContain('Reading run-4.jsonl');
   // It is also how the system ends a process that takes too much memory.
   signalEngine('SIGKILL');

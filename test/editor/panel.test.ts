@@ -57,10 +57,12 @@ test('the scrubber works by keyboard', async () => {
   await expect.poll(() => panel.locator('.pin-note').count()).toBe(0);
 });
 
-test('a file that is no trace, or is empty, gets a sentence', async () => {
-  await editor.open('cities.jsonl');
+test('a file that is no trace, or is empty, gets a sentence when it is asked for', async () => {
+  await editor.command('Context Profiler: Open a Trace');
+  await editor.typePath('cities.jsonl');
   await expect.poll(shown).toMatch(/cities\.jsonl: .*not a trace.*Claude Code/s);
-  await editor.open('empty.jsonl');
+  await panel.getByRole('button', { name: 'Open Another Trace…' }).click();
+  await editor.typePath('empty.jsonl');
   await expect.poll(shown).toMatch(/empty\.jsonl: the file is empty/);
 });
 

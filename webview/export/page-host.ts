@@ -1,6 +1,7 @@
 import { InputError } from '../../src/core/basics/input-error';
 import { restore, type PageData } from '../../src/core/report/export/snapshot';
 import { answer } from '../../src/core/report/queries';
+import { nearestCall } from '../../src/core/views/selection';
 import type { Handlers } from '../../src/protocol/rpc';
 import type { HostApi, ReadyState, ViewState } from '../../src/protocol/view';
 import type { Host } from '../host';
@@ -9,13 +10,11 @@ import type { Host } from '../host';
 export function hostOfPage(json: string): Host {
   const { snapshot, view: trace, texts } = JSON.parse(json) as PageData;
   const profile = restore(snapshot, texts);
-  const lastCallOf = (thread: number): number => (profile.analysis.threads[thread]?.calls.length ?? 1) - 1;
-  const thread = trace.threads[0]?.index ?? 0;
   let state: ReadyState = {
     status: 'ready',
     trace,
     revision: 0,
-    at: { thread, call: lastCallOf(thread) },
+    at: nearestCall(trace),
     isLive: false,
   };
   let listener: ((state: ViewState) => void) | undefined;
@@ -23,7 +22,7 @@ export function hostOfPage(json: string): Host {
   const handlers: Partial<Handlers<HostApi>> = {
     state: () => state,
     query: ({ name, params }) => answer(profile, name, params as never),
-    selectCall: (at) => change({ at: { thread: at.thread, call: Math.min(at.call, lastCallOf(at.thread)) } }),
+    selectCall: (at) => change({ at: nearestCall(trace, at) }),
     selectTab: change,
     copy: ({ text }) => navigator.clipboard.writeText(text),
   };

@@ -4,6 +4,7 @@ import type { RunSummary } from '../../src/core/views/summary';
 import { IconButton } from '../controls';
 import { useHost, useQuery, useSend, useTrace } from '../host';
 import { BestChange } from '../parts/best-change';
+import { LiveMark } from '../parts/live-mark';
 import { RunLink } from '../parts/run-link';
 import { asCompleteAs, countAmong, type Quantity } from '../../src/core/model/quantity';
 import { Gaps } from '../parts/gaps';
@@ -12,13 +13,13 @@ import { Gaps } from '../parts/gaps';
 export function Verdict(): JSX.Element {
   const send = useSend();
   const { isEditor } = useHost();
-  const { trace, isLive } = useTrace();
+  const { trace } = useTrace();
   const summary = useQuery('summary', {}).value;
   return (
     <header class="verdict">
       <div class="title-line">
         <h1 title={`${trace.title}\n${trace.file}`}>{trace.title}</h1>
-        {isLive && <span class="live">live</span>}
+        <LiveMark />
         <RunLink />
         <span class="label muted">{[trace.formatName, ...(summary?.models ?? [])].join(' · ')}</span>
         {isEditor && (

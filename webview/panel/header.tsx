@@ -4,6 +4,7 @@ import type { CallView } from '../../src/core/views/call';
 import { Icon } from '../controls';
 import { useTrace } from '../host';
 import { ThreadPicker } from '../parts/call-stepper';
+import { LiveMark } from '../parts/live-mark';
 import { RunLink } from '../parts/run-link';
 import { Gaps } from '../parts/gaps';
 
@@ -33,13 +34,13 @@ export function Header({ call }: { call: CallView | undefined }): JSX.Element {
 }
 
 export function Title(): JSX.Element {
-  const { trace, isLive } = useTrace();
+  const { trace } = useTrace();
   return (
     <div class="title-line">
       <h1 class="label" title={`${trace.title}\n${trace.file}`}>
         {trace.title}
       </h1>
-      {isLive && <span class="live">live</span>}
+      <LiveMark />
     </div>
   );
 }

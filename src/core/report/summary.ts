@@ -1,12 +1,12 @@
 import { followsCompaction } from '../analysis/instructions/compaction-loss';
 import type { Analysis } from '../analysis/facts';
 import { formatQuantity, formatShare } from '../wording/quantities';
-import { fileNameOf } from '../basics/file-name';
 import type { Layer } from '../model/layers';
 import type { RunSummary, Spend, ToolSpend } from '../views/summary';
 import { sum, tokensIn } from '../basics/sums';
 import { inputCostIn, spendOf } from './spend';
 import { gapOf, knownPartOf, type Quantity } from '../model/quantity';
+import { runTitle } from './run-title';
 
 const MOST_TOOLS = 200;
 
@@ -30,7 +30,7 @@ export function summarize(analysis: Analysis): RunSummary {
   const isCacheKnown = analysis.totals.cacheRead.state !== 'unknown';
   const spend = spendOf(calls, analysis.totals);
   return {
-    title: titleOf(analysis),
+    title: runTitle(analysis.trace),
     formatName: analysis.trace.format.name,
     runs: analysis.trace.runs,
     models: [...new Set(calls.map(({ call }) => call.model))].filter(Boolean),
@@ -44,11 +44,6 @@ export function summarize(analysis: Analysis): RunSummary {
     },
     compactionCount: calls.filter(followsCompaction).length,
   };
-}
-
-export function titleOf({ trace, threads }: Analysis): string {
-  const firstPrompt = threads[0]?.carried.find(({ block }) => block.kind === 'prompt')?.block.label;
-  return trace.title ?? firstPrompt ?? fileNameOf(trace.file);
 }
 
 function verdictOf({ totals, layers, outputCost }: Spend): string {

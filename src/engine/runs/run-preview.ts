@@ -1,11 +1,9 @@
-import { basename } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { recogniseFormat } from '../../core/formats';
 import { TraceBuilder } from '../../core/formats/reader/builder';
 import type { Folder, Format, TraceRecord } from '../../core/formats/reader/format';
 import { asObject, asString, decoded } from '../../core/basics/json';
-import { blocksOf } from '../../core/model/chain';
-import { preview } from '../../core/wording/quantities';
+import { namesTask, runTitle, TITLE_BYTES } from '../../core/report/run-title';
 import type { Run } from '../../core/views/run';
 import type { Call, Trace } from '../../core/model/trace';
 import { attempt } from '../attempt';
@@ -35,6 +33,8 @@ const DOCUMENT_BYTES = 48 * 1024;
 const NEWLINE = 10;
 const STATED_FOLDER = /"cwd":\s*("(?:[^"\\]|\\.)*")|<cwd>([^<"]+)<\/cwd>/;
 const SUB_AGENT = /"source":\s*\{\s*"subagent"|"isSidechain":\s*true|"kind":\s*"subagent"/;
+/** A record in which an agent names its run, which it does after the first reply. */
+const NAMES_RUN = /"(?:aiTitle|customTitle|thread_name|session_info|session\.title_changed)"/;
 const NO_FOLDER: Folder = { fileName: '', list: async () => [], firstRecord: async () => undefined };
 const decoder = new TextDecoder();
 
@@ -52,13 +52,8 @@ export async function previewRun(found: Found): Promise<{ run: Run; folder: stri
   const [main] = ends?.trace.threads ?? [];
   if (!ends || (ends.isWhole && !main?.calls.length)) return undefined;
   const { trace, folder, lastCalls } = ends;
-  const prompt = [...blocksOf(main?.calls[0]?.history ?? null), ...trace.blocks].find(
-    ({ kind }) => kind === 'prompt',
-  );
-  const command = trace.blocks.find(({ layer }) => layer === 'user');
-  const title = preview(trace.title ?? (prompt ?? command)?.label ?? basename(found.file));
   const inputTokens = main?.compactedTo ? null : lastBilledTokens(lastCalls);
-  return { run: { ...found, agent: trace.format.name, title, inputTokens }, folder };
+  return { run: { ...found, agent: trace.format.name, title: runTitle(trace), inputTokens }, folder };
 }
 
 /** The last call's usage may not be written yet. The one before then stands in, unless the window was compacted. */
@@ -76,12 +71,18 @@ async function readEnds({ file, sizeBytes }: Found): Promise<Ends | undefined> {
   const calls = (): Call[] => builder.trace.threads[0]?.calls ?? [];
   let headBytes = 0;
   let folder = '';
+  let hasTask = false;
   for (const record of records) {
+    const blockCount = builder.trace.blocks.length;
     reader.read(record);
+    hasTask ||= builder.trace.blocks.slice(blockCount).some(namesTask);
     folder ||= asString(asObject(record.value).cwd);
     headBytes = record.source.byteOffset + record.source.byteLength;
-    if (calls().length > 0 && sizeBytes - headBytes > TAIL_BYTES) break;
+    if (hasTask && calls().length > 0 && sizeBytes - headBytes > TAIL_BYTES) break;
   }
+  const namingEnd = isLines ? Math.min(sizeBytes - TAIL_BYTES, headBytes + HEAD_BYTES) : 0;
+  if (namingEnd > headBytes)
+    for (const record of linesOf(file, headBytes, namingEnd, NAMES_RUN)) reader.read(record);
   const tailStart = Math.max(headBytes, sizeBytes - TAIL_BYTES);
   const isWhole = isLines ? tailStart === headBytes : sizeBytes <= DOCUMENT_BYTES;
   const headCallCount = calls().length;
@@ -107,7 +108,7 @@ function headOf(
   let isLines = false;
   for (const { value } of lines) {
     const format = recogniseFormat(value);
-    if (format) return { format, isLines: true, records: lines };
+    if (format) return { format, isLines: true, records: openingLines(file, lines, sizeBytes) };
     isLines = true;
   }
   const source = { file, line: 1, byteOffset: 0, byteLength: Math.min(sizeBytes, DOCUMENT_BYTES) };
@@ -115,8 +116,18 @@ function headOf(
   return { format: recogniseFormat(value), isLines, records: [{ value, source }] };
 }
 
+/** Goes on past the head only if it is asked to, which happens where the head names no task. */
+function* openingLines(file: string, head: Iterable<TraceRecord>, sizeBytes: number): Iterable<TraceRecord> {
+  let endBytes = 0;
+  for (const record of head) {
+    endBytes = record.source.byteOffset + record.source.byteLength;
+    yield record;
+  }
+  if (sizeBytes > HEAD_BYTES) yield* linesOf(file, endBytes, Math.min(sizeBytes, TITLE_BYTES));
+}
+
 /** The lines of a range that are whole JSON, parsed as they are asked for. A file that does not start with one has none. */
-function linesOf(file: string, from: number, to: number): Iterable<TraceRecord> {
+function linesOf(file: string, from: number, to: number, wanted?: RegExp): Iterable<TraceRecord> {
   const bytes = readBytes(file, from, to - from);
   return {
     *[Symbol.iterator]() {
@@ -124,6 +135,7 @@ function linesOf(file: string, from: number, to: number): Iterable<TraceRecord> 
         end = bytes.indexOf(NEWLINE, start);
         if (end < 0) end = bytes.length;
         const text = decoder.decode(bytes.subarray(start, end));
+        if (wanted && !wanted.test(text)) continue;
         const value = attempt((): unknown => JSON.parse(text));
         if (value !== undefined)
           yield { value, source: { file, line: line++, byteOffset: from + start, byteLength: end - start } };

@@ -20,10 +20,11 @@ export function registerPrompts(
   const checker = new PromptChecker(engine);
   const follow = (): void => {
     const file = activeFile();
-    if (file !== undefined && checker.viewOf(file)) void target.offerPrompt(file, store);
+    if (file !== undefined && checker.viewOf(file)) void target.offerPrompt(file);
   };
   const update = (): void => {
     for (const shown of store.traces) void shown.refresh();
+    target.usePromptStore(store);
     follow();
   };
   const tellMenus = (): unknown =>

@@ -2,7 +2,7 @@ import type { Analysis } from '../../analysis/facts';
 import type { Finding } from '../../model/finding';
 import type { TraceView } from '../../views/call';
 import { inapplicableRules } from '../../rules/traces/run';
-import { titleOf } from '../summary';
+import { runTitle } from '../run-title';
 
 export function buildTraceView(analysis: Analysis, findings: Finding[]): TraceView {
   const { trace, threads, totals } = analysis;
@@ -10,7 +10,7 @@ export function buildTraceView(analysis: Analysis, findings: Finding[]): TraceVi
     file: trace.file,
     formatName: trace.format.name,
     runs: trace.runs && { shown: trace.runs.shown, count: trace.runs.titles.length },
-    title: titleOf(analysis),
+    title: runTitle(trace),
     totals,
     threads: threads
       .filter(({ calls }) => calls.length > 0)
