@@ -9,6 +9,7 @@ const PLAIN = ['basics', 'model', 'views', 'wording'];
 const CORE = [
   ...PLAIN,
   'providers',
+  'shell',
   'agents',
   'tokens',
   'messages',

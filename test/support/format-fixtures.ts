@@ -49,7 +49,8 @@ function callLine({ id, model, source, usage, events }) {
   return `  call ${id} at ${source.line}, ${model || 'no model'}, ${bill}${after && `, after ${after}`}`;
 }
 
-function blockLine({ layer, kind, source, label, path, command, isError }) {
+function blockLine({ layer, kind, source, label, path, tool, isError }) {
+  const command = tool?.command;
   const details = [path && `path ${path}`, command && `command ${command}`, isError && 'error'].filter(
     Boolean,
   );

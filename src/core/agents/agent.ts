@@ -1,3 +1,5 @@
+import type { ToolWords } from './tool-words';
+
 export type AgentId =
   'claude-code' | 'codex' | 'gemini-cli' | 'copilot-cli' | 'copilot-chat' | 'opencode' | 'pi';
 
@@ -17,4 +19,13 @@ export interface Agent {
   formatIds: string[];
   /** The files that may hold its settings. A later one overrules an earlier one. */
   settingsFiles(place: AgentPlace): string[];
+  tools: ToolWords;
+  /** Where the transcripts of its sub-agents lie: in this folder of a run, or beside the run under this prefix. */
+  subAgentFiles?: { folder: string; prefix: string };
+  /** In the first lines of a transcript, this shows that it is a sub-agent's. */
+  subAgentMark?: RegExp;
+  /** In the first lines of a transcript, its one group is the working folder, escaped as in JSON. */
+  folderMark?: RegExp;
+  /** Shows a record in which it names its run, which it does after the first reply. */
+  titleMark?: RegExp;
 }

@@ -8,4 +8,15 @@ export const copilotCli: Agent = {
   name: 'Copilot CLI',
   formatIds: ['copilot-cli'],
   settingsFiles: ({ home, env }) => [join(env.COPILOT_HOME || join(home, '.copilot'), 'settings.json')],
+  titleMark: /"session\.title_changed"/,
+  tools: {
+    effects: {
+      read: 'view',
+      search: 'rg',
+      edit: 'create',
+      plan: 'update_todo',
+      wait: 'read_bash read_shell',
+    },
+    arguments: {},
+  },
 };

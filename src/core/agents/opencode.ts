@@ -11,4 +11,12 @@ export const openCode: Agent = {
     [join(env.XDG_CONFIG_HOME || join(home, '.config'), 'opencode'), ...folders].flatMap((folder) =>
       ['opencode.json', 'opencode.jsonc'].map((name) => join(folder, name)),
     ),
+  tools: {
+    effects: { search: 'list', fetch: 'codesearch' },
+    arguments: { patch: 'patchText' },
+    outcomes: {
+      refused: /(?:Error: )?The user (?:rejected permission|has specified a rule which prevents)/,
+      cancelled: /Tool execution aborted/,
+    },
+  },
 };

@@ -11,4 +11,6 @@ export const pi: Agent = {
     join(env.PI_CODING_AGENT_DIR || join(home, '.pi/agent'), 'settings.json'),
     ...folders.map((folder) => join(folder, '.pi/settings.json')),
   ],
+  titleMark: /"session_info"/,
+  tools: { effects: { search: 'find' }, arguments: { before: 'oldText', after: 'newText' } },
 };

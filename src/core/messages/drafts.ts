@@ -42,11 +42,21 @@ export function thinkingDraft(text: string, opaque: string): SentDraft {
 }
 
 export function toolCallDraft(
-  { id, name, input }: { id: string; name: string; input: JsonObject | string },
+  {
+    id,
+    name,
+    input,
+    namespace,
+  }: { id: string; name: string; input: JsonObject | string; namespace?: string },
   context: ContentContext,
   renderer: Renderer,
 ): SentDraft {
-  const { label, kind, path, command } = describeToolCall(name, parseArguments(input), context.workingFolder);
+  const { label, kind, path, tool } = describeToolCall(
+    name,
+    parseArguments(input),
+    context.workingFolder,
+    namespace,
+  );
   const { framing, rendered, size } = renderer.toolCall(name, input);
   const text = typeof input === 'string' ? `${name}\n${input}` : argumentLines(name, input);
   return {
@@ -57,7 +67,7 @@ export function toolCallDraft(
     toolName: name,
     toolCallId: id,
     path,
-    command,
+    tool,
     framing,
     rendered,
     size,
@@ -83,7 +93,7 @@ export function toolResultDrafts(
   const toolName = call?.toolName ?? (result.name || undefined);
   const path = call?.path;
   const draft: SentDraft = {
-    layer: layerOfResult(toolName, isError, call?.label),
+    layer: layerOfResult(toolName, isError, call?.tool),
     kind: 'toolResult',
     label: call?.label ?? toolName,
     text: '',
@@ -111,6 +121,7 @@ export function definitionDraft(tool: ToolSpec, renderer: Renderer): SentDraft {
     kind: 'toolDefinition',
     label: tool.name,
     toolName: tool.name,
+    description: tool.description,
     text: JSON.stringify(shownDefinition(tool), null, 2),
     isDeferred: tool.sent.defer_loading === true,
     ...renderer.toolDefinition(tool),

@@ -86,7 +86,8 @@ function callDraft(item: JsonObject, context: ContentContext, renderer: Renderer
   const name = asString(item.name) || asString(item.type).replace(/_call$/, '');
   const given = item.arguments ?? item.input ?? item.action ?? item.operation ?? item.code;
   const input = isObject(given) ? given : asString(given);
-  return toolCallDraft({ id: asString(item.call_id ?? item.id), name, input }, context, renderer);
+  const namespace = asString(item.namespace);
+  return toolCallDraft({ id: asString(item.call_id ?? item.id), name, input, namespace }, context, renderer);
 }
 
 function resultDrafts(item: JsonObject, context: ContentContext, renderer: Renderer): SentDraft[] {

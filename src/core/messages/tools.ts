@@ -1,128 +1,116 @@
+import { ARGUMENT_ROLES, knownEffectOf, serverOf, withoutServer } from '../agents/tools';
+import type { ArgumentRole } from '../agents/tool-words';
+import { asArray, asObjects, asString, asStrings, type JsonObject } from '../basics/json';
 import type { Block } from '../model/block';
 import type { Layer } from '../model/layers';
-import { asString, asStrings, type JsonObject } from '../basics/json';
+import { onlyLooks, type Effect, type FileEdit, type LineRange, type ToolFact } from '../model/tool-fact';
+import { commandsInScript, editsInPatch, keptEdit } from './tool-scripts';
 
-// What a tool's name and arguments say about its call and its result, for every format.
-// Names are compared in lower case, without dashes and underscores.
+// Turns a tool's name and arguments into a typed fact, for every format.
 
-const FILE_READING_TOOLS = ['read', 'readfile', 'view', 'viewimage', 'notebookread'];
-const FILE_WRITING_TOOLS = ['write', 'writefile', 'create', 'edit', 'editfile'];
-const RETRIEVING_TOOLS = new Set([
-  ...FILE_READING_TOOLS,
-  'grep',
-  'glob',
-  'ls',
-  'list',
-  'find',
-  'rg',
-  'webfetch',
-  'websearch',
-  'codesearch',
-  'readmcpresourcetool',
-  // Gemini CLI.
-  'readmanyfiles',
-  'listdirectory',
-  'searchfilecontent',
-  'grepsearch',
-  'googlewebsearch',
-  'readmcpresource',
-  // Copilot.
-  'listdir',
-  'filesearch',
-  'semanticsearch',
-  'fetchwebpage',
-  'githubrepo',
-  'listcodeusages',
-]);
-const PLANNING_TOOLS = new Set([
-  'todowrite',
-  'taskcreate',
-  'exitplanmode',
-  'updateplan',
-  'writetodos',
-  'trackercreatetask',
-  'managetodolist',
-  'updatetodo',
-]);
-/** Elsewhere, `path` may be a folder to search. */
-const TOOLS_WITH_FILE_AS_PATH = new Set([...FILE_READING_TOOLS, ...FILE_WRITING_TOOLS]);
+type Arguments = Partial<Record<ArgumentRole, unknown>>;
 
-/** One tool views and edits files, and its `command` says which. */
-const EDITOR_TOOLS = new Set(['strreplaceeditor', 'strreplacebasededittool', 'fileeditor']);
-
-const PATH_ARGUMENTS = ['file_path', 'filePath', 'notebook_path', 'absolute_path'];
-const SUBJECT_ARGUMENTS = [
-  'pattern',
-  'query',
-  'url',
-  'path',
-  'dir_path',
-  'skill',
-  'subject',
-  'description',
-  'task_name',
-  'agent_name',
+/** For a tool that no agent of ours has. */
+const GUESSED_EFFECTS: [RegExp, Effect][] = [
+  [/stdin|wait|sleep|poll|monitor/, 'wait'],
+  [/todo|plan(?![et])/, 'plan'],
+  [/edit|write|patch|replace|insert/, 'edit'],
+  [/^(?:list|ls$|grep|glob|find|search)|_search$/, 'search'],
+  [/^(?:read|view|get|fetch|query|lookup|retriev)/, 'fetch'],
 ];
-const PATCHED_FILE = /^\*\*\* (?:Add|Update|Delete) File: (.+)$/m;
-/** Codex's newer models write a script that calls the shell tool. */
-const SCRIPTED_COMMAND = /\bcmd"?: *(["'`])((?:\\.|(?!\1)[^\\])*)\1/g;
-const MOST_SCRIPT_CHARS = 4000;
+/** What a label shows where the call has no file and no command. */
+const SUBJECT_ARGUMENTS =
+  'pattern query url path dir_path skill subject description task_name agent_name'.split(' ');
+const NO_PATHS: readonly string[] = [];
 
-const bareNames = new Map<string, string>();
-const MOST_BARE_NAMES = 10_000;
-
-function bareName(toolName: string): string {
-  let name = bareNames.get(toolName);
-  if (name !== undefined) return name;
-  name = toolName.toLowerCase().replace(/[_-]/g, '');
-  if (bareNames.size < MOST_BARE_NAMES) bareNames.set(toolName, name);
-  return name;
-}
-
-function firstString(input: JsonObject, keys: string[]): string | undefined {
-  for (const key of keys) if (input[key] && typeof input[key] === 'string') return input[key];
-  return undefined;
-}
-
-function pathOf(name: string, input: JsonObject): string | undefined {
-  if (name === 'applypatch') return PATCHED_FILE.exec(firstString(input, ['input', 'patchText']) ?? '')?.[1];
-  const path = firstString(input, PATH_ARGUMENTS);
-  return path ?? (TOOLS_WITH_FILE_AS_PATH.has(name) ? firstString(input, ['path']) : undefined);
-}
-
-function commandOf(name: string, input: JsonObject): string | undefined {
-  if (name === 'exec' && typeof input.input === 'string') return commandsIn(input.input);
-  const words = asStrings(input.command);
-  if (words.length === 0) return firstString(input, ['command', 'cmd']);
-  return words.length === 3 && /^-l?c$/.test(words[1] ?? '') ? words[2] : words.join(' ');
-}
-
-/** Undefined where the script does more than run commands that it spells out. */
-function commandsIn(script: string): string | undefined {
-  if (script.length > MOST_SCRIPT_CHARS) return undefined;
-  const commands = [...script.matchAll(SCRIPTED_COMMAND)].map(([, , text = '']) =>
-    text.replace(/\\(.)/g, (_escape, letter: string) => (letter === 'n' ? '\n' : letter)),
-  );
-  return commands.length === script.match(/\btools\.\w+\(/g)?.length ? commands.join('\n') : undefined;
-}
-
-/** The label, kind and file of a tool call. Paths in the label are relative to `workingFolder`. */
+/** Paths in the label are relative to `workingFolder`. `namespace` is that of a tool whose name leaves it out. */
 export function describeToolCall(
   toolName: string,
   input: JsonObject,
   workingFolder = '',
-): Pick<Block, 'label' | 'kind' | 'path' | 'toolName' | 'command'> {
-  const name = bareName(toolName);
-  if (EDITOR_TOOLS.has(name)) {
-    const file = asString(input.path);
-    const label = `${toolName} ${asString(input.command)} ${relativeTo(workingFolder, file)}`;
-    return { label, kind: 'toolCall', path: file || undefined, toolName };
+  namespace = '',
+): Pick<Block, 'label' | 'kind' | 'path'> & { tool: ToolFact } {
+  const known = knownEffectOf(toolName);
+  const given = byRole(input);
+  const effect = known === 'viewOrEdit' ? (input.command === 'view' ? 'read' : 'edit') : known;
+  const tool = factOf(effect ?? guessEffect(toolName, given), given, workingFolder);
+  if (!known) tool.server = serverOf(namespace || toolName);
+  const path = tool.effect === 'search' ? undefined : tool.paths[0];
+  const subject = relativeTo(workingFolder, path ?? tool.command ?? subjectOf(input));
+  const label = `${toolName} ${known === 'viewOrEdit' ? `${asString(input.command)} ` : ''}${subject}`;
+  return { label, kind: known === 'plan' && hasSteps(input) ? 'plan' : 'toolCall', path, tool };
+}
+
+function byRole(input: JsonObject): Arguments {
+  const given: Arguments = {};
+  for (const key in input) {
+    const role = ARGUMENT_ROLES.get(key);
+    if (role) given[role] ??= input[key];
   }
-  const path = pathOf(name, input);
-  const command = path === undefined ? commandOf(name, input) : undefined;
-  const subject = path ?? command ?? firstString(input, SUBJECT_ARGUMENTS) ?? '';
-  const kind = PLANNING_TOOLS.has(name) ? 'plan' : 'toolCall';
-  return { label: `${toolName} ${relativeTo(workingFolder, subject)}`, kind, path, toolName, command };
+  return given;
+}
+
+function guessEffect(toolName: string, given: Arguments): Effect {
+  const name = withoutServer(toolName)
+    .toLowerCase()
+    .replace(/^.*(?:__|\.)/, '');
+  const effect = GUESSED_EFFECTS.find(([pattern]) => pattern.test(name))?.[1];
+  if (effect === 'fetch' && given.file) return 'read';
+  return effect ?? (given.command ? 'run' : 'other');
+}
+
+function factOf(effect: Effect, given: Arguments, workingFolder: string): ToolFact {
+  const isOnFiles = effect === 'read' || effect === 'edit' || effect === 'search';
+  const path = asString(given.file) || (isOnFiles ? asString(given.place) : '');
+  const edits = effect === 'edit' || effect === 'run' ? editsOf(path, given) : undefined;
+  const command = effect === 'run' && !edits ? commandOf(given) : undefined;
+  return {
+    // A shell tool or a script may be handed a patch.
+    effect: edits ? 'edit' : effect,
+    name: effect === 'skill' || effect === 'delegate' ? asString(given.name) || undefined : undefined,
+    server: undefined,
+    paths: path ? [path] : (edits?.map((edit) => edit.path) ?? NO_PATHS),
+    lines: effect === 'read' ? linesOf(given) : undefined,
+    edits,
+    command,
+    commands: undefined,
+    folder: asString(given.folder) || workingFolder,
+  };
+}
+
+function commandOf(given: Arguments): string | undefined {
+  if (typeof given.command === 'string') return given.command || undefined;
+  const words = asStrings(given.command);
+  if (words.length === 0) return commandsInScript(asString(given.patch));
+  return words.length === 3 && /^-l?c$/.test(words[1] ?? '') ? words[2] : words.map(quoted).join(' ');
+}
+
+function quoted(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+function editsOf(path: string, given: Arguments): FileEdit[] | undefined {
+  if (!path) return editsInPatch(asString(given.patch ?? asArray(given.command).at(-1) ?? given.command));
+  if (given.content !== undefined) return [keptEdit(path, undefined, asString(given.content))];
+  const replacements = given.edits ? asObjects(given.edits).map(byRole) : [given];
+  return replacements.map(({ before, after }) => keptEdit(path, asString(before), asString(after)));
+}
+
+function linesOf(given: Arguments): LineRange | undefined {
+  const [from = given.firstLine, to = given.lastLine] = asArray(given.lineRange);
+  const first = Number(from) > 0 ? Number(from) : 1;
+  const last = Number(to) > 0 ? Number(to) : first + Number(given.lineCount) - 1;
+  return first > 1 || last >= first ? { first, last: last >= first ? last : null } : undefined;
+}
+
+function subjectOf(input: JsonObject): string {
+  for (const key of SUBJECT_ARGUMENTS) if (input[key] && typeof input[key] === 'string') return input[key];
+  return '';
+}
+
+/** A call that only ticks off or looks up one step does not hold the plan. */
+function hasSteps(input: JsonObject): boolean {
+  return Object.keys(input).some((key) => ARGUMENT_ROLES.get(key) === 'steps');
 }
 
 export function relativeTo(folder: string, path: string): string {
@@ -130,8 +118,13 @@ export function relativeTo(folder: string, path: string): string {
   return isInside ? path.slice(folder.length + 1) : path;
 }
 
-export function layerOfResult(toolName: string | undefined, isError: boolean, callLabel = ''): Layer {
-  const name = bareName(toolName ?? '');
-  const isView = EDITOR_TOOLS.has(name) && callLabel.startsWith(`${toolName} view `);
-  return !isError && (isView || RETRIEVING_TOOLS.has(name)) ? 'retrieved' : 'toolResults';
+/** A guessed effect is not enough to call a result retrieved. */
+export function layerOfResult(
+  toolName: string | undefined,
+  isError: boolean,
+  call: ToolFact | undefined,
+): Layer {
+  const known = isError ? undefined : knownEffectOf(toolName ?? '');
+  const effect = known === 'viewOrEdit' ? call?.effect : known;
+  return effect && onlyLooks(effect) ? 'retrieved' : 'toolResults';
 }

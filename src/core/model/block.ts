@@ -1,5 +1,6 @@
 import type { Layer } from './layers';
 import type { TokenCounts } from './tokens';
+import type { Outcome, ToolFact } from './tool-fact';
 
 export interface Place {
   file: string;
@@ -31,8 +32,12 @@ export interface BlockDetails {
   toolCallId?: string;
   /** The file that the block reads, writes or holds. */
   path?: string;
-  /** What a shell tool was asked to run. */
-  command?: string;
+  /** Of a tool call. */
+  tool?: ToolFact;
+  /** Of a tool definition: what the tool says of itself. */
+  description?: string;
+  /** Where the agent wraps the text in words of its own: a tool's output, or what was typed after a slash command. */
+  body?: { start: number; end: number };
   isError?: boolean;
   /** Its content is hidden, so `size` is a placeholder and the bill decides. */
   isSizeUnknown?: boolean;
@@ -54,6 +59,8 @@ export interface Block extends BlockDetails {
   hash: number;
   /** Of a tool's output alone, where the result wraps it in details of the run. */
   outputHash: number | undefined;
+  /** Of a tool result. */
+  outcome: Outcome | undefined;
   source: Source;
   /** Kept for prose and for short calls and results, which rules read, and where the source cannot give it back. */
   text: string | undefined;
@@ -61,3 +68,8 @@ export interface Block extends BlockDetails {
 
 /** Reads whole texts back from the trace, which is slow. A block whose text is not to be had is left out. */
 export type ReadTexts = (blocks: Block[]) => Promise<Map<Block, string>>;
+
+/** A block's text without the agent's wrapping. */
+export function bodyOf({ body }: BlockDetails, text: string): string {
+  return body ? text.slice(body.start, body.end) : text;
+}

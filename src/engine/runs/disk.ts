@@ -1,11 +1,16 @@
 import { closeSync, openSync, readdirSync, readFileSync, readSync, type Dirent } from 'node:fs';
 import { join } from 'node:path';
+import { AGENTS } from '../../core/agents';
 import { attempt } from '../attempt';
 
 // Discovery makes thousands of tiny reads, which take several times as long when they are asynchronous.
 // Agents create and delete files meanwhile, so whatever cannot be read counts as absent.
 
-const SKIPPED_FOLDER = /^(?:node_modules|\.git|subagents)$/;
+const SKIPPED_FOLDERS = new Set([
+  'node_modules',
+  '.git',
+  ...AGENTS.map((agent) => agent.subAgentFiles?.folder),
+]);
 const decoder = new TextDecoder();
 
 export function readText(file: string): string {
@@ -39,7 +44,7 @@ export class Search {
     return this.entries(folder).flatMap((entry) => {
       const path = join(folder, entry.name);
       if (!entry.isDirectory()) return name.test(entry.name) ? path : [];
-      return depth > 0 && !SKIPPED_FOLDER.test(entry.name) ? this.files(path, name, depth - 1) : [];
+      return depth > 0 && !SKIPPED_FOLDERS.has(entry.name) ? this.files(path, name, depth - 1) : [];
     });
   }
 

@@ -1,4 +1,5 @@
 import { parse } from 'jsonc-parser';
+import { AGENTS } from '../../core/agents';
 import { recogniseFormat } from '../../core/formats';
 import { TraceBuilder } from '../../core/formats/reader/builder';
 import type { Folder, Format, TraceRecord } from '../../core/formats/reader/format';
@@ -31,19 +32,16 @@ const TAIL_BYTES = 96 * 1024;
 /** The parser that takes unfinished JSON is slow. */
 const DOCUMENT_BYTES = 48 * 1024;
 const NEWLINE = 10;
-const STATED_FOLDER = /"cwd":\s*("(?:[^"\\]|\\.)*")|<cwd>([^<"]+)<\/cwd>/;
-const SUB_AGENT = /"source":\s*\{\s*"subagent"|"isSidechain":\s*true|"kind":\s*"subagent"/;
-/** A record in which an agent names its run, which it does after the first reply. */
-const NAMES_RUN = /"(?:aiTitle|customTitle|thread_name|session_info|session\.title_changed)"/;
+const NAMES_RUN = new RegExp(AGENTS.flatMap(({ titleMark }) => titleMark?.source ?? []).join('|'));
 const NO_FOLDER: Folder = { fileName: '', list: async () => [], firstRecord: async () => undefined };
 const decoder = new TextDecoder();
 
 /** Enough to rule out most files of an agent that keeps all folders' runs together. */
 export function labelOf(file: string): { folder: string; isSubAgent: boolean } {
   const text = readBytes(file, 0, LABEL_BYTES).toString();
-  const [, quoted, tagged] = STATED_FOLDER.exec(text) ?? [];
-  const folder = asString(attempt((): unknown => JSON.parse(quoted ?? `"${tagged ?? ''}"`)));
-  return { folder, isSubAgent: SUB_AGENT.test(text) };
+  const [escaped = ''] = AGENTS.flatMap(({ folderMark }) => folderMark?.exec(text)?.[1] ?? []);
+  const folder = asString(attempt((): unknown => JSON.parse(`"${escaped}"`)));
+  return { folder, isSubAgent: AGENTS.some(({ subAgentMark }) => subAgentMark?.test(text)) };
 }
 
 /** Undefined for a file that is no trace, or that holds no call yet. */

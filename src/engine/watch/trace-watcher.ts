@@ -1,10 +1,12 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, join, parse } from 'node:path';
+import { AGENTS } from '../../core/agents';
 import { attempt } from '../attempt';
 import { FolderWatcher, type Concern } from './folder-watcher';
 
 /** One reply is several writes. Waiting this long reads them in one go. */
 const SETTLE_MS = 25;
+const SUB_AGENT_FILES = AGENTS.flatMap(({ subAgentFiles }) => subAgentFiles ?? []);
 
 /**
  * Tells when a trace may have changed. It watches folders, not files, so that it also sees a file
@@ -26,15 +28,17 @@ export class TraceWatcher {
     const ownNames = new Set([this.file, ...files].map((file) => basename(file)));
     // Other runs share these folders. Their growth is no concern, but a new file may be a sub-agent's.
     const isOwnOrNew: Concern = (changed, event) =>
-      event === 'rename' || ownNames.has(changed) || changed.startsWith('agent-');
+      event === 'rename' ||
+      ownNames.has(changed) ||
+      SUB_AGENT_FILES.some(({ prefix }) => changed.startsWith(prefix));
     const sharedFolders = new Set([dir, ...files.map((file) => dirname(file))]);
     // A trace can be a folder itself.
-    const ownFolder = attempt(() => statSync(this.file))?.isDirectory()
-      ? this.file
-      : join(dir, name, 'subagents');
+    const ownFolders = attempt(() => statSync(this.file))?.isDirectory()
+      ? [this.file]
+      : SUB_AGENT_FILES.map(({ folder }) => join(dir, name, folder));
     this.folders.watch([
       ...[...sharedFolders].map((folder): [string, Concern] => [folder, isOwnOrNew]),
-      [ownFolder, () => true],
+      ...ownFolders.map((folder): [string, Concern] => [folder, () => true]),
     ]);
   }
 

@@ -199,12 +199,12 @@ test.each([
   [
     'exec',
     { input: 'text(await tools.exec_command({ cmd: "grep \\"fern\\" pots.txt" }))' },
-    { command: 'grep "fern" pots.txt' },
+    { tool: { command: 'grep "fern" pots.txt' } },
   ],
   [
     'exec',
     { input: 'await tools.apply_patch(p); await tools.exec_command({ cmd: "ls" })' },
-    { command: undefined },
+    { tool: { command: undefined } },
   ],
   ['apply_patch', { input: '*** Begin Patch\n*** Update File: src/pots.js\n' }, { path: 'src/pots.js' }],
   ['grep', { pattern: 'fern', path: 'src' }, { path: undefined, label: 'grep fern' }],

@@ -1,19 +1,27 @@
-import type { Block } from '../../model/block';
+import { NO_TOOL_FACT, type Effect, type Outcome, type ToolFact } from '../../model/tool-fact';
+import { effectOf, printedFileOf } from '../../shell/reading';
 import type { Analysis, Carried, ThreadFacts } from '../facts';
-import { onlyReads } from '../../model/shell';
-
-/** `wait` polls or waits for something else, and `run` may do anything. */
-type Effect = 'read' | 'write' | 'plan' | 'wait' | 'run';
 
 /** A tool call with its result. */
 export interface Action {
   request: Carried;
   result: Carried;
+  tool: ToolFact;
+  /** The tool's own, unless its command only reads, searches or waits. */
   effect: Effect;
+  outcome: Outcome;
   /** The first call whose window holds the result. */
   callIndex: number;
   /** Counts the person's messages before it. */
   turn: number;
+}
+
+/** The part of a file that a call read. */
+export interface FileRead {
+  action: Action;
+  path: string;
+  firstLine: number;
+  lastLine: number;
 }
 
 /** What a thread did itself. History that it took over from another thread belongs to that one. */
@@ -24,23 +32,15 @@ export interface Activity {
   /** Those of `own` that are large enough to be worth saving. */
   large: Carried[];
   actions: Action[];
+  /** Those of `actions` that showed one file. */
+  fileReads: FileRead[];
 }
 
-const EFFECTS_BY_NAME: [RegExp, Effect][] = [
-  [/stdin|wait|sleep|poll|monitor|^(?:bash|task)_?output$|^read_(?:bash|shell)|terminal_output/, 'wait'],
-  [/todo|plan|^think$|^task(?:create|update|list|get)$/, 'plan'],
-  [/edit|write|patch|replace|insert|^create(?:_?file)?$/, 'write'],
-  [
-    /^(?:read|view|get|list|ls$|grep|glob|find|fetch|search|query|lookup|retriev|web_?(?:fetch|search))|_search$/,
-    'read',
-  ],
-];
-
+/** A guess. No saving on a smaller block reaches what a finding needs. */
 const LEAST_LARGE_TOKENS = 200;
 
 export function activitiesOf({ threads, trace }: Analysis): Activity[] {
   const isSeen = new Uint8Array(trace.blocks.length);
-  const effects = new Map<string, Effect>();
   return threads.map((thread) => {
     const own: Carried[] = [];
     const large: Carried[] = [];
@@ -50,11 +50,12 @@ export function activitiesOf({ threads, trace }: Analysis): Activity[] {
       own.push(item);
       if (item.tokens >= LEAST_LARGE_TOKENS) large.push(item);
     }
-    return { thread, own, large, actions: pairActions(own, effects) };
+    const actions = pairActions(own);
+    return { thread, own, large, actions, fileReads: actions.flatMap((action) => fileReadOf(action) ?? []) };
   });
 }
 
-function pairActions(own: Carried[], effects: Map<string, Effect>): Action[] {
+function pairActions(own: Carried[]): Action[] {
   const actions: Action[] = [];
   const unanswered = new Map<string, Carried>();
   let turn = 0;
@@ -67,29 +68,29 @@ function pairActions(own: Carried[], effects: Map<string, Effect>): Action[] {
       const request = unanswered.get(key);
       if (!request) continue;
       unanswered.delete(key);
-      const effect = effectOf(request.block, item.block, effects);
-      actions.push({ request, result: item, effect, callIndex: firstCallOf(item), turn });
+      const { tool = NO_TOOL_FACT } = request.block;
+      const { outcome = 'done' } = item.block;
+      actions.push({
+        request,
+        result: item,
+        tool,
+        effect: effectOf(tool),
+        outcome,
+        callIndex: firstCallOf(item),
+        turn,
+      });
     }
   }
   return actions;
 }
 
-function effectOf(
-  { kind, toolName = '', command }: Block,
-  result: Block,
-  known: Map<string, Effect>,
-): Effect {
-  if (kind === 'plan') return 'plan';
-  if (result.layer === 'retrieved') return 'read';
-  let effect = known.get(toolName);
-  if (!effect) {
-    const name = toolName.toLowerCase().replace(/^.*(?:__|\.)/, '');
-    effect = EFFECTS_BY_NAME.find(([pattern]) => pattern.test(name))?.[1] ?? 'run';
-    known.set(toolName, effect);
-  }
-  if (effect !== 'run' || command === undefined) return effect;
-  if (/\bsleep \d/.test(command)) return 'wait';
-  return onlyReads(command) ? 'read' : 'run';
+/** Undefined for a search, a failed read, and a command that prints more than one file. */
+function fileReadOf(action: Action): FileRead | undefined {
+  const { effect, outcome, tool } = action;
+  if (effect !== 'read' || outcome !== 'done') return undefined;
+  const { path, lines } = printedFileOf(tool) ?? { path: tool.paths[0], lines: tool.lines };
+  if (path === undefined) return undefined;
+  return { action, path, firstLine: lines?.first ?? 1, lastLine: lines?.last ?? Infinity };
 }
 
 export function firstCallOf({ slots }: Carried): number {
@@ -101,21 +102,15 @@ export function finalCallOf({ slots }: Carried): number {
 }
 
 /** Equal for calls that ask the same. A shell call's description and time limit do not count. */
-export function requestKeyOf({ request: { block } }: Action): string | number {
-  return block.command ?? block.hash;
+export function requestKeyOf({ tool, request }: Action): string | number {
+  return tool.command ?? request.block.hash;
 }
 
 export function outputKeyOf({ block }: Carried): number {
   return block.outputHash ?? block.hash;
 }
 
-const SAYS_ERROR = /^error:/i;
-const NO_FAULT =
-  /user (?:doesn't|does not) want|user rejected|interrupted|Sibling tool call|requires approval|requested permissions/i;
-
 /** An error of the agent's own making: not a refusal by the person, nor a call cancelled with another. */
-export function hasFailed({ result: { block } }: Action): boolean {
-  // Some message shapes have no flag for an error, so their tools say it in words.
-  const isError = block.isError === true || (block.text !== undefined && SAYS_ERROR.test(block.text));
-  return isError && !NO_FAULT.test(block.text?.slice(0, 200) ?? '');
+export function hasFailed({ outcome }: Action): boolean {
+  return outcome === 'failed' || outcome === 'noSuchTool';
 }

@@ -1,5 +1,3 @@
-import { outputOf } from '../../model/tool-output';
-
 /** What a filter for failures makes of a log. */
 export interface FilteredLog {
   lines: number;
@@ -23,8 +21,7 @@ const FAILURE =
   /\b(?:errors?|err|fail(?:ed|ure|ing|s)?|fatal|panic|traceback|warn(?:ing)?)\b|exception|[✗✘×]|^E {2}/i;
 
 /** Null where the text is no log. */
-export function filterLog(text: string): FilteredLog | null {
-  const output = outputOf(text);
+export function filterLog(output: string): FilteredLog | null {
   const lines = output.split('\n').filter((line) => line.trim() !== '');
   if (lines.length < LEAST_LINES) return null;
   const heads = lines.map((line) => line.slice(0, MOST_LINE_CHARS).trimEnd());

@@ -1,3 +1,4 @@
+import { onlyLooks } from '../../model/tool-fact';
 import { firstCallOf, hasFailed, outputKeyOf, requestKeyOf, type Action } from './actions';
 
 /** Calls that were made again and again, to the same results. */
@@ -59,7 +60,7 @@ function findStreaks(actions: Action[]): Streak[] {
     const fresh: Streak = { actions: [action], firstPosition: position, lastPosition: position };
     streaks.push(fresh);
     open.set(key, fresh);
-    if (action.effect !== 'read' && !hasFailed(action)) progressPosition = position;
+    if (!onlyLooks(action.effect) && !hasFailed(action)) progressPosition = position;
   });
   return streaks;
 }

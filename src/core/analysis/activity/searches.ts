@@ -1,5 +1,7 @@
 import { fileNameOf } from '../../basics/file-name';
 import { sum } from '../../basics/sums';
+import { onlyLooks } from '../../model/tool-fact';
+import { commandsOf } from '../../shell/parse';
 import type { Action, Activity } from './actions';
 import { filesWrittenBy } from './file-reads';
 
@@ -20,8 +22,6 @@ const LEAST_READS = 8;
 const LEAST_CALLS = 3;
 /** A run that only opens files is more likely a review, or a study of code to build on, which needs the text itself. */
 const LEAST_SEARCHING_SHARE = 1 / 3;
-const SEARCHES = /(?:grep|glob|search|\bfind|\brg)\b/i;
-const FILE_NAME = /(?<![\w.-])[\w.-]+\.\w+/g;
 const LEAST_SPARE_TOKENS = 15_000;
 
 export function findSearches({ actions }: Activity): Search[] {
@@ -45,12 +45,12 @@ export function findSearches({ actions }: Activity): Search[] {
     .filter(({ spare }) => sum(spare.map(({ result }) => result.tokens)) >= LEAST_SPARE_TOKENS);
 }
 
-function searches({ request: { block } }: Action): boolean {
-  return SEARCHES.test(block.command ?? block.toolName ?? '');
+function searches({ effect }: Action): boolean {
+  return effect === 'search';
 }
 
-function filesShownBy({ request: { block } }: Action): string[] {
-  return block.path === undefined ? (block.command?.match(FILE_NAME) ?? []) : [fileNameOf(block.path)];
+function filesShownBy({ tool }: Action): string[] {
+  return [...tool.paths, ...commandsOf(tool).flatMap(({ args }) => args)].map(fileNameOf);
 }
 
 function readOnlyRuns(actions: Action[]): Action[][] {
@@ -58,8 +58,8 @@ function readOnlyRuns(actions: Action[]): Action[][] {
   let run: Action[] = [];
   for (const action of actions) {
     if (action.effect === 'plan') continue;
-    if (action.effect !== 'read' || action.turn !== run[0]?.turn) run = [];
-    if (action.effect === 'read' && run.push(action) === 1) runs.push(run);
+    if (!onlyLooks(action.effect) || action.turn !== run[0]?.turn) run = [];
+    if (onlyLooks(action.effect) && run.push(action) === 1) runs.push(run);
   }
   return runs;
 }

@@ -1,6 +1,6 @@
 // Similar wording is a poor sign of overlap: "list issues" and "list commits" read alike and differ
 // plainly. Only what the definitions themselves prove counts here.
-import { withoutServer } from './tool-use';
+import { withoutServer } from '../../agents/tools';
 
 /** Anthropic's tool search guide, as of 2027-01-02, says that selection worsens beyond 30 to 50 tools. */
 export const TOO_MANY_TOOLS = 50;

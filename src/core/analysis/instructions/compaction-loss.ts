@@ -74,7 +74,7 @@ function filesInUse(actions: Action[], after: CallFacts): FileInUse[] {
     const action = actions[index] as Action;
     if (!slotAtCall(action.request, after.index - 1)) break;
     const { path } = action.request.block;
-    const wasEdited = action.effect === 'write';
+    const wasEdited = action.effect === 'edit';
     const isInUse = wasEdited || action.callIndex >= after.index - RECENT_CALLS;
     if (path === undefined || action.result.block.isError || !isInUse) continue;
     const file = files.get(path) ?? { path, wasEdited, lastUse: action, isMentioned: mentions(path) };

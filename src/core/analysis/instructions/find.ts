@@ -84,7 +84,7 @@ function constraintsOf(carried: Carried, text: string): Instruction[] {
 
 function taskOf(carried: Carried, text: string, isFirst: boolean): Instruction | undefined {
   if (carried.block.kind !== 'prompt') return undefined;
-  const quote = text.startsWith('<command-') ? carried.block.label : preview(text, TASK_QUOTE_CHARS);
+  const quote = carried.block.body ? carried.block.label : preview(text, TASK_QUOTE_CHARS);
   const terms = termsOf(quote).slice(0, MOST_TASK_TERMS);
   if (terms.length < (isFirst ? 1 : LEAST_TASK_TERMS)) return undefined;
   return { kind: 'task', quote, terms, mentions: [{ carried, share: 0 }], supersededAtCall: Infinity };

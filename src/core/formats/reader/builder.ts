@@ -1,8 +1,8 @@
+import { outcomeOf, outputStartOf } from '../../agents/tools';
 import type { BlockDraft } from '../../messages/block-draft';
 import type { Block, Place, Source } from '../../model/block';
 import { preview } from '../../wording/quantities';
-import { addCounts, sameInAll } from '../../model/tokens';
-import { outputHashOf } from '../../model/tool-output';
+import { addCounts, sameInAll, type TextMeasure } from '../../model/tokens';
 import {
   MOST_PROBLEMS,
   type Call,
@@ -66,7 +66,10 @@ export class TraceBuilder {
 
   addBlock(draft: BlockDraft, source: Source): Block {
     const { text, rendered, framing = NO_FRAMING } = draft;
-    const measure = measureText(text);
+    const isResult = draft.kind === 'toolResult';
+    const outputStart = isResult ? outputStartOf(text) : 0;
+    const output = outputStart > 0 ? measureText(text.slice(outputStart)) : undefined;
+    const measure = output ? joined(measureText(text.slice(0, outputStart)), output) : measureText(text);
     const keepsText = this.keepsAllText || text.length <= mostKeptChars(draft);
     // Every field is set, so that all blocks have one shape in the engine.
     const block: Block = {
@@ -77,13 +80,16 @@ export class TraceBuilder {
       size: addCounts(draft.size ?? (rendered === undefined ? measure : measureText(rendered)), framing),
       bytes: measure.bytes,
       hash: measure.hash,
-      outputHash: draft.kind === 'toolResult' ? outputHashOf(text) : undefined,
+      outputHash: output?.hash,
+      outcome: isResult ? outcomeOf(text, draft.isError === true, draft.toolName) : undefined,
       source,
       text: keepsText ? text : undefined,
       toolName: draft.toolName,
       toolCallId: draft.toolCallId,
       path: draft.path,
-      command: text.length <= MOST_KEPT_CALL_CHARS ? draft.command : undefined,
+      tool: draft.tool,
+      description: draft.description,
+      body: output ? { start: outputStart, end: text.length } : draft.body,
       isError: draft.isError,
       isSizeUnknown: draft.isSizeUnknown,
       isCounted: draft.isCounted,
@@ -165,6 +171,13 @@ export class TraceBuilder {
     else if (problems.length < MOST_PROBLEMS) problems.push(problem);
     else problems.push({ ...problem, message: 'More problems follow from here on, and are not listed.' });
   }
+}
+
+/** Measuring a result in two parts gives the hash of its output without a second pass over it. */
+function joined(envelope: TextMeasure, output: TextMeasure): TextMeasure {
+  const { claudeOld, claudeNew, o200k } = addCounts(envelope, output);
+  const hash = (Math.imul(envelope.hash, 31) + output.hash) | 0;
+  return { claudeOld, claudeNew, o200k, bytes: envelope.bytes + output.bytes, hash };
 }
 
 function claimId(taken: Set<string>, wanted: string): string {

@@ -1,3 +1,5 @@
+import { NO_TOOL_FACT } from '../../model/tool-fact';
+import { effectOf } from '../../shell/reading';
 import type { Block, BlockKind, Place, Source } from '../../model/block';
 import { CAUSE_NAMES } from '../../wording/cache';
 import { aboutTokens } from '../../wording/quantities';
@@ -174,7 +176,10 @@ export class Redactor {
       toolCallId: block.toolCallId && this.alias('use', block.toolCallId),
       path: block.path && this.alias('path', block.path),
       text: undefined,
-      command: undefined,
+      outcome: block.outcome,
+      tool: block.tool && { ...NO_TOOL_FACT, effect: effectOf(block.tool) },
+      description: undefined,
+      body: undefined,
     } satisfies EveryField<Block>;
   }
 

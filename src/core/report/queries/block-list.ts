@@ -1,5 +1,5 @@
 import type { CallFacts } from '../../analysis/facts';
-import { serverOf } from '../../analysis/activity/tool-use';
+import { serverOf } from '../../agents/tools';
 import { windowOf, type PositionedBlock } from '../../analysis/window';
 import type {
   BlockGrouping,

@@ -1,6 +1,7 @@
 import { firstCallOf, hasFailed, type Action, type Activity } from '../../analysis/activity/actions';
 import type { Carried } from '../../analysis/facts';
 import { sentencesOf } from '../../analysis/instructions/statements';
+import { onlyLooks } from '../../model/tool-fact';
 import { quote } from '../../wording/quantities';
 import { callName, lacksResults, pointAt } from './evidence';
 import type { Rule, RuleFinding } from './rule';
@@ -21,7 +22,7 @@ export const disprovedClaim: Rule = {
 };
 
 function checkThread({ thread, own, actions }: Activity): RuleFinding[] {
-  const runs = actions.filter(({ effect }) => effect === 'run' || effect === 'wait');
+  const runs = actions.filter(({ effect }) => !onlyLooks(effect) && effect !== 'edit' && effect !== 'plan');
   const findings: RuleFinding[] = [];
   let failure: Action | undefined;
   let next = 0;
@@ -50,7 +51,7 @@ function checkThread({ thread, own, actions }: Activity): RuleFinding[] {
 function isFailedTestRun(run: Action): boolean {
   const { text } = run.result.block;
   if (text === undefined ? !hasFailed(run) : !TESTS_FAILED.test(text)) return false;
-  return RUNS_TESTS.test(run.request.block.command ?? '');
+  return RUNS_TESTS.test(run.tool.command ?? '');
 }
 
 function claimIn({ block: { kind, layer, text } }: Carried): string | undefined {

@@ -1,5 +1,6 @@
 import { finalCallOf, firstCallOf, type Action, type Activity } from '../../analysis/activity/actions';
 import type { Carried } from '../../analysis/facts';
+import { onlyLooks } from '../../model/tool-fact';
 import { plural, quote } from '../../wording/quantities';
 import { fileNameOf } from '../../basics/file-name';
 import { callName, lacksResults, pointAt } from './evidence';
@@ -88,7 +89,7 @@ function missingIn(action: Action): Disproof | undefined {
   // A file or a search result may quote any error. A command in a pipe can fail and still end well.
   if (
     !text ||
-    (!isError && action.effect !== 'run' && action.request.block.command === undefined) ||
+    (!isError && action.effect !== 'other' && action.tool.effect !== 'run') ||
     !MAY_DISPROVE.test(text)
   )
     return undefined;
@@ -118,7 +119,7 @@ function usesAgain(action: Action, { name, by }: Disproof): boolean {
 /** Trying again is fair after anything that may have supplied the name, and after a use that worked. */
 function mayMend(action: Action, { name, kind, fileName }: Disproof): boolean {
   if (action.result.block.isError || action.effect === 'plan') return false;
-  if (action.effect === 'read') return action.request.block.path === name;
+  if (onlyLooks(action.effect)) return action.request.block.path === name;
   if (kind === 'symbol') return true;
   if (kind === 'command') return names(action, name);
   // A long write keeps no text, but it has its path.

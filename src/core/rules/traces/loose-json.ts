@@ -1,5 +1,5 @@
 import { aboutTokens, formatShare, quote } from '../../wording/quantities';
-import { outputOf } from '../../model/tool-output';
+import { bodyOf } from '../../model/block';
 import { traitsOf } from '../../providers/models';
 import { lacksResults } from './evidence';
 import type { Rule } from './rule';
@@ -24,7 +24,7 @@ export const looseJson: Rule = {
     );
     const { measureText } = context;
     const loose = (await withTexts(context, candidates)).flatMap(({ thread, carried, text }) => {
-      const output = outputOf(text);
+      const output = bodyOf(carried.block, text);
       if (!INDENTED_JSON.test(output)) return [];
       const { vocabulary } = traitsOf(thread.calls[0]?.call.model ?? '');
       const spaceTokens =

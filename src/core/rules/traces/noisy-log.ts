@@ -1,5 +1,6 @@
 import { filterLog } from '../../analysis/activity/log-filter';
 import { aboutTokens, plural, quote } from '../../wording/quantities';
+import { bodyOf } from '../../model/block';
 import { sum } from '../../basics/sums';
 import { lacksResults } from './evidence';
 import type { Rule } from './rule';
@@ -19,7 +20,7 @@ export const noisyLog: Rule = {
         tokens >= LEAST_TOKENS && (block.layer === 'toolResults' || block.path?.endsWith('.log') === true),
     );
     const logs = (await withTexts(context, candidates)).flatMap(({ thread, carried, text }) => {
-      const log = filterLog(text);
+      const log = filterLog(bodyOf(carried.block, text));
       if (!log || log.keptShare > MOST_KEPT_SHARE) return [];
       return {
         ...context.pricer.price(thread, carried, Math.round(carried.tokens * (1 - log.keptShare))),

@@ -6,26 +6,23 @@ import { lacksDefinitions, pointAt, someOf } from './evidence';
 import type { Rule } from './rule';
 
 const MOST_TOOLS = 500;
-/** Every shape's definition is kept as JSON, with the tool's description ahead of those of its parameters. */
-const DESCRIPTION = /^ {2,4}"description": (".*"),?$/m;
 
 export const overlappingTools: Rule = {
   id: 'overlapping-tools',
   name: 'Confusion: tools that overlap',
   lacks: lacksDefinitions,
-  async check({ threads }, { textsOf }) {
+  check({ threads }) {
     const thread = threads.find((candidate) => definitionsOf(candidate).length > 1);
     if (!thread) return [];
     const lastCall = thread.calls.length - 1;
     const definitions = definitionsOf(thread)
       .filter((carried) => finalCallOf(carried) === lastCall)
       .slice(0, MOST_TOOLS);
-    const texts = await textsOf(definitions.map(({ block }) => block));
     const overlaps = findToolOverlaps(
       definitions.map((carried) => ({
         carried,
         name: carried.block.toolName ?? '',
-        description: DESCRIPTION.exec(texts.get(carried.block) ?? '')?.[1]?.slice(1, -1) ?? '',
+        description: carried.block.description ?? '',
       })),
     );
     const [first, ...others] = overlaps.flatMap(({ tool, other }) => [tool.carried, other.carried]);

@@ -1,6 +1,6 @@
-import { finalCallOf, type Activity } from '../../analysis/activity/actions';
+import { finalCallOf, type Activity, type FileRead } from '../../analysis/activity/actions';
 import { followsCompaction } from '../../analysis/instructions/compaction-loss';
-import { fileReadsOf, overlaps, type FileRead } from '../../analysis/activity/file-reads';
+import { overlaps } from '../../analysis/activity/file-reads';
 import type { Waste } from '../../analysis/cost/waste';
 import { aboutTokens, plural } from '../../wording/quantities';
 import { fileNameOf } from '../../basics/file-name';
@@ -45,7 +45,7 @@ function rereadsOf(activity: Activity, { pricer, claimed }: RuleContext): Reread
   const earlier = new Map<string, FileRead[]>();
   const rereads: Reread[] = [];
   let passed = 0;
-  for (const read of fileReadsOf(activity)) {
+  for (const read of activity.fileReads) {
     const { action } = read;
     while ((compactions[passed] ?? Infinity) < action.callIndex) passed++;
     const compactedAt = compactions[passed - 1] ?? -Infinity;

@@ -1,5 +1,5 @@
-import { finalCallOf, outputKeyOf, type Activity } from '../../analysis/activity/actions';
-import { covers, fileReadsOf, filesWrittenBy, type FileRead } from '../../analysis/activity/file-reads';
+import { finalCallOf, outputKeyOf, type Activity, type FileRead } from '../../analysis/activity/actions';
+import { covers, filesWrittenBy } from '../../analysis/activity/file-reads';
 import type { Waste } from '../../analysis/cost/waste';
 import { aboutTokens, plural, quote } from '../../wording/quantities';
 import { fileNameOf } from '../../basics/file-name';
@@ -40,9 +40,9 @@ function staleCopies(activity: Activity, { pricer, claimed }: RuleContext): (Was
   const copies = new Map<string, FileRead[]>();
   const lastWrites = new Map<string, number>();
   const stale: (Waste & { read: FileRead })[] = [];
-  const writes = actions.filter(({ effect }) => effect === 'write');
+  const writes = actions.filter(({ effect }) => effect === 'edit');
   let next = 0;
-  for (const fresh of fileReadsOf(activity)) {
+  for (const fresh of activity.fileReads) {
     const { action } = fresh;
     if (action.result.tokens < LEAST_COPY_TOKENS) continue;
     for (let write = writes[next]; write && write.callIndex < action.callIndex; write = writes[++next])

@@ -1,3 +1,4 @@
+import { countOpenSteps } from '../../agents/tools';
 import { firstCallOf, type Activity } from '../../analysis/activity/actions';
 import { offsetIn, slotAtCall } from '../../analysis/window';
 import type { Block } from '../../model/block';
@@ -8,7 +9,6 @@ import type { Rule, RuleFinding } from './rule';
 
 const LEAST_CALLS_SINCE = 15;
 const NOTES_FILE = /(?:^|[\\/])(?:todo|plan|notes|progress|scratchpad)\.(?:md|txt)$/i;
-const OPEN_STEP = /"(?:pending|in[_-]progress|not-started)"|\[(?:pending|in_progress| )\]/g;
 
 export const stalePlan: Rule = {
   id: 'stale-plan',
@@ -26,7 +26,7 @@ function checkThread(
 ): RuleFinding[] {
   const last = thread.calls.at(-1);
   const plan = own.findLast(({ block }) => isPlan(block));
-  const openSteps = plan?.block.text?.match(OPEN_STEP)?.length ?? 0;
+  const openSteps = countOpenSteps(plan?.block.text ?? '');
   if (!last || !plan || openSteps === 0) return [];
   // A plan that came with the first call was another agent's, and one that was since updated step by step may be done.
   const lastUpdateCall = actions.findLast(({ effect }) => effect === 'plan')?.callIndex ?? 0;

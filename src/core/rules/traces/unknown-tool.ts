@@ -1,13 +1,9 @@
-import type { Action } from '../../analysis/activity/actions';
 import { groupBy } from '../../basics/group';
 import { plural, quote } from '../../wording/quantities';
 import { callName, lacksResults, pointAt } from './evidence';
 import type { Rule } from './rule';
 
 const MOST_FINDINGS = 3;
-const REFUSAL =
-  /no such tool|unknown (?:tool|function)|unsupported (?:custom tool )?call|is not a valid tool|\b(?:tool|function) ["'`]?[\w.-]+["'`]? (?:is |was )?(?:not found|not registered|does not exist)/i;
-const REFUSAL_CHARS = 200;
 
 export const unknownTool: Rule = {
   id: 'unknown-tool',
@@ -15,7 +11,7 @@ export const unknownTool: Rule = {
   lacks: lacksResults,
   check(_, { activities }) {
     const calls = activities.flatMap(({ thread, actions }) =>
-      actions.filter(wasRefused).map((action) => ({ thread, ...action })),
+      actions.filter(({ outcome }) => outcome === 'noSuchTool').map((action) => ({ thread, ...action })),
     );
     return [...groupBy(calls, ({ request }) => request.block.toolName ?? '')]
       .sort(([, a], [, b]) => b.length - a.length)
@@ -25,17 +21,10 @@ export const unknownTool: Rule = {
         title: `No tool named ${quote(name, 50)}`,
         message:
           `The model made ${plural(others.length + 1, 'call')} to ${quote(name)}, the first before ${callName(first.thread, first.callIndex)}, ` +
-          `and was told ${quote(first.result.block.text?.replace(/<\/?tool_use_error>/g, '') ?? '', 100)}.`,
+          `and was told ${quote(first.result.block.text?.replace(/<\/?\w+>/g, '') ?? '', 100)}.`,
         remedy: 'Supply the tool, or take its name out of the prompts and examples that suggest it.',
         remedyKind: 'select',
         ...pointAt(first.thread, [first.request, first.result, ...others.map(({ request }) => request)]),
       }));
   },
 };
-
-/** The refusal must name the tool that was called: a tool that works may print the same words about another. */
-function wasRefused({ request, result }: Action): boolean {
-  const head = result.block.text?.slice(0, REFUSAL_CHARS);
-  const { toolName } = request.block;
-  return !!head && !!toolName && head.includes(toolName) && REFUSAL.test(head);
-}

@@ -1,5 +1,6 @@
 import { groupBy } from '../../basics/group';
-import { definitionsOf, serverOf, toolsCalledIn, withoutServer } from '../../analysis/activity/tool-use';
+import { serverOf, withoutServer } from '../../agents/tools';
+import { definitionsOf, toolsCalledIn } from '../../analysis/activity/tool-use';
 import type { Waste } from '../../analysis/cost/waste';
 import { aboutTokens, plural } from '../../wording/quantities';
 import { sum } from '../../basics/sums';

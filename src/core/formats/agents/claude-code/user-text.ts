@@ -28,7 +28,9 @@ function between(text: string, tag: string): string {
 function commandOrigin(text: string): Origin {
   const request = between(text, 'command-args');
   const label = `${between(text, 'command-name')} ${request}`;
-  return { layer: 'user', kind: request.includes(' ') ? 'prompt' : 'text', label };
+  const start = text.indexOf(request, text.indexOf('<command-args>') + '<command-args>'.length);
+  const body = { start, end: start + request.length };
+  return { layer: 'user', kind: request.includes(' ') ? 'prompt' : 'text', label, body };
 }
 
 /** A skill's body or a command's expansion. */
@@ -46,6 +48,6 @@ function originOf(text: string, record: JsonObject): Origin {
 }
 
 export function userTextDraft(text: string, record: JsonObject): BlockDraft {
-  const { layer, kind, label } = originOf(text, record);
-  return { layer, kind, label, text };
+  const { layer, kind, label, body } = originOf(text, record);
+  return { layer, kind, label, body, text };
 }

@@ -1,4 +1,5 @@
-import { onlyReads } from '../../../model/shell';
+import { onlyLooks } from '../../../model/tool-fact';
+import { effectOf } from '../../../shell/reading';
 import { sameInAll } from '../../../model/tokens';
 import { asFailed, SUMMARY_LABEL, withOrigin, type Origins } from '../../../messages/injected-text';
 import { asObjects, asString, type JsonObject } from '../../../basics/json';
@@ -62,8 +63,8 @@ function withOutcome(draft: SentDraft, context: ContentContext): SentDraft {
   const { text, toolCallId = '' } = draft;
   if (FAILED_START.test(text.slice(0, ENVELOPE_CHARS)) || FAILED_END.test(text.slice(-200)))
     return asFailed(draft);
-  const command = context.toolCall(toolCallId)?.command ?? '';
-  if (FILE_READER.test(command) && onlyReads(command)) draft.layer = 'retrieved';
+  const tool = context.toolCall(toolCallId)?.tool;
+  if (tool && FILE_READER.test(tool.command ?? '') && onlyLooks(effectOf(tool))) draft.layer = 'retrieved';
   return draft;
 }
 

@@ -1,0 +1,109 @@
+import { forEachChild, parse, type Command, type Redirection, type SyntaxNode } from 'unbash';
+import { fileNameOf } from '../basics/file-name';
+import type { ShellCommand, ToolFact } from '../model/tool-fact';
+import { innerScriptOf, innerWordsOf } from './wrappers';
+
+/** Programs that start programs nest three or four deep in practice. A guess, which bounds a hostile line. */
+const MOST_NESTING = 8;
+
+/** The programs that a tool call starts, in order. Its command is parsed once, and only if someone asks. */
+export function commandsOf(fact: ToolFact): ShellCommand[] {
+  return (fact.commands ??= fact.command === undefined ? [] : parseCommands(fact.command));
+}
+
+/** A quoted command, a comment and the text of a here-document start nothing. */
+export function parseCommands(line: string): ShellCommand[] {
+  const walker = new Walker();
+  try {
+    walker.visit(parse(line), false, 0);
+  } catch (error) {
+    // A line that is nested too deeply for the stack is one of which nothing is known.
+    if (error instanceof RangeError) return [];
+    throw error;
+  }
+  return walker.commands;
+}
+
+class Walker {
+  readonly commands: ShellCommand[] = [];
+  private folder = '';
+
+  visit(node: SyntaxNode, isConditional: boolean, depth: number): void {
+    const visitChildren = (areConditional: boolean): void =>
+      forEachChild(node, (child) => this.visit(child, areConditional, depth));
+    switch (node.type) {
+      case 'Function':
+        return;
+      case 'Word':
+        // Only a substitution holds commands, and the parts of a word are dear to make.
+        if (/[$<>]\(|`/.test(node.text)) visitChildren(isConditional);
+        return;
+      case 'Command':
+        visitChildren(isConditional);
+        return this.addCommand(node, isConditional, depth);
+      case 'Redirected':
+        this.visit(node.command, isConditional, depth);
+        return this.add([':'], node.redirects, isConditional, depth);
+      case 'AndOr':
+        return node.commands.forEach((command, index) =>
+          this.visit(command, isConditional || node.operators[index - 1] === '||', depth),
+        );
+      case 'Subshell':
+      case 'CommandExpansion':
+        return this.inOwnShell(() => visitChildren(isConditional));
+      default:
+        return visitChildren(isConditional || ['If', 'While', 'Case'].includes(node.type));
+    }
+  }
+
+  /** A `cd` in a shell of its own does not outlast it. */
+  private inOwnShell(walk: () => void): void {
+    const { folder } = this;
+    walk();
+    this.folder = folder;
+  }
+
+  private addCommand({ name, args, redirects }: Command, isConditional: boolean, depth: number): void {
+    if (!name && redirects.length === 0) return;
+    const words = args.map((arg) => (arg.type === 'Word' ? arg.value : arg.text));
+    this.add([name?.value ?? ':', ...words], redirects, isConditional, depth);
+  }
+
+  private add(
+    [path = '', ...args]: string[],
+    redirects: readonly Redirection[],
+    isConditional: boolean,
+    depth: number,
+    runBy?: string,
+  ): void {
+    const program = fileNameOf(path);
+    this.commands.push({ program, args, runBy, folder: this.folder, ...filesOf(redirects), isConditional });
+    if (program === 'cd' || program === 'pushd') this.folder = folderAfter(this.folder, args.at(-1));
+    if (program === 'popd') this.folder = '$OLDPWD';
+    if (depth >= MOST_NESTING) return;
+    const words = innerWordsOf(program, args);
+    if (words) this.add(words, [], isConditional, depth + 1, program);
+    const script = innerScriptOf(program, args);
+    if (script) this.inOwnShell(() => this.visit(parse(script), isConditional, depth + 1));
+  }
+}
+
+function folderAfter(folder: string, target = '~'): string {
+  if (target === '-') return '$OLDPWD';
+  return folder === '' || /^(?:[/~$]|\w:)/.test(target) ? target : `${folder}/${target}`;
+}
+
+function filesOf(
+  redirects: readonly Redirection[],
+): Pick<ShellCommand, 'outputFiles' | 'inputFiles' | 'input'> {
+  const outputFiles: string[] = [];
+  const inputFiles: string[] = [];
+  let input: string | undefined;
+  for (const redirect of redirects) {
+    if (redirect.type === 'HereDoc') input = redirect.body.text;
+    if (redirect.type !== 'Redirect' || redirect.operator.endsWith('&')) continue;
+    const file = redirect.target?.value;
+    if (file && !file.startsWith('/dev/')) (redirect.operator === '<' ? inputFiles : outputFiles).push(file);
+  }
+  return { outputFiles, inputFiles, input };
+}
