@@ -1,6 +1,7 @@
 // Bundles the programs and pages into dist/. --debug adds source maps, and --watch also builds again on every change.
-import { cp, rm } from 'node:fs/promises';
+import { cp, readFile, rm, writeFile } from 'node:fs/promises';
 import { build, context } from 'esbuild';
+import { writeCodeCache } from './code-cache.mjs';
 import { writeNotices } from './notices.mjs';
 
 const isWatching = process.argv.includes('--watch');
@@ -29,24 +30,61 @@ const oneVsCodeImport = {
   },
 };
 
-const programs = [
-  {
-    // The CLI and the engine share chunks, and a dynamic import costs nothing until it is needed.
-    ...node,
-    entryPoints: {
-      cli: 'src/cli/main.ts',
-      engine: 'src/engine/main.ts',
-      prompts: 'src/engine/prompts/main.ts',
-    },
-    format: 'esm',
-    splitting: true,
-    // In one folder, so that the estimator's tables are beside whichever chunk reads them.
-    chunkNames: 'chunk-[hash]',
-    outExtension: { '.js': '.mjs' },
-    banner: {
-      js: "#!/usr/bin/env node\nimport{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
-    },
+/** Libraries of half a megabyte or more that few runs need, by the name of the file that each is bundled into. */
+const LARGE_LIBRARIES = {
+  'lib-o200k': 'gpt-tokenizer/encoding/o200k_base',
+  'lib-cl100k': 'gpt-tokenizer/encoding/cl100k_base',
+  'lib-pdf': 'unpdf',
+  'lib-anthropic': '@anthropic-ai/sdk',
+};
+
+const largeLibrariesApart = {
+  name: 'large-libraries-apart',
+  setup(builder) {
+    const files = new Map(Object.entries(LARGE_LIBRARIES).map(([file, library]) => [library, file]));
+    builder.onResolve({ filter: new RegExp(`^(${[...files.keys()].join('|')})$`) }, ({ path }) => ({
+      path: `./${files.get(path)}.js`,
+      external: true,
+    }));
   },
+};
+
+/** ASCII loads with no decoding, which saves a tenth of a small run. esbuild escapes all but regular expressions. */
+const asciiOnly = {
+  name: 'ascii-only',
+  setup(builder) {
+    builder.initialOptions.charset = 'ascii';
+    builder.onEnd(async ({ errors }) => {
+      if (errors.length > 0) return;
+      const escape = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+      const code = await readFile('dist/programs.js', 'utf8');
+      await writeFile('dist/programs.js', code.replace(/[\x80-\uffff]/g, escape));
+    });
+  },
+};
+
+const commonJs = {
+  ...node,
+  format: 'cjs',
+  // `import()` becomes `require`, since starting Node's loader of ES modules would slow every run.
+  supported: { 'dynamic-import': false },
+  define: { 'import.meta.url': '__fileUrl' },
+  banner: { js: "const __fileUrl=require('node:url').pathToFileURL(__filename).href;" },
+};
+
+const starterOf = (program) => ({
+  ...node,
+  stdin: { contents: `import { launch } from './src/launch/launch'; launch('${program}');`, resolveDir: '.' },
+  format: 'cjs',
+  outdir: undefined,
+  outfile: `dist/${program}.js`,
+  banner: { js: '#!/usr/bin/env node' },
+});
+
+const programs = [
+  { ...commonJs, entryPoints: ['src/launch/programs.ts'], plugins: [largeLibrariesApart, asciiOnly] },
+  { ...commonJs, entryPoints: LARGE_LIBRARIES },
+  ...['cli', 'engine', 'prompts'].map(starterOf),
   {
     ...node,
     entryPoints: { extension: 'src/extension/extension.ts' },
@@ -72,4 +110,7 @@ const programs = [
 await rm('dist', { recursive: true, force: true });
 await cp('src/core/tokens/estimator.bin', 'dist/estimator.bin');
 if (isWatching) await Promise.all(programs.map(async (options) => (await context(options)).watch()));
-else writeNotices(await Promise.all(programs.map((options) => build(options))));
+else {
+  writeNotices(await Promise.all(programs.map((options) => build(options))));
+  await writeCodeCache(node);
+}

@@ -65,7 +65,7 @@ async function printReport() {
   const page = join(scratch, 'example-report.html');
   mkdirSync(scratch, { recursive: true });
   run(process.execPath, [
-    'dist/cli.mjs',
+    'dist/cli.js',
     'analyze',
     `media/examples/${EXAMPLE}`,
     '--html',

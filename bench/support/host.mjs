@@ -44,7 +44,7 @@ export async function longestBlockMs(editor, action) {
   return noted(editor, 'longest-delay-ms');
 }
 
-export function enginePids(host, program = /(engine|prompts)\.mjs/) {
+export function enginePids(host, program = /(engine|prompts)\.js/) {
   const children = proc(host, `task/${host}/children`).split(' ').filter(Boolean);
   return children.filter((pid) => program.test(proc(pid, 'cmdline')));
 }

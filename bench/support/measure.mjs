@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { createMessageConnection, IPCMessageReader, IPCMessageWriter } from 'vscode-jsonrpc/node';
 import { Peer } from '../../src/protocol/rpc';
 
-export const CLI = resolve('dist/cli.mjs');
+export const CLI = resolve('dist/cli.js');
 export const BARE_PARSE = resolve('bench/support/bare-parse.mjs');
 const REPORT_USAGE = resolve('bench/support/report-usage.cjs');
 
@@ -48,7 +48,7 @@ export const medianMs = async (rounds, action) =>
 
 /** Talks to the built `engine` or `prompts` process as the extension host does. */
 export async function withEngine(program, home, use) {
-  const child = fork(`dist/${program}.mjs`, { env: envOf(home), execArgv: [] });
+  const child = fork(`dist/${program}.js`, { env: envOf(home), execArgv: [] });
   const engine = new Peer(createMessageConnection(new IPCMessageReader(child), new IPCMessageWriter(child)));
   child.on('exit', () => engine.connection.dispose());
   engine.connection.listen();

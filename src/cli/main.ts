@@ -45,6 +45,4 @@ function fail(error: unknown): void {
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>
   error.code === 'EPIPE' ? process.exit() : fail(error),
 );
-// Inlining whole readers keeps V8's compiler busy for longer than a run takes, on the core that the run needs.
-process.getBuiltinModule('node:v8').setFlagsFromString('--max-inlined-bytecode-size=100');
 createProgram().parseAsync().catch(fail);

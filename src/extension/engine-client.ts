@@ -56,7 +56,7 @@ export class EngineClient implements vscode.Disposable {
   }
 
   private start(): Running {
-    const script = vscode.Uri.joinPath(this.extensionUri, 'dist', `${this.program}.mjs`).fsPath;
+    const script = vscode.Uri.joinPath(this.extensionUri, 'dist', `${this.program}.js`).fsPath;
     // Its output is dropped, so that a crash report cannot put a trace's text into a log.
     const child = fork(script, {
       env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },

@@ -45,7 +45,7 @@ function descendantsOf(id) {
   return children.flatMap((child) => [Number(child), ...descendantsOf(child)]);
 }
 
-const runs = (id, program) => procFile(id, 'cmdline').includes(`/dist/${program}.mjs`);
+const runs = (id, program) => procFile(id, 'cmdline').includes(`/dist/${program}.js`);
 const processesOf = (program) => descendantsOf(editor.server.pid).filter((id) => runs(id, program));
 
 function signalEngine(signal) {

@@ -8,7 +8,7 @@ import { scratch } from './files';
 /** One of the built processes of the extension, with an empty home. It lasts as long as the test. */
 export function startEngine({ program = 'engine', env = {}, cwd = scratch() } = {}) {
   const home = scratch();
-  const child = fork(fileURLToPath(new URL(`../../dist/${program}.mjs`, import.meta.url)), {
+  const child = fork(fileURLToPath(new URL(`../../dist/${program}.js`, import.meta.url)), {
     cwd,
     env: { HOME: home, USERPROFILE: home, ...env },
     execArgv: [],

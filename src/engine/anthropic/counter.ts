@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Anthropic } from '@anthropic-ai/sdk';
@@ -17,6 +16,8 @@ export class AnthropicCounter {
 
   async count(body: JsonObject): Promise<number> {
     const { baseUrl, cacheFolder } = this.access;
+    // Every command imports this file, and few should pay for loading Node's cryptography.
+    const { createHash } = await import('node:crypto');
     const hash = createHash('sha256')
       .update(JSON.stringify([baseUrl, body]))
       .digest('hex');

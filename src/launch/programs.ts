@@ -1,0 +1,6 @@
+/** The three programs share one bundle. Each sets up only the modules that it imports. */
+export const PROGRAMS = {
+  cli: (): Promise<unknown> => import('../cli/main'),
+  engine: (): Promise<unknown> => import('../engine/main'),
+  prompts: (): Promise<unknown> => import('../engine/prompts/main'),
+};
