@@ -13,10 +13,19 @@ const RECORDER = `
 
 export async function writeCodeCache(buildOptions) {
   const outfile = resolve('dist/record-cache.js');
-  await build({ ...buildOptions, stdin: { contents: RECORDER, resolveDir: '.' }, outdir: undefined, outfile });
+  await build({
+    ...buildOptions,
+    stdin: { contents: RECORDER, resolveDir: '.' },
+    outdir: undefined,
+    outfile,
+  });
   const home = mkdtempSync(join(tmpdir(), 'ctxprof-build-'));
   cpSync('media/examples', home, { recursive: true });
-  const options = { cwd: home, env: { HOME: home, USERPROFILE: home }, stdio: ['ignore', 'ignore', 'inherit'] };
+  const options = {
+    cwd: home,
+    env: { HOME: home, USERPROFILE: home },
+    stdio: ['ignore', 'ignore', 'inherit'],
+  };
   execFileSync(process.execPath, [outfile, 'analyze', 'invoice-rounding.jsonl'], options);
   for (const path of [home, outfile]) rmSync(path, { recursive: true });
 }

@@ -1,3 +1,4 @@
+import type { Block } from '../model/block';
 import type { Layer } from '../model/layers';
 import { addCounts, sameInAll, type TokenCounts } from '../model/tokens';
 import { withoutCredentials } from './credentials';
@@ -91,27 +92,35 @@ export function toolResultDrafts(
   const { id: toolCallId, isError = false, parts } = result;
   const call = context.toolCall(toolCallId);
   const toolName = call?.toolName ?? (result.name || undefined);
-  const path = call?.path;
   const draft: SentDraft = {
-    layer: layerOfResult(toolName, isError, call?.tool),
+    layer: layerOfResult(toolName, isError, undefined),
     kind: 'toolResult',
-    label: call?.label ?? toolName,
+    label: toolName,
     text: '',
     toolName,
     toolCallId,
-    path,
+    path: undefined,
     isError,
     framing: renderer.toolResult(toolName ?? '', isError),
     loadsTools: undefined,
   };
   const drafts = [draft];
-  const texts: string[] = [];
+  let textCount = 0;
   for (const part of parts) {
-    if (part.kind === 'media') drafts.push({ ...part, toolCallId, toolName, path, isError });
-    else texts.push(part.text);
+    if (part.kind === 'media') drafts.push({ ...part, toolCallId, toolName, isError });
+    else draft.text = textCount++ === 0 ? part.text : `${draft.text}\n${part.text}`;
   }
-  draft.text = texts.join('\n');
+  if (call) for (const each of drafts) tieToCall(each, call);
   return drafts;
+}
+
+/** Gives a tool's result, or an image in it, what only its call tells. */
+export function tieToCall(draft: SentDraft, call: Block): void {
+  draft.toolName = call.toolName ?? draft.toolName;
+  draft.path = call.path;
+  if (draft.kind !== 'toolResult') return;
+  draft.layer = layerOfResult(draft.toolName, draft.isError === true, call.tool);
+  draft.label = call.label;
 }
 
 /** Its text is the definition as it was sent, so that any edit shows, a new key order too. */

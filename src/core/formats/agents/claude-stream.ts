@@ -1,10 +1,12 @@
-import type { Call } from '../../model/trace';
+import type { Source } from '../../model/block';
+import type { Call, StatedTotal, Usage } from '../../model/trace';
 import { plainModelName } from '../../providers/models';
 import type { TraceBuilder } from '../reader/builder';
+import { nodeRowOf } from './claude-code/extract';
 import { Session } from './claude-code/session';
 import { statedTotalOf } from './claude-code/stated-total';
 import { Transcript } from './claude-code/transcript';
-import type { Format, Reader, TraceRecord } from '../reader/format';
+import { defineFormat, type Linker, type TraceRecord } from '../reader/format';
 import { bySession } from '../reader/sessions';
 import { asCount, asObject, asString, isObject, type JsonObject } from '../../basics/json';
 import { readAnthropicBill } from '../../messages/anthropic-usage';
@@ -12,7 +14,7 @@ import { readAnthropicBill } from '../../messages/anthropic-usage';
 const TYPES = new Set(['system', 'assistant', 'user']);
 
 /** What `claude -p` prints as `stream-json`, or as one list with `json` and `--verbose`. The Agent SDK yields the same. */
-const streams: Format = {
+const streams = defineFormat({
   id: 'claude-stream-json',
   name: 'Claude Code stream-json',
   recognises: (value) =>
@@ -21,22 +23,74 @@ const streams: Format = {
     asObject(value).type === 'result' && asObject(value).session_id
       ? 'it holds only the result, not the messages. Run claude with --output-format stream-json --verbose'
       : undefined,
-  createReader: (builder) => new StreamReader(builder),
-};
+  extract,
+  createLinker: (builder) => new StreamLinker(builder),
+});
 
 export const claudeStream = bySession(streams, () => ({
   sessionOf: (line) => asString(line.session_id),
   isReply: ({ type }) => type === 'assistant',
 }));
 
-/** The lines are a transcript's records without their links, so this links them and reads them as one. */
-class StreamReader implements Reader {
+type Row = { type: 'start'; cwd: string; version: string } | MessageRow | ResultRow;
+
+/** A transcript's record, but for what only the lines before it tell. */
+interface MessageRow {
+  type: 'message';
+  source: Source;
+  /** The tool call that started its thread. */
+  launchId: string;
+  record: JsonObject;
+}
+
+interface ResultRow {
+  type: 'result';
+  total: StatedTotal;
+  /** Of the main thread's calls since the last result. */
+  usage: Usage | null;
+  windowsByModel: Map<string, number>;
+}
+
+function extract({ value, source }: TraceRecord): Row[] {
+  const line = asObject(value);
+  if (line.type === 'result') return [resultRowOf(line)];
+  if (line.type === 'assistant' || line.type === 'user' || line.subtype === 'compact_boundary')
+    return [messageRowOf(line, source)];
+  if (line.subtype !== 'init') return [];
+  return [{ type: 'start', cwd: asString(line.cwd), version: asString(line.claude_code_version) }];
+}
+
+function messageRowOf(line: JsonObject, source: Source): MessageRow {
+  const launchId = asString(line.parent_tool_use_id);
+  const { trigger, post_tokens: postTokens } = asObject(line.compact_metadata);
+  const record = {
+    ...line,
+    isSidechain: launchId !== '',
+    agentId: launchId || undefined,
+    isMeta: line.isSynthetic,
+    requestId: line.request_id,
+    toolUseResult: line.tool_use_result,
+    compactMetadata: { trigger, postTokens },
+  };
+  return { type: 'message', source, launchId, record };
+}
+
+function resultRowOf(result: JsonObject): ResultRow {
+  const windows = Object.entries(asObject(result.modelUsage)).map(
+    ([model, use]) => [plainModelName(model), asCount(asObject(use).contextWindow)] as const,
+  );
+  const { usage } = readAnthropicBill({ usage: { ...asObject(result.usage), iterations: undefined } }, '');
+  return { type: 'result', total: statedTotalOf(result), usage, windowsByModel: new Map(windows) };
+}
+
+/** Gives each message the links that it would have in a transcript. */
+class StreamLinker implements Linker<Row> {
   private readonly session: Session;
   private readonly transcript: Transcript;
   /** The last record of each thread, by the tool call that started the thread. */
   private readonly tips = new Map<string, { uuid: string; isBoundary: boolean }>();
   private recordCount = 0;
-  private version = '';
+  private start = { cwd: '', version: '' };
   /** How many calls came before the last result: in the main thread, and in all. */
   private settled = { own: 0, all: 0 };
 
@@ -45,57 +99,34 @@ class StreamReader implements Reader {
     this.transcript = new Transcript(this.session, true);
   }
 
-  read({ value, source }: TraceRecord): void {
-    const line = asObject(value);
-    if (line.subtype === 'init') {
-      this.session.workingFolder = asString(line.cwd);
-      this.version = asString(line.claude_code_version);
-    }
-    if (line.type === 'result') this.readResult(line);
-    else if (line.type === 'assistant' || line.type === 'user' || line.subtype === 'compact_boundary')
-      this.transcript.read(this.linked(line), source);
+  link(row: Row): void {
+    if (row.type === 'start') this.start = { cwd: row.cwd, version: row.version };
+    else if (row.type === 'result') this.addResult(row);
+    else this.addMessage(row);
   }
 
-  private linked(line: JsonObject): JsonObject {
-    const launchId = asString(line.parent_tool_use_id);
+  private addMessage({ record, launchId, source }: MessageRow): void {
     const tip = this.tips.get(launchId);
     const uuid = `record-${this.recordCount++}`;
-    this.tips.set(launchId, { uuid, isBoundary: line.subtype === 'compact_boundary' });
+    this.tips.set(launchId, { uuid, isBoundary: record.subtype === 'compact_boundary' });
     this.session.noteAgent(launchId, launchId);
-    const { trigger, post_tokens: postTokens } = asObject(line.compact_metadata);
-    return {
-      ...line,
-      uuid,
-      parentUuid: tip?.uuid ?? null,
-      logicalParentUuid: tip?.uuid,
-      isSidechain: launchId !== '',
-      agentId: launchId || undefined,
-      isCompactSummary: tip?.isBoundary,
-      isMeta: line.isSynthetic,
-      requestId: line.request_id,
-      toolUseResult: line.tool_use_result,
-      compactMetadata: { trigger, postTokens },
-      version: this.version,
-    };
+    const links = { uuid, parentUuid: tip?.uuid ?? null, logicalParentUuid: tip?.uuid };
+    const whole = { ...record, ...links, ...this.start, isCompactSummary: tip?.isBoundary };
+    this.transcript.link(nodeRowOf(asString(record.type), whole, source));
   }
 
-  private readResult(result: JsonObject): void {
+  private addResult({ total, usage, windowsByModel }: ResultRow): void {
     const { main, calls } = this.session;
-    this.builder.stateTotal(statedTotalOf(result));
-    shareOutput(main.calls.slice(this.settled.own), asObject(result.usage));
-    const windows = Object.entries(asObject(result.modelUsage)).map(
-      ([model, use]) => [plainModelName(model), asCount(asObject(use).contextWindow)] as const,
-    );
-    const byModel = new Map(windows);
+    this.builder.stateTotal(total);
+    shareOutput(main.calls.slice(this.settled.own), usage);
     for (const call of calls.slice(this.settled.all))
-      call.windowTokens = byModel.get(plainModelName(call.model)) || call.windowTokens;
+      call.windowTokens = windowsByModel.get(plainModelName(call.model)) || call.windowTokens;
     this.settled = { own: main.calls.length, all: calls.length };
   }
 }
 
 /** Lines hold an early count of their output. The result has the true total, which is shared out by the replies' sizes. */
-function shareOutput(calls: Call[], total: JsonObject): void {
-  const billed = readAnthropicBill({ usage: { ...total, iterations: undefined } }, '').usage;
+function shareOutput(calls: Call[], billed: Usage | null): void {
   const sum = (of: (call: Call) => number): number => calls.reduce((tokens, call) => tokens + of(call), 0);
   if (billed?.inputTokens !== sum(({ usage }) => usage?.inputTokens ?? 0)) return;
   const weightOf = ({ reply, usage }: Call): number =>
@@ -107,6 +138,9 @@ function shareOutput(calls: Call[], total: JsonObject): void {
     const tokens = Math.round((restTokens * weightOf(call)) / restWeight);
     restTokens -= tokens;
     restWeight -= weightOf(call);
-    for (const counts of [call.usage, ...(call.charges?.slice(-1) ?? [])]) counts.outputTokens += tokens;
+    call.usage = { ...call.usage, outputTokens: call.usage.outputTokens + tokens };
+    const answer = call.charges?.at(-1);
+    if (answer)
+      call.charges = call.charges?.with(-1, { ...answer, outputTokens: answer.outputTokens + tokens });
   }
 }

@@ -55,5 +55,44 @@ export interface Format {
   nearMiss?(value: unknown): string | undefined;
   /** A format that has this can be spread over the files of a folder. It dates a file's first record. */
   timeInFolder?(value: unknown): number | null;
+  unusedMember?: UnusedMember;
   createReader(builder: TraceBuilder, host: ReaderHost): Reader;
+}
+
+/** A large member of a format's records that need not be parsed, unless it holds a key that is wanted. */
+export interface UnusedMember {
+  name: string;
+  unlessHolding: string;
+}
+
+/** Puts rows together, in order, into threads, calls and windows. */
+export interface Linker<Row> extends Pick<Reader, 'sideFiles'> {
+  link(row: Row): void;
+  /** As `Reader.finish`, with the rows of a record that is read again. */
+  finish?(reread: (source: Source) => Promise<Row[]>): Promise<void>;
+}
+
+/** A format as it is written: all that knows its records, apart from all that needs the records before. */
+interface FormatDefinition<Row> extends Omit<Format, 'createReader'> {
+  /** Takes from one record what is used, as typed rows. It keeps no state. */
+  extract(record: TraceRecord, host: ReaderHost): Row[];
+  createLinker(builder: TraceBuilder): Linker<Row>;
+}
+
+export function defineFormat<Row>(definition: FormatDefinition<Row>): Format {
+  return {
+    ...definition,
+    createReader(builder, host) {
+      const linker = definition.createLinker(builder);
+      const finish = linker.finish?.bind(linker);
+      return {
+        read(record) {
+          for (const row of definition.extract(record, host)) linker.link(row);
+        },
+        finish:
+          finish && ((reread) => finish(async (source) => definition.extract(await reread(source), host))),
+        sideFiles: linker.sideFiles?.bind(linker),
+      };
+    },
+  };
 }

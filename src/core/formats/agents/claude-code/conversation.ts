@@ -10,10 +10,10 @@ export interface RecordContent {
   blocks: Block[];
   /** Where in the user's message it is sent. Files list these in another order. */
   slot: 'result' | 'lead' | 'prompt' | 'trail';
-  event?: CallEvent;
+  event: CallEvent | undefined;
   /** Shorter stand-ins for earlier tool results, by tool call id. */
-  replacements?: Map<string, Block>;
-  loadsTools?: string[];
+  replacements: Map<string, Block> | undefined;
+  loadsTools: string[] | undefined;
 }
 
 /** What a request sent, beyond its preamble. */
@@ -37,7 +37,7 @@ export interface Step {
 export interface Tip {
   step: Step;
   entryCount: number;
-  blocks: Block[];
+  blocks: readonly Block[];
   timeMs: number | null;
 }
 
@@ -66,6 +66,13 @@ export function append(parent: Tip, entry: RecordContent, timeMs: number | null)
   return { step, entryCount: step.entries.length, blocks: entry.blocks, timeMs };
 }
 
+const NO_BLOCKS: readonly Block[] = [];
+
+/** For a record that adds nothing. */
+export function passThrough({ step, entryCount, timeMs }: Tip): Tip {
+  return { step, entryCount, blocks: NO_BLOCKS, timeMs };
+}
+
 /** The person wrote, and no tool loop is under way. */
 export function opensTurn({ entries }: Step): boolean {
   return (
@@ -78,18 +85,25 @@ const SLOT_ORDER: RecordContent['slot'][] = ['result', 'lead', 'prompt', 'trail'
 /** What the request that follows `step` holds. */
 export function sentAfter(step: Step): RequestHistory {
   const { sent, reply, entries } = step;
-  const added = reply.slice();
-  for (const slot of SLOT_ORDER)
-    for (const entry of entries) if (entry.slot === slot) for (const block of entry.blocks) added.push(block);
-  let history = extend(sent.history, added);
+  let history = extend(sent.history, reply);
+  for (const { blocks } of entries.length > 1 ? entries.toSorted(bySlot) : entries)
+    history = extend(history, blocks);
   let { loadedTools, thinkingBlocks } = sent;
+  for (let link = history; link && link !== sent.history; link = link.previous)
+    if (link.block.kind === 'thinking') thinkingBlocks++;
   for (const { replacements, loadsTools } of entries) {
     if (replacements) history = rewrite(history, (block) => replace(block, replacements));
-    for (const name of loadsTools ?? [])
-      if (!loadedTools.has(name)) loadedTools = new Map(loadedTools).set(name, false);
+    if (loadsTools) loadedTools = withUnplaced(loadedTools, loadsTools);
   }
-  for (const { kind } of added) if (kind === 'thinking') thinkingBlocks++;
   return { history, thinkingBlocks, loadedTools };
+}
+
+function bySlot(a: RecordContent, b: RecordContent): number {
+  return SLOT_ORDER.indexOf(a.slot) - SLOT_ORDER.indexOf(b.slot);
+}
+
+function withUnplaced(loadedTools: ReadonlyMap<string, boolean>, names: string[]): Map<string, boolean> {
+  return new Map([...loadedTools, ...names.map((name) => [name, loadedTools.get(name) ?? false] as const)]);
 }
 
 function replace(block: Block, replacements: Map<string, Block>): Block | null {

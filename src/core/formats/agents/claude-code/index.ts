@@ -1,11 +1,13 @@
 import type { TraceBuilder } from '../../reader/builder';
-import type { Folder, Format, Reader, TraceRecord } from '../../reader/format';
-import { asCount, asObject, asString, isObject, type JsonObject } from '../../../basics/json';
+import { defineFormat, type Folder, type Linker } from '../../reader/format';
+import { asCount, asObject, asString, isObject } from '../../../basics/json';
+import { remember } from '../../../basics/remember';
 import { bySession } from '../../reader/sessions';
+import { extractRows, SIDE_CALLS_SUFFIX } from './extract';
+import type { Row } from './rows';
 import { Session } from './session';
 import { transcriptSessions } from './session-marks';
 import { SideCalls } from './side-calls';
-import { statedTotalOf } from './stated-total';
 import { Transcript } from './transcript';
 
 /** Record types that only Claude Code writes, and that can fill the head of a file. */
@@ -15,44 +17,45 @@ const OWN_TYPES = new Set([
   'api-request-route',
   'permission-mode',
 ]);
-const SIDE_CALLS_FILE = /calls\.jsonl\.record$/;
 const AGENT_FILE = /(?:^|\/)agent-([^/]+)\.jsonl$/;
 
-const transcripts: Format = {
+const transcripts = defineFormat({
   id: 'claude-code',
   name: 'Claude Code',
   recognises(value) {
     if (!isObject(value) || typeof value.type !== 'string') return false;
     return OWN_TYPES.has(value.type) || 'parentUuid' in value || 'leafUuid' in value;
   },
-  createReader: (builder) => new ClaudeCodeReader(builder),
-};
+  // A second copy of each result, for Claude Code's own screen. It is a third of a transcript's bytes.
+  unusedMember: { name: 'toolUseResult', unlessHolding: 'agentId' },
+  extract: extractRows,
+  createLinker: (builder) => new ClaudeCodeLinker(builder),
+});
 
 export const claudeCode = bySession(transcripts, transcriptSessions);
 
-/** Sends each record to the reader of its file, and finds the files of the session's sub-agents. */
-class ClaudeCodeReader implements Reader {
+/** Sends each row to the linker of its file, and finds the files of the session's sub-agents. */
+class ClaudeCodeLinker implements Linker<Row> {
   private readonly session: Session;
   private readonly main: Transcript;
-  private readonly readers = new Map<string, Transcript | SideCalls>();
+  private readonly linkers = new Map<string, Transcript | SideCalls>();
   private readonly sessionIds = new Set<string>();
   /** The session of each sub-agent file that lies beside the transcript. */
   private readonly siblingSessions = new Map<string, string>();
+  private sessionId = '';
   private hasCustomTitle = false;
   private isSubAgentFile: boolean | undefined;
 
   constructor(private readonly builder: TraceBuilder) {
     this.session = new Session(builder);
     this.main = new Transcript(this.session, true);
-    this.readers.set(builder.trace.file, this.main);
   }
 
-  read({ value, source }: TraceRecord): void {
-    const record = asObject(value);
-    const reader = this.readerOf(source.file);
-    if (reader === this.main) this.noteSession(record);
-    if (typeof record.cwd === 'string') this.session.workingFolder = record.cwd;
-    reader.read(record, source);
+  link(row: Row): void {
+    const { file } = row.source;
+    if (file !== this.builder.trace.file) return this.linkerOf(file).link(row);
+    this.noteSession(row);
+    this.main.link(row);
   }
 
   async sideFiles(folder: Folder): Promise<string[]> {
@@ -69,30 +72,28 @@ class ClaudeCodeReader implements Reader {
     return [
       ...(await this.siblings(folder)),
       ...agents,
-      ...nested.filter((path) => SIDE_CALLS_FILE.test(path)),
+      ...nested.filter((path) => path.endsWith(SIDE_CALLS_SUFFIX)),
     ];
   }
 
-  private readerOf(file: string): Transcript | SideCalls {
-    let reader = this.readers.get(file);
-    if (!reader) {
-      reader = SIDE_CALLS_FILE.test(file)
+  private linkerOf(file: string): Transcript | SideCalls {
+    return remember(this.linkers, file, () =>
+      file.endsWith(SIDE_CALLS_SUFFIX)
         ? new SideCalls(this.session, this.main)
-        : new Transcript(this.session, false);
-      this.readers.set(file, reader);
-    }
-    return reader;
+        : new Transcript(this.session, false),
+    );
   }
 
-  private noteSession(record: JsonObject): void {
-    if ('parentUuid' in record) {
-      this.isSubAgentFile ??= record.isSidechain === true && record.agentId !== undefined;
-      if (typeof record.sessionId === 'string') this.sessionIds.add(record.sessionId);
+  private noteSession(row: Row): void {
+    if (row.type === 'node') {
+      this.isSubAgentFile ??= row.isSidechain && row.agentId !== undefined;
+      if (row.sessionId && row.sessionId !== this.sessionId)
+        this.sessionIds.add((this.sessionId = row.sessionId));
+    } else if (row.type === 'total') this.builder.stateTotal(row.total);
+    else if (row.type === 'title' && (row.isCustom || !this.hasCustomTitle)) {
+      this.hasCustomTitle = row.isCustom;
+      this.builder.trace.title = row.title || null;
     }
-    if (record.type === 'cost-state') this.builder.stateTotal(statedTotalOf(record));
-    if (record.type === 'custom-title') this.hasCustomTitle = true;
-    else if (record.type !== 'ai-title' || this.hasCustomTitle) return;
-    this.builder.trace.title = asString(record.customTitle ?? record.aiTitle) || null;
   }
 
   /** Version 2.0 keeps the sub-agents of all sessions in one folder. */

@@ -3,10 +3,9 @@ import { extend } from '../../../model/chain';
 import type { Call, CallEvent, Thread } from '../../../model/trace';
 import { plainModelName, traitsOf } from '../../../providers/models';
 import { sizeHiddenThinking } from '../../reader/hidden-thinking';
-import { asCount, asObject, asString, asTimeMs, type JsonObject } from '../../../basics/json';
+import { asCount, asObject, type JsonObject } from '../../../basics/json';
 import { remember } from '../../../basics/remember';
 import { readAnthropicBill, readStatedMiss } from '../../../messages/anthropic-usage';
-import { partsOf } from '../../../messages/drafts';
 import {
   eventAt,
   opensTurn,
@@ -18,10 +17,10 @@ import {
   type Tip,
 } from './conversation';
 import { cacheControlOf, type LoggedRequest, type RequestRecords } from './request-records';
-import { inputFraming, replyDrafts } from './reply-blocks';
+import { ReplyFraming } from './reply-framing';
+import type { ReplyContent } from './rows';
 import type { Session } from './session';
 
-const LAUNCHING_TOOLS = new Set(['Task', 'Agent']);
 const LARGE_WINDOW_TOKENS = 1_000_000;
 /** The part of a reply's output count that is not sent again. */
 const OUTPUT_FRAMING_TOKENS = 9;
@@ -29,10 +28,13 @@ const OUTPUT_FRAMING_TOKENS = 9;
 interface Reply {
   step: Step;
   call: Call;
-  requestId: unknown;
+  requestId: string;
+  framing: ReplyFraming;
   /** The blocks that tell why an attempt was declined. They stand in other records than the final usage. */
   fallbacks: JsonObject[];
 }
+
+const noReplies = (): Map<string, Reply> => new Map();
 
 /** Turns `assistant` records into calls. A response has one record for each of its content blocks. */
 export class Replies {
@@ -56,32 +58,29 @@ export class Replies {
     this.largeWindowModel = /\[1m\]$/i.test(modelId) ? plainModelName(modelId) : null;
   }
 
-  read(record: JsonObject, parent: Tip, source: Source): Tip {
-    const message = asObject(record.message);
-    const id = asString(message.id) || asString(record.uuid) || `line-${source.line}`;
-    const byId = remember(this.byThread, parent.step.thread, () => new Map<string, Reply>());
-    const known = byId.get(id);
-    const reply =
-      known && !isAnotherResponse(known, record, parent) ? known : this.begin(id, record, parent, source);
-    byId.set(id, reply);
-    const { step, call, fallbacks } = reply;
-    const parts = partsOf(message.content);
-    const blocks = this.session.addBlocks(replyDrafts(record, step.reply, this.session), source);
+  link(content: ReplyContent, parent: Tip, source: Source, timeMs: number | null): Tip {
+    const byId = remember(this.byThread, parent.step.thread, noReplies);
+    const known = byId.get(content.id);
+    const isNew = !known || isAnotherResponse(known, content, parent);
+    const reply = isNew ? this.begin(content, parent, source, timeMs) : known;
+    const { step, call } = reply;
+    reply.framing.addTo(content.drafts, content.model);
+    const blocks = this.session.addBlocks(content.drafts, source);
     for (const block of blocks) step.reply.push(block);
-    for (const part of parts) {
-      if (part.type === 'fallback') fallbacks.push(part);
-      else if (LAUNCHING_TOOLS.has(asString(part.name)))
-        this.session.noteDelegation(asString(part.id), asObject(part.input), step.thread);
+    for (const delegation of content.delegations) this.session.noteDelegation(delegation, step.thread);
+    if (content.fallbacks.length > 0) reply.fallbacks = reply.fallbacks.concat(content.fallbacks);
+    readBill(reply, content.response);
+    if (isNew) {
+      byId.set(content.id, reply);
+      this.session.addCall(step.thread, call);
     }
-    readBill(reply, message);
-    if (reply !== known) this.session.addCall(step.thread, call);
-    return { step, entryCount: step.entries.length, blocks, timeMs: asTimeMs(record.timestamp) };
+    return { step, entryCount: step.entries.length, blocks, timeMs };
   }
 
-  private begin(id: string, record: JsonObject, parent: Tip, source: Source): Reply {
+  private begin(content: ReplyContent, parent: Tip, source: Source, timeMs: number | null): Reply {
+    const { id, model, requestId, clientVersion } = content;
     const before = stepAfter(parent);
-    const model = asString(asObject(record.message).model);
-    const request = this.requests.requestOf(record.requestRef);
+    const request = this.requests.requestOf(content.requestRef);
     const events = this.eventsOf(before, source);
     let sent = this.withLoadedTools(sentAfter(before), request, source);
     if (sent.thinkingBlocks > 0 && dropsThinking(before, model, request)) {
@@ -94,7 +93,7 @@ export class Replies {
       source,
       model,
       // A reply is stamped when it arrives. The record before it is nearer to the request.
-      timeMs: request.timeMs ?? parent.timeMs ?? asTimeMs(record.timestamp),
+      timeMs: request.timeMs ?? parent.timeMs ?? timeMs,
       preamble: null,
       history: sent.history,
       isWholeRequest: false,
@@ -106,11 +105,11 @@ export class Replies {
       statedMiss: undefined,
       windowTokens: this.hasLargeWindow(model) ? LARGE_WINDOW_TOKENS : undefined,
       settings: request.settings,
-      clientVersion: asString(record.version) || undefined,
+      clientVersion,
     };
     if (request.shape) this.requests.describe(call, request.shape);
     this.lastSteps.set(step.thread, step);
-    return { step, call, requestId: record.requestId, fallbacks: [] };
+    return { step, call, requestId, framing: new ReplyFraming(), fallbacks: [] };
   }
 
   private hasLargeWindow(model: string): boolean {
@@ -142,12 +141,12 @@ export class Replies {
 }
 
 /** Some gateways give every response the same id. The records of one response share their request and its input count. */
-function isAnotherResponse({ step, call, requestId }: Reply, record: JsonObject, parent: Tip): boolean {
+function isAnotherResponse({ step, call, requestId }: Reply, content: ReplyContent, parent: Tip): boolean {
   const isNext = parent.step.reply === step.reply;
   if (isNext && parent.entryCount === 0) return false;
-  if (requestId && record.requestId) return requestId !== record.requestId;
+  if (requestId && content.requestId) return requestId !== content.requestId;
   if (isNext && parent.step.entries.some(({ event }) => event?.kind === 'prompt')) return true;
-  const { usage } = readAnthropicBill(asObject(record.message), call.model);
+  const { usage } = readAnthropicBill(content.response, call.model);
   return usage !== null && call.usage !== null && usage.inputTokens !== call.usage.inputTokens;
 }
 
@@ -159,17 +158,16 @@ function dropsThinking(before: Step, model: string, request: LoggedRequest): boo
 }
 
 /** Every record of a response repeats its usage, and the output count grows as it streams. */
-function readBill({ call, fallbacks }: Reply, message: JsonObject): void {
+function readBill({ call, framing, fallbacks }: Reply, message: JsonObject): void {
   const { usage, charges } = readAnthropicBill(message, call.model, fallbacks);
   if (usage && usage.outputTokens >= (call.usage?.outputTokens ?? 0)) {
     call.usage = usage;
     call.charges = charges;
   }
   call.statedMiss ??= readStatedMiss(message);
-  const thinkingTokens = asCount(asObject(asObject(message.usage).output_tokens_details).thinking_tokens);
   if (!call.usage || !call.reply.some(({ kind }) => kind === 'thinking')) return;
+  const thinkingTokens = asCount(asObject(asObject(message.usage).output_tokens_details).thinking_tokens);
   const { vocabulary } = traitsOf(call.model);
-  const replyTokens =
-    call.usage.outputTokens + inputFraming(call.reply, call.model)[vocabulary] - OUTPUT_FRAMING_TOKENS;
+  const replyTokens = call.usage.outputTokens + framing.tokens[vocabulary] - OUTPUT_FRAMING_TOKENS;
   sizeHiddenThinking(call.reply, vocabulary, replyTokens, thinkingTokens);
 }

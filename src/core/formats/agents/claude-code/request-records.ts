@@ -4,20 +4,8 @@ import { extend, type Chain } from '../../../model/chain';
 import { sameInAll } from '../../../model/tokens';
 import type { Call } from '../../../model/trace';
 import type { TraceBuilder } from '../../reader/builder';
-import {
-  asArray,
-  asCount,
-  asObject,
-  asObjects,
-  asString,
-  asStrings,
-  asTimeMs,
-  type JsonObject,
-} from '../../../basics/json';
-import { settingsOf } from '../../logs/settings';
-import { toolDefinitionDraft, toolPreambleDraft } from '../../../messages/anthropic-content';
-import { ttlOf } from '../../../messages/cache-markers';
-import { partsOf } from '../../../messages/drafts';
+import { toolPreambleDraft } from '../../../messages/anthropic-content';
+import type { RequestRow, ShapeRow, Snapshot, ToolRow } from './request-rows';
 
 /** A system prompt with its tools. */
 export interface Shape {
@@ -34,9 +22,9 @@ export interface Shape {
 export interface LoggedRequest {
   shape: Shape | undefined;
   settings: Record<string, string> | undefined;
-  timeMs?: number | null;
+  timeMs: number | null;
   /** Absent where one of them cannot be placed. */
-  markers?: LoggedMarker[];
+  markers: LoggedMarker[] | undefined;
 }
 
 interface LoggedMarker {
@@ -54,76 +42,62 @@ export function cacheControlOf({ markers }: LoggedRequest, history: Chain): Cach
   };
 }
 
-function markersOf(record: JsonObject, shape: Shape | undefined): LoggedMarker[] | undefined {
-  if (!Array.isArray(record.cacheControl)) return undefined;
-  const lastMessage = asCount(record.keep) + asArray(record.tail).length - 1;
-  const markers = asObjects(record.cacheControl).map(({ path, value }) => {
-    const [list, index] = asArray(path);
-    const isLast = list === 'messages' && index === lastMessage;
-    const block = isLast ? null : shape?.byPath.get(`${asString(list)} ${asCount(index)}`);
-    return block === undefined ? undefined : { block, ttl: ttlOf(asObject(value)) };
-  });
-  return markers.every((marker) => marker !== undefined) ? markers : undefined;
+function placeMarkers({ markers }: RequestRow, shape: Shape | undefined): LoggedMarker[] | undefined {
+  const placed = markers?.map(({ path, ttl }) => ({
+    block: path === null ? null : shape?.byPath.get(path),
+    ttl,
+  }));
+  return placed?.every((marker): marker is LoggedMarker => marker.block !== undefined) ? placed : undefined;
 }
 
+/** Stands in until the bill's growth gives the size. A guess. */
 const USUAL_DEFERRED_TOOL_TOKENS = 900;
 
 /** What the newest versions record of a request beside its messages: a request log, or prompt snapshots. */
 export class RequestRecords {
   private readonly shapes = new Map<string, Shape>();
   private readonly requests = new Map<string, LoggedRequest>();
-  private snapshot: Shape | undefined;
+  /** All that is known of a request that was not logged: the newest snapshot. */
+  private unlogged: LoggedRequest = {
+    shape: undefined,
+    settings: undefined,
+    timeMs: null,
+    markers: undefined,
+  };
   private snapshotText = '';
-  private hasLog = false;
   private readonly recordedDeferred = new Map<string, Block>();
   /** The first snapshot lacks the tools. These calls get them when the second arrives. */
   private callsAwaitingTools: Call[] = [];
 
   constructor(private readonly builder: TraceBuilder) {}
 
-  readShape(record: JsonObject, source: Source): void {
-    const hash = asString(record.shapeHash);
-    if (this.shapes.has(hash)) return;
-    const { system, tools } = asObject(record.shape);
-    const texts = partsOf(system).map((part) => asString(part.text));
-    this.shapes.set(hash, this.addShape(texts, asObjects(tools), source));
+  addShape({ hash, systemTexts, tools, source }: ShapeRow): void {
+    if (!this.shapes.has(hash)) this.shapes.set(hash, this.shapeOf(systemTexts, tools, source));
   }
 
-  readRequest(record: JsonObject): void {
-    const shape = this.shapes.get(asString(record.shapeHash));
-    this.requests.set(asString(record.id), {
-      shape,
-      settings: settingsOf(asObject(record.params)),
-      timeMs: asTimeMs(record.timestamp),
-      markers: markersOf(record, shape),
-    });
-    this.hasLog = true;
+  addRequest(row: RequestRow): void {
+    const { id, shapeHash, settings, timeMs } = row;
+    const shape = this.shapes.get(shapeHash);
+    this.requests.set(id, { shape, settings, timeMs, markers: placeMarkers(row, shape) });
   }
 
-  readSnapshot(snapshot: JsonObject, source: Source): void {
-    const text = asStrings(snapshot.systemPrompt).join('\n\n');
-    const hasTools = Array.isArray(snapshot.tools);
-    if (this.hasLog || (!hasTools && text === this.snapshotText)) return;
-    const tools = asArray(snapshot.tools).map((tool) => asObject(asObject(tool).schema ?? tool));
-    const shape = this.addShape([asString(snapshot.cliPrefix), text], tools, source);
+  addSnapshot({ prefix, text, tools }: Snapshot, source: Source): void {
+    if (this.requests.size > 0 || (!tools && text === this.snapshotText)) return;
+    const shape = this.shapeOf([prefix, text], tools ?? [], source);
     if (text === this.snapshotText) for (const call of this.callsAwaitingTools) this.describe(call, shape);
     this.callsAwaitingTools = [];
-    this.snapshot = shape;
+    this.unlogged = { ...this.unlogged, shape };
     this.snapshotText = text;
   }
 
-  readDeferredTools(attachment: JsonObject, source: Source): void {
-    for (const tool of asObjects(attachment.entries)) {
-      this.recordedDeferred.set(
-        asString(tool.name),
-        this.builder.addBlock(toolDefinitionDraft(tool), source),
-      );
-    }
+  addDeferredTools(tools: ToolRow[], source: Source): void {
+    for (const { name, draft } of tools)
+      this.recordedDeferred.set(name, this.builder.addBlock(draft, source));
   }
 
   /** For the reply that names `requestRef`. A fork copies replies without their requests. */
-  requestOf(requestRef: unknown): LoggedRequest {
-    return this.requests.get(asString(requestRef)) ?? { shape: this.snapshot, settings: undefined };
+  requestOf(requestRef: string): LoggedRequest {
+    return this.requests.get(requestRef) ?? this.unlogged;
   }
 
   deferredTool(shape: Shape | undefined, name: string, source: Source): Block | undefined {
@@ -146,16 +120,16 @@ export class RequestRecords {
       shape.preamble = extend(null, [...framing, ...shape.tools, ...shape.system]);
     }
     call.preamble = shape.preamble;
-    call.isWholeRequest = hasTools || shape !== this.snapshot;
+    call.isWholeRequest = hasTools || shape !== this.unlogged.shape;
     if (!call.isWholeRequest) this.callsAwaitingTools.push(call);
   }
 
-  private addShape(systemTexts: string[], tools: JsonObject[], source: Source): Shape {
+  private shapeOf(systemTexts: string[], tools: ToolRow[], source: Source): Shape {
     const shape: Shape = { tools: [], system: [], deferred: new Map(), byPath: new Map(), source };
-    for (const [index, tool] of tools.entries()) {
-      const block = this.builder.addBlock(toolDefinitionDraft(tool), source);
+    for (const [index, { name, isDeferred, draft }] of tools.entries()) {
+      const block = this.builder.addBlock(draft, source);
       shape.byPath.set(`tools ${index}`, block);
-      if (tool.defer_loading === true) shape.deferred.set(asString(tool.name), block);
+      if (isDeferred) shape.deferred.set(name, block);
       else shape.tools.push(block);
     }
     for (const [index, text] of systemTexts.entries()) {

@@ -5,16 +5,20 @@ import type { SessionMarks } from '../../reader/sessions';
 export function transcriptSessions(): SessionMarks {
   const byId = new Map<unknown, string>();
   const byUuid = new Map<unknown, string>();
+  // Most files have one id, so a record is indexed only once another id follows it.
+  let current = { id: undefined as unknown, session: '', uuids: [] as unknown[] };
   return {
-    sessionOf({ sessionId, uuid, parentUuid, logicalParentUuid }) {
-      if (!uuid || !sessionId) return '';
-      let session = byId.get(sessionId);
-      if (session === undefined) {
-        session = byUuid.get(uuid) ?? byUuid.get(parentUuid ?? logicalParentUuid) ?? asString(sessionId);
-        byId.set(sessionId, session);
+    sessionOf(record) {
+      const { sessionId: id, uuid } = record;
+      if (!uuid || !id) return '';
+      if (id !== current.id) {
+        for (const earlier of current.uuids) byUuid.set(earlier, current.session);
+        const joined = byUuid.get(uuid) ?? byUuid.get(record.parentUuid ?? record.logicalParentUuid);
+        current = { id, session: byId.get(id) ?? joined ?? asString(id), uuids: [] };
+        byId.set(id, current.session);
       }
-      byUuid.set(uuid, session);
-      return session;
+      current.uuids.push(uuid);
+      return current.session;
     },
     isReply: ({ type }) => type === 'assistant',
   };

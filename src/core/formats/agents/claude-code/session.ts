@@ -3,27 +3,19 @@ import type { Block, Source } from '../../../model/block';
 import type { Call, Thread } from '../../../model/trace';
 import { MAIN_THREAD, type TraceBuilder } from '../../reader/builder';
 import type { BlockDraft } from '../../../messages/block-draft';
-import { asString, type JsonObject } from '../../../basics/json';
 import { remember } from '../../../basics/remember';
-import type { ContentContext } from '../../../messages/shape';
-
-/** A tool call that asks for a sub-agent. */
-interface Delegation {
-  toolCallId: string;
-  thread: Thread;
-  title: string;
-}
+import { tieToCall } from '../../../messages/drafts';
+import type { Delegation } from './rows';
 
 /** What the files of one session share: its threads, and the tool calls that tie them together. */
-export class Session implements ContentContext {
+export class Session {
   readonly main: Thread;
   /** Of all threads, in the order read. */
   readonly calls: Call[] = [];
-  workingFolder = '';
-  private readonly threadsByBill = new Map<string, Thread>();
+  private readonly firstBills = new Map<string, { thread: Thread; inputTokens: number | undefined }>();
   private readonly toolCalls = new Map<string, Block>();
   private readonly toolResults = new Map<string, Block>();
-  private readonly delegations = new Map<string, Delegation>();
+  private readonly delegations = new Map<string, { toolCallId: string; title: string; thread: Thread }>();
   private readonly launchIdsByPrompt = new Map<string, string[]>();
   private readonly launchIdsByAgent = new Map<string, string>();
 
@@ -40,7 +32,12 @@ export class Session implements ContentContext {
   }
 
   addBlocks(drafts: BlockDraft[], source: Source): Block[] {
-    return drafts.map((draft) => this.remember(this.builder.addBlock(draft, source)));
+    return drafts.map((draft) => {
+      const call =
+        draft.layer !== 'assistant' && draft.toolCallId !== undefined && this.toolCall(draft.toolCallId);
+      if (call) tieToCall(draft, call);
+      return this.remember(this.builder.addBlock(draft, source));
+    });
   }
 
   remember(block: Block): Block {
@@ -52,16 +49,16 @@ export class Session implements ContentContext {
 
   /** A forked sub-agent repeats its parent's replies, which were billed once. A gateway's id can repeat for other calls. */
   addCall(thread: Thread, call: Call): void {
-    const bill = `${call.id} ${call.usage?.inputTokens}`;
-    if ((this.threadsByBill.get(bill) ?? thread) !== thread) return;
-    this.threadsByBill.set(bill, thread);
+    const inputTokens = call.usage?.inputTokens;
+    const first = this.firstBills.get(call.id);
+    if (first && first.thread !== thread && first.inputTokens === inputTokens) return;
+    if (!first) this.firstBills.set(call.id, { thread, inputTokens });
     this.calls.push(this.builder.addCall(thread, call));
   }
 
-  noteDelegation(toolCallId: string, input: JsonObject, thread: Thread): void {
-    const title = [input.subagent_type, input.description].map(asString).filter(Boolean).join(': ');
+  noteDelegation({ toolCallId, title, prompt }: Delegation, thread: Thread): void {
     this.delegations.set(toolCallId, { toolCallId, thread, title });
-    remember(this.launchIdsByPrompt, asString(input.prompt), () => []).push(toolCallId);
+    remember(this.launchIdsByPrompt, prompt, () => []).push(toolCallId);
   }
 
   /** A sub-agent is known to have run once its id is reported, or its tool call has succeeded. */

@@ -1,14 +1,15 @@
 import type { TraceBuilder } from '../../reader/builder';
 import { Conversation } from '../../reader/conversation';
-import type { Folder, Format, Reader, TraceRecord } from '../../reader/format';
-import { asCount, asObject, asString, isObject } from '../../../basics/json';
+import { defineFormat, type Folder, type Linker } from '../../reader/format';
+import { asObject, asString, isObject } from '../../../basics/json';
 import { bySession, type SessionMarks } from '../../reader/sessions';
+import { extractRows, type Row } from './extract';
 import { Rollout } from './rollout';
 
 const ENVELOPES = new Set(['session_meta', 'response_item', 'turn_context', 'event_msg', 'compacted']);
 const ROLLOUT_ID = /([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})\.jsonl$/;
 
-const rollouts: Format = {
+const rollouts = defineFormat({
   id: 'codex',
   name: 'Codex',
   recognises(value) {
@@ -21,8 +22,9 @@ const rollouts: Format = {
     isObject(value) && value.type === 'thread.started'
       ? 'it is the output of codex exec --json, which does not hold the window. Open the rollout in ~/.codex/sessions'
       : undefined,
-  createReader: (builder) => new CodexReader(builder),
-};
+  extract: extractRows,
+  createLinker: (builder) => new CodexLinker(builder),
+});
 
 export const codex = bySession(rollouts, rolloutSessions);
 
@@ -45,15 +47,15 @@ function rolloutSessions(): SessionMarks {
   };
 }
 
-/** A fork that holds no copy of its history. Its records wait until its parent's file has been read. */
+/** A fork that holds no copy of its history. Its rows wait until its parent's file has been read. */
 interface Waiting {
   parentId: string;
   endOrdinal: number;
-  records: TraceRecord[];
+  rows: Row[];
 }
 
-/** Sends each record to the reader of its file, and finds the files of sub-agents and of a fork's parent. */
-class CodexReader implements Reader {
+/** Sends each row to the linker of its file, and finds the files of sub-agents and of a fork's parent. */
+class CodexLinker implements Linker<Row> {
   private readonly byFile = new Map<string, Rollout>();
   private readonly waiting = new Map<Rollout, Waiting>();
   /** The paths of other rollouts, by thread id. */
@@ -64,16 +66,14 @@ class CodexReader implements Reader {
     this.byFile.set(builder.trace.file, new Rollout(builder, new Conversation(builder)));
   }
 
-  read(record: TraceRecord): void {
-    const rollout = this.byFile.get(record.source.file) ?? this.addRollout(record.source.file);
+  link(row: Row): void {
+    const rollout = this.byFile.get(row.source.file) ?? this.addRollout(row.source.file);
     const waiting = this.waiting.get(rollout);
-    if (waiting) return void waiting.records.push(record);
-    const isHeader = !rollout.meta;
-    rollout.read(record);
-    const base = isHeader && rollout.meta?.history_base;
-    if (!isObject(base)) return;
-    const endOrdinal = asCount(base.end_ordinal_exclusive);
-    this.waiting.set(rollout, { parentId: asString(base.thread_id), endOrdinal, records: [] });
+    if (waiting) return void waiting.rows.push(row);
+    const isFirst = !rollout.header;
+    rollout.link(row);
+    const base = isFirst && rollout.header?.base;
+    if (base) this.waiting.set(rollout, { ...base, rows: [] });
   }
 
   async sideFiles(folder: Folder): Promise<string[]> {
@@ -91,17 +91,17 @@ class CodexReader implements Reader {
     );
   }
 
-  private release(rollout: Rollout, { parentId, endOrdinal, records }: Waiting): void {
+  private release(rollout: Rollout, { parentId, endOrdinal, rows }: Waiting): void {
     const parent = this.rolloutOf(parentId);
     const message = `This run is a fork of ${parentId}, whose file is missing. Its earlier history shows as unrecorded.`;
     if (parent) rollout.continueFrom(parent, endOrdinal);
-    else this.builder.addNote({ file: records[0]?.source.file ?? this.builder.trace.file, line: 1 }, message);
+    else this.builder.addNote({ file: rows[0]?.source.file ?? this.builder.trace.file, line: 1 }, message);
     this.waiting.delete(rollout);
-    for (const record of records) rollout.read(record);
+    for (const row of rows) rollout.link(row);
   }
 
   private rolloutOf(threadId: string): Rollout | undefined {
-    return [...this.byFile.values()].find(({ meta }) => meta?.id === threadId);
+    return [...this.byFile.values()].find(({ header }) => header?.id === threadId);
   }
 
   private addRollout(file: string): Rollout {

@@ -3,21 +3,7 @@ import type { Call } from '../../../model/trace';
 import type { TraceBuilder } from '../../reader/builder';
 import type { BlockDraft } from '../../../messages/block-draft';
 import type { Bill, Conversation } from '../../reader/conversation';
-import { asObject, asString, type JsonObject } from '../../../basics/json';
-import { readOpenAiUsage } from '../../../messages/openai-usage';
-
-function billOf(value: unknown): Bill {
-  const counts = asObject(value);
-  return readOpenAiUsage({
-    input_tokens: counts.input_tokens,
-    output_tokens: counts.output_tokens,
-    input_tokens_details: {
-      cached_tokens: counts.cached_input_tokens,
-      cache_write_tokens: counts.cache_write_input_tokens,
-    },
-    output_tokens_details: { reasoning_tokens: counts.reasoning_output_tokens },
-  });
-}
+import type { Count } from './extract';
 
 /**
  * Groups a rollout's items into calls. Nothing marks where a response ends but its usage, which
@@ -50,18 +36,18 @@ export class Replies {
     if (!isResult || !this.hasUsage) this.open = this.earlyBill = undefined;
   }
 
-  readRecord(payload: JsonObject, source: Source): void {
-    const bill = billOf(payload.usage);
+  addUsage(
+    { bill, model, responseId }: { bill: Bill; model: string; responseId: string },
+    source: Source,
+  ): void {
     this.recordedTokens = bill.usage?.inputTokens ?? 0;
-    const call = this.settle(bill, source, asString(payload.model));
-    if (call && payload.response_id) this.builder.renameCall(call, asString(payload.response_id));
+    const call = this.settle(bill, source, model);
+    if (call && responseId) this.builder.renameCall(call, responseId);
   }
 
-  readCount(info: JsonObject, source: Source, isCopy: boolean): void {
+  addCount({ bill, totalTokens }: Count, source: Source, isCopy: boolean): void {
     this.hasUsage = true;
-    const bill = billOf(info.last_token_usage);
-    // A long run's total passes any limit on one request's count.
-    const total = asObject(info.total_token_usage).total_tokens ?? source;
+    const total = totalTokens ?? source;
     if (!bill.usage || this.totals.has(total)) return;
     this.totals.add(total);
     const isRecorded = bill.usage.inputTokens === this.recordedTokens;
