@@ -46,7 +46,7 @@ test('each replay that the report names gives its saving again, and the export a
   }
 });
 
-test('a cache break without a cause keeps its cost, but is not offered as a change', () => {
+test('a cache break without a cause is ranked by its cost like any other', () => {
   const { records } = new ClaudeSession()
     .user('Go.')
     .reply()
@@ -55,7 +55,7 @@ test('a cache break without a cause keeps its cost, but is not offered as a chan
   const { stdout } = ctxprof(['analyze', traceFile(records)]);
   const [findings, changes = ''] = stdout.split('WHAT SAVES MOST');
   expect(findings).toMatch(/Cause unknown: 20k cached tokens lost +≈\$0\.0[1-9]/);
-  expect(changes).not.toContain('Cause unknown');
+  expect(changes).toContain('Cause unknown');
 });
 
 function transcript(usage) {

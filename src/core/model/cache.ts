@@ -2,6 +2,9 @@ import type { Block } from './block';
 import type { CallRef } from './finding';
 import type { Basis } from './tokens';
 
+/** The parts of a prefix, in order. A change at one level loses that level and those after it. */
+export type CacheLevel = 'tools' | 'system' | 'messages';
+
 export type BreakCause =
   | 'expired'
   | 'model-changed'
@@ -41,6 +44,10 @@ export interface CacheBreak {
   certainty: 'stated' | 'proven' | 'inferred';
   evidence: string;
   extraCostUsd: number | null;
+  /** The part of that which ending `cause` alone would save. It is less where something else broke the cache too. */
+  savedAloneUsd: number | null;
+  /** The causes that would have broken it as well. */
+  otherCauses: BreakCause[];
   /** Of the two token counts: `estimated` where the provider's rules stand in for a bill. */
   basis: Basis;
   /** The first difference from the call before, where the trace records one. */
@@ -57,7 +64,10 @@ export interface CacheLoss {
   /** Estimated as soon as one of the breaks is. */
   basis: Basis;
   extraCostUsd: number | null;
+  savedAloneUsd: number | null;
   largestAt: CallRef;
+  /** For several breaks of unknown cause: what most of them have in common, as a sentence. */
+  shared?: string;
 }
 
 /** What the cache did for a whole run. Each cost is null where a model has no price, or `basis` is null. */
@@ -91,6 +101,37 @@ export type ChangeKind =
 
 /** What the texts of an edited block add to that. */
 export type TextChangeKind = 'timestamp' | 'id' | 'key-order' | 'line-order' | 'spacing' | 'text';
+
+/** One way in which a request differs from an earlier one. */
+export interface Difference {
+  kind: ChangeKind;
+  level: CacheLevel;
+  /** The span that it lies in, in the earlier window. */
+  tokenOffset: number;
+  tokens: number;
+  /** Null on the side that lacks the block, and on both for a model or a setting. */
+  before: Block | null;
+  after: Block | null;
+  /** For a model or a setting. */
+  value?: { name: string; before: string | undefined; after: string | undefined };
+}
+
+/** The first difference between two versions of a block's text. */
+export interface TextChange {
+  kind: TextChangeKind;
+  /** From 0, in UTF-16 units. */
+  charOffset: number;
+  /** From 1. */
+  line: number;
+  column: number;
+  /** The timestamp or the id, as each side has it. */
+  values?: { before: string; after: string };
+}
+
+/** How much of a call's window its own counts show to be in the cache afterwards. */
+export function cachedTokens(usage: { cacheReadTokens: number; cacheWriteTokens: number }): number {
+  return usage.cacheReadTokens + usage.cacheWriteTokens;
+}
 
 /** The agent changed the request's content, and not through a step of its own such as a compaction. */
 export function isEdit(cause: BreakCause): boolean {

@@ -1,10 +1,8 @@
-import { gptVersion, traitsOf, type ModelTraits } from './models';
+import type { CacheLevel } from '../model/cache';
+import { gptVersion, traitsOf } from './models';
 
 // Each provider's guide to prompt caching, as of 2027-01-02. Prices are in the catalogue: a write
 // costs `Rates.cacheWrite`, or `Rates.longCacheWrite` under a lifetime that `isLong`.
-
-/** The parts of a prefix, in order. A change at one level loses that level and those after it. */
-export type CacheLevel = 'tools' | 'system' | 'messages';
 
 export interface Lifetime {
   /** As a request spells it. */
@@ -111,25 +109,28 @@ const GEMINI: Omit<CacheRules, 'leastTokens'> = {
 };
 
 /** By family: the first version that has a minimum, newest first. */
-const CLAUDE_LEAST_TOKENS: Record<string, { from: number; tokens: number }[]> = {
+const CLAUDE_BY_FAMILY: Record<string, { from: number; rules: CacheRules }[]> = {
   opus: [
-    { from: 5, tokens: 512 },
-    { from: 4.8, tokens: 1024 },
-    { from: 4.7, tokens: 2048 },
-    { from: 4.5, tokens: 4096 },
-    { from: 0, tokens: 1024 },
+    { from: 5, rules: { ...ANTHROPIC, leastTokens: 512 } },
+    { from: 4.8, rules: { ...ANTHROPIC, leastTokens: 1024 } },
+    { from: 4.7, rules: { ...ANTHROPIC, leastTokens: 2048 } },
+    { from: 4.5, rules: { ...ANTHROPIC, leastTokens: 4096 } },
+    { from: 0, rules: { ...ANTHROPIC, leastTokens: 1024 } },
   ],
   sonnet: [
-    { from: 5.5, tokens: 512 },
-    { from: 0, tokens: 1024 },
+    { from: 5.5, rules: { ...ANTHROPIC, leastTokens: 512 } },
+    { from: 0, rules: { ...ANTHROPIC, leastTokens: 1024 } },
   ],
   haiku: [
-    { from: 5.5, tokens: 512 },
-    { from: 4.5, tokens: 4096 },
-    { from: 0, tokens: 2048 },
+    { from: 5.5, rules: { ...ANTHROPIC, leastTokens: 512 } },
+    { from: 4.5, rules: { ...ANTHROPIC, leastTokens: 4096 } },
+    { from: 0, rules: { ...ANTHROPIC, leastTokens: 2048 } },
   ],
 };
-const NEWEST_CLAUDE_LEAST_TOKENS = 512;
+/** For Fable, Mythos and any later family. */
+const NEWEST_CLAUDE: CacheRules = { ...ANTHROPIC, leastTokens: 512 };
+const GEMINI_2: CacheRules = { ...GEMINI, leastTokens: 2048 };
+const GEMINI_FROM_3: CacheRules = { ...GEMINI, leastTokens: 4096 };
 
 /** Spelling one of these out is the same as leaving the parameter out. */
 const DEFAULT_VALUES: Record<string, string> = {
@@ -148,21 +149,15 @@ function levelled(level: CacheLevel, names: string[]): Record<string, CacheLevel
   return Object.fromEntries(names.map((name) => [name, level]));
 }
 
-const rulesByModel = new Map<string, CacheRules | null>();
-
 /** Null for a model whose provider is unknown. */
 export function cacheRulesOf(model: string): CacheRules | null {
-  let rules = rulesByModel.get(model);
-  if (rules === undefined) rulesByModel.set(model, (rules = lookUp(traitsOf(model))));
-  return rules;
-}
-
-function lookUp({ provider, name, family, version }: ModelTraits): CacheRules | null {
-  if (provider === 'google') return { ...GEMINI, leastTokens: name.startsWith('gemini-2') ? 2048 : 4096 };
+  const { provider, name, family, version } = traitsOf(model);
+  if (provider === 'google') return name.startsWith('gemini-2') ? GEMINI_2 : GEMINI_FROM_3;
   if (provider === 'openai') return gptVersion(name) >= 5.6 ? OPENAI_FROM_5_6 : OPENAI_EARLIER;
   if (provider !== 'anthropic') return null;
-  const row = CLAUDE_LEAST_TOKENS[family ?? '']?.find(({ from }) => (version ?? Infinity) >= from);
-  return { ...ANTHROPIC, leastTokens: row?.tokens ?? NEWEST_CLAUDE_LEAST_TOKENS };
+  return (
+    CLAUDE_BY_FAMILY[family ?? '']?.find(({ from }) => (version ?? Infinity) >= from)?.rules ?? NEWEST_CLAUDE
+  );
 }
 
 /** The default where `ttl` is absent or not one of the provider's. Undefined where it states no lifetime. */

@@ -47,6 +47,15 @@ export const CAUSE_NAMES: Record<BreakCause, string> = {
   unknown: 'Cause unknown',
 };
 
+/** Where a call's reading from cache ended. */
+export type StopPlace = 'start' | 'front' | 'messages';
+
+export const STOP_WORDS: Record<StopPlace, string> = {
+  start: 'read nothing',
+  front: 'stopped reading ahead of the recorded messages',
+  messages: 'stopped reading among the messages',
+};
+
 const CAUSE_REMEDIES: Record<BreakCause, string> = {
   expired: 'Compact before a long pause, or start afresh after one, so that less is paid for again.',
   'model-changed':
@@ -90,4 +99,9 @@ export function remedyOf(
   if (longerTtl)
     return `The ${longerTtl} lifetime would have outlasted the pause, at a higher price for every write. Or compact before a pause, so that less is paid for again.`;
   return (isEdit(cause) && change && CHANGE_REMEDIES[change]) || CAUSE_REMEDIES[cause];
+}
+
+/** The remedy for a difference that was not the first cause. Undefined where it has none of its own. */
+export function changeRemedyOf(change: ChangeKind | TextChangeKind): string | undefined {
+  return CHANGE_REMEDIES[change];
 }

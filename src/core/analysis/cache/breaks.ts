@@ -1,34 +1,48 @@
-import type { CacheBreak } from '../../model/cache';
-import type { Lifetime } from '../../providers/cache-rules';
+import { cachedTokens, type CacheBreak, type Difference } from '../../model/cache';
+import { cacheRulesOf, type Lifetime } from '../../providers/cache-rules';
 import type { CallFacts } from '../facts';
 import { explain } from './causes';
 import { trustedTimeMs } from './clock';
-import { firstDifference, type Difference } from './difference';
+import { differencesBetween } from './difference';
 import { missCostUsd } from './economy';
-import { readPast } from './break-context';
-import { lifetimeAfter, reportedTokens, storedTokens } from './stored';
+import { readPast, type BreakContext, type Explanation } from './break-context';
+import { otherCauses } from './other-causes';
+import { lifetimeAfter, storedTokens } from './stored';
 
-// A smaller shortfall is the ordinary drift of a moving marker, unless it is most of a small prefix.
+// A shortfall must pass both to be a break. They are guesses at how far a marker drifts as an agent moves it.
 const LEAST_LOST_TOKENS = 1024;
 const LEAST_LOST_SHARE = 0.02;
-/** How far back a call is taken to find a set-up that it returns to. */
+/** A guess at how many calls back an entry for other tools or settings can still be alive. */
 const RECENT_CALLS = 100;
 
-/** Sets each call's lifetime, and a break on each that read less than the call before it had stored. */
-export function addCacheBreaks(calls: CallFacts[]): void {
-  let lifetime: Lifetime | null = null;
-  let longEndTokens = 0;
-  for (const facts of calls) {
-    const before = facts.cacheBasis && comparedCall(calls, facts);
-    if (before) facts.cacheBreak = breakBetween(calls, before, facts, longEndTokens);
-    facts.lifetime = lifetime = lifetimeAfter(facts, lifetime);
-    const { cacheReadTokens, longCacheWriteTokens } = facts.usage;
-    if (longCacheWriteTokens > 0) longEndTokens = cacheReadTokens + longCacheWriteTokens;
-    else if (facts.cacheBasis) longEndTokens = Math.min(longEndTokens, cacheReadTokens);
-  }
+/** What the calls so far have left in a thread's cache. */
+export interface CacheState {
+  lifetime: Lifetime | null;
+  /** How much of what is stored has the provider's longer lifetime. */
+  longEndTokens: number;
 }
 
-/** The call whose cache this one should have read. A bill is only ever held against a bill. */
+export const EMPTY_CACHE: CacheState = { lifetime: null, longEndTokens: 0 };
+
+export function addCacheBreaks(calls: CallFacts[]): void {
+  calls.reduce((state, facts) => addCacheBreak(calls, facts, state), EMPTY_CACHE);
+}
+
+/** Sets a call's lifetime, and its break if it read less than the call before it had stored. Returns the next state. */
+export function addCacheBreak(calls: CallFacts[], facts: CallFacts, state: CacheState): CacheState {
+  const before = facts.cacheBasis && comparedCall(calls, facts);
+  if (before && fallsShort(facts.usage.cacheReadTokens, storedTokens(before)))
+    facts.cacheBreak = breakIn(contextOf(calls, before, facts, state));
+  facts.lifetime = lifetimeAfter(facts, state.lifetime);
+  return { lifetime: facts.lifetime, longEndTokens: longEndAfter(facts, state) };
+}
+
+function longEndAfter({ usage, cacheBasis }: CallFacts, { longEndTokens }: CacheState): number {
+  if (usage.longCacheWriteTokens > 0) return usage.cacheReadTokens + usage.longCacheWriteTokens;
+  return cacheBasis ? Math.min(longEndTokens, usage.cacheReadTokens) : longEndTokens;
+}
+
+/** The call whose cache this one should have read. A billed call is never compared with a predicted one. */
 export function comparedCall(calls: CallFacts[], facts: CallFacts): CallFacts | undefined {
   for (let index = facts.index - 1; index >= 0; index--) {
     const { cacheBasis } = calls[index] as CallFacts;
@@ -37,6 +51,7 @@ export function comparedCall(calls: CallFacts[], facts: CallFacts): CallFacts | 
   return undefined;
 }
 
+/** Of a small prefix, losing half is enough. */
 function fallsShort(readTokens: number, expectedTokens: number): boolean {
   const leastTokens = Math.max(
     Math.min(LEAST_LOST_TOKENS, expectedTokens / 2),
@@ -45,37 +60,60 @@ function fallsShort(readTokens: number, expectedTokens: number): boolean {
   return expectedTokens - readTokens > leastTokens;
 }
 
-function breakBetween(
+function contextOf(
   calls: CallFacts[],
   before: CallFacts,
   facts: CallFacts,
-  longEndTokens: number,
-): CacheBreak | null {
-  const { cacheReadTokens: readTokens } = facts.usage;
-  const stored = storedTokens(before);
-  if (!fallsShort(readTokens, stored)) return null;
+  { longEndTokens }: CacheState,
+): BreakContext {
   const [from, to] = [trustedTimeMs(calls, before.index), trustedTimeMs(calls, facts.index)];
-  const idleMs = from === null || to === null ? null : Math.max(0, to - from);
-  const found = firstDifference(before, facts);
-  const difference =
-    found && found.tokenOffset < stored && !isRefuted(found, calls, before, facts) ? found : null;
-  const explanation = explain({ calls, before, facts, readTokens, longEndTokens, idleMs, difference });
-  // A write that nobody reported may never have happened, or the trace may leave out the cache's counts.
-  const isAssumed = facts.cacheBasis === 'billed' && !fallsShort(readTokens, reportedTokens(before));
-  if (isAssumed && !hasEnoughEvidence(explanation, readTokens + reportedTokens(before))) return null;
-  const lostTokens = stored - readTokens;
   return {
-    tokenOffset: readTokens,
-    lostTokens,
-    ...explanation,
-    extraCostUsd: missCostUsd(facts, lostTokens),
-    basis: facts.cacheBasis === 'billed' ? 'billed' : 'estimated',
-    change: difference?.kind ?? null,
+    calls,
+    before,
+    facts,
+    readTokens: facts.usage.cacheReadTokens,
+    longEndTokens,
+    idleMs: from === null || to === null ? null : Math.max(0, to - from),
+    differences: harmfulDifferences(calls, before, facts),
   };
 }
 
-/** A bill that read past a change shows that it was harmless, unless the call can have read an entry of its new form. */
-function isRefuted(found: Difference, calls: CallFacts[], before: CallFacts, facts: CallFacts): boolean {
+function breakIn(context: BreakContext): CacheBreak | null {
+  const { before, facts, readTokens } = context;
+  const named = explain(context);
+  // The loss may rest on a write that no bill shows.
+  const isAssumed = facts.cacheBasis === 'billed' && !fallsShort(readTokens, cachedTokens(before.usage));
+  if (isAssumed && !hasEnoughEvidence(named, readTokens + cachedTokens(before.usage))) return null;
+  const isPromised = (cacheRulesOf(before.call.model)?.matching ?? 'unpromised') !== 'unpromised';
+  const others = otherCauses(context, named);
+  const stored = storedTokens(before);
+  const readableAloneTokens = Math.min(stored, ...others.map(({ readableTokens }) => readableTokens));
+  const also = others.length > 0 ? ['That is not all.', ...others.map(({ evidence }) => evidence)] : [];
+  return {
+    tokenOffset: readTokens,
+    lostTokens: stored - readTokens,
+    cause: named.cause,
+    certainty: named.certainty,
+    evidence: [named.evidence, ...also].join(' '),
+    longerTtl: named.longerTtl,
+    extraCostUsd: missCostUsd(facts, stored - readTokens),
+    savedAloneUsd: missCostUsd(facts, readableAloneTokens - readTokens),
+    otherCauses: [...new Set(others.map(({ cause }) => cause))],
+    basis: facts.cacheBasis === 'billed' && (isPromised || !isAssumed) ? 'billed' : 'estimated',
+    change: context.differences[0]?.kind ?? null,
+  };
+}
+
+/** Those that lie in what was stored, and that the bill does not show to be harmless. */
+function harmfulDifferences(calls: CallFacts[], before: CallFacts, facts: CallFacts): Difference[] {
+  const stored = storedTokens(before);
+  return differencesBetween(before, facts).filter(
+    (found) => found.tokenOffset < stored && !wasReadPast(found, calls, before, facts),
+  );
+}
+
+/** A change that the cache read past did no harm, unless the call went back to earlier tools and settings, and read their entry. */
+function wasReadPast(found: Difference, calls: CallFacts[], before: CallFacts, facts: CallFacts): boolean {
   const { kind, level, tokenOffset, tokens } = found;
   if (kind === 'model' || facts.cacheBasis !== 'billed') return false;
   if (!readPast({ readTokens: facts.usage.cacheReadTokens }, tokenOffset + tokens)) return false;
@@ -86,15 +124,13 @@ function isRefuted(found: Difference, calls: CallFacts[], before: CallFacts, fac
     .some((earlier) => earlier.call.preamble === facts.call.preamble && setUp(earlier) === setUp(facts));
 }
 
-function hasEnoughEvidence(
-  { cause, certainty }: Pick<CacheBreak, 'cause' | 'certainty'>,
-  seenCachedTokens: number,
-): boolean {
+/** An inferred cause counts only where the bills show that the cache was in use at all. */
+function hasEnoughEvidence({ cause, certainty }: Explanation, seenCachedTokens: number): boolean {
   return certainty !== 'inferred' || (cause !== 'unknown' && seenCachedTokens > 0);
 }
 
-/** The difference behind a break's `change`. It is found again on demand, as few are ever looked at. */
-export function differenceAt(calls: CallFacts[], facts: CallFacts): Difference | null {
+/** The differences of a break. They are found again on demand, as few are ever looked at. */
+export function differencesAt(calls: CallFacts[], facts: CallFacts): Difference[] {
   const before = facts.cacheBreak?.change ? comparedCall(calls, facts) : undefined;
-  return before ? firstDifference(before, facts) : null;
+  return before ? harmfulDifferences(calls, before, facts) : [];
 }

@@ -1,12 +1,11 @@
-import type { BreakCause, CacheControl } from '../../model/cache';
+import { cachedTokens, type BreakCause, type CacheControl, type Difference } from '../../model/cache';
+import { describeDifference } from '../../wording/cache-difference';
 import { formatDuration, formatTokens } from '../../wording/quantities';
-import { cacheRulesOf, type CacheLevel } from '../../providers/cache-rules';
+import { cacheRulesOf } from '../../providers/cache-rules';
 import type { CallFacts } from '../facts';
 import { tailOf } from '../window';
 import { sharesPosition } from './content';
-import type { Difference } from './difference';
-import { describeDifference } from './difference-words';
-import { CIRCUMSTANTIAL, unexplained } from './evidence';
+import { CIRCUMSTANTIAL, rewound, unexplained } from './evidence';
 import {
   eventOf,
   hasBothRequests,
@@ -15,13 +14,8 @@ import {
   type BreakContext,
   type CauseTest,
 } from './break-context';
-import { reportedTokens, storedTokens } from './stored';
+import { storedTokens } from './stored';
 
-const CAUSE_OF_LEVEL: Record<CacheLevel, BreakCause> = {
-  tools: 'tools-changed',
-  system: 'system-changed',
-  messages: 'history-edited',
-};
 /** These name a particular kind of edit to the history. */
 const EDITS: BreakCause[] = ['compaction', 'rewind', 'thinking-dropped'];
 
@@ -45,17 +39,17 @@ const stated: CauseTest = (context) => {
   const own = firstOf([modelChanged, compacted, requestChanged, ...CIRCUMSTANTIAL], context);
   const agrees = own && (own.cause === cause || (cause === 'history-edited' && EDITS.includes(own.cause)));
   const evidence = `The provider reported ${words}.${agrees ? ` ${own.evidence}` : ''}`;
-  return { cause: agrees ? own.cause : cause, certainty: 'stated', evidence };
+  return { ...(agrees ? own : { cause }), certainty: 'stated', evidence };
 };
 
 function compared(context: BreakContext, cause: BreakCause, evidence: string): Explanation {
   return { cause, certainty: hasBothRequests(context) ? 'proven' : 'inferred', evidence };
 }
 
-const modelChanged: CauseTest = (context) =>
-  context.difference?.kind === 'model'
-    ? compared(context, 'model-changed', describeDifference(context.difference))
-    : undefined;
+const modelChanged: CauseTest = (context) => {
+  const [first] = context.differences;
+  return first?.kind === 'model' ? explainDifference(context, first) : undefined;
+};
 
 const compacted: CauseTest = (context) => {
   const event = eventOf(context, 'compaction', 'microcompaction');
@@ -63,8 +57,8 @@ const compacted: CauseTest = (context) => {
   return event && compared(context, 'compaction', `${what} at line ${event.place.line}.`);
 };
 
-const expired: CauseTest = (context) => {
-  const { before, idleMs, longEndTokens, readTokens, difference } = context;
+export const expired: CauseTest = (context) => {
+  const { before, idleMs, longEndTokens, readTokens } = context;
   const rules = cacheRulesOf(before.call.model);
   // Under mixed lifetimes the short one explains only a loss that spares the long-lived part.
   const long = readTokens < longEndTokens ? rules?.lifetimes.find(({ isLong }) => isLong) : undefined;
@@ -74,10 +68,7 @@ const expired: CauseTest = (context) => {
   const overMs = Math.max(1000, idleMs - lifetime.ms);
   const idle = overMs < 60_000 ? `${limit} ${formatDuration(overMs)}` : formatDuration(idleMs);
   const kept = rules?.matching === 'anyPrefix' ? `usual lifetime of about ${limit}` : `lifetime of ${limit}`;
-  const also = difference
-    ? ` That alone loses it, but the request changed too. ${describeDifference(difference)}`
-    : '';
-  const evidence = `The call came ${idle} after the one before, past the cache's ${kept}.${also}`;
+  const evidence = `The call came ${idle} after the one before, past the cache's ${kept}.`;
   return {
     ...inferred('expired', evidence),
     longerTtl: rules?.lifetimes.find(({ ms }) => ms >= idleMs)?.ttl,
@@ -85,27 +76,30 @@ const expired: CauseTest = (context) => {
 };
 
 const requestChanged: CauseTest = (context) => {
-  const { difference } = context;
-  if (!difference || !accountsForLoss(context, difference)) return undefined;
-  const { kind, level, before } = difference;
-  if (kind === 'setting') return compared(context, 'settings-changed', describeDifference(difference));
-  if (level === 'messages' && before?.kind === 'thinking' && eventOf(context, 'thinking-dropped')) {
-    const evidence =
-      'This model leaves out earlier thinking once a new prompt arrives, which moves all after it.';
-    return compared(context, 'thinking-dropped', evidence);
-  }
-  const rewind = level === 'messages' && eventOf(context, 'rewind');
-  if (rewind)
-    return compared(
-      context,
-      'rewind',
-      `The conversation went back to an earlier point at line ${rewind.place.line}.`,
-    );
-  const cause = before?.kind === 'toolDefinition' ? 'tools-changed' : CAUSE_OF_LEVEL[level];
-  return compared(context, cause, describeDifference(difference));
+  const [first] = context.differences;
+  return first && accountsForLoss(context, first) ? explainDifference(context, first) : undefined;
 };
 
-/** Reading falls back to a marker, however far. Without markers it stops near the change, or something else is at work. */
+/** The cause that a difference stands for. */
+export function explainDifference(context: BreakContext, difference: Difference): Explanation {
+  const named = (cause: BreakCause, evidence = describeDifference(difference)): Explanation => ({
+    ...compared(context, cause, evidence),
+    difference,
+  });
+  const { kind, level, before } = difference;
+  if (kind === 'model') return named('model-changed');
+  if (kind === 'setting') return named('settings-changed');
+  if (level !== 'messages') return named(level === 'tools' ? 'tools-changed' : 'system-changed');
+  const compaction = compacted(context);
+  if (compaction) return named('compaction', compaction.evidence);
+  if (before?.kind === 'thinking' && eventOf(context, 'thinking-dropped'))
+    return named('thinking-dropped', 'Earlier thinking was left out, which moves all after it.');
+  const rewind = rewound(context);
+  if (rewind) return named('rewind', rewind.evidence);
+  return named(before?.kind === 'toolDefinition' ? 'tools-changed' : 'history-edited');
+}
+
+/** With markers, a change can lose all back to any earlier one. Without, it must explain half of the loss at least. */
 function accountsForLoss({ before, readTokens }: BreakContext, { tokenOffset }: Difference): boolean {
   const rules = cacheRulesOf(before.call.model);
   if (rules?.matching === 'breakpoints' || tokenOffset < (rules?.leastTokens ?? 0)) return true;
@@ -125,7 +119,7 @@ const outOfReach: CauseTest = (context) => {
       'This request has no cache marker, and the one before it had.',
     );
   const added = tailOf(facts.history, (slot) => slot.firstCall > before.index);
-  // Blocks that were only sized again have not been added.
+  // When the whole history is sized again, as for another tokenizer, every block looks new.
   if (added[0] && !added[0].previous && before.history) return undefined;
   const marked = new Set(cacheControl?.markers.map(({ block }) => block));
   const nearest = added.findIndex(({ carried }) => marked.has(carried.block));
@@ -140,7 +134,7 @@ const outOfReach: CauseTest = (context) => {
     : inferred('lookback-exceeded', evidence);
 };
 
-/** Undefined for a request with none, whose bill may still show those that a gateway added. */
+/** Undefined for a request without markers. A gateway may still have added some. */
 function markersOf({ call: { cacheControl } }: CallFacts): CacheControl | undefined {
   return cacheControl?.automatic || cacheControl?.markers.length ? cacheControl : undefined;
 }
@@ -148,9 +142,9 @@ function markersOf({ call: { cacheControl } }: CallFacts): CacheControl | undefi
 function markerMovedBack(context: BreakContext): Explanation | undefined {
   const { before, facts } = context;
   const [was, is] = [before, facts].map(({ call }) => call.cacheControl?.markers.at(-1)?.block);
-  const reach = reportedTokens(facts);
+  const reach = cachedTokens(facts.usage);
   const hasMoved = was !== is || before.call.cacheControl?.automatic;
-  if (!hasMoved || reach >= reportedTokens(before)) return undefined;
+  if (!hasMoved || reach >= cachedTokens(before.usage)) return undefined;
   const at = formatTokens(reach, facts.cacheBasis ?? 'estimated');
   return compared(
     context,

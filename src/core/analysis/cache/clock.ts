@@ -1,6 +1,6 @@
 import type { SizedCall } from '../facts';
 
-/** Calls that overlap are often logged in the order of their answers. */
+/** A guess at how long a reply takes: calls that overlap are often logged in the order of their answers. */
 const TOLERATED_DISORDER_MS = 60_000;
 
 export function isOutOfOrder(earlier: SizedCall | undefined, later: SizedCall | undefined): boolean {

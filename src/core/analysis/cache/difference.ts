@@ -1,60 +1,48 @@
 import type { Block } from '../../model/block';
-import type { ChangeKind } from '../../model/cache';
-import { cacheRulesOf, settingInForce, type CacheLevel } from '../../providers/cache-rules';
+import type { CacheLevel, ChangeKind, Difference } from '../../model/cache';
+import { cacheRulesOf, settingInForce } from '../../providers/cache-rules';
 import { traitsOf } from '../../providers/models';
 import type { SizedCall, Slot } from '../facts';
 import { offsetIn, tailOf } from '../window';
 import { isSameContent, isSwitchedOn } from './content';
 
-/** The first thing in which a request differs from an earlier one, in the order that the cache matches. */
-export interface Difference {
-  kind: ChangeKind;
-  level: CacheLevel;
-  /** The span that it lies in, in the earlier window. */
-  tokenOffset: number;
-  tokens: number;
-  /** Null on the side that lacks the block, and on both for a model or a setting. */
-  before: Block | null;
-  after: Block | null;
-  /** For a model or a setting. */
-  value?: { name: string; before: string | undefined; after: string | undefined };
-}
-
 type BlockChange = Pick<Difference, 'kind' | 'before' | 'after'>;
 
-/** A stand-in for a cleared result is short, and far shorter than the result. */
+/** Guesses: the note that replaces a cleared result is a sentence or two, and far shorter than the result. */
 const MOST_STAND_IN_BYTES = 200;
 const LEAST_CLEARED_FACTOR = 3;
+/** A guess that bounds the work for a list of tools that changed throughout. */
+const MOST_TOOL_CHANGES = 20;
 
-/** Null where the later window only appends, as far as the trace records. */
-export function firstDifference(earlier: SizedCall, later: SizedCall): Difference | null {
+/** In the order in which the cache matches. Empty where the later window only appends, as far as the trace records. */
+export function differencesBetween(earlier: SizedCall, later: SizedCall): Difference[] {
   const [from, to] = [traitsOf(earlier.call.model).name, traitsOf(later.call.model).name];
-  if (from && to && !isSameModel(from, to))
-    return valueChange('model', 'tools', 0, { name: 'model', before: from, after: to });
+  const isSwitch = from && to && !isSameModel(from, to);
   const removed = tailOf(earlier.history, (slot) => slot.lastCall < later.index);
   const added = removed.length > 0 ? tailOf(later.history, (slot) => slot.firstCall > earlier.index) : [];
-  return (
-    frontDifference(earlier, later) ??
-    settingChange(earlier, later, 'messages') ??
-    blockChange(earlier, 'messages', removed, added)
-  );
+  return [
+    ...(isSwitch ? [valueChange('model', 'tools', 0, { name: 'model', before: from, after: to })] : []),
+    ...frontDifferences(earlier, later),
+    ...settingChanges(earlier, later, 'messages'),
+    ...blockChanges(earlier, 'messages', removed, added),
+  ];
 }
 
 /** Ahead of the messages only, so the two calls may be of different threads. */
-export function frontDifference(earlier: SizedCall, later: SizedCall): Difference | null {
+export function frontDifferences(earlier: SizedCall, later: SizedCall): Difference[] {
   const [was, is] = changedPreambles(earlier, later);
   const isTool = ({ carried }: Slot): boolean => carried.block.kind === 'toolDefinition';
   const isPrompt = (slot: Slot): boolean => !isTool(slot);
-  return (
-    settingChange(earlier, later, 'tools') ??
-    blockChange(earlier, 'tools', was.filter(isTool), is.filter(isTool)) ??
-    settingChange(earlier, later, 'system') ??
-    blockChange(earlier, 'system', was.filter(isPrompt), is.filter(isPrompt))
-  );
+  return [
+    ...settingChanges(earlier, later, 'tools'),
+    ...blockChanges(earlier, 'tools', was.filter(isTool), is.filter(isTool)),
+    ...settingChanges(earlier, later, 'system'),
+    ...blockChanges(earlier, 'system', was.filter(isPrompt), is.filter(isPrompt)),
+  ];
 }
 
 /** A request may name an alias, where a response names the dated model behind it. */
-function isSameModel(a: string, b: string): boolean {
+export function isSameModel(a: string, b: string): boolean {
   const [short, long] = a.length < b.length ? [a, b] : [b, a];
   const alias = short.replace(/-latest$/, '');
   return a === b || (long.startsWith(alias) && /^-[\d-]{8,10}$/.test(long.slice(alias.length)));
@@ -74,18 +62,14 @@ function changedPreambles(earlier: SizedCall, later: SizedCall): [Slot[], Slot[]
   return [sent(earlier), sent(later)];
 }
 
-function settingChange(earlier: SizedCall, later: SizedCall, level: CacheLevel): Difference | null {
+function settingChanges(earlier: SizedCall, later: SizedCall, level: CacheLevel): Difference[] {
   const [was, is] = [earlier.call.settings, later.call.settings];
-  if (!was || !is) return null;
-  for (const [name, own] of Object.entries(cacheRulesOf(later.call.model)?.settingLevels ?? {})) {
-    if (own === level && settingInForce(was, name) !== settingInForce(is, name))
-      return valueChange('setting', level, startOf(earlier, level), {
-        name,
-        before: was[name],
-        after: is[name],
-      });
-  }
-  return null;
+  if (!was || !is || was === is) return [];
+  return Object.entries(cacheRulesOf(later.call.model)?.settingLevels ?? {})
+    .filter(([name, own]) => own === level && settingInForce(was, name) !== settingInForce(is, name))
+    .map(([name]) =>
+      valueChange('setting', level, startOf(earlier, level), { name, before: was[name], after: is[name] }),
+    );
 }
 
 function valueChange(
@@ -106,7 +90,22 @@ export function startOf(sized: SizedCall, level: CacheLevel): number {
   return lastTool ? offsetIn(sized, lastTool) + lastTool.carried.tokens : 0;
 }
 
-function blockChange(earlier: SizedCall, level: CacheLevel, was: Slot[], is: Slot[]): Difference | null {
+/** The first change of each kind. Past the first in the messages, blocks can no longer be paired with confidence. */
+function blockChanges(earlier: SizedCall, level: CacheLevel, was: Slot[], is: Slot[]): Difference[] {
+  const changes: Difference[] = [];
+  let [old, fresh] = [was, is];
+  for (let round = 0; round < (level === 'tools' ? MOST_TOOL_CHANGES : 1); round++) {
+    const change = firstBlockChange(earlier, level, old, fresh);
+    if (!change) break;
+    if (!changes.some(({ kind }) => kind === change.kind)) changes.push(change);
+    const names = [change.before?.toolName, change.after?.toolName];
+    const isOther = ({ carried }: Slot): boolean => !names.includes(carried.block.toolName);
+    [old, fresh] = [old.filter(isOther), fresh.filter(isOther)];
+  }
+  return changes;
+}
+
+function firstBlockChange(earlier: SizedCall, level: CacheLevel, was: Slot[], is: Slot[]): Difference | null {
   const [old, fresh] = [was, is].map((slots) => slots.map(({ carried }) => carried.block)) as [
     Block[],
     Block[],

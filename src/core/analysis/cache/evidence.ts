@@ -1,26 +1,27 @@
 import { aboutTokens, formatDuration, formatTokens } from '../../wording/quantities';
+import { STOP_WORDS, type StopPlace } from '../../wording/cache';
 import { cacheRulesOf } from '../../providers/cache-rules';
 import { traitsOf } from '../../providers/models';
+import { dropsEarlierThinking } from '../../providers/thinking';
 import type { CallFacts } from '../facts';
-import { blockAt } from '../window';
 import { startOf } from './difference';
 import {
   eventOf,
   hasBothRequests,
   inferred,
   readPast,
-  stoppedShortOf,
   type Explanation,
   type BreakContext,
   type CauseTest,
 } from './break-context';
 
-// Causes that a trace leaves out, told from the bill and from what happened around the break.
+// Causes that a trace leaves out, told from the bill together with an event just before the break.
 
-/** From this version on Claude chooses whether to think, so a reply shows nothing of the setting. */
+/** From this version on Claude chooses whether to think, so a reply shows nothing of the setting (Anthropic's guide to thinking). */
 const ADAPTIVE_THINKING_VERSION = 4.6;
-/** A request can leave well after the record that gives it its time. */
+/** A guess: a request can be sent well after the record that gives it its time. */
 const NEARLY_EXPIRED_SHARE = 0.8;
+/** OpenAI's guide: an idle prefix stays in memory for 5 to 10 minutes. */
 const IN_MEMORY_MS = 10 * 60_000;
 
 function historyStart({ before }: BreakContext): number {
@@ -52,14 +53,14 @@ const toolLoaded: CauseTest = (context) => {
   return inferred('tools-changed', evidence);
 };
 
-const rewound: CauseTest = (context) => {
+export const rewound: CauseTest = (context) => {
   const event = eventOf(context, 'rewind');
   return (
     event && inferred('rewind', `The conversation went back to an earlier point at line ${event.place.line}.`)
   );
 };
 
-/** With a thinking budget, every turn opens with thinking, so two openings that differ show a changed setting. */
+/** With a thinking budget, every turn opens with thinking, so a turn that differs in this from the last shows a changed setting. */
 const thinkingToggled: CauseTest = (context) => {
   const { calls, facts } = context;
   const { version } = traitsOf(facts.call.model);
@@ -93,37 +94,17 @@ const restarted: CauseTest = (context) => {
   );
 };
 
-const shrank: CauseTest = ({ before, facts, difference }) => {
+const shrank: CauseTest = ({ before, facts, differences }) => {
   const { silentLoss, left, call } = facts;
   const tokens = before.inputTokens - facts.inputTokens;
-  if (difference || (!silentLoss && (tokens <= 0 || left.length > 0))) return undefined;
+  if (differences.length > 0 || (!silentLoss && (tokens <= 0 || left.length > 0))) return undefined;
   const opening = silentLoss
     ? `${aboutTokens(silentLoss.tokens)} left the window with no record of it`
     : `The window shrank by ${formatTokens(tokens)} tokens although the trace only adds to it`;
   if (silentLoss?.from !== 'thinking')
     return inferred('history-edited', `${opening}, so earlier content was cleared or reworded.`);
-  const cause = traitsOf(call.model).dropsEarlierThinking ? 'thinking-dropped' : 'history-edited';
+  const cause = dropsEarlierThinking(call.model, call.settings ?? {}) ? 'thinking-dropped' : 'history-edited';
   return inferred(cause, `${opening}, which is about the size of the earlier thinking.`);
-};
-
-/**
- * All before the offset was read, so it is unchanged and alive, and the change lies after it. That alone
- * would also fit a miss on the provider's side, so it counts only where the agent had a reason to rebuild.
- */
-const atOffset: CauseTest = (context) => {
-  const { before, facts, readTokens, idleMs } = context;
-  const prompt = eventOf(context, 'prompt');
-  const isExact = cacheRulesOf(facts.call.model)?.isOptIn === true;
-  const isStuck = before.cacheBreak?.tokenOffset === readTokens && before.cacheBreak.cause === 'unknown';
-  if (!prompt || !isExact || isStuck || idleMs === null || readTokens === 0) return undefined;
-  const opening = `At the prompt on line ${prompt.place.line}, with the cache still alive, reading stopped`;
-  if (stoppedShortOf(context, historyStart(context))) {
-    const evidence = `${opening} ahead of the recorded messages: in the system prompt, or in what the agent injects with it.`;
-    return inferred('system-changed', evidence);
-  }
-  const block = readPast(context, historyStart(context)) ? blockAt(facts, readTokens)?.block : undefined;
-  const evidence = `${opening} among the messages, near line ${block?.source.line}. One from there on was sent in another form.`;
-  return block && inferred('history-edited', evidence);
 };
 
 /** Where both requests are whole, a change would show in them, so none is inferred. */
@@ -134,12 +115,13 @@ function whereUnrecorded(test: CauseTest): CauseTest {
 export const CIRCUMSTANTIAL: CauseTest[] = [
   forgotten,
   evicted,
-  ...[toolLoaded, rewound, thinkingToggled, restarted, shrank, atOffset].map(whereUnrecorded),
+  ...[toolLoaded, rewound, thinkingToggled, restarted, shrank].map(whereUnrecorded),
 ];
 
 /** Says what was ruled out, and what could not be. */
 export function unexplained(context: BreakContext): Explanation {
-  const { before, idleMs, difference } = context;
+  const { before, idleMs, readTokens } = context;
+  const [difference] = context.differences;
   const seen = difference
     ? `The first recorded change is at ${formatTokens(difference.tokenOffset, 'estimated')}, too late to explain it.`
     : hasBothRequests(context)
@@ -151,14 +133,16 @@ export function unexplained(context: BreakContext): Explanation {
       : before.lifetime
         ? `It came ${formatDuration(idleMs)} later, within the cache's lifetime.`
         : `It came ${formatDuration(idleMs)} later, and this model's cache has no known lifetime.`;
-  return inferred('unknown', `${seen} ${clock} ${hintAt(context)}`.trim());
+  const place = `It ${STOP_WORDS[placeOfStop(before, readTokens)]}.`;
+  return { ...inferred('unknown', `${seen} ${clock} ${place} ${hintAt(context)}`.trim()), difference };
 }
 
-function hintAt(context: BreakContext): string {
-  const rules = cacheRulesOf(context.facts.call.model);
-  if (rules && !rules.isOptIn) return 'This provider does not promise a hit.';
-  const isRebuilt = context.readTokens === 0 && !hasBothRequests(context) && eventOf(context, 'prompt');
-  return isRebuilt
-    ? 'A full miss at a new prompt would fit new tools or a new system prompt, as after a restart.'
-    : '';
+function hintAt({ facts }: BreakContext): string {
+  return cacheRulesOf(facts.call.model)?.isOptIn === false ? 'This provider does not promise a hit.' : '';
+}
+
+/** Where a break's reading stopped. That alone names no cause: a miss on the provider's side can stop it anywhere. */
+export function placeOfStop(before: CallFacts, readTokens: number): StopPlace {
+  if (readTokens === 0) return 'start';
+  return readPast({ readTokens }, startOf(before, 'messages')) ? 'messages' : 'front';
 }

@@ -4,9 +4,10 @@ import { traitsOf } from '../../providers/models';
 import type { Analysis, CallFacts } from '../facts';
 import { inOrderSent, type TimedCall } from './clock';
 import type { Prefix } from './prefix';
+import { storedTokens } from './stored';
 import { controlOf, Layouts, type Layout } from './requests';
 
-// A break compares two calls of one thread. What conversations fail to share shows in their first calls.
+// Breaks are found within one thread. This compares the first calls of different threads, which could share a prefix.
 
 export interface Opening extends TimedCall<CallFacts> {
   layout: Layout;
@@ -21,8 +22,10 @@ export interface Unshared {
   markedTokens: number;
 }
 
-/** Estimated sizes and billed reads never agree to the token. */
+/** A guess: a prefix counts as read from this share on, since its size is an estimate and the read is billed. */
 export const LEAST_READ_SHARE = 0.8;
+/** Stands in for an unknown lifetime: no provider that states one has a shorter. */
+const SHORTEST_LIFETIME_MS = 5 * 60_000;
 
 /** Three rules read these, and a log can hold thousands of conversations. */
 const sharings = new WeakMap<Analysis, { openings: Opening[]; unshared: Unshared[] }>();
@@ -41,14 +44,16 @@ function openingsOf({ threads }: Analysis): Opening[] {
     call.isWholeRequest && cacheBasis !== null && controlOf(call) !== undefined;
   return inOrderSent(threads.map(({ calls }) => calls.slice(0, 1).filter(isWanted)))
     .map((sent) => ({ ...sent, layout: new Layouts().of(sent.facts) }))
-    .filter(({ layout }) => layout.breakpoints.length > 0);
+    .filter(({ layout, facts }) => layout.breakpoints.length > 0 || storedTokens(facts) > 0);
 }
 
 /** The earlier call's entries were still alive, or no time says otherwise. */
 export function isInTime(earlier: Opening, later: Opening): boolean {
   const { lifetime } = earlier.facts;
   return (
-    later.timeMs === null || earlier.timeMs === null || later.timeMs - earlier.timeMs <= (lifetime?.ms ?? 0)
+    later.timeMs === null ||
+    earlier.timeMs === null ||
+    later.timeMs - earlier.timeMs <= (lifetime?.ms ?? SHORTEST_LIFETIME_MS)
   );
 }
 

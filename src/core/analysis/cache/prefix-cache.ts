@@ -32,7 +32,7 @@ interface CacheEntry {
 
 type Entries = Map<number, CacheEntry>;
 
-/** An entry can be read once its response has begun, which takes about this long at the least. */
+/** An entry can be read once its response has begun, which we guess takes this long at the least. */
 const FIRST_TOKEN_MS = 1000;
 const UNUSED: CacheUse = { cacheReadTokens: 0, cacheWriteTokens: 0, longCacheWriteTokens: 0 };
 

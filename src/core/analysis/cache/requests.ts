@@ -1,7 +1,7 @@
 import type { Block } from '../../model/block';
-import type { CacheControl } from '../../model/cache';
+import type { CacheControl, CacheLevel } from '../../model/cache';
 import type { Call } from '../../model/trace';
-import { cacheRulesOf, settingInForce, type CacheLevel } from '../../providers/cache-rules';
+import { cacheRulesOf, settingInForce } from '../../providers/cache-rules';
 import { digest } from '../../tokens/digest';
 import type { SizedCall, Slot } from '../facts';
 import { tailOf, unrecordedTokens } from '../window';

@@ -1,21 +1,27 @@
+import { cachedTokens } from '../../model/cache';
 import { cacheRulesOf, lifetimeOf, type Lifetime } from '../../providers/cache-rules';
 import type { CallFacts } from '../facts';
 import { controlOf } from './requests';
 
-/** What the call's own counts show to be in the cache. */
-export function reportedTokens({ usage }: CallFacts): number {
-  return usage.cacheReadTokens + usage.cacheWriteTokens;
-}
+/** A guess for a provider whose rules we lack: the smallest prefix that OpenAI and most of Claude's models cache. */
+const USUAL_LEAST_TOKENS = 1024;
 
-/** What a call left in the cache. Where writes are not reported, OpenAI's rules say that it is the whole window. */
+/** What a call left in the cache: what its counts show, or the whole window where a provider stores it and reports no write. */
 export function storedTokens(facts: CallFacts): number {
   const { call, usage, inputTokens } = facts;
+  if (usage.cacheWriteTokens > 0 || !storesSilently(facts)) return cachedTokens(usage);
+  const { leastTokens = USUAL_LEAST_TOKENS, stepTokens = 1 } = cacheRulesOf(call.model) ?? {};
+  if (inputTokens < leastTokens) return cachedTokens(usage);
+  return Math.max(usage.cacheReadTokens, inputTokens - (inputTokens % stepTokens));
+}
+
+function storesSilently({ call, usage, rates, cacheBasis }: CallFacts): boolean {
   const rules = cacheRulesOf(call.model);
-  const isUnreported =
-    rules?.isOptIn === false && rules.matching !== 'unpromised' && usage.cacheWriteTokens === 0;
-  if (!isUnreported || !controlOf(call)?.automatic || inputTokens < rules.leastTokens)
-    return reportedTokens(facts);
-  return Math.max(usage.cacheReadTokens, inputTokens - (inputTokens % rules.stepTokens));
+  if (rules && rules.matching !== 'unpromised') return !rules.isOptIn && Boolean(controlOf(call)?.automatic);
+  // No rule says that it was stored. So it takes a sign of a cache, and a whole request to compare the next one with.
+  const isAsked = Boolean(call.cacheControl?.automatic || call.cacheControl?.markers.length);
+  const hasCache = isAsked || usage.cacheReadTokens > 0 || (rates !== null && rates.cacheRead < rates.input);
+  return hasCache && call.isWholeRequest && cacheBasis === 'billed';
 }
 
 /** The lifetime of the newest entry: as billed, else as asked for, else the one that was `inForce`. */

@@ -5,6 +5,7 @@ import { cacheRulesOf } from '../../providers/cache-rules';
 import type { Analysis, CallFacts, ThreadFacts } from '../facts';
 import { groupBy } from '../../basics/group';
 import { isOutOfOrder } from './clock';
+import { describeShared } from './shared-traits';
 import { noCacheCostUsd, perfectCostUsd } from './economy';
 
 export function summarizeCache({ threads, totals, catalogue }: Analysis): CacheSummary {
@@ -21,7 +22,7 @@ export function summarizeCache({ threads, totals, catalogue }: Analysis): CacheS
         : 'estimated',
     costUsd: isKnown ? totals.costUsd : null,
     noCacheCostUsd: sumUsd(calls.map((facts) => noCacheCostUsd(facts, catalogue))),
-    perfectCostUsd: sumUsd(perfect),
+    perfectCostUsd: isKnown ? sumUsd(perfect) : null,
     losses: lossesOf(threads),
     limits: limitsOf(calls),
   };
@@ -39,6 +40,14 @@ export function lossesOf(threads: ThreadFacts[]): CacheLoss[] {
     lostTokens: sum(breaks.map(({ lostTokens }) => lostTokens)),
     basis: breaks.find(({ basis }) => basis !== 'billed')?.basis ?? 'billed',
     extraCostUsd: sumUsd(breaks.map(({ extraCostUsd }) => extraCostUsd)),
+    savedAloneUsd: sumUsd(breaks.map(({ savedAloneUsd }) => savedAloneUsd)),
+    shared:
+      cause === 'unknown'
+        ? describeShared(
+            threads,
+            breaks.map(({ at }) => at),
+          )
+        : undefined,
     largestAt: breaks.reduce((a, b) => (b.lostTokens > a.lostTokens ? b : a)).at,
   }));
   return losses.sort((a, b) => (b.extraCostUsd ?? 0) - (a.extraCostUsd ?? 0) || b.lostTokens - a.lostTokens);

@@ -1,22 +1,8 @@
 import type { Block, ReadTexts } from '../../model/block';
-import type { TextChangeKind } from '../../model/cache';
-import { CHANGE_NAMES } from '../../wording/cache';
+import type { Difference, TextChange, TextChangeKind } from '../../model/cache';
 import { findVolatile, type Volatile } from '../../basics/volatile';
-import type { Difference } from './difference';
 
-/** The first difference between two versions of a block's text. */
-export interface TextChange {
-  kind: TextChangeKind;
-  /** From 0, in UTF-16 units. */
-  charOffset: number;
-  /** From 1. */
-  line: number;
-  column: number;
-  /** The timestamp or the id, as each side has it. */
-  values?: { before: string; after: string };
-}
-
-/** Longer than any timestamp or id. */
+/** How far around a difference to look: more than the longest timestamp or id that `findVolatile` knows. */
 const REACH_CHARS = 100;
 
 /** Null for equal texts. */
@@ -92,13 +78,4 @@ export function compareBlocks(
 export function withCallIds([before, was]: [Block, string], [after, is]: [Block, string]): [string, string] {
   if (was !== is || before.toolCallId === after.toolCallId) return [was, is];
   return [`id: ${before.toolCallId ?? ''}\n${was}`, `id: ${after.toolCallId ?? ''}\n${is}`];
-}
-
-export function describeTextChange({ kind, line, column, values }: TextChange): string {
-  const place = `line ${line}, column ${column} of its text`;
-  if (values)
-    return `${CHANGE_NAMES[kind]} changed at ${place}: “${values.before}” became “${values.after}”.`;
-  if (kind === 'text') return `The first difference is at ${place}.`;
-  const what = { 'key-order': 'the order of JSON keys', 'line-order': 'the order of lines' }[kind as string];
-  return `Only ${what ?? 'white space'} differs, from ${place} on.`;
 }

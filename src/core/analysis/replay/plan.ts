@@ -9,7 +9,7 @@ import { toolsCalledIn } from '../activity/tool-use';
 import { mainThreadOf } from './replay';
 import { isListed, matchesTool, type Plan } from './sizing';
 
-/** A shorter result has too few lines to be a log. */
+/** A guess: a shorter result has too few lines to be a log. */
 const LEAST_LOG_BYTES = 600;
 const TEXTS_AT_ONCE = 200;
 const MOST_NAMES = 12;
@@ -73,6 +73,10 @@ function checkModel(analysis: Analysis, { model, cacheTtl }: Policy): void {
     refuse(`No cache lifetime is known for ${preview(name) || 'a run that names no model'}.`);
   if (!ttls.includes(cacheTtl))
     refuse(`${preview(name)} has no cache lifetime "${preview(cacheTtl)}". It has ${ttls.join(' and ')}.`);
+  if (analysis.threads.every(({ calls }) => calls.every(({ cacheBasis }) => cacheBasis === null)))
+    refuse(
+      'The trace does not tell what the run read from cache, so it cannot show what a lifetime changes.',
+    );
   if (analysis.threads.every(({ calls }) => calls.every(({ call }) => call.timeMs === null)))
     refuse('The trace records no times, so it cannot show what a cache lifetime changes.');
 }

@@ -1,15 +1,16 @@
 import type { Policy } from '../../views/replay';
+import { cachedTokens, type BreakCause } from '../../model/cache';
 import type { Usage } from '../../model/trace';
 import { cacheRulesOf, lifetimeOf, type Lifetime } from '../../providers/cache-rules';
 import { traitsOf } from '../../providers/models';
 import { trustedTimeMs } from '../cache/clock';
+import { isSameModel } from '../cache/difference';
 import { PrefixCache } from '../cache/prefix-cache';
 import type { CallFacts } from '../facts';
 import type { ReplayedPart, ReplayedWindow } from './replayed-window';
 
-// The cache model knows the providers' rules. It cannot know what other sessions had cached, or what
-// the provider dropped early. So a replay sets the model's answer under the policy against its answer
-// for the real run, and where the policy changes nothing, what was recorded stands.
+// The providers' rules cannot tell what other sessions had cached, or what a provider dropped early. So
+// each call is predicted twice, with the policy and without. Where the two agree, the recorded read stands.
 
 /** What the rules alone say is read, and the piece at which that ends. */
 export interface Prediction {
@@ -26,12 +27,13 @@ export interface ReplayedRequest {
   lostTokens: number;
 }
 
-/** A bill and the rules differ by a few tokens of framing at the end of a request. */
+/** A guess, well above the few tokens at a request's end that a bill leaves out of the cache. */
 const FRAMING_TOKENS = 64;
 /** OpenAI rounds a read down to a multiple of this, so a smaller difference is no gain or loss. */
 const ROUNDING_TOKENS = 128;
 const MISS: Prediction = { tokens: 0, endTokens: 0, serial: 0 };
-const FRONT_CAUSES = new Set(['tools-changed', 'system-changed', 'settings-changed']);
+/** Changes ahead of the messages, which a stable prefix ends. */
+const FRONT_CAUSES: BreakCause[] = ['tools-changed', 'system-changed', 'settings-changed'];
 
 /** The cache of one replayed window. */
 export class ReplayedCache {
@@ -47,7 +49,7 @@ export class ReplayedCache {
   send(call: CallFacts, outputTokens: number, real: Prediction | undefined): ReplayedRequest {
     const { window } = this;
     const inputTokens = Math.max(0, window.tokens);
-    const storedTokens = this.storedTokens(call, inputTokens);
+    const storedTokens = call.cacheBasis ? this.storedTokens(call, inputTokens) : 0;
     const prediction = this.predict(call, storedTokens);
     const recordedTokens = window.offsetOf(call.usage.cacheReadTokens);
     const readTokens = this.readTokens(call, prediction.tokens, real ?? prediction);
@@ -72,27 +74,33 @@ export class ReplayedCache {
       real.tokens > 0 && Math.abs(shortTokens) < FRAMING_TOKENS
         ? expectedTokens - roundingTokens - shortTokens
         : window.offsetOf(usage.cacheReadTokens);
-    const isCured = policy.stablePrefix === true && FRONT_CAUSES.has(cacheBreak?.cause ?? '');
+    const isFrontChanged =
+      cacheBreak !== null &&
+      [cacheBreak.cause, ...cacheBreak.otherCauses].some((cause) => FRONT_CAUSES.includes(cause));
+    const isCured = isFrontChanged && policy.stablePrefix === true;
     // Where no rule predicts a hit, as for Gemini, the real run's hits are the best guess.
     const isPredictable = (cacheRulesOf(this.modelOf(call))?.matching ?? 'unpromised') !== 'unpromised';
     const gainTokens = isPredictable ? predictedTokens - expectedTokens : 0;
     if (gainTokens <= -ROUNDING_TOKENS)
       return isCured ? predictedTokens : Math.min(predictedTokens, recordedTokens);
     const keptTokens = Math.min(recordedTokens, Math.max(window.editedAtTokens, predictedTokens));
-    return gainTokens >= ROUNDING_TOKENS || isCured ? Math.max(predictedTokens, keptTokens) : keptTokens;
+    // A longer lifetime cannot bring back what such a change lost, and the prediction may not see the change.
+    const isBlocked = isFrontChanged && policy.cacheTtl !== undefined;
+    return (gainTokens >= ROUNDING_TOKENS && !isBlocked) || isCured
+      ? Math.max(predictedTokens, keptTokens)
+      : keptTokens;
   }
 
   /** How far the request asks to be cached: as far as the real one did. */
   private storedTokens(call: CallFacts, inputTokens: number): number {
     const rules = cacheRulesOf(this.modelOf(call));
-    const { cacheReadTokens, cacheWriteTokens } = call.usage;
-    const realTokens = cacheReadTokens + cacheWriteTokens;
-    const isUnchanged = inputTokens === call.inputTokens && this.policy.model === undefined;
+    const realTokens = cachedTokens(call.usage);
+    const isUnchanged = inputTokens === call.inputTokens && !this.changesModel(call);
     if (rules && inputTokens < rules.leastTokens && !(isUnchanged && realTokens > 0)) return 0;
     const isOptIn = rules?.isOptIn === true && cacheRulesOf(call.call.model)?.isOptIn === true;
     // Choosing a lifetime turns caching on.
     if (realTokens === 0 && this.policy.cacheTtl !== undefined) return inputTokens;
-    if (!isOptIn && (cacheWriteTokens === 0 || this.changesProvider(call))) return inputTokens;
+    if (!isOptIn && (call.usage.cacheWriteTokens === 0 || this.changesProvider(call))) return inputTokens;
     const tailTokens = call.inputTokens - realTokens;
     if (realTokens === 0) return 0;
     return tailTokens < FRAMING_TOKENS
@@ -106,9 +114,7 @@ export class ReplayedCache {
     const isToEnd = this.window.tokens - storedTokens < FRAMING_TOKENS;
     const end = isToEnd
       ? pieces.at(-1)
-      : pieces[
-          this.window.indexAt(call.usage.cacheReadTokens + call.usage.cacheWriteTokens + FRAMING_TOKENS)
-        ];
+      : pieces[this.window.indexAt(cachedTokens(call.usage) + FRAMING_TOKENS)];
     if (storedTokens === 0 || !end || !pieces[0]) return MISS;
     const ttl = this.lifetimeAt(call)?.ttl ?? null;
     const breakpoints = [pieces[0], end].map(({ prefix }) => ({ prefix, ttl }));
@@ -129,18 +135,25 @@ export class ReplayedCache {
     return this.policy.model ?? call.model;
   }
 
+  private changesModel(call: CallFacts): boolean {
+    return !isSameModel(traitsOf(this.modelOf(call)).name, traitsOf(call.call.model).name);
+  }
+
   private changesProvider(call: CallFacts): boolean {
     return traitsOf(this.modelOf(call)).provider !== traitsOf(call.call.model).provider;
   }
 
   private billsWrites(call: CallFacts): boolean {
     const rules = cacheRulesOf(this.modelOf(call));
-    if (this.policy.model !== undefined || this.policy.cacheTtl !== undefined)
+    const hasOtherRules =
+      this.changesProvider(call) || rules?.matching !== cacheRulesOf(call.call.model)?.matching;
+    if (hasOtherRules || this.lifetimeAt(call)?.ttl !== call.lifetime?.ttl)
       return rules?.matching === 'breakpoints';
+    // Some agents log no writes. Adding them on one side alone would show a loss that no policy made.
     return call.usage.cacheWriteTokens > 0 || rules?.isOptIn === true;
   }
 
-  /** Another provider does not know the real run's, and then uses its default. */
+  /** Where the real run's lifetime is not one of this provider's, its default stands in. */
   private lifetimeAt(call: CallFacts): Lifetime | undefined {
     const rules = cacheRulesOf(this.modelOf(call));
     return rules ? lifetimeOf(rules, this.policy.cacheTtl ?? call.lifetime?.ttl ?? null) : undefined;

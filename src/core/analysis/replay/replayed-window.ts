@@ -13,7 +13,7 @@ export interface ReplayedPart {
   content: number;
   tokens: number;
   realEndTokens: number;
-  /** Names the same piece in every replay of the thread. What a policy appends shares that of the piece before it. */
+  /** Numbers the real run's pieces, so that two replays can be compared. A piece that a policy adds repeats the last number. */
   serial: number;
   prefix: Prefix;
 }
@@ -34,7 +34,7 @@ export class ReplayedWindow {
   readonly pieces: ReplayedPart[] = [];
   /** Where the policy first changed something that had been sent, since the last request. */
   editedAtTokens = Infinity;
-  /** An edit outlasts a rebuild of the real window. */
+  /** Keeps a cleared block cleared when the real window is rebuilt and the block enters again. */
   private readonly editedTokens = new Map<Block, number>();
   private preamble: Slot | null = null;
   private frontRestTokens = 0;
@@ -63,7 +63,7 @@ export class ReplayedWindow {
         realTokens,
       );
     }
-    // The bill can move by more or less than the blocks do. The cache shows that this happens at the end.
+    // The bill can grow by more or less than the new blocks. Billed reads show that the earlier part keeps its size.
     const driftTokens = call.inputTokens - (pieces.at(-1)?.realEndTokens ?? 0);
     if (driftTokens !== 0) this.append(driftTokens * this.sizing.factorAt(call), driftTokens);
     return firstNew;

@@ -1,8 +1,8 @@
-import { comparedCall, differenceAt } from '../../analysis/cache/breaks';
-import type { Difference } from '../../analysis/cache/difference';
+import { comparedCall, differencesAt } from '../../analysis/cache/breaks';
 import { compareBlocks, withCallIds } from '../../analysis/cache/text-change';
 import type { CallFacts, ThreadFacts } from '../../analysis/facts';
 import type { Block } from '../../model/block';
+import type { Difference } from '../../model/cache';
 import type { CacheDiff, DiffPiece, DiffSide } from '../../views/cache';
 import { blocksOf } from '../../model/chain';
 import { excerptDiff } from './excerpt-diff';
@@ -16,7 +16,7 @@ export async function buildCacheDiff(
   profile: Profile,
   { thread, facts }: { thread: ThreadFacts; facts: CallFacts },
 ): Promise<CacheDiff | null> {
-  const difference = differenceAt(thread.calls, facts);
+  const [difference] = differencesAt(thread.calls, facts);
   const earlier = comparedCall(thread.calls, facts);
   if (!difference || !earlier) return null;
   const { before, after } = difference;

@@ -1,8 +1,8 @@
 import { inOrderSent } from '../../analysis/cache/clock';
 import { PrefixCache } from '../../analysis/cache/prefix-cache';
 import { Layouts } from '../../analysis/cache/requests';
-import { reportedTokens } from '../../analysis/cache/stored';
 import type { CallFacts } from '../../analysis/facts';
+import { cachedTokens } from '../../model/cache';
 import { aboutTokens, plural } from '../../wording/quantities';
 import { remember } from '../../basics/remember';
 import { sum, sumUsd } from '../../basics/sums';
@@ -31,7 +31,7 @@ function asksForNothing(facts: CallFacts): boolean {
   const { cacheControl, model } = facts.call;
   const isUnmarked = cacheControl?.markers.length === 0 && !cacheControl.automatic;
   // A gateway may add markers of its own, which the bill then shows.
-  return isUnmarked && cacheRulesOf(model)?.matching === 'breakpoints' && reportedTokens(facts) === 0;
+  return isUnmarked && cacheRulesOf(model)?.matching === 'breakpoints' && cachedTokens(facts.usage) === 0;
 }
 
 /** Requests without any marker, where markers after the system prompt and at the end would have paid. */

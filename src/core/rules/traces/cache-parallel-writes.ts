@@ -5,7 +5,7 @@ import { sum, sumUsd } from '../../basics/sums';
 import { pointAtCall } from './evidence';
 import type { Rule } from './rule';
 
-/** A response to a large, uncached prompt can take this long to begin. */
+/** A guess at how long the response to a large, uncached prompt can take to begin. */
 const OVERLAP_MS = 10_000;
 
 function wroteAgain({ opening, earlier, markedTokens }: Unshared): boolean {

@@ -1,20 +1,20 @@
 import { Layouts } from '../../analysis/cache/requests';
-import { reportedTokens } from '../../analysis/cache/stored';
 import type { CallFacts, ThreadFacts } from '../../analysis/facts';
+import { cachedTokens } from '../../model/cache';
 import { aboutTokens, plural } from '../../wording/quantities';
 import { cacheRulesOf } from '../../providers/cache-rules';
 import type { Rule } from './rule';
 
-/** Without a bill, a prefix this near the minimum could be on either side of it. */
+/** A guess at the estimator's error: without a bill, a prefix this near the minimum could be on either side of it. */
 const SURE_SHARE = 0.9;
 
 /** Only a marker that someone wrote shows that they expected caching. */
-function asksInVain(facts: CallFacts): boolean {
+function isMarkedAndUncached(facts: CallFacts): boolean {
   const { cacheControl, model } = facts.call;
   const rules = cacheRulesOf(model);
   const asks =
     cacheControl && (cacheControl.markers.length > 0 || (rules?.isOptIn && cacheControl.automatic));
-  return Boolean(asks) && rules?.matching === 'breakpoints' && reportedTokens(facts) === 0;
+  return Boolean(asks) && rules?.matching === 'breakpoints' && cachedTokens(facts.usage) === 0;
 }
 
 function shortfallOf({
@@ -22,7 +22,7 @@ function shortfallOf({
   index,
 }: ThreadFacts): { facts: CallFacts; thread: number; tokens: number; leastTokens: number }[] {
   const facts = calls.at(-1);
-  if (!facts || !calls.every(asksInVain)) return [];
+  if (!facts || !calls.every(isMarkedAndUncached)) return [];
   const tokens = new Layouts().of(facts).breakpoints.at(-1)?.prefix.tokens;
   const leastTokens = cacheRulesOf(facts.call.model)?.leastTokens ?? 0;
   return tokens !== undefined && tokens < leastTokens ? [{ facts, thread: index, tokens, leastTokens }] : [];

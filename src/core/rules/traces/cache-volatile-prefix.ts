@@ -1,18 +1,21 @@
-import { frontDifference, type Difference } from '../../analysis/cache/difference';
+import { frontDifferences } from '../../analysis/cache/difference';
 import { missCostUsd } from '../../analysis/cache/economy';
 import { isInTime, sharingOf, type Opening } from '../../analysis/cache/openings';
 import { storedTokens } from '../../analysis/cache/stored';
-import { describeTextChange, textChangeOf } from '../../analysis/cache/text-change';
+import { textChangeOf } from '../../analysis/cache/text-change';
 import type { Analysis } from '../../analysis/facts';
 import { groupBy } from '../../basics/group';
 import type { ReadTexts } from '../../model/block';
+import type { Difference } from '../../model/cache';
+import { describeDifference, describeTextChange } from '../../wording/cache-difference';
 import { CHANGE_NAMES, remedyOf } from '../../wording/cache';
 import { aboutTokens, plural } from '../../wording/quantities';
 import { sum, sumUsd } from '../../basics/sums';
 import type { Rule, RuleFinding } from './rule';
 
+/** Texts are read back from the file, so only the largest groups are compared. */
 const MOST_COMPARED = 3;
-/** A timestamp or an id keeps about its length. */
+/** A guess: from one request to the next, a timestamp or an id keeps about its length. */
 const MOST_GROWTH_BYTES = 32;
 
 /** A timestamp or an id in the tools or the system prompt, which keeps conversations from sharing them. */
@@ -25,22 +28,33 @@ export const cacheVolatilePrefix: Rule = {
 interface Edit {
   opening: Opening;
   difference: Difference;
+  /** Those that would keep the conversations apart even without this one. */
+  others: Difference[];
   unreadTokens: number;
 }
 
-function editBetween(earlier: Opening | undefined, opening: Opening): Edit[] {
-  const difference = earlier && isInTime(earlier, opening) && frontDifference(earlier.facts, opening.facts);
-  if (!difference || !difference.before || !difference.after) return [];
+function editsBetween(earlier: Opening | undefined, opening: Opening): Edit[] {
   const unreadTokens =
     Math.min(opening.layout.front.tokens, storedTokens(opening.facts)) - opening.facts.usage.cacheReadTokens;
-  const isSmall = Math.abs(difference.before.bytes - difference.after.bytes) <= MOST_GROWTH_BYTES;
-  return isSmall && unreadTokens > 0 ? [{ opening, difference, unreadTokens }] : [];
+  if (!earlier || !isInTime(earlier, opening) || unreadTokens <= 0) return [];
+  const differences = frontDifferences(earlier.facts, opening.facts);
+  return differences.filter(isSmallEdit).map((difference) => ({
+    opening,
+    difference,
+    others: differences.filter((other) => other !== difference),
+    unreadTokens,
+  }));
+}
+
+function isSmallEdit({ kind, before, after }: Difference): boolean {
+  if (!before || !after || kind === 'tools-reordered') return false;
+  return Math.abs(before.bytes - after.bytes) <= MOST_GROWTH_BYTES;
 }
 
 async function seenAcross(analysis: Analysis, textsOf: ReadTexts): Promise<RuleFinding[]> {
   const byModel = groupBy(sharingOf(analysis).openings, ({ facts }) => facts.call.model);
   const edits = [...byModel.values()].flatMap((openings) =>
-    openings.flatMap((opening, index) => editBetween(openings[index - 1], opening)),
+    openings.flatMap((opening, index) => editsBetween(openings[index - 1], opening)),
   );
   const groups = groupBy(
     edits,
@@ -48,7 +62,7 @@ async function seenAcross(analysis: Analysis, textsOf: ReadTexts): Promise<RuleF
   );
   const findings: RuleFinding[] = [];
   for (const group of [...groups.values()].sort((a, b) => b.length - a.length).slice(0, MOST_COMPARED)) {
-    const [{ opening, difference }] = group;
+    const [{ opening, difference, others }] = group;
     const change = await textChangeOf(difference, textsOf);
     if (!change?.values || !difference.after) continue;
     const tokens = sum(group.map(({ unreadTokens }) => unreadTokens));
@@ -56,14 +70,16 @@ async function seenAcross(analysis: Analysis, textsOf: ReadTexts): Promise<RuleF
     findings.push({
       severity: 'warning',
       title: `${CHANGE_NAMES[change.kind]} in the prefix: ${aboutTokens(tokens)} paid again`,
-      message: `${plural(group.length, 'conversation')} could not read what an earlier one had cached, because ${where} differs. ${describeTextChange(change)}`,
+      message: `${plural(group.length, 'conversation')} could not read what an earlier one had cached, because ${where} differs. ${[describeTextChange(change), ...others.map(describeDifference)].join(' ')}`,
       remedy: remedyOf({ cause: 'system-changed' }, change.kind),
       file: difference.after.source.file,
       line: difference.after.source.line,
       at: { thread: opening.thread, call: 0 },
       blockIds: [difference.after.id],
       tokens,
-      costUsd: sumUsd(group.map((edit) => missCostUsd(edit.opening.facts, edit.unreadTokens))),
+      costUsd: sumUsd(
+        group.map((edit) => missCostUsd(edit.opening.facts, edit.others.length > 0 ? 0 : edit.unreadTokens)),
+      ),
     });
   }
   return findings;

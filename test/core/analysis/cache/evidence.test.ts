@@ -141,9 +141,54 @@ test('misses seconds apart with reads stuck at one value are unknown', async () 
   expect(calls.slice(-2).map(({ cacheBreak }) => cacheBreak.cause)).toEqual(['unknown', 'unknown']);
 });
 
-test('without times, the offset is no evidence, since expiry looks the same', async () => {
+test.each([
+  [0, 'It read nothing.'],
+  [12_000, 'It stopped reading ahead of the recorded messages.'],
+  [23_000, 'It stopped reading among the messages.'],
+])('a miss at a prompt that read %i tokens has a place, and no cause', async (read, place) => {
+  expect(
+    await breakOf(
+      started()
+        .user('Go on.')
+        .reply('Done.', { read, write: 28_000 - read }),
+    ),
+  ).toMatchObject({ cause: 'unknown', evidence: expect.stringContaining(place) });
+});
+
+test('unknown breaks are a warning with their cost, and say what three quarters of them share', async () => {
+  const findingAfter = async (atPrompts, withinTurns) => {
+    const session = started();
+    const miss = () => session.reply([toolUse('t', 'Bash')], { read: 0, write: session.storedTokens + 100 });
+    for (let n = 0; n < atPrompts; n++) {
+      session.user('Go on.');
+      miss();
+    }
+    for (let n = 0; n < withinTurns; n++) {
+      session.result('t', 'ok');
+      miss();
+    }
+    return (await cacheOf(session.records)).findings[0];
+  };
+  const finding = await findingAfter(3, 1);
+  expect(finding.severity).toBe('warning');
+  expect(finding.costUsd).toBeGreaterThan(0.3);
+  expect(finding.message).toContain('3 of the 4 follow a prompt. All 4 read nothing.');
+  expect((await findingAfter(2, 1)).message).not.toContain('follow a prompt');
+});
+
+test('a longer lifetime is not credited with a loss that the provider blames on the tools', async () => {
+  const { last, profile } = await cacheOf(
+    started()
+      .wait(900)
+      .user('Go on.')
+      .reply('Done.', { read: 0, write: 28_000, message: stating('tools_changed') }).records,
+  );
+  expect(last.cacheBreak).toMatchObject({ otherCauses: ['expired'], savedAloneUsd: 0 });
+  expect((await answer(profile, 'replay', { policy: { cacheTtl: '1h' } })).savedUsd).toBeLessThan(0);
+});
+
+test('without times, expiry is not ruled out', async () => {
   const { records } = started().user('Go on.').reply('Done.', FLOOR);
-  expect((await breakOf({ records })).cause).toBe('system-changed');
   const untimed = records.map((record) => ({ ...record, timestamp: undefined }));
   expect(await breakOf({ records: untimed })).toMatchObject({
     cause: 'unknown',

@@ -1,5 +1,5 @@
-import type { ChangeKind } from '../../model/cache';
-import type { Difference } from './difference';
+import type { ChangeKind, Difference, TextChange } from '../model/cache';
+import { CHANGE_NAMES } from './cache';
 
 export function describeDifference({ kind, level, before, after, value }: Difference): string {
   const name = `“${(before ?? after)?.label ?? ''}”`;
@@ -22,4 +22,13 @@ export function describeDifference({ kind, level, before, after, value }: Differ
     'window-slid': `The window slid: the oldest messages were dropped, from ${name} on.`,
   };
   return sentences[kind];
+}
+
+export function describeTextChange({ kind, line, column, values }: TextChange): string {
+  const place = `line ${line}, column ${column} of its text`;
+  if (values)
+    return `${CHANGE_NAMES[kind]} changed at ${place}: “${values.before}” became “${values.after}”.`;
+  if (kind === 'text') return `The first difference is at ${place}.`;
+  const what = { 'key-order': 'the order of JSON keys', 'line-order': 'the order of lines' }[kind as string];
+  return `Only ${what ?? 'white space'} differs, from ${place} on.`;
 }
