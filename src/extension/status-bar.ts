@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { roomWords } from '../core/wording/compaction';
 import { formatShare, formatTokens } from '../core/wording/quantities';
 import type { CallView } from '../core/views/call';
 import { nearestCall } from '../core/views/selection';
@@ -30,10 +31,8 @@ export function registerStatusBar(target: PanelTarget): vscode.Disposable {
   );
 }
 
-function describe({ inputTokens, basis, windowTokens, compactedTo, at, callCount }: CallView): {
-  text: string;
-  tooltip: string;
-} {
+function describe(call: CallView): { text: string; tooltip: string } {
+  const { inputTokens, basis, windowTokens, compactedTo, at, callCount } = call;
   if (compactedTo) {
     return {
       text: '$(layers) compacted',
@@ -44,8 +43,9 @@ function describe({ inputTokens, basis, windowTokens, compactedTo, at, callCount
   const fill = windowTokens
     ? ` / ${formatTokens(windowTokens)} (${formatShare(inputTokens / windowTokens)})`
     : '';
+  const room = roomWords(call);
   return {
-    text: `$(layers) ${tokens}${fill}`,
-    tooltip: `Context window at call ${at.call + 1} of ${callCount}: ${tokens} tokens, ${basis}`,
+    text: `$(layers) ${tokens}${fill}${room ? ` · ${room.short}` : ''}`,
+    tooltip: `Context window at call ${at.call + 1} of ${callCount}: ${tokens} tokens, ${basis}.${room ? ` ${room.full}` : ''}`,
   };
 }

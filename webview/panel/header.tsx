@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { roomWords } from '../../src/core/wording/compaction';
 import { formatQuantity, formatShare, formatTokens } from '../../src/core/wording/quantities';
 import type { CallView } from '../../src/core/views/call';
 import { Icon } from '../controls';
@@ -45,11 +46,9 @@ export function Title(): JSX.Element {
   );
 }
 
-export function Fill({
-  call: { inputTokens, basis, windowTokens, model, compactedTo },
-}: {
-  call: CallView;
-}): JSX.Element {
+export function Fill({ call }: { call: CallView }): JSX.Element {
+  const { inputTokens, basis, windowTokens, model, compactedTo } = call;
+  const room = roomWords(call);
   if (compactedTo) {
     const size =
       compactedTo.tokens === null
@@ -68,6 +67,11 @@ export function Fill({
         <span class="label muted">of {windowTokens ? formatTokens(windowTokens) : 'an unknown window'}</span>
         {windowTokens && <span class="fill-share">{formatShare(inputTokens / windowTokens)}</span>}
       </div>
+      {room && (
+        <div class="label small" title={room.full}>
+          {room.short}
+        </div>
+      )}
       <div class="label muted small">
         tokens {basis} · {model || 'unknown model'}
       </div>

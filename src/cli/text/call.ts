@@ -1,4 +1,5 @@
 import type { CacheDiff } from '../../core/views/cache';
+import { roomWords } from '../../core/wording/compaction';
 import { formatShare, formatTokens, preview, quote } from '../../core/wording/quantities';
 import { LAYER_WORDS } from '../../core/model/layers';
 import { plainText } from '../../core/basics/plain-text';
@@ -19,11 +20,13 @@ export function budgetLines(call: CallView): string[] {
   const since = compactedTo?.tokens
     ? `to ${formatTokens(compactedTo.tokens, 'estimated')} of messages`
     : 'to an unknown size';
+  const room = roomWords(call);
   return [
     ...heading(
       `BUDGET · call ${call.at.call + 1} of ${call.callCount} · ${call.model || 'unknown model'} · ${size}`,
     ),
     ...(compactedTo ? [colors.yellow(`  The window has since been compacted, ${since}.`)] : []),
+    ...(room ? [`  ${room.full}`] : []),
     ...call.layers.map((layer) => layerRow(layer, inputTokens)),
   ];
 }

@@ -1,3 +1,5 @@
+import type { JsonObject } from '../basics/json';
+import type { AgentLimits } from './limits';
 import type { ToolWords } from './tool-words';
 
 export type AgentId =
@@ -19,6 +21,11 @@ export interface Agent {
   formatIds: string[];
   /** The files that may hold its settings. A later one overrules an earlier one. */
   settingsFiles(place: AgentPlace): string[];
+  /** For an agent that reads a project's settings only once the user's own say that it may. */
+  trustsProject?(userValues: JsonObject, place: AgentPlace): boolean;
+  /** For an agent whose trace does not name its project: the file that does, from the trace's folder. */
+  projectPathFile?: string;
+  limits: AgentLimits;
   tools: ToolWords;
   /** Where the transcripts of its sub-agents lie: in this folder of a run, or beside the run under this prefix. */
   subAgentFiles?: { folder: string; prefix: string };

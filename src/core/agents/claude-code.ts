@@ -1,10 +1,24 @@
 import { join } from 'pathe';
+import { asObject, asText, type JsonObject } from '../basics/json';
+import type { LimitSettings } from '../model/limit-settings';
+import { traitsOf, type ModelTraits } from '../providers/models';
 import type { Agent } from './agent';
+import { asShare, asTokens, type ModelUse } from './limits';
 
 // From runs of Claude Code 2.1.358 and the types of its SDK, as of 2027-01-04.
 
-/** Claude Code compacts this far below the window's size (its model-config page, 2026-08-22). */
-export const COMPACTION_RESERVE_TOKENS = 33_000;
+const SMALL_WINDOW_TOKENS = 200_000;
+const LARGE_WINDOW_TOKENS = 1_000_000;
+/** An earlier model has the large window only when it is chosen with `[1m]`. */
+const FIRST_LARGE_VERSION = 4.7;
+/** The auto-compact window of the later models. Any other model's is its whole window. */
+const DEFAULT_COMPACT_WINDOW_TOKENS = 400_000;
+/** A smaller auto-compact window is ignored. */
+const LEAST_COMPACT_WINDOW_TOKENS = 100_000;
+/** It compacts this far below the auto-compact window. */
+const RESERVE_TOKENS = 33_000;
+/** A percentage in the settings is of what this leaves of the window. */
+const OUTPUT_RESERVE_TOKENS = 20_000;
 
 export const claudeCode: Agent = {
   id: 'claude-code',
@@ -16,6 +30,7 @@ export const claudeCode: Agent = {
       ['settings.json', 'settings.local.json'].map((name) => join(folder, '.claude', name)),
     ),
   ],
+  limits: { pickSettings, windowTokens, compactsAtTokens },
   tools: {
     effects: {
       read: 'Read NotebookRead',
@@ -54,3 +69,56 @@ export const claudeCode: Agent = {
   titleMark: /"(?:aiTitle|customTitle)"/,
   folderMark: /"cwd":\s*"((?:[^"\\]|\\.)*)"/,
 };
+
+function pickSettings(values: JsonObject): LimitSettings {
+  const env = asObject(values.env);
+  const isSet = (name: string): boolean => /^(1|true|yes|on)$/i.test(asText(env[name]));
+  const forced = asCompactWindow(env.CLAUDE_CODE_AUTO_COMPACT_WINDOW);
+  return {
+    isCompactionOff: values.autoCompactEnabled === false || isSet('DISABLE_AUTO_COMPACT'),
+    isLargeWindowOff: isSet('CLAUDE_CODE_DISABLE_1M_CONTEXT'),
+    windowTokens: asTokens(env.CLAUDE_CODE_MAX_CONTEXT_TOKENS),
+    compactsAtShare: asShare(Number(asText(env.CLAUDE_AUTOCOMPACT_PCT_OVERRIDE)) / 100),
+    compactWindows: forced ? { any: forced } : compactWindowsIn(values),
+  };
+}
+
+function compactWindowsIn({ autoCompactWindow, modelSettings }: JsonObject): Record<string, number> {
+  const windows: Record<string, number> = { any: asCompactWindow(autoCompactWindow) };
+  for (const [name, own] of Object.entries(asObject(modelSettings))) {
+    const model = traitsOf(name.includes('claude') ? name : `claude-${name}`);
+    const value = asObject(own).autoCompactWindow;
+    if (model.family && value !== undefined) windows[keyOf(model)] = asCompactWindow(value);
+  }
+  return windows;
+}
+
+function asCompactWindow(value: unknown): number {
+  const tokens = asTokens(value) ?? 0;
+  return tokens >= LEAST_COMPACT_WINDOW_TOKENS ? tokens : 0;
+}
+
+function keyOf({ family, version }: ModelTraits): string {
+  return `${family} ${version ?? ''}`.trim();
+}
+
+function isLargeByDefault({ version }: ModelTraits): boolean {
+  return version !== null && version >= FIRST_LARGE_VERSION;
+}
+
+function windowTokens({ model, settings }: ModelUse, apiTokens: number | null): number | null {
+  if (model.provider !== 'anthropic') return settings.windowTokens ?? apiTokens;
+  return isLargeByDefault(model) && !settings.isLargeWindowOff ? LARGE_WINDOW_TOKENS : SMALL_WINDOW_TOKENS;
+}
+
+function compactsAtTokens({ model, peakTokens, settings }: ModelUse, window: number): number | null {
+  const { compactWindows: windows = {}, compactsAtShare } = settings;
+  const chosen = windows[keyOf(model)] ?? windows[model.family ?? ''] ?? windows.any;
+  // It takes a model that it does not know to hold a million tokens, and so may never compact in time.
+  if (model.provider !== 'anthropic' && !chosen && !settings.windowTokens) return null;
+  const usual = isLargeByDefault(model) && !compactsAtShare ? DEFAULT_COMPACT_WINDOW_TOKENS : window;
+  const compactWindow = Math.min(chosen || usual, window);
+  if (peakTokens > compactWindow) return null;
+  const byShare = (compactWindow - OUTPUT_RESERVE_TOKENS) * (compactsAtShare ?? 1);
+  return Math.min(compactWindow - RESERVE_TOKENS, byShare);
+}

@@ -6,6 +6,8 @@ export const copilotChat: Agent = {
   formatIds: ['copilot-chat', 'copilot-chat-replay'],
   // Its settings are the editor's own.
   settingsFiles: () => [],
+  // GitHub's service sets each model's window, and where it compacts has not been checked.
+  limits: { pickSettings: () => ({}), windowTokens: () => null, compactsAtTokens: () => null },
   tools: {
     effects: {
       search: 'list_dir file_search semantic_search list_code_usages',

@@ -1,7 +1,12 @@
 import { join } from 'pathe';
+import { asObject } from '../basics/json';
 import type { Agent } from './agent';
+import { asShare } from './limits';
 
 // From docs/reference/configuration.md in @google/gemini-cli-core 0.61.0, as of 2027-01-04.
+
+/** The default of `model.compressionThreshold`. */
+const COMPACTS_AT_SHARE = 0.5;
 
 export const geminiCli: Agent = {
   id: 'gemini-cli',
@@ -9,6 +14,12 @@ export const geminiCli: Agent = {
   formatIds: ['gemini-cli'],
   settingsFiles: ({ home, env, folders }) =>
     [env.GEMINI_CLI_HOME || home, ...folders].map((folder) => join(folder, '.gemini/settings.json')),
+  projectPathFile: '../.project_root',
+  limits: {
+    pickSettings: ({ model }) => ({ compactsAtShare: asShare(asObject(model).compressionThreshold) }),
+    compactsAtTokens: ({ settings }, windowTokens) =>
+      windowTokens * (settings.compactsAtShare ?? COMPACTS_AT_SHARE),
+  },
   tools: {
     effects: {
       read: 'read_file read_many_files',

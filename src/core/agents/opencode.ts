@@ -1,7 +1,17 @@
 import { join } from 'pathe';
+import { asObject } from '../basics/json';
+import { gptVersion } from '../providers/models';
 import type { Agent } from './agent';
+import { asTokens, type ModelUse } from './limits';
 
 // From OpenCode 1.19.5 and `Config` in @opencode-ai/sdk 1.19.6, as of 2027-01-04.
+
+/** The default of `compaction.reserved`, which counts only for a model with a limit on input. */
+const RESERVE_TOKENS = 20_000;
+/** From GPT-5 on, input is limited to the window less this much output. */
+const GPT_OUTPUT_TOKENS = 128_000;
+/** For other models it leaves room for its longest reply. Claude from 4 on and Gemini allow one this long. */
+const MOST_OUTPUT_TOKENS = 32_000;
 
 export const openCode: Agent = {
   id: 'opencode',
@@ -11,6 +21,13 @@ export const openCode: Agent = {
     [join(env.XDG_CONFIG_HOME || join(home, '.config'), 'opencode'), ...folders].flatMap((folder) =>
       ['opencode.json', 'opencode.jsonc'].map((name) => join(folder, name)),
     ),
+  limits: {
+    pickSettings({ compaction }) {
+      const { auto, reserved } = asObject(compaction);
+      return { isCompactionOff: auto === false, reserveTokens: asTokens(reserved) };
+    },
+    compactsAtTokens,
+  },
   tools: {
     effects: { search: 'list', fetch: 'codesearch' },
     arguments: { patch: 'patchText' },
@@ -20,3 +37,10 @@ export const openCode: Agent = {
     },
   },
 };
+
+function compactsAtTokens({ model, settings }: ModelUse, windowTokens: number): number | null {
+  if (model.name.startsWith('gpt-') && gptVersion(model.name) >= 5)
+    return windowTokens - GPT_OUTPUT_TOKENS - (settings.reserveTokens ?? RESERVE_TOKENS);
+  const allowsLongReply = model.provider === 'google' || (model.version ?? 0) >= 4;
+  return allowsLongReply ? windowTokens - MOST_OUTPUT_TOKENS : null;
+}

@@ -17,9 +17,14 @@ export function readAgentSettings(
   place: AgentPlace,
   read: (file: string) => string | undefined,
 ): AgentSettings {
-  const parsed = [...new Set(agent.settingsFiles(place))].map((file) =>
-    parseSettingsFile(file, read(file) ?? ''),
-  );
+  const readAt = (folders: string[]): AgentSettings =>
+    readFiles(agent.settingsFiles({ ...place, folders }), read);
+  const isTrusted = agent.trustsProject?.(readAt([]).values, place) ?? true;
+  return readAt(isTrusted ? place.folders : []);
+}
+
+function readFiles(files: string[], read: (file: string) => string | undefined): AgentSettings {
+  const parsed = [...new Set(files)].map((file) => parseSettingsFile(file, read(file) ?? ''));
   return {
     values: parsed.map(({ values }) => values).reduce(merge, {}),
     problems: parsed.flatMap(({ problems }) => problems),
@@ -31,7 +36,7 @@ export function parseSettingsFile(file: string, text: string): AgentSettings {
   const isToml = file.endsWith('.toml');
   const brokenAt = (line: number): AgentSettings => {
     const message = `These settings are not valid ${isToml ? 'TOML' : 'JSON'}, so the agent's defaults stand in.`;
-    return { values: {}, problems: [{ file, line, message }] };
+    return { values: {}, problems: [{ file, line, message, isNote: true }] };
   };
   try {
     const errors: ParseError[] = [];

@@ -8,6 +8,7 @@ import { predictCacheUse } from './cache/predict';
 import { addCarryCosts } from './cost/carry-cost';
 import type { Analysis, CallFacts, Carried, ThreadFacts } from './facts';
 import { findInstructions } from './instructions/find';
+import { addLimits, ThreadLimits } from './limits';
 import { sizeThread } from './sizing/sizes';
 
 export function analyze(trace: Trace, settings: Settings): Analysis {
@@ -17,12 +18,13 @@ export function analyze(trace: Trace, settings: Settings): Analysis {
   const threads = sized.map(({ thread, calls, carried }, index) =>
     analyzeThread(thread, index, billCalls(calls, catalogue, predicted), carried),
   );
+  for (const { calls } of threads) addLimits(calls, new ThreadLimits(trace, catalogue));
   const totals = totalsOfRun(
     trace,
     threads.flatMap(({ calls }) => calls),
     catalogue,
   );
-  return { trace, settings, catalogue, threads, totals };
+  return { trace, settings, catalogue, threads, totals, derived: new Map() };
 }
 
 function analyzeThread(thread: Thread, index: number, calls: CallFacts[], carried: Carried[]): ThreadFacts {

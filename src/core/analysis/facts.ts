@@ -58,13 +58,18 @@ export interface SizedCall {
   left: Carried[];
 }
 
-export interface CallFacts extends SizedCall {
+/** How much a call's window can hold, as its agent uses the model. Null is unknown. */
+export interface WindowLimits {
+  windowTokens: number | null;
+  /** Also null where nothing compacts by itself. */
+  compactsAtTokens: number | null;
+}
+
+export interface CallFacts extends SizedCall, WindowLimits {
   /** As billed, or else as estimated. */
   usage: Usage;
   /** About how much of the reply the logged output count leaves out. */
   unloggedOutputTokens: number;
-  /** The window's size. */
-  windowTokens: number | null;
   rates: Rates | null;
   costUsd: number | null;
   /** Of the cache counts in `usage`. Null where neither a bill nor the provider's rules give them: they are then 0. */
@@ -114,5 +119,7 @@ export interface Analysis {
   settings: Settings;
   catalogue: Catalogue;
   threads: ThreadFacts[];
+  /** Results that few uses need, kept by `derived`. */
+  derived: Map<unknown, unknown>;
   totals: Totals;
 }

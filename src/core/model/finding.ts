@@ -41,8 +41,6 @@ export interface Finding extends Place {
   tokens?: number;
   /** What the remedy would have saved, as an estimate. No two findings count the same saving. Null for a model without a price. */
   costUsd?: number | null;
-  /** The loss has no known cause, so no change can be named that would save it. */
-  isUnexplained?: boolean;
   /** Text to paste into the next prompt. */
   restatement?: string;
 }

@@ -1,6 +1,7 @@
 import type { Block, Place, Source } from './block';
 import type { CacheControl, StatedMiss } from './cache';
 import type { Chain } from './chain';
+import type { LimitSettings } from './limit-settings';
 
 /** What a provider billed for one run of a model. */
 export interface Usage {
@@ -75,8 +76,6 @@ export interface Thread {
   calls: Call[];
   /** The parent's tool call that started it. */
   spawnedByToolCallId?: string;
-  /** How far below the window's size the agent compacts, where that is known. */
-  compactionReserveTokens?: number;
   /** Set while a compaction has had no call after it: the last call's window is then out of date. */
   compactedTo?: { tokens: number | null };
 }
@@ -129,4 +128,8 @@ export interface Trace {
   launches: Launch[];
   stated: StatedTotal;
   runs?: Runs;
+  /** Where the agent was started, as the trace spells it. */
+  workingFolder?: string;
+  /** From the agent's settings files, as they are now. */
+  limitSettings?: LimitSettings;
 }

@@ -40,6 +40,7 @@ function reportCall(facts: CallFacts): CallReport {
     inputTokens: facts.inputTokens,
     estimatedTokens: facts.estimatedTokens,
     windowTokens: facts.windowTokens,
+    compactsAtTokens: facts.compactsAtTokens,
     cacheReadTokens: usage.cacheReadTokens,
     cacheWriteTokens: usage.cacheWriteTokens,
     cacheBasis: facts.cacheBasis,

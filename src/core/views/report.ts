@@ -43,7 +43,10 @@ export interface CallReport {
   inputTokens: number;
   /** The visible window, sized without a look at any billed input. */
   estimatedTokens: number;
+  /** As the agent that made the call uses the model. */
   windowTokens: number | null;
+  /** Null where the agent does not compact by itself, or that is unknown. */
+  compactsAtTokens: number | null;
   cacheReadTokens: number;
   cacheWriteTokens: number;
   /** Of those two. Null where neither a bill nor the provider's rules give them: they are then 0. */

@@ -14,8 +14,8 @@ export interface Change {
 
 /** Largest first, from a cent up. Where a finding saves as much to the cent, it leads, since it names the cause. */
 export function rankChanges(savings: Saving[], findings: Finding[]): Change[] {
-  const found = findings.flatMap(({ title, costUsd, at, isUnexplained }) =>
-    costUsd && !isUnexplained ? { title, savedUsd: costUsd, at } : [],
+  const found = findings.flatMap(({ title, costUsd, at }) =>
+    costUsd ? { title, savedUsd: costUsd, at } : [],
   );
   const cents = ({ savedUsd }: Change): number => Math.round(savedUsd * 100);
   return [...found, ...savings].filter((change) => cents(change) > 0).sort((a, b) => cents(b) - cents(a));

@@ -4,6 +4,7 @@ import type { Settings } from '../../core/model/settings';
 import type { Profile } from '../../core/report/profile';
 import { runRules } from '../../core/rules/traces/run';
 import { measureText } from '../../core/tokens/estimate';
+import { withLimitSettings } from '../settings/agent-settings';
 import { readBlockTexts } from './block-texts';
 import { TraceReading, type ReadOptions } from './trace-reading';
 
@@ -72,7 +73,7 @@ export class OpenTrace {
       throw new InputError(`${this.file}: this ${format.name} trace holds no call to a model yet.${cause}`);
     }
     return {
-      analysis: analyze(trace, settings),
+      analysis: analyze(withLimitSettings(trace), settings),
       findings: [],
       textsOf: (blocks) => readBlockTexts(format, this.file, blocks),
     };

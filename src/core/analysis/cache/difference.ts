@@ -42,7 +42,9 @@ export function frontDifferences(earlier: SizedCall, later: SizedCall): Differen
 }
 
 /** A request may name an alias, where a response names the dated model behind it. */
-export function isSameModel(a: string, b: string): boolean {
+export function isSameModel(oneId: string, otherId: string): boolean {
+  if (oneId === otherId) return true;
+  const [a, b] = [traitsOf(oneId).name, traitsOf(otherId).name];
   const [short, long] = a.length < b.length ? [a, b] : [b, a];
   const alias = short.replace(/-latest$/, '');
   return a === b || (long.startsWith(alias) && /^-[\d-]{8,10}$/.test(long.slice(alias.length)));

@@ -1,6 +1,6 @@
-import { remember } from '../../basics/remember';
 import { cacheRulesOf } from '../../providers/cache-rules';
 import { traitsOf } from '../../providers/models';
+import { derived } from '../derived';
 import type { Analysis, CallFacts } from '../facts';
 import { inOrderSent, type TimedCall } from './clock';
 import type { Prefix } from './prefix';
@@ -27,14 +27,19 @@ export const LEAST_READ_SHARE = 0.8;
 /** Stands in for an unknown lifetime: no provider that states one has a shorter. */
 const SHORTEST_LIFETIME_MS = 5 * 60_000;
 
-/** Three rules read these, and a log can hold thousands of conversations. */
-const sharings = new WeakMap<Analysis, { openings: Opening[]; unshared: Unshared[] }>();
+interface Sharing {
+  openings: Opening[];
+  unshared: Unshared[];
+}
 
-export function sharingOf(analysis: Analysis): { openings: Opening[]; unshared: Unshared[] } {
-  return remember(sharings, analysis, () => {
-    const openings = openingsOf(analysis);
-    return { openings, unshared: findUnshared(openings) };
-  });
+/** Three rules read this, and a log can hold thousands of conversations. */
+export function sharingOf(analysis: Analysis): Sharing {
+  return derived(analysis, findSharing);
+}
+
+function findSharing(analysis: Analysis): Sharing {
+  const openings = openingsOf(analysis);
+  return { openings, unshared: findUnshared(openings) };
 }
 
 /** The first call of each thread that is recorded whole and asks for caching, in the order sent. */

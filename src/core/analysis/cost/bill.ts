@@ -9,11 +9,8 @@ import type { CallFacts, SizedCall } from '../facts';
 /** A reply's size is an estimate, with framing that is not output, so only a count far below it is short. */
 const SHORT_OUTPUT = { times: 2, slackTokens: 50 };
 
-/** Adds to each call its usage, its window's size and its cost. */
+/** Adds to each call its usage and its cost. */
 export function billCalls(calls: SizedCall[], catalogue: Catalogue, predicted: Predictions): CallFacts[] {
-  const peaks = new Map<string, number>();
-  for (const { call } of calls)
-    peaks.set(call.model, Math.max(peaks.get(call.model) ?? 0, call.usage?.inputTokens ?? 0));
   return calls.map((sized) => {
     const { call } = sized;
     const usage = call.usage ?? { ...estimateUsage(sized), ...predicted.get(sized) };
@@ -21,7 +18,8 @@ export function billCalls(calls: SizedCall[], catalogue: Catalogue, predicted: P
     return Object.assign<SizedCall, Omit<CallFacts, keyof SizedCall>>(sized, {
       usage,
       unloggedOutputTokens: unloggedOutputTokens(call),
-      windowTokens: catalogue.windowTokens(call.model, call.windowTokens, peaks.get(call.model) ?? 0),
+      windowTokens: null,
+      compactsAtTokens: null,
       rates: catalogue.rates(call.model, call.timeMs, usage.inputTokens),
       costUsd: priceCharges(call, call.charges ?? [usage], catalogue),
       cacheBasis:

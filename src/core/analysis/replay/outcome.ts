@@ -3,6 +3,7 @@ import { InputError } from '../../basics/input-error';
 import type { ReplayTotals } from '../../views/replay';
 import { sumUsd } from '../../basics/sums';
 import { unreadRate } from '../../providers/costs';
+import { isSameModel } from '../cache/difference';
 import { priceCharges } from '../cost/bill';
 import { traceGapsAmong } from '../cost/gaps';
 import { totalsOf } from '../cost/totals';
@@ -45,12 +46,13 @@ type Priced = BilledCall & { callIndex: number; rewriteUsd: number | null };
 
 function price({ catalogue }: Analysis, { policy }: Plan, request: Request): Priced {
   const { usage, lostTokens, call: facts } = request;
-  const call = policy.model === undefined ? facts.call : { ...facts.call, model: policy.model };
+  const { model = facts.call.model } = policy;
+  const call = isSameModel(model, facts.call.model) ? facts.call : { ...facts.call, model };
   const charges = chargesOf(request);
   const rates = lostTokens > 0 ? catalogue.rates(call.model, call.timeMs, usage.inputTokens) : undefined;
   return {
     call: { model: call.model, charges },
-    rates: policy.model === undefined ? facts.rates : null,
+    rates: call === facts.call ? facts.rates : null,
     callIndex: facts.index,
     usage,
     unloggedOutputTokens: request.isAdded ? 0 : facts.unloggedOutputTokens,
@@ -61,11 +63,16 @@ function price({ catalogue }: Analysis, { policy }: Plan, request: Request): Pri
   };
 }
 
-function checkFit({ catalogue }: Analysis, { policy: { model } }: Plan, peakTokens: number): void {
-  const windowTokens = model === undefined ? null : catalogue.windowTokens(model, undefined, 0);
+function checkFit({ catalogue, threads }: Analysis, { policy: { model } }: Plan, peakTokens: number): void {
+  if (model === undefined) return;
+  // The run itself may show that its own model holds more than the catalogue says.
+  const seenTokens = threads
+    .flatMap(({ calls }) => calls.filter(({ call }) => isSameModel(call.model, model)))
+    .reduce((peak, { inputTokens }) => Math.max(peak, inputTokens), 0);
+  const windowTokens = catalogue.windowTokens(model, undefined, seenTokens);
   if (windowTokens === null || peakTokens <= windowTokens) return;
   throw new InputError(
-    `The run does not fit ${preview(model ?? '')}: it reaches ${aboutTokens(peakTokens)}, and that model's window holds ` +
+    `The run does not fit ${preview(model)}: it reaches ${aboutTokens(peakTokens)}, and that model's window holds ` +
       `${formatTokens(windowTokens)}. Add clearing or compaction.`,
   );
 }

@@ -3,6 +3,7 @@ import { preview } from '../../wording/quantities';
 import { InputError } from '../../basics/input-error';
 import { UNUSED_TOOLS, type Policy } from '../../views/replay';
 import { cacheRulesOf } from '../../providers/cache-rules';
+import { derived } from '../derived';
 import type { Analysis } from '../facts';
 import { filterLog } from '../activity/log-filter';
 import { toolsCalledIn } from '../activity/tool-use';
@@ -13,8 +14,6 @@ import { isListed, matchesTool, type Plan } from './sizing';
 const LEAST_LOG_BYTES = 600;
 const TEXTS_AT_ONCE = 200;
 const MOST_NAMES = 12;
-
-const keptShares = new WeakMap<Block, number>();
 
 /** Refuses an impossible policy, and gathers what a possible one needs. */
 export async function planReplay(analysis: Analysis, policy: Policy, textsOf: ReadTexts): Promise<Plan> {
@@ -111,13 +110,19 @@ function checkNames(patterns: string[], names: string[], what: string): void {
   refuse(`The trace has no tool "${preview(stray)}" with ${what}.${known}`);
 }
 
+/** Filled as policies ask for tools, so that no log is read twice. */
+function noKeptShares(): Map<Block, number> {
+  return new Map();
+}
+
 async function logSharesOf(
-  { trace }: Analysis,
+  analysis: Analysis,
   { filterTools }: Policy,
   textsOf: ReadTexts,
 ): Promise<Map<number, number>> {
   if (!filterTools) return new Map();
-  const blocks = trace.blocks.filter(
+  const keptShares = derived(analysis, noKeptShares);
+  const blocks = analysis.trace.blocks.filter(
     ({ kind, bytes, toolName = '' }) =>
       kind === 'toolResult' && bytes >= LEAST_LOG_BYTES && isListed(filterTools, toolName),
   );

@@ -1,5 +1,5 @@
-import { remember } from '../../basics/remember';
 import type { Charge } from '../../model/trace';
+import { derived } from '../derived';
 import type { Analysis, CallFacts, ThreadFacts } from '../facts';
 import { REPORT_TOKENS } from '../activity/searches';
 import { Agent, type Request } from './agent';
@@ -18,7 +18,6 @@ export interface ReplayedThread {
 const BRIEF_TOKENS = 300;
 
 const NO_PLAN: Plan = { policy: {}, calledTools: new Set(), logShares: new Map() };
-const realPredictions = new WeakMap<ThreadFacts, Prediction[]>();
 
 export function mainThreadOf({ threads }: Analysis): ThreadFacts {
   return threads.find(({ calls }) => calls.length > 0) as ThreadFacts;
@@ -26,12 +25,17 @@ export function mainThreadOf({ threads }: Analysis): ThreadFacts {
 
 export function replay(analysis: Analysis, plan: Plan): ReplayedThread[] {
   const main = mainThreadOf(analysis);
-  return analysis.threads.map((thread) => {
-    const predictions = remember(realPredictions, thread, () =>
-      replayThread(thread, NO_PLAN, [], false).requests.map(({ prediction }) => prediction),
-    );
-    return replayThread(thread, plan, predictions, thread === main);
-  });
+  const predictions = derived(analysis, predictWithNoPolicy);
+  return analysis.threads.map((thread) =>
+    replayThread(thread, plan, predictions[thread.index] ?? [], thread === main),
+  );
+}
+
+/** By thread and call. */
+function predictWithNoPolicy({ threads }: Analysis): Prediction[][] {
+  return threads.map((thread) =>
+    replayThread(thread, NO_PLAN, [], false).requests.map(({ prediction }) => prediction),
+  );
 }
 
 function replayThread(

@@ -136,7 +136,7 @@ export class ReplayedCache {
   }
 
   private changesModel(call: CallFacts): boolean {
-    return !isSameModel(traitsOf(this.modelOf(call)).name, traitsOf(call.call.model).name);
+    return !isSameModel(this.modelOf(call), call.call.model);
   }
 
   private changesProvider(call: CallFacts): boolean {

@@ -119,6 +119,7 @@ export class Conversation implements ContentContext {
     };
     if (this.isInTrace) this.builder.addCall(this.thread, call);
     else this.thread.calls.push(call);
+    this.builder.trace.workingFolder ||= this.workingFolder;
     this.events = [];
     this.inputTimeMs = null;
     this.continueReply(call, drafts, source);

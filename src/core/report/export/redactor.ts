@@ -66,11 +66,13 @@ export class Redactor {
       stated: trace.stated,
       links: trace.links,
       runs: undefined,
+      workingFolder: undefined,
+      limitSettings: trace.limitSettings,
     } satisfies EveryField<PackedTrace>;
   }
 
   finding(finding: Finding): Finding {
-    const { rule, name = rule, severity, remedyKind, at, blockIds, tokens, costUsd, isUnexplained } = finding;
+    const { rule, name = rule, severity, remedyKind, at, blockIds, tokens, costUsd } = finding;
     const size = tokens ? `: ${aboutTokens(tokens)}` : '';
     return {
       ...this.place(finding),
@@ -82,7 +84,6 @@ export class Redactor {
       blockIds,
       tokens,
       costUsd,
-      isUnexplained,
       title: name,
       message: `${name}${size}${at ? `, at call ${at.call + 1}` : ''}.`,
       remedy: remedyKind ? REMEDIES[remedyKind] : 'Open the trace itself for the evidence and the remedy.',
@@ -101,7 +102,6 @@ export class Redactor {
       title: `${thread.parentId === null ? 'Main' : 'Side'} ${id}`,
       calls: thread.calls.map((call) => this.call(call)),
       spawnedByToolCallId: thread.spawnedByToolCallId && this.alias('use', thread.spawnedByToolCallId),
-      compactionReserveTokens: thread.compactionReserveTokens,
       compactedTo: thread.compactedTo,
     } satisfies EveryField<PackedThread>;
   }

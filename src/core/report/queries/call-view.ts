@@ -1,4 +1,3 @@
-import { compactsAtTokens } from '../../analysis/compactions';
 import type { Analysis, CallFacts, ThreadFacts } from '../../analysis/facts';
 import { burialsAt, middleOf, restatementOf, sankAtCall } from '../../analysis/instructions/positions';
 import { formatTokens } from '../../wording/quantities';
@@ -44,7 +43,7 @@ export function buildCallView(analysis: Analysis, at: CallRef): CallView {
     outputTokens: usage.outputTokens,
     cost: totalsOf([facts]).cost,
     windowTokens: facts.windowTokens,
-    compactsAtTokens: compactsAtTokens(thread, facts),
+    compactsAtTokens: facts.compactsAtTokens,
     compactedTo: (facts === thread.calls.at(-1) && thread.thread.compactedTo) || null,
     layers: layerViews(facts, blocks),
     segments: segmentsOf(blocks, inputTokens / MOST_SEGMENTS),

@@ -1,10 +1,11 @@
 import { followsCompaction } from '../../analysis/instructions/compaction-loss';
-import { compactsAtTokens } from '../../analysis/compactions';
 import type { ThreadFacts } from '../../analysis/facts';
 import { aboutTokens, formatTokens, plural } from '../../wording/quantities';
 import { fillAt, pointAtCall } from './evidence';
 import type { Rule, RuleFinding } from './rule';
 
+// All are guesses at what is worth telling.
+/** The pace is taken over this many calls at most, and at least. */
 const RECENT_CALLS = 20;
 const LEAST_RECENT_CALLS = 5;
 const MOST_CALLS_LEFT = 30;
@@ -24,8 +25,7 @@ export const compactionNear: Rule = {
 
 function limitOf(thread: ThreadFacts): { tokens: number; event: string } | null {
   const last = thread.calls.at(-1);
-  const tokens = last && compactsAtTokens(thread, last);
-  if (tokens) return { tokens, event: 'compaction' };
+  if (last?.compactsAtTokens) return { tokens: last.compactsAtTokens, event: 'compaction' };
   return last?.windowTokens ? { tokens: last.windowTokens, event: 'the window is full' } : null;
 }
 
@@ -36,13 +36,8 @@ function checkThread(thread: ThreadFacts): RuleFinding[] {
   const last = later.at(-1);
   if (!limit || !first || !last || later.length < LEAST_RECENT_CALLS || thread.thread.compactedTo) return [];
   const growthTokens = (last.inputTokens - first.inputTokens) / later.length;
-  const callsLeft = Math.ceil((limit.tokens - last.inputTokens) / growthTokens);
-  if (
-    growthTokens <= 0 ||
-    callsLeft < 1 ||
-    callsLeft > MOST_CALLS_LEFT ||
-    last.inputTokens < limit.tokens * LEAST_FILL_SHARE
-  )
+  const callsLeft = Math.max(1, Math.ceil((limit.tokens - last.inputTokens) / growthTokens));
+  if (growthTokens <= 0 || callsLeft > MOST_CALLS_LEFT || last.inputTokens < limit.tokens * LEAST_FILL_SHARE)
     return [];
   return [
     {
@@ -50,7 +45,9 @@ function checkThread(thread: ThreadFacts): RuleFinding[] {
       title: `About ${plural(callsLeft, 'call')} left until ${limit.event}`,
       message:
         `The window holds ${fillAt(thread, last.index)}, and grew by ${aboutTokens(growthTokens)} a call over the last ${later.length} calls. ` +
-        `At that pace it reaches ${formatTokens(limit.tokens)} in about ${plural(callsLeft, 'call')}.`,
+        (last.inputTokens >= limit.tokens
+          ? `It has reached the limit of ${formatTokens(limit.tokens)}.`
+          : `At that pace it reaches ${formatTokens(limit.tokens)} in about ${plural(callsLeft, 'call')}.`),
       remedy: 'Have the open work written to a file now, and compact at the end of a step of your choosing.',
       remedyKind: 'write',
       ...pointAtCall(thread.index, last),

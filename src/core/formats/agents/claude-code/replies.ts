@@ -108,6 +108,7 @@ export class Replies {
       clientVersion,
     };
     if (request.shape) this.requests.describe(call, request.shape);
+    this.session.builder.trace.workingFolder ||= this.session.workingFolder;
     this.lastSteps.set(step.thread, step);
     return { step, call, requestId, framing: new ReplyFraming(), fallbacks: [] };
   }

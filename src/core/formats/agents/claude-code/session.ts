@@ -1,4 +1,3 @@
-import { COMPACTION_RESERVE_TOKENS } from '../../../agents/claude-code';
 import type { Block, Source } from '../../../model/block';
 import type { Call, Thread } from '../../../model/trace';
 import { MAIN_THREAD, type TraceBuilder } from '../../reader/builder';
@@ -20,7 +19,7 @@ export class Session {
   private readonly launchIdsByAgent = new Map<string, string>();
 
   constructor(readonly builder: TraceBuilder) {
-    this.main = this.addThread(MAIN_THREAD);
+    this.main = builder.addThread(MAIN_THREAD);
   }
 
   toolCall(id: string): Block | undefined {
@@ -84,15 +83,11 @@ export class Session {
       this.launchIdsByAgent.get(agentId) ?? this.launchIdsByPrompt.get(prompt)?.pop() ?? '',
     );
     const number = this.builder.trace.threads.length;
-    return this.addThread({
+    return this.builder.addThread({
       id: `agent-${agentId || number}`,
       parentId: (launch?.thread ?? this.main).id,
       title: launch?.title || `Sub-agent ${agentId || number}`,
       spawnedByToolCallId: launch?.toolCallId,
     });
-  }
-
-  private addThread(draft: Omit<Thread, 'calls'>): Thread {
-    return this.builder.addThread({ ...draft, compactionReserveTokens: COMPACTION_RESERVE_TOKENS });
   }
 }

@@ -1,0 +1,119 @@
+import { agentOf } from '../agents';
+import type { AgentLimits, ModelUse } from '../agents/limits';
+import { remember } from '../basics/remember';
+import type { LimitSettings } from '../model/limit-settings';
+import type { Call, Trace } from '../model/trace';
+import type { Catalogue } from '../providers/catalogue';
+import { traitsOf } from '../providers/models';
+import type { CallFacts, WindowLimits } from './facts';
+
+/** What a thread shows of one model's limits. */
+interface Seen {
+  peakTokens: number;
+  /** The largest window that went on to the next call without a compaction. */
+  passedTokens: number;
+  /** The largest window after which the agent compacted by itself, or 0. */
+  compactedAfterTokens: number;
+}
+
+/** A guess: the call before a compaction is this near the point, as one more tool result then crosses it. */
+const NEAR_SHARE = 0.9;
+/** A guess, well above the time that a summary takes. After a longer pause, Claude Code may compact at any size. */
+const IDLE_MS = 15 * 60_000;
+
+/** The limits of one thread: from the agent's table, then its settings, then what the thread shows. */
+export class ThreadLimits {
+  private readonly agent: AgentLimits | undefined;
+  private readonly settings: LimitSettings;
+  private readonly seenByModel = new Map<string, Seen>();
+  private last: Call | undefined;
+
+  constructor(
+    trace: Trace,
+    private readonly catalogue: Catalogue,
+  ) {
+    this.agent = agentOf(trace)?.limits;
+    this.settings = trace.limitSettings ?? {};
+  }
+
+  /** Give every call in order. A later call can change the limits of those before it. */
+  note(call: Call): void {
+    const seen = this.seenOf(call.model);
+    seen.peakTokens = Math.max(seen.peakTokens, call.usage?.inputTokens ?? 0);
+    const { last } = this;
+    this.last = call;
+    if (!last?.usage || last.model !== call.model) return;
+    const { inputTokens } = last.usage;
+    if (call.events.every(({ kind }) => kind === 'prompt'))
+      seen.passedTokens = Math.max(seen.passedTokens, inputTokens);
+    else if (this.compactedForSize(last, call))
+      seen.compactedAfterTokens = Math.max(seen.compactedAfterTokens, inputTokens);
+  }
+
+  of({ model, windowTokens: statedTokens }: Pick<Call, 'model' | 'windowTokens'>): WindowLimits {
+    const { agent, catalogue, settings } = this;
+    const seen = this.seenOf(model);
+    const use = { model: traitsOf(model), peakTokens: seen.peakTokens, settings };
+    // The catalogue takes 0 as unknown, and undefined as the API's size.
+    const ownTokens =
+      agent?.windowTokens && (agent.windowTokens(use, catalogue.windowTokens(model, undefined, 0)) ?? 0);
+    const windowTokens = catalogue.windowTokens(model, statedTokens ?? ownTokens, seen.peakTokens);
+    const expectedTokens = windowTokens ? this.expectedPoint(use, windowTokens, seen) : null;
+    const isOff = settings.isCompactionOff === true;
+    return {
+      windowTokens,
+      compactsAtTokens: seenPoint(seen, expectedTokens) ?? (isOff ? null : expectedTokens),
+    };
+  }
+
+  /** The settings are today's and the run may be older, so the defaults stand in where it went past them. */
+  private expectedPoint(use: ModelUse, windowTokens: number, { passedTokens }: Seen): number | null {
+    for (const settings of [use.settings, {}]) {
+      const tokens = this.agent?.compactsAtTokens({ ...use, settings }, windowTokens) ?? 0;
+      if (tokens > passedTokens) return Math.round(tokens);
+    }
+    return null;
+  }
+
+  private compactedForSize(last: Call, { events, timeMs }: Call): boolean {
+    const compaction = events.find(({ kind }) => kind === 'compaction');
+    const isIdle = timeMs !== null && last.timeMs !== null && timeMs - last.timeMs > IDLE_MS;
+    if (!compaction || isIdle || events.some(({ kind }) => kind === 'resume')) return false;
+    // A person can ask for a compaction only between turns.
+    return (
+      compaction.isAutomatic ?? (this.agent !== undefined && !events.some(({ kind }) => kind === 'prompt'))
+    );
+  }
+
+  private seenOf(model: string): Seen {
+    return remember(this.seenByModel, model, () => ({
+      peakTokens: 0,
+      passedTokens: 0,
+      compactedAfterTokens: 0,
+    }));
+  }
+}
+
+/** Null where the thread shows no point. One near the expected point confirms that, which is more exact. */
+function seenPoint(
+  { compactedAfterTokens, passedTokens }: Seen,
+  expectedTokens: number | null,
+): number | null {
+  if (compactedAfterTokens <= passedTokens * NEAR_SHARE) return null;
+  const isConfirmed = expectedTokens !== null && compactedAfterTokens >= expectedTokens * NEAR_SHARE;
+  return isConfirmed ? expectedTokens : Math.max(compactedAfterTokens, passedTokens);
+}
+
+/** Sets the limits of every call of a thread. */
+export function addLimits(calls: CallFacts[], limits: ThreadLimits): void {
+  for (const { call } of calls) limits.note(call);
+  let before: CallFacts | undefined;
+  for (const facts of calls) {
+    const { model, windowTokens } = facts.call;
+    const isAlike = before?.call.model === model && before.call.windowTokens === windowTokens;
+    const own = before && isAlike ? before : limits.of(facts.call);
+    facts.windowTokens = own.windowTokens;
+    facts.compactsAtTokens = own.compactsAtTokens;
+    before = facts;
+  }
+}
