@@ -12,8 +12,6 @@ export interface ModelTraits {
   family: string | null;
   /** For Claude: 4.6 for Opus 4.6. */
   version: number | null;
-  /** The provider drops the thinking of earlier turns when the person writes again. */
-  dropsEarlierThinking: boolean;
 }
 
 const MOST_NAME_CHARS = 200;
@@ -40,10 +38,9 @@ function claudeTraits(name: string): ModelTraits {
   const digits = /-(\d)(?:-(\d))?(?!\d)/.exec(name);
   const version = digits ? Number(`${digits[1]}.${digits[2] ?? 0}`) : null;
   const isBefore = (limit: number): boolean => version !== null && version < limit;
-  // Anthropic's token-counting and context-editing pages, as of 2027-01-02.
+  // Anthropic's token-counting page, as of 2027-01-02.
   const vocabulary = isBefore(4.7) ? 'claudeOld' : 'claudeNew';
-  const dropsEarlierThinking = isBefore(family === 'opus' ? 4.5 : 4.6);
-  return { name, provider: 'anthropic', vocabulary, family, version, dropsEarlierThinking };
+  return { name, provider: 'anthropic', vocabulary, family, version };
 }
 
 const traitsById = new Map<string, ModelTraits>();
@@ -56,7 +53,7 @@ export function traitsOf(id: string): ModelTraits {
     traits =
       provider === 'anthropic'
         ? claudeTraits(name)
-        : { name, provider, vocabulary: 'o200k', family: null, version: null, dropsEarlierThinking: false };
+        : { name, provider, vocabulary: 'o200k', family: null, version: null };
     traitsById.set(id, traits);
   }
   return traits;

@@ -1,6 +1,6 @@
 import { gptVersion, traitsOf } from './models';
 
-/** From each provider's guide to reasoning, as of 2027-01-02. */
+/** Whether a model leaves out the thinking of earlier turns when the person writes again. From each provider's guide, as of 2027-01-02. */
 export function dropsEarlierThinking(model: string, settings: Record<string, string>): boolean {
   const traits = traitsOf(model);
   if (traits.provider === 'google') return /^gemini-([12]|3(\.[0-4])?-)/.test(traits.name);
@@ -8,5 +8,8 @@ export function dropsEarlierThinking(model: string, settings: Record<string, str
     const context = settings['reasoning.context'];
     return context === 'current_turn' || (context !== 'all_turns' && gptVersion(model) < 5.6);
   }
-  return traits.dropsEarlierThinking && !settings.context_management?.includes('"keep":"all"');
+  const keepsFromVersion = traits.family === 'opus' ? 4.5 : 4.6;
+  return (
+    (traits.version ?? Infinity) < keepsFromVersion && !settings.context_management?.includes('"keep":"all"')
+  );
 }

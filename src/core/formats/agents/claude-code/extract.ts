@@ -59,6 +59,7 @@ export function nodeRowOf(type: string, record: JsonObject, source: Source): Nod
     isSidechain: record.isSidechain === true,
     agentId: agentId === undefined ? undefined : asString(agentId),
     sessionId: asString(record.sessionId),
+    workingFolder: asString(record.cwd),
     timeMs: content.type === 'nothing' ? null : asTimeMs(record.timestamp),
     marksResume: content.type !== 'reply' && marksResume(type, record),
     content,

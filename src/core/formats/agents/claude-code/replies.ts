@@ -2,6 +2,7 @@ import type { Source } from '../../../model/block';
 import { extend } from '../../../model/chain';
 import type { Call, CallEvent, Thread } from '../../../model/trace';
 import { plainModelName, traitsOf } from '../../../providers/models';
+import { dropsEarlierThinking } from '../../../providers/thinking';
 import { sizeHiddenThinking } from '../../reader/hidden-thinking';
 import { asCount, asObject, type JsonObject } from '../../../basics/json';
 import { remember } from '../../../basics/remember';
@@ -108,7 +109,6 @@ export class Replies {
       clientVersion,
     };
     if (request.shape) this.requests.describe(call, request.shape);
-    this.session.builder.trace.workingFolder ||= this.session.workingFolder;
     this.lastSteps.set(step.thread, step);
     return { step, call, requestId, framing: new ReplyFraming(), fallbacks: [] };
   }
@@ -154,8 +154,7 @@ function isAnotherResponse({ step, call, requestId }: Reply, content: ReplyConte
 /** Claude Code leaves out another model's thinking, and older models forget their own at a new turn. */
 function dropsThinking(before: Step, model: string, request: LoggedRequest): boolean {
   if (before.model !== null && before.model !== model) return true;
-  const asksToKeep = request.settings?.context_management?.includes('"keep":"all"') ?? false;
-  return traitsOf(model).dropsEarlierThinking && !asksToKeep && opensTurn(before);
+  return dropsEarlierThinking(model, request.settings ?? {}) && opensTurn(before);
 }
 
 /** Every record of a response repeats its usage, and the output count grows as it streams. */

@@ -26,6 +26,7 @@ export interface NodeRow {
   isSidechain: boolean;
   agentId: string | undefined;
   sessionId: string;
+  workingFolder: string;
   timeMs: number | null;
   marksResume: boolean;
   content: Content;

@@ -52,6 +52,7 @@ export class Transcript {
   }
 
   private linkNode(row: NodeRow): void {
+    this.session.builder.trace.workingFolder ||= row.workingFolder;
     const { uuid } = row;
     // A resumed session can write its earlier records again.
     if (this.tips.has(uuid)) return;
