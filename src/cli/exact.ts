@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline/promises';
 import { ANTHROPIC_URL, type AnthropicAccess } from '../core/views/counting';
 import { InputError } from '../core/basics/input-error';
@@ -8,8 +8,8 @@ import type { Profile } from '../core/report/profile';
 import { countCall } from '../engine/anthropic/count-call';
 import { OpenTrace } from '../engine/read/open-trace';
 import { loadSettings } from '../engine/settings/settings-file';
-import { findCall } from './load';
-import { memoryGuard } from './memory';
+import { findCall, tracePath } from './load';
+import { checkMemory } from './memory';
 import { warn } from './terminal';
 
 export const EXACT_HELP = 'send the text to Anthropic to be counted, with the key in ANTHROPIC_API_KEY';
@@ -20,8 +20,8 @@ export async function loadCountedProfile(
   wantedCall: string | undefined,
   run?: number,
 ): Promise<Profile> {
-  const [trace, settings] = [new OpenTrace(resolve(path), run), await loadSettings(process.cwd())];
-  const { analysis } = await trace.profile(settings, { onProgress: memoryGuard() });
+  const [trace, settings] = [new OpenTrace(tracePath(path), run), await loadSettings(process.cwd())];
+  const { analysis } = await trace.profile(settings, { onProgress: checkMemory });
   const at = findCall(analysis, wantedCall);
   const basis = analysis.threads.find(({ index }) => index === at.thread)?.calls[at.call]?.basis;
   if (basis === 'estimated') {

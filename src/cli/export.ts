@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { ExportChoice } from '../core/views/export';
 import type { Profile } from '../core/report/profile';
+import { print } from './terminal';
 
 /** Each is a file's name, or true for standard output. */
 export interface ExportOptions {
@@ -26,7 +27,7 @@ export async function writeExports(profile: Profile, options: ExportOptions): Pr
     if (!target) continue;
     const { renderExport, saveExport } = await import('../engine/export/export-trace');
     const choice = { format, hasText: options.includeText === true } as ExportChoice;
-    if (target === true) process.stdout.write(await renderExport(profile, choice));
+    if (target === true) print(await renderExport(profile, choice));
     else await saveExport(profile, choice, resolve(target));
   }
   return Object.values(targets).includes(true);

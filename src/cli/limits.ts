@@ -3,8 +3,7 @@ import { LAYERS, type Layer } from '../core/model/layers';
 import type { LimitResult } from '../core/views/report';
 import { colors } from './colors';
 import { collecting, invalid, parseShare, parseTokens, parseUsd } from './amounts';
-
-const LIMIT_PASSED_STATUS = 1;
+import { CHECK_FAILED_STATUS } from './exit-status';
 
 export function addLimitOptions(command: Command): void {
   command
@@ -28,6 +27,6 @@ function parseLayerShare(text: string): [Layer, number] {
 export function reportLimits(results: LimitResult[]): void {
   for (const { isMet, message } of results) {
     process.stderr.write(`${isMet ? colors.green('Limit met') : colors.red('Limit failed')}: ${message}\n`);
-    if (!isMet) process.exitCode = LIMIT_PASSED_STATUS;
+    if (!isMet) process.exitCode = CHECK_FAILED_STATUS;
   }
 }

@@ -9,8 +9,9 @@ import type { Profile } from '../core/report/profile';
 import { OpenTrace } from '../engine/read/open-trace';
 import { loadSettings } from '../engine/settings/settings-file';
 import { invalid, parseCount } from './amounts';
-import { memoryGuard } from './memory';
+import { checkMemory } from './memory';
 import { warn } from './terminal';
+import { STANDARD_INPUT } from '../engine/read/standard-input';
 
 export function parseRun(text: string): number {
   return parseCount(text) || invalid('Runs count from 1.');
@@ -20,9 +21,14 @@ export function runOption(): Option {
   return new Option('--run <n>', 'which run, in a file of many (default: 1)').argParser(parseRun);
 }
 
+/** The full path of a trace that was named on the command line. */
+export function tracePath(path: string): string {
+  return path === STANDARD_INPUT ? path : resolve(path);
+}
+
 export async function loadProfile(path: string, run?: number): Promise<Profile> {
-  return new OpenTrace(resolve(path), run).profile(await loadSettings(process.cwd()), {
-    onProgress: memoryGuard(),
+  return new OpenTrace(tracePath(path), run).profile(await loadSettings(process.cwd()), {
+    onProgress: checkMemory,
   });
 }
 

@@ -9,10 +9,9 @@ import { addCompareCommand } from './commands/compare';
 import { addLintCommand } from './commands/lint';
 import { addCountCommand } from './commands/count';
 import { addWindowCommand } from './commands/window';
-import { OutOfMemory } from './memory';
+import { UNUSABLE_INPUT_STATUS } from './exit-status';
+import { guardMemory } from './memory';
 import { warn } from './terminal';
-
-const UNUSABLE_INPUT_STATUS = 2;
 
 function createProgram(): Command {
   const program = new Command('ctxprof')
@@ -34,13 +33,11 @@ function fail(error: unknown): void {
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : UNUSABLE_INPUT_STATUS;
   // Commander has already written its own message.
   if (error instanceof CommanderError) return;
-  const message =
-    error instanceof InputError || error instanceof OutOfMemory
-      ? error.message
-      : `unexpected failure: ${String(error)}`;
+  const message = error instanceof InputError ? error.message : `unexpected failure: ${String(error)}`;
   warn(message);
 }
 
+guardMemory();
 // A reader such as `head` may close the pipe early, which is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>
   error.code === 'EPIPE' ? process.exit() : fail(error),

@@ -9,6 +9,7 @@ import { jsonPieces } from './json-pieces';
 import type { Gap } from '../core/model/quantity';
 import { gapWords } from '../core/wording/gaps';
 import type { Analysis } from '../core/analysis/facts';
+import { forbidRestart } from './memory';
 
 const WRITE_CHARS = 2 ** 16;
 const NARROWEST_COLUMNS = 60;
@@ -62,13 +63,17 @@ export function estimatedUsd(usd: number | null | undefined): string {
   return usd === undefined ? '' : formatUsd(usd, 'estimated');
 }
 
+export function print(text: string): void {
+  forbidRestart();
+  process.stdout.write(text);
+}
+
 export function printLines(lines: string[]): void {
-  process.stdout.write(`${lines.join('\n')}\n`);
+  print(`${lines.join('\n')}\n`);
 }
 
 export function printJson(value: unknown): void {
-  const write = (json: string): boolean =>
-    process.stdout.write(process.stdout.isTTY ? escapeControls(json) : json);
+  const write = (json: string): void => print(process.stdout.isTTY ? escapeControls(json) : json);
   let waiting = '';
   for (const piece of jsonPieces(value)) {
     waiting += piece;

@@ -6,9 +6,10 @@ import { OpenTrace } from '../engine/read/open-trace';
 import { RunWatcher } from '../engine/runs/run-watcher';
 import { loadSettings } from '../engine/settings/settings-file';
 import { TraceWatcher } from '../engine/watch/trace-watcher';
-import { memoryGuard } from './memory';
+import { checkMemory } from './memory';
 import { noRunMessage, runQueryHere } from './newest-run';
 import { warn } from './terminal';
+import { STANDARD_INPUT } from '../engine/read/standard-input';
 
 /** Enough to keep the followed run in the list while other agents work. */
 const LISTED_RUNS = 10;
@@ -19,6 +20,7 @@ export async function watchTrace(
   run: number | undefined,
   show: (profile: Profile) => Promise<void>,
 ): Promise<void> {
+  if (path === STANDARD_INPUT) throw new InputError('--watch follows a file, and not standard input.');
   const settings = await loadSettings(process.cwd());
   const query = await runQueryHere(LISTED_RUNS);
   const changes = new Changes();
@@ -41,7 +43,7 @@ export async function watchTrace(
       };
     }
     const result =
-      (await followed?.trace.profile(settings, { onProgress: memoryGuard() }).catch(messageOf)) ??
+      (await followed?.trace.profile(settings, { onProgress: checkMemory }).catch(messageOf)) ??
       noRunMessage(query);
     followed?.watcher.watch(followed.trace.files);
     if (result === shown) continue;

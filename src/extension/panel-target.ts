@@ -9,7 +9,7 @@ import type { ShownTrace } from './shown-trace';
 import type { Lease, TraceStore } from './trace-store';
 
 const STATE_KEY = 'panel';
-const POSSIBLE_TRACE_NAME = /\.(jsonl|ndjson|har|traj|json|log|txt)$/i;
+const POSSIBLE_TRACE_NAME = /\.(jsonl|ndjson|har|traj|json|log|txt)(\.gz|\.zst)?$/i;
 const DATA_NAME = /\.(jsonl|ndjson)$/i;
 /** Time for the next tab to prove a prompt file, so that the newest run does not flash up between two. A guess. */
 const FALL_BACK_MS = 400;

@@ -57,8 +57,8 @@ export class ShownTrace implements vscode.Disposable {
     return this.opened?.runTitles ?? [];
   }
 
-  get holdsCredentials(): boolean {
-    return this.opened?.holdsCredentials ?? false;
+  get showsCopies(): boolean {
+    return this.opened?.showsCopies ?? false;
   }
 
   /** The selected call is not the main thread's newest. */

@@ -9,7 +9,7 @@ const SCHEME = 'context-profiler-record';
 /** Above this size a remote editor asks before it opens a file, and a local one grows slow. */
 const LARGEST_EDITABLE_BYTES = 10 * 2 ** 20;
 
-/** Opens the line that a block or finding came from. Of a large file, or one with keys, it shows a copy of that record. */
+/** Opens the line that a block or finding came from. Of a large file, a compressed one, or one with keys, it shows a copy of that record. */
 export class SourceOpener implements vscode.Disposable {
   private readonly registration: vscode.Disposable;
 
@@ -26,7 +26,7 @@ export class SourceOpener implements vscode.Disposable {
     // The place comes from a webview, which must not be able to open any other file.
     if (!trace.files.includes(file)) return;
     const uri = vscode.Uri.file(file);
-    if (!trace.holdsCredentials && (await vscode.workspace.fs.stat(uri)).size <= LARGEST_EDITABLE_BYTES) {
+    if (!trace.showsCopies && (await vscode.workspace.fs.stat(uri)).size <= LARGEST_EDITABLE_BYTES) {
       await vscode.window.showTextDocument(uri, {
         viewColumn,
         selection: new vscode.Range(line - 1, 0, line - 1, 0),

@@ -22,7 +22,7 @@ export interface OpenedTrace {
   files: string[];
   /** Of a file that holds several runs. */
   runTitles?: string[];
-  holdsCredentials?: boolean;
+  showsCopies?: boolean;
   /** Changes whenever the answers to queries do. */
   revision: number;
   /** The findings are those of the revision before. A `changed` event follows, and with it the same revision's own. */

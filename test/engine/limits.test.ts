@@ -89,6 +89,25 @@ test('a trace that outgrows the memory of the command gets one sentence', () => 
   ]);
 });
 
+test.each([
+  ['one document', ['analyze', 's1.jsonl']],
+  ['standard input', ['window', '-']],
+  ['a scan of runs', ['ceiling', 's1.jsonl']],
+])('so does %s that outgrows it', (_, args) => {
+  const input = `{"request":{"messages":[${'{},'.repeat(3_000_000)}{}]}}`;
+  const options = { cwd: scratch({ 's1.jsonl': input }), input: args.includes('-') ? input : '' };
+  const { status, stderr } = ctxprof(args, { ...options, env: { NODE_OPTIONS: '--max-old-space-size=48' } });
+  expect([status, stderr]).toEqual([2, expect.stringMatching(/^ctxprof: .* 48 MB .*\n$/)]);
+});
+
+test('a command that starts again for a large record keeps its input, output and status', () => {
+  const input = `{"request":{"model":"house","messages":[{"role":"user","content":"Go."}]}${' '.repeat(40e6)}}`;
+  const env = { NODE_OPTIONS: '--max-old-space-size=1100' };
+  const { status, stdout, stderr } = ctxprof(['analyze', '-', '--json', '--max-peak', '1'], { input, env });
+  expect([status, JSON.parse(stdout).totals.calls]).toEqual([1, 1]);
+  expect(stderr).toMatch(/^Limit failed.*\n$/);
+});
+
 describe('a settings file', () => {
   test.each([
     ['limit of 1 MB', ' '.repeat(2 ** 20 + 1)],

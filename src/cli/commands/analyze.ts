@@ -29,7 +29,7 @@ export function addAnalyzeCommand(program: Command): void {
   const command = program
     .command('analyze')
     .description('show the budget stack, cache breaks and findings of a trace')
-    .argument('[path]', "a trace (default: this folder's newest agent run)")
+    .argument('[path]', "a trace, or - for standard input (default: this folder's newest agent run)")
     .addOption(new Option('--watch', 'draw it again with each new call').conflicts('exact'))
     .option('--call <id>', 'draw this call (an id or a number) instead of the last')
     .option('--exact', `for a request without a bill: ${EXACT_HELP}`)

@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import { Option, type Command } from 'commander';
 import type { Ceiling, FillScale } from '../../core/views/ceiling';
 import { CEILING_CAVEAT, rateWords } from '../../core/wording/ceiling';
@@ -10,6 +9,7 @@ import { loadSettings } from '../../engine/settings/settings-file';
 import { colors } from '../colors';
 import { noRunMessage, runQueryHere } from '../newest-run';
 import { printJson, printLines, wrap } from '../terminal';
+import { tracePath } from '../load';
 
 export function addCeilingCommand(program: Command): void {
   program
@@ -26,7 +26,7 @@ export function addCeilingCommand(program: Command): void {
 }
 
 async function runCeiling(paths: string[], options: { by: FillScale; json?: boolean }): Promise<void> {
-  const files = paths.length > 0 ? paths.map((path) => resolve(path)) : await runsHere();
+  const files = paths.length > 0 ? paths.map(tracePath) : await runsHere();
   const report = await new CeilingScan().scan(files, await loadSettings(process.cwd()));
   if (report.skipped.length === new Set(files).size) throw new InputError(report.skipped.join('\n'));
   if (options.json) return printJson({ schemaVersion: 1, ...report });

@@ -14,6 +14,7 @@ import { explainFileError } from '../../engine/file-errors';
 import { loadSettings } from '../../engine/settings/settings-file';
 import { EXACT_HELP, withAnthropic } from '../exact';
 import { printJson, printLines, showPath, warn } from '../terminal';
+import { readStandardInput, STANDARD_INPUT } from '../../engine/read/standard-input';
 
 interface Options {
   model?: string;
@@ -25,7 +26,6 @@ interface FileCount extends Pick<CountResult, 'tokens' | 'basis'> {
   file: string;
 }
 
-const STANDARD_INPUT = '-';
 const MOST_MEGABYTES = 256;
 
 export function addCountCommand(program: Command): void {
@@ -65,7 +65,9 @@ async function readText(path: string, name: string): Promise<string> {
   const chunks: Buffer[] = [];
   let bytes = 0;
   try {
-    for await (const chunk of path === STANDARD_INPUT ? process.stdin : createReadStream(path)) {
+    for await (const chunk of path === STANDARD_INPUT
+      ? [await readStandardInput()]
+      : createReadStream(path)) {
       chunks.push(chunk as Buffer);
       bytes += (chunk as Buffer).length;
       if (bytes > MOST_MEGABYTES * 1e6)

@@ -30,6 +30,11 @@ export class OpenTrace {
     return this.reading?.files().map(({ file }) => file) ?? [this.file];
   }
 
+  /** One of its files is compressed or in UTF-16. */
+  get isPacked(): boolean {
+    return this.reading?.files().some(({ isHeld }) => isHeld) ?? false;
+  }
+
   get areFindingsBehind(): boolean {
     return this.latest?.areFindingsBehind ?? false;
   }
@@ -75,7 +80,7 @@ export class OpenTrace {
     return {
       analysis: analyze(withLimitSettings(trace), settings),
       findings: [],
-      textsOf: (blocks) => readBlockTexts(format, this.file, blocks),
+      textsOf: (blocks) => readBlockTexts(format, reading, blocks),
     };
   }
 

@@ -1,4 +1,4 @@
-import { constants, open, stat, type FileHandle } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import type { TraceRecord } from '../../core/formats/reader/format';
 import { documentRanges } from '../../core/basics/json-ranges';
 import type { Source } from '../../core/model/block';
@@ -12,6 +12,8 @@ import {
   TOO_DEEP,
   tooLarge,
 } from './json-text';
+import { openBytes, storedPath, withBytes, type FileBytes } from './file-bytes';
+import { STANDARD_INPUT } from './standard-input';
 
 const CHUNK_BYTES = 2 ** 20;
 const FINGERPRINT_BYTES = 256;
@@ -21,19 +23,14 @@ export interface RecordSink {
   /** Its value may be `TOO_DEEP`. */
   record(record: TraceRecord): void;
   damaged(source: Source): void;
-  /** After each chunk. It may throw, to stop the read. */
-  progress(readBytes: number): void;
-}
-
-async function readRange(handle: FileHandle, byteOffset: number, byteLength: number): Promise<Buffer> {
-  const { buffer, bytesRead } = await handle.read(Buffer.allocUnsafe(byteLength), 0, byteLength, byteOffset);
-  return buffer.subarray(0, bytesRead);
+  /** After each chunk, with the size of a record that is yet to be parsed. It may throw, to stop the read. */
+  progress(readBytes: number, pendingBytes?: number): void;
 }
 
 /** The next chunk is read while this one is worked on. */
-async function* chunksOf(handle: FileHandle, start: number, end: number): AsyncGenerator<Buffer> {
+async function* chunksOf(content: FileBytes, start: number): AsyncGenerator<Buffer> {
   const readAt = (at: number): Promise<Buffer> =>
-    readRange(handle, at, Math.max(0, Math.min(CHUNK_BYTES, end - at)));
+    content.read(at, Math.max(0, Math.min(CHUNK_BYTES, content.sizeBytes - at)));
   for (let position = start, chunk = await readAt(position); chunk.length > 0;) {
     const next = readAt((position += chunk.length));
     // Where the caller stops early, nobody waits for it.
@@ -43,22 +40,9 @@ async function* chunksOf(handle: FileHandle, start: number, end: number): AsyncG
   }
 }
 
-export async function withFile<Result>(
-  file: string,
-  use: (handle: FileHandle) => Promise<Result>,
-): Promise<Result> {
-  // Opening a named pipe would otherwise wait for a writer, for ever.
-  const handle = await open(file, constants.O_RDONLY | constants.O_NONBLOCK);
-  try {
-    return await use(handle);
-  } finally {
-    await handle.close();
-  }
-}
-
 /** It has no value where the bytes are no longer JSON. */
-export async function readRecordAt(handle: FileHandle, source: Source): Promise<TraceRecord> {
-  const bytes = await readRange(handle, source.byteOffset, source.byteLength);
+export async function readRecordAt(content: FileBytes, source: Source): Promise<TraceRecord> {
+  const bytes = await content.read(source.byteOffset, source.byteLength);
   const value = parseJson(bytes);
   return value === NOT_JSON || value === TOO_DEEP ? { value: undefined, source } : { value, source, bytes };
 }
@@ -72,40 +56,49 @@ export class RecordFile {
   private hasContent = false;
   private isDocument = false;
   private seen = { sizeBytes: -1, modifiedMs: 0, inode: 0, fingerprint: Buffer.alloc(0) as Buffer };
+  private held: FileBytes | undefined;
 
   constructor(readonly file: string) {}
 
+  /** Its text is not what an editor would show of the file. */
+  get isHeld(): boolean {
+    return this.held !== undefined;
+  }
+
+  /** What was compressed is not unpacked a second time. */
+  async open(): Promise<FileBytes> {
+    return this.held ?? openBytes(this.file);
+  }
+
   /** Whether what has been read is still the start of the file. */
   async change(): Promise<'none' | 'appended' | 'rewritten'> {
-    const { size, mtimeMs, ino } = await stat(this.file);
     const { sizeBytes, modifiedMs, inode } = this.seen;
+    if (this.file === STANDARD_INPUT) return sizeBytes < 0 ? 'appended' : 'none';
+    const { size, mtimeMs, ino } = await stat(storedPath(this.file));
     if (sizeBytes < 0) return 'appended';
     if (ino !== inode) return 'rewritten';
     if (size === sizeBytes && mtimeMs === modifiedMs) return 'none';
-    if (this.isDocument || size <= sizeBytes) return 'rewritten';
-    return (await withFile(this.file, (handle) => this.startsAsSeen(handle))) ? 'appended' : 'rewritten';
+    if (this.isDocument || this.held || size <= sizeBytes) return 'rewritten';
+    return (await withBytes(this.open(), (content) => this.startsAsSeen(content))) ? 'appended' : 'rewritten';
   }
 
   async readNew(sink: RecordSink): Promise<void> {
-    await withFile(this.file, async (handle) => {
-      const stats = await handle.stat();
-      if (!stats.isFile())
-        throw new InputError(`${this.file}: this is not a regular file. Save it to one first.`);
-      const { size, mtimeMs, ino } = stats;
-      const fingerprint = await fingerprintOf(handle, size);
-      if (await this.readLines(handle, size, sink)) this.isDocument = true;
-      this.seen = { sizeBytes: size, modifiedMs: mtimeMs, inode: ino, fingerprint };
-      if (!(await this.startsAsSeen(handle)))
+    await withBytes(this.open(), async (content) => {
+      if (content.isHeld) this.held = content;
+      const fingerprint = await fingerprintOf(content, content.sizeBytes);
+      if (await this.readLines(content, sink)) this.isDocument = true;
+      this.seen = { ...content.stored, fingerprint };
+      if (!content.isHeld && !(await this.startsAsSeen(content)))
         throw new InputError(`${this.file}: it was rewritten while it was being read. Try again.`);
     });
   }
 
   /** True if the file turned out to be pretty-printed. */
-  private async readLines(handle: FileHandle, sizeBytes: number, sink: RecordSink): Promise<boolean> {
+  private async readLines(content: FileBytes, sink: RecordSink): Promise<boolean> {
     let pending: Buffer[] = [];
     this.unfinishedLine = null;
     let position = this.byteOffset;
-    for await (const chunk of chunksOf(handle, position, sizeBytes)) {
+    for await (const chunk of chunksOf(content, position)) {
       position += chunk.length;
       let start = 0;
       for (let end = chunk.indexOf(NEWLINE); end >= 0; start = end + 1, end = chunk.indexOf(NEWLINE, start)) {
@@ -113,7 +106,7 @@ export class RecordFile {
         const bytes = pending.length > 0 ? Buffer.concat([...pending, piece]) : piece;
         pending = [];
         if (!this.offer(bytes, sink)) {
-          if (!this.hasContent && (await this.offerDocuments(handle, sizeBytes, bytes, sink))) return true;
+          if (!this.hasContent && (await this.offerDocuments(content, bytes, sink))) return true;
           this.hasContent = true;
           sink.damaged(this.sourceOf(bytes.length));
         }
@@ -122,7 +115,7 @@ export class RecordFile {
       }
       pending.push(chunk.subarray(start));
       if (position - this.byteOffset > MOST_RECORD_BYTES) throw tooLarge(this.file, `line ${this.line}`);
-      sink.progress(chunk.length);
+      sink.progress(chunk.length, position - this.byteOffset);
     }
     const rest = Buffer.concat(pending);
     if (this.offer(rest, sink)) this.byteOffset += rest.length;
@@ -141,19 +134,16 @@ export class RecordFile {
   }
 
   /** A first line that is no JSON by itself may open a document that is laid out over many. */
-  private async offerDocuments(
-    handle: FileHandle,
-    sizeBytes: number,
-    firstLine: Buffer,
-    sink: RecordSink,
-  ): Promise<boolean> {
+  private async offerDocuments(content: FileBytes, firstLine: Buffer, sink: RecordSink): Promise<boolean> {
+    const { sizeBytes } = content;
     if (!/^\s*[[{]/.test(firstLine.toString('utf8', 0, 200))) return false;
     const isSurelyDocument = opensDocument(firstLine);
     if (sizeBytes > MOST_RECORD_BYTES) {
       if (isSurelyDocument) throw tooLarge(this.file, 'this JSON document');
       return false;
     }
-    const all = await readRange(handle, this.byteOffset, sizeBytes - this.byteOffset);
+    sink.progress(0, sizeBytes - this.byteOffset);
+    const all = await content.read(this.byteOffset, sizeBytes - this.byteOffset);
     // Console exporters and `jq` write one document after another.
     const ranges = documentRanges(all);
     for (const [index, { start, end, linesBefore }] of ranges.entries()) {
@@ -175,13 +165,13 @@ export class RecordFile {
     return { file: this.file, line: this.line, byteOffset: this.byteOffset, byteLength };
   }
 
-  private async startsAsSeen(handle: FileHandle): Promise<boolean> {
-    return this.seen.fingerprint.equals(await fingerprintOf(handle, this.seen.sizeBytes));
+  private async startsAsSeen(content: FileBytes): Promise<boolean> {
+    return this.seen.fingerprint.equals(await fingerprintOf(content, this.seen.sizeBytes));
   }
 }
 
 /** The first and the last of a file's first `sizeBytes`. */
-async function fingerprintOf(handle: FileHandle, sizeBytes: number): Promise<Buffer> {
+async function fingerprintOf(content: FileBytes, sizeBytes: number): Promise<Buffer> {
   const length = Math.min(FINGERPRINT_BYTES, sizeBytes);
-  return Buffer.concat(await Promise.all([0, sizeBytes - length].map((at) => readRange(handle, at, length))));
+  return Buffer.concat(await Promise.all([0, sizeBytes - length].map((at) => content.read(at, length))));
 }

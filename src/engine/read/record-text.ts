@@ -2,7 +2,8 @@ import { withoutCredentials } from '../../core/messages/credentials';
 import type { Place, Source } from '../../core/model/block';
 import { InputError } from '../../core/basics/input-error';
 import type { Trace } from '../../core/model/trace';
-import { readRecordAt, withFile } from './record-file';
+import { openBytes, withBytes, type FileBytes } from './file-bytes';
+import { readRecordAt } from './record-file';
 
 /** An editor grows slow on more. */
 const MOST_BYTES = 10 * 2 ** 20;
@@ -14,15 +15,22 @@ export async function recordText({ blocks, threads }: Trace, { file, line }: Pla
   for (const { source } of [...blocks, ...threads.flatMap(({ calls }) => calls)]) {
     if (source.file === file && source.line === line) sources.set(source.byteOffset, source);
   }
-  const values: unknown[] = [];
-  let bytes = 0;
-  for (const source of [...sources.values()].sort((a, b) => a.byteOffset - b.byteOffset)) {
-    const { value } = await withFile(file, (handle) => readRecordAt(handle, source));
-    if (value !== undefined) values.push(withoutCredentials(value));
-    if ((bytes += source.byteLength) < MOST_BYTES || values.length === sources.size) continue;
-    values.push(`${sources.size - values.length} more parts of this line are not shown.`);
-    break;
-  }
+  const inOrder = [...sources.values()].sort((a, b) => a.byteOffset - b.byteOffset);
+  const values =
+    inOrder.length === 0 ? [] : await withBytes(openBytes(file), (content) => valuesAt(content, inOrder));
   if (values.length === 0) throw new InputError(`${file}: line ${line} holds no record that can be shown.`);
   return JSON.stringify(values.length === 1 ? values[0] : values, null, 2);
+}
+
+async function valuesAt(content: FileBytes, sources: Source[]): Promise<unknown[]> {
+  const values: unknown[] = [];
+  let bytes = 0;
+  for (const source of sources) {
+    const { value } = await readRecordAt(content, source);
+    if (value !== undefined) values.push(withoutCredentials(value));
+    if ((bytes += source.byteLength) < MOST_BYTES || values.length === sources.length) continue;
+    values.push(`${sources.length - values.length} more parts of this line are not shown.`);
+    break;
+  }
+  return values;
 }

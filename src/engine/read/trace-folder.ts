@@ -5,6 +5,8 @@ import type { Format } from '../../core/formats/reader/format';
 import { InputError } from '../../core/basics/input-error';
 import type { Problem } from '../../core/model/trace';
 import { findInHead } from './file-head';
+import { plainPath } from './file-bytes';
+import { leadsOutside } from './folder';
 
 const MOST_FILES = 50_000;
 
@@ -35,7 +37,7 @@ export class TraceFolder {
     }
     const message = `This file is no part of the ${format.name} trace in its folder, and was left out.`;
     this.leftOut = files
-      .filter((file) => /\.jsonl?$/i.test(file) && this.members.get(file)?.format !== format)
+      .filter((file) => /\.jsonl?$/i.test(plainPath(file)) && this.members.get(file)?.format !== format)
       .map((file) => ({ file, line: 1, message }));
     const own = known.filter((member) => member.format === format);
     if (own.every(({ timeMs }) => timeMs !== null)) own.sort((a, b) => Number(a.timeMs) - Number(b.timeMs));
@@ -44,7 +46,7 @@ export class TraceFolder {
 
   private async list(): Promise<string[]> {
     const entries = await readdir(this.folder, { withFileTypes: true });
-    const names = entries.filter((entry) => entry.isFile()).map(({ name }) => name);
+    const names = entries.filter((entry) => entry.isFile() || entry.isSymbolicLink()).map(({ name }) => name);
     if (names.length > MOST_FILES)
       throw new InputError(`${this.folder}: this folder holds more than the limit of ${MOST_FILES} files.`);
     return names
@@ -54,6 +56,8 @@ export class TraceFolder {
   }
 
   private async examine(file: string): Promise<void> {
+    // The folder may be somebody else's, whose links could lead to any file.
+    if (await leadsOutside(file, file)) return;
     const value = await findInHead(file, recogniseFormat);
     const format = recogniseFormat(value);
     if (format?.timeInFolder) this.members.set(file, { file, format, timeMs: format.timeInFolder(value) });

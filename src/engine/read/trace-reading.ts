@@ -1,4 +1,4 @@
-import { open, stat, type FileHandle } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import { recogniseFormat } from '../../core/formats';
 import { TraceBuilder } from '../../core/formats/reader/builder';
 import type { Format, Reader, TraceRecord } from '../../core/formats/reader/format';
@@ -8,7 +8,9 @@ import { InputError } from '../../core/basics/input-error';
 import type { Problem, Trace } from '../../core/model/trace';
 import { explainFileError } from '../file-errors';
 import { MOST_HEAD_LINES } from './file-head';
-import { folderOf, leadsOutside, resolveBeside } from './folder';
+import { openBytes, plainPath, storedPath, type FileBytes } from './file-bytes';
+import { folderOf, homesOf, leadsOutside, resolveBeside } from './folder';
+import { STANDARD_INPUT } from './standard-input';
 import { PAST_NESTING_LIMIT, TOO_DEEP } from './json-text';
 import { readerHost } from './reader-host';
 import { readRecordAt, RecordFile, type RecordSink } from './record-file';
@@ -19,7 +21,8 @@ type Change = 'none' | 'appended' | 'rewritten';
 
 export interface ReadOptions {
   signal?: AbortSignal;
-  onProgress?: (readBytes: number) => void;
+  /** `pendingBytes` is the size of a record that is about to be parsed whole. */
+  onProgress?: (readBytes: number, pendingBytes: number) => void;
 }
 
 /** One pass over a trace and its side files, which can go on for as long as they only grow. */
@@ -31,6 +34,8 @@ export class TraceReading {
   private readonly head: TraceRecord[] = [];
   private started: { format: Format; builder: TraceBuilder; reader: Reader } | undefined;
   private unreadable: Problem[] = [];
+  /** The paths of the trace's own file, beside which side files may lie. The first that has some is kept. */
+  private homes: string[] = [];
 
   constructor(
     readonly file: string,
@@ -71,9 +76,22 @@ export class TraceReading {
     return [...(this.main instanceof RecordFile ? [this.main] : []), ...this.sideFiles.values()];
   }
 
+  /** One of `files`, to read a record of it again. */
+  open(file: string): Promise<FileBytes> {
+    const known = file === this.file ? this.main : this.sideFiles.get(file);
+    return known instanceof RecordFile ? known.open() : openBytes(file);
+  }
+
+  private async openMain(): Promise<RecordFile | TraceFolder> {
+    if (this.file === STANDARD_INPUT) return new RecordFile(this.file);
+    if ((await stat(storedPath(this.file))).isDirectory()) return new TraceFolder(this.file);
+    this.homes = await homesOf(this.file);
+    return new RecordFile(this.file);
+  }
+
   private async readNew(sink: RecordSink): Promise<Change> {
     const isFirst = this.main === undefined;
-    this.main ??= new ((await stat(this.file)).isDirectory() ? TraceFolder : RecordFile)(this.file);
+    this.main ??= await this.openMain();
     const grown = await this.grownFiles();
     if (!grown) return 'rewritten';
     const hasMainGrown = this.main instanceof RecordFile && grown.delete(this.main);
@@ -110,27 +128,39 @@ export class TraceReading {
       files = await this.main.files();
       if ([...this.sideFiles.keys()].some((file, index) => file !== files[index])) return undefined;
     } else {
-      const paths = (await this.started?.reader.sideFiles?.(folderOf(this.file))) ?? [];
-      files = paths.flatMap((path) => resolveBeside(this.file, path) ?? []);
+      files = await this.namedSideFiles();
     }
     return [...new Set(files)]
       .filter((file) => file !== this.file && !this.sideFiles.has(file))
       .map((file) => new RecordFile(file));
   }
 
+  private async namedSideFiles(): Promise<string[]> {
+    for (const home of this.homes) {
+      const paths = (await this.started?.reader.sideFiles?.(folderOf(home))) ?? [];
+      const files = paths
+        .flatMap((path) => resolveBeside(home, path) ?? [])
+        .filter((file) => file !== plainPath(home));
+      if (files.length === 0) continue;
+      this.homes = [home];
+      return files;
+    }
+    return [];
+  }
+
   private async finish(sink: RecordSink): Promise<void> {
-    let opened: { file: string; handle: FileHandle } | undefined;
+    let opened: { file: string; content: FileBytes } | undefined;
     try {
       await this.started?.reader.finish?.(async (source) => {
         sink.progress(0);
         if (opened?.file !== source.file) {
-          await opened?.handle.close();
-          opened = { file: source.file, handle: await open(source.file, 'r') };
+          await opened?.content.close();
+          opened = { file: source.file, content: await this.open(source.file) };
         }
-        return readRecordAt(opened.handle, source);
+        return readRecordAt(opened.content, source);
       });
     } finally {
-      await opened?.handle.close();
+      await opened?.content.close();
     }
   }
 
@@ -138,7 +168,8 @@ export class TraceReading {
   private async readSideFile(side: RecordFile, sink: RecordSink): Promise<void> {
     this.sideFiles.set(side.file, side);
     try {
-      if (this.main instanceof RecordFile && (await leadsOutside(this.file, side.file)))
+      const [home] = this.homes;
+      if (home !== undefined && (await leadsOutside(home, side.file)))
         throw new InputError("Left out: a link leads from it out of the trace's folder.");
       await side.readNew(sink);
     } catch (error) {
@@ -153,9 +184,9 @@ export class TraceReading {
     return {
       record: (record) => this.take(record),
       damaged: (source: Source) => this.take({ value: undefined, source }),
-      progress(chunkBytes) {
+      progress(chunkBytes, pendingBytes = 0) {
         signal?.throwIfAborted();
-        onProgress?.((readBytes += chunkBytes));
+        onProgress?.((readBytes += chunkBytes), pendingBytes);
       },
     };
   }

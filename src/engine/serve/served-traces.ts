@@ -87,7 +87,7 @@ export class ServedTraces {
       view: buildTraceView(profile.analysis, profile.findings),
       files,
       runTitles: profile.analysis.trace.runs?.titles,
-      holdsCredentials: profile.analysis.trace.format.holdsCredentials,
+      showsCopies: profile.analysis.trace.format.holdsCredentials || served.trace.isPacked,
       revision: served.revision,
       areFindingsBehind,
       activeMs: Math.min(mtimeMs, lastCallMs(profile) + LONGEST_PAUSE_MS),

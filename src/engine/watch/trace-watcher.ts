@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, parse } from 'node:path';
 import { AGENTS } from '../../core/agents';
 import { attempt } from '../attempt';
@@ -24,14 +24,17 @@ export class TraceWatcher {
 
   /** Called after each read, since folders for side files come into being as the run goes on. */
   watch(files: string[]): void {
-    const { dir, name } = parse(this.file);
-    const ownNames = new Set([this.file, ...files].map((file) => basename(file)));
+    // A link's own folder hears nothing of writes to the file that it leads to.
+    const realFile = attempt(() => realpathSync(this.file)) ?? this.file;
+    const { dir, name } = parse(realFile);
+    const ownFiles = [this.file, realFile, ...files];
+    const ownNames = new Set(ownFiles.map((file) => basename(file)));
     // Other runs share these folders. Their growth is no concern, but a new file may be a sub-agent's.
     const isOwnOrNew: Concern = (changed, event) =>
       event === 'rename' ||
       ownNames.has(changed) ||
       SUB_AGENT_FILES.some(({ prefix }) => changed.startsWith(prefix));
-    const sharedFolders = new Set([dir, ...files.map((file) => dirname(file))]);
+    const sharedFolders = new Set(ownFiles.map((file) => dirname(file)));
     // A trace can be a folder itself.
     const ownFolders = attempt(() => statSync(this.file))?.isDirectory()
       ? [this.file]

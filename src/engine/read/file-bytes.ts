@@ -1,0 +1,90 @@
+import { existsSync } from 'node:fs';
+import { constants, open, type FileHandle } from 'node:fs/promises';
+import { InputError } from '../../core/basics/input-error';
+import { readStandardInput, STANDARD_INPUT } from './standard-input';
+import { isPacked, MOST_HELD_BYTES, SIGNATURE_BYTES, tooLargeToHold, unpack } from './unpack';
+
+const PACKED_ENDINGS = ['.gz', '.zst'];
+
+/** A file's content as UTF-8, wherever it comes from and however it is stored. */
+export interface FileBytes {
+  sizeBytes: number;
+  /** Of the file on disk, when it was opened. */
+  stored: { sizeBytes: number; modifiedMs: number; inode: number };
+  /** It is held in memory, and its offsets are not those of a file on disk. */
+  isHeld: boolean;
+  read(byteOffset: number, byteLength: number): Promise<Buffer>;
+  close(): Promise<void>;
+}
+
+export async function withBytes<Result>(
+  opening: Promise<FileBytes>,
+  use: (bytes: FileBytes) => Promise<Result>,
+): Promise<Result> {
+  const bytes = await opening;
+  try {
+    return await use(bytes);
+  } finally {
+    await bytes.close();
+  }
+}
+
+export async function openBytes(file: string): Promise<FileBytes> {
+  if (file === STANDARD_INPUT)
+    return held(unpack(await readStandardInput(), file), { sizeBytes: 0, modifiedMs: 0, inode: 0 });
+  // Opening a named pipe would otherwise wait for a writer, for ever.
+  const handle = await open(storedPath(file), constants.O_RDONLY | constants.O_NONBLOCK);
+  let bytes: FileBytes | undefined;
+  try {
+    return (bytes = await bytesOf(handle, file));
+  } finally {
+    if (!bytes || bytes.isHeld) await handle.close();
+  }
+}
+
+/** Traces name their side files as they were written, and a folder may have been compressed since. */
+export function storedPath(file: string): string {
+  return ['', ...PACKED_ENDINGS].map((ending) => file + ending).find((path) => existsSync(path)) ?? file;
+}
+
+/** The name that a file had before it was compressed. */
+export function plainPath(path: string): string {
+  const ending = PACKED_ENDINGS.find((known) => path.endsWith(known));
+  return ending ? path.slice(0, -ending.length) : path;
+}
+
+async function bytesOf(handle: FileHandle, file: string): Promise<FileBytes> {
+  const stats = await handle.stat();
+  if (!stats.isFile())
+    throw new InputError(
+      `${file}: this is not a regular file. Save it to one, or pipe it to ctxprof and name it as -.`,
+    );
+  const stored = { sizeBytes: stats.size, modifiedMs: stats.mtimeMs, inode: stats.ino };
+  const read = async (byteOffset: number, byteLength: number): Promise<Buffer> => {
+    const { buffer, bytesRead } = await handle.read(
+      Buffer.allocUnsafe(byteLength),
+      0,
+      byteLength,
+      byteOffset,
+    );
+    return buffer.subarray(0, bytesRead);
+  };
+  if (!isPacked(await read(0, SIGNATURE_BYTES)))
+    return { sizeBytes: stats.size, stored, isHeld: false, read, close: () => handle.close() };
+  if (stats.size > MOST_HELD_BYTES) throw tooLargeToHold(file);
+  return held(unpack(await read(0, stats.size), file), stored);
+}
+
+function held(content: Buffer, stored: FileBytes['stored']): FileBytes {
+  return {
+    sizeBytes: content.length,
+    stored,
+    isHeld: true,
+    async read(byteOffset, byteLength) {
+      // As a read from disk does, it lets a cancellation or another request in.
+      await new Promise(setImmediate);
+      return content.subarray(byteOffset, byteOffset + byteLength);
+    },
+    close: async () => {},
+  };
+}
