@@ -1,0 +1,9 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['test/agents/**/*.test.ts'],
+    globalSetup: ['test/support/build.ts', 'test/agents/support/install-all.ts'],
+    testTimeout: 300_000,
+  },
+});
