@@ -130,7 +130,7 @@ describe('the engine process', () => {
       const open = (name, more = {}) => peer.request('openTrace', { file: join(folder, name), ...more });
       await expect(open('shut.jsonl')).rejects.toThrow('shut.jsonl: permission to read it was denied');
       expect(JSON.stringify((await open('s1.jsonl')).view)).toContain(
-        'Left out: permission to read it was denied',
+        'agent-a.jsonl was left out: permission to read it was denied',
       );
       await expect(open('s1.jsonl', { folder })).rejects.toThrow(
         '.ctxprof.json: permission to read it was denied',

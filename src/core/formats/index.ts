@@ -25,15 +25,10 @@ import { sweAgent } from './trajectories/swe-agent';
 
 const AGENTS = [claudeCode, claudeStream, codex, geminiCli, copilotChat, copilotCli, openCode, pi];
 
-/** Tried in this order, so a format that is a special case of another comes first. */
-export const FORMATS: Format[] = [
-  ...AGENTS.map((format) => alsoAsList(namingForeignLines(format, [...AGENTS, requestLog]))),
-  copilotReplay,
-  atif,
-  sweAgent,
+const OTHERS = [
+  ...[copilotReplay, atif, sweAgent].map(alsoAsList),
   miniSweAgent,
-  openHands,
-  har,
+  ...[openHands, har].map(alsoAsList),
   claudeTrace,
   liteLlm,
   requestLog,
@@ -41,6 +36,12 @@ export const FORMATS: Format[] = [
   langSmith,
   openTelemetry,
   messageArrays,
+];
+
+/** Tried in this order, so a format that is a special case of another comes first. */
+export const FORMATS: Format[] = [
+  ...AGENTS.map((format) => alsoAsList(namingForeignLines(format, [...AGENTS, requestLog]))),
+  ...OTHERS.map((format) => namingForeignLines(format, AGENTS)),
 ];
 
 export function recogniseFormat(value: unknown): Format | undefined {

@@ -1,7 +1,7 @@
 import type { BreakCause, StatedMiss } from '../model/cache';
 import type { Call, Charge, Usage } from '../model/trace';
-import { fastModeFactor } from '../providers/service-tiers';
-import { asBilledCount, hasDamagedTotal, soundUsage } from './billed-counts';
+import { fastModeFactor, type PriceFactor } from '../providers/service-tiers';
+import { usageOf } from './usage';
 import { asCount, asObject, asObjects, asString, isObject, type JsonObject } from '../basics/json';
 
 // Anthropic's pricing page, as of 2027-01-02.
@@ -11,6 +11,7 @@ const US_ONLY_FACTOR = 1.1;
 /** A refusal before any output is free, but for these. Anthropic's "Refusals and fallback pricing", as of 2027-01-04. */
 const BILLED_REFUSALS = new Set<unknown>(['bio', 'frontier_llm', 'reasoning_extraction']);
 
+const CACHE_BESIDE = { cache: true };
 const NO_BILL = { usage: null, charges: undefined };
 
 const STATED_CAUSES = new Map<string, BreakCause>([
@@ -21,17 +22,18 @@ const STATED_CAUSES = new Map<string, BreakCause>([
 ]);
 
 /** Anthropic's three input counts do not overlap. */
-function usageOf(counts: JsonObject, whole: JsonObject): Usage {
-  const cacheReadTokens = asBilledCount(counts.cache_read_input_tokens);
-  const cacheWriteTokens = asBilledCount(counts.cache_creation_input_tokens);
-  const lifetimes = asObject(counts.cache_creation ?? whole.cache_creation);
-  return {
-    inputTokens: asBilledCount(counts.input_tokens) + cacheReadTokens + cacheWriteTokens,
-    cacheReadTokens,
-    cacheWriteTokens,
-    longCacheWriteTokens: Math.min(asCount(lifetimes.ephemeral_1h_input_tokens), cacheWriteTokens),
-    outputTokens: asBilledCount(counts.output_tokens),
+function usageIn(counts: JsonObject, whole: JsonObject): Usage | null {
+  const cacheWrite = counts.cache_creation_input_tokens;
+  const { ephemeral_1h_input_tokens: longWrite } = asObject(counts.cache_creation ?? whole.cache_creation);
+  const named = {
+    input: counts.input_tokens,
+    output: counts.output_tokens,
+    cacheRead: counts.cache_read_input_tokens ?? 0,
+    cacheWrite,
+    // The whole response's count may stand for several iterations.
+    longCacheWrite: Math.min(asCount(longWrite), asCount(cacheWrite)),
   };
+  return usageOf(named, CACHE_BESIDE).usage;
 }
 
 /**
@@ -46,24 +48,26 @@ export function readAnthropicBill(
   const whole = asObject(response.usage);
   const iterations = asObjects(whole.iterations);
   const answer = iterations.findLast(isAttempt) ?? whole;
-  const usage = soundUsage(usageOf(answer, whole));
+  const usage = usageIn(answer, whole);
   if (!usage) return NO_BILL;
   const webSearches = asCount(asObject(whole.server_tool_use).web_search_requests);
   const isFree =
     response.stop_reason === 'refusal' &&
     isObject(response.stop_details) &&
     isFreeRefusal(answer, response.stop_details);
-  const priceFactor = priceFactorOf(whole, model);
   const others = iterations.filter((entry) => entry !== answer);
   const answerModel = otherModel(answer, model);
-  if (others.length === 0 && webSearches === 0 && priceFactor === 1 && !isFree && !answerModel)
+  const factor = priceFactorOf(whole, answerModel ?? model);
+  if (others.length === 0 && webSearches === 0 && !factor && !isFree && !answerModel)
     return { usage, charges: undefined };
-  const paid = withoutFreeAttempts(others, fallbacks ?? asObjects(response.content));
-  const charges: Charge[] = [
-    ...paid.map((entry) => ({ ...usageOf(entry, whole), model: otherModel(entry, model), priceFactor })),
-    { ...usage, model: answerModel, webSearches, priceFactor: isFree ? 0 : priceFactor },
-  ];
-  return charges.some(hasDamagedTotal) ? NO_BILL : { usage, charges };
+  const charges: Charge[] = [];
+  for (const entry of withoutFreeAttempts(others, fallbacks ?? asObjects(response.content))) {
+    const counts = usageIn(entry, whole);
+    if (counts) charges.push({ ...counts, ...factor, model: otherModel(entry, model) });
+    else if (entry.input_tokens !== 0) return NO_BILL;
+  }
+  charges.push({ ...usage, ...(isFree ? { priceFactor: 0 } : factor), model: answerModel, webSearches });
+  return { usage, charges };
 }
 
 function isAttempt({ type }: JsonObject): boolean {
@@ -74,12 +78,16 @@ function otherModel(entry: JsonObject, model: string): string | undefined {
   return entry.model === model ? undefined : asString(entry.model) || undefined;
 }
 
-function priceFactorOf(whole: JsonObject, model: string): number {
-  return (
-    (whole.service_tier === 'batch' ? BATCH_FACTOR : 1) *
-    (whole.inference_geo === 'us' ? US_ONLY_FACTOR : 1) *
-    (whole.speed === 'fast' ? fastModeFactor(model) : 1)
-  );
+/** Undefined where the call has the plain price. The priority tier's price is set by contract. */
+function priceFactorOf(
+  { service_tier: tier, inference_geo: region, speed }: JsonObject,
+  model: string,
+): PriceFactor | undefined {
+  const fast = speed === 'fast' ? fastModeFactor(model) : undefined;
+  const priceFactor =
+    (tier === 'batch' ? BATCH_FACTOR : 1) * (region === 'us' ? US_ONLY_FACTOR : 1) * (fast?.priceFactor ?? 1);
+  const isFactorAssumed = tier === 'priority' || fast?.isFactorAssumed;
+  return priceFactor === 1 && !isFactorAssumed ? undefined : { priceFactor, isFactorAssumed };
 }
 
 function isFreeRefusal(attempt: JsonObject, refusal: JsonObject): boolean {

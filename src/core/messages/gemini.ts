@@ -1,7 +1,7 @@
 import type { Layer } from '../model/layers';
 import { sameInAll } from '../model/tokens';
-import type { Usage } from '../model/trace';
-import { asBilledCount, soundUsage } from './billed-counts';
+import type { ResponseBill } from './shape';
+import { usageOf } from './usage';
 import { asObject, asObjects, asString, asStrings, asText, isObject, type JsonObject } from '../basics/json';
 import {
   definitionDraft,
@@ -117,19 +117,23 @@ function optionsOf(body: JsonObject, config: JsonObject): Options {
   };
 }
 
-/** The prompt count includes the cached part. Thoughts are counted apart from the candidates. */
-export function readGeminiUsage(counts: unknown): { usage: Usage | null; thinkingTokens: number } {
-  const count = (name: string): number => asBilledCount(field(counts, name));
-  const inputTokens = count('promptTokenCount');
-  const thinkingTokens = count('thoughtsTokenCount');
-  const usage = {
-    inputTokens,
-    cacheReadTokens: Math.min(count('cachedContentTokenCount'), inputTokens),
-    cacheWriteTokens: 0,
-    longCacheWriteTokens: 0,
-    outputTokens: count('candidatesTokenCount') + thinkingTokens,
+/** Thoughts are counted apart from the candidates. What Gemini's own tools read is billed as input, and is no part of the window. */
+export function readGeminiUsage(counts: unknown): ResponseBill {
+  const named = {
+    input: field(counts, 'promptTokenCount'),
+    output: field(counts, 'candidatesTokenCount'),
+    cacheRead: field(counts, 'cachedContentTokenCount') ?? 0,
+    reasoning: field(counts, 'thoughtsTokenCount'),
   };
-  return { usage: soundUsage(usage), thinkingTokens: thinkingTokens || 0 };
+  const { usage, thinkingTokens } = usageOf(named, { reasoning: true });
+  const toolUse = usageOf({ input: field(counts, 'toolUsePromptTokenCount'), cacheRead: 0 }).usage;
+  const tier = asString(field(counts, 'serviceTier') ?? field(counts, 'trafficType'));
+  return {
+    usage,
+    thinkingTokens,
+    charges: usage && toolUse ? [toolUse, usage] : undefined,
+    serviceTier: /flex|priority/.exec(tier.toLowerCase())?.[0],
+  };
 }
 
 /** Gemini's generateContent. Google's SDKs keep the tools and the system prompt under `config`. */

@@ -46,14 +46,22 @@ export interface RequestParts {
   hasServerContent?: boolean;
 }
 
-export interface ResponseParts extends Pick<Call, 'usage' | 'charges' | 'statedMiss'> {
+/** All that a trace records of what one call cost. */
+export interface ResponseBill extends Pick<Call, 'usage' | 'charges'> {
+  /** The part of the output that was reasoning, or 0. */
+  thinkingTokens: number;
+  /** The tier that served the call. Without it, the one that the request asked for counts. */
+  serviceTier?: string;
+  /** The cost that the trace itself states. */
+  statedUsd?: number;
+}
+
+export interface ResponseParts extends ResponseBill, Pick<Call, 'statedMiss'> {
   /** Empty where the response has none, like `model`. */
   id: string;
   model: string;
   /** The reply, as messages for `messageDrafts`. */
   messages: JsonObject[];
-  /** The part of the output that was reasoning, or 0. */
-  thinkingTokens: number;
 }
 
 /** One provider's way to write requests and responses. Every function takes bad data without throwing. */

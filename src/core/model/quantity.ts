@@ -41,6 +41,7 @@ export function countAmong(whole: Quantity, count: number): Quantity {
 export type Gap =
   | { kind: 'unpriced'; models: string[]; calls: number }
   | { kind: 'assumedPrice'; calls: number }
+  | { kind: 'lowerStatedCost'; costUsd: number }
   | { kind: 'shortOutput'; tokens: number }
   | { kind: 'unread'; count: number }
   | { kind: 'unrecordedAgents'; titles: string[] }

@@ -15,6 +15,8 @@ export interface Usage {
   outputTokens: number;
   /** The trace gives the window's size but no cache counts, which are then 0. */
   isCacheUnknown?: boolean;
+  /** The trace states only a total for many calls. These counts are an estimate of this call's share, and the shares add up. */
+  isShare?: boolean;
 }
 
 /** One line of a call's bill. */
@@ -55,6 +57,8 @@ export interface Call {
   reply: Block[];
   /** Describes the window. Null where the trace has none. */
   usage: Usage | null;
+  /** The output, where the trace counts that and not the window. */
+  outputTokens?: number;
   /** The whole bill, where that is more than `usage`. */
   charges?: Charge[];
   events: CallEvent[];

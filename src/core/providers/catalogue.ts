@@ -1,14 +1,17 @@
-import { calcPrice, type ModelPrice } from '@pydantic/genai-prices';
+import type { ModelPrice } from '@pydantic/genai-prices';
 import type { ModelOverride } from '../model/settings';
 import type { Rates } from './costs';
-import { plainModelName, traitsOf } from './models';
-import { NEWEST_MODELS, type Listing } from './newest-models';
+import { listingOf } from './listings';
+import { plainModelName, traitsOf, withoutDate } from './models';
+import type { Listing } from './newest-models';
 
 const DAY_MS = 86_400_000;
 /** Prices that follow the time of day, as DeepSeek's do, change on the hour or the half hour. */
 const HALF_HOUR_MS = 1_800_000;
-/** genai-prices rounds this for some of Gemini's models, and lacks it for others. */
-const GEMINI_WINDOW_TOKENS = 1_048_576;
+/** Over the input price, for a seller that lists no price for an hour's write. Anthropic's pricing page, as of 2027-01-02. */
+const CLAUDE_LONG_WRITE_FACTOR = 2;
+/** OpenAI's 12-hour write over its 30-minute one. Known only from a third party, so it counts as assumed. */
+const OPENAI_LONG_WRITE_FACTOR = 2;
 const LARGE_CLAUDE_WINDOW_TOKENS = 1_000_000;
 
 /** A model's listing over one period, and its rates for each size at which a price changes, largest first. */
@@ -23,7 +26,12 @@ export class Catalogue {
   private readonly models = new Map<string, { now: PricedPeriod; periods: Map<number, PricedPeriod> }>();
 
   constructor(overrides: Record<string, ModelOverride> = {}) {
-    this.overrides = new Map(Object.entries(overrides).map(([id, figures]) => [plainModelName(id), figures]));
+    const given = Object.entries(overrides);
+    // A whole id comes last, so that two sellers of one model keep their own prices.
+    const keyed = [plainModelName, (id: string) => id].flatMap((keyOf) =>
+      given.map(([id, figures]) => [keyOf(id), figures] as const),
+    );
+    this.overrides = new Map(keyed);
   }
 
   /** Null for a model without a price. A tier applies to the whole request. */
@@ -33,9 +41,9 @@ export class Catalogue {
     );
   }
 
-  private ratesAt(model: string, listed: ModelPrice, inputTokens: number): Rates | null {
+  private ratesAt(model: string, listing: Listing | null, inputTokens: number): Rates | null {
     const own = this.overrideOf(model);
-    const price = (key: string): number | undefined => priceAt(listed[key], inputTokens);
+    const price = (key: string): number | undefined => priceAt(listing?.prices[key], inputTokens);
     const input = own.input ?? price('input_mtok');
     const output = own.output ?? price('output_mtok');
     if (input === undefined || output === undefined) return null;
@@ -45,15 +53,19 @@ export class Catalogue {
       const value = price(key);
       return value === undefined || !listedInput ? undefined : value * (input / listedInput);
     };
+    const cacheRead = own.cacheRead ?? relative('cache_read_mtok');
     const cacheWrite = own.cacheWrite ?? relative('cache_write_mtok') ?? input;
-    // OpenAI's 12-hour lifetime costs twice its 30-minute one.
-    const longFactor = traitsOf(model).provider === 'openai' && cacheWrite > input ? 2 : 1;
+    const longCacheWrite = own.longCacheWrite ?? relative('cache_write_1h_mtok');
+    const assumedFor: Rates['assumedFor'] = [];
+    if (listing?.isAssumed && own.input === undefined) assumedFor.push('inputTokens');
+    if (cacheRead === undefined && input > 0) assumedFor.push('cacheReadTokens');
+    if (longCacheWrite === undefined && input > 0) assumedFor.push('longCacheWriteTokens');
     return {
       input: input / 1e6,
-      cacheRead: (own.cacheRead ?? relative('cache_read_mtok') ?? input) / 1e6,
+      cacheRead: (cacheRead ?? input) / 1e6,
       cacheWrite: cacheWrite / 1e6,
-      longCacheWrite:
-        (own.longCacheWrite ?? relative('cache_write_1h_mtok') ?? cacheWrite * longFactor) / 1e6,
+      longCacheWrite: (longCacheWrite ?? usualLongWrite(model, input, cacheWrite)) / 1e6,
+      assumedFor,
       output: output / 1e6,
       webSearch: (price('web_searches_kcount') ?? 0) / 1e3,
     };
@@ -76,7 +88,9 @@ export class Catalogue {
   private overrideOf(model: string): ModelOverride {
     if (this.overrides.size === 0) return {};
     const { name } = traitsOf(model);
-    return this.overrides.get(name) ?? this.overrides.get(withoutDate(name)) ?? {};
+    return (
+      this.overrides.get(model) ?? this.overrides.get(name) ?? this.overrides.get(withoutDate(name)) ?? {}
+    );
   }
 
   /** Looked up once for each period of the trace, since matching a name is slow. */
@@ -92,9 +106,8 @@ export class Catalogue {
   }
 
   private price(model: string, date: Date): PricedPeriod {
-    const listing = lookUp(traitsOf(model).name, date);
-    const listed = listing?.prices ?? {};
-    const starts = Object.values(listed).flatMap((price) =>
+    const listing = listingOf(model, date);
+    const starts = Object.values(listing?.prices ?? {}).flatMap((price) =>
       typeof price === 'object' ? price.tiers.map(({ start }) => start) : [],
     );
     const bounds = [...new Set([-1, ...starts])].sort((a, b) => b - a);
@@ -102,30 +115,16 @@ export class Catalogue {
       listing,
       tiers: bounds.map((aboveTokens) => ({
         aboveTokens,
-        rates: this.ratesAt(model, listed, aboveTokens + 1),
+        rates: this.ratesAt(model, listing, aboveTokens + 1),
       })),
     };
   }
 }
 
-function withoutDate(name: string): string {
-  return name.replace(/-(\d{8}|\d{4}-\d\d-\d\d|latest)$/, '');
-}
-
-function lookUp(name: string, timestamp: Date): Listing | null {
-  const newest = NEWEST_MODELS.get(withoutDate(name));
-  if (newest) return newest;
-  const found = calcPrice({}, name, { timestamp });
-  if (!found) return null;
-  const { prices, context_window: listedTokens } = found.model;
-  const isRoundedGemini =
-    /^gemini-(2\.5|3[.\d]*)-(pro|flash)(-lite)?(-preview|$)/.test(name) && (listedTokens ?? 1e6) === 1e6;
-  return {
-    prices: found.model_price,
-    windowTokens: isRoundedGemini ? GEMINI_WINDOW_TOKENS : (listedTokens ?? null),
-    followsTimeOfDay:
-      Array.isArray(prices) && prices.some(({ constraint }) => constraint?.type === 'time_of_date'),
-  };
+function usualLongWrite(model: string, input: number, cacheWrite: number): number {
+  const { provider } = traitsOf(model);
+  if (provider === null || cacheWrite <= input) return cacheWrite;
+  return provider === 'anthropic' ? input * CLAUDE_LONG_WRITE_FACTOR : cacheWrite * OPENAI_LONG_WRITE_FACTOR;
 }
 
 function priceAt(price: ModelPrice[string], inputTokens: number): number | undefined {

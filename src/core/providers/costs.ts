@@ -8,6 +8,12 @@ export interface Rates {
   longCacheWrite: number;
   output: number;
   webSearch: number;
+  /** The counts whose price no list gives for this model at this seller. */
+  assumedFor: ('inputTokens' | 'cacheReadTokens' | 'longCacheWriteTokens')[];
+}
+
+export function isPriceAssumed(charge: Charge, rates: Rates | null): boolean {
+  return charge.isFactorAssumed === true || (rates?.assumedFor.some((count) => charge[count] > 0) ?? false);
 }
 
 export function inputCostUsd(charge: Charge, rates: Rates): number {

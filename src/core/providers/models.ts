@@ -22,9 +22,13 @@ export function plainModelName(id: string): string {
     .trim()
     .toLowerCase()
     .replace(/^.*\//, '')
-    .replace(/^([a-z-]+\.)?anthropic\./, '')
+    .replace(/^([a-z-]+\.)?(anthropic|openai)\./, '')
     .replace(/\[\w+\]$|@\w+$|-v\d+:\d+$/, '');
   return name.startsWith('claude') ? name.replace(/-v\d$/, '').replaceAll('.', '-') : name;
+}
+
+export function withoutDate(name: string): string {
+  return name.replace(/-(\d{8}|\d{4}-\d\d-\d\d|latest)$/, '');
 }
 
 function providerOf(name: string): Provider | null {

@@ -7,6 +7,8 @@ export interface Listing {
   prices: ModelPrice;
   windowTokens: number | null;
   followsTimeOfDay?: boolean;
+  /** The seller's own price is not listed, and another stands in. */
+  isAssumed?: boolean;
 }
 
 function claude(input: number, cacheRead: number, output: number): Listing {

@@ -1,41 +1,33 @@
-import { calcPrice } from '@pydantic/genai-prices';
-import { remember } from '../basics/remember';
-import type { Charge, Usage } from '../model/trace';
+import type { Charge } from '../model/trace';
+import { listedTierFactor } from './listings';
 import { traitsOf } from './models';
 
 // A faster or slower service multiplies every token price of a call.
 
-/** OpenAI's usual multiples, for a model whose own genai-prices does not list. */
-const USUAL_OPENAI_FACTORS = new Map([
-  ['flex', 0.5],
-  ['priority', 2],
-  ['fast', 2],
-]);
+export type PriceFactor = Pick<Charge, 'priceFactor' | 'isFactorAssumed'>;
 
-const listedFactors = new Map<string, number>();
+const PLAIN_TIERS = new Set(['', 'auto', 'default', 'standard', 'unspecified']);
+/** For a model whose own is not listed: what most of the provider's models have, as of 2027-01-04. */
+const USUAL_FACTORS: Record<'openai' | 'google', ReadonlyMap<string, number>> = {
+  openai: new Map(Object.entries({ flex: 0.5, priority: 2, fast: 2 })),
+  google: new Map(Object.entries({ flex: 0.5, priority: 1.8 })),
+};
 
-/** Anthropic's fast mode: 6 on Opus 4.6 and 4.7, and 2 from Opus 4.8 to 5.5, as of 2027-01-02. Later models are taken to follow. */
-export function fastModeFactor(model: string): number {
-  return (traitsOf(model).version ?? Infinity) < 4.8 ? 6 : 2;
+/** Anthropic's fast mode: 6 on Opus 4.6 and 4.7, and 2 from Opus 4.8 to 5.5, as of 2027-01-02. Other models are taken to follow. */
+export function fastModeFactor(model: string): Required<PriceFactor> {
+  const { family, version } = traitsOf(model);
+  const isListed = family === 'opus' && version !== null && version <= 5.5;
+  return { priceFactor: (version ?? Infinity) < 4.8 ? 6 : 2, isFactorAssumed: !isListed };
 }
 
-/** The bill of a call to OpenAI under a `service_tier`. Undefined where that is the plain usage. */
-export function tierCharges(usage: Usage | null, model: string, tier: string): Charge[] | undefined {
-  const usualFactor = USUAL_OPENAI_FACTORS.get(tier);
+/** For a call to OpenAI or Google under a service tier. Undefined where it has the plain price. */
+export function tierFactor(model: string, tier: string): PriceFactor | undefined {
+  if (PLAIN_TIERS.has(tier)) return undefined;
   const { name, provider } = traitsOf(model);
-  if (!usage || usualFactor === undefined || provider !== 'openai') return undefined;
-  const priceFactor = remember(
-    listedFactors,
-    `${tier} ${name}`,
-    () => listedFactor(name, tier) ?? usualFactor,
-  );
-  return [{ ...usage, priceFactor }];
-}
-
-function listedFactor(name: string, tier: string): number | undefined {
-  const [plainUsd, tierUsd] = ['default', tier].map(
-    (service_tier) =>
-      calcPrice({ input_tokens: 1000 }, name, { priceContext: { service_tier } })?.total_price,
-  );
-  return plainUsd && tierUsd && tierUsd !== plainUsd ? tierUsd / plainUsd : undefined;
+  if (provider !== 'openai' && provider !== 'google') return undefined;
+  const listed = provider === 'openai' ? listedTierFactor(name, tier) : undefined;
+  return {
+    priceFactor: listed ?? USUAL_FACTORS[provider].get(tier) ?? 1,
+    isFactorAssumed: listed === undefined,
+  };
 }

@@ -11,7 +11,9 @@ export function gapWords(gap: Gap, showName: (name: string) => string = preview)
     case 'unpriced':
       return unpricedWords(gap.models, gap.calls, showName);
     case 'assumedPrice':
-      return `The price of the service tier of ${plural(gap.calls, 'call')} is assumed: none is published for the model.`;
+      return `The price of ${plural(gap.calls, 'call')} is assumed: none is listed for the model at that seller, service tier or cache use.`;
+    case 'lowerStatedCost':
+      return `The trace itself states less, ${formatUsd(gap.costUsd)}: at other prices, or for a part of the run.`;
     case 'shortOutput':
       return `The trace logs less output than its replies hold, by ${aboutTokens(gap.tokens)}.`;
     case 'unread':

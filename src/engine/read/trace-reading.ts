@@ -1,4 +1,5 @@
 import { stat } from 'node:fs/promises';
+import { basename } from 'node:path';
 import { recogniseFormat } from '../../core/formats';
 import { TraceBuilder } from '../../core/formats/reader/builder';
 import type { Format, Reader, TraceRecord } from '../../core/formats/reader/format';
@@ -167,13 +168,14 @@ export class TraceReading {
   /** A side file that cannot be read is named, and the rest of the trace still shows. */
   private async readSideFile(side: RecordFile, sink: RecordSink): Promise<void> {
     this.sideFiles.set(side.file, side);
+    const leftOut = `${basename(side.file)} was left out`;
     try {
       const [home] = this.homes;
       if (home !== undefined && (await leadsOutside(home, side.file)))
-        throw new InputError("Left out: a link leads from it out of the trace's folder.");
+        throw new InputError(`${leftOut}: a link leads from it out of the trace's folder.`);
       await side.readNew(sink);
     } catch (error) {
-      const explained = explainFileError(error, 'Left out');
+      const explained = explainFileError(error, leftOut);
       if (!(explained instanceof InputError)) throw error;
       this.unreadable.push({ file: side.file, line: 1, message: explained.message });
     }

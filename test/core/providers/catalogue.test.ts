@@ -19,9 +19,12 @@ test('a call is priced by its plain input, reads, both kinds of write, and outpu
   expect(costUsd(usage, ratesOf('claude-sonnet-4-6'))).toBeCloseTo(0.03 + 0.018 + 0.075 + 0.06 + 0.03, 9);
 });
 
-test.each(['anthropic/claude-sonnet-4.6', 'us.anthropic.claude-sonnet-4-6-v1:0', 'Claude-Sonnet-4-6[1m]'])(
-  '%s has the price of the plain name',
-  (model) => expect(ratesOf(model)).toEqual(ratesOf('claude-sonnet-4-6')),
+test.each([
+  'anthropic/claude-sonnet-4.6',
+  'global.anthropic.claude-sonnet-4-6-v1:0',
+  'Claude-Sonnet-4-6[1m]',
+])('%s has the price of the plain name', (model) =>
+  expect(ratesOf(model)).toEqual(ratesOf('claude-sonnet-4-6')),
 );
 
 test('a long-context price applies to the whole request', () => {

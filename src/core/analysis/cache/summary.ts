@@ -62,11 +62,12 @@ const LIMITS: [(facts: CallFacts, before: CallFacts | undefined) => boolean, (ca
   ],
   [
     ({ call, cacheBasis }) => !cacheBasis && cacheRulesOf(call.model)?.matching === 'unpromised',
-    (calls) => `Gemini promises no cache hits, so those of ${calls} without usage are unknown.`,
+    (calls) => `Gemini promises no cache hits, so those of ${calls} without cache counts are unknown.`,
   ],
   [
     ({ call, cacheBasis }) => !cacheBasis && cacheRulesOf(call.model)?.isOptIn === true,
-    (calls) => `Neither usage nor cache markers are recorded for ${calls}, so what they read is unknown.`,
+    (calls) =>
+      `What ${calls} read from cache is unknown: the trace has no cache counts for each, nor the whole requests from which to predict them.`,
   ],
   [
     ({ cacheBasis }) => cacheBasis === 'estimated',

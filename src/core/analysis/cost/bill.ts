@@ -23,7 +23,11 @@ export function billCalls(calls: SizedCall[], catalogue: Catalogue, predicted: P
       rates: catalogue.rates(call.model, call.timeMs, usage.inputTokens),
       costUsd: priceCharges(call, call.charges ?? [usage], catalogue),
       cacheBasis:
-        call.usage && !call.usage.isCacheUnknown ? 'billed' : predicted.has(sized) ? 'estimated' : null,
+        call.usage && !call.usage.isCacheUnknown && !call.usage.isShare
+          ? 'billed'
+          : predicted.has(sized)
+            ? 'estimated'
+            : null,
       lifetime: null,
       cacheBreak: null,
     });
@@ -32,7 +36,8 @@ export function billCalls(calls: SizedCall[], catalogue: Catalogue, predicted: P
 
 function estimateUsage({ call, inputTokens }: SizedCall): Usage {
   const { vocabulary } = traitsOf(call.model);
-  const outputTokens = Math.round(sum(call.reply.map((block) => block.size[vocabulary])));
+  const outputTokens =
+    call.outputTokens ?? Math.round(sum(call.reply.map((block) => block.size[vocabulary])));
   return { inputTokens, cacheReadTokens: 0, cacheWriteTokens: 0, longCacheWriteTokens: 0, outputTokens };
 }
 

@@ -1,8 +1,9 @@
 import { sum } from '../../basics/sums';
 import { gapOf, type Gap } from '../../model/quantity';
 import type { StatedTotal, Trace } from '../../model/trace';
+import { isPriceAssumed } from '../../providers/costs';
 import type { BilledCall } from '../facts';
-import { statedAbove, unrecordedAgents } from './unrecorded';
+import { isStatedBelow, statedAbove, unrecordedAgents } from './unrecorded';
 
 /** Of the logged output. A guess: less is within the error of estimating the replies. */
 const LEAST_UNLOGGED_SHARE = 0.05;
@@ -11,7 +12,8 @@ export function gapsOfCalls(calls: BilledCall[], outputTokens: number): Gap[] {
   const gaps: Gap[] = [];
   const unpriced = calls.filter(({ costUsd }) => costUsd === null);
   const assumed = calls.filter(
-    ({ call, costUsd }) => costUsd !== null && call.charges?.some(({ isFactorAssumed }) => isFactorAssumed),
+    ({ call, usage, rates, costUsd }) =>
+      costUsd !== null && (call.charges ?? [usage]).some((charge) => isPriceAssumed(charge, rates)),
   );
   const unloggedTokens = sum(calls.map((call) => call.unloggedOutputTokens));
   if (unpriced.length > 0)
@@ -41,6 +43,7 @@ export function gapsOfTrace(trace: Trace, ours: Partial<StatedTotal>): Gap[] {
   if (count > 0) gaps.push({ kind: 'unread', count });
   if (titles.length > 0) gaps.push({ kind: 'unrecordedAgents', titles });
   if (Object.keys(stated).length > 0) gaps.push({ kind: 'statedTotals', ...stated });
+  else if (isStatedBelow(trace, ours)) gaps.push({ kind: 'lowerStatedCost', costUsd: trace.stated.costUsd });
   return gaps;
 }
 

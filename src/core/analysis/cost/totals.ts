@@ -77,8 +77,9 @@ function cacheQuantities(
   { inputTokens, cacheReadTokens, cacheWriteTokens }: TokenSums,
   lacksCalls: boolean,
 ): Pick<Totals, 'cacheRead' | 'cacheWrite' | 'hitRate'> {
-  const isKnown = calls.some(({ cacheBasis }) => cacheBasis);
-  const isPart = calls.some(({ cacheBasis }) => !cacheBasis);
+  const hasCacheCounts = ({ cacheBasis, usage }: BilledCall): boolean => Boolean(cacheBasis ?? usage.isShare);
+  const isKnown = calls.some(hasCacheCounts);
+  const isPart = !calls.every(hasCacheCounts);
   const basis = calls.some(({ cacheBasis }) => cacheBasis === 'estimated') ? 'estimated' : 'billed';
   const hitRate = isKnown && inputTokens > 0 ? cacheReadTokens / inputTokens : null;
   // Input that is missing or estimated can move the rate either way.

@@ -4,6 +4,8 @@ import type { Launch, StatedTotal, Trace } from '../../model/trace';
 
 /** Leaves room for rounding, and for the short calls that title a run. A guess. */
 const MOST_STATED_EXCESS = 0.02;
+/** Price lists differ a little in what they count, and a live run is ahead of its last total. A guess. */
+const MOST_STATED_SHORTFALL = 0.1;
 
 /** The sub-agents that were started, and of which no call is recorded. */
 export function unrecordedAgents({ launches, threads }: Trace): Launch[] {
@@ -20,4 +22,8 @@ export function statedAbove({ stated }: Trace, ours: Partial<StatedTotal>): Part
   const names = Object.keys(stated) as (keyof StatedTotal)[];
   const above = names.filter((name) => stated[name] * (1 - MOST_STATED_EXCESS) > (ours[name] ?? Infinity));
   return Object.fromEntries(above.map((name) => [name, stated[name]]));
+}
+
+export function isStatedBelow({ stated }: Trace, { costUsd = 0 }: Partial<StatedTotal>): boolean {
+  return stated.costUsd > 0 && stated.costUsd < costUsd * (1 - MOST_STATED_SHORTFALL);
 }

@@ -161,7 +161,7 @@ class Sizer {
     return {
       call,
       index,
-      basis: call.usage ? 'billed' : isCounted ? 'counted' : 'estimated',
+      basis: call.usage && !call.usage.isShare ? 'billed' : isCounted ? 'counted' : 'estimated',
       inputTokens,
       estimatedTokens: this.estimatedTokens,
       layers: this.layersAddingUpTo(inputTokens, blockTokens),

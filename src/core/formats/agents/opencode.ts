@@ -1,12 +1,12 @@
 import type { Block, Source } from '../../model/block';
 import { blocksOf, rewrite, type Chain } from '../../model/chain';
-import { asBilledCount } from '../../messages/billed-counts';
 import type { TraceBuilder } from '../reader/builder';
 import type { BlockDraft } from '../../messages/block-draft';
-import { Conversation } from '../reader/conversation';
+import { Conversation, type ReplyDetails } from '../reader/conversation';
 import type { Format, Reader, TraceRecord } from '../reader/format';
 import { summaryDraft } from '../../messages/injected-text';
 import {
+  asAmount,
   asArray,
   asCount,
   asKeyword,
@@ -17,7 +17,11 @@ import {
   type JsonObject,
 } from '../../basics/json';
 import { itemsAt } from '../reader/parts';
-import { usageOfParts } from '../../messages/frameworks/usage';
+import { usageOf } from '../../messages/usage';
+import { traitsOf } from '../../providers/models';
+import { soldBy } from '../../providers/sellers';
+import type { Bill } from '../reader/bills';
+import { bySession } from '../reader/sessions';
 import { anthropic } from '../../messages';
 
 const CLEARED = '[Cleared]';
@@ -28,12 +32,17 @@ function isMessage(value: unknown): boolean {
 }
 
 /** What `opencode export` prints, or the list of messages that its server gives. */
-export const openCode: Format = {
+const sessions: Format = {
   id: 'opencode',
   name: 'OpenCode',
   recognises: (value) => isMessage(value) || isMessage(asArray(asObject(value).messages)[0]),
   createReader: (builder) => new OpenCodeReader(builder),
 };
+
+export const openCode = bySession(sessions, () => ({
+  sessionOf: ({ info, messages }) => asString(asObject(info)[messages ? 'id' : 'sessionID']),
+  isReply: ({ info, messages }) => messages !== undefined || asObject(info).role === 'assistant',
+}));
 
 class OpenCodeReader implements Reader {
   private readonly conversation: Conversation;
@@ -74,7 +83,7 @@ class OpenCodeReader implements Reader {
   /** A message holds one call for each of its steps. */
   private readReply(message: JsonObject, parts: JsonObject[], source: Source): void {
     const { conversation } = this;
-    conversation.model = asString(message.modelID);
+    conversation.model = soldBy(asString(message.providerID), asString(message.modelID));
     conversation.workingFolder = asString(asObject(message.path).cwd);
     const timeMs = asTimeMs(asObject(message.time).created);
     this.clearUntil(timeMs ?? 0);
@@ -83,11 +92,10 @@ class OpenCodeReader implements Reader {
     for (const [index, part] of parts.entries()) {
       step.push(part);
       if (part.type !== 'step-finish' && index < parts.length - 1) continue;
-      this.readStep(
-        step,
-        { id: part.id, tokens: part.tokens, timeMs: step[0] === parts[0] ? timeMs : null },
-        source,
-      );
+      // A message repeats the bill of its last step, which a trimmed export may not have.
+      const isFirst = step[0] === parts[0];
+      const bill = billOf(part.tokens || !isFirst ? part : message, conversation.model);
+      this.readStep(step, { ...bill, id: asString(part.id), timeMs: isFirst ? timeMs : null }, source);
       step = [];
     }
     if (message.error && asObject(message.error).name !== 'MessageAbortedError')
@@ -95,30 +103,27 @@ class OpenCodeReader implements Reader {
     else if (message.summary === true && message.finish) this.compact(parts, before, source);
   }
 
-  private readStep(
-    parts: JsonObject[],
-    end: { id: unknown; tokens: unknown; timeMs: number | null },
-    source: Source,
-  ): void {
+  private readStep(parts: JsonObject[], details: ReplyDetails, source: Source): void {
     const { conversation } = this;
-    const { input, output, reasoning, cache } = asObject(end.tokens);
-    const { read, write } = asObject(cache);
-    const thinkingTokens = asCount(reasoning);
-    const usage = usageOfParts({
-      input,
-      read,
-      write,
-      output: asBilledCount(output) + asBilledCount(reasoning),
-    });
     const drafts = this.draftsOf('assistant', parts.flatMap(replyParts));
-    if (!usage && drafts.length === 0) return;
-    conversation.reply(drafts, source, { id: asString(end.id), timeMs: end.timeMs, usage, thinkingTokens });
+    if (!details.usage && drafts.length === 0) return;
+    conversation.reply(drafts, source, details);
     const tools = parts.filter(({ type }) => type === 'tool');
     conversation.add(this.draftsOf('user', tools.map(resultPart)), source);
-    for (const { callID, state } of tools) {
+    for (const { tool, callID, state } of tools) {
+      if (tool === 'task') this.noteLaunch(asString(callID), asObject(state), source);
       const timeMs = asTimeMs(asObject(asObject(state).time).compacted);
       if (timeMs) this.clearings.push({ timeMs, toolCallId: asString(callID), source });
     }
+  }
+
+  /** A sub-agent is a session of its own, which an export leaves out. */
+  private noteLaunch(toolCallId: string, { status, input, metadata }: JsonObject, source: Source): void {
+    const sessionId = asString(asObject(metadata).sessionId);
+    if (!sessionId && status !== 'completed') return;
+    const title = asString(asObject(input).description) || 'Sub-agent';
+    const parentId = this.conversation.thread.id;
+    this.builder.addLaunch(source, { threadId: sessionId || toolCallId, parentId, toolCallId, title });
   }
 
   private clearUntil(timeMs: number): void {
@@ -157,6 +162,15 @@ class OpenCodeReader implements Reader {
   private draftsOf(role: string, content: JsonObject[]): BlockDraft[] {
     return anthropic.messageDrafts({ role, content }, this.conversation);
   }
+}
+
+/** Its output held the reasoning until 2026, and the total tells which. Files from before there was a total have each provider's own count. */
+function billOf({ tokens, cost }: JsonObject, model: string): Bill {
+  const { input, output, reasoning, total, cache } = asObject(tokens);
+  const { read: cacheRead = 0, write: cacheWrite } = asObject(cache);
+  const beside = { cache: true, reasoning: total !== undefined || traitsOf(model).provider !== 'openai' };
+  const counts = { input, output, reasoning, total, cacheRead, cacheWrite };
+  return { ...usageOf(counts, beside), statedUsd: asAmount(cost) };
 }
 
 // OpenCode's parts, as Anthropic's.

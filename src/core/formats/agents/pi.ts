@@ -5,12 +5,23 @@ import type { BlockDraft } from '../../messages/block-draft';
 import { Conversation } from '../reader/conversation';
 import type { Format, Reader, TraceRecord } from '../reader/format';
 import { summaryDraft } from '../../messages/injected-text';
-import { asKeyword, asObject, asString, asTimeMs, isObject, type JsonObject } from '../../basics/json';
-import { usageOfParts } from '../../messages/frameworks/usage';
+import {
+  asAmount,
+  asKeyword,
+  asObject,
+  asString,
+  asTimeMs,
+  isObject,
+  type JsonObject,
+} from '../../basics/json';
+import { usageOf } from '../../messages/usage';
+import { billedModel, soldBy } from '../../providers/sellers';
+import { addSideCall, type Bill } from '../reader/bills';
+import { bySession } from '../reader/sessions';
 import { anthropic } from '../../messages';
 import { partsOf } from '../../messages/drafts';
 
-export const pi: Format = {
+const sessions: Format = {
   id: 'pi',
   name: 'pi',
   recognises(value) {
@@ -20,6 +31,16 @@ export const pi: Format = {
   },
   createReader: (builder) => new PiReader(builder),
 };
+
+export const pi = bySession(sessions, () => ({
+  sessionOf: ({ type, id }) => (type === 'session' ? asString(id) : ''),
+  isReply: ({ message }) => asObject(message).role === 'assistant',
+}));
+
+const SIDE_CALL_TITLES = new Map([
+  ['compaction', 'Compaction'],
+  ['branch_summary', 'Summary of another branch'],
+]);
 
 /** A line of the file: a node of the session's tree. */
 interface SessionNode {
@@ -61,6 +82,7 @@ class PiReader implements Reader {
       conversation.details.settings = { thinking: record.thinkingLevel };
     if (type === 'session') conversation.workingFolder = asString(record.cwd);
     if (type === 'session_info') this.builder.trace.title = asString(record.name) || null;
+    this.readSideCall(type, record, source);
     if (type === 'compaction') this.compact(record, parent, source);
     if (type === 'branch_summary')
       return conversation.add(
@@ -76,22 +98,32 @@ class PiReader implements Reader {
       : conversation.add(this.inputDrafts(message), source, timeMs);
   }
 
+  /** Summaries, the warming of the cache and tools that ask a model each record a bill of their own. */
+  private readSideCall(type: string, record: JsonObject, source: Source): void {
+    const message = asObject(record.message);
+    const usage = message.role === 'toolResult' ? message.usage : record.usage;
+    if (!usage) return;
+    const title = SIDE_CALL_TITLES.get(type) ?? `Side call: ${asString(record.kind ?? message.toolName)}`;
+    // Only a `usage` entry names its model. pi writes summaries with the session's, and a tool may use any.
+    const model = modelOf(record) || (SIDE_CALL_TITLES.has(type) ? this.conversation.model : '');
+    addSideCall(this.builder, { title, model, source, timeMs: asTimeMs(record.timestamp) }, billOf(usage));
+  }
+
   private reply(message: JsonObject, source: Source): Block[] {
     const { conversation } = this;
-    const { input, output, cacheRead: read, cacheWrite: write } = asObject(message.usage);
-    const usage = usageOfParts({ input, output, read, write });
-    conversation.model = asString(message.model);
+    const bill = billOf(message.usage);
+    conversation.model = modelOf(message);
     // What OpenAI shows of its reasoning is only a summary.
     const isSummarised = asString(message.api).includes('responses');
     const drafts = this.draftsOf('assistant', anthropicParts(message.content)).map((draft) =>
       draft.kind === 'thinking' && isSummarised ? { ...draft, isSizeUnknown: true } : draft,
     );
     const hasFailed = message.stopReason === 'error' || message.stopReason === 'aborted';
-    if (hasFailed && !usage) return [];
+    if (hasFailed && !bill.usage) return [];
     const call = conversation.reply(drafts, source, {
       id: asString(message.responseId),
       timeMs: asTimeMs(message.timestamp),
-      usage,
+      ...bill,
     });
     // pi leaves an unfinished reply out of the next request.
     if (!hasFailed) return call.reply;
@@ -136,6 +168,18 @@ class PiReader implements Reader {
     const summary = conversation.blocksFrom([summaryDraft(asString(record.summary))], source);
     conversation.compact([...summary, ...kept], source);
   }
+}
+
+function modelOf({ provider, model, responseModel }: JsonObject): string {
+  return soldBy(asString(provider), billedModel(asString(model), asString(responseModel)));
+}
+
+/** `cttl` is how oh-my-pi, a fork, splits the writes by lifetime. */
+function billOf(value: unknown): Bill {
+  const { input, output, cacheRead = 0, cacheWrite, cacheWrite1h, cttl, reasoning, cost } = asObject(value);
+  const longCacheWrite = cacheWrite1h ?? asObject(cttl).ephemeral1h;
+  const counts = { input, output, cacheRead, cacheWrite, longCacheWrite, reasoning };
+  return { ...usageOf(counts, { cache: true }), statedUsd: asAmount(asObject(cost).total) };
 }
 
 /** pi's own parts differ from Anthropic's in little but their names. */

@@ -3,6 +3,7 @@ import type { Thread } from '../../model/trace';
 import { asObject, asString } from '../../basics/json';
 import { shapeOfRequest, shapeOfResponse } from '../../messages';
 import type { RequestParts, ResponseParts, Shape } from '../../messages/shape';
+import { billedModel, soldBy } from '../../providers/sellers';
 import type { Locate } from './request-lines';
 import { settingsOf } from './settings';
 
@@ -14,8 +15,12 @@ export interface Exchange {
   /** In place of `response`, with its messages in the request's shape. */
   reply?: ResponseParts;
   timeMs?: number | null;
-  /** For where neither body names it. */
+  /** As requested, for where the body does not name it. */
   model?: string;
+  /** Who sold the call, where the log names that apart from the model. */
+  seller?: string;
+  /** A cost that the log states beside the response. */
+  statedUsd?: number;
   source: Source;
   /** Finds the lines of messages and tools. Without it, all have `source`. */
   locate?: Locate;
@@ -45,7 +50,11 @@ export function bodiesOf(exchange: Exchange): Bodies | undefined {
   if (!shape) return undefined;
   const body = asObject(exchange.request);
   const replyShape = shapeOfResponse(asObject(exchange.response), shape);
-  const response = exchange.reply ?? replyShape.response(asObject(exchange.response));
-  const model = response.model || exchange.model || asString(body.model);
+  const reply = exchange.reply ?? replyShape.response(asObject(exchange.response));
+  const response = { ...reply, statedUsd: exchange.statedUsd || reply.statedUsd };
+  const model = soldBy(
+    exchange.seller ?? '',
+    billedModel(exchange.model || asString(body.model), response.model),
+  );
   return { shape, request: shape.request(body), replyShape, response, model, settings: settingsOf(body) };
 }

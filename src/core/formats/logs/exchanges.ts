@@ -1,10 +1,9 @@
 import type { Block } from '../../model/block';
 import { rewrite, type Chain } from '../../model/chain';
 import type { Call, CallEvent, Thread } from '../../model/trace';
-import { traitsOf } from '../../providers/models';
 import { dropsEarlierThinking } from '../../providers/thinking';
 import type { TraceBuilder } from '../reader/builder';
-import { sizeHiddenThinking } from '../reader/hidden-thinking';
+import { applyBill } from '../reader/bills';
 import type { RequestParts } from '../../messages/shape';
 import { BlockPool, type SentBlock } from './block-pool';
 import { Conversations } from './conversations';
@@ -59,6 +58,7 @@ export class Exchanges {
     const hasWholeHistory = previous?.hasWholeHistory ?? request.previousId === undefined;
     const history = this.pool.extend(stored.history, shown.blocks);
     const call = this.callOf(exchange, bodies, sent, { history, hasWholeHistory });
+    applyBill(this.builder, call, response);
     if (exchange.isFromFramework) allowForGaps(call, request, [...shown.blocks, ...call.reply]);
 
     const thread =
@@ -99,12 +99,9 @@ export class Exchanges {
     { preamble, messages, reply }: ExchangeBlocks,
     { history, hasWholeHistory }: { history: Chain; hasWholeHistory: boolean },
   ): Call {
-    const { usage, charges, statedMiss, thinkingTokens } = response;
     const loaded = preamble.flatMap(({ block, isDeferred }) => (isDeferred ? [] : block));
     const replyBlocks = reply.flatMap((message) => message.blocks.map(({ block }) => block));
     const asked = [...preamble, ...messages.flatMap((message) => message.blocks)];
-    if (usage)
-      sizeHiddenThinking(replyBlocks, traitsOf(model).vocabulary, usage.outputTokens, thinkingTokens);
     return {
       id: response.id || `line-${source.line}`,
       source,
@@ -114,11 +111,10 @@ export class Exchanges {
       history,
       isWholeRequest: hasWholeHistory && !request.hasServerContent,
       reply: replyBlocks,
-      usage,
-      charges,
+      usage: null,
       events: [],
       cacheControl: cacheControlOf(request, asked, model, settings),
-      statedMiss,
+      statedMiss: response.statedMiss,
       settings,
     };
   }

@@ -1,5 +1,6 @@
 import type { Format } from '../reader/format';
 import {
+  asAmount,
   asObject,
   asString,
   asTimeMs,
@@ -72,6 +73,8 @@ export const liteLlm: Format = {
             url: entry.call_type,
             status: entry.status === 'failure' || entry.error ? failure : undefined,
             timeMs: sentAtMs(entry),
+            seller: asString(entry.custom_llm_provider),
+            statedUsd: asAmount(entry.response_cost ?? entry.spend ?? entry.cost),
           });
           if (!isKnown) builder.addProblem(item.source, 'This entry holds no messages, and was skipped.');
         }

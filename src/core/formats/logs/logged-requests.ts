@@ -2,12 +2,14 @@ import type { TraceBuilder } from '../reader/builder';
 import type { TraceRecord } from '../reader/format';
 import { asCount, asObject, asString, decoded, isObject, type JsonObject } from '../../basics/json';
 import { shapeOfRequest } from '../../messages';
+import { sellerAt } from '../../providers/sellers';
+import type { Exchange } from './exchange-bodies';
 import { Exchanges } from './exchanges';
 import { locatorOf } from './request-lines';
 import { wholeResponse } from './streams';
 
 /** A request as a log has it. Either body may be text, and the response a stream. */
-export interface Logged {
+export interface Logged extends Pick<Exchange, 'seller' | 'statedUsd'> {
   request: unknown;
   response?: unknown;
   timeMs: number | null;
@@ -57,11 +59,14 @@ export class LoggedRequests {
       this.builder.addNote(source, `This request ${failure}, and is not counted as a call.`);
       return true;
     }
-    const model = logged.model || asString(request.model) || MODEL_IN_PATH.exec(path)?.[1];
+    const model =
+      logged.model || asString(request.model) || MODEL_IN_PATH.exec(path)?.[1]?.replace(/%2F/gi, '/');
     this.exchanges.add({
       request,
       response,
       model,
+      seller: logged.seller || sellerAt(asString(logged.url)),
+      statedUsd: logged.statedUsd,
       timeMs: logged.timeMs,
       source,
       locate: locatorOf(record),

@@ -1,6 +1,7 @@
 import type { Block, Source } from '../../model/block';
 import { extend } from '../../model/chain';
 import type { Call } from '../../model/trace';
+import { billedModel } from '../../providers/sellers';
 import type { Conversation, ReplyDetails } from '../reader/conversation';
 import { asObject, asObjects, asString, asTimeMs, type JsonObject } from '../../basics/json';
 import { openAiChat, shapeOfResponse } from '../../messages';
@@ -62,7 +63,7 @@ export class MessageList {
   }
 
   addReply(messages: JsonObject[], source: Source, details: ReplyDetails & { model?: string } = {}): Call {
-    this.conversation.model = details.model || this.conversation.model;
+    this.conversation.model = billedModel(this.conversation.model, details.model ?? '');
     this.closePreamble(source);
     return (this.answering = this.conversation.reply(this.draftsOf(messages), source, details));
   }

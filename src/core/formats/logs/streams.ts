@@ -65,7 +65,11 @@ function anthropicMessage(events: JsonObject[]): JsonObject {
     }
     // These counts are running totals, so they replace the earlier ones.
     if (event.type === 'message_delta')
-      message.usage = { ...asObject(message.usage), ...withoutNulls(event.usage) };
+      message = {
+        ...message,
+        ...withoutNulls(delta),
+        usage: { ...asObject(message.usage), ...withoutNulls(event.usage) },
+      };
   }
   const content = [...blocks.values()].map(({ partial_json: input, ...block }) =>
     input ? { ...block, input: decoded(input) } : block,
@@ -97,7 +101,15 @@ function chatCompletion(chunks: JsonObject[]): JsonObject {
   }
   message.tool_calls = [...calls.values()].map(({ id, ...fields }) => ({ id, function: fields }));
   const last = (key: string): unknown => chunks.findLast((chunk) => chunk[key])?.[key];
-  return { id: last('id'), model: last('model'), usage: last('usage'), choices: [{ message }] };
+  // Groq streams its usage under a name of its own.
+  const usage = last('usage') ?? asObject(last('x_groq')).usage;
+  return {
+    id: last('id'),
+    model: last('model'),
+    service_tier: last('service_tier'),
+    usage,
+    choices: [{ message }],
+  };
 }
 
 function geminiResponse(chunks: JsonObject[]): JsonObject {

@@ -138,10 +138,6 @@ export class TraceBuilder {
     for (const name of STATED_FIGURES) this.trace.stated[name] += part[name] ?? 0;
   }
 
-  hasCall(id: string): boolean {
-    return this.callIds.has(id);
-  }
-
   addCall(thread: Thread, call: Call): Call {
     call.id = claimId(this.callIds, call.id);
     thread.calls.push(call);

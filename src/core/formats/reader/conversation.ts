@@ -2,18 +2,12 @@ import type { Block, Source } from '../../model/block';
 import { blocksOf, extend, rewrite, type Chain } from '../../model/chain';
 import type { Call, CallEvent, Thread } from '../../model/trace';
 import { traitsOf } from '../../providers/models';
-import { tierCharges } from '../../providers/service-tiers';
 import { dropsEarlierThinking } from '../../providers/thinking';
 import { MAIN_THREAD, type TraceBuilder } from './builder';
 import type { BlockDraft } from '../../messages/block-draft';
 import { keepingEqual } from './equal-blocks';
-import { sizeHiddenThinking } from './hidden-thinking';
+import { applyBill, type Bill } from './bills';
 import type { ContentContext } from '../../messages/shape';
-
-export interface Bill extends Pick<Call, 'usage' | 'charges'> {
-  /** The part of the output that was reasoning, where the trace states it. */
-  thinkingTokens?: number;
-}
 
 export interface ReplyDetails extends Partial<Bill> {
   /** By default, the thread's id and the call's number. */
@@ -134,12 +128,9 @@ export class Conversation implements ContentContext {
     this.append(blocks);
   }
 
-  /** Call it once the reply is whole: what its visible part leaves of the output sizes its hidden thinking. */
-  bill(call: Call, { usage, charges, thinkingTokens = 0 }: Bill): void {
-    call.usage = usage;
-    call.charges = charges ?? tierCharges(usage, call.model, call.settings?.service_tier ?? '');
-    if (usage)
-      sizeHiddenThinking(call.reply, traitsOf(call.model).vocabulary, usage.outputTokens, thinkingTokens);
+  /** Call it once the reply is whole. */
+  bill(call: Call, bill: Bill): void {
+    applyBill(this.builder, call, bill);
   }
 
   /** Tells the next call what happened before it. */

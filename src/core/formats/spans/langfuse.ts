@@ -1,6 +1,7 @@
 import { asBilledCount } from '../../messages/billed-counts';
 import type { Format } from '../reader/format';
 import {
+  asAmount,
   asObject,
   asString,
   asTimeMs,
@@ -11,7 +12,8 @@ import {
 } from '../../basics/json';
 import { holds } from '../reader/parts';
 import { replyIn, requestIn } from '../../messages/frameworks/bodies';
-import { usageOf } from '../../messages/frameworks/usage';
+import type { ResponseBill } from '../../messages/shape';
+import { usageOf } from '../../messages/usage';
 import { Attributes } from './attributes';
 import { callInAttributes } from './otel-call';
 import { mergeReplies, mergeRequests, type Dialect } from './span';
@@ -20,7 +22,7 @@ import { SpanReader } from './span-reader';
 // The interface and the API write names in camel case, and scheduled exports in snake case.
 
 /** Langfuse's buckets do not overlap. It adds up those with `input` in their name, and those with `output`. */
-function usageIn(observation: JsonObject): ReturnType<typeof usageOf> {
+function usageIn(observation: JsonObject): ResponseBill {
   const details = asObject(decoded(observation.usageDetails ?? observation.usage_details));
   const buckets = Object.entries(Object.keys(details).length > 0 ? details : asObject(observation.usage));
   const sum = (name: RegExp): number | undefined => {
@@ -30,14 +32,22 @@ function usageIn(observation: JsonObject): ReturnType<typeof usageOf> {
     return counts.length > 0 ? counts.reduce((total, count) => total + count) : undefined;
   };
   const [input, output] = [/input|^prompt_?tokens$/i, /output|^completion_?tokens$/i].map(sum);
-  return usageOf({
+  const costs = asObject(decoded(observation.costDetails ?? observation.cost_details));
+  const bill = usageOf({
     input: orElse(input, observation.promptTokens),
     output: orElse(output, observation.completionTokens),
     cacheRead: sum(/cache_read|cached/),
-    cacheWrite: sum(/cache_(creation|write)/),
+    total: sum(/^total(_?tokens)?$/i),
+    cacheWrite: orElse(sum(/cache_(creation|write)/), sum(/ephemeral/)),
     longCacheWrite: sum(/1h/),
     reasoning: sum(/reasoning/),
   });
+  const serviceTier = ['priority', 'flex'].find((tier) => sum(new RegExp(tier)) !== undefined);
+  return {
+    ...bill,
+    serviceTier,
+    statedUsd: asAmount(costs.total ?? observation.totalCost ?? observation.calculatedTotalCost),
+  };
 }
 
 /** A damaged sum is NaN, and stays so. */

@@ -1,8 +1,7 @@
 import type { Format } from '../reader/format';
-import { asObject, asString, asTimeMs, firstItem, type JsonObject } from '../../basics/json';
+import { asAmount, asObject, asString, asTimeMs, firstItem, type JsonObject } from '../../basics/json';
 import { holds } from '../reader/parts';
 import { langChainUsage, replyIn, requestIn } from '../../messages/frameworks/bodies';
-import { usageOf } from '../../messages/frameworks/usage';
 import { mergeReplies, mergeRequests, type Dialect, type Span } from './span';
 import { SpanReader } from './span-reader';
 
@@ -33,20 +32,21 @@ const dialect: Dialect = {
     const extra = asObject(run.extra);
     const metadata = asObject(extra.metadata);
     const settings = { ...requestIn(asObject(extra.invocation_params)), messages: [] };
-    const prompt = asObject(run.prompt_token_details);
-    const stored = usageOf({
-      input: run.prompt_tokens,
-      output: run.completion_tokens,
-      cacheRead: prompt.cache_read,
-      cacheWrite: prompt.cache_creation,
+    const stored = langChainUsage({
+      input_tokens: run.prompt_tokens,
+      output_tokens: run.completion_tokens,
+      total_tokens: run.total_tokens,
+      input_token_details: run.prompt_token_details,
+      output_token_details: run.completion_token_details,
     });
+    const stated = { statedUsd: asAmount(run.total_cost) };
     return {
       request: mergeRequests([
         requestIn(run.inputs),
         settings,
         { model: metadata.ls_model_name, messages: [], tools: [] },
       ]),
-      reply: mergeReplies([replyIn(run.outputs), langChainUsage(metadata.usage_metadata), stored]),
+      reply: mergeReplies([replyIn(run.outputs), langChainUsage(metadata.usage_metadata), stored, stated]),
     };
   },
   childrenKey: 'child_runs',

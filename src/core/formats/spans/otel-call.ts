@@ -1,4 +1,4 @@
-import { asObject, asObjects, asString, decoded, type JsonObject } from '../../basics/json';
+import { asAmount, asObject, asObjects, asString, decoded, type JsonObject } from '../../basics/json';
 import {
   messagesIn,
   replyIn,
@@ -7,7 +7,7 @@ import {
   type FrameworkRequest,
 } from '../../messages/frameworks/bodies';
 import { frameworkShape } from '../../messages/frameworks/shape';
-import { usageOf } from '../../messages/frameworks/usage';
+import { usageOf } from '../../messages/usage';
 import type { ResponseParts } from '../../messages/shape';
 import { Attributes } from './attributes';
 import { mergeReplies, mergeRequests, type ModelCall, type Span } from './span';
@@ -24,21 +24,33 @@ const usageKeys = (...names: string[]): string[] => names.map((name) => `gen_ai.
 
 const INPUT_KEYS = [...usageKeys('input_tokens', 'prompt_tokens'), 'llm.token_count.prompt'];
 const OUTPUT_KEYS = [...usageKeys('output_tokens', 'completion_tokens'), 'llm.token_count.completion'];
-const TOTAL_KEYS = [...usageKeys('total_tokens'), 'llm.usage.total_tokens', 'llm.token_count.total'];
+const TOTAL_KEYS = [
+  ...usageKeys('total_tokens'),
+  'llm.usage.total_tokens',
+  'llm.token_count.total',
+  'ai.usage.totalTokens',
+];
 const READ_KEYS = [
   ...usageKeys('cache_read.input_tokens', 'cache_read_input_tokens', 'input_tokens.cached'),
   ...usageKeys('details.cache_read_tokens', 'details.cache_read_input_tokens'),
   'llm.token_count.prompt_details.cache_read',
+  'ai.usage.inputTokenDetails.cacheReadTokens',
   'ai.usage.cachedInputTokens',
 ];
 const WRITE_KEYS = [
   ...usageKeys('cache_creation.input_tokens', 'cache_write.input_tokens', 'input_tokens.cache_write'),
   ...usageKeys('cache_creation_input_tokens', 'cache_write_input_tokens', 'details.cache_write_tokens'),
   'llm.token_count.prompt_details.cache_write',
+  'ai.usage.inputTokenDetails.cacheWriteTokens',
 ];
+const LONG_WRITE_KEY = 'anthropic.usage.cache_creation.ephemeral_1h_input_tokens';
+const TIER_KEYS = ['openai.response.service_tier', 'gen_ai.openai.response.service_tier'];
+const COST_KEYS = [...usageKeys('cost'), 'llm.cost.total', 'operation.cost'];
 const REASONING_KEYS = [
   ...usageKeys('reasoning.output_tokens', 'reasoning_tokens'),
   'llm.usage.reasoning_tokens',
+  'ai.usage.outputTokenDetails.reasoningTokens',
+  'ai.usage.reasoningTokens',
   'llm.token_count.completion_details.reasoning',
 ];
 const MODEL_KEYS = ['gen_ai.response.model', 'llm.model_name', 'gen_ai.request.model', 'ai.model.id'];
@@ -106,7 +118,8 @@ function requestOf(attributes: Attributes, events: SpanEvent[]): FrameworkReques
   const asSent = requestIn(raw);
   const named = { messages: [...system, ...messages], tools };
   const isProse = typeof decoded(raw) === 'string';
-  return mergeRequests([...(isProse ? [named, asSent] : [asSent, named]), { ...parameters, messages: [] }]);
+  const rest = { model: attributes.get('gen_ai.request.model'), ...parameters, messages: [] };
+  return mergeRequests([...(isProse ? [named, asSent] : [asSent, named]), rest]);
 }
 
 function replyOf(attributes: Attributes, events: SpanEvent[]): ResponseParts {
@@ -128,12 +141,15 @@ function replyOf(attributes: Attributes, events: SpanEvent[]): ResponseParts {
     id: asString(attributes.get('gen_ai.response.id')),
     model: asString(attributes.get(...MODEL_KEYS)),
     messages: messages?.map((message) => ({ ...message, role: 'assistant' })),
+    serviceTier: asString(attributes.get(...TIER_KEYS)) || undefined,
+    statedUsd: asAmount(attributes.get(...COST_KEYS)),
     ...usageOf({
       input: attributes.get(...INPUT_KEYS),
       output: attributes.get(...OUTPUT_KEYS),
       total: attributes.get(...TOTAL_KEYS),
       cacheRead: attributes.get(...READ_KEYS),
       cacheWrite: attributes.get(...WRITE_KEYS),
+      longCacheWrite: attributes.get(LONG_WRITE_KEY),
       reasoning: attributes.get(...REASONING_KEYS),
     }),
   };

@@ -1,5 +1,7 @@
+import type { ResponseParts } from '../../messages/shape';
+import type { Source } from '../../model/block';
 import { blocksOf } from '../../model/chain';
-import type { Call, Thread } from '../../model/trace';
+import type { Call, Thread, Usage } from '../../model/trace';
 import { traitsOf } from '../../providers/models';
 import type { TraceBuilder } from '../reader/builder';
 import type { Reader, Reread, TraceRecord } from '../reader/format';
@@ -14,7 +16,7 @@ import { SpanTree, type Noted, type SpanCall } from './span-tree';
 
 const FAILED = 'This call failed, and is not counted.';
 const PARTIAL_COUNT =
-  'The input tokens of this call are too few for its request, as when a log leaves out the cached part. It is estimated.';
+  'The input tokens of this call are too few for its request, as when a log leaves out the cached part.';
 /** Every provider frames a request with more than this. */
 const FEWEST_INPUT_TOKENS = 7;
 
@@ -23,6 +25,7 @@ export class SpanReader implements Reader {
   private readonly tree = new SpanTree();
   private readonly updates = new Map<string, Noted>();
   private readonly exchanges: Exchanges;
+  private readonly usagesById = new Map<string, Usage | null>();
   /** The latest thread within each tool call, and outside any. */
   private readonly threads = new Map<Noted | undefined, Thread>();
 
@@ -55,6 +58,7 @@ export class SpanReader implements Reader {
     for (const placed of calls) {
       if (this.builder.offerRun(...runs.of(placed.spans[0]))) await this.addCall(placed, reread);
     }
+    putMainFirst(this.builder.trace.threads);
   }
 
   private async addCall({ spans, tool, outerTool }: SpanCall, reread: Reread): Promise<void> {
@@ -71,8 +75,7 @@ export class SpanReader implements Reader {
     const reply = mergeReplies(told.map((call) => call.reply));
     if (!reply.usage && withUpdates.some(({ hasFailed }) => hasFailed))
       return this.builder.addNote(innermost.source, FAILED);
-    // Two instrumentations can record one call side by side.
-    if (this.builder.hasCall(reply.id)) return;
+    if (this.isRepeat(reply)) return;
     const recordWith = (test: (call: ModelCall) => boolean): TraceRecord => (told.find(test) ?? first).record;
     const record = recordWith((call) => call.request.messages === request.messages);
     const locateMessage = locatorOf(record);
@@ -92,14 +95,52 @@ export class SpanReader implements Reader {
       isFromFramework: true,
     });
     if (!added) return;
-    if (leavesOutCache(added.call)) {
-      added.call.usage = null;
-      this.builder.addNote(innermost.source, PARTIAL_COUNT);
-    }
+    if (leavesOutCache(added.call)) this.setInputAside(added.call, innermost.source);
     const parent = tool && added.thread.calls.length === 1 ? this.threads.get(outerTool) : undefined;
     if (parent) added.thread.parentId = parent.id;
     this.threads.set(tool, added.thread);
   }
+
+  /** Two instrumentations can record one call side by side. A gateway can give one id to calls of different sizes. */
+  private isRepeat({ id, usage }: ResponseParts): boolean {
+    const known = this.usagesById.get(id);
+    if (id) this.usagesById.set(id, usage ?? known ?? null);
+    if (known === undefined) return false;
+    const isOther = known && usage && known.inputTokens !== usage.inputTokens;
+    // One of two instrumentations may leave the cache out of the input.
+    return !isOther || known.isCacheUnknown !== usage.isCacheUnknown;
+  }
+
+  /** Without its messages, the call cannot even be estimated. */
+  private setInputAside(call: Call, source: Source): void {
+    call.outputTokens = call.usage?.outputTokens;
+    call.usage = null;
+    call.charges = undefined;
+    if (call.isWholeRequest) this.builder.addNote(source, `${PARTIAL_COUNT} It is estimated.`);
+    else
+      this.builder.addProblem(
+        source,
+        `${PARTIAL_COUNT} Only the part of the request that is recorded is estimated.`,
+      );
+  }
+}
+
+/** A run may open with a side call, such as one that plans. The main thread is the longest at the top, or the earlier of two. */
+function putMainFirst(threads: Thread[]): void {
+  const [first] = threads;
+  if (!first || first.calls.length > 1) return;
+  const main = threads.reduce((best, next) =>
+    next.parentId === null && next.calls.length > best.calls.length ? next : best,
+  );
+  const swapped = new Map([
+    [first.id, main.id],
+    [main.id, first.id],
+  ]);
+  for (const thread of threads) {
+    thread.id = swapped.get(thread.id) ?? thread.id;
+    thread.parentId &&= swapped.get(thread.parentId) ?? thread.parentId;
+  }
+  threads.unshift(...threads.splice(threads.indexOf(main), 1));
 }
 
 /** Anthropic's `input_tokens` is only the uncached rest, and some integrations record nothing else. */

@@ -40,6 +40,8 @@ export function mergeReplies(replies: Partial<ResponseParts>[]): ResponseParts {
     ...billed,
     usage: billed?.usage ?? null,
     thinkingTokens: billed?.thinkingTokens ?? 0,
+    serviceTier: replies.find(({ serviceTier }) => serviceTier)?.serviceTier,
+    statedUsd: replies.find(({ statedUsd }) => statedUsd)?.statedUsd,
     id: replies.find(({ id }) => id)?.id ?? '',
     model: replies.find(({ model }) => model)?.model ?? '',
     messages: replies.find(({ messages }) => messages?.length)?.messages ?? [],

@@ -4,6 +4,7 @@ import type { TraceBuilder } from '../reader/builder';
 import { Conversation } from '../reader/conversation';
 import type { Format, TraceRecord } from '../reader/format';
 import {
+  asAmount,
   asArray,
   asCount,
   asObject,
@@ -15,7 +16,7 @@ import {
 } from '../../basics/json';
 import { itemsAt, itemsOrSelf } from '../reader/parts';
 import { asToolOutput, MessageList } from '../logs/message-list';
-import { usageOf } from '../../messages/frameworks/usage';
+import { usageOf } from '../../messages/usage';
 import type { SentDraft } from '../../messages/shape';
 import { isEvent, meaningOf, type Meaning } from './openhands-events';
 
@@ -29,16 +30,20 @@ class Run {
   private readonly usageIndexes: Map<unknown, number>;
   private readonly mostChars: number;
   private nextUsage = 0;
-  private lastResponseId = '';
+  private lastResponse = '';
 
   /** An evaluation's line also has the model, and the usage of every call in order. */
-  constructor(builder: TraceBuilder, { metadata, metrics }: JsonObject) {
+  constructor(
+    private readonly builder: TraceBuilder,
+    { metadata, metrics }: JsonObject,
+  ) {
     const config = asObject(asObject(metadata).llm_config ?? asObject(metadata).llm);
     this.list = new MessageList(new Conversation(builder));
     this.list.conversation.model = asString(config.model);
     this.mostChars = asCount(config.max_message_chars) || DEFAULT_MOST_CHARS;
     this.usages = asObjects(asObject(metrics).token_usages);
     this.usageIndexes = new Map(this.usages.map(({ response_id }, index) => [response_id, index]));
+    this.noteTotals(metrics);
   }
 
   read({ value, source }: TraceRecord): void {
@@ -46,6 +51,7 @@ class Run {
     const meaning = meaningOf(event);
     const { conversation } = this.list;
     const before = conversation.history;
+    this.noteTotals(event.llm_metrics);
     if (meaning?.kind === 'condensation') return this.condense(meaning, source);
     if (meaning?.kind === 'reply') this.readReply(meaning, source);
     if (meaning?.kind === 'input') {
@@ -62,11 +68,23 @@ class Run {
     }
   }
 
+  /** They also cover the calls that no event shows, such as a condenser's. */
+  private noteTotals(metrics: unknown): void {
+    const { accumulated_cost: cost, accumulated_token_usage: counts } = asObject(metrics);
+    const { prompt_tokens: input, completion_tokens: output } = asObject(counts);
+    this.builder.stateTotal({
+      inputTokens: asCount(input),
+      outputTokens: asCount(output),
+      costUsd: asAmount(cost),
+    });
+  }
+
   private readReply({ response, isWholeResponse }: Meaning & { kind: 'reply' }, source: Source): void {
-    // A response with several tool calls gives an event for each.
-    if (response.id && response.id === this.lastResponseId)
+    // A response with several tool calls gives an event for each. A gateway can repeat an id, but hardly with the size.
+    const key = `${response.id} ${response.usage?.inputTokens}`;
+    if (response.id && key === this.lastResponse)
       return isWholeResponse ? undefined : this.list.continueReply(response.messages, source);
-    this.lastResponseId = response.id;
+    this.lastResponse = key;
     const index = response.id ? this.usageIndexes.get(response.id) : this.nextUsage;
     this.nextUsage = (index ?? this.nextUsage) + 1;
     const counts = this.usages[index ?? -1] ?? {};

@@ -1,7 +1,16 @@
 import { MAIN_THREAD, type TraceBuilder } from '../reader/builder';
 import { Conversation } from '../reader/conversation';
 import type { Format, TraceRecord } from '../reader/format';
-import { asArray, asObject, asObjects, asString, decoded, type JsonObject } from '../../basics/json';
+import {
+  asAmount,
+  asArray,
+  asCount,
+  asObject,
+  asObjects,
+  asString,
+  decoded,
+  type JsonObject,
+} from '../../basics/json';
 import { itemsAt } from '../reader/parts';
 import { Exchanges } from '../logs/exchanges';
 import { locatorOf } from '../logs/request-lines';
@@ -93,6 +102,9 @@ export const sweAgent: Format = {
         return readSteps(builder, [{ messages: messagesOf(record), step: record }], '', false);
       if (!builder.offerRun(record.source.byteOffset, asString(run.environment))) return;
       builder.trace.title = asString(run.environment) || null;
+      // Its count of output leaves out tool calls, so only the input and the cost are held against ours.
+      const stats = asObject(asObject(run.info).model_stats);
+      builder.stateTotal({ inputTokens: asCount(stats.tokens_sent), costUsd: asAmount(stats.instance_cost) });
       const model = asString(asObject(asObject(asObject(decoded(run.replay_config)).agent).model).name);
       const steps = itemsAt(record, 'trajectory')
         .map((step) => ({ messages: messagesOf(step), step }))

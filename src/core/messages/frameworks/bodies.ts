@@ -1,5 +1,6 @@
 import {
   asArray,
+  asCount,
   asObject,
   asObjects,
   asString,
@@ -9,10 +10,10 @@ import {
   type JsonObject,
 } from '../../basics/json';
 import { gemini, openAiChat, shapeOfResponse } from '..';
-import type { ResponseParts } from '../shape';
+import type { ResponseBill, ResponseParts } from '../shape';
 import { fieldsOf } from './messages';
 import { isMessage } from './shape';
-import { usageOf, type Counts } from './usage';
+import { usageOf } from '../usage';
 
 // Tracing tools keep "the input" and "the output" of a call, in whatever form the program had them.
 
@@ -87,24 +88,30 @@ function langChainReply(body: JsonObject): ResponseParts {
   const { usage_metadata, response_metadata } = fieldsOf(message);
   const details = { ...asObject(body.llm_output ?? body.llmOutput), ...asObject(response_metadata) };
   const counts = usage_metadata ?? body.usage_metadata;
-  const { usage, thinkingTokens } = counts
-    ? langChainUsage(counts)
-    : openAiChat.response({ usage: details.token_usage });
   const model = asString(details.model_name ?? details.model);
-  return { id: asString(details.id), model, messages: [message], usage, thinkingTokens };
+  const raw = { model, usage: details.token_usage ?? details.usage };
+  const bill = counts ? langChainUsage(counts) : shapeOfResponse(raw, openAiChat).response(raw);
+  const serviceTier = asString(details.service_tier) || bill.serviceTier;
+  return { ...bill, serviceTier, id: asString(details.id), model, messages: [message] };
 }
 
-/** LangChain's input includes what the cache read and wrote. */
-export function langChainUsage(value: unknown): ReturnType<typeof usageOf> {
-  const { input_tokens, output_tokens, input_token_details, output_token_details } = asObject(value);
-  const details = asObject(input_token_details);
-  const counts: Counts = {
-    input: input_tokens,
-    output: output_tokens,
-    cacheRead: details.cache_read,
-    cacheWrite: details.cache_creation || details.ephemeral_5m_input_tokens,
-    longCacheWrite: details.ephemeral_1h_input_tokens,
-    reasoning: asObject(output_token_details).reasoning,
-  };
-  return usageOf(counts);
+/** LangChain's input includes the cache. Under one of OpenAI's tiers, the details' names start with the tier's. */
+export function langChainUsage(value: unknown): ResponseBill {
+  const counts = asObject(value);
+  const details = { ...asObject(counts.input_token_details), ...asObject(counts.output_token_details) };
+  const serviceTier = ['priority', 'flex'].find((tier) => tier in details || `${tier}_cache_read` in details);
+  const detail = (name: string): unknown => details[`${serviceTier}_${name}`] ?? details[name];
+  const { ephemeral_5m_input_tokens: shortWrite, ephemeral_1h_input_tokens: longWrite } = details;
+  const bill = usageOf({
+    input: counts.input_tokens,
+    output: counts.output_tokens,
+    total: counts.total_tokens,
+    cacheRead: detail('cache_read'),
+    // Where it splits the writes by lifetime, it may set their sum to 0.
+    cacheWrite:
+      detail('cache_creation') || asCount(shortWrite) + asCount(longWrite) || detail('cache_creation'),
+    longCacheWrite: longWrite,
+    reasoning: detail('reasoning'),
+  });
+  return { ...bill, serviceTier };
 }

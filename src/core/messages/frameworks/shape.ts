@@ -2,10 +2,11 @@ import { asObject, asObjects, asString, decoded, isObject, type JsonObject } fro
 import { gemini, openAiChat, openAiResponses } from '..';
 import { roleNamed, splitSystem } from '../openai-common';
 import type { Role } from '../rendering/renderer';
-import type { Shape } from '../shape';
+import type { SentDraft, Shape } from '../shape';
 import { chatMessages, knownRole } from './messages';
 
 const RESPONSES_ITEM = /^(reasoning|compaction|item_reference|\w+_call|\w+_call_output)$/;
+const OBSERVATION = /^(?:Call id: \S+\s+(?:Observation|Error)|Observation):|^<returncode>/;
 
 /** The provider's shape that a message is written in, where that is not Chat or close to it. */
 function ownShape(message: JsonObject): Shape | undefined {
@@ -24,6 +25,12 @@ export function isMessage(value: unknown): boolean {
 
 function roleOf(message: JsonObject): Role {
   return ownShape(message)?.roleOf(message) ?? roleNamed(knownRole(message) ?? 'tool');
+}
+
+/** Agents that act by writing code or text, as smolagents' do, send what came of it under the user's name. */
+function withObservation(draft: SentDraft): SentDraft {
+  const isObservation = draft.kind === 'prompt' && OBSERVATION.test(draft.text);
+  return isObservation ? { ...draft, layer: 'toolResults', kind: 'toolResult' } : draft;
 }
 
 /** Frameworks have several names for a tool's schema, and may write it as text. */
@@ -49,7 +56,9 @@ export const frameworkShape: Shape = {
   },
   messageDrafts: (message, context) =>
     ownShape(message)?.messageDrafts(message, context) ??
-    chatMessages(message).flatMap((chat) => openAiChat.messageDrafts(chat, context)),
+    chatMessages(message)
+      .flatMap((chat) => openAiChat.messageDrafts(chat, context))
+      .map(withObservation),
   toolDrafts: (tool, context) =>
     (tool.functionDeclarations ?? tool.function_declarations)
       ? gemini.toolDrafts(tool, context)

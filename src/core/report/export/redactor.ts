@@ -121,6 +121,7 @@ export class Redactor {
       isWholeRequest,
       isCounted,
       usage,
+      outputTokens: call.outputTokens,
       windowTokens,
       id: this.alias('call', call.id),
       source: this.source(call.source),

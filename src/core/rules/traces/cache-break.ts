@@ -35,7 +35,7 @@ export const cacheBreak: Rule = {
   lacks: ({ threads }) =>
     threads.some(({ calls }) => calls.some(({ cacheBasis }) => cacheBasis))
       ? undefined
-      : 'The trace has no billed usage, and its cache cannot be predicted.',
+      : 'The trace has no cache counts for its calls, and its cache cannot be predicted.',
   async check(analysis, { textsOf }) {
     const findings: RuleFinding[] = [];
     for (const loss of lossesOf(analysis.threads)) findings.push(await describe(loss, analysis, textsOf));

@@ -10,7 +10,7 @@ import {
 } from '../../../basics/json';
 import { readOpenAiUsage } from '../../../messages/openai-usage';
 import type { Source } from '../../../model/block';
-import type { Bill } from '../../reader/conversation';
+import type { Bill } from '../../reader/bills';
 import type { TraceRecord } from '../../reader/format';
 
 /** What is taken from one record of a rollout. */

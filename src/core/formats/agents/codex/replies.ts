@@ -2,7 +2,8 @@ import type { Source } from '../../../model/block';
 import type { Call } from '../../../model/trace';
 import type { TraceBuilder } from '../../reader/builder';
 import type { BlockDraft } from '../../../messages/block-draft';
-import type { Bill, Conversation } from '../../reader/conversation';
+import type { Bill } from '../../reader/bills';
+import type { Conversation } from '../../reader/conversation';
 import type { Count } from './extract';
 
 /**

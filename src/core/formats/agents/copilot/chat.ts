@@ -12,6 +12,7 @@ import {
   type JsonObject,
 } from '../../../basics/json';
 import { itemsAt, partAt } from '../../reader/parts';
+import { bySession } from '../../reader/sessions';
 import { readTurn, type Turn } from './turn';
 
 const CHANGE = { whole: 0, set: 1, append: 2 };
@@ -24,13 +25,23 @@ function isSession(value: unknown): boolean {
 }
 
 /** A session of VS Code's chat: an export, a saved session, or the log of changes that newer versions keep. */
-export const copilotChat: Format = {
+const chats: Format = {
   id: 'copilot-chat',
   name: 'Copilot Chat',
   recognises: (value) =>
     isSession(value) || (asObject(value).kind === CHANGE.whole && isSession(asObject(value).v)),
   createReader: (builder) => new ChatReader(builder),
 };
+
+/** An export has no id, so each is a session by its first request. */
+export const copilotChat = bySession(chats, () => ({
+  sessionOf(record) {
+    const { sessionId, requests } = record.kind === CHANGE.whole ? asObject(record.v) : record;
+    return requests ? asString(sessionId ?? asObject(asArray(requests)[0]).requestId) : '';
+  },
+  isReply: ({ requests, v, k }) =>
+    asArray(requests ?? asObject(v).requests).length > 0 || asArray(k)[0] === 'requests',
+}));
 
 /** Any turn can change until the log ends, so the calls are made only then. */
 class ChatReader implements Reader {
@@ -63,6 +74,16 @@ class ChatReader implements Reader {
     for (const turn of this.turns.values()) {
       conversation.details.windowTokens = this.windows.get(turn.request.modelId);
       readTurn(turn, conversation);
+    }
+    // A chat holds a sub-agent's answer, and none of its calls.
+    for (const { toolName, toolCallId = '', kind, label, source } of this.builder.trace.blocks) {
+      if (kind !== 'toolCall' || toolName !== 'runSubagent') continue;
+      this.builder.addLaunch(source, {
+        threadId: toolCallId,
+        parentId: conversation.thread.id,
+        toolCallId,
+        title: label,
+      });
     }
     this.turns.clear();
     return Promise.resolve();

@@ -1,7 +1,7 @@
 import type { Source } from '../../../model/block';
 import { blocksOf } from '../../../model/chain';
 import { sameInAll } from '../../../model/tokens';
-import type { Call, Usage } from '../../../model/trace';
+import type { Call } from '../../../model/trace';
 import type { BlockDraft } from '../../../messages/block-draft';
 import type { Conversation } from '../../reader/conversation';
 import {
@@ -12,7 +12,9 @@ import {
   type Section,
 } from '../../../messages/injected-text';
 import { asCount, asObject, asObjects, asString, asTimeMs, type JsonObject } from '../../../basics/json';
-import { usageOfParts } from '../../../messages/frameworks/usage';
+import { apportion } from '../../../basics/apportion';
+import { usageOf } from '../../../messages/usage';
+import { replyTokensOf } from './cli-bills';
 import { openAiChat } from '../../../messages';
 import { thinkingDraft } from '../../../messages/drafts';
 import { chatParts, resultText } from './content';
@@ -50,9 +52,9 @@ export function readTurn(turn: Turn, conversation: Conversation): void {
   readPrompt(turn, metadata, conversation);
   const rounds = request.result ? roundsOf(request, metadata) : [];
   const summaries = [...asObjects(metadata.summaries), asObject(metadata.summary)];
+  const calls: Call[] = [];
   for (const round of rounds) {
-    const call = readRound(round, asObject(metadata.toolCallResults), conversation, resultSource);
-    if (round === rounds.at(-1)) call.usage = usageOf({ ...request, ...asObject(result.usage), ...metadata });
+    calls.push(readRound(round, asObject(metadata.toolCallResults), conversation, resultSource));
     const summary = asString(
       round.summary ?? summaries.findLast((each) => round.id && each.toolCallRoundId === round.id)?.text,
     );
@@ -63,6 +65,7 @@ export function readTurn(turn: Turn, conversation: Conversation): void {
       resultSource,
     );
   }
+  billTurn(calls, request, { ...asObject(result.usage), ...metadata });
 }
 
 function readPrompt(
@@ -96,15 +99,20 @@ function roundsOf(request: JsonObject, metadata: JsonObject): JsonObject[] {
   return response || !asObject(request.result).errorDetails ? [{ response }] : [];
 }
 
-/** A turn states at most the size of its last call, and nothing of the cache. */
-function usageOf({ promptTokens, outputTokens, completionTokens }: JsonObject): Usage | null {
-  const usage = usageOfParts({
-    input: promptTokens,
-    output: outputTokens ?? completionTokens,
-    read: 0,
-    write: 0,
-  });
-  return usage && { ...usage, isCacheUnknown: true };
+/** A turn's result states at most its last call, and nothing of the cache. The request counts the output of all its calls. */
+function billTurn(calls: Call[], request: JsonObject, result: JsonObject): void {
+  const last = calls.at(-1);
+  if (!last) return;
+  const lastOutput = result.outputTokens ?? result.completionTokens;
+  const sharing = lastOutput === undefined ? calls : calls.slice(0, -1);
+  const restTokens = asCount(request.completionTokens) - asCount(lastOutput);
+  const shares = restTokens > 0 ? apportion(restTokens, sharing.map(replyTokensOf)) : [];
+  sharing.forEach((call, index) => (call.outputTokens = shares[index]));
+  last.outputTokens ??= asCount(lastOutput) || undefined;
+  last.usage = usageOf({
+    input: result.promptTokens ?? request.promptTokens,
+    output: lastOutput ?? last.outputTokens,
+  }).usage;
 }
 
 function userDrafts(content: unknown, conversation: Conversation): BlockDraft[] {

@@ -153,13 +153,14 @@ export class Chat {
     entry.blocks = [...entry.blocks, ...blocks];
     if (!entry.call) return;
     entry.call.reply = [...entry.call.reply, ...blocks];
-    const { usage } = readGeminiUsage({
+    const { usage, charges } = readGeminiUsage({
       promptTokenCount: tokens.input,
       cachedContentTokenCount: tokens.cached,
       candidatesTokenCount: tokens.output,
       thoughtsTokenCount: tokens.thoughts,
+      toolUsePromptTokenCount: tokens.tool,
     });
-    entry.call.usage = usage ?? entry.call.usage;
+    if (usage) Object.assign(entry.call, { usage, charges });
   }
 
   /** Takes a later wording of a message, such as new session context or a result that was cut short. */

@@ -11,9 +11,10 @@ import {
   type JsonObject,
 } from '../../../basics/json';
 import { itemsAt } from '../../reader/parts';
+import { bySession } from '../../reader/sessions';
 import { Chat } from './chat';
 
-export const geminiCli: Format = {
+const chats: Format = {
   id: 'gemini-cli',
   name: 'Gemini CLI',
   recognises(value) {
@@ -24,6 +25,11 @@ export const geminiCli: Format = {
   },
   createReader: (builder) => new GeminiReader(builder),
 };
+
+export const geminiCli = bySession(chats, () => ({
+  sessionOf: (record) => ('projectHash' in record ? asString(record.sessionId) : ''),
+  isReply: (record) => [record, ...asObjects(record.messages)].some(({ type }) => type === 'gemini'),
+}));
 
 /** The tool call that started a sub-agent. */
 interface Launch {
@@ -80,6 +86,8 @@ class GeminiReader implements Reader {
       const title = asString(asObject(args).agent_name ?? name);
       const launch = { parentId: chat.conversation.thread.id, spawnedByToolCallId: asString(id), title };
       this.launches.set(agentId, launch);
+      const { parentId, spawnedByToolCallId: toolCallId } = launch;
+      this.builder.addLaunch(source, { threadId: `agent-${agentId}`, parentId, toolCallId, title });
       // The link is written when the sub-agent has finished, long after its file was first read.
       const thread = this.builder.trace.threads.find((each) => each.id === `agent-${agentId}`);
       if (thread && thread !== chat.conversation.thread) Object.assign(thread, launch);

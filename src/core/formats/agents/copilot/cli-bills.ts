@@ -1,0 +1,116 @@
+import { apportion } from '../../../basics/apportion';
+import { asCount, asObject, type JsonObject } from '../../../basics/json';
+import { sum } from '../../../basics/sums';
+import { usageOf, type ReadUsage } from '../../../messages/usage';
+import type { Call, Usage } from '../../../model/trace';
+import { traitsOf } from '../../../providers/models';
+import type { TraceBuilder } from '../../reader/builder';
+
+const COUNTS = ['inputTokens', 'cacheReadTokens', 'cacheWriteTokens', 'outputTokens'] as const;
+
+/** What a closing record says of one model. */
+interface ModelTotal {
+  calls: number;
+  usage: Usage;
+}
+
+/** A call, and the size of as much of its window as is recorded. */
+export interface SeenCall {
+  call: Call;
+  visibleTokens: number;
+}
+
+/** The input includes the cache, and the output the reasoning. */
+export function billOf(value: unknown): ReadUsage {
+  const counts = asObject(value);
+  return usageOf({
+    input: counts.inputTokens,
+    output: counts.outputTokens,
+    cacheRead: counts.cacheReadTokens ?? 0,
+    cacheWrite: counts.cacheWriteTokens,
+    reasoning: counts.reasoningTokens,
+  });
+}
+
+/** Older versions state their input only when they exit, as a total for each model. This shares it among the calls. */
+export class ClosingRecords {
+  private calls: SeenCall[] = [];
+  private readonly earlier = new Map<string, ModelTotal>();
+
+  constructor(private readonly builder: TraceBuilder) {}
+
+  noteCall(seen: SeenCall): void {
+    this.calls.push(seen);
+  }
+
+  read(modelMetrics: JsonObject): void {
+    const models = Object.entries(modelMetrics);
+    for (const [model, metrics] of models) {
+      const { usage } = billOf(asObject(metrics).usage);
+      if (!usage) continue;
+      const own = this.calls.filter(
+        ({ call }) => models.length === 1 || traitsOf(call.model).name === traitsOf(model).name,
+      );
+      const total = this.sinceLastExit(
+        model,
+        { calls: asCount(asObject(asObject(metrics).requests).count), usage },
+        own.length,
+      );
+      this.builder.statePart({
+        inputTokens: total.usage.inputTokens,
+        outputTokens: total.usage.outputTokens,
+      });
+      // A process that crashed wrote no total, so its calls are not among those counted.
+      const counted = own.slice(-total.calls);
+      if (counted.every(({ call }) => !call.usage)) share(total.usage, counted, model);
+    }
+    if (models.length > 0) this.calls = [];
+  }
+
+  /** After a resume, some versions count on and others start again. The number of calls tells which. */
+  private sinceLastExit(model: string, total: ModelTotal, callCount: number): ModelTotal {
+    const before = this.earlier.get(model);
+    this.earlier.set(model, total);
+    if (!before || COUNTS.some((name) => total.usage[name] < before.usage[name])) return total;
+    const calls = total.calls - before.calls;
+    if (Math.abs(calls - callCount) >= Math.abs(total.calls - callCount)) return total;
+    const usage = { ...total.usage };
+    for (const name of COUNTS) usage[name] -= before.usage[name];
+    return { calls, usage };
+  }
+}
+
+/** Each call gets what is recorded of its window, and an equal part of the rest, which is mostly the tools' definitions. */
+function share(total: Usage, seen: SeenCall[], model: string): void {
+  if (total.inputTokens < seen.length) return;
+  const hiddenTokens =
+    Math.max(0, total.inputTokens - sum(seen.map((each) => each.visibleTokens))) / seen.length;
+  const inputs = apportion(
+    total.inputTokens,
+    seen.map(({ visibleTokens }) => visibleTokens + hiddenTokens),
+  );
+  const reads = apportion(total.cacheReadTokens, inputs);
+  const writes = apportion(
+    total.cacheWriteTokens,
+    inputs.map((tokens, index) => tokens - (reads[index] ?? 0)),
+  );
+  const outputs = apportion(
+    total.outputTokens,
+    seen.map(({ call }) => call.outputTokens ?? replyTokensOf(call)),
+  );
+  seen.forEach(({ call }, index) => {
+    call.model = model;
+    call.usage = {
+      inputTokens: inputs[index] ?? 0,
+      cacheReadTokens: reads[index] ?? 0,
+      cacheWriteTokens: writes[index] ?? 0,
+      longCacheWriteTokens: 0,
+      outputTokens: outputs[index] ?? 0,
+      isShare: true,
+    };
+  });
+}
+
+export function replyTokensOf({ reply }: Call): number {
+  return sum(reply.map(({ size }) => size.o200k));
+}

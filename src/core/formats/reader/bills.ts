@@ -1,0 +1,34 @@
+import type { ResponseBill } from '../../messages/shape';
+import type { Source } from '../../model/block';
+import type { Call } from '../../model/trace';
+import { traitsOf } from '../../providers/models';
+import { tierFactor } from '../../providers/service-tiers';
+import { MAIN_THREAD, type TraceBuilder } from './builder';
+import { sizeHiddenThinking } from './hidden-thinking';
+
+export type Bill = Pick<ResponseBill, 'usage'> & Partial<ResponseBill>;
+
+/** Call it once the reply is whole: what its visible part leaves of the output sizes its hidden thinking. */
+export function applyBill(builder: TraceBuilder, call: Call, bill: Bill): void {
+  const { usage, charges, thinkingTokens = 0, serviceTier, statedUsd } = bill;
+  call.usage = usage;
+  call.charges = charges;
+  if (statedUsd) builder.statePart({ costUsd: statedUsd });
+  if (!usage) return;
+  const factor = tierFactor(call.model, serviceTier ?? call.settings?.service_tier ?? '');
+  if (factor) call.charges = (charges ?? [usage]).map((charge) => ({ ...charge, ...factor }));
+  sizeHiddenThinking(call.reply, traitsOf(call.model).vocabulary, usage.outputTokens, thinkingTokens);
+}
+
+/** A call that is billed beside the conversation, and of which the trace has nothing but the bill. */
+export function addSideCall(
+  builder: TraceBuilder,
+  { title, model, source, timeMs }: { title: string; model: string; source: Source; timeMs: number | null },
+  bill: Bill,
+): void {
+  if (!bill.usage) return;
+  const thread = builder.addThread({ id: 'side-call', parentId: MAIN_THREAD.id, title });
+  const window = { preamble: null, history: null, isWholeRequest: false };
+  const call: Call = { id: thread.id, source, model, timeMs, ...window, reply: [], usage: null, events: [] };
+  applyBill(builder, builder.addCall(thread, call), bill);
+}
