@@ -17,6 +17,8 @@ const DEFAULT_COMPACT_WINDOW_TOKENS = 400_000;
 const LEAST_COMPACT_WINDOW_TOKENS = 100_000;
 /** It compacts this far below the auto-compact window. */
 const RESERVE_TOKENS = 33_000;
+/** Public transcripts up to this version compact at 155k of 200k, and those from 2.1.29 on at 167k. */
+const EARLY_RESERVE = { lastVersion: '2.1.17', tokens: 45_000 };
 /** A percentage in the settings is of what this leaves of the window. */
 const OUTPUT_RESERVE_TOKENS = 20_000;
 
@@ -111,7 +113,8 @@ function windowTokens({ model, settings }: ModelUse, apiTokens: number | null): 
   return isLargeByDefault(model) && !settings.isLargeWindowOff ? LARGE_WINDOW_TOKENS : SMALL_WINDOW_TOKENS;
 }
 
-function compactsAtTokens({ model, peakTokens, settings }: ModelUse, window: number): number | null {
+function compactsAtTokens(use: ModelUse, window: number): number | null {
+  const { model, peakTokens, settings } = use;
   const { compactWindows: windows = {}, compactsAtShare } = settings;
   const chosen = windows[keyOf(model)] ?? windows[model.family ?? ''] ?? windows.any;
   // It takes a model that it does not know to hold a million tokens, and so may never compact in time.
@@ -120,5 +123,11 @@ function compactsAtTokens({ model, peakTokens, settings }: ModelUse, window: num
   const compactWindow = Math.min(chosen || usual, window);
   if (peakTokens > compactWindow) return null;
   const byShare = (compactWindow - OUTPUT_RESERVE_TOKENS) * (compactsAtShare ?? 1);
-  return Math.min(compactWindow - RESERVE_TOKENS, byShare);
+  return Math.min(compactWindow - reserveTokens(use), byShare);
+}
+
+function reserveTokens({ clientVersion = '' }: ModelUse): number {
+  const ordered = (version: string): string => version.replace(/\d+/g, (digits) => digits.padStart(6, '0'));
+  const isEarly = /^\d/.test(clientVersion) && ordered(clientVersion) <= ordered(EARLY_RESERVE.lastVersion);
+  return isEarly ? EARLY_RESERVE.tokens : RESERVE_TOKENS;
 }

@@ -7,6 +7,7 @@ export interface ModelUse {
   model: ModelTraits;
   /** The largest window that was billed. */
   peakTokens: number;
+  clientVersion?: string;
   settings: LimitSettings;
 }
 

@@ -10,7 +10,7 @@ import type { CallFacts, WindowLimits } from './facts';
 /** What a thread shows of one model's limits. */
 interface Seen {
   peakTokens: number;
-  /** The largest window that went on to the next call without a compaction. */
+  /** The largest window after which two more calls came without a compaction. */
   passedTokens: number;
   /** The largest window after which the agent compacted by itself, or 0. */
   compactedAfterTokens: number;
@@ -26,7 +26,8 @@ export class ThreadLimits {
   private readonly agent: AgentLimits | undefined;
   private readonly settings: LimitSettings;
   private readonly seenByModel = new Map<string, Seen>();
-  private last: Call | undefined;
+  /** The last two calls. The later one may turn out to have written a summary. */
+  private recent: [earlier?: Call, last?: Call] = [];
 
   constructor(
     trace: Trace,
@@ -40,20 +41,23 @@ export class ThreadLimits {
   note(call: Call): void {
     const seen = this.seenOf(call.model);
     seen.peakTokens = Math.max(seen.peakTokens, call.usage?.inputTokens ?? 0);
-    const { last } = this;
-    this.last = call;
-    if (!last?.usage || last.model !== call.model) return;
-    const { inputTokens } = last.usage;
-    if (call.events.every(({ kind }) => kind === 'prompt'))
-      seen.passedTokens = Math.max(seen.passedTokens, inputTokens);
-    else if (this.compactedForSize(last, call))
-      seen.compactedAfterTokens = Math.max(seen.compactedAfterTokens, inputTokens);
+    const [earlier, last] = this.recent;
+    const isUnbroken = last?.model === call.model && call.events.every(({ kind }) => kind === 'prompt');
+    this.recent = [isUnbroken ? last : undefined, call];
+    const earlierTokens = earlier?.usage?.inputTokens ?? 0;
+    if (isUnbroken) seen.passedTokens = Math.max(seen.passedTokens, earlierTokens);
+    else if (last?.model === call.model && this.compactedForSize(last, call))
+      seen.compactedAfterTokens = Math.max(
+        seen.compactedAfterTokens,
+        earlierTokens,
+        last.usage?.inputTokens ?? 0,
+      );
   }
 
-  of({ model, windowTokens: statedTokens }: Pick<Call, 'model' | 'windowTokens'>): WindowLimits {
+  of({ model, windowTokens: statedTokens, clientVersion }: Call): WindowLimits {
     const { agent, catalogue, settings } = this;
     const seen = this.seenOf(model);
-    const use = { model: traitsOf(model), peakTokens: seen.peakTokens, settings };
+    const use = { model: traitsOf(model), peakTokens: seen.peakTokens, clientVersion, settings };
     // The catalogue takes 0 as unknown, and undefined as the API's size.
     const ownTokens =
       agent?.windowTokens && (agent.windowTokens(use, catalogue.windowTokens(model, undefined, 0)) ?? 0);
@@ -109,8 +113,11 @@ export function addLimits(calls: CallFacts[], limits: ThreadLimits): void {
   for (const { call } of calls) limits.note(call);
   let before: CallFacts | undefined;
   for (const facts of calls) {
-    const { model, windowTokens } = facts.call;
-    const isAlike = before?.call.model === model && before.call.windowTokens === windowTokens;
+    const { model, windowTokens, clientVersion } = facts.call;
+    const isAlike =
+      before?.call.model === model &&
+      before.call.windowTokens === windowTokens &&
+      before.call.clientVersion === clientVersion;
     const own = before && isAlike ? before : limits.of(facts.call);
     facts.windowTokens = own.windowTokens;
     facts.compactsAtTokens = own.compactsAtTokens;

@@ -1,4 +1,5 @@
 import { asCount, asObject, asObjects, asString, asText, isObject, type JsonObject } from '../basics/json';
+import { traitsOf } from '../providers/models';
 import { draftsOfPart, toolDefinitionDraft } from './anthropic-content';
 import { readAnthropicBill, readStatedMiss } from './anthropic-usage';
 import { automaticCacheOf, marked } from './cache-markers';
@@ -7,7 +8,7 @@ import { rendererOf } from './rendering';
 import type { Options, Role } from './rendering/renderer';
 import type { Shape } from './shape';
 
-/** Claude Code sends this line as a system block. It changes with every request, and is not billed. */
+/** Claude Code sends this line as a system block. It changes with every request. Only Anthropic takes it out of the prompt. */
 const BILLING_LINE = 'x-anthropic-billing-header:';
 
 function roleOf({ role }: JsonObject): Role {
@@ -35,8 +36,10 @@ export const anthropic: Shape = {
   id: 'anthropic',
   roleOf,
   request(body) {
+    // A body for Bedrock or Vertex names no model.
+    const isForClaude = !body.model || traitsOf(asString(body.model)).provider === 'anthropic';
     const system = partsOf(body.system).filter(
-      ({ text }) => text && !asString(text).startsWith(BILLING_LINE),
+      ({ text }) => text && !(isForClaude && asString(text).startsWith(BILLING_LINE)),
     );
     return {
       tools: asObjects(body.tools),

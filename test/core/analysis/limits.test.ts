@@ -55,8 +55,8 @@ describe('Claude Code', () => {
     ['claude-sonnet-4-6', [160_000], 200_000, 167_000],
     ['claude-sonnet-4-6', [450_000], 1_000_000, 967_000],
     ['claude-opus-4-7', [30_000], 1_000_000, 367_000],
-    ['claude-opus-5-6', [360_000, 375_000], 1_000_000, 367_000],
-    ['claude-opus-5-6', [370_000, 375_000], 1_000_000, null],
+    ['claude-opus-5-6', [360_000, 375_000, 376_000], 1_000_000, 367_000],
+    ['claude-opus-5-6', [370_000, 375_000, 376_000], 1_000_000, null],
     ['claude-opus-5-6', [450_000], 1_000_000, null],
     ['depot-1', [30_000], null, null],
   ])('%s, billed for %j, holds %s and compacts at %s', async (model, sizes, ...limits) => {
@@ -66,12 +66,17 @@ describe('Claude Code', () => {
   test.each([
     ['one far below the table sets the point', [150_000, compact('auto'), 30_000], 150_000],
     ['one near the table confirms it', [151_000, compact('auto'), 30_000], 167_000],
+    [
+      'the call that writes the summary is no sign of a later point',
+      [170_000, 9000, compact('auto'), 30_000],
+      167_000,
+    ],
     ['one that was asked for shows nothing', [100_000, compact('manual'), 30_000], 167_000],
     ['one after a short pause counts', [100_000, pause(14), compact('auto'), 30_000], 100_000],
     ['one after a long pause shows nothing', [100_000, pause(16), compact('auto'), 30_000], 167_000],
     [
       'one that the run later went far past shows nothing',
-      [100_000, compact('auto'), 140_000, 141_000],
+      [100_000, compact('auto'), 140_000, 141_000, 142_000],
       167_000,
     ],
   ])('of compactions, %s', async (_, steps, tokens) => {
@@ -111,10 +116,17 @@ describe('Claude Code', () => {
     },
   );
 
+  test.each([
+    ['2.1.17', 155_000],
+    ['2.1.29', 167_000],
+  ])('version %s compacts at %i', async (version, tokens) => {
+    expect(limitsIn(await profileOf(session([30_000], { version })))[1]).toBe(tokens);
+  });
+
   test('a run that went past what the settings say today was made without them', async () => {
-    expect(limitsIn(await withSettings({ autoCompactWindow: 120_000 }, {}, [90_000, 95_000]))[1]).toBe(
-      367_000,
-    );
+    expect(
+      limitsIn(await withSettings({ autoCompactWindow: 120_000 }, {}, [90_000, 95_000, 96_000]))[1],
+    ).toBe(367_000);
   });
 
   test('a broken file is named and never quoted, and the totals stay whole', async () => {

@@ -14,6 +14,8 @@ export function otherCauses(context: BreakContext, named: Explanation): OtherCau
   const expiry = named.cause === 'expired' ? undefined : expired(context);
   const changes = context.differences
     .filter((difference) => difference !== named.difference)
+    // No model is sent another's thinking, so that is part of the switch.
+    .filter(({ before }) => named.cause !== 'model-changed' || before?.kind !== 'thinking')
     .map((difference) => ({
       ...explainDifference(context, difference),
       readableTokens: readableBefore(context, difference),

@@ -29,8 +29,6 @@ export interface ReplayedRequest {
 
 /** A guess, well above the few tokens at a request's end that a bill leaves out of the cache. */
 const FRAMING_TOKENS = 64;
-/** OpenAI rounds a read down to a multiple of this, so a smaller difference is no gain or loss. */
-const ROUNDING_TOKENS = 128;
 const MISS: Prediction = { tokens: 0, endTokens: 0, serial: 0 };
 /** Changes ahead of the messages, which a stable prefix ends. */
 const FRONT_CAUSES: BreakCause[] = ['tools-changed', 'system-changed', 'settings-changed'];
@@ -38,12 +36,15 @@ const FRONT_CAUSES: BreakCause[] = ['tools-changed', 'system-changed', 'settings
 /** The cache of one replayed window. */
 export class ReplayedCache {
   private readonly cache = new PrefixCache();
+  private readonly isNeverCached: boolean;
 
   constructor(
     private readonly window: ReplayedWindow,
     private readonly policy: Policy,
     private readonly calls: CallFacts[],
-  ) {}
+  ) {
+    this.isNeverCached = calls.every(({ usage }) => cachedTokens(usage) === 0);
+  }
 
   /** `real` is the prediction for the same call with no policy. */
   send(call: CallFacts, outputTokens: number, real: Prediction | undefined): ReplayedRequest {
@@ -81,12 +82,14 @@ export class ReplayedCache {
     // Where no rule predicts a hit, as for Gemini, the real run's hits are the best guess.
     const isPredictable = (cacheRulesOf(this.modelOf(call))?.matching ?? 'unpromised') !== 'unpromised';
     const gainTokens = isPredictable ? predictedTokens - expectedTokens : 0;
-    if (gainTokens <= -ROUNDING_TOKENS)
+    // A difference within the provider's rounding of a read is no gain or loss.
+    const stepTokens = cacheRulesOf(this.modelOf(call))?.stepTokens ?? 1;
+    if (gainTokens <= -stepTokens)
       return isCured ? predictedTokens : Math.min(predictedTokens, recordedTokens);
     const keptTokens = Math.min(recordedTokens, Math.max(window.editedAtTokens, predictedTokens));
     // A longer lifetime cannot bring back what such a change lost, and the prediction may not see the change.
     const isBlocked = isFrontChanged && policy.cacheTtl !== undefined;
-    return (gainTokens >= ROUNDING_TOKENS && !isBlocked) || isCured
+    return (gainTokens >= stepTokens && !isBlocked) || isCured
       ? Math.max(predictedTokens, keptTokens)
       : keptTokens;
   }
@@ -98,8 +101,7 @@ export class ReplayedCache {
     const isUnchanged = inputTokens === call.inputTokens && !this.changesModel(call);
     if (rules && inputTokens < rules.leastTokens && !(isUnchanged && realTokens > 0)) return 0;
     const isOptIn = rules?.isOptIn === true && cacheRulesOf(call.call.model)?.isOptIn === true;
-    // Choosing a lifetime turns caching on.
-    if (realTokens === 0 && this.policy.cacheTtl !== undefined) return inputTokens;
+    if (realTokens === 0 && this.turnsCachingOn(call)) return inputTokens;
     if (!isOptIn && (call.usage.cacheWriteTokens === 0 || this.changesProvider(call))) return inputTokens;
     const tailTokens = call.inputTokens - realTokens;
     if (realTokens === 0) return 0;
@@ -129,6 +131,11 @@ export class ReplayedCache {
     // A read ends at the front or near the end, so this is no search through the whole window.
     const hit = endsRead(pieces[0]) ? pieces[0] : pieces.findLast(endsRead);
     return hit ? { tokens, endTokens: hit.prefix.tokens, serial: hit.serial } : MISS;
+  }
+
+  /** Choosing a lifetime does, where the request or the whole thread shows that caching was off. */
+  private turnsCachingOn({ call }: CallFacts): boolean {
+    return this.policy.cacheTtl !== undefined && (call.cacheControl !== undefined || this.isNeverCached);
   }
 
   private modelOf({ call }: CallFacts): string {

@@ -76,6 +76,17 @@ describe('a provider without cache rules', () => {
     });
   });
 
+  test("is sent Claude Code's billing line, which Anthropic takes out", async () => {
+    const system = (turn) => [
+      { type: 'text', text: `x-anthropic-billing-header: cch=${turn}` },
+      ...marked(RULES_TEXT),
+    ];
+    expect((await breakIn((turn) => ({ system: system(turn) }))).cause).toBe('system-changed');
+    expect(
+      (await cacheOf([0, 1].map((turn) => claude(turn, { system: system(turn) })))).last.cacheBreak,
+    ).toBeNull();
+  });
+
   test('has no break without a difference, or without a sign of a cache', async () => {
     expect(await breakIn(() => ({}))).toBeNull();
     expect(await breakIn((turn) => ({ system: timed(turn), cache_control: undefined }))).toBeNull();
