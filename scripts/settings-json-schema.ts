@@ -5,7 +5,7 @@ import { SETTINGS_SCHEMA } from '../src/engine/settings/settings-schema';
 
 /** With the id of every rule, so that the editor completes them and marks one that is misspelt. */
 export function jsonSchemaOfSettings(): object {
-  const schema = toJsonSchema(SETTINGS_SCHEMA);
+  const schema = toJsonSchema(SETTINGS_SCHEMA, { ignoreActions: ['check'] });
   const { description, additionalProperties: severity } = (schema.properties ?? {}).rules as Record<
     string,
     unknown

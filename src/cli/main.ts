@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { InputError } from '../core/basics/input-error';
@@ -12,12 +13,14 @@ import { addWindowCommand } from './commands/window';
 import { UNUSABLE_INPUT_STATUS } from './exit-status';
 import { guardMemory } from './memory';
 import { warn } from './terminal';
+import { warnOfUnknownRules } from './unknown-rules';
 
 function createProgram(): Command {
   const program = new Command('ctxprof')
     .description("Shows what is in a language model's context window.")
     .version(version)
-    .exitOverride();
+    .exitOverride()
+    .hook('preAction', (_, command) => warnOfUnknownRules(settingsPlacesOf(command)));
   addAnalyzeCommand(program);
   addWindowCommand(program);
   addCountCommand(program);
@@ -27,6 +30,12 @@ function createProgram(): Command {
   addLintCommand(program);
   addBudgetCommand(program);
   return program;
+}
+
+/** Prompt files are judged by the settings nearest to them, and all else by those of the working folder. */
+function settingsPlacesOf(command: Command): string[] {
+  const takesPrompts = ['lint', 'budget'].includes(command.name()) && command.args.length > 0;
+  return takesPrompts ? command.args.map((path) => resolve(path)) : [process.cwd()];
 }
 
 function fail(error: unknown): void {

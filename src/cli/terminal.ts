@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { relative, sep } from 'node:path';
-import { formatUsd } from '../core/wording/quantities';
+import { formatUsd, preview } from '../core/wording/quantities';
 import type { Severity } from '../core/model/finding';
 import type { Layer } from '../core/model/layers';
 import { escapeControls, plainText } from '../core/basics/plain-text';
@@ -29,8 +29,19 @@ export const LAYER_MARKS: Record<Layer, { letter: string; paint: (text: string) 
   toolResults: { letter: 'r', paint: colors.red },
 };
 
+/** For text that is wrapped, and for pictures. */
 export function columns(): number {
-  return Math.max(NARROWEST_COLUMNS, Math.min(process.stdout.columns || WIDEST_COLUMNS, WIDEST_COLUMNS));
+  return Math.min(screenColumns(), WIDEST_COLUMNS);
+}
+
+/** A file or a pipe has no edge, unless COLUMNS gives it one. */
+export function screenColumns(): number {
+  return Math.max(NARROWEST_COLUMNS, process.stdout.columns || Number(process.env.COLUMNS) || Infinity);
+}
+
+/** Text for the rest of a line, cut at the screen's edge. */
+export function fit(text: string, usedColumns: number): string {
+  return preview(plainText(text), screenColumns() - usedColumns);
 }
 
 let workingFolders: string[] | undefined;

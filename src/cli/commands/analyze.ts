@@ -3,7 +3,7 @@ import { summarizeCache } from '../../core/analysis/cache/summary';
 import { buildCacheDiff } from '../../core/report/queries/cache-diff';
 import { buildCallView, factsAt } from '../../core/report/queries/call-view';
 import { buildInstructions } from '../../core/report/queries/instruction-list';
-import { checkLimits, type Limits } from '../../core/report/limits';
+import type { Limits } from '../../core/report/limits';
 import type { Profile } from '../../core/report/profile';
 import { buildReport } from '../../core/report/report';
 import { summarize } from '../../core/report/summary';
@@ -11,7 +11,7 @@ import { buildTimeline } from '../../core/report/queries/timeline';
 import { buildTraceView } from '../../core/report/queries/trace-view';
 import { addExportOptions, writeExports, type ExportOptions } from '../export';
 import { EXACT_HELP, loadCountedProfile } from '../exact';
-import { addLimitOptions, reportLimits } from '../limits';
+import { addLimitOptions, checkRuns, reportLimits } from '../limits';
 import { findCall, loadProfile, runOption } from '../load';
 import { printJson, printLines, showPath } from '../terminal';
 import { savingLines } from '../text/savings';
@@ -58,7 +58,7 @@ async function runAnalyze(path: string | undefined, options: Options): Promise<v
 
 async function report(profile: Profile, options: Options): Promise<void> {
   const { analysis, findings } = profile;
-  const limits = checkLimits(analysis, options);
+  const limits = await checkRuns(analysis, options);
   if (await writeExports(profile, options)) return reportLimits(limits);
   if (options.json)
     printJson({

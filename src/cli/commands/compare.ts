@@ -6,10 +6,10 @@ import { summarize, withPlainCosts } from '../../core/report/summary';
 import { colors } from '../colors';
 import { collecting } from '../amounts';
 import { loadProfile, parseRun } from '../load';
-import { printJson, printLines, warnOfGaps } from '../terminal';
+import { columns, fit, printJson, printLines, warnOfGaps, wrap } from '../terminal';
 import type { RunSummary } from '../../core/views/summary';
 
-const NAME_COLUMNS = 30;
+const MOST_NAME_COLUMNS = 30;
 const FIGURE_COLUMNS = 11;
 
 export function addCompareCommand(program: Command): void {
@@ -37,15 +37,18 @@ async function runCompare(
   const b = await loadSummary(pathB, runB);
   if (options.json) return printJson({ schemaVersion: 1, a: withPlainCosts(a), b: withPlainCosts(b) });
   printLines([
-    plainText(`A  ${pathA} · ${preview(a.title, 50)}`),
-    plainText(`B  ${pathB} · ${preview(b.title, 50)}`),
+    `A  ${fit(`${pathA} · ${preview(a.title, 50)}`, 3)}`,
+    `B  ${fit(`${pathB} · ${preview(b.title, 50)}`, 3)}`,
     ...compareRuns(a, b).flatMap(({ title, rows }) => [
       '',
       colors.bold(line(title.toUpperCase(), ['A', 'B', 'A to B'])),
       ...rows.map(rowLine),
     ]),
     '',
-    colors.dim('≈ marks an estimate. Input tokens are summed over all calls, sub-agents included.'),
+    ...wrap(
+      '≈ marks an estimate, and ≥ a part. Input tokens are summed over all calls, sub-agents included.',
+      '',
+    ).map(colors.dim),
   ]);
 }
 
@@ -55,13 +58,17 @@ async function loadSummary(path: string, run: number | undefined): Promise<RunSu
   return summarize(analysis);
 }
 
+function nameColumns(): number {
+  return Math.min(MOST_NAME_COLUMNS, columns() - 3 * FIGURE_COLUMNS);
+}
+
 function rowLine(row: ComparedRow): string {
-  const name = `  ${plainText(preview(row.name, NAME_COLUMNS - 2))}`;
+  const name = `  ${plainText(preview(row.name, nameColumns() - 2))}`;
   return line(name, [formatQuantity(row.a), formatQuantity(row.b), formatChange(row)]);
 }
 
 function line(name: string, figures: string[]): string {
   return (
-    name.padEnd(NAME_COLUMNS) + figures.map((figure) => figure.padStart(FIGURE_COLUMNS)).join('')
+    name.padEnd(nameColumns()) + figures.map((figure) => figure.padStart(FIGURE_COLUMNS)).join('')
   ).trimEnd();
 }

@@ -5,6 +5,7 @@ import { TRUST_OPTION } from '../load';
 import { sarifOf } from '../sarif';
 import { printJson, printLines, withShownPath, showPath } from '../terminal';
 import { lintLines } from '../text/lint';
+import { CHECK_FAILED_STATUS } from '../exit-status';
 
 interface Options {
   format: 'text' | 'json' | 'sarif';
@@ -42,6 +43,9 @@ async function runLint(paths: string[], options: Options): Promise<void> {
   if (format === 'json') printJson({ schemaVersion: 1, findings, problems });
   else if (format === 'sarif') printJson(sarifOf({ ...result, findings, problems }));
   else printLines(lintLines({ ...result, findings, problems }));
-  if (findings.some(({ severity }) => severity === 'error' || (options.strict && severity === 'warning')))
-    process.exitCode = 1;
+  const fails = findings.some(
+    ({ severity }) => severity === 'error' || (options.strict && severity === 'warning'),
+  );
+  // A file that was not checked may hold an error, or pass a budget.
+  if (fails || problems.length > 0) process.exitCode = CHECK_FAILED_STATUS;
 }

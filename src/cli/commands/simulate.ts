@@ -15,8 +15,10 @@ import { suggestClearing } from '../../core/report/queries/suggest-clearing';
 import { collecting, invalid, parseCount, parseTokens } from '../amounts';
 import { loadProfile, runOption } from '../load';
 import { newestRunFile } from '../newest-run';
-import { printJson, printLines, warnOfGaps } from '../terminal';
+import { printJson, printLines, warn, warnOfGaps } from '../terminal';
 import { replayLines } from '../text/replay';
+import { matchesTool } from '../../core/analysis/replay/sizing';
+import type { Trace } from '../../core/model/trace';
 
 interface Options {
   clear?: boolean;
@@ -121,6 +123,7 @@ async function runSimulate(given: string | undefined, options: Options): Promise
     },
   );
   warnOfGaps(profile.analysis);
+  warnOfUnknownTools(profile.analysis.trace, options.excludeTools);
   if (!options.json) return printLines(replayLines(policy, view, suggestion));
   const { before, after, savedUsd, rewriteUsd, verdict } = view;
   const contextManagement = contextManagementOf(policy);
@@ -136,6 +139,13 @@ async function runSimulate(given: string | undefined, options: Options): Promise
     contextManagement,
     caveat: REPLAY_CAVEAT,
   });
+}
+
+/** No error, as it is for a tool that a policy changes: one list of tools to spare can serve many runs. */
+function warnOfUnknownTools({ blocks }: Trace, patterns: string[] = []): void {
+  for (const pattern of patterns)
+    if (!blocks.some(({ toolName }) => toolName !== undefined && matchesTool(pattern, toolName)))
+      warn(`The trace has no tool "${pattern}", so it spares nothing.`);
 }
 
 async function simulate(

@@ -9,7 +9,10 @@ import { factsAt } from '../../core/report/queries/call-view';
 import type { Profile } from '../../core/report/profile';
 import { colors } from '../colors';
 import { findCall, loadProfile, loadPromptInstead, runOption } from '../load';
-import { LAYER_MARKS, printJson, printLines, showPath, warnOfGaps } from '../terminal';
+import { fit, LAYER_MARKS, printJson, printLines, showPath, warnOfGaps, wrap } from '../terminal';
+
+/** Where the columns of figures end. */
+const LABEL_COLUMN = 39;
 
 interface Options {
   call?: string;
@@ -45,7 +48,7 @@ async function runWindow(given: string | undefined, options: Options): Promise<v
     options.text ? [row(view), plainText(texts[index] ?? ''), ''] : row(view),
   );
   printLines([
-    colors.bold(plainText(title)),
+    ...wrap(title, '').map(colors.bold),
     colors.dim(' offset   tokens  layer          line  block'),
     ...rows,
   ]);
@@ -75,5 +78,5 @@ function windowReport(views: BlockView[], texts: string[]): WindowReport {
 function row({ tokenOffset, tokens, basis, layer, line, label }: BlockView): string {
   const layerName = LAYER_MARKS[layer].paint(LAYER_WORDS[layer].name.padEnd(12));
   const sizes = `${formatTokens(tokenOffset).padStart(7)}  ${formatTokens(tokens, basis).padStart(7)}`;
-  return `${sizes}  ${layerName} ${String(line).padStart(6)}  ${plainText(label)}`;
+  return `${sizes}  ${layerName} ${String(line).padStart(6)}  ${fit(label, LABEL_COLUMN)}`;
 }

@@ -4,6 +4,7 @@ import type { PromptFinding } from '../../core/views/prompts';
 import type { LintResult } from '../../engine/prompts';
 import { colors } from '../colors';
 import { PAINTS, wrap } from '../terminal';
+import { SETTINGS_FILE_NAME } from '../../core/model/settings';
 
 export function lintLines({ findings, problems, fileCount }: LintResult): string[] {
   const count = (severity: string): number =>
@@ -17,6 +18,12 @@ export function lintLines({ findings, problems, fileCount }: LintResult): string
     ...findings.flatMap(findingLines),
     ...problems.map(({ file, message }) => plainText(`Not checked: ${file || '.'}: ${message}`)),
     summary,
+    ...(problems.length > 0
+      ? wrap(
+          `${plural(problems.length, 'file')} could not be checked, so the check fails. To leave a file out, list it under "ignore" in ${SETTINGS_FILE_NAME}.`,
+          '',
+        )
+      : []),
   ];
 }
 

@@ -1,14 +1,14 @@
 import { CLIENT_NAMES, type ClientId } from '../../core/model/clients';
 import { formatShare, formatTokens } from '../../core/wording/quantities';
-import { plainText } from '../../core/basics/plain-text';
 import { BUDGET_CAVEAT, costWords } from '../../core/wording/prompts';
 import type { BudgetEntry, PromptBudget } from '../../core/views/prompts';
 import type { CallView } from '../../core/views/call';
 import type { PromptProfile } from '../../core/report/prompts/prompt-profile';
 import { colors } from '../colors';
-import { heading, PAINTS, showPath, wrap } from '../terminal';
+import { fit, heading, PAINTS, screenColumns, showPath, wrap } from '../terminal';
 
 const MOST_ROWS = 20;
+const LEAD_COLUMNS = 7;
 
 export function promptBudgetLines(
   { analysis: { trace }, budget, findings }: PromptProfile,
@@ -24,8 +24,8 @@ export function promptBudgetLines(
   const table = (title: string, entries: BudgetEntry[]): string[] =>
     entries.length > 0 ? [...heading(title), ...rowsOf(entries, budget)] : [];
   return [
-    colors.bold(plainText(`${trace.format.name} · ${trace.title} · ${model}`)),
-    `${formatTokens(tokens, basis)} tokens ${basis}, ${fill}. ${costWords(tokens, rates)}`,
+    ...wrap(`${trace.format.name} · ${trace.title} · ${model}`, '').map(colors.bold),
+    ...wrap(`${formatTokens(tokens, basis)} tokens ${basis}, ${fill}. ${costWords(tokens, rates)}`, ''),
     ...wrap(budget.cacheNote, ''),
     ...table('ALWAYS LOADED, IN ORDER', budget.always),
     ...table('LARGEST BLOCKS', blocks.sort((a, b) => b.tokens - a.tokens).slice(0, 5)),
@@ -44,21 +44,29 @@ function findingLines(findings: PromptProfile['findings']): string[] {
   if (findings.length === 0) return [];
   const rows = findings
     .slice(0, MOST_ROWS)
-    .map(
-      ({ severity, title, file, line }) =>
-        `  ${PAINTS[severity](severity)}  ${plainText(title)}  ${colors.dim(plainText(`${showPath(file)}:${line}`))}`,
+    .flatMap(({ severity, title, file, line }) =>
+      rowLines(PAINTS[severity](severity.padEnd(LEAD_COLUMNS)), title, `${showPath(file)}:${line}`),
     );
   return [...heading('FINDINGS · `ctxprof lint` has the remedies'), ...rows];
 }
 
 function rowsOf(entries: BudgetEntry[], { basis }: PromptBudget): string[] {
-  const rows = entries.slice(0, MOST_ROWS).map(({ tokens, label, note }) => {
+  const rows = entries.slice(0, MOST_ROWS).flatMap(({ tokens, label, note }) => {
     const size = tokens === null ? 'unknown' : formatTokens(tokens, basis);
-    return `  ${size.padStart(7)}  ${plainText(label)}  ${colors.dim(plainText(note))}`
-      .replaceAll('\n', ' ')
-      .trimEnd();
+    return rowLines(size.padStart(LEAD_COLUMNS), label, note);
   });
   return entries.length > MOST_ROWS
     ? [...rows, colors.dim(`           and ${entries.length - MOST_ROWS} more (see --json)`)]
     : rows;
+}
+
+/** A note that does not fit beside its label goes under it. */
+function rowLines(lead: string, label: string, note: string): string[] {
+  const indent = ' '.repeat(LEAD_COLUMNS + 4);
+  const shown = fit(label, indent.length);
+  const row = `  ${lead}  ${shown}`;
+  if (!note) return [row];
+  return indent.length + shown.length + 2 + note.length <= screenColumns()
+    ? [`${row}  ${colors.dim(fit(note, 0))}`]
+    : [row, ...wrap(note, indent).map(colors.dim)];
 }

@@ -1,8 +1,10 @@
-import type { Analysis, CallFacts } from '../analysis/facts';
+import type { Analysis } from '../analysis/facts';
 import { peakCallOf } from '../analysis/peak';
-import { formatShare, formatTokens, formatUsd } from '../wording/quantities';
+import { formatQuantity, markOf } from '../wording/quantities';
 import { LAYER_WORDS, type Layer } from '../model/layers';
+import { knownPartOf, quantity, type Quantity } from '../model/quantity';
 import type { LimitResult } from '../views/report';
+import { wholeCost, wholeHitRate, wholePeak, type WholeFigure } from './whole-run';
 
 /** Shares run from 0 to 1. */
 export interface Limits {
@@ -12,77 +14,84 @@ export interface Limits {
   maxCost?: number;
 }
 
-type Measure = Omit<LimitResult, 'isMet' | 'message'> & {
+interface Measure extends WholeFigure {
+  name: string;
   subject: string;
-  format: (value: number) => string;
+  limit: number;
   isLeast?: boolean;
-};
+}
 
-/** What is unknown fails its limit: a check that cannot be made must not pass. */
 export function checkLimits(analysis: Analysis, limits: Limits): LimitResult[] {
-  return measuresOf(analysis, limits).map(({ subject, format, isLeast, ...measure }) => {
-    const { value, limit, basis } = measure;
-    const isMet = value !== null && (isLeast ? value >= limit : value <= limit);
-    // Rounding must not make a miss look like a match.
-    const show =
-      value !== null && !isMet && format(value) === format(limit)
-        ? (exact: number): string => String(Number(exact.toPrecision(8)))
-        : format;
-    const shown = value === null ? 'unknown' : `${basis === 'estimated' ? '≈' : ''}${show(value)}`;
+  return measuresOf(analysis, limits).map((measure) => {
+    const { name, limit, amount } = measure;
+    const basis = amount.state === 'unknown' ? analysis.totals.basis : amount.basis;
     return {
-      ...measure,
-      isMet,
-      message: `${subject} is ${shown}; the ${isLeast ? 'least' : 'most'} allowed is ${show(limit)}.`,
+      name,
+      limit,
+      value: knownPartOf(amount),
+      basis,
+      isMet: isMet(measure),
+      message: messageOf(measure),
     };
   });
 }
 
+/** A check that cannot be made must not pass. A lower bound can show only that a figure is high enough. */
+function isMet({ amount, limit, isLeast }: Measure): boolean {
+  if (amount.state === 'unknown') return false;
+  return isLeast ? amount.value >= limit : amount.state === 'known' && amount.value <= limit;
+}
+
+function messageOf(measure: Measure): string {
+  const { subject, amount, isLeast, note } = measure;
+  const [shown, allowed] = toldApart(measure, quantity(amount.unit, measure.limit, 'counted'));
+  const unit = amount.unit === 'tokens' ? ' tokens' : '';
+  return `${subject} is ${shown}; the ${isLeast ? 'least' : 'most'} allowed is ${allowed}${unit}.${note ? ` ${note}` : ''}`;
+}
+
+/** Rounding must not make a miss look like a match. */
+function toldApart(measure: Measure, allowed: Quantity): [string, string] {
+  const { amount, limit } = measure;
+  if (amount.state === 'unknown') return ['unknown', formatQuantity(allowed)];
+  const looksEqual =
+    formatQuantity(quantity(amount.unit, amount.value, 'counted')) === formatQuantity(allowed);
+  if (!looksEqual || isMet(measure)) return [formatQuantity(amount), formatQuantity(allowed)];
+  const exact = (value: number): string => String(Number(value.toPrecision(8)));
+  return [`${markOf(amount)}${exact(amount.value)}`, exact(limit)];
+}
+
 function measuresOf(analysis: Analysis, { maxPeak, maxShare = [], minHitRate, maxCost }: Limits): Measure[] {
-  const { basis, cacheHitRate, costUsd } = analysis.totals;
-  const peak = peakCallOf(analysis);
-  const measures = maxShare.map(([layer, limit]): Measure => ({
-    name: `share:${layer}`,
-    limit,
-    value: shareOf(layer, peak),
-    basis: 'estimated',
-    subject: `The share of the layer ${LAYER_WORDS[layer].name} in the peak window`,
-    format: formatShare,
-  }));
+  const measures: Measure[] = [];
   if (maxPeak !== undefined)
-    measures.unshift({
+    measures.push({
       name: 'peak-tokens',
-      limit: maxPeak,
-      value: peak?.inputTokens ?? null,
-      basis,
       subject: 'The peak window',
-      format: (tokens) => `${formatTokens(tokens)} tokens`,
+      limit: maxPeak,
+      ...wholePeak(analysis),
     });
+  for (const [layer, limit] of maxShare) {
+    const subject = `The share of the layer ${LAYER_WORDS[layer].name} in the peak window`;
+    measures.push({ name: `share:${layer}`, subject, limit, ...shareOf(layer, analysis) });
+  }
   if (minHitRate !== undefined)
     measures.push({
       name: 'hit-rate',
-      limit: minHitRate,
-      value: cacheHitRate,
-      basis,
       subject: 'The cache hit rate',
-      format: formatShare,
+      limit: minHitRate,
       isLeast: true,
+      ...wholeHitRate(analysis),
     });
   if (maxCost !== undefined)
-    measures.push({
-      name: 'cost',
-      limit: maxCost,
-      value: costUsd,
-      basis,
-      subject: 'The cost',
-      format: formatUsd,
-    });
+    measures.push({ name: 'cost', subject: 'The cost', limit: maxCost, ...wholeCost(analysis) });
   return measures;
 }
 
 /** Where a trace leaves out the tools, they are in the unrecorded part, and their share is not zero but unknown. */
-function shareOf(layer: Layer, peak: CallFacts | undefined): number | null {
-  if (!peak?.inputTokens) return null;
-  const isHidden =
-    (layer === 'tools' || layer === 'system') && !peak.preamble && (peak.layers.unrecorded ?? 0) > 0;
-  return isHidden ? null : (peak.layers[layer] ?? 0) / peak.inputTokens;
+function shareOf(layer: Layer, analysis: Analysis): WholeFigure {
+  const { inputTokens = 0, layers = {}, preamble } = peakCallOf(analysis) ?? {};
+  const { amount: peak, note } = wholePeak(analysis);
+  const isPeakRecorded = peak.state === 'known' && peak.value === inputTokens && inputTokens > 0;
+  const isHidden = (layer === 'tools' || layer === 'system') && !preamble && (layers.unrecorded ?? 0) > 0;
+  const share = isPeakRecorded && !isHidden ? (layers[layer] ?? 0) / inputTokens : null;
+  return { amount: quantity('share', share, 'estimated'), note };
 }

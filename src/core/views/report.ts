@@ -82,7 +82,9 @@ export interface LimitResult {
   /** `peak-tokens`, `cost`, `hit-rate`, or `share:` and a layer. */
   name: string;
   limit: number;
-  /** Null where the trace does not tell, which fails the limit. */
+  /** In a file of many runs: the first that fails, or else the one that comes nearest. */
+  run?: number;
+  /** Null where the trace does not tell. That fails the limit, as does a value that is only a part. */
   value: number | null;
   basis: Basis;
   isMet: boolean;

@@ -18,8 +18,12 @@ export function formatQuantity(amount: Quantity): string {
   const text = FORMATS[unit](value, basis);
   if (amount.state === 'known' || text.startsWith('>')) return text;
   // "Less than a cent" would be false of a lower bound.
-  if (text.startsWith('<')) return `≥${MARKS[basis]}${unit === 'usd' ? `$${value.toFixed(4)}` : '0%'}`;
+  if (text.startsWith('<')) return `${markOf(amount)}${unit === 'usd' ? `$${value.toFixed(4)}` : '0%'}`;
   return `≥${text}`;
+}
+
+export function markOf(amount: Quantity): string {
+  return amount.state === 'unknown' ? '' : `${amount.state === 'atLeast' ? '≥' : ''}${MARKS[amount.basis]}`;
 }
 
 export function formatTokens(tokens: number, basis: Basis = 'billed'): string {

@@ -7,7 +7,7 @@ import type { Problem } from '../../core/model/trace';
 import { clientsInUse, loadOf } from '../../core/prompts/clients';
 import { isWithin } from '../../core/prompts/disk';
 import type { Document } from '../../core/prompts/document';
-import { Scan } from '../../core/prompts/scan';
+import { matcherAt, Scan } from '../../core/prompts/scan';
 import { shownContextOf } from '../../core/prompts/shown-context';
 import { startFolderOf, surveyOf, type Survey } from '../../core/prompts/survey';
 import type { Workspace } from '../../core/prompts/workspace';
@@ -125,9 +125,16 @@ function whyLeftOut({ problems }: Workspace, file: string): string | undefined {
 function resultOf(survey: Survey, isJudged: (file: string) => boolean): LintResult {
   const { workspace, clientDocuments, prompts } = survey;
   const files = new Set([...clientDocuments, ...prompts.keys()].map(({ file }) => file));
+  const { ignore, folder = workspace.root } = workspace.settings;
+  const isIgnored = matcherAt(
+    folder,
+    ignore.flatMap(({ file, rule, text }) => (rule || text ? [] : file)),
+  );
   return {
     findings: runPromptRules(survey).filter(({ file }) => isJudged(file)),
-    problems: workspace.problems.filter(({ file }) => isJudged(file) || file === workspace.folder),
+    problems: workspace.problems.filter(
+      ({ file }) => (isJudged(file) || file === workspace.folder) && !isIgnored(file),
+    ),
     fileCount: [...files].filter((file) => isJudged(file) && isWithin(workspace.root, file)).length,
     rules: PROMPT_RULES,
   };

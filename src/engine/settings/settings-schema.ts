@@ -10,23 +10,40 @@ function setting<Schema extends v.GenericSchema>(
   return v.optional(v.pipe(schema, v.description(words)));
 }
 
+/** US dollars per million tokens. Guesses, well outside what any model costs, that catch a price in another unit. */
+const PRICE_RANGE = { least: 0.001, most: 2000 };
+const UNIT_WORDS = 'prices are US dollars per million tokens';
+
 const amount = v.pipe(v.number(), v.minValue(0));
+const price = v.optional(
+  v.pipe(
+    v.number(),
+    v.minValue(0, 'a price cannot be negative'),
+    v.maxValue(PRICE_RANGE.most, `no model costs that much: ${UNIT_WORDS}`),
+    v.check((usd) => usd === 0 || usd >= PRICE_RANGE.least, `no model costs that little: ${UNIT_WORDS}`),
+  ),
+);
 const glob = v.pipe(v.string(), v.minLength(1));
+
+const MODEL_SCHEMA = v.pipe(
+  v.strictObject({
+    input: price,
+    output: price,
+    cacheRead: price,
+    cacheWrite: price,
+    longCacheWrite: price,
+    windowTokens: v.optional(amount),
+  }),
+  v.check(
+    ({ input = Infinity, cacheRead = 0 }) => cacheRead <= input,
+    'cacheRead cannot cost more than input',
+  ),
+);
 
 export const SETTINGS_SCHEMA = v.strictObject({
   $schema: v.optional(v.string()),
   models: setting(
-    v.record(
-      v.string(),
-      v.strictObject({
-        input: v.optional(amount),
-        output: v.optional(amount),
-        cacheRead: v.optional(amount),
-        cacheWrite: v.optional(amount),
-        longCacheWrite: v.optional(amount),
-        windowTokens: v.optional(amount),
-      }),
-    ),
+    v.record(v.string(), MODEL_SCHEMA),
     'Your own prices, in US dollars per million tokens, and window sizes, by model id.',
   ),
   position: setting(
