@@ -5,6 +5,7 @@ import './styles/parts.css';
 import './styles/window.css';
 import { render, type ComponentType, type JSX } from 'preact';
 import { HostContext, TraceContext, useViewState, type Host } from './host';
+import { keepFocusIn } from './keep-focus';
 import { Empty, Failed, Loading } from './parts/states';
 
 function App({ Page }: { Page: ComponentType }): JSX.Element | null {
@@ -22,7 +23,7 @@ function App({ Page }: { Page: ComponentType }): JSX.Element | null {
       // The key drops every answer about the last trace, so that none shows under a new title.
       return (
         <TraceContext.Provider value={state}>
-          <Page key={state.trace.file} />
+          <Page key={`${state.trace.runs?.shown} ${state.trace.file}`} />
         </TraceContext.Provider>
       );
   }
@@ -31,6 +32,7 @@ function App({ Page }: { Page: ComponentType }): JSX.Element | null {
 /** Shows `Page` once a trace is ready, and until then what is going on. */
 export function mount(host: Host, Page: ComponentType): void {
   const root = document.body.appendChild(document.createElement('main'));
+  keepFocusIn(root);
   render(
     <HostContext.Provider value={host}>
       <App Page={Page} />

@@ -99,3 +99,9 @@ export function useSavedState<Value>(name: string, initial: Value): [Value, (val
   };
   return [value, update];
 }
+
+/** Saved state that names blocks or calls, and so holds for only one of a file's runs. */
+export function useRunState<Value>(name: string, initial: Value): [Value, (value: Value) => void] {
+  const run = useTrace().trace.runs?.shown ?? 1;
+  return useSavedState(run === 1 ? name : `${name} ${run}`, initial);
+}

@@ -7,6 +7,7 @@ import { findInHead } from './read/file-head';
 import { connectToHost, signalOf } from './serve/host';
 import { OpenTrace } from './read/open-trace';
 import { recordText } from './read/record-text';
+import { sourceRange } from './read/source-range';
 import { RunFinder } from './runs/run-finder';
 import { RunWatcher } from './runs/run-watcher';
 import { ServedTraces } from './serve/served-traces';
@@ -36,6 +37,7 @@ host.serve<EngineApi>({
   },
   countCall: ({ file, at, access }, token) => traces.countCall(file, at, access, signalOf(token)),
   recordText: ({ file, place }) => recordText(traces.profileOf(file).analysis.trace, place),
+  sourceRange: ({ file, place, isCopy }) => sourceRange(traces.profileOf(file), place, isCopy),
   listRuns: async ({ runFolders, ...query }) =>
     runs.list({ ...query, runFolders: (await loadSettings(query.folders[0], { runFolders })).runFolders }),
   async ceiling({ folder, editorSettings, folders, editorStorage, ...own }) {

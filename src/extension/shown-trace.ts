@@ -4,6 +4,7 @@ import type { ExportChoice } from '../core/views/export';
 import type { AnthropicAccess, CountResult } from '../core/views/counting';
 import type { CallRef } from '../core/model/finding';
 import type { QueryName, QueryParams, QueryResult } from '../core/views/queries';
+import type { Policy } from '../core/views/replay';
 import { LIVE_MS } from '../core/views/run';
 import type { RunSummary } from '../core/views/summary';
 import { isLatestCall, nearestCall } from '../core/views/selection';
@@ -20,6 +21,7 @@ export interface Position {
   thread: number;
   call?: number;
   tab?: string;
+  offeredPolicy?: Policy;
 }
 
 /** What is kept between reloads. */
@@ -81,6 +83,7 @@ export class ShownTrace implements vscode.Disposable {
       revision,
       at: nearestCall(view, position),
       tab: position?.tab,
+      offeredPolicy: position?.offeredPolicy,
       comparedFile: this.selection?.comparedFile,
       comparedRun: this.selection?.comparedRun,
       isLive: Date.now() - activeMs < LIVE_MS,

@@ -67,7 +67,7 @@ export function bridge(
     state,
     query: ({ name, params }) => trace().query(name, params as never),
     selectCall: (at) => led().select(at),
-    selectTab: ({ tab }) => led().choose({ tab: String(tab) }),
+    selectTab: ({ tab, offeredPolicy }) => led().choose({ tab: String(tab), offeredPolicy }),
     comparedRun: () => trace().comparedRun(),
     choosePrompt: async (choice) => vscode.commands.executeCommand('contextProfiler.choosePrompt', choice),
     ceiling: () =>

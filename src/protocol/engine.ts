@@ -5,6 +5,7 @@ import type { CeilingReport } from '../core/views/ceiling';
 import type { CallRef } from '../core/model/finding';
 import type { QueryName } from '../core/views/queries';
 import type { RunList } from '../core/views/run';
+import type { SourcePlace, TextRange } from '../core/views/source';
 import type { RunSummary } from '../core/views/summary';
 import type { TraceView } from '../core/views/call';
 
@@ -59,6 +60,8 @@ export interface EngineApi {
   ): CeilingReport;
   /** The record at a line, laid out for reading. */
   recordText(params: { file: string; place: Place }): string;
+  /** What a link selects: in the file, or with `isCopy` in its `recordText`. */
+  sourceRange(params: { file: string; place: SourcePlace; isCopy: boolean }): TextRange | null;
 }
 
 export interface EngineEvents {

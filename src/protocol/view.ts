@@ -1,8 +1,9 @@
-import type { Place } from '../core/model/block';
 import type { CeilingReport } from '../core/views/ceiling';
 import type { CallRef } from '../core/model/finding';
 import type { PromptChoice } from '../core/views/prompts';
 import type { QueryName } from '../core/views/queries';
+import type { Policy } from '../core/views/replay';
+import type { SourcePlace } from '../core/views/source';
 import type { RunSummary } from '../core/views/summary';
 import type { TraceView } from '../core/views/call';
 
@@ -12,10 +13,12 @@ export interface ReadyState {
   status: 'ready';
   trace: TraceView;
   revision: number;
-  /** The selected call, which the panel and the inspector share. */
+  /** The selected call, which the panel shares with the inspector that was used last. */
   at: CallRef;
   /** The inspector's tab. The panel may choose it before it opens the inspector. */
   tab?: string;
+  /** For What if to take over. It is gone with the next `selectTab`. */
+  offeredPolicy?: Policy;
   /** The run that the inspector puts beside this one. */
   comparedFile?: string;
   comparedRun?: number;
@@ -44,13 +47,13 @@ export interface HostApi {
   state(params: object): ViewState;
   query(params: { name: QueryName; params: unknown }): unknown;
   selectCall(params: CallRef): void;
-  selectTab(params: { tab: string }): void;
+  selectTab(params: { tab: string; offeredPolicy?: Policy }): void;
   comparedRun(params: object): RunSummary;
   /** An empty model asks the user for one. */
   choosePrompt(params: PromptChoice): void;
   /** Across the workspace's runs. */
   ceiling(params: object): CeilingReport;
-  openSource(params: Place): void;
+  openSource(params: SourcePlace): void;
   copy(params: { text: string }): void;
   act(params: { action: ViewAction }): void;
 }

@@ -30,6 +30,15 @@ test('the panel offers the other runs of a file, and the inspector shows the one
   await editor.screenshot('run-in-inspector');
 });
 
+test('a block that was selected in one run is not selected in the next', async () => {
+  const inspector = await editor.inspector();
+  await inspector.locator('.list-row').first().click();
+  await inspector.locator('.block-detail').waitFor();
+  await inspector.getByRole('button', { name: 'Run 2 of 2' }).click();
+  await editor.pick('Run 1');
+  await inspector.locator('.call-overview').waitFor();
+});
+
 test('Compare offers each run of the other file', async () => {
   const inspector = await editor.inspector();
   await inspector.getByRole('tab', { name: 'Compare' }).click();
@@ -48,6 +57,8 @@ test('a block of a HAR file opens as a copy without credentials', async () => {
   await editor.open('mixed.har');
   await panel.getByRole('button', { name: /^Tool results/ }).click();
   await panel.locator('.block-row').first().click();
+  await expect.poll(() => editor.statusBar()).toMatch(/\(\d+ selected\)/);
+  await editor.page.keyboard.press('Control+Home');
   const text = () => editor.page.locator('.editor-group-container.active .view-lines').innerText();
   await expect.poll(text).toContain('[hidden]');
   expect(await text()).not.toContain('made-up-secret');

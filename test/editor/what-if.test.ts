@@ -36,10 +36,25 @@ test('the verdict and the panel name the same largest saving, which What if repl
   const best = inspector.locator('.best-change', { hasText: 'Saves most' });
   const [saving] = /≈\S+ \(\d+%\)/.exec(await best.innerText());
   await (await editor.panel()).locator('.best-change', { hasText: saving }).waitFor({ state: 'attached' });
-  await best.getByRole('button').click();
-  await inspector.getByRole('list', { name: 'What saves most' }).getByRole('button').first().click();
-  await verdict(`It saves ${saving}`);
-  await inspector.getByRole('button', { name: 'Reset' }).click();
+  for (const view of [inspector, await editor.panel()]) {
+    await tab('Blocks');
+    await view.locator('.best-change').getByRole('button').click();
+    await verdict(`It saves ${saving}`);
+    await inspector.getByRole('button', { name: 'Reset' }).press('Enter');
+    await verdict('Choose a policy');
+    expect(await inspector.locator('.outcome :focus').count()).toBe(1);
+  }
+});
+
+test('the charts show the selected thread', async () => {
+  const chart = () => inspector.locator('.replay-chart canvas').first().getAttribute('aria-label');
+  const peakIn = (label) => /up to (\S+) in the real run/.exec(label)[1];
+  const mainPeak = peakIn(await chart());
+  await inspector.getByRole('combobox', { name: 'Thread' }).click();
+  await inspector.getByRole('option', { name: /^Explore/ }).click();
+  await expect.poll(async () => peakIn(await chart())).not.toBe(mainPeak);
+  expect(await chart()).toContain('Explore');
+  await inspector.getByRole('button', { name: 'Latest' }).click();
 });
 
 test('with no policy the replay costs what was billed', async () => {
@@ -58,6 +73,8 @@ test('a slider turns a saving into a loss, and the suggestion can be copied', as
   await inspector.getByRole('button', { name: 'Find the cheapest settings' }).click();
   await inspector.getByText('The cheapest of').waitFor();
   await verdict('It saves');
+  await inspector.getByRole('button', { name: 'Find the cheapest settings' }).click();
+  await inspector.getByText('Your setting is the cheapest').waitFor();
   await editor.screenshot('what-if-dark');
   await inspector.getByRole('button', { name: 'Copy as context_management' }).click();
   await inspector.getByText('Copied').waitFor();
@@ -73,6 +90,7 @@ test('an impossible policy gives its reason, and policies combine', async () => 
   await policy('Compact');
   await slider('Threshold').fill('2000');
   await verdict('Compacting at 2k tokens is impossible');
+  await inspector.getByText('cannot hold this compaction').waitFor();
   await slider('Threshold').fill('90000');
   for (const name of [
     "Cap a tool's output",
@@ -84,7 +102,7 @@ test('an impossible policy gives its reason, and policies combine', async () => 
   await verdict('It saves');
   await editor.screenshot('what-if-light');
   await editor.page.setViewportSize({ width: 860, height: 900 });
-  await inspector.locator('.outcome').scrollIntoViewIfNeeded();
+  await inspector.locator('.outcome-frame').scrollIntoViewIfNeeded();
   await editor.screenshot('what-if-narrow');
   expect(await inspector.locator('.tab-body').evaluate((body) => body.scrollWidth - body.clientWidth)).toBe(
     0,

@@ -23,7 +23,7 @@ export function hostOfPage(json: string): Host {
     state: () => state,
     query: ({ name, params }) => answer(profile, name, params as never),
     selectCall: (at) => change({ at: nearestCall(trace, at) }),
-    selectTab: change,
+    selectTab: ({ tab, offeredPolicy }) => change({ tab, offeredPolicy }),
     copy: ({ text }) => navigator.clipboard.writeText(text),
   };
   return {

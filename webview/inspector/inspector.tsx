@@ -1,9 +1,10 @@
 import type { JSX } from 'preact';
-import { useHost, useSavedState, useSend, useTrace } from '../host';
+import { useState } from 'preact/hooks';
+import { useHost, useRunState, useSend, useTrace } from '../host';
 import './inspector.css';
 import './tabs/tabs.css';
 import { MapSection } from './map/map-section';
-import { SelectedBlockContext } from './selection';
+import { OpenTabContext, SelectedBlockContext } from './selection';
 import { TABS, type Tab } from './tabs';
 import { Verdict } from './verdict';
 
@@ -14,11 +15,19 @@ export function Inspector(): JSX.Element {
   const tabs = TABS.filter(({ needsEditor }) => isEditor || !needsEditor);
   const { tab: wanted } = useTrace();
   const tab = tabs.find(({ id }) => id === wanted) ?? (tabs[0] as Tab);
+  const send = useSend();
+  const [visits, setVisits] = useState(0);
+  const openTab = (id: string): void => {
+    setVisits(visits + 1);
+    send('selectTab', { tab: id });
+  };
   return (
-    <SelectedBlockContext.Provider value={useSavedState<number | null>('block', null)}>
+    <SelectedBlockContext.Provider value={useRunState<number | null>('block', null)}>
       <div class="inspector">
         <Verdict />
-        <MapSection />
+        <OpenTabContext.Provider value={openTab}>
+          <MapSection />
+        </OpenTabContext.Provider>
         <TabBar tabs={tabs} current={tab} />
         <div
           class="tab-body"
@@ -26,7 +35,7 @@ export function Inspector(): JSX.Element {
           id="tab-body"
           aria-labelledby={`tab-${tab.id}`}
           tabIndex={0}
-          key={tab.id}
+          key={`${tab.id} ${visits}`}
         >
           <tab.Body />
         </div>

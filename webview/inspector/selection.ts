@@ -13,6 +13,13 @@ export function useSelectedBlock(): [number | null, (blockId: number | null) => 
   return useContext(SelectedBlockContext);
 }
 
+export const OpenTabContext = createContext<(tab: string) => void>(() => {});
+
+/** Opens a tab afresh, without what was typed into it. */
+export function useOpenTab(): (tab: string) => void {
+  return useContext(OpenTabContext);
+}
+
 /** Takes the inspector to a block's text, from any tab. */
 export function useShowBlock(): (blockId: number | null, at?: CallRef) => void {
   const send = useSend();

@@ -1,16 +1,26 @@
 import type { ChartConfiguration } from 'chart.js';
 import type { JSX } from 'preact';
-import { useMemo } from 'preact/hooks';
+import { useMemo, useRef } from 'preact/hooks';
 import { formatTokens, plural } from '../../src/core/wording/quantities';
 import { largestOf } from '../../src/core/basics/sums';
 import type { Timeline } from '../../src/core/views/call';
 import { ChartCanvas } from '../charts/chart-canvas';
 import { usePalette, type Palette } from '../charts/theme';
 import { useQuery, useSend, useTrace } from '../host';
-import { percent, Section } from '../parts/basics';
+import { LEAST_DRAG_PIXELS, percent, Section } from '../parts/basics';
 import { CallStepper } from '../parts/call-stepper';
+import { LinkButton } from '../parts/links';
+import { groupNear, markAfter, markNear } from '../parts/near-marks';
+import { useWidth } from '../parts/width';
 
-/** The window's size at every call. Dragging across it selects a call. */
+/** The width of a break's cross, with its line. */
+const CROSS_PIXELS = 12;
+
+interface Mark {
+  call: number;
+}
+
+/** The window's size at every call. Dragging across it selects a call, and a click near a break selects that. */
 export function Scrubber(): JSX.Element | null {
   const { at } = useTrace();
   const timeline = useQuery('timeline', { thread: at.thread }).value;
@@ -26,18 +36,32 @@ function Track({ timeline }: { timeline: Timeline }): JSX.Element {
   const send = useSend();
   const { at } = useTrace();
   const palette = usePalette();
-  const { inputTokens, basis, breaks, compactions } = timeline;
+  const [track, pixels] = useWidth();
+  const { inputTokens, basis } = timeline;
+  const [breaks, compactions] = [marksAt(timeline.breaks), marksAt(timeline.compactions)];
   const lastCall = inputTokens.length - 1;
   const peakTokens = largestOf(inputTokens);
-  const config = useMemo(() => trackConfig(timeline, peakTokens, palette), [timeline, palette]);
-  const summary = `Peak ${formatTokens(peakTokens, basis)}, ${plural(breaks.length, 'cache break')}, ${plural(compactions.length, 'compaction')}`;
+  const callsPerPixel = lastCall / pixels;
+  const config = useMemo(() => {
+    const crosses = groupNear(breaks, CROSS_PIXELS * callsPerPixel).map(([{ call }]) => call);
+    return trackConfig({ ...timeline, breaks: crosses }, peakTokens, palette);
+  }, [timeline, palette, pixels]);
+  const select = (mark: Mark | undefined): void =>
+    mark && send('selectCall', { thread: at.thread, call: mark.call });
+  const snapping = useClick((x) =>
+    select(markNear(breaks, x * callsPerPixel, (CROSS_PIXELS / 2) * callsPerPixel)),
+  );
+  const [breakWords, compactionWords] = [
+    plural(breaks.length, 'cache break'),
+    plural(compactions.length, 'compaction'),
+  ];
   return (
     <>
-      <div class="scrubber">
+      <div class="scrubber" ref={track}>
         <ChartCanvas
           class="scrubber-chart"
           config={config}
-          description={`Window size by call. ${summary}.`}
+          description={`Window size by call. Peak ${formatTokens(peakTokens, basis)}, ${breakWords}, ${compactionWords}.`}
         />
         <div class="cursor" style={{ left: percent(at.call / lastCall) }} />
         <input
@@ -46,22 +70,43 @@ function Track({ timeline }: { timeline: Timeline }): JSX.Element {
           min={1}
           max={lastCall + 1}
           value={at.call + 1}
-          onInput={(event) =>
-            send('selectCall', { thread: at.thread, call: event.currentTarget.valueAsNumber - 1 })
-          }
+          onInput={(event) => select({ call: event.currentTarget.valueAsNumber - 1 })}
+          {...snapping}
         />
       </div>
       <div class="cache-key muted">
         <span>peak {formatTokens(peakTokens, basis)}</span>
         {breaks.length > 0 && (
-          <span>
-            <span class="break-key">✕</span> {plural(breaks.length, 'cache break')}
-          </span>
+          <LinkButton onClick={() => select(markAfter(breaks, at.call))}>
+            <span class="break-key" aria-hidden="true">
+              ✕
+            </span>{' '}
+            {breakWords}
+          </LinkButton>
         )}
-        {compactions.length > 0 && <span>{plural(compactions.length, 'compaction')}</span>}
+        {compactions.length > 0 && (
+          <LinkButton onClick={() => select(markAfter(compactions, at.call))}>{compactionWords}</LinkButton>
+        )}
       </div>
     </>
   );
+}
+
+function marksAt(calls: number[]): Mark[] {
+  return calls.map((call) => ({ call }));
+}
+
+/** Tells a click, with its distance from the left edge, from the end of a drag. */
+function useClick(
+  onClick: (x: number) => void,
+): Record<'onPointerDown' | 'onClick', (event: MouseEvent) => void> {
+  const pressedX = useRef(0);
+  return {
+    onPointerDown: ({ offsetX }) => void (pressedX.current = offsetX),
+    onClick({ offsetX }) {
+      if (Math.abs(offsetX - pressedX.current) < LEAST_DRAG_PIXELS) onClick(offsetX);
+    },
+  };
 }
 
 function trackConfig(

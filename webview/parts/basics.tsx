@@ -1,6 +1,9 @@
 import type { ComponentChildren, JSX } from 'preact';
 import type { Layer } from '../../src/core/model/layers';
 
+/** A pointer that moves less while it is pressed has clicked. It is the default of Windows. */
+export const LEAST_DRAG_PIXELS = 4;
+
 export function percent(share: number): string {
   return `${Math.max(0, Math.min(1, share)) * 100}%`;
 }

@@ -28,7 +28,7 @@ export function useSavings(): Saving[] | undefined {
   return savings;
 }
 
-/** The one change that saves most, of the findings and the replays. It leads to the inspector's tab for it. */
+/** The one change that saves most, of the findings and the replays. It leads to the finding, or to its replay. */
 export function BestChange({ isInInspector = false }: { isInInspector?: boolean }): JSX.Element {
   const send = useSend();
   const { findings, totals } = useTrace().trace;
@@ -39,7 +39,7 @@ export function BestChange({ isInInspector = false }: { isInInspector?: boolean 
   if (!best || (!isInInspector && best.title === findings[0]?.title)) return <p class="best-change" />;
   const show = (): void => {
     if (best.at) send('selectCall', best.at);
-    send('selectTab', { tab: best.policy ? 'what-if' : 'findings' });
+    send('selectTab', { tab: best.policy ? 'what-if' : 'findings', offeredPolicy: best.policy });
     if (!isInInspector) send('act', { action: 'inspect' });
   };
   return (

@@ -4,6 +4,7 @@ import type { BlockView } from '../../src/core/views/call';
 import { useSend } from '../host';
 import { Swatch } from './basics';
 import { lighting, useLitBlock } from './highlight';
+import { sourceOf } from './links';
 
 interface BlockButtonProps {
   block: BlockView;
@@ -13,7 +14,7 @@ interface BlockButtonProps {
 
 export function BlockButton({ block, hasSwatch, onBlock }: BlockButtonProps): JSX.Element {
   const send = useSend();
-  const { id, layer, label, tokens, basis, file, line } = block;
+  const { id, layer, label, tokens, basis, line } = block;
   const isLit = useLitBlock() === id;
   return (
     <li>
@@ -21,7 +22,7 @@ export function BlockButton({ block, hasSwatch, onBlock }: BlockButtonProps): JS
         type="button"
         class={`row block-row ${isLit ? 'lit' : ''}`}
         title={onBlock ? label : `${label}\nOpen line ${line}`}
-        onClick={() => (onBlock ? onBlock(block) : send('openSource', { file, line }))}
+        onClick={() => (onBlock ? onBlock(block) : send('openSource', sourceOf(block)))}
         {...lighting(id)}
       >
         {hasSwatch && <Swatch layer={layer} />}

@@ -9,7 +9,7 @@ import { Icon } from '../controls';
 import { useSend } from '../host';
 import { percent } from './basics';
 import { CacheKeys, CacheStretches, type CachePart } from './cache-parts';
-import { LinkButton, SourceLink } from './links';
+import { LinkButton, SourceLink, sourceOf } from './links';
 
 type Break = NonNullable<CallView['cacheBreak']>;
 
@@ -125,7 +125,7 @@ function WhereReadingStopped({
   if (block.id === null) return <>{stopped}, in the unrecorded part.</>;
   return (
     <>
-      {stopped}, at <SourceLink place={block}>{block.label}</SourceLink>
+      {stopped}, at <SourceLink place={sourceOf(block)}>{block.label}</SourceLink>
     </>
   );
 }

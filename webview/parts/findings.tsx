@@ -35,12 +35,14 @@ function FindingItem({ finding, isExpanded = false, onBlock }: { finding: Findin
   const [isOpen, setIsOpen] = useState(isExpanded);
   const { severity, title, message, remedy, remedyKind, costUsd, at, restatement, file, line } = finding;
   const blockId = finding.blockIds?.[0] ?? null;
+  // A rule's restatement holds its words.
+  const source = { file, line, blockId, quote: restatement };
   const showCall = (): void => at && send('selectCall', at);
   const toggle = (): void => {
     setIsOpen(!isOpen);
     if (isOpen || isExpanded) return;
     showCall();
-    send('openSource', { file, line });
+    send('openSource', source);
   };
   return (
     <li class="finding" data-rule={finding.rule} {...lighting(blockId)}>
@@ -64,7 +66,7 @@ function FindingItem({ finding, isExpanded = false, onBlock }: { finding: Findin
             {onBlock && blockId !== null && (
               <LinkButton onClick={() => onBlock(blockId, at)}>Show its block</LinkButton>
             )}
-            <SourceLink place={finding} />
+            <SourceLink place={source} />
           </div>
         </div>
       )}

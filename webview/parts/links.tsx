@@ -2,6 +2,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Place } from '../../src/core/model/block';
 import type { CallRef } from '../../src/core/model/finding';
+import type { SourcePlace } from '../../src/core/views/source';
 import { Icon } from '../controls';
 import { useHost, useSend } from '../host';
 
@@ -26,18 +27,22 @@ export function CallLink({ at }: { at: CallRef }): JSX.Element {
   return <LinkButton onClick={() => send('selectCall', at)}>call {at.call + 1}</LinkButton>;
 }
 
+export function sourceOf({ file, line, id }: Place & { id: number | null }): SourcePlace {
+  return { file, line, blockId: id };
+}
+
 /** An export has no source to open, so there it is plain text. */
 export function SourceLink({
-  place: { file, line },
+  place: { file, line, blockId, quote },
   children,
 }: {
-  place: Place;
+  place: SourcePlace;
   children?: ComponentChildren;
 }): JSX.Element {
   const send = useSend();
   const text = children ?? `Line ${line}`;
   return useHost().isEditor ? (
-    <LinkButton onClick={() => send('openSource', { file, line })}>{text}</LinkButton>
+    <LinkButton onClick={() => send('openSource', { file, line, blockId, quote })}>{text}</LinkButton>
   ) : (
     <span>{text}</span>
   );

@@ -7,6 +7,7 @@ import { useSend } from '../host';
 import { percent, Section } from './basics';
 import { CacheLine } from './cache-line';
 import { lightBlock, useLitBlock } from './highlight';
+import { sourceOf } from './links';
 import { PinMarks, PinNotes } from './pins';
 import { STEP_KEYS } from './step-keys';
 
@@ -34,7 +35,7 @@ export function Strip({ call: { segments, inputTokens, middle } }: { call: CallV
   const [cursor, setCursor] = useState<number | null>(null);
   const current = cursor === null ? undefined : segments[cursor];
   const open = (segment: Segment | undefined): void =>
-    segment && send('openSource', { file: segment.largest.file, line: segment.largest.line });
+    segment && send('openSource', sourceOf(segment.largest));
   const point = (index: number | null): void => {
     setCursor(index);
     lightBlock(index === null ? null : (segments[index]?.largest.id ?? null));

@@ -7,7 +7,7 @@ import {
   type ReplayView,
   type Suggestion,
 } from '../../core/views/replay';
-import { comparisonRows, suggestionWords } from '../../core/wording/replay';
+import { comparisonRows, leftOutOfBlock, suggestionWords } from '../../core/wording/replay';
 import { largestOf } from '../../core/basics/sums';
 import { colors } from '../colors';
 import { columns, heading, wrap } from '../terminal';
@@ -22,6 +22,7 @@ export function replayLines(policy: Policy, view: ReplayView, suggestion: Sugges
       : view.verdict;
   const rows = [{ name: '', real: 'Real', replayed: 'Replayed', change: '' }, ...comparisonRows(view)];
   const block = contextManagementOf(policy);
+  const leftOut = leftOutOfBlock(policy);
   return [
     ...(suggestion ? wrap(suggestionWords(suggestion), '') : []),
     ...wrap(verdict, '').map(colors.bold),
@@ -33,6 +34,7 @@ export function replayLines(policy: Policy, view: ReplayView, suggestion: Sugges
     ...(block
       ? [...heading('FOR THE REQUEST'), plainText(JSON.stringify({ context_management: block }, null, 2))]
       : []),
+    ...(leftOut ? ['', ...wrap(leftOut, '')] : []),
     '',
     ...wrap(`${REPLAY_CAVEAT} ≈ marks an estimate.`, '').map(colors.dim),
   ];

@@ -1,4 +1,4 @@
-import type { Place } from '../model/block';
+import type { SourcePlace } from './source';
 import type { BreakCause, CacheSummary, ChangeKind, TextChangeKind } from '../model/cache';
 
 export interface CallCache {
@@ -31,7 +31,7 @@ export interface DiffPiece {
   isChanged: boolean;
 }
 
-export interface DiffSide extends Place {
+export interface DiffSide extends SourcePlace {
   /** The index of its call. */
   call: number;
   /** An excerpt around the first difference. Null where this call lacks the block. */

@@ -28,7 +28,7 @@ export interface TraceView {
   runs?: { shown: number; count: number };
   title: string;
   totals: ShownTotals;
-  /** Only those that have calls. */
+  /** Only those that have calls: the main one, then each parent's sub-agents in launch order. */
   threads: ThreadView[];
   findings: Finding[];
   notApplicable: InapplicableRule[];

@@ -38,6 +38,8 @@ export interface MapColumn {
 export interface MapEvent {
   kind: 'break' | 'compaction';
   call: number;
+  /** How many calls of its column have a break or a compaction. */
+  count: number;
   /** Of a break. */
   tokenOffset: number;
   cause: BreakCause | null;

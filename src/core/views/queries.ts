@@ -37,7 +37,7 @@ interface TraceQueries {
   agents(params: { count: number }): Page<AgentView>;
   tasks(params: { isRanked: boolean; count: number }): Page<TaskView>;
   replayChoices(params: object): ReplayChoices;
-  replay(params: { policy: Policy }): ReplayView;
+  replay(params: { policy: Policy; thread?: number }): ReplayView;
   suggestClearing(params: { policy: Policy }): Suggestion;
   savings(params: object): Saving[];
   cacheOverview(params: { thread: number }): CacheOverview;

@@ -75,6 +75,8 @@ export interface ReplayChoices {
 export interface Suggestion {
   /** Null where no setting that was tried saves money. */
   clear: Clearing | null;
+  /** The settings that were given are the cheapest. */
+  isOwn?: boolean;
   savedUsd: number | null;
   triedCount: number;
 }
@@ -98,7 +100,8 @@ export const DEFAULT_SUMMARY_TOKENS = 3500;
 export const REPLAY_CAVEAT =
   'A replay assumes the same actions. An agent with another window acts differently, so it predicts nothing about success.';
 
-const LEAST_SERVER_COMPACTION_TOKENS = 50_000;
+/** The lowest trigger that Anthropic's compaction guide allows. */
+export const LEAST_SERVER_COMPACTION_TOKENS = 50_000;
 
 export function isEmptyPolicy(policy: Policy): boolean {
   return Object.values(policy).every((value) => value === undefined);

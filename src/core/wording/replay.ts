@@ -1,5 +1,12 @@
 import { formatQuantity, formatShare, formatTokens, formatUsd } from './quantities';
-import type { ReplayTotals, Simulation, Suggestion } from '../views/replay';
+import {
+  contextManagementOf,
+  LEAST_SERVER_COMPACTION_TOKENS,
+  type Policy,
+  type ReplayTotals,
+  type Simulation,
+  type Suggestion,
+} from '../views/replay';
 import { asCompleteAs, countAmong, knownPartOf, type Quantity } from '../model/quantity';
 
 // What the inspector and the terminal both say of a replay.
@@ -36,9 +43,25 @@ function changeOf(before: number | null, after: number | null): string {
   return Math.abs(share) < 0.005 ? '' : `${share > 0 ? '+' : '−'}${formatShare(Math.abs(share))}`;
 }
 
-export function suggestionWords({ clear, savedUsd, triedCount }: Suggestion): string {
+export function suggestionWords({ clear, isOwn, savedUsd, triedCount }: Suggestion): string {
   if (!clear) return `None of ${triedCount} settings for clearing saves money on this run.`;
   const saving =
     savedUsd === null ? '' : ` It saves ${formatUsd(savedUsd, 'estimated')} against no clearing.`;
+  if (isOwn) return `Your setting is the cheapest of the ${triedCount} that were tried.${saving}`;
   return `The cheapest of ${triedCount} settings clears above ${formatTokens(clear.triggerTokens)} tokens, at least ${formatTokens(clear.clearAtLeastTokens)} at a time.${saving}`;
+}
+
+/** What a policy's `context_management` block cannot hold. Empty where it holds all, or where no block is to be expected. */
+export function leftOutOfBlock(policy: Policy): string {
+  const { clear: _clear, compact, ...others } = policy;
+  const isTooLow = compact !== undefined && compact.triggerTokens < LEAST_SERVER_COMPACTION_TOKENS;
+  const hasOthers = contextManagementOf(policy) && Object.values(others).some((value) => value !== undefined);
+  return [
+    isTooLow &&
+      `The API compacts at no less than ${formatTokens(LEAST_SERVER_COMPACTION_TOKENS)} tokens, so context_management cannot hold this compaction.`,
+    hasOthers &&
+      'The block holds only clearing and compaction: the other policies are changes to your own code.',
+  ]
+    .filter(Boolean)
+    .join(' ');
 }

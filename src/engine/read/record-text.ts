@@ -9,15 +9,10 @@ import { readRecordAt } from './record-file';
 const MOST_BYTES = 10 * 2 ** 20;
 
 /** What a trace holds at a line, laid out for reading and without credentials. */
-export async function recordText({ blocks, threads }: Trace, { file, line }: Place): Promise<string> {
-  // A document that was saved on one line has all its parts there.
-  const sources = new Map<number, Source>();
-  for (const { source } of [...blocks, ...threads.flatMap(({ calls }) => calls)]) {
-    if (source.file === file && source.line === line) sources.set(source.byteOffset, source);
-  }
-  const inOrder = [...sources.values()].sort((a, b) => a.byteOffset - b.byteOffset);
+export async function recordText(trace: Trace, { file, line }: Place): Promise<string> {
+  const sources = sourcesAt(trace, { file, line });
   const values =
-    inOrder.length === 0 ? [] : await withBytes(openBytes(file), (content) => valuesAt(content, inOrder));
+    sources.length === 0 ? [] : await withBytes(openBytes(file), (content) => valuesAt(content, sources));
   if (values.length === 0) throw new InputError(`${file}: line ${line} holds no record that can be shown.`);
   return JSON.stringify(values.length === 1 ? values[0] : values, null, 2);
 }
@@ -33,4 +28,13 @@ async function valuesAt(content: FileBytes, sources: Source[]): Promise<unknown[
     break;
   }
   return values;
+}
+
+/** In order. A document that was saved on one line has all its parts there. */
+export function sourcesAt({ blocks, threads }: Trace, { file, line }: Place): Source[] {
+  const sources = new Map<number, Source>();
+  for (const { source } of [...blocks, ...threads.flatMap(({ calls }) => calls)]) {
+    if (source.file === file && source.line === line) sources.set(source.byteOffset, source);
+  }
+  return [...sources.values()].sort((a, b) => a.byteOffset - b.byteOffset);
 }

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { contextManagementOf } from '../../../src/core/views/replay';
+import { leftOutOfBlock } from '../../../src/core/wording/replay';
 import { buildReplayView } from '../../../src/core/report/queries/replay-view';
 import { suggestClearing } from '../../../src/core/report/queries/suggest-clearing';
 import { paperRun, steps } from '../../support/paper-run';
@@ -94,6 +95,26 @@ describe('clearing', () => {
       9,
     );
     expect((await suggestClearing(threeSteps, {})).clear).toBeNull();
+  });
+
+  test('the suggestion is never dearer than the settings that were given', async () => {
+    const run = paperRun(steps(60, { tokens: 3000 }));
+    const owns = [];
+    for (const triggerTokens of [24_000, 45_000, 55_000, 65_000, 150_000]) {
+      const given = clear(triggerTokens, 3, { clearAtLeastTokens: triggerTokens - 12_000 });
+      const { savedUsd, isOwn } = await suggestClearing(run, given);
+      expect(savedUsd + 1e-9).toBeGreaterThan((await buildReplayView(run, given)).savedUsd);
+      owns.push(isOwn);
+    }
+    expect(new Set(owns)).toEqual(new Set([true, false]));
+  });
+
+  test('what the block cannot hold is said', () => {
+    const compact = (triggerTokens) => ({ compact: { triggerTokens, summaryTokens: 1 } });
+    expect(leftOutOfBlock(compact(49_999))).toContain('cannot hold this compaction');
+    expect(leftOutOfBlock(compact(50_000))).toBe('');
+    expect(leftOutOfBlock({ ...compact(50_000), stablePrefix: true })).toContain('other policies');
+    expect(leftOutOfBlock({ stablePrefix: true })).toBe('');
   });
 
   test('is copied as Anthropic spells it', () => {

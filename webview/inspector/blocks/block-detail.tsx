@@ -7,7 +7,7 @@ import { searchPattern } from '../../../src/core/basics/search-pattern';
 import { IconButton } from '../../controls';
 import { useHost, useQuery, useTrace } from '../../host';
 import { Alert, Swatch } from '../../parts/basics';
-import { CallLink, LinkButton, SourceLink } from '../../parts/links';
+import { CallLink, LinkButton, SourceLink, sourceOf } from '../../parts/links';
 import { useSelectedBlock } from '../selection';
 import { CallOverview } from './call-overview';
 
@@ -20,10 +20,13 @@ export function BlockDetail({ blockId, search }: { blockId: number; search: stri
   const [, selectBlock] = useSelectedBlock();
   const [charOffset, setCharOffset] = useState<number | null>(null);
   const { value: block, error } = useQuery('block', { at, blockId, search, charOffset });
+  const frame = useRef<HTMLDivElement>(null);
+  // In a narrow editor it stands under the list.
+  useLayoutEffect(() => void frame.current?.scrollIntoView({ block: 'nearest' }), [block?.id]);
   if (error) return <Alert error={error} />;
   if (!block) return block === null ? <CallOverview /> : null;
   return (
-    <div class="block-detail">
+    <div class="block-detail" ref={frame}>
       <div class="title-line">
         <Swatch layer={block.layer} />
         <h2 class="label" title={block.label}>
@@ -49,7 +52,7 @@ function Facts({ block }: { block: Detail }): JSX.Element {
     <div class="muted">
       <p>
         {LAYER_WORDS[layer].name} · {formatTokens(tokens, basis)} tokens, {basis}
-        {density && ` · ${density} per KB`} · <SourceLink place={block} />
+        {density && ` · ${density} per KB`} · <SourceLink place={sourceOf(block)} />
       </p>
       <p>
         Entered at <CallLink at={{ thread, call: enteredAtCall }} />

@@ -1,6 +1,7 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { BlockListParams, BlockPage } from '../../../src/core/views/inspector';
 import { useQuery, useSend, useTrace } from '../../host';
+import { sourceOf } from '../../parts/links';
 import { useSelectedBlock } from '../selection';
 import type { Row } from './list-row';
 import { useRowWindow, type RowWindow } from './row-window';
@@ -66,7 +67,7 @@ export function useBlockRows(params: Listing): BlockRows {
       if (next && !next.isGroup) activate(next);
     } else if (event.key === 'Escape') selectBlock(null);
     else if (event.key === 'Enter' && row && !row.isGroup && row.id === blockId)
-      send('openSource', { file: row.file, line: row.line });
+      send('openSource', sourceOf(row));
     else if (
       event.key === 'Enter' ||
       event.key === ' ' ||

@@ -1,11 +1,11 @@
 import { useRef, useState } from 'preact/hooks';
 import type { MapView } from '../../../src/core/views/inspector';
 import { ask, useHost, useSend, useTrace } from '../../host';
+import { LEAST_DRAG_PIXELS } from '../../parts/basics';
 import { useSelectedBlock } from '../selection';
 import { topOf } from './axes';
 import type { Viewport } from './viewport';
 
-const LEAST_DRAG_PIXELS = 4;
 const ZOOM_PER_WHEEL_PIXEL = 1.003;
 
 export interface Hover {

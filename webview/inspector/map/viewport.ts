@@ -1,6 +1,6 @@
 import { useEffect } from 'preact/hooks';
 import type { MapView } from '../../../src/core/views/inspector';
-import { useSavedState, useTrace } from '../../host';
+import { useRunState, useTrace } from '../../host';
 import { useCallCount } from '../../parts/call-stepper';
 
 const LEAST_CALLS = 8;
@@ -18,7 +18,7 @@ export interface Viewport {
 export function useViewport(): Viewport {
   const { at } = useTrace();
   const callCount = useCallCount();
-  const [saved, save] = useSavedState<{ thread: number; start: number; span: number } | null>('zoom', null);
+  const [saved, save] = useRunState<{ thread: number; start: number; span: number } | null>('zoom', null);
   const zoomed = saved?.thread === at.thread && saved.start + saved.span <= callCount ? saved : null;
   const { start, span } = zoomed ?? { start: 0, span: callCount };
   const show = (from: number, calls: number): void => {
@@ -38,6 +38,10 @@ export function useViewport(): Viewport {
     },
     panTo: (from) => show(from, span),
   };
+}
+
+export function shareAcross(call: number, { start, end }: Viewport): number {
+  return (call - start) / (end - start);
 }
 
 export interface MapProps {

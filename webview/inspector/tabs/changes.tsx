@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import { formatTokens, plural } from '../../../src/core/wording/quantities';
 import type {
   ChangedBlocks,
@@ -21,6 +21,7 @@ export function ChangesTab(): JSX.Element {
   const { at } = useTrace();
   const callCount = useCallCount();
   const [typed, setTyped] = useState('');
+  useLayoutEffect(() => setTyped(''), [at.thread]);
   const isCall = /^\d+$/.test(typed.trim()) && Number(typed) >= 1 && Number(typed) <= callCount;
   const { value: changes, error } = useQuery('changes', {
     at,

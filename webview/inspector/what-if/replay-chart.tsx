@@ -26,7 +26,9 @@ export function ReplayChart(props: Props): JSX.Element {
   const peakOf = (values: number[]): string => format(largestOf(values));
   return (
     <div>
-      <h3 class="muted small">{title}</h3>
+      <h3 class="label muted small" title={title}>
+        {title}
+      </h3>
       <ChartCanvas
         class="replay-chart"
         config={config}

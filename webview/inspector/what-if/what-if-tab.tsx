@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useRef } from 'preact/hooks';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import { savingWords } from '../../../src/core/wording/best-changes';
 import { formatTokens, formatUsd } from '../../../src/core/wording/quantities';
 import {
@@ -9,9 +9,9 @@ import {
   type Policy,
   type ReplayView,
 } from '../../../src/core/views/replay';
-import { comparisonRows, type ComparisonRow } from '../../../src/core/wording/replay';
+import { comparisonRows, leftOutOfBlock, type ComparisonRow } from '../../../src/core/wording/replay';
 import { Icon, Spinner } from '../../controls';
-import { useQuery, useSavedState, useTrace } from '../../host';
+import { useQuery, useRunState, useSend, useTrace } from '../../host';
 import { useSavings } from '../../parts/best-change';
 import { CopyLink, LinkButton } from '../../parts/links';
 import { Table, type Column } from '../tabs/table';
@@ -40,15 +40,15 @@ const COLUMNS: Column<ComparisonRow>[] = [
 ];
 
 export function WhatIfTab(): JSX.Element {
-  const [policy, setPolicy] = useSavedState<Policy>('policy', {});
+  const { thread } = useTrace().at;
+  const [policy, setPolicy] = usePolicy();
   // A suggestion can come after other changes, and must not undo them.
   const latest = useRef(policy);
   latest.current = policy;
   const { value: choices, error: choicesError } = useQuery('replayChoices', {});
-  const { value: view, error } = useQuery('replay', { policy });
+  const { value: view, error } = useQuery('replay', { policy, thread });
   if (!choices) return choicesError ? <p role="alert">{choicesError}</p> : <Spinner />;
   const change = (part: Policy): void => setPolicy({ ...latest.current, ...part });
-  const block = contextManagementOf(policy);
   return (
     <div class="what-if">
       <div class="policies">
@@ -69,23 +69,51 @@ export function WhatIfTab(): JSX.Element {
           )}
         </p>
         {isEmptyPolicy(policy) && <Savings choose={setPolicy} />}
-        <p class="actions">
-          <span class="key" data-series="real">
-            Real
-          </span>
-          <span class="key" data-series="replayed">
-            Replayed
-          </span>
-          {block && (
-            <CopyLink text={JSON.stringify({ context_management: block }, null, 2)}>
-              Copy as context_management
-            </CopyLink>
-          )}
-          {!isEmptyPolicy(policy) && <LinkButton onClick={() => setPolicy({})}>Reset</LinkButton>}
-        </p>
+        <Actions policy={policy} reset={() => setPolicy({})} />
         {view && <Outcome view={view} />}
       </div>
     </div>
+  );
+}
+
+/** The verdict's link, here or in the panel, hands its policy over through the host. */
+function usePolicy(): [Policy, (policy: Policy) => void] {
+  const send = useSend();
+  const { offeredPolicy } = useTrace();
+  const [policy, setPolicy] = useRunState<Policy>('policy', {});
+  useLayoutEffect(() => {
+    if (!offeredPolicy) return;
+    setPolicy(offeredPolicy);
+    send('selectTab', { tab: 'what-if' });
+  }, [JSON.stringify(offeredPolicy)]);
+  return [policy, setPolicy];
+}
+
+function Actions({ policy, reset }: { policy: Policy; reset: () => void }): JSX.Element {
+  const block = contextManagementOf(policy);
+  const leftOut = leftOutOfBlock(policy);
+  return (
+    <>
+      <p class="actions">
+        <span class="key" data-series="real">
+          Real
+        </span>
+        <span class="key" data-series="replayed">
+          Replayed
+        </span>
+        {block && (
+          <CopyLink text={JSON.stringify({ context_management: block }, null, 2)}>
+            Copy as context_management
+          </CopyLink>
+        )}
+        {!isEmptyPolicy(policy) && <LinkButton onClick={reset}>Reset</LinkButton>}
+      </p>
+      {leftOut && (
+        <p class="left-out small">
+          <Icon name="info" /> {leftOut}
+        </p>
+      )}
+    </>
   );
 }
 
@@ -105,29 +133,33 @@ function Savings({ choose }: { choose: (policy: Policy) => void }): JSX.Element 
 
 function Outcome({ view }: { view: ReplayView }): JSX.Element {
   const { real, replayed } = view;
-  const scope = useTrace().trace.threads.length > 1 ? ', main thread' : '';
+  const { trace, at } = useTrace();
+  const thread = trace.threads.find(({ index }) => index === at.thread);
+  const scope = trace.threads.length > 1 ? `: ${thread?.title}` : '';
   return (
-    <div class="outcome-parts">
-      <div class="outcome-charts">
-        <ReplayChart
-          title={`Window by call${scope}`}
-          real={real.inputTokens}
-          replayed={replayed.inputTokens}
-          marks={view.edits}
-          format={formatTokens}
-        />
-        {real.spentUsd && replayed.spentUsd && (
+    <div class="outcome-frame">
+      <div class="outcome-parts">
+        <div class="outcome-charts">
           <ReplayChart
-            title={`Spent so far${scope}`}
-            real={real.spentUsd}
-            replayed={replayed.spentUsd}
-            format={formatUsd}
+            title={`Window by call${scope}`}
+            real={real.inputTokens}
+            replayed={replayed.inputTokens}
+            marks={view.edits}
+            format={formatTokens}
           />
-        )}
-      </div>
-      <div>
-        <Table label="Real and replayed" columns={COLUMNS} items={comparisonRows(view)} />
-        <p class="muted footnote">{REPLAY_CAVEAT}</p>
+          {real.spentUsd && replayed.spentUsd && (
+            <ReplayChart
+              title={`Spent so far${scope}`}
+              real={real.spentUsd}
+              replayed={replayed.spentUsd}
+              format={formatUsd}
+            />
+          )}
+        </div>
+        <div>
+          <Table label="Real and replayed" columns={COLUMNS} items={comparisonRows(view)} />
+          <p class="muted footnote">{REPLAY_CAVEAT}</p>
+        </div>
       </div>
     </div>
   );

@@ -17,19 +17,22 @@ export interface Outcome {
   totals: ReplayTotals;
   /** What was paid, above the price of a read, for tokens that the real run read from cache. */
   rewriteUsd: number | null;
-  /** The main thread's, by real call. */
+  /** Of one thread, by default the main one, by real call. */
   inputTokens: number[];
   costsUsd: (number | null)[];
   edits: number[];
 }
 
-export function outcomeOf(analysis: Analysis, plan: Plan): Outcome {
+export function outcomeOf(
+  analysis: Analysis,
+  plan: Plan,
+  { index, calls } = mainThreadOf(analysis),
+): Outcome {
   const threads = replay(analysis, plan);
   const priced = threads.map(({ requests }) => requests.map((request) => price(analysis, plan, request)));
   const all = priced.flat();
   const peakTokens = all.reduce((peak, { usage }) => Math.max(peak, usage.inputTokens), 0);
   checkFit(analysis, plan, peakTokens);
-  const { index, calls } = mainThreadOf(analysis);
   const costsUsd = calls.map((): number | null => 0);
   for (const { callIndex, costUsd } of priced[index] ?? [])
     costsUsd[callIndex] = costUsd === null ? null : (costsUsd[callIndex] ?? 0) + costUsd;

@@ -3,12 +3,13 @@ import type { AgentView, Page } from '../../views/inspector';
 import { sum } from '../../basics/sums';
 import { traitsOf } from '../../providers/models';
 import { spendOf } from '../spend';
+import { threadTree } from './thread-tree';
 
 const OUTLINE_POINTS = 40;
 
 /** The threads as a tree, each parent ahead of its children. */
 export function buildAgents({ threads }: Analysis, count: number): Page<AgentView> {
-  const tree = treeOf(threads).filter(({ thread }) => thread.calls.length > 0);
+  const tree = threadTree(threads);
   const results = new Map<string | undefined, Carried>();
   for (const { carried } of threads)
     for (const item of carried)
@@ -29,23 +30,6 @@ export function buildAgents({ threads }: Analysis, count: number): Page<AgentVie
     };
   });
   return { items, itemCount: tree.length };
-}
-
-function treeOf(threads: ThreadFacts[]): { thread: ThreadFacts; depth: number }[] {
-  const children = new Map<string | null, ThreadFacts[]>(threads.map(({ thread }) => [thread.id, []]));
-  for (const child of threads) children.get(child.thread.parentId)?.push(child);
-  const depths = new Map<ThreadFacts, number>();
-  const roots = threads.filter(({ thread }) => !children.has(thread.parentId));
-  // Threads whose parents form a cycle have no root, and are reached last.
-  const waiting = [...roots, ...threads].map((thread) => ({ thread, depth: 0 })).reverse();
-  for (let next = waiting.pop(); next; next = waiting.pop()) {
-    const { thread, depth } = next;
-    if (depths.has(thread)) continue;
-    depths.set(thread, depth);
-    for (const child of children.get(thread.thread.id)?.toReversed() ?? [])
-      waiting.push({ thread: child, depth: depth + 1 });
-  }
-  return [...depths].map(([thread, depth]) => ({ thread, depth }));
 }
 
 function outlineOf({ calls }: ThreadFacts): number[] {

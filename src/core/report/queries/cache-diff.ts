@@ -37,7 +37,7 @@ export async function buildCacheDiff(
 
 function sideOf({ call, index }: CallFacts, block: Block | null, pieces: DiffPiece[] | null): DiffSide {
   const { file, line } = block?.source ?? call.source;
-  return { file, line, call: index, pieces };
+  return { file, line, blockId: block?.id, call: index, pieces };
 }
 
 function versionsOf(

@@ -38,7 +38,7 @@ const ANSWERS: Answers = {
   agents: ({ analysis }, { count }) => buildAgents(analysis, count),
   tasks: ({ analysis }, params) => buildTasks(analysis, params),
   replayChoices: ({ analysis }) => buildReplayChoices(analysis),
-  replay: (profile, { policy }) => buildReplayView(profile, policy),
+  replay: (profile, { policy, thread }) => buildReplayView(profile, policy, thread),
   suggestClearing: (profile, { policy }) => suggestClearing(profile, policy),
   savings: findSavings,
   cacheOverview: ({ analysis }, { thread }) => buildCacheOverview(analysis, thread),

@@ -11,11 +11,17 @@ import { knownPartOf } from '../../model/quantity';
 /** A smaller difference is within the error of a replay. */
 export const LEAST_SHARE_OF_COST = 0.005;
 
-export async function buildReplayView(profile: Profile, policy: Policy): Promise<ReplayView> {
+/** The totals are the whole run's, and the series are those of `thread`. */
+export async function buildReplayView(
+  profile: Profile,
+  policy: Policy,
+  thread = mainThreadOf(profile.analysis).index,
+): Promise<ReplayView> {
   const { analysis } = profile;
-  const outcome = outcomeOf(analysis, await planReplay(analysis, policy, profile.textsOf));
+  const shown = analysis.threads[thread] ?? mainThreadOf(analysis);
+  const outcome = outcomeOf(analysis, await planReplay(analysis, policy, profile.textsOf), shown);
   const before = realTotals(analysis);
-  const { calls } = mainThreadOf(analysis);
+  const { calls } = shown;
   const savedUsd = differenceUsd(before, outcome.totals);
   return {
     before,

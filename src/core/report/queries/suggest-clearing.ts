@@ -34,8 +34,10 @@ export async function suggestClearing(profile: Profile, policy: Policy): Promise
   const withoutUsd = costUnder(undefined);
   if (withoutUsd === null)
     throw new InputError('The model has no price, so no setting can be called the cheapest.');
-  const settings = clearingsFor(realTotals(analysis), policy.clear ?? DEFAULT_CLEARING);
-  // Of two that cost the same, the one that clears later.
+  const settings = clearingsFor(realTotals(analysis), policy.clear ?? DEFAULT_CLEARING).concat(
+    policy.clear ?? [],
+  );
+  // Of two that cost the same, the person's own, or else the one that clears later.
   const [best] = settings
     .map((clear) => ({ clear, costUsd: costUnder(clear) ?? Infinity }))
     .reverse()
@@ -45,6 +47,7 @@ export async function suggestClearing(profile: Profile, policy: Policy): Promise
     return { clear: null, savedUsd: null, triedCount };
   return {
     clear: best.clear,
+    isOwn: best.clear === policy.clear,
     savedUsd: Number.isFinite(withoutUsd) ? withoutUsd - best.costUsd : null,
     triedCount,
   };

@@ -3,6 +3,7 @@ import type { Finding } from '../../model/finding';
 import type { TraceView } from '../../views/call';
 import { inapplicableRules } from '../../rules/traces/run';
 import { runTitle } from '../run-title';
+import { threadTree } from './thread-tree';
 
 export function buildTraceView(analysis: Analysis, findings: Finding[]): TraceView {
   const { trace, threads, totals } = analysis;
@@ -12,9 +13,15 @@ export function buildTraceView(analysis: Analysis, findings: Finding[]): TraceVi
     runs: trace.runs && { shown: trace.runs.shown, count: trace.runs.titles.length },
     title: runTitle(trace),
     totals,
-    threads: threads
-      .filter(({ calls }) => calls.length > 0)
-      .map(({ index, thread: { id, parentId, title }, totals }) => ({ index, id, parentId, title, totals })),
+    threads: threadTree(threads).map(
+      ({
+        thread: {
+          index,
+          thread: { id, parentId, title },
+          totals,
+        },
+      }) => ({ index, id, parentId, title, totals }),
+    ),
     findings,
     notApplicable: inapplicableRules(analysis),
     problems: trace.problems,

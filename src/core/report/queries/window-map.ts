@@ -152,7 +152,8 @@ function eventsOf({ calls }: Column): MapEvent[] {
   const { index, cacheBreak } = compacted ?? broken;
   if (!compacted && !cacheBreak) return [];
   const { tokenOffset = 0, cause = null } = cacheBreak ?? {};
-  return [{ kind: compacted ? 'compaction' : 'break', call: index, tokenOffset, cause }];
+  const count = calls.filter((call) => call.cacheBreak ?? followsCompaction(call)).length;
+  return [{ kind: compacted ? 'compaction' : 'break', call: index, count, tokenOffset, cause }];
 }
 
 function pinsOf(thread: ThreadFacts, columns: Column[], settings: PositionSettings): MapPin[] {
