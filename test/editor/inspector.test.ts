@@ -114,6 +114,11 @@ test('blocks are searched through their text, ranked and grouped', async () => {
   await search.fill('');
   await choose('Order', 'Costliest first');
   await expect.poll(() => textOf('.list-row')).toContain('journalctl');
+  await map().press('End');
+  await expect.poll(() => textOf('.list-row')).not.toContain('journalctl');
+  await choose('Scope', 'All calls');
+  await expect.poll(() => textOf('.list-row')).toContain('journalctl');
+  await choose('Scope', 'This call');
   await choose('Groups', 'By MCP server');
   await expect.poll(() => textOf('.block-list')).toMatch(/tracker\s+24/);
   await choose('Groups', 'No groups');
@@ -153,7 +158,9 @@ test('another run is put beside this one', async () => {
   await openTab('Compare');
   await press('Choose a Run…');
   await editor.typePath('short.jsonl');
-  await expect.poll(body).toMatch(/B Count the crates.*Calls\s+74\s+2\s+−72.*Bash/s);
+  await expect
+    .poll(body)
+    .toMatch(/B Count the crates.*Claude Code · claude-sonnet-4-6.*Calls\s+74\s+2\s+−72.*Bash/s);
 });
 
 test('the findings are in the Problems panel', async () => {

@@ -1,5 +1,11 @@
 import type { Command } from 'commander';
-import { compareRuns, formatChange, type ComparedRow } from '../../core/wording/comparison';
+import {
+  compareRuns,
+  comparisonNote,
+  makersOf,
+  formatChange,
+  type ComparedRow,
+} from '../../core/wording/comparison';
 import { formatQuantity, preview } from '../../core/wording/quantities';
 import { plainText } from '../../core/basics/plain-text';
 import { summarize, withPlainCosts } from '../../core/report/summary';
@@ -38,7 +44,9 @@ async function runCompare(
   if (options.json) return printJson({ schemaVersion: 1, a: withPlainCosts(a), b: withPlainCosts(b) });
   printLines([
     `A  ${fit(`${pathA} · ${preview(a.title, 50)}`, 3)}`,
+    ...wrap(makersOf(a), '   ').map(colors.dim),
     `B  ${fit(`${pathB} · ${preview(b.title, 50)}`, 3)}`,
+    ...wrap(makersOf(b), '   ').map(colors.dim),
     ...compareRuns(a, b).flatMap(({ title, rows }) => [
       '',
       colors.bold(line(title.toUpperCase(), ['A', 'B', 'A to B'])),
@@ -46,7 +54,7 @@ async function runCompare(
     ]),
     '',
     ...wrap(
-      '≈ marks an estimate, and ≥ a part. Input tokens are summed over all calls, sub-agents included.',
+      `≈ marks an estimate. Input tokens are summed over all calls, sub-agents included. ${comparisonNote(a, b)}`,
       '',
     ).map(colors.dim),
   ]);

@@ -1,14 +1,13 @@
 import { followsCompaction } from '../analysis/instructions/compaction-loss';
-import type { Analysis } from '../analysis/facts';
+import type { Analysis, CallFacts } from '../analysis/facts';
 import { formatQuantity, formatShare } from '../wording/quantities';
 import type { Layer } from '../model/layers';
-import type { RunSummary, Spend, ToolSpend } from '../views/summary';
+import type { RunSummary, Spend } from '../views/summary';
 import { sum, tokensIn } from '../basics/sums';
 import { inputCostIn, spendOf } from './spend';
 import { gapOf, knownPartOf, type Quantity } from '../model/quantity';
 import { runTitle } from './run-title';
-
-const MOST_TOOLS = 200;
+import { toolSpends } from './tool-spends';
 
 const LAYER_PHRASES: Record<Layer, string> = {
   unrecorded: 'what the trace does not record, such as the system prompt, the tools or earlier history',
@@ -36,7 +35,8 @@ export function summarize(analysis: Analysis): RunSummary {
     models: [...new Set(calls.map(({ call }) => call.model))].filter(Boolean),
     verdict: verdictOf(spend),
     ...spend,
-    tools: toolSpends(analysis),
+    hasPartialWindows: calls.some(isPartial),
+    ...toolSpends(analysis),
     breaks: {
       count: breaks.length,
       lostTokens: sum(breaks.map(({ lostTokens }) => lostTokens)),
@@ -44,6 +44,11 @@ export function summarize(analysis: Analysis): RunSummary {
     },
     compactionCount: calls.filter(followsCompaction).length,
   };
+}
+
+/** No bill sizes it, and the request is not recorded whole. Sizing fills the gap where another call was billed. */
+function isPartial({ basis, call, layers }: CallFacts): boolean {
+  return basis === 'estimated' && !call.isWholeRequest && !layers.unrecorded;
 }
 
 function verdictOf({ totals, layers, outputCost }: Spend): string {
@@ -59,26 +64,6 @@ function verdictOf({ totals, layers, outputCost }: Spend): string {
   const phrase = outputUsd > layerUsd ? "the model's output" : LAYER_PHRASES[largest.layer];
   const part = totals.cost.state === 'atLeast' ? 'part of that' : 'part';
   return `This run cost ${formatQuantity(totals.cost)}, and the largest ${part} (≈${share}) went to ${phrase}.`;
-}
-
-function toolSpends({ threads, totals }: Analysis): ToolSpend[] {
-  const tools = new Map<string, Omit<ToolSpend, 'cost'> & { usd: number }>();
-  const seen = new Set<number>();
-  for (const { block, tokens, costUsd } of threads.flatMap(({ carried }) => carried)) {
-    const { toolName: name, kind, layer, id } = block;
-    if (!name || kind === 'toolDefinition') continue;
-    const tool = tools.get(name) ?? { name, calls: 0, resultTokens: 0, usd: 0 };
-    tools.set(name, tool);
-    tool.usd += costUsd;
-    if (seen.has(id)) continue;
-    seen.add(id);
-    if (layer === 'assistant') tool.calls++;
-    else tool.resultTokens += tokens;
-  }
-  return [...tools.values()]
-    .sort((a, b) => b.usd - a.usd || b.resultTokens - a.resultTokens)
-    .slice(0, MOST_TOOLS)
-    .map(({ usd, ...tool }) => ({ ...tool, cost: inputCostIn(totals, usd) }));
 }
 
 /** For JSON, where `schemaVersion` 1 has each cost as a plain number, or null as soon as one call has no price. */

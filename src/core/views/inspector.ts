@@ -76,10 +76,14 @@ export interface MapPoint {
 }
 
 export type BlockOrder = 'position' | 'size' | 'cost';
+/** One call's window, or every block that its thread ever carried. */
+export type BlockScope = 'call' | 'thread';
 export type BlockGrouping = 'none' | 'layer' | 'tool' | 'server' | 'file';
 
 export interface BlockListParams {
   at: CallRef;
+  /** By default, the call. */
+  scope?: BlockScope;
   order: BlockOrder;
   grouping: BlockGrouping;
   search: string;
@@ -110,6 +114,7 @@ export interface GroupRow {
 
 export interface BlockPage {
   at: CallRef;
+  scope: BlockScope;
   rowCount: number;
   firstRow: number;
   rows: (BlockRow | GroupRow)[];

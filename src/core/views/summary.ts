@@ -40,6 +40,10 @@ export interface RunSummary extends Spend {
   verdict: string;
   /** Costliest first. */
   tools: ToolSpend[];
+  /** The same, with each `Effect` as a name. */
+  effects: ToolSpend[];
+  /** Some windows were larger than what the file shows of them, by an unknown amount. */
+  hasPartialWindows: boolean;
   breaks: { count: number; lostTokens: number; extraCost: Quantity };
   compactionCount: number;
 }

@@ -89,7 +89,8 @@ describe('blocks', () => {
       'retrieved',
     ]);
     const servers = await list(profile, 4, { order: 'cost', grouping: 'server', openGroups: ['scale'] });
-    expect(servers.rows.slice(0, 2)).toMatchObject([
+    expect(servers.rows.slice(0, 3)).toMatchObject([
+      { label: 'No tool' },
       { label: 'scale', blockCount: 2 },
       { outcome: 'result' },
     ]);
@@ -102,6 +103,20 @@ describe('blocks', () => {
     expect(sum(files.rows.map(({ tokens }) => tokens))).toBe(
       profile.analysis.threads[0].calls[4].inputTokens,
     );
+  });
+
+  test('all calls are ranked together across a compaction, the unrecorded part by its cost', async () => {
+    const profile = await profileOf(depotRun().records);
+    const { rows } = await list(profile, 5, { scope: 'thread', order: 'cost' });
+    const { layers } = await answer(profile, 'summary', {});
+    expect(rows.slice(0, 2).map(({ layer }) => layer)).toEqual(['unrecorded', 'toolResults']);
+    for (const { layer, cost } of layers) {
+      const own = rows.filter((row) => row.layer === layer);
+      expect(sum(own.map(({ carryCostUsd }) => carryCostUsd))).toBeCloseTo(cost.value, 9);
+    }
+    expect((await list(profile, 5, { order: 'cost' })).rows[0]).toMatchObject({
+      carryCostUsd: rows[0].carryCostUsd,
+    });
   });
 
   test('a search reads the whole text, as plain words in any case', async () => {

@@ -22,7 +22,9 @@ export function BlockDetail({ blockId, search }: { blockId: number; search: stri
   const { value: block, error } = useQuery('block', { at, blockId, search, charOffset });
   const frame = useRef<HTMLDivElement>(null);
   // In a narrow editor it stands under the list.
-  useLayoutEffect(() => void frame.current?.scrollIntoView({ block: 'nearest' }), [block?.id]);
+  useLayoutEffect(() => {
+    frame.current?.scrollIntoView({ block: 'nearest' });
+  }, [block?.id]);
   if (error) return <Alert error={error} />;
   if (!block) return block === null ? <CallOverview /> : null;
   return (

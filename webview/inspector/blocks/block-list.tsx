@@ -47,11 +47,11 @@ export function BlockList(params: Listing): JSX.Element {
 
 function ListHead({ page, isSearch }: { page: BlockPage | undefined; isSearch: boolean }): JSX.Element {
   const count = page && plural(page.blockCount, 'block');
+  const scope = page?.scope === 'call' ? `call ${page.at.call + 1}` : 'all calls of this thread';
   return (
     <div class="list-head muted">
       <span class="label" role="status">
-        {page &&
-          (isSearch ? `${count} found in call ${page.at.call + 1}` : `${count} in call ${page.at.call + 1}`)}
+        {page && `${count}${isSearch ? ' found' : ''} in ${scope}`}
       </span>
       <span class="figure tokens">tokens</span>
       <span

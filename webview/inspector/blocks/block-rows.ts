@@ -15,7 +15,7 @@ const KEY_STEPS: Record<string, number> = {
   End: Infinity,
 };
 
-export type Listing = Pick<BlockListParams, 'order' | 'grouping' | 'search'>;
+export type Listing = Pick<BlockListParams, 'scope' | 'order' | 'grouping' | 'search'>;
 
 interface BlockRows {
   page: BlockPage | undefined;
@@ -37,7 +37,8 @@ export function useBlockRows(params: Listing): BlockRows {
   const view = useRowWindow();
   const { value: page, error } = useQuery('blocks', {
     ...params,
-    at,
+    // The whole thread's list is the same at every call.
+    at: params.scope === 'thread' ? { thread: at.thread, call: 0 } : at,
     openGroups,
     blockId,
     firstRow: view.pageStart,

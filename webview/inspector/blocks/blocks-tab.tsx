@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { BlockGrouping, BlockOrder } from '../../../src/core/views/inspector';
+import type { BlockGrouping, BlockOrder, BlockScope } from '../../../src/core/views/inspector';
 import { Dropdown, TextField } from '../../controls';
 import { useSavedState } from '../../host';
 import { useSelectedBlock } from '../selection';
@@ -8,6 +8,11 @@ import { BlockDetail } from './block-detail';
 import { BlockList } from './block-list';
 import './blocks.css';
 import { CallOverview } from './call-overview';
+
+const SCOPES: [BlockScope, string][] = [
+  ['call', 'This call'],
+  ['thread', 'All calls'],
+];
 
 const ORDERS: [BlockOrder, string][] = [
   ['position', 'In order'],
@@ -24,6 +29,7 @@ const GROUPINGS: [BlockGrouping, string][] = [
 ];
 
 export function BlocksTab(): JSX.Element {
+  const [scope, setScope] = useSavedState<BlockScope>('blockScope', 'call');
   const [order, setOrder] = useSavedState<BlockOrder>('blockOrder', 'position');
   const [grouping, setGrouping] = useSavedState<BlockGrouping>('blockGrouping', 'none');
   // Not saved: what is searched for is often a trace's text, and saved state goes to disk.
@@ -41,10 +47,17 @@ export function BlocksTab(): JSX.Element {
       <div class="blocks-side">
         <div class="toolbar">
           <TextField label="Search the text" icon="search" value={search} onInput={setSearch} />
+          <Dropdown label="Scope" value={scope} options={SCOPES} onChange={fromTop(setScope)} />
           <Dropdown label="Order" value={order} options={ORDERS} onChange={fromTop(setOrder)} />
           <Dropdown label="Groups" value={grouping} options={GROUPINGS} onChange={fromTop(setGrouping)} />
         </div>
-        <BlockList key={`${order} ${grouping}`} order={order} grouping={grouping} search={search} />
+        <BlockList
+          key={`${scope} ${order} ${grouping}`}
+          scope={scope}
+          order={order}
+          grouping={grouping}
+          search={search}
+        />
       </div>
       <div class="detail-side">
         {blockId === null ? (

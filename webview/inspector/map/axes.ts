@@ -7,6 +7,9 @@ import type { Viewport } from './viewport';
 /** Fixed margins, so that the elements over the canvas line up with the plot. map.css has the same. */
 const MARGIN_PIXELS = { left: 48, bottom: 30 };
 
+/** The canvas would cut a higher label in half. */
+const HIGHEST_LABEL_SHARE = 0.96;
+
 export function topOf({ top, mode }: MapView): number {
   return top * 1.04 || (mode === 'cost' ? 0.01 : 1);
 }
@@ -21,7 +24,11 @@ export function axesConfig(
   const ticks = { color: palette.mutedText, font: { family: palette.font, size: 11 }, includeBounds: false };
   const digits = Math.max(2, Math.ceil(-Math.log10(topOf(map) / 5)));
   const formatHeight = (value: number): string =>
-    map.mode === 'cost' ? `$${value.toFixed(digits)}` : formatTokens(value);
+    value > topOf(map) * HIGHEST_LABEL_SHARE
+      ? ''
+      : map.mode === 'cost'
+        ? `$${value.toFixed(digits)}`
+        : formatTokens(value);
   return {
     type: 'line',
     data: { datasets: [] },

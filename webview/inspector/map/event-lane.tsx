@@ -32,7 +32,8 @@ export function EventLane({ map: { events, thread }, viewport }: MapProps): JSX.
   const showNext = (group: Group): void => {
     const { call, kind } = markAfter(group, at.call) ?? group[0];
     send('selectCall', { thread, call });
-    openTab(kind === 'break' ? 'cache' : 'changes');
+    if (kind === 'break') send('selectTab', { tab: 'cache' });
+    else openTab('changes');
   };
   return (
     <div class="event-lane" ref={lane}>

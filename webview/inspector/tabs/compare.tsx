@@ -1,6 +1,12 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { compareRuns, formatChange, type ComparedRow } from '../../../src/core/wording/comparison';
+import {
+  compareRuns,
+  comparisonNote,
+  makersOf,
+  formatChange,
+  type ComparedRow,
+} from '../../../src/core/wording/comparison';
 import { fileNameOf } from '../../../src/core/basics/file-name';
 import type { RunSummary } from '../../../src/core/views/summary';
 import { messageOf } from '../../../src/protocol/rpc';
@@ -68,6 +74,7 @@ function Comparison({
       <p class="label">
         <strong>A</strong> {own.title} <span class="muted">{fileNameOf(trace.file)}</span>
       </p>
+      <p class="makers muted">{makersOf(own)}</p>
       <p class="title-line">
         <span class="label fitting">
           <strong>B</strong> {other.title} <span class="muted">{fileNameOf(comparedFile)}</span>
@@ -77,12 +84,14 @@ function Comparison({
         )}
         <LinkButton onClick={choose}>Change…</LinkButton>
       </p>
+      <p class="makers muted">{makersOf(other)}</p>
       <Gaps gaps={other.totals.gaps} />
       <div class="tiles">
         {compareRuns(own, other).map(({ title, rows }) => (
           <Table key={title} label={title} items={rows} columns={columnsFor(title)} />
         ))}
       </div>
+      <p class="muted footnote">{comparisonNote(own, other)}</p>
     </>
   );
 }

@@ -1,6 +1,5 @@
 import type { CallFacts } from '../../analysis/facts';
 import { serverOf } from '../../agents/tools';
-import { windowOf, type PositionedBlock } from '../../analysis/window';
 import type {
   BlockGrouping,
   BlockListParams,
@@ -13,12 +12,13 @@ import { LAYER_WORDS } from '../../model/layers';
 import { sumUsd, tokensIn } from '../../basics/sums';
 import { blockViewOf } from './block-view';
 import { factsAt } from './call-view';
+import { listedBlocks, type ListedBlock } from './listed-blocks';
 import type { Profile } from '../profile';
 import { blocksHolding } from './search';
 
 const PAGE_ROWS = 300;
 
-const GROUP_NAMES: Record<Exclude<BlockGrouping, 'none'>, (placed: PositionedBlock) => string> = {
+const GROUP_NAMES: Record<Exclude<BlockGrouping, 'none'>, (placed: ListedBlock) => string> = {
   layer: ({ layer }) => LAYER_WORDS[layer].name,
   tool: ({ carried }) => carried?.block.toolName || 'No tool',
   server: ({ carried }) =>
@@ -34,15 +34,11 @@ const ORDERS: Record<BlockOrder, (a: Ranked, b: Ranked) => number> = {
   cost: (a, b) => (b.carryCostUsd ?? 0) - (a.carryCostUsd ?? 0) || b.tokens - a.tokens,
 };
 
-/** One page of a call's blocks, searched, grouped and ranked. */
+/** One page of blocks, searched, grouped and ranked. */
 export async function buildBlockPage(profile: Profile, params: BlockListParams): Promise<BlockPage> {
-  const { at, order, grouping, blockId } = params;
-  const { facts } = factsAt(profile.analysis, at);
-  const window = await search(
-    profile,
-    windowOf(facts).filter(({ tokens }) => tokens > 0),
-    params.search,
-  );
+  const { at, scope = 'call', order, grouping, blockId } = params;
+  const { thread, facts } = factsAt(profile.analysis, at);
+  const window = await search(profile, listedBlocks(thread, facts, scope), params.search);
   const rows =
     grouping === 'none'
       ? window.map((placed) => rowOf(placed, facts)).sort(ORDERS[order])
@@ -50,6 +46,7 @@ export async function buildBlockPage(profile: Profile, params: BlockListParams):
   const firstRow = Math.max(0, Math.min(params.firstRow, rows.length - PAGE_ROWS));
   return {
     at,
+    scope,
     rowCount: rows.length,
     firstRow,
     rows: rows.slice(firstRow, firstRow + PAGE_ROWS),
@@ -59,18 +56,14 @@ export async function buildBlockPage(profile: Profile, params: BlockListParams):
   };
 }
 
-async function search(
-  profile: Profile,
-  window: PositionedBlock[],
-  wanted: string,
-): Promise<PositionedBlock[]> {
+async function search(profile: Profile, window: ListedBlock[], wanted: string): Promise<ListedBlock[]> {
   if (wanted.trim() === '') return window;
   const blocks = window.flatMap(({ carried }) => carried?.block ?? []);
   const found = await blocksHolding(profile, blocks, wanted.trim());
   return window.filter(({ carried }) => carried && found.has(carried.block));
 }
 
-function rowOf(placed: PositionedBlock, facts: CallFacts): BlockRow {
+function rowOf(placed: ListedBlock, facts: CallFacts): BlockRow {
   const { carried } = placed;
   const outcome: BlockRow['outcome'] = carried?.block.isError
     ? 'error'
@@ -80,15 +73,15 @@ function rowOf(placed: PositionedBlock, facts: CallFacts): BlockRow {
   // A spread here would take most of the time of a long window's page.
   return Object.assign(blockViewOf(placed, facts), {
     isGroup: false as const,
-    carryCostUsd: carried && facts.rates ? carried.costUsd : null,
+    carryCostUsd: placed.carryCostUsd,
     outcome,
   });
 }
 
 function groupedRows(
-  window: PositionedBlock[],
+  window: ListedBlock[],
   facts: CallFacts,
-  nameOf: (placed: PositionedBlock) => string,
+  nameOf: (placed: ListedBlock) => string,
   { order, openGroups, blockId }: BlockListParams,
 ): (BlockRow | GroupRow)[] {
   const members = new Map<string, BlockRow[]>();
@@ -108,7 +101,6 @@ function groupedRows(
 
 function groupRow(label: string, rows: BlockRow[], isOpen: boolean): GroupRow {
   const layer = rows[0]?.layer ?? null;
-  const recorded = rows.filter(({ id }) => id !== null);
   return {
     isGroup: true,
     label,
@@ -116,7 +108,7 @@ function groupRow(label: string, rows: BlockRow[], isOpen: boolean): GroupRow {
     blockCount: rows.length,
     tokens: tokensIn(rows),
     basis: rows.every(({ basis }) => basis === 'counted') ? 'counted' : 'estimated',
-    carryCostUsd: recorded.length > 0 ? sumUsd(recorded.map(({ carryCostUsd }) => carryCostUsd)) : null,
+    carryCostUsd: sumUsd(rows.map(({ carryCostUsd }) => carryCostUsd)),
     isOpen,
   };
 }
