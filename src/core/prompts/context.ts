@@ -86,7 +86,12 @@ export function promptContext(prompt: Prompt, others: Prompt[], sizer: Sizer): C
 }
 
 /** A context as a trace of one call, so that all that shows a call shows it too. */
-export function traceOf({ title, sender, items }: Context, file: string, sizer: Sizer): Trace {
+export function traceOf(
+  { title, sender, items }: Context,
+  file: string,
+  sizer: Sizer,
+  windowTokens: number | null,
+): Trace {
   const builder = new TraceBuilder(file, { id: 'prompt', name: sender }, true);
   const origin = { file, line: 1, byteOffset: 0, byteLength: 0 };
   const blocks = items.map(({ at: { document, start }, tokens, ...draft }) =>
@@ -107,6 +112,7 @@ export function traceOf({ title, sender, items }: Context, file: string, sizer: 
     reply: [],
     usage: null,
     events: [],
+    windowTokens: windowTokens ?? undefined,
   });
   return builder.trace;
 }

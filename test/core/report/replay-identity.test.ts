@@ -35,6 +35,11 @@ test.each([
     paperRun(steps(25), { model: 'claude-sonnet-4-5' }),
     { model: 'claude-sonnet-4-5' },
   ],
+  [
+    'no policy, with shares of a total for usage',
+    logged(paperRun(steps(3)), (usage) => (usage.isShare = true)),
+    {},
+  ],
   ['a stable prefix that it already had', paperRun(steps(3)), { stablePrefix: true }],
   [
     'a compaction that it never reaches',

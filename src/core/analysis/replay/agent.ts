@@ -37,7 +37,7 @@ export class Agent {
     const { clear, deferTools } = plan.policy;
     this.sizing = sizingOf(thread, plan);
     this.window = new ReplayedWindow(this.sizing);
-    this.cache = new ReplayedCache(this.window, plan.policy, thread.calls);
+    this.cache = new ReplayedCache(this.window, plan.policy, thread.calls, plan.isCachingOff);
     this.clearer = clear && new Clearer(this.window, clear);
     for (const carried of deferTools ? definitionsOf(thread) : [])
       if (isDeferred(plan, carried)) this.deferredTokens.set(carried.block.toolName ?? '', carried.tokens);

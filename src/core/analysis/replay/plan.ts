@@ -1,4 +1,5 @@
 import type { Block, ReadTexts } from '../../model/block';
+import { cachedTokens } from '../../model/cache';
 import { preview } from '../../wording/quantities';
 import { InputError } from '../../basics/input-error';
 import { UNUSED_TOOLS, type Policy } from '../../views/replay';
@@ -25,7 +26,8 @@ export async function planReplay(analysis: Analysis, policy: Policy, textsOf: Re
   checkSpan(analysis, policy);
   checkModel(analysis, policy);
   checkTools(analysis, policy, calledTools);
-  return { policy, calledTools, logShares: await logSharesOf(analysis, policy, textsOf) };
+  const isCachingOff = cachedTokens(analysis.totals) === 0;
+  return { policy, isCachingOff, calledTools, logShares: await logSharesOf(analysis, policy, textsOf) };
 }
 
 function refuse(reason: string): never {

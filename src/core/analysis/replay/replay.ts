@@ -17,7 +17,7 @@ export interface ReplayedThread {
 /** A guess at what a sub-agent is told. */
 const BRIEF_TOKENS = 300;
 
-const NO_PLAN: Plan = { policy: {}, calledTools: new Set(), logShares: new Map() };
+const NO_PLAN: Plan = { policy: {}, isCachingOff: false, calledTools: new Set(), logShares: new Map() };
 
 export function mainThreadOf({ threads }: Analysis): ThreadFacts {
   return threads.find(({ calls }) => calls.length > 0) as ThreadFacts;

@@ -36,21 +36,21 @@ const FRONT_CAUSES: BreakCause[] = ['tools-changed', 'system-changed', 'settings
 /** The cache of one replayed window. */
 export class ReplayedCache {
   private readonly cache = new PrefixCache();
-  private readonly isNeverCached: boolean;
 
   constructor(
     private readonly window: ReplayedWindow,
     private readonly policy: Policy,
     private readonly calls: CallFacts[],
-  ) {
-    this.isNeverCached = calls.every(({ usage }) => cachedTokens(usage) === 0);
-  }
+    private readonly isCachingOff: boolean,
+  ) {}
 
   /** `real` is the prediction for the same call with no policy. */
   send(call: CallFacts, outputTokens: number, real: Prediction | undefined): ReplayedRequest {
     const { window } = this;
     const inputTokens = Math.max(0, window.tokens);
-    const storedTokens = call.cacheBasis ? this.storedTokens(call, inputTokens) : 0;
+    // Where the real call's use of the cache is unknown, a replay invents none.
+    const isKnown = call.cacheBasis !== null || cachedTokens(call.usage) > 0;
+    const storedTokens = isKnown ? this.storedTokens(call, inputTokens) : 0;
     const prediction = this.predict(call, storedTokens);
     const recordedTokens = window.offsetOf(call.usage.cacheReadTokens);
     const readTokens = this.readTokens(call, prediction.tokens, real ?? prediction);
@@ -81,7 +81,7 @@ export class ReplayedCache {
     const isCured = isFrontChanged && policy.stablePrefix === true;
     // Where no rule predicts a hit, as for Gemini, the real run's hits are the best guess.
     const isPredictable = (cacheRulesOf(this.modelOf(call))?.matching ?? 'unpromised') !== 'unpromised';
-    const gainTokens = isPredictable ? predictedTokens - expectedTokens : 0;
+    const gainTokens = isPredictable && call.cacheBasis ? predictedTokens - expectedTokens : 0;
     // A difference within the provider's rounding of a read is no gain or loss.
     const stepTokens = cacheRulesOf(this.modelOf(call))?.stepTokens ?? 1;
     if (gainTokens <= -stepTokens)
@@ -133,9 +133,10 @@ export class ReplayedCache {
     return hit ? { tokens, endTokens: hit.prefix.tokens, serial: hit.serial } : MISS;
   }
 
-  /** Choosing a lifetime does, where the request or the whole thread shows that caching was off. */
-  private turnsCachingOn({ call }: CallFacts): boolean {
-    return this.policy.cacheTtl !== undefined && (call.cacheControl !== undefined || this.isNeverCached);
+  /** Choosing a lifetime does, for a request without markers and for a run that never used the cache. */
+  private turnsCachingOn({ call: { cacheControl } }: CallFacts): boolean {
+    const isUnmarked = cacheControl?.markers.length === 0 && !cacheControl.automatic;
+    return this.policy.cacheTtl !== undefined && (isUnmarked || this.isCachingOff);
   }
 
   private modelOf({ call }: CallFacts): string {

@@ -8,6 +8,8 @@ import type { Sizing } from './replayed-window';
 /** What a replay needs to know of the whole run, beside the policy. */
 export interface Plan {
   policy: Policy;
+  /** No call of the run read from the cache or wrote to it. */
+  isCachingOff: boolean;
   calledTools: Set<string>;
   /** By block id: the share of a log that a filter for failures leaves. */
   logShares: Map<number, number>;

@@ -1,3 +1,4 @@
+import { AGENTS } from '../../agents';
 import { analyze } from '../../analysis/analyze';
 import { formatTokens } from '../../wording/quantities';
 import type { BudgetEntry, InputRates, PromptBudget, PromptFinding } from '../../views/prompts';
@@ -11,6 +12,7 @@ import { Sizer } from '../../prompts/sizer';
 import { startUpContext } from '../../prompts/start-up';
 import { documentsOf, modelOf, startFolderOf, type Survey } from '../../prompts/survey';
 import { Catalogue } from '../../providers/catalogue';
+import { traitsOf } from '../../providers/models';
 import type { Profile } from '../profile';
 
 export interface PromptProfile extends Profile {
@@ -36,9 +38,10 @@ export async function profilePrompt(
   const { settings } = survey.workspace;
   const sizer = await Sizer.exact(options.model ?? modelOf(survey.workspace, shown));
   const catalogue = new Catalogue(settings.models);
+  const windowTokens = windowTokensOf(shown, sizer.model, catalogue);
   const context =
     'client' in shown
-      ? startUpContext(shown, survey.scan, sizer, catalogue.windowTokens(sizer.model, undefined, 0))
+      ? startUpContext(shown, survey.scan, sizer, windowTokens)
       : promptContext(
           shown,
           survey.prompts.get(shown.document)?.filter((other) => other !== shown) ?? [],
@@ -49,7 +52,7 @@ export async function profilePrompt(
     'client' in shown ? documentsOf(shown) : [shown, ...shown.pieces].map(({ document }) => document);
   const ownFiles = new Set(documents.map(({ file }) => file));
   return {
-    analysis: analyze(traceOf(context, options.file, sizer), settings),
+    analysis: analyze(traceOf(context, options.file, sizer, windowTokens), settings),
     findings: options.findings.filter(({ file }) => ownFiles.has(file)),
     textsOf: async (blocks) => new Map(blocks.map((block) => [block, block.text ?? ''])),
     files: [...new Set([options.file, ...ownFiles, ...onDemand.map(({ file }) => file)])],
@@ -66,6 +69,16 @@ export async function profilePrompt(
       notLoaded,
     },
   };
+}
+
+/** A client's own window for the model, where it has one. */
+function windowTokensOf(shown: Load | Prompt, model: string, catalogue: Catalogue): number | null {
+  const agent = 'client' in shown ? AGENTS.find(({ id }) => id === shown.client.id) : undefined;
+  const ownTokens = agent?.limits.windowTokens?.(
+    { model: traitsOf(model), peakTokens: 0, settings: {} },
+    null,
+  );
+  return catalogue.windowTokens(model, ownTokens ?? undefined, 0);
 }
 
 /** A client may well load a file that we cannot read, so the budget names it. */
