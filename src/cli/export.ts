@@ -10,6 +10,7 @@ export interface ExportOptions {
   markdown?: string | true;
   exportJson?: string | true;
   includeText?: boolean;
+  force?: boolean;
 }
 
 export function addExportOptions(command: Command): void {
@@ -17,7 +18,8 @@ export function addExportOptions(command: Command): void {
     .option('--html [file]', 'export the inspector as one page')
     .option('--markdown [file]', 'export tables and findings')
     .option('--export-json [file]', 'export what --json prints')
-    .option('--include-text', "put the trace's text and paths into the export, which otherwise holds none");
+    .option('--include-text', "put the trace's text and paths into the export, which otherwise holds none")
+    .option('--force', 'let the export replace a file that is no earlier export');
 }
 
 /** True if an export took standard output. */
@@ -26,7 +28,11 @@ export async function writeExports(profile: Profile, options: ExportOptions): Pr
   for (const [format, target] of Object.entries(targets)) {
     if (!target) continue;
     const { renderExport, saveExport } = await import('../engine/export/export-trace');
-    const choice = { format, hasText: options.includeText === true } as ExportChoice;
+    const choice = {
+      format,
+      hasText: options.includeText === true,
+      mayReplace: options.force,
+    } as ExportChoice;
     if (target === true) print(await renderExport(profile, choice));
     else await saveExport(profile, choice, resolve(target));
   }

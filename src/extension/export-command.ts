@@ -12,7 +12,10 @@ export async function exportReport(trace: ShownTrace): Promise<void> {
   if (!choice || !target) return;
   try {
     const progress = { location: vscode.ProgressLocation.Notification, title: 'Exporting the report…' };
-    await vscode.window.withProgress(progress, () => trace.export(choice, target.fsPath));
+    // The save dialog has asked before it names a file that exists.
+    await vscode.window.withProgress(progress, () =>
+      trace.export({ ...choice, mayReplace: true }, target.fsPath),
+    );
     void vscode.window.showInformationMessage(`Exported ${withoutLinks(basename(target.fsPath))}.`);
   } catch (error) {
     void vscode.window.showErrorMessage(withoutLinks(messageOf(error)));

@@ -6,6 +6,7 @@ import { ctxprof } from '../support/cli';
 import { traceFile } from '../support/files';
 import { FORMAT_FIXTURES } from '../support/format-fixtures';
 import { profileFile, profileOf } from '../support/profile';
+import { withoutCredentials } from '../../src/core/messages/credentials';
 
 const SECRET = 'made-up-secret';
 const withSecrets = FORMAT_FIXTURES.filter(({ file }) => readFileSync(file, 'utf8').includes(SECRET));
@@ -45,6 +46,15 @@ test('nor the keys of a remote MCP server in a request', async () => {
   expect(stdout).toContain('mcp.example.com');
   expect(stdout).not.toContain(SECRET);
 });
+
+test.each([
+  [`https://mail.example/s/${SECRET}/mcp`, 'https://mail.example/[hidden]/[hidden]/mcp'],
+  [`https://${SECRET}.mcp.mail.example/sse#${SECRET}`, 'https://[hidden].mcp.mail.example/sse#[hidden]'],
+  [`http://me:${SECRET}@127.0.0.1:80/v1/messages;${SECRET}`, 'http://[hidden]@127.0.0.1:80/v1/[hidden]'],
+  ['/depot/src/shelf.ts', '/depot/src/shelf.ts'],
+])('the address %s is shown as %s', (url, shown) =>
+  expect(withoutCredentials({ url })).toEqual({ url: shown }),
+);
 
 test('a record keeps its messages and its counts', async () => {
   const line = {

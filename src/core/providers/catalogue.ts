@@ -85,7 +85,8 @@ export class Catalogue {
     return Object.keys(this.overrideOf(model)).some((key) => key !== 'windowTokens');
   }
 
-  private overrideOf(model: string): ModelOverride {
+  /** The user's own figures for a model. */
+  overrideOf(model: string): ModelOverride {
     if (this.overrides.size === 0) return {};
     const { name } = traitsOf(model);
     return (

@@ -8,4 +8,6 @@ export interface ExportChoice {
   format: keyof typeof EXPORT_FORMATS;
   /** Without it, an export holds sizes and kinds, but none of the trace's text or paths. */
   hasText: boolean;
+  /** The user has agreed that it replaces a file which is no earlier export. */
+  mayReplace?: boolean;
 }

@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { escapeControls } from '../../core/basics/plain-text';
 import { remember } from '../../core/basics/remember';
 import type { PageData } from '../../core/report/export/snapshot';
+import { PAGE_TITLE } from './own-exports';
 
 /** Its policy lets it run its one script, and reach nothing outside itself. */
 export async function renderPage(contents: PageData, showPath: (file: string) => string): Promise<string> {
@@ -22,7 +23,7 @@ export async function renderPage(contents: PageData, showPath: (file: string) =>
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'sha256-${hash}'; style-src 'unsafe-inline'; font-src data:">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Context Profiler report</title>
+${PAGE_TITLE}
 <style>${style}</style>
 </head>
 <body>

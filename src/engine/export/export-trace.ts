@@ -1,4 +1,4 @@
-import { writeFile } from 'node:fs/promises';
+import { stat, writeFile } from 'node:fs/promises';
 import { dirname, relative } from 'pathe';
 import { recogniseFormat } from '../../core/formats';
 import type { ExportChoice } from '../../core/views/export';
@@ -13,6 +13,7 @@ import { inapplicableRules } from '../../core/rules/traces/run';
 import { renderPage } from './export-page';
 import { explainWriteError } from '../file-errors';
 import { findInHead } from '../read/file-head';
+import { isOwnExport, sealed } from './own-exports';
 
 export async function renderExport(profile: Profile, { format, hasText }: ExportChoice): Promise<string> {
   const snapshot = takeSnapshot(profile, hasText);
@@ -20,7 +21,7 @@ export async function renderExport(profile: Profile, { format, hasText }: Export
   const showPath = (file: string): string =>
     hasText ? relative(dirname(profile.analysis.trace.file), file) : file;
   const restored = restore(snapshot);
-  if (format === 'markdown') return markdownReport(restored);
+  if (format === 'markdown') return sealed(await markdownReport(restored));
   const notApplicable = inapplicableRules(profile.analysis);
   if (format === 'html') {
     const view = { ...buildTraceView(restored.analysis, restored.findings), notApplicable };
@@ -31,9 +32,20 @@ export async function renderExport(profile: Profile, { format, hasText }: Export
 }
 
 export async function saveExport(profile: Profile, choice: ExportChoice, target: string): Promise<void> {
+  // Made first, so that little time passes between the look at the target and the write.
+  const text = await renderExport(profile, choice);
+  await checkTarget(target, choice);
+  await writeFile(target, text).catch((error: unknown) => Promise.reject(explainWriteError(error, target)));
+}
+
+/** Nothing is lost with an empty file, such as `mktemp` makes, or with a device, such as `/dev/stdout`. */
+async function checkTarget(target: string, { mayReplace }: ExportChoice): Promise<void> {
+  const stats = await stat(target).catch(() => undefined);
+  if (!stats?.isFile() || stats.size === 0 || (await isOwnExport(target))) return;
   if ((await findInHead(target, recogniseFormat)) !== undefined)
     throw new InputError(`${target}: this file is a trace, and is never written to. Name another.`);
-  await writeFile(target, await renderExport(profile, choice)).catch((error: unknown) =>
-    Promise.reject(explainWriteError(error, target)),
-  );
+  if (!mayReplace)
+    throw new InputError(
+      `${target}: this file is no unchanged export, so it was kept. Name another, or replace it with --force.`,
+    );
 }

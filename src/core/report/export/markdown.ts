@@ -12,6 +12,7 @@ import { summarize } from '../summary';
 import { buildTasks } from '../queries/tasks';
 import { asCompleteAs, countAmong, type Quantity } from '../../model/quantity';
 import { gapWords } from '../../wording/gaps';
+import { fileNameOf } from '../../basics/file-name';
 
 const MOST_ROWS = 20;
 const MOST_CHANGES = 5;
@@ -31,6 +32,7 @@ export async function markdownReport(profile: Profile): Promise<string> {
     ...section('Requests, costliest first', tasksTable(profile)),
     ...section('Cache breaks, costliest first', breaksTable(profile)),
     ...section('Findings', profile.findings.map(findingText).join('\n\n')),
+    ...section('Not read', problemsTable(profile)),
     "≈ marks an estimate, and ≥ a part. Other token counts are billed or counted, and costs are at the provider's list prices.",
   ];
   return `${parts.join('\n\n')}\n`;
@@ -57,7 +59,7 @@ function section(title: string, body: string): string[] {
 function table(head: string[], rows: (string | number)[][]): string {
   if (rows.length === 0) return '';
   const alignment = head.map((_, index) => (index === 0 ? '---' : '--:'));
-  const more = rows.length > MOST_ROWS ? `\n\nAnd ${rows.length - MOST_ROWS} smaller.` : '';
+  const more = rows.length > MOST_ROWS ? `\n\nAnd ${rows.length - MOST_ROWS} more.` : '';
   const lines = [head, alignment, ...rows.slice(0, MOST_ROWS)].map((cells) => `| ${cells.join(' | ')} |`);
   return lines.join('\n') + more;
 }
@@ -127,6 +129,15 @@ function breaksTable({ analysis }: Profile): string {
       formatUsd(extraCostUsd, 'estimated'),
     ]);
   return table(['Cause', 'At', 'Tokens lost', 'Extra cost'], rows);
+}
+
+function problemsTable({ analysis }: Profile): string {
+  const rows = analysis.trace.problems.map(({ file, line, message }) => [
+    code(message),
+    code(fileNameOf(file)),
+    line,
+  ]);
+  return table(['Problem', 'File', 'Line'], rows);
 }
 
 function findingText({ rule, name = rule, severity, message, remedy, costUsd, line }: Finding): string {

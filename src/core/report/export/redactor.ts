@@ -5,16 +5,14 @@ import { CAUSE_NAMES } from '../../wording/cache';
 import { aboutTokens } from '../../wording/quantities';
 import type { Finding, RemedyKind } from '../../model/finding';
 import { LAYER_WORDS } from '../../model/layers';
-import type { Settings } from '../../model/settings';
 import { isDefaultSetting } from '../../providers/cache-rules';
-import { plainModelName } from '../../providers/models';
+import { remember } from '../../basics/remember';
+import { allowedModelId, figuresOf, PARAMETER_VALUE, NAME, VERSION } from './allowed';
 import type { PackedCall, PackedThread, PackedTrace } from './packed-trace';
+import type { LimitSettings } from '../../model/limit-settings';
 
 /** Every field must be named, so a new one in the model fails to compile until it is decided here. */
 type EveryField<Item> = { [Key in keyof Required<Item>]: Item[Key] };
-
-/** A model can call a tool by any words. Only what looks like a name is kept. */
-const NAME = /^[\w.-]{0,100}$/;
 
 const KIND_WORDS: Partial<Record<BlockKind, string>> = {
   prompt: 'Message',
@@ -34,17 +32,18 @@ const REMEDIES: Record<RemedyKind, string> = {
 };
 
 /**
- * Keeps sizes, kinds, times, and the names of tools and models. Every other string, and every hash,
+ * Keeps sizes, kinds, times, and the names of tools and public models. Every other string, and every hash,
  * becomes a number that is equal where they were equal, which is all that the analysis asks of them.
  */
 export class Redactor {
   private readonly numbers = new Map<string, Map<string | number, number>>();
+  private readonly models = new Map<string, string>();
 
   trace(trace: PackedTrace): PackedTrace {
     return {
       file: this.alias('file', trace.file),
-      format: trace.format,
-      title: `A ${trace.format.name} run`,
+      format: { id: trace.format.id, name: trace.format.name },
+      title: `${trace.format.name} run`,
       threads: trace.threads.map((thread) => this.thread(thread)),
       blocks: trace.blocks.map((block) => this.block(block)),
       problems: trace.problems.map(({ isNote, isUnfinished, ...place }) => ({
@@ -63,11 +62,11 @@ export class Redactor {
         toolCallId: this.alias('use', launch.toolCallId),
         title: `Side ${this.alias('thread', launch.threadId)}`,
       })),
-      stated: trace.stated,
+      stated: figuresOf(trace.stated),
       links: trace.links,
       runs: undefined,
       workingFolder: undefined,
-      limitSettings: trace.limitSettings,
+      limitSettings: trace.limitSettings && this.limitSettings(trace.limitSettings),
     } satisfies EveryField<PackedTrace>;
   }
 
@@ -90,8 +89,13 @@ export class Redactor {
     };
   }
 
-  models(models: Settings['models']): Settings['models'] {
-    return Object.fromEntries(Object.entries(models).map(([id, figures]) => [this.model(id), figures]));
+  model(id: string): string {
+    return remember(this.models, id, () => allowedModelId(id, (secret) => this.number('model', secret)));
+  }
+
+  /** The keys of `compactWindows` are Claude's families and versions, in our own words. */
+  private limitSettings({ compactWindows, ...figures }: LimitSettings): LimitSettings {
+    return { ...figuresOf(figures), compactWindows: compactWindows && figuresOf(compactWindows) };
   }
 
   private thread(thread: PackedThread): PackedThread {
@@ -102,17 +106,14 @@ export class Redactor {
       title: `${thread.parentId === null ? 'Main' : 'Side'} ${id}`,
       calls: thread.calls.map((call) => this.call(call)),
       spawnedByToolCallId: thread.spawnedByToolCallId && this.alias('use', thread.spawnedByToolCallId),
-      compactedTo: thread.compactedTo,
+      compactedTo: thread.compactedTo && figuresOf(thread.compactedTo),
     } satisfies EveryField<PackedThread>;
   }
 
   private call(call: PackedCall): PackedCall {
     const { preamble, history, reply, timeMs, isWholeRequest, isCounted, usage, windowTokens } = call;
     const { statedMiss, settings, cacheControl } = call;
-    const ttlOf = <Item extends { ttl: string | null }>(item: Item): Item => ({
-      ...item,
-      ttl: item.ttl && this.name(item.ttl),
-    });
+    const ttlOf = (ttl: string | null): string | null => ttl && this.kept(ttl, PARAMETER_VALUE);
     return {
       preamble,
       history,
@@ -120,15 +121,15 @@ export class Redactor {
       timeMs,
       isWholeRequest,
       isCounted,
-      usage,
+      usage: usage && figuresOf(usage),
       outputTokens: call.outputTokens,
       windowTokens,
       id: this.alias('call', call.id),
       source: this.source(call.source),
       model: this.model(call.model),
-      charges: call.charges?.map((charge) => ({
-        ...charge,
-        model: charge.model && this.model(charge.model),
+      charges: call.charges?.map(({ model, ...figures }) => ({
+        ...figuresOf(figures),
+        model: model && this.model(model),
       })),
       events: call.events.map(({ kind, isAutomatic, place }) => ({
         kind,
@@ -136,8 +137,8 @@ export class Redactor {
         place: this.place(place),
       })),
       cacheControl: cacheControl && {
-        markers: cacheControl.markers.map(ttlOf),
-        automatic: cacheControl.automatic && ttlOf(cacheControl.automatic),
+        markers: cacheControl.markers.map(({ block, ttl }) => ({ block, ttl: ttlOf(ttl) })),
+        automatic: cacheControl.automatic && { ttl: ttlOf(cacheControl.automatic.ttl) },
       },
       statedMiss: statedMiss && {
         cause: statedMiss.cause,
@@ -148,23 +149,23 @@ export class Redactor {
         settings &&
         Object.fromEntries(
           Object.entries(settings).map(([key, json]) => [
-            this.name(key),
-            isDefaultSetting(key, json) ? json : this.setting(json),
+            this.kept(key, NAME),
+            isDefaultSetting(key, json) ? json : this.kept(json, PARAMETER_VALUE),
           ]),
         ),
-      clientVersion: call.clientVersion && this.name(call.clientVersion),
+      clientVersion: call.clientVersion && this.kept(call.clientVersion, VERSION),
     } satisfies EveryField<PackedCall>;
   }
 
   private block(block: Block): Block {
     const { id, layer, kind, size, bytes, isError, isSizeUnknown, isCounted } = block;
-    const toolName = block.toolName && this.name(block.toolName);
+    const toolName = block.toolName && this.kept(block.toolName, NAME);
     const words = KIND_WORDS[kind] ?? LAYER_WORDS[layer].name;
     return {
       id,
       layer,
       kind,
-      size,
+      size: figuresOf(size),
       bytes,
       isError,
       isSizeUnknown,
@@ -184,18 +185,8 @@ export class Redactor {
     } satisfies EveryField<Block>;
   }
 
-  /** A number, a switch or one short word, such as an effort level, is kept. */
-  private setting(json: string): string {
-    return /^(?:[\d.]{1,9}|"?[a-z_]{1,12}"?)$/.test(json) ? json : JSON.stringify(this.alias('value', json));
-  }
-
-  /** A cloud's full name for a model can hold an account's number. */
-  private model(id: string): string {
-    return this.name(plainModelName(id).replace(/^ft:([^:]+):.*/, '$1'));
-  }
-
-  private name(name: string): string {
-    return NAME.test(name) ? name : this.alias('name', name);
+  private kept(value: string, allowed: RegExp): string {
+    return allowed.test(value) ? value : this.alias('value', value);
   }
 
   private place({ file, line }: Place): Place {

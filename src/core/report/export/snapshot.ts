@@ -1,11 +1,13 @@
 import { analyze } from '../../analysis/analyze';
 import type { Finding } from '../../model/finding';
 import { InputError } from '../../basics/input-error';
-import { DEFAULT_SETTINGS, type Settings } from '../../model/settings';
+import { DEFAULT_SETTINGS, type ModelOverride, type Settings } from '../../model/settings';
 import type { TraceView } from '../../views/call';
 import type { Profile } from '../profile';
 import { pack, unpack, type PackedTrace } from './packed-trace';
 import { Redactor } from './redactor';
+import type { Analysis } from '../../analysis/facts';
+import { figuresOf } from './allowed';
 
 /** A page must fit in one string, with room for its escapes. */
 const MOST_TEXT_BYTES = 150e6;
@@ -14,7 +16,7 @@ const MOST_TEXT_BYTES = 150e6;
 export interface Snapshot {
   trace: PackedTrace;
   findings: Finding[];
-  settings: Pick<Settings, 'models' | 'position' | 'rules'>;
+  settings: Pick<Settings, 'models' | 'position'>;
 }
 
 /** What an exported page holds. */
@@ -26,16 +28,33 @@ export interface PageData {
 }
 
 export function takeSnapshot({ analysis, findings }: Profile, hasText: boolean): Snapshot {
-  const { models, position, rules } = analysis.settings;
-  const [trace, settings] = [pack(analysis.trace), { models, position, rules }];
-  // The titles of a file's other runs are their text, which nobody chose to share.
-  if (hasText) return { trace: { ...trace, runs: undefined }, findings, settings };
+  const trace = pack(analysis.trace);
+  const settingsUnder = (nameOf: (model: string) => string): Snapshot['settings'] => ({
+    models: Object.fromEntries(ownFigures(analysis).map(([model, figures]) => [nameOf(model), figures])),
+    position: figuresOf(analysis.settings.position),
+  });
+  if (hasText) {
+    // Nobody chose to share the titles of a file's other runs.
+    return { trace: { ...trace, runs: undefined }, findings, settings: settingsUnder((model) => model) };
+  }
   const redactor = new Redactor();
   return {
     trace: redactor.trace(trace),
     findings: findings.map((finding) => redactor.finding(finding)),
-    settings: { ...settings, models: redactor.models(models) },
+    settings: settingsUnder((model) => redactor.model(model)),
   };
+}
+
+/** The user's prices for the models that the run called, which its costs show anyway, and for no others. */
+function ownFigures({ trace, catalogue }: Analysis): [string, ModelOverride][] {
+  const calls = trace.threads.flatMap((thread) => thread.calls);
+  const models = calls.flatMap(({ model, charges = [] }) => [
+    model,
+    ...charges.flatMap((own) => own.model ?? []),
+  ]);
+  return [...new Set(models)]
+    .map((model): [string, ModelOverride] => [model, figuresOf(catalogue.overrideOf(model))])
+    .filter(([, figures]) => Object.keys(figures).length > 0);
 }
 
 /** The text of every block, for a page that lets people read and search them. */
