@@ -1,9 +1,8 @@
-import { recogniseFormat } from '../core/formats';
 import { summarize } from '../core/report/summary';
 import type { EngineApi } from '../protocol/engine';
 import { countOffline, countWithAnthropic } from './anthropic/count-text';
 import { CeilingScan, MOST_CEILING_RUNS } from './runs/ceiling-scan';
-import { findInHead } from './read/file-head';
+import { isTrace } from './read/is-trace';
 import { connectToHost, signalOf } from './serve/host';
 import { OpenTrace } from './read/open-trace';
 import { recordText } from './read/record-text';
@@ -21,7 +20,7 @@ const ceilingScan = new CeilingScan();
 const runs = new RunWatcher(() => host.emit('runsChanged', {}));
 
 host.serve<EngineApi>({
-  isTrace: async ({ file }) => (await findInHead(file, recogniseFormat)) !== undefined,
+  isTrace: ({ file }) => isTrace(file),
   openTrace: ({ file, ...origin }, token) => traces.open(file, origin, signalOf(token)),
   closeTrace: ({ file }) => traces.close(file),
   query: ({ file, name, params }) => traces.query(file, name, params),

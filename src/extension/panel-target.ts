@@ -10,7 +10,7 @@ import type { Lease, TraceStore } from './trace-store';
 
 const STATE_KEY = 'panel';
 const POSSIBLE_TRACE_NAME = /\.(jsonl|ndjson|har|traj|json|log|txt)(\.gz|\.zst)?$/i;
-const DATA_NAME = /\.(jsonl|ndjson)$/i;
+const DATA_NAME = /\.(jsonl|ndjson|har)$/i;
 /** Time for the next tab to prove a prompt file, so that the newest run does not flash up between two. A guess. */
 const FALL_BACK_MS = 400;
 

@@ -33,7 +33,7 @@ export interface OpenedTrace {
 }
 
 export interface EngineApi {
-  /** Looks only at the head of the file. */
+  /** Of most files it reads only the head. */
   isTrace(params: { file: string }): boolean;
   /** Reads a trace, or what is new in it, and watches it until it is closed. */
   openTrace(params: { file: string; run?: number } & SettingsOrigin): OpenedTrace;

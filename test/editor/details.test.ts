@@ -39,7 +39,9 @@ async function inspect(name) {
 }
 
 beforeAll(async () => {
-  editor = await startEditor({ files: { 'long.jsonl': longRun() } });
+  editor = await startEditor({
+    files: { 'long.jsonl': longRun(), 'CLAUDE.md': '# Depot\n\nWeigh each crate.\n' },
+  });
   await inspect('long.jsonl');
   panel = await editor.panel();
 });
@@ -114,6 +116,18 @@ test("a rule's link selects its words, far into a long line", async () => {
     .toMatch(new RegExp(`Ln 1, Col 1\\d{4} \\(${RULE.length} selected`));
   await editor.page.locator('.editor-instance .selected-text').first().waitFor();
   await editor.screenshot('source-selected');
+});
+
+test('a pinned prompt file comes back after a reload, from behind another tab', async () => {
+  await editor.open('CLAUDE.md');
+  await panel.locator('.choices').waitFor();
+  await editor.command('Context Profiler: Pin the Panel');
+  await editor.open('long.jsonl');
+  await editor.reload();
+  panel = await editor.panel();
+  await panel.locator('.choices').waitFor();
+  await editor.command('Context Profiler: Unpin the Panel');
+  await expect.poll(() => callIn(panel)).toBe(400);
 });
 
 test('a compaction is set against the call before it, whatever was typed', async () => {

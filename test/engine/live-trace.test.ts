@@ -1,8 +1,12 @@
 import { appendFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { LIVE_MS } from '../../src/core/views/run';
 import { ClaudeSession, filler } from '../support/claude-session';
 import { startEngine } from '../support/engine';
 import { jsonLines, traceFile } from '../support/files';
+import { FIXTURES } from '../support/format-fixtures';
+import { claude } from '../support/requests';
 
 test('a large trace shows a new call first, and then announces its findings unasked', async () => {
   const session = new ClaudeSession().user('Go.');
@@ -25,4 +29,33 @@ test('a large trace shows a new call first, and then announces its findings unas
 
   await expect.poll(() => grown.some(isOversized), { timeout: 30_000 }).toBe(true);
   expect(grown.at(-1)).toMatchObject({ areFindingsBehind: false, revision: grown[0].revision });
+});
+
+test('a file without times is live only once it has grown', async () => {
+  const line = (turn) => ({ request: claude(turn).request });
+  const file = traceFile([line(0)]);
+  const { peer } = startEngine();
+  const ageMs = async () =>
+    Date.now() - (await peer.request('openTrace', { file, editorSettings: {} })).activeMs;
+  expect(await ageMs()).toBeGreaterThan(LIVE_MS);
+  appendFileSync(file, jsonLines([line(1)]));
+  expect(await ageMs()).toBeLessThan(LIVE_MS);
+});
+
+test("plain data, and a browser's capture with no call to a model, are no traces to follow", async () => {
+  const entry = {
+    request: { method: 'GET', url: 'https://example.com/', headers: [] },
+    response: { status: 200 },
+  };
+  const files = [
+    traceFile([{ city: 'Tartu' }]),
+    traceFile(JSON.stringify({ log: { entries: [entry] } })),
+    join(FIXTURES, 'har/mixed.har'),
+  ];
+  const { peer } = startEngine();
+  expect(await Promise.all(files.map((file) => peer.request('isTrace', { file })))).toEqual([
+    false,
+    false,
+    true,
+  ]);
 });

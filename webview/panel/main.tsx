@@ -29,7 +29,8 @@ function Panel(): JSX.Element {
       </Section>
       <Problems problems={trace.problems} />
       <p class="muted small">
-        ≈ marks an estimate. A bill gives only a call's total, so its split is estimated.
+        ≈ marks an estimate.{' '}
+        {call?.basis === 'billed' && "A bill gives only a call's total, so its split is estimated."}
       </p>
     </>
   );

@@ -106,7 +106,10 @@ function BreakNote({ cacheBreak, onInspect }: { cacheBreak: Break; onInspect?: (
           )}
         </div>
         <div class="muted">
-          {evidence} <WhereReadingStopped cacheBreak={cacheBreak} />
+          {evidence}{' '}
+          {(cause !== 'unknown' || cacheBreak.tokenOffset > 0) && (
+            <WhereReadingStopped cacheBreak={cacheBreak} />
+          )}
         </div>
         {onInspect && change && <LinkButton onClick={onInspect}>Show the difference</LinkButton>}
       </div>

@@ -16,7 +16,7 @@ interface Manner {
 
 /** In the panel a finding is a row that opens, and takes the editor to its line. The inspector has room to show all of it. */
 export function FindingList({ findings, ...manner }: { findings: Finding[] } & Manner): JSX.Element {
-  if (findings.length === 0) return <p class="muted">Nothing to act on in this run.</p>;
+  if (findings.length === 0) return <p class="muted">The rules found nothing in this run.</p>;
   return (
     <ul class="rows findings">
       {findings.map((finding) => (
@@ -51,7 +51,9 @@ function FindingItem({ finding, isExpanded = false, onBlock }: { finding: Findin
           <Icon name={severity} />
         </span>
         <span class="wrapping label">{title}</span>
-        {typeof costUsd === 'number' && <span class="figure">{formatUsd(costUsd, 'estimated')}</span>}
+        {typeof costUsd === 'number' && costUsd > 0 && (
+          <span class="figure">{formatUsd(costUsd, 'estimated')}</span>
+        )}
       </button>
       {isOpen && (
         <div class="finding-body">
@@ -77,7 +79,7 @@ function FindingItem({ finding, isExpanded = false, onBlock }: { finding: Findin
 export function Problems({ problems }: { problems: Problem[] }): JSX.Element | null {
   if (problems.length === 0) return null;
   return (
-    <Section title="Not read">
+    <Section title={problems.every(({ isNote }) => isNote) ? 'Notes on the file' : 'Not read'}>
       <ul class="rows">
         {problems.map((problem, index) => (
           <li key={index} class="note">

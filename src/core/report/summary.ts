@@ -9,6 +9,8 @@ import { gapOf, knownPartOf, type Quantity } from '../model/quantity';
 import { runTitle } from './run-title';
 import { toolSpends } from './tool-spends';
 
+const PARTIAL_WORDS = 'With neither a bill nor the whole request on record, a window may have been larger.';
+
 const LAYER_PHRASES: Record<Layer, string> = {
   unrecorded: 'what the trace does not record, such as the system prompt, the tools or earlier history',
   tools: 'tool definitions',
@@ -28,14 +30,15 @@ export function summarize(analysis: Analysis): RunSummary {
   const extraUsd = sum(breaks.map(({ extraCostUsd }) => extraCostUsd ?? 0));
   const isCacheKnown = analysis.totals.cacheRead.state !== 'unknown';
   const spend = spendOf(calls, analysis.totals);
+  const hasPartialWindows = calls.some(isPartial);
   return {
     title: runTitle(analysis.trace),
     formatName: analysis.trace.format.name,
     runs: analysis.trace.runs,
     models: [...new Set(calls.map(({ call }) => call.model))].filter(Boolean),
-    verdict: verdictOf(spend),
+    verdict: verdictOf(spend) + (hasPartialWindows ? ` ${PARTIAL_WORDS}` : ''),
     ...spend,
-    hasPartialWindows: calls.some(isPartial),
+    hasPartialWindows,
     ...toolSpends(analysis),
     breaks: {
       count: breaks.length,
@@ -63,7 +66,8 @@ function verdictOf({ totals, layers, outputCost }: Spend): string {
   const share = formatShare(Math.max(outputUsd, layerUsd) / totalUsd);
   const phrase = outputUsd > layerUsd ? "the model's output" : LAYER_PHRASES[largest.layer];
   const part = totals.cost.state === 'atLeast' ? 'part of that' : 'part';
-  return `This run cost ${formatQuantity(totals.cost)}, and the largest ${part} (≈${share}) went to ${phrase}.`;
+  const proviso = totals.cacheRead.state === 'unknown' ? ' if nothing was cached' : '';
+  return `This run cost ${formatQuantity(totals.cost)}${proviso}, and the largest ${part} (≈${share}) went to ${phrase}.`;
 }
 
 /** For JSON, where `schemaVersion` 1 has each cost as a plain number, or null as soon as one call has no price. */

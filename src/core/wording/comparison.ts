@@ -66,11 +66,23 @@ export function makersOf({ formatName, models }: RunSummary): string {
 
 /** Why some rows give no change. */
 export function comparisonNote(a: RunSummary, b: RunSummary): string {
+  const rule = 'No change is given where a figure is unknown or only a part (≥).';
+  if (haveComparableInput([a, b])) return rule;
   const partial = [a.hasPartialWindows && 'A', b.hasPartialWindows && 'B'].filter(Boolean).join(' and ');
-  const windows =
-    partial &&
-    ` The input of ${partial} is sized from a record of only a part of what was sent, so it is not compared.`;
-  return `No change is given where a figure is unknown or only a part (≥).${windows}`;
+  return `${rule} The input of ${partial} is sized from a record of only a part of what was sent, so it is not compared.`;
+}
+
+/** Two files of one format that leave out the same things can be compared in what they do hold. */
+function recordAlike([a, b]: Pair): boolean {
+  return (
+    a.formatName === b.formatName &&
+    a.hasPartialWindows === b.hasPartialWindows &&
+    hidesSetUp(a) === hidesSetUp(b)
+  );
+}
+
+function haveComparableInput(runs: Pair): boolean {
+  return recordAlike(runs) || runs.every((run) => !run.hasPartialWindows);
 }
 
 function row([a, b]: Pair, name: string, measure: Measure): ComparedRow {
@@ -79,7 +91,7 @@ function row([a, b]: Pair, name: string, measure: Measure): ComparedRow {
 
 /** For a figure that follows from the size of the windows. */
 function inputRow(runs: Pair, name: string, measure: Measure): ComparedRow {
-  return { ...row(runs, name, measure), isComparable: runs.every((run) => !run.hasPartialWindows) };
+  return { ...row(runs, name, measure), isComparable: haveComparableInput(runs) };
 }
 
 function runRows(runs: Pair): ComparedRow[] {
@@ -107,22 +119,26 @@ function cacheRows(runs: Pair): ComparedRow[] {
 
 function layerRows(runs: Pair, measure: (run: RunSummary, spend?: LayerSpend) => Quantity): ComparedRow[] {
   const layers = LAYERS.filter((layer) => runs.some((run) => layerIn(run, layer)));
+  const isAlike = recordAlike(runs);
   return layers.map((layer) => {
     const own = inputRow(runs, LAYER_WORDS[layer].name, (run) => {
       const spend = layerIn(run, layer);
       const amount = measure(run, spend);
-      if (amount.state === 'unknown' || !mayHide(run, layer)) return amount;
+      if (amount.state === 'unknown' || isAlike || !mayHide(run, layer)) return amount;
       // Of any unit but dollars, whose unknown reads "unpriced".
       return spend ? { ...amount, state: 'atLeast' } : quantity('count', null, 'estimated');
     });
-    // The unrecorded part measures what a file leaves out, and nothing of its run.
-    return { ...own, layer, isComparable: own.isComparable && layer !== 'unrecorded' };
+    // Between other files, the unrecorded part tells only what each leaves out.
+    return { ...own, layer, isComparable: own.isComparable && (isAlike || layer !== 'unrecorded') };
   });
 }
 
 /** Whether the run may have sent more of a layer than its file shows. */
 function mayHide(run: RunSummary, layer: Layer): boolean {
-  if (!SET_UP_LAYERS.includes(layer)) return run.hasPartialWindows && !layerIn(run, layer);
+  return SET_UP_LAYERS.includes(layer) ? hidesSetUp(run) : run.hasPartialWindows && !layerIn(run, layer);
+}
+
+function hidesSetUp(run: RunSummary): boolean {
   const tokensOf = (own: Layer): number => layerIn(run, own)?.tokens ?? 0;
   return (
     run.hasPartialWindows || tokensOf('unrecorded') > sum(SET_UP_LAYERS.map(tokensOf)) * LEAST_HIDING_SHARE

@@ -22,6 +22,7 @@ interface Served {
   watcher: TraceWatcher;
   profile?: Profile;
   revision: number;
+  firstSizeBytes?: number;
   /** After a change, the queries on one call have until this ends to be answered first. */
   headStart?: Promise<void>;
 }
@@ -75,6 +76,7 @@ export class ServedTraces {
     if (served.trace.run !== run) served.trace = new OpenTrace(file, run);
     const settings = await loadSettings(folder, editorSettings);
     const { size = 0, mtimeMs = 0 } = (await stat(file).catch(() => undefined)) ?? {};
+    served.firstSizeBytes ??= size;
     const mayFindingsLag = (served.profile?.analysis.trace.blocks.length ?? 0) > MOST_BLOCKS_AT_ONCE;
     const profile = await served.trace
       .profile(settings, { signal, mayFindingsLag, onProgress: this.reporter(file, size) })
@@ -90,7 +92,7 @@ export class ServedTraces {
       showsCopies: profile.analysis.trace.format.holdsCredentials || served.trace.isPacked,
       revision: served.revision,
       areFindingsBehind,
-      activeMs: Math.min(mtimeMs, lastCallMs(profile) + LONGEST_PAUSE_MS),
+      activeMs: activeMsOf(profile, mtimeMs, size > served.firstSizeBytes),
     };
   }
 
@@ -155,7 +157,9 @@ export class ServedTraces {
   }
 }
 
-function lastCallMs({ analysis }: Profile): number {
+/** A file without times, which may just have been copied, counts as at work only once it is seen to grow. */
+function activeMsOf({ analysis }: Profile, modifiedMs: number, hasGrown: boolean): number {
   const times = analysis.trace.threads.flatMap(({ calls }) => calls.at(-1)?.timeMs ?? []);
-  return times.length === 0 ? Infinity : largestOf(times);
+  if (times.length === 0) return hasGrown ? modifiedMs : 0;
+  return Math.min(modifiedMs, largestOf(times) + LONGEST_PAUSE_MS);
 }

@@ -36,6 +36,9 @@ test('against a record of a part of each window, only counts and output are comp
   expect(table['Cache: Cost of breaks'][1]).toBe('unknown');
   expect(table['Calls by tool: Read files'][0]).toBe('2');
   expect(comparisonNote(a, b)).toContain('The input of B');
+  expect(tableOf(b, b)['Run: Input tokens'][2]).toBe('same');
+  expect(b.verdict).toContain('a window may have been larger');
+  expect(a.verdict).not.toMatch(/larger|if nothing was cached/);
   expect(makersOf(a)).toBe('Claude Code · claude-sonnet-4-6');
 });
 
@@ -57,5 +60,6 @@ test('a layer that may lie in the unrecorded part is unknown, and not zero', asy
 test("one agent's tools keep their names, and what is left has not fallen by 100%", async () => {
   const table = tableOf(await transcript(2000), await transcript(1));
   expect(table['Result tokens by tool: Read'][2]).toBe('−99%');
+  expect(table['Input tokens by layer: Unrecorded'][2]).toBe('same');
   expect(table['Calls by tool: Bash']).toEqual(['1', '1', 'same']);
 });

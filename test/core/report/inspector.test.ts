@@ -210,6 +210,19 @@ describe('tasks and agents', () => {
     ]);
   });
 
+  test('a request whose sub-agent has no file cost at least its own calls', async () => {
+    const { records } = new ClaudeSession()
+      .user('Count the crates.')
+      .reply()
+      .user('Weigh them.')
+      .tool('Agent', { description: 'Weigh', prompt: 'Weigh all.' }, '9 kg', {
+        toolUseResult: { agentId: 'a1' },
+      })
+      .reply();
+    const { items } = await answer(await profileOf(records), 'tasks', { isRanked: false, count: 9 });
+    expect(items.map(({ spend }) => spend.totals.cost.state)).toEqual(['known', 'atLeast']);
+  });
+
   test('a bare slash command is a request', async () => {
     const { records } = new ClaudeSession()
       .user('<command-name>/review</command-name>')

@@ -102,7 +102,9 @@ function taskColumns(tasks: TaskView[], choose: (task: TaskView) => void): Colum
 
 function ratioOf({ totals: { input, output, basis } }: Spend): string {
   if (input.state !== 'known' || output.state !== 'known' || output.value === 0) return '–';
-  return `${basis === 'billed' ? '' : '≈'}${Math.round(input.value / output.value)} : 1`;
+  const ratio = input.value / output.value;
+  const words = ratio >= 1 || ratio === 0 ? `${Math.round(ratio)} : 1` : `1 : ${Math.round(1 / ratio)}`;
+  return `${basis === 'billed' ? '' : '≈'}${words}`;
 }
 
 function LayerTable({ spend: { layers, totals, outputCost } }: { spend: Spend }): JSX.Element {

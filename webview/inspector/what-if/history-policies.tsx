@@ -50,7 +50,7 @@ export function SubAgentPolicy({
       name="Hand calls to a sub-agent"
       isOn={policy.subAgent !== undefined}
       onChange={(isOn) => change({ subAgent: isOn ? initial : undefined })}
-      unavailable={max < 0 && 'the run has only one call.'}
+      unavailable={max < 0 && 'the main thread has only one call.'}
     >
       <Slider
         label="From call"

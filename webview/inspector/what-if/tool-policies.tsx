@@ -73,7 +73,7 @@ export function DefinitionPolicies({ policy, choices, change }: PolicyProps): JS
   ]);
   const unused: [string, string] = [UNUSED_TOOLS, 'Those never called'];
   if (!choices.hasDefinitions)
-    return <p class="policy-note muted">Drop or defer tools: the trace does not record them.</p>;
+    return <p class="policy-note muted">Drop or defer tools: the trace holds no definitions.</p>;
   return (
     <>
       <PolicyField

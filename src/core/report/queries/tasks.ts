@@ -1,11 +1,13 @@
 import { totalsOf } from '../../analysis/cost/totals';
+import { unrecordedAgents } from '../../analysis/cost/unrecorded';
 import type { Analysis, CallFacts, ThreadFacts } from '../../analysis/facts';
 import type { Block } from '../../model/block';
 import type { CallRef } from '../../model/finding';
 import type { Page, TaskView } from '../../views/inspector';
 import type { QueryParams } from '../../views/queries';
 import { spendOf } from '../spend';
-import { knownPartOf } from '../../model/quantity';
+import type { Launch } from '../../model/trace';
+import { knownPartOf, type Gap } from '../../model/quantity';
 
 interface Task {
   number: number | null;
@@ -15,15 +17,28 @@ interface Task {
 }
 
 /** What each of the person's requests cost. Every call of the trace belongs to one row. */
-export function buildTasks({ threads }: Analysis, { isRanked, count }: QueryParams<'tasks'>): Page<TaskView> {
+export function buildTasks(
+  { threads, trace }: Analysis,
+  { isRanked, count }: QueryParams<'tasks'>,
+): Page<TaskView> {
   const tasks = threads.filter(({ thread }) => thread.parentId === null).flatMap(tasksOf);
   tasks.forEach((task, index) => (task.number = index + 1));
   const rest = addSubAgents(tasks, threads);
   if (rest) tasks.push(rest);
-  const items = (isRanked ? rank(tasks) : tasks)
-    .slice(0, count)
-    .map(({ calls, ...task }) => ({ ...task, spend: spendOf(calls) }));
+  const missing = unrecordedAgents(trace);
+  const items = (isRanked ? rank(tasks) : tasks).slice(0, count).map(({ calls, ...task }) => ({
+    ...task,
+    spend: spendOf(calls, totalsOf(calls, gapsOf(calls, missing))),
+  }));
   return { items, itemCount: tasks.length };
+}
+
+/** A task that started a sub-agent with no file cost more than its recorded calls. */
+function gapsOf(calls: CallFacts[], missing: Launch[]): Gap[] {
+  if (missing.length === 0) return [];
+  const ids = new Set(calls.flatMap(({ call }) => call.reply.flatMap(({ toolCallId }) => toolCallId ?? [])));
+  const titles = missing.filter(({ toolCallId }) => ids.has(toolCallId)).map(({ title }) => title);
+  return titles.length === 0 ? [] : [{ kind: 'unrecordedAgents', titles }];
 }
 
 function tasksOf({ calls, index }: ThreadFacts): Task[] {
@@ -35,7 +50,7 @@ function tasksOf({ calls, index }: ThreadFacts): Task[] {
     const request = (prompts.at(-1)?.block ?? commandOf(facts))?.label;
     if (request !== undefined || tasks.length === 0) {
       const at = { thread: index, call: facts.index };
-      tasks.push({ number: null, request: request ?? 'Before the first request', at, calls: [] });
+      tasks.push({ number: null, request: request ?? 'No request is recorded', at, calls: [] });
     }
     tasks.at(-1)?.calls.push(facts);
   }
