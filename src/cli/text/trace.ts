@@ -13,7 +13,7 @@ import { findingLines, notApplicableLines } from './findings';
 import { compactedRuleLines } from './instructions';
 import { sparkline } from './sparkline';
 import { gapWords } from '../../core/wording/gaps';
-import { knownPartOf } from '../../core/model/quantity';
+import { gapOf, knownPartOf } from '../../core/model/quantity';
 
 const MOST_THREADS = 10;
 
@@ -41,7 +41,7 @@ export function traceLines({ trace, verdict, timeline, call, instructions, cache
     ...timelineLines(timeline),
     ...compactedRuleLines(instructions),
     ...cacheLines(cache, trace.totals, call),
-    ...threadLines(trace.threads),
+    ...threadLines(trace.threads, gapOf(trace.totals.gaps, 'unrecordedAgents')?.titles ?? []),
     ...heading('FINDINGS'),
     ...(trace.findings.length > 0 ? trace.findings.flatMap(findingLines) : ['  None.']),
     ...notApplicableLines(trace.notApplicable),
@@ -82,8 +82,8 @@ function timelineLines({ inputTokens, basis, breaks, compactions }: Timeline): s
   ];
 }
 
-function threadLines(threads: ThreadView[]): string[] {
-  if (threads.length < 2) return [];
+function threadLines(threads: ThreadView[], unrecorded: string[]): string[] {
+  if (threads.length + unrecorded.length < 2) return [];
   const largest = threads
     .toSorted((a, b) => (knownPartOf(b.totals.input) ?? 0) - (knownPartOf(a.totals.input) ?? 0))
     .slice(0, MOST_THREADS);
@@ -92,5 +92,10 @@ function threadLines(threads: ThreadView[]): string[] {
     return `  ${plural(totals.calls, 'call').padStart(10)} ${cost}  ${plainText(preview(title, columns() - 26))}`;
   });
   const more = threads.length > largest.length ? [`  and ${threads.length - largest.length} smaller`] : [];
-  return [...heading('THREADS'), ...rows, ...more];
+  const missing = unrecorded
+    .slice(0, MOST_THREADS)
+    .map((title) => `  ${'not recorded'.padStart(20)}  ${plainText(preview(title, columns() - 26))}`);
+  if (unrecorded.length > missing.length)
+    missing.push(`  and ${unrecorded.length - missing.length} more not recorded`);
+  return [...heading('THREADS'), ...rows, ...more, ...missing];
 }

@@ -65,7 +65,8 @@ const LIMITS: [(facts: CallFacts, before: CallFacts | undefined) => boolean, (ca
     (calls) => `Gemini promises no cache hits, so those of ${calls} without cache counts are unknown.`,
   ],
   [
-    ({ call, cacheBasis }) => !cacheBasis && cacheRulesOf(call.model)?.isOptIn === true,
+    ({ call, cacheBasis }) =>
+      !cacheBasis && cacheRulesOf(call.model)?.matching !== 'unpromised' && cacheRulesOf(call.model) !== null,
     (calls) =>
       `What ${calls} read from cache is unknown: the trace has no cache counts for each, nor the whole requests from which to predict them.`,
   ],

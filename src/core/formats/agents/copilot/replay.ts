@@ -12,8 +12,14 @@ import { itemsAt } from '../../reader/parts';
 import { Exchanges } from '../../logs/exchanges';
 import { openAiChat } from '../../../messages';
 import { chatParts } from './content';
+import type { Shape } from '../../../messages/shape';
+import { splitUserMessage } from './user-message';
 
 const ROLES = ['system', 'user', 'assistant', 'tool'];
+const copilotShape: Shape = {
+  ...openAiChat,
+  messageDrafts: (message, context) => openAiChat.messageDrafts(message, context).flatMap(splitUserMessage),
+};
 
 /** An export of Copilot Chat's debug view, of all prompts or of one. It holds whole requests. */
 export const copilotReplay: Format = {
@@ -36,7 +42,7 @@ export const copilotReplay: Format = {
             request: { model: metadata.model, tools: metadata.tools, messages },
             response: { id, usage: metadata.usage, choices: content ? [{ message: { content } }] : [] },
             timeMs: asTimeMs(metadata.startTime),
-            shape: openAiChat,
+            shape: copilotShape,
             source,
           });
           if (added) added.call.windowTokens = asCount(metadata.maxPromptTokens) || undefined;

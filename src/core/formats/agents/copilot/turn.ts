@@ -4,13 +4,7 @@ import { sameInAll } from '../../../model/tokens';
 import type { Call } from '../../../model/trace';
 import type { BlockDraft } from '../../../messages/block-draft';
 import type { Conversation } from '../../reader/conversation';
-import {
-  asFailed,
-  splitSections,
-  summaryDraft,
-  type Origin,
-  type Section,
-} from '../../../messages/injected-text';
+import { asFailed, summaryDraft } from '../../../messages/injected-text';
 import { asCount, asObject, asObjects, asString, asTimeMs, type JsonObject } from '../../../basics/json';
 import { apportion } from '../../../basics/apportion';
 import { usageOf } from '../../../messages/usage';
@@ -18,6 +12,7 @@ import { replyTokensOf } from './cli-bills';
 import { openAiChat } from '../../../messages';
 import { thinkingDraft } from '../../../messages/drafts';
 import { chatParts, resultText } from './content';
+import { GLOBAL_CONTEXT, splitUserMessage } from './user-message';
 
 /** A request of the person with all that followed it. A log can write its result in a later record. */
 export interface Turn {
@@ -26,19 +21,6 @@ export interface Turn {
   resultSource: Source;
 }
 
-const ADDED_CONTEXT: Origin = { layer: 'system', kind: 'text', label: 'Context added by Copilot' };
-/** It opens the conversation, and outlasts a summary. */
-const GLOBAL_CONTEXT: Origin = { layer: 'system', kind: 'text', label: 'Environment and workspace' };
-const USER_SECTION: Section = {
-  start: /<(userRequest|user_query|prompt|attachments?)\b[^>]{0,500}>/g,
-  describe: ([, tag = '']) => ({
-    ...(tag.startsWith('attachment')
-      ? { layer: 'retrieved', kind: 'text', label: 'Attachments' }
-      : { layer: 'user', kind: 'prompt' }),
-    end: `</${tag}>`,
-  }),
-};
-const PROMPT_TAGS = /^<\w+>\s*|(?<!\s)\s*<\/\w+>$/g;
 const FAILED_TOOL = /^ERROR(?: while calling tool)?:/;
 
 /** Each round of a turn is one call. */
@@ -118,13 +100,7 @@ function billTurn(calls: Call[], request: JsonObject, result: JsonObject): void 
 function userDrafts(content: unknown, conversation: Conversation): BlockDraft[] {
   const parts = chatParts(content).filter(({ text }) => text !== '');
   if (parts.length === 0) return [];
-  return openAiChat.messageDrafts({ role: 'user', content: parts }, conversation).flatMap((draft) => {
-    const pieces = draft.kind === 'prompt' ? splitSections(draft.text, USER_SECTION, ADDED_CONTEXT) : [];
-    if (!pieces.some(({ kind }) => kind === 'prompt')) return draft;
-    return pieces.map((piece) =>
-      piece.kind === 'prompt' ? { ...piece, text: piece.text.replace(PROMPT_TAGS, '') } : piece,
-    );
-  });
+  return openAiChat.messageDrafts({ role: 'user', content: parts }, conversation).flatMap(splitUserMessage);
 }
 
 function readRound(round: JsonObject, results: JsonObject, conversation: Conversation, source: Source): Call {
