@@ -20,6 +20,8 @@ test('opening a transcript shows its last window in the panel and the status bar
   expect(await shown()).toContain('Fix invoice rounding');
   const tokens = await panel.locator('.fill-tokens').innerText();
   await expect.poll(() => editor.statusBar()).toContain(`${tokens} / 200k`);
+  const room = /≈[\d.]+k until compaction/.exec(await shown())[0];
+  expect(await editor.statusBar()).toContain(room);
   await editor.screenshot('panel');
 });
 

@@ -3,12 +3,18 @@ import { useEffect, useState } from 'preact/hooks';
 import { describeExpiry } from '../../src/core/wording/cache-expiry';
 import type { CacheExpiry, CallCache } from '../../src/core/views/cache';
 import { CAUSE_NAMES, CERTAINTY_WORDS } from '../../src/core/wording/cache';
-import { formatTokens, formatUsd, plural } from '../../src/core/wording/quantities';
+import {
+  cachePartsOf,
+  describeLoss,
+  describeStop,
+  UNKNOWN_CACHE_USE,
+} from '../../src/core/wording/cache-use';
+import { formatTokens, plural } from '../../src/core/wording/quantities';
 import type { CallView } from '../../src/core/views/call';
 import { Icon } from '../controls';
 import { useSend } from '../host';
 import { percent } from './basics';
-import { CacheKeys, CacheStretches, type CachePart } from './cache-parts';
+import { CacheKeys, CacheStretches } from './cache-parts';
 import { LinkButton, SourceLink, sourceOf } from './links';
 
 type Break = NonNullable<CallView['cacheBreak']>;
@@ -24,20 +30,16 @@ interface Props {
 
 /** Under the window: how far the cache was read, what was written to it, its markers, and where it broke. */
 export function CacheLine({ call, isInCacheTab = false, children }: Props): JSX.Element {
-  const { inputTokens, cacheReadTokens, cacheWriteTokens, cacheBreak, cache } = call;
+  const { inputTokens, cacheBreak, cache } = call;
   const send = useSend();
   const { basis, markers, expiry } = cache;
-  if (!basis) return <p class="cache-key muted">What this call read from cache is unknown.</p>;
+  if (!basis) return <p class="cache-key muted">{UNKNOWN_CACHE_USE}</p>;
   const inspect = (): void => {
     send('selectTab', { tab: 'cache' });
     send('act', { action: 'inspect' });
   };
   const onInspect = isInCacheTab ? undefined : inspect;
-  const parts: CachePart[] = [
-    { kind: 'read', words: 'read from cache', tokens: cacheReadTokens },
-    { kind: 'written', words: 'written', tokens: cacheWriteTokens },
-    { kind: 'plain', words: 'paid in full', tokens: inputTokens - cacheReadTokens - cacheWriteTokens },
-  ];
+  const parts = cachePartsOf(call);
   return (
     <>
       <div class="cache-line">
@@ -91,7 +93,8 @@ function Marker({
 }
 
 function BreakNote({ cacheBreak, onInspect }: { cacheBreak: Break; onInspect?: () => void }): JSX.Element {
-  const { cause, certainty, lostTokens, extraCostUsd, evidence, basis, change } = cacheBreak;
+  const { cause, certainty, evidence, change } = cacheBreak;
+  const { words, block } = describeStop(cacheBreak);
   return (
     <li class="break-note">
       <span class="break-mark">
@@ -99,37 +102,17 @@ function BreakNote({ cacheBreak, onInspect }: { cacheBreak: Break; onInspect?: (
       </span>
       <div>
         <div>
-          {CAUSE_NAMES[cause]}: {formatTokens(lostTokens, basis)} lost
-          {extraCostUsd !== null && `, ${formatUsd(extraCostUsd, 'estimated')} extra`}
+          {describeLoss(cacheBreak)}
           {cause !== 'unknown' && (
             <span class="muted"> · {onInspect ? certainty : CERTAINTY_WORDS[certainty]}</span>
           )}
         </div>
         <div class="muted">
-          {evidence}{' '}
-          {(cause !== 'unknown' || cacheBreak.tokenOffset > 0) && (
-            <WhereReadingStopped cacheBreak={cacheBreak} />
-          )}
+          {evidence} {words} {block && <SourceLink place={sourceOf(block)}>{block.label}</SourceLink>}
         </div>
         {onInspect && change && <LinkButton onClick={onInspect}>Show the difference</LinkButton>}
       </div>
     </li>
-  );
-}
-
-function WhereReadingStopped({
-  cacheBreak: { tokenOffset, basis, block },
-}: {
-  cacheBreak: Break;
-}): JSX.Element {
-  if (tokenOffset === 0) return <>Nothing was read.</>;
-  const stopped = `Reading stopped at ${formatTokens(tokenOffset, basis)}`;
-  if (!block) return <>{stopped}.</>;
-  if (block.id === null) return <>{stopped}, in the unrecorded part.</>;
-  return (
-    <>
-      {stopped}, at <SourceLink place={sourceOf(block)}>{block.label}</SourceLink>
-    </>
   );
 }
 

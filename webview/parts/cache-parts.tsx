@@ -1,13 +1,8 @@
 import type { JSX } from 'preact';
+import type { CachePart } from '../../src/core/wording/cache-use';
 import { formatTokens } from '../../src/core/wording/quantities';
 import type { Basis } from '../../src/core/model/tokens';
 import { percent } from './basics';
-
-export interface CachePart {
-  kind: 'read' | 'written' | 'plain';
-  words: string;
-  tokens: number;
-}
 
 /** The stretches of a `.cache-line`, each as long as its share of the window. */
 export function CacheStretches({

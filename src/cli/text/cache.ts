@@ -1,7 +1,8 @@
-import type { CacheSummary } from '../../core/model/cache';
+import { cachedTokens, type CacheSummary } from '../../core/model/cache';
 import { describeExpiry } from '../../core/wording/cache-expiry';
 import type { CacheDiff, DiffSide } from '../../core/views/cache';
 import { CAUSE_NAMES, CERTAINTY_WORDS, CHANGE_NAMES } from '../../core/wording/cache';
+import { cachePartsOf, describeLoss, describeStop, UNKNOWN_CACHE_USE } from '../../core/wording/cache-use';
 import { formatQuantity, formatTokens, plural } from '../../core/wording/quantities';
 import { plainText } from '../../core/basics/plain-text';
 import type { ShownTotals } from '../../core/views/report';
@@ -10,6 +11,7 @@ import { colors } from '../colors';
 import { columns, estimatedUsd, heading, wrap } from '../terminal';
 
 const DIFF_LEAD_CHARS = 24;
+const PART_MARKS = { read: '━', written: '╍', plain: '┄' };
 
 /** The row under the window, and its key. `tokensAt` is the token in the middle of each column. */
 export function cacheRowLines(
@@ -17,22 +19,17 @@ export function cacheRowLines(
   tokensAt: number[],
   columnOf: (tokenOffset: number) => number,
 ): string[] {
-  const { cacheReadTokens, cacheWriteTokens, inputTokens, cacheBreak } = call;
+  const { cacheReadTokens, cacheBreak } = call;
   const { basis, markers } = call.cache;
-  if (!basis) return [colors.dim('  What this call read from cache is unknown.')];
-  const storedTokens = cacheReadTokens + cacheWriteTokens;
-  const row: string[] = tokensAt.map((tokens) =>
-    tokens < cacheReadTokens ? '━' : tokens < storedTokens ? '╍' : '┄',
+  if (!basis) return [colors.dim(`  ${UNKNOWN_CACHE_USE}`)];
+  const row = tokensAt.map(
+    (tokens) =>
+      PART_MARKS[tokens < cacheReadTokens ? 'read' : tokens < cachedTokens(call) ? 'written' : 'plain'],
   );
   for (const { tokenOffset } of markers) row[columnOf(tokenOffset)] = '╿';
   if (cacheBreak) row[columnOf(cacheBreak.tokenOffset)] = colors.yellow('x');
-  const parts: [string, number][] = [
-    ['━ read from cache', cacheReadTokens],
-    ['╍ written', cacheWriteTokens],
-    ['┄ paid in full', inputTokens - storedTokens],
-  ];
-  const key = parts.flatMap(([words, tokens]) =>
-    tokens > 0 ? `${words} (${formatTokens(tokens, basis)})` : [],
+  const key = cachePartsOf(call).flatMap(({ kind, words, tokens }) =>
+    tokens > 0 ? `${PART_MARKS[kind]} ${words} (${formatTokens(tokens, basis)})` : [],
   );
   return [
     `  ${row.join('')}`,
@@ -47,17 +44,12 @@ export function cacheRowLines(
 
 export function breakLines({ cacheBreak }: CallView, diff: CacheDiff | null): string[] {
   if (!cacheBreak) return [];
-  const { cause, certainty, block, tokenOffset, lostTokens, evidence, extraCostUsd, basis } = cacheBreak;
-  const extra = extraCostUsd === null ? '' : `, ${estimatedUsd(extraCostUsd)} extra`;
+  const { cause, certainty, evidence } = cacheBreak;
   const how = cause === 'unknown' ? '' : ` (${CERTAINTY_WORDS[certainty]})`;
-  const where = !block ? '' : block.id === null ? ', in the unrecorded part' : `, at “${block.label}”`;
-  const stopped =
-    tokenOffset === 0
-      ? 'Nothing was read.'
-      : `Reading stopped at ${formatTokens(tokenOffset, basis)}${where}.`;
+  const { words, block } = describeStop(cacheBreak);
   return [
     ...wrap(
-      `x ${CAUSE_NAMES[cause]}${how}: ${formatTokens(lostTokens, basis)} lost${extra}. ${evidence} ${stopped}`,
+      `x ${describeLoss(cacheBreak)}${how}. ${evidence} ${words}${block ? ` “${block.label}”.` : ''}`,
       '  ',
     ),
     ...(diff?.hasTexts ? diffLines(diff) : []),

@@ -14,6 +14,7 @@ import { asCompleteAs } from '../../../src/core/model/quantity';
 export function RunEconomy({ overview }: { overview: CacheOverview }): JSX.Element {
   const { hitRate } = useTrace().trace.totals;
   const { basis, losses, limits } = overview;
+  const shared = losses.find(({ cause }) => cause === 'unknown')?.shared;
   return (
     <div class="cache-column">
       <Section
@@ -27,6 +28,7 @@ export function RunEconomy({ overview }: { overview: CacheOverview }): JSX.Eleme
       ) : (
         basis && <p class="muted">The cache never broke.</p>
       )}
+      {shared && <p class="muted">Of unknown cause: {shared}</p>}
       <HitRates overview={overview} />
       {limits.map((limit) => (
         <p key={limit} class="muted small">
