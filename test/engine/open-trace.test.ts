@@ -1,6 +1,6 @@
 import { appendFileSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { DEFAULT_SETTINGS } from '../../src/core/model/settings';
 import { OpenTrace } from '../../src/engine/read/open-trace';
 import { arbitraryRecords } from '../support/arbitrary-session';
@@ -40,7 +40,7 @@ test('a cancelled read leaves nothing behind that spoils the next', async () => 
   expect((await trace.profile(DEFAULT_SETTINGS)).analysis.totals.calls).toBe(1);
 });
 
-test('findings that may lag do so for one read at most, and never across a replaced file', async () => {
+test('findings that may lag do so until a pause or for three seconds, and never across a replaced file', async () => {
   const session = new ClaudeSession().user('Count the crates.').reply();
   const trace = new OpenTrace(traceFile(session.records));
   const rulesNow = async () =>
@@ -55,7 +55,10 @@ test('findings that may lag do so for one read at most, and never across a repla
   appendResult(3000);
   expect([await rulesNow(), trace.areFindingsBehind]).toEqual([[], true]);
   expect([await rulesNow(), trace.areFindingsBehind]).toEqual([found, false]);
-  for (const isBehind of [true, false]) {
+  vi.useFakeTimers({ toFake: ['Date'] });
+  onTestFinished(() => vi.useRealTimers());
+  for (const isBehind of [true, true, false]) {
+    vi.advanceTimersByTime(2000);
     appendResult(1);
     expect([await rulesNow(), trace.areFindingsBehind]).toEqual([found, isBehind]);
   }

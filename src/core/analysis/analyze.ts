@@ -1,34 +1,51 @@
 import type { Settings } from '../model/settings';
-import type { Thread, Trace } from '../model/trace';
+import type { Trace } from '../model/trace';
 import { Catalogue } from '../providers/catalogue';
-import { billCalls } from './cost/bill';
-import { totalsOf, totalsOfRun } from './cost/totals';
-import { addCacheBreaks } from './cache/breaks';
-import { predictCacheUse } from './cache/predict';
-import { addCarryCosts } from './cost/carry-cost';
-import type { Analysis, CallFacts, Carried, ThreadFacts } from './facts';
-import { findInstructions } from './instructions/find';
-import { addLimits, ThreadLimits } from './limits';
-import { sizeThread } from './sizing/sizes';
+import { predictCacheUse, type Predictions } from './cache/predict';
+import { CallSums } from './cost/call-sums';
+import { totalsOfRun } from './cost/totals';
+import type { Analysis } from './facts';
+import { ThreadFold } from './thread-fold';
 
 export function analyze(trace: Trace, settings: Settings): Analysis {
-  const catalogue = new Catalogue(settings.models);
-  const sized = trace.threads.map((thread) => ({ thread, ...sizeThread(thread) }));
-  const predicted = predictCacheUse(sized.map(({ calls }) => calls));
-  const threads = sized.map(({ thread, calls, carried }, index) =>
-    analyzeThread(thread, index, billCalls(calls, catalogue, predicted), carried),
-  );
-  for (const { calls } of threads) addLimits(calls, new ThreadLimits(trace, catalogue));
-  const totals = totalsOfRun(
-    trace,
-    threads.flatMap(({ calls }) => calls),
-    catalogue,
-  );
-  return { trace, settings, catalogue, threads, totals, derived: new Map() };
+  return new TraceFold(settings).update(trace);
 }
 
-function analyzeThread(thread: Thread, index: number, calls: CallFacts[], carried: Carried[]): ThreadFacts {
-  addCacheBreaks(calls);
-  addCarryCosts(calls, carried);
-  return { thread, index, calls, carried, instructions: findInstructions(carried), totals: totalsOf(calls) };
+/** The analysis of a trace that may grow. An update works on the calls that are new, and on each thread's last. */
+export class TraceFold {
+  private readonly catalogue: Catalogue;
+  private folds: ThreadFold[] = [];
+  private limitSettingsText: string | undefined;
+
+  constructor(readonly settings: Settings) {
+    this.catalogue = new Catalogue(settings.models);
+  }
+
+  /** An earlier result shares its lists with this one, and is then out of date. */
+  update(trace: Trace): Analysis {
+    const { settings, catalogue } = this;
+    const predictions = this.size(trace);
+    // A call of one thread can change what the cache is predicted to have done for an earlier call of another.
+    if (!this.folds.every((fold) => fold.agreesWith(predictions))) {
+      this.folds = [];
+      return this.update(trace);
+    }
+    const threads = this.folds.map((fold) => fold.finish(predictions));
+    const totals = totalsOfRun(trace, CallSums.joining(this.folds.map(({ sums }) => sums)), catalogue);
+    return { trace, settings, catalogue, threads, totals, derived: new Map() };
+  }
+
+  /** All threads are sized before any is priced, because they share a cache. */
+  private size(trace: Trace): Predictions {
+    const limitSettingsText = JSON.stringify(trace.limitSettings);
+    const earlier = limitSettingsText === this.limitSettingsText ? this.folds : [];
+    this.limitSettingsText = limitSettingsText;
+    this.folds = trace.threads.map((thread, index) => {
+      const fold = earlier[index];
+      return fold?.canResume(thread) ? fold : new ThreadFold(trace, thread, index, this.catalogue);
+    });
+    for (const fold of this.folds) fold.size();
+    const isNeeded = this.folds.some(({ needsPredictions }) => needsPredictions);
+    return isNeeded ? predictCacheUse(this.folds.map(({ sizedCalls }) => sizedCalls)) : new Map();
+  }
 }

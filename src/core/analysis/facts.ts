@@ -14,11 +14,15 @@ import type { Rates } from '../providers/costs';
 /** A block as one thread carries it. A change of tokenizer, or a silent loss, gives the block a new one. */
 export interface Carried {
   block: Block;
+  /** In `ThreadFacts.carried`. */
+  index: number;
   tokens: number;
+  /** With no look at a bill. */
+  estimatedTokens: number;
   /** In the order of the calls. A block gets a new slot whenever something ahead of it changes. */
   slots: Slot[];
   /** Over all the calls that carried it, at the cache price of each. Unpriced calls add nothing. */
-  costUsd: number;
+  readonly costUsd: number;
 }
 
 /** A run of calls over which a block keeps its place. */
@@ -102,6 +106,13 @@ export type BilledCall = Pick<
   CallFacts,
   'usage' | 'rates' | 'costUsd' | 'basis' | 'cacheBasis' | 'unloggedOutputTokens'
 > & { call: Pick<Call, 'model' | 'charges'> };
+
+/** A part of the analysis that is given each call of a thread in order. */
+export interface FoldStep {
+  add(facts: CallFacts): void;
+  /** Gives a function that takes back the one `add` that follows. */
+  checkpoint(): () => void;
+}
 
 export interface ThreadFacts {
   thread: Thread;

@@ -5,7 +5,7 @@ import type { LimitSettings } from '../model/limit-settings';
 import type { Call, Trace } from '../model/trace';
 import type { Catalogue } from '../providers/catalogue';
 import { traitsOf } from '../providers/models';
-import type { CallFacts, WindowLimits } from './facts';
+import type { CallFacts, FoldStep, WindowLimits } from './facts';
 
 /** What a thread shows of one model's limits. */
 interface Seen {
@@ -22,12 +22,14 @@ const NEAR_SHARE = 0.9;
 const IDLE_MS = 15 * 60_000;
 
 /** The limits of one thread: from the agent's table, then its settings, then what the thread shows. */
-export class ThreadLimits {
+export class ThreadLimits implements FoldStep {
   private readonly agent: AgentLimits | undefined;
   private readonly settings: LimitSettings;
-  private readonly seenByModel = new Map<string, Seen>();
+  private seenByModel = new Map<string, Seen>();
   /** The last two calls. The later one may turn out to have written a summary. */
   private recent: [earlier?: Call, last?: Call] = [];
+  /** One call of each kind that has its own limits, which stands for all that are like it. */
+  private readonly samples = new Map<string, CallFacts>();
 
   constructor(
     trace: Trace,
@@ -37,8 +39,7 @@ export class ThreadLimits {
     this.settings = trace.limitSettings ?? {};
   }
 
-  /** Give every call in order. A later call can change the limits of those before it. */
-  note(call: Call): void {
+  add({ call }: CallFacts): void {
     const seen = this.seenOf(call.model);
     seen.peakTokens = Math.max(seen.peakTokens, call.usage?.inputTokens ?? 0);
     const [earlier, last] = this.recent;
@@ -54,7 +55,33 @@ export class ThreadLimits {
       );
   }
 
-  of({ model, windowTokens: statedTokens, clientVersion }: Call): WindowLimits {
+  checkpoint(): () => void {
+    const { recent } = this;
+    const seenByModel = new Map([...this.seenByModel].map(([model, seen]) => [model, { ...seen }]));
+    return () => void Object.assign(this, { recent, seenByModel });
+  }
+
+  /** Sets the limits of the new calls, and of all where the new ones show that earlier limits were wrong. */
+  applyTo(calls: CallFacts[], firstNew: number): void {
+    const isOutdated = (facts: CallFacts): boolean => {
+      const { windowTokens, compactsAtTokens } = this.of(facts.call);
+      return windowTokens !== facts.windowTokens || compactsAtTokens !== facts.compactsAtTokens;
+    };
+    const hasChanged = [...this.samples.values()].some(isOutdated);
+    if (hasChanged) this.samples.clear();
+    let before: CallFacts | undefined;
+    for (const facts of hasChanged ? calls : calls.slice(firstNew)) {
+      const { call } = facts;
+      const alike = before && haveSameLimits(before.call, call) ? before : undefined;
+      const own = alike ?? this.of(call);
+      if (!alike) this.samples.set(`${call.model} ${call.windowTokens} ${call.clientVersion}`, facts);
+      facts.windowTokens = own.windowTokens;
+      facts.compactsAtTokens = own.compactsAtTokens;
+      before = facts;
+    }
+  }
+
+  private of({ model, windowTokens: statedTokens, clientVersion }: Call): WindowLimits {
     const { agent, catalogue, settings } = this;
     const seen = this.seenOf(model);
     const use = { model: traitsOf(model), peakTokens: seen.peakTokens, clientVersion, settings };
@@ -108,19 +135,6 @@ function seenPoint(
   return isConfirmed ? expectedTokens : Math.max(compactedAfterTokens, passedTokens);
 }
 
-/** Sets the limits of every call of a thread. */
-export function addLimits(calls: CallFacts[], limits: ThreadLimits): void {
-  for (const { call } of calls) limits.note(call);
-  let before: CallFacts | undefined;
-  for (const facts of calls) {
-    const { model, windowTokens, clientVersion } = facts.call;
-    const isAlike =
-      before?.call.model === model &&
-      before.call.windowTokens === windowTokens &&
-      before.call.clientVersion === clientVersion;
-    const own = before && isAlike ? before : limits.of(facts.call);
-    facts.windowTokens = own.windowTokens;
-    facts.compactsAtTokens = own.compactsAtTokens;
-    before = facts;
-  }
+function haveSameLimits(a: Call, b: Call): boolean {
+  return a.model === b.model && a.windowTokens === b.windowTokens && a.clientVersion === b.clientVersion;
 }

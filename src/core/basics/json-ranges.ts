@@ -80,17 +80,47 @@ function rangesAtDepth(bytes: Uint8Array, wantedDepth: number, mostRanges: numbe
 
 /** It stops at the first level too many, where a parser would first build every one of them. */
 export function nestsDeeperThan(bytes: Uint8Array, mostLevels: number): boolean {
-  for (let at = 0, depth = 0; at < bytes.length; at++) {
-    const byte = bytes[at] as number;
-    if (byte === QUOTE) at = closingQuote(bytes, at);
-    else if ((byte | BRACE_BIT) === CLOSER) depth--;
-    else if ((byte | BRACE_BIT) === OPENER && ++depth > mostLevels) return true;
-  }
-  return false;
+  let end = containerEnd(bytes, 0, mostLevels);
+  while (typeof end === 'number') end = containerEnd(bytes, end, mostLevels);
+  return end === 'tooDeep';
 }
+
+/**
+ * Where the first object or array from `start` on ends. Of the syntax, it checks only what follows a string,
+ * which shows where a line was cut short and the next one run into it.
+ */
+export function containerEnd(
+  bytes: Uint8Array,
+  start: number,
+  mostLevels: number,
+): number | 'tooDeep' | 'unclosed' {
+  for (let at = start, depth = 0; at < bytes.length; at++) {
+    const byte = bytes[at] as number;
+    if (byte === QUOTE) {
+      at = closingQuote(bytes, at);
+      if (!mayFollowString(bytes[at + 1] ?? QUOTE)) break;
+    } else if ((byte | BRACE_BIT) === CLOSER && --depth === 0) return at + 1;
+    else if ((byte | BRACE_BIT) === OPENER && ++depth > mostLevels) return 'tooDeep';
+  }
+  return 'unclosed';
+}
+
+function mayFollowString(byte: number): boolean {
+  return byte === COLON || byte === COMMA || (byte | BRACE_BIT) === CLOSER || byte <= SPACE;
+}
+
+/** Most strings are short, and past that the platform's search is several times as quick as a loop. */
+const SHORT_STRING_BYTES = 24;
 
 function closingQuote(bytes: Uint8Array, openingQuote: number): number {
   let at = openingQuote + 1;
-  while (at < bytes.length && bytes[at] !== QUOTE) at += bytes[at] === BACKSLASH ? 2 : 1;
-  return at;
+  const shortEnd = Math.min(bytes.length, at + SHORT_STRING_BYTES);
+  for (; at < shortEnd; at += bytes[at] === BACKSLASH ? 2 : 1) if (bytes[at] === QUOTE) return at;
+  for (at = bytes.indexOf(QUOTE, at); at >= 0; at = bytes.indexOf(QUOTE, at + 1)) {
+    let before = at - 1;
+    while (bytes[before] === BACKSLASH) before--;
+    // An even number of backslashes escape each other.
+    if ((at - before) % 2 === 1) return at;
+  }
+  return bytes.length;
 }

@@ -67,11 +67,15 @@ export function firstItem(value: unknown): JsonObject {
   return asObject(Array.isArray(value) ? value[0] : value);
 }
 
-export function isTooDeep(value: unknown, levelsLeft = MOST_LEVELS): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  if (levelsLeft === 0) return true;
-  if (Array.isArray(value)) return value.some((item) => isTooDeep(item, levelsLeft - 1));
-  for (const key in value) if (isTooDeep((value as JsonObject)[key], levelsLeft - 1)) return true;
+export function isTooDeep(value: unknown): boolean {
+  return typeof value === 'object' && value !== null && hasMoreLevels(value, MOST_LEVELS);
+}
+
+/** Every long line is walked, so it makes no call for a value that holds no others. */
+function hasMoreLevels(container: object, mostLevels: number): boolean {
+  if (mostLevels === 0) return true;
+  for (const child of Array.isArray(container) ? container : Object.values(container))
+    if (typeof child === 'object' && child !== null && hasMoreLevels(child, mostLevels - 1)) return true;
   return false;
 }
 

@@ -18,7 +18,7 @@ export interface ContentContext {
 export interface SentDraft extends BlockDraft {
   /** A cache breakpoint after this block. */
   marker?: { ttl: string | null };
-  /** A document that is worth opening if no bill will size it. */
+  /** A document that can be opened to be sized. */
   pdf?: PdfCount;
   /** Tells apart blocks whose content is hidden. */
   opaque?: string;

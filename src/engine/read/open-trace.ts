@@ -1,4 +1,4 @@
-import { analyze } from '../../core/analysis/analyze';
+import { TraceFold } from '../../core/analysis/analyze';
 import { InputError } from '../../core/basics/input-error';
 import type { Settings } from '../../core/model/settings';
 import type { Profile } from '../../core/report/profile';
@@ -6,17 +6,27 @@ import { runRules } from '../../core/rules/traces/run';
 import { measureText } from '../../core/tokens/estimate';
 import { withLimitSettings } from '../settings/agent-settings';
 import { readBlockTexts } from './block-texts';
-import { TraceReading, type ReadOptions } from './trace-reading';
+import { TraceReading, type Change, type ReadOptions } from './trace-reading';
 
 interface ProfileOptions extends ReadOptions {
   /** A trace that has only grown may keep its earlier findings. The next `profile` brings them up to date. */
   mayFindingsLag?: boolean;
 }
 
+/** Findings keep up with a run that never pauses. A guess at how long nobody misses them. */
+const MOST_LAG_MS = 3000;
+
+interface Latest {
+  profile: Profile;
+  fold: TraceFold;
+  /** Since when its findings have been those of an earlier state of the trace. */
+  behindSinceMs: number | undefined;
+}
+
 /** A trace on disk. Each `profile` reads only what has been appended since the last. */
 export class OpenTrace {
   private reading: TraceReading | undefined;
-  private latest: { profile: Profile; settingsText: string; areFindingsBehind: boolean } | undefined;
+  private latest: Latest | undefined;
   private queue: Promise<unknown> = Promise.resolve();
 
   /** `run` counts from 1, in a file that holds several. */
@@ -36,7 +46,7 @@ export class OpenTrace {
   }
 
   get areFindingsBehind(): boolean {
-    return this.latest?.areFindingsBehind ?? false;
+    return this.latest?.behindSinceMs !== undefined;
   }
 
   /** Gives the same object again for as long as nothing has changed. */
@@ -53,24 +63,28 @@ export class OpenTrace {
   }
 
   private async refresh(settings: Settings, options: ProfileOptions): Promise<Profile> {
-    const before = { reading: this.reading, latest: this.latest };
-    const reading = await this.read(options);
-    const settingsText = JSON.stringify(settings);
-    const unchanged = this.latest?.settingsText === settingsText ? this.latest : undefined;
-    if (unchanged && !unchanged.areFindingsBehind) return unchanged.profile;
+    const { latest } = this;
+    // Work that fails or is cancelled stops halfway, so nothing of it may be used again.
     this.latest = undefined;
-    const profile = unchanged?.profile ?? this.unjudged(reading, settings);
-    const hasOnlyGrown = reading === before.reading && before.latest?.settingsText === settingsText;
-    // Never twice in a row, so that findings keep up with a run that does not pause.
-    const mayLag = options.mayFindingsLag && hasOnlyGrown && !before.latest?.areFindingsBehind;
-    const earlier = mayLag ? before.latest?.profile.findings : undefined;
-    profile.findings =
-      earlier ?? (await runRules(profile.analysis, (blocks) => profile.textsOf(blocks), measureText));
-    this.latest = { profile, settingsText, areFindingsBehind: earlier !== undefined };
+    const { reading, change } = await this.read(options);
+    const isSameStart =
+      change !== 'rewritten' && JSON.stringify(latest?.fold.settings) === JSON.stringify(settings);
+    const earlier = isSameStart ? latest : undefined;
+    const fold = earlier?.fold ?? new TraceFold(settings);
+    const profile = earlier && change === 'none' ? earlier.profile : this.unjudged(reading, fold);
+    let behindSinceMs = earlier?.behindSinceMs;
+    if (earlier && change === 'appended' && options.mayFindingsLag && !isOverdue(behindSinceMs)) {
+      profile.findings = earlier.profile.findings;
+      behindSinceMs ??= Date.now();
+    } else if (profile !== earlier?.profile || behindSinceMs !== undefined) {
+      profile.findings = await runRules(profile.analysis, (blocks) => profile.textsOf(blocks), measureText);
+      behindSinceMs = undefined;
+    }
+    this.latest = { profile, fold, behindSinceMs };
     return profile;
   }
 
-  private unjudged(reading: TraceReading, settings: Settings): Profile {
+  private unjudged(reading: TraceReading, fold: TraceFold): Profile {
     const { trace, format } = reading.result();
     if (trace.threads.every(({ calls }) => calls.length === 0)) {
       const [problem] = trace.problems;
@@ -78,24 +92,25 @@ export class OpenTrace {
       throw new InputError(`${this.file}: this ${format.name} trace holds no call to a model yet.${cause}`);
     }
     return {
-      analysis: analyze(withLimitSettings(trace), settings),
+      analysis: fold.update(withLimitSettings(trace)),
       findings: [],
       textsOf: (blocks) => readBlockTexts(format, reading, blocks),
     };
   }
 
-  private async read(options: ReadOptions): Promise<TraceReading> {
+  private async read(options: ReadOptions): Promise<{ reading: TraceReading; change: Change }> {
     let reading = this.reading ?? new TraceReading(this.file, this.run);
-    const { latest } = this;
-    // A read that fails or is cancelled stops mid-chunk, so neither may be used again.
-    this.reading = this.latest = undefined;
+    this.reading = undefined;
     const change = await reading.catchUp(options);
     if (change === 'rewritten') {
       reading = new TraceReading(this.file, this.run);
       await reading.catchUp(options);
     }
     this.reading = reading;
-    if (change === 'none') this.latest = latest;
-    return reading;
+    return { reading, change };
   }
+}
+
+function isOverdue(behindSinceMs: number | undefined): boolean {
+  return behindSinceMs !== undefined && Date.now() - behindSinceMs > MOST_LAG_MS;
 }

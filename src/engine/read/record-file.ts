@@ -23,6 +23,8 @@ export interface RecordSink {
   /** Its value may be `TOO_DEEP`. */
   record(record: TraceRecord): void;
   damaged(source: Source): void;
+  /** Takes out of a line what is not worth parsing. */
+  shorten?(line: Buffer): Buffer;
   /** After each chunk, with the size of a record that is yet to be parsed. It may throw, to stop the read. */
   progress(readBytes: number, pendingBytes?: number): void;
 }
@@ -95,7 +97,7 @@ export class RecordFile {
 
   /** True if the file turned out to be pretty-printed. */
   private async readLines(content: FileBytes, sink: RecordSink): Promise<boolean> {
-    let pending: Buffer[] = [];
+    const pending: Buffer[] = [];
     this.unfinishedLine = null;
     let position = this.byteOffset;
     for await (const chunk of chunksOf(content, position)) {
@@ -103,8 +105,7 @@ export class RecordFile {
       let start = 0;
       for (let end = chunk.indexOf(NEWLINE); end >= 0; start = end + 1, end = chunk.indexOf(NEWLINE, start)) {
         const piece = chunk.subarray(start, end);
-        const bytes = pending.length > 0 ? Buffer.concat([...pending, piece]) : piece;
-        pending = [];
+        const bytes = pending.length > 0 ? Buffer.concat([...pending.splice(0), piece]) : piece;
         if (!this.offer(bytes, sink)) {
           if (!this.hasContent && (await this.offerDocuments(content, bytes, sink))) return true;
           this.hasContent = true;
@@ -125,7 +126,7 @@ export class RecordFile {
 
   /** False where the bytes are not JSON. */
   private offer(bytes: Buffer, sink: RecordSink): boolean {
-    const value = parseJson(bytes);
+    const value = parseJson(sink.shorten?.(bytes) ?? bytes);
     if (value === NOT_JSON) return false;
     if (value === undefined) return true;
     this.hasContent = true;

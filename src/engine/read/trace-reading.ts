@@ -17,8 +17,9 @@ import { readerHost } from './reader-host';
 import { readRecordAt, RecordFile, type RecordSink } from './record-file';
 import { refusalOf } from './refusal';
 import { TraceFolder } from './trace-folder';
+import { emptying } from './unused-member';
 
-type Change = 'none' | 'appended' | 'rewritten';
+export type Change = 'none' | 'appended' | 'rewritten';
 
 export interface ReadOptions {
   signal?: AbortSignal;
@@ -34,6 +35,7 @@ export class TraceReading {
   /** What was read before a format was recognised. A damaged line has no value. */
   private readonly head: TraceRecord[] = [];
   private started: { format: Format; builder: TraceBuilder; reader: Reader } | undefined;
+  private shorten: ((line: Buffer) => Buffer) | undefined;
   private unreadable: Problem[] = [];
   /** The paths of the trace's own file, beside which side files may lie. The first that has some is kept. */
   private homes: string[] = [];
@@ -186,6 +188,7 @@ export class TraceReading {
     return {
       record: (record) => this.take(record),
       damaged: (source: Source) => this.take({ value: undefined, source }),
+      shorten: (line) => this.shorten?.(line) ?? line,
       progress(chunkBytes, pendingBytes = 0) {
         signal?.throwIfAborted();
         onProgress?.((readBytes += chunkBytes), pendingBytes);
@@ -216,6 +219,7 @@ export class TraceReading {
     if (!format) return;
     const builder = new TraceBuilder(this.file, format);
     builder.runs.shown = this.run;
+    this.shorten = format.unusedMember && emptying(format.unusedMember);
     this.started = { format, builder, reader: format.createReader(builder, readerHost) };
     for (const earlier of this.head.splice(0)) this.take(earlier);
   }

@@ -1,6 +1,6 @@
 import { cachedTokens, type CacheBreak, type Difference } from '../../model/cache';
 import { cacheRulesOf, type Lifetime } from '../../providers/cache-rules';
-import type { CallFacts } from '../facts';
+import type { CallFacts, FoldStep } from '../facts';
 import { explain } from './causes';
 import { trustedTimeMs } from './clock';
 import { differencesBetween } from './difference';
@@ -15,29 +15,30 @@ const LEAST_LOST_SHARE = 0.02;
 /** A guess at how many calls back an entry for other tools or settings can still be alive. */
 const RECENT_CALLS = 100;
 
-/** What the calls so far have left in a thread's cache. */
-export interface CacheState {
-  lifetime: Lifetime | null;
+/** Sets each call's lifetime, and its break if it read less than the call before it had stored. */
+export class CacheBreaks implements FoldStep {
+  private lifetime: Lifetime | null = null;
   /** How much of what is stored has the provider's longer lifetime. */
-  longEndTokens: number;
+  private longEndTokens = 0;
+
+  constructor(private readonly calls: CallFacts[]) {}
+
+  add(facts: CallFacts): void {
+    const { calls, longEndTokens } = this;
+    const before = facts.cacheBasis && comparedCall(calls, facts);
+    if (before && fallsShort(facts.usage.cacheReadTokens, storedTokens(before)))
+      facts.cacheBreak = breakIn(contextOf(calls, before, facts, longEndTokens));
+    facts.lifetime = this.lifetime = lifetimeAfter(facts, this.lifetime);
+    this.longEndTokens = longEndAfter(facts, longEndTokens);
+  }
+
+  checkpoint(): () => void {
+    const { lifetime, longEndTokens } = this;
+    return () => void Object.assign(this, { lifetime, longEndTokens });
+  }
 }
 
-export const EMPTY_CACHE: CacheState = { lifetime: null, longEndTokens: 0 };
-
-export function addCacheBreaks(calls: CallFacts[]): void {
-  calls.reduce((state, facts) => addCacheBreak(calls, facts, state), EMPTY_CACHE);
-}
-
-/** Sets a call's lifetime, and its break if it read less than the call before it had stored. Returns the next state. */
-export function addCacheBreak(calls: CallFacts[], facts: CallFacts, state: CacheState): CacheState {
-  const before = facts.cacheBasis && comparedCall(calls, facts);
-  if (before && fallsShort(facts.usage.cacheReadTokens, storedTokens(before)))
-    facts.cacheBreak = breakIn(contextOf(calls, before, facts, state));
-  facts.lifetime = lifetimeAfter(facts, state.lifetime);
-  return { lifetime: facts.lifetime, longEndTokens: longEndAfter(facts, state) };
-}
-
-function longEndAfter({ usage, cacheBasis }: CallFacts, { longEndTokens }: CacheState): number {
+function longEndAfter({ usage, cacheBasis }: CallFacts, longEndTokens: number): number {
   if (usage.longCacheWriteTokens > 0) return usage.cacheReadTokens + usage.longCacheWriteTokens;
   return cacheBasis ? Math.min(longEndTokens, usage.cacheReadTokens) : longEndTokens;
 }
@@ -64,7 +65,7 @@ function contextOf(
   calls: CallFacts[],
   before: CallFacts,
   facts: CallFacts,
-  { longEndTokens }: CacheState,
+  longEndTokens: number,
 ): BreakContext {
   const [from, to] = [trustedTimeMs(calls, before.index), trustedTimeMs(calls, facts.index)];
   return {

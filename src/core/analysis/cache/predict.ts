@@ -1,15 +1,26 @@
-import type { SizedCall } from '../facts';
+import type { Call } from '../../model/trace';
+import type { CallFacts, SizedCall } from '../facts';
 import { inOrderSent } from './clock';
 import { PrefixCache, type CacheUse } from './prefix-cache';
 import { controlOf, Layouts } from './requests';
 
-export type Predictions = ReadonlyMap<SizedCall, CacheUse>;
+export type Predictions = ReadonlyMap<Call, CacheUse>;
+
+export function needsPrediction(call: Call): boolean {
+  return !call.usage && controlOf(call) !== undefined;
+}
+
+/** Whether a call was priced with this prediction. */
+export function isSameUse({ usage, cacheBasis }: CallFacts, use: CacheUse | undefined): boolean {
+  if (!use) return cacheBasis === null;
+  return (
+    cacheBasis !== null && (Object.keys(use) as (keyof CacheUse)[]).every((name) => use[name] === usage[name])
+  );
+}
 
 /** What the provider's rules say that each call without a bill read and wrote. Billed calls warm the cache too. */
 export function predictCacheUse(threads: SizedCall[][]): Predictions {
-  const predictions = new Map<SizedCall, CacheUse>();
-  const needsOne = ({ call }: SizedCall): boolean => !call.usage && controlOf(call) !== undefined;
-  if (!threads.some((calls) => calls.some(needsOne))) return predictions;
+  const predictions = new Map<Call, CacheUse>();
   const cache = new PrefixCache();
   const layouts = threads.map(() => new Layouts());
   for (const { facts, thread, timeMs } of inOrderSent(threads)) {
@@ -17,7 +28,7 @@ export function predictCacheUse(threads: SizedCall[][]): Predictions {
     if (!controlOf(call)) continue;
     const { breakpoints } = (layouts[thread] as Layouts).of(facts);
     const use = cache.send({ model: call.model, timeMs, breakpoints, thread });
-    if (use && !call.usage) predictions.set(facts, within(use, inputTokens));
+    if (use && !call.usage) predictions.set(call, within(use, inputTokens));
   }
   return predictions;
 }

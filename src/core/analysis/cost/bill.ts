@@ -9,29 +9,41 @@ import type { CallFacts, SizedCall } from '../facts';
 /** A reply's size is an estimate, with framing that is not output, so only a count far below it is short. */
 const SHORT_OUTPUT = { times: 2, slackTokens: 50 };
 
-/** Adds to each call its usage and its cost. */
-export function billCalls(calls: SizedCall[], catalogue: Catalogue, predicted: Predictions): CallFacts[] {
-  return calls.map((sized) => {
-    const { call } = sized;
-    const usage = call.usage ?? { ...estimateUsage(sized), ...predicted.get(sized) };
-    // A spread would give every call a hidden class of its own, and slow each later pass over them.
-    return Object.assign<SizedCall, Omit<CallFacts, keyof SizedCall>>(sized, {
-      usage,
-      unloggedOutputTokens: unloggedOutputTokens(call),
-      windowTokens: null,
-      compactsAtTokens: null,
-      rates: catalogue.rates(call.model, call.timeMs, usage.inputTokens),
-      costUsd: priceCharges(call, call.charges ?? [usage], catalogue),
-      cacheBasis:
-        call.usage && !call.usage.isCacheUnknown && !call.usage.isShare
-          ? 'billed'
-          : predicted.has(sized)
-            ? 'estimated'
-            : null,
-      lifetime: null,
-      cacheBreak: null,
-    });
-  });
+/** A call with its usage and its cost. The steps that follow fill in its limits and its cache break. */
+export function billCall(sized: SizedCall, catalogue: Catalogue, predictions: Predictions): CallFacts {
+  const { call } = sized;
+  const predicted = call.usage ? undefined : predictions.get(call);
+  const usage = call.usage ?? { ...estimateUsage(sized), ...predicted };
+  // A spread would give every call a hidden class of its own, and slow each later pass over them.
+  return {
+    call,
+    index: sized.index,
+    basis: sized.basis,
+    inputTokens: sized.inputTokens,
+    estimatedTokens: sized.estimatedTokens,
+    layers: sized.layers,
+    preamble: sized.preamble,
+    history: sized.history,
+    scale: sized.scale,
+    isAfterCompaction: sized.isAfterCompaction,
+    silentLoss: sized.silentLoss,
+    entered: sized.entered,
+    left: sized.left,
+    usage,
+    unloggedOutputTokens: unloggedOutputTokens(call),
+    rates: catalogue.rates(call.model, call.timeMs, usage.inputTokens),
+    costUsd: priceCharges(call, call.charges ?? [usage], catalogue),
+    cacheBasis:
+      call.usage && !call.usage.isCacheUnknown && !call.usage.isShare
+        ? 'billed'
+        : predicted
+          ? 'estimated'
+          : null,
+    windowTokens: null,
+    compactsAtTokens: null,
+    lifetime: null,
+    cacheBreak: null,
+  };
 }
 
 function estimateUsage({ call, inputTokens }: SizedCall): Usage {

@@ -5,21 +5,43 @@ import type { CallFacts, Carried } from '../facts';
 import { offsetIn } from '../window';
 
 /**
- * Sets what each block cost over the calls that carried it. Running sums price a whole slot at the
- * cache's read rate in one step, so only the blocks past the read depth are visited at each call.
+ * What each block of a thread cost over the calls that carried it, at the cache price of each. Unpriced calls add
+ * nothing. Running sums price a whole slot at the cache's read rate in one step, so only the blocks past the read
+ * depth are visited at each call. It catches up with the thread when it is asked.
  */
-export function addCarryCosts(calls: CallFacts[], carried: Carried[]): void {
-  const usdPerTokenBefore = [0];
-  let usdPerToken = 0;
-  for (const call of calls) {
-    usdPerToken += chargeUnreadBlocks(call, (item, usd) => void (item.costUsd += usd)) * call.scale;
-    usdPerTokenBefore.push(usdPerToken);
+export class CarryCosts {
+  /** Of the calls before each. The thread's last call may yet change, so it is kept apart. */
+  private readonly usdPerTokenBefore = [0];
+  /** By `Carried.index`: what the block paid beyond the read rate. */
+  private readonly surchargesUsd: number[] = [];
+  private last: { facts: CallFacts; usdPerToken: number; surchargesUsd: Map<Carried, number> } | undefined;
+
+  constructor(private readonly calls: CallFacts[]) {}
+
+  of(carried: Carried): number {
+    if (this.last?.facts !== this.calls.at(-1)) this.catchUp();
+    let costUsd = (this.surchargesUsd[carried.index] ?? 0) + (this.last?.surchargesUsd.get(carried) ?? 0);
+    for (const { firstCall, lastCall } of carried.slots)
+      costUsd += carried.tokens * (this.rateBefore(lastCall + 1) - this.rateBefore(firstCall));
+    return costUsd;
   }
-  for (const item of carried) {
-    for (const { firstCall, lastCall } of item.slots) {
-      item.costUsd +=
-        item.tokens * ((usdPerTokenBefore[lastCall + 1] ?? 0) - (usdPerTokenBefore[firstCall] ?? 0));
-    }
+
+  private rateBefore(callIndex: number): number {
+    return this.usdPerTokenBefore[callIndex] ?? this.last?.usdPerToken ?? 0;
+  }
+
+  private catchUp(): void {
+    const { calls, usdPerTokenBefore, surchargesUsd } = this;
+    const charge = ({ index }: Carried, usd: number): void => {
+      while (surchargesUsd.length <= index) surchargesUsd.push(0);
+      (surchargesUsd[index] as number) += usd;
+    };
+    for (const facts of calls.slice(usdPerTokenBefore.length - 1, -1))
+      usdPerTokenBefore.push(this.rateBefore(facts.index) + chargeUnreadBlocks(facts, charge) * facts.scale);
+    const facts = calls.at(-1) as CallFacts;
+    const own = new Map<Carried, number>();
+    const rate = chargeUnreadBlocks(facts, (carried, usd) => void own.set(carried, usd)) * facts.scale;
+    this.last = { facts, usdPerToken: this.rateBefore(facts.index) + rate, surchargesUsd: own };
   }
 }
 
@@ -41,7 +63,10 @@ export function priceFactorOf({ call }: CallFacts): number {
 }
 
 /** Hands out the surcharge of each block that was not read from cache, and gives the rate that all blocks pay. */
-function chargeUnreadBlocks(facts: CallFacts, charge: (carried: Carried, usd: number) => void): number {
+export function chargeUnreadBlocks(
+  facts: CallFacts,
+  charge: (carried: Carried, usd: number) => void,
+): number {
   const { rates, usage, scale } = facts;
   if (!rates) return 0;
   const fullRate = unreadRate(usage, rates) * priceFactorOf(facts);

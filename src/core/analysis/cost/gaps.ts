@@ -1,37 +1,19 @@
-import { sum } from '../../basics/sums';
 import { gapOf, type Gap } from '../../model/quantity';
 import type { StatedTotal, Trace } from '../../model/trace';
-import { isPriceAssumed } from '../../providers/costs';
-import type { BilledCall } from '../facts';
+import type { CallSums } from './call-sums';
 import { isStatedBelow, statedAbove, unrecordedAgents } from './unrecorded';
 
 /** Of the logged output. A guess: less is within the error of estimating the replies. */
 const LEAST_UNLOGGED_SHARE = 0.05;
 
-export function gapsOfCalls(calls: BilledCall[], outputTokens: number): Gap[] {
+export function gapsOfCalls({ counts, unpricedModels }: CallSums): Gap[] {
+  const { unpricedCalls, assumedPriceCalls, unloggedOutputTokens, outputTokens } = counts;
   const gaps: Gap[] = [];
-  const unpriced = calls.filter(({ costUsd }) => costUsd === null);
-  const assumed = calls.filter(
-    ({ call, usage, rates, costUsd }) =>
-      costUsd !== null && (call.charges ?? [usage]).some((charge) => isPriceAssumed(charge, rates)),
-  );
-  const unloggedTokens = sum(calls.map((call) => call.unloggedOutputTokens));
-  if (unpriced.length > 0)
-    gaps.push({
-      kind: 'unpriced',
-      models: [...new Set(unpriced.flatMap(unpricedModels))],
-      calls: unpriced.length,
-    });
-  if (assumed.length > 0) gaps.push({ kind: 'assumedPrice', calls: assumed.length });
-  if (unloggedTokens > outputTokens * LEAST_UNLOGGED_SHARE)
-    gaps.push({ kind: 'shortOutput', tokens: Math.round(unloggedTokens) });
+  if (unpricedCalls > 0) gaps.push({ kind: 'unpriced', models: [...unpricedModels], calls: unpricedCalls });
+  if (assumedPriceCalls > 0) gaps.push({ kind: 'assumedPrice', calls: assumedPriceCalls });
+  if (unloggedOutputTokens > outputTokens * LEAST_UNLOGGED_SHARE)
+    gaps.push({ kind: 'shortOutput', tokens: Math.round(unloggedOutputTokens) });
   return gaps;
-}
-
-/** Where a call's own model has a price, another on its bill has none, such as an advisor. */
-function unpricedModels({ call, rates }: BilledCall): string[] {
-  if (!rates) return [call.model];
-  return (call.charges ?? []).flatMap(({ model = call.model }) => (model === call.model ? [] : model));
 }
 
 /** `ours` sums the calls that the trace does hold. */

@@ -4,57 +4,77 @@ import type { Carried, Slot } from '../facts';
 
 /** Follows one part of a window, the preamble or the history, from call to call at the cost of what changed. */
 export class Lane {
-  private readonly links: Link[] = [];
-  private readonly slots: Slot[] = [];
-  private arriving: Link[] = [];
+  private links: Link[] = [];
+  private slots: Slot[] = [];
+  /** Last first. */
+  private readonly arriving: Link[] = [];
+  private lastCall = -1;
 
   constructor(private readonly isPreamble: boolean) {}
 
   get last(): Slot | null {
-    return this.slots.at(-1) ?? null;
+    return this.slots[this.slots.length - 1] ?? null;
   }
 
   get carried(): Carried[] {
     return this.slots.map(({ carried }) => carried);
   }
 
-  /** Takes off all that `chain` does not keep in place. `fill` then adds the blocks that are `arriving`. */
-  cutTo(chain: Chain, callIndex: number): { removed: Carried[]; arriving: Block[] } {
-    const added: Link[] = [];
-    let link = chain;
-    for (; link && this.links[link.length - 1] !== link; link = link.previous) added.push(link);
-    let keptCount = link?.length ?? 0;
-    // A chain that was built again can still begin with the same blocks.
-    for (let next = added.at(-1); next && this.links[keptCount]?.block === next.block; next = added.at(-1)) {
-      this.links[keptCount++] = next;
-      added.pop();
-    }
-    this.links.splice(keptCount);
-    const removed = this.slots.splice(keptCount);
-    for (const slot of removed) slot.lastCall = callIndex - 1;
-    this.arriving = added.reverse();
-    return { removed: removed.map(({ carried }) => carried), arriving: added.map(({ block }) => block) };
+  /** A slot lasts to the thread's last call, until it is seen to end sooner. */
+  lastUntil(lastCall: number): void {
+    this.lastCall = lastCall;
+    for (const slot of this.slots) slot.lastCall = lastCall;
   }
 
-  fill(sized: ReadonlyMap<number, Carried>, callIndex: number, lastCall: number): Carried[] {
-    return this.arriving.map((link) => {
-      const { last: previous, isPreamble } = this;
-      const carried = sized.get(link.block.id) as Carried;
-      const slot = {
-        carried,
-        previous,
-        isPreamble,
-        offsetTokens: endOf(previous),
-        firstCall: callIndex,
-        lastCall,
-      };
+  /** Takes off all that `chain` does not keep in place, into `removed`. `fill` then adds what is `arriving`. */
+  cutTo(chain: Chain, callIndex: number, removed: Carried[]): void {
+    const { links, slots, arriving } = this;
+    arriving.length = 0;
+    let link = chain;
+    for (; link && (link.length > links.length || links[link.length - 1] !== link); link = link.previous)
+      arriving.push(link);
+    let keptCount = link?.length ?? 0;
+    // A chain that was built again can still begin with the same blocks.
+    while (keptCount < links.length && links[keptCount]?.block === arriving.at(-1)?.block)
+      links[keptCount++] = arriving.pop() as Link;
+    if (keptCount === links.length) return;
+    links.length = keptCount;
+    for (const slot of slots.splice(keptCount)) {
+      slot.lastCall = callIndex - 1;
+      removed.push(slot.carried);
+    }
+  }
+
+  /** Appends the blocks that `fill` will add, in order. */
+  listArriving(blocks: Block[]): Block[] {
+    for (let at = this.arriving.length - 1; at >= 0; at--) blocks.push((this.arriving[at] as Link).block);
+    return blocks;
+  }
+
+  /** Gives a slot to each arriving block, which `sized` has from `start` on. Returns where the next lane's are. */
+  fill(sized: Carried[], start: number, firstCall: number): number {
+    const { isPreamble, lastCall } = this;
+    let at = start;
+    for (let link = this.arriving.pop(); link; link = this.arriving.pop()) {
+      const previous = this.last;
+      const carried = sized[at++] as Carried;
+      const slot = { carried, previous, isPreamble, offsetTokens: endOf(previous), firstCall, lastCall };
       // Most blocks only ever have one slot, and a push would make room for seventeen.
       if (carried.slots.length === 0) carried.slots = [slot];
       else carried.slots.push(slot);
       this.slots.push(slot);
       this.links.push(link);
-      return carried;
-    });
+    }
+    return at;
+  }
+
+  /** Gives a function that takes back the call at `callIndex`, which is the next. */
+  checkpoint(callIndex: number): () => void {
+    const [links, slots] = [this.links.slice(), this.slots.slice()];
+    return () => {
+      for (const { carried, firstCall } of this.slots) if (firstCall === callIndex) carried.slots.pop();
+      [this.links, this.slots] = [links, slots];
+    };
   }
 }
 

@@ -1,43 +1,37 @@
-import { sum } from '../../basics/sums';
 import { apportion } from '../../basics/apportion';
+import { tokensIn } from '../../basics/sums';
+import type { Carried } from '../facts';
 
-export interface NewBlock {
-  estimatedTokens: number;
-  isSizeUnknown: boolean;
-}
-
-// Growth outside these bounds is not the new blocks' doing. Reminders that a transcript leaves out
-// fall within the slack. A whole request leaves nothing out, so there only the estimate can be off.
+// Growth outside these bounds is not the new blocks' doing. Reminders that a transcript leaves out fall within
+// the slack. A whole request leaves nothing out, so there only the estimate can be off. All four are guesses.
 const MOST_RATIO = 1.2;
 const MOST_RATIO_OF_WHOLE_REQUEST = 1.6;
 const LEAST_RATIO = 0.5;
 const SLACK_TOKENS = 60;
 
-/**
- * The sizes of a call's new blocks. They share the billed growth where they can explain it, and
- * keep their estimates where they cannot, or where there is no growth to go by.
- */
-export function shareGrowth(
-  blocks: NewBlock[],
-  growthTokens: number | null,
-  isWholeRequest: boolean,
-): number[] {
-  const estimates = blocks.map((block) => block.estimatedTokens);
-  const estimatedTokens = sum(estimates);
-  if (growthTokens === null || growthTokens < estimatedTokens * LEAST_RATIO) return estimates;
-  if (blocks.some((block) => block.isSizeUnknown)) {
-    const knownTokens = sum(blocks.map((block) => (block.isSizeUnknown ? 0 : block.estimatedTokens)));
-    if (growthTokens > knownTokens) return giveRestToUnknown(blocks, growthTokens - knownTokens);
+/** Sizes a call's new blocks, which come at their estimates. They share the billed growth where they can explain it. */
+export function shareGrowth(blocks: Carried[], growthTokens: number, isWholeRequest: boolean): void {
+  let estimatedTokens = 0;
+  let hasUnknown = false;
+  for (const { block, tokens } of blocks) {
+    estimatedTokens += tokens;
+    hasUnknown ||= block.isSizeUnknown === true;
   }
-  const mostTokens =
-    estimatedTokens * (isWholeRequest ? MOST_RATIO_OF_WHOLE_REQUEST : MOST_RATIO) + SLACK_TOKENS;
-  return growthTokens <= mostTokens ? apportion(growthTokens, estimates) : estimates;
+  if (growthTokens < estimatedTokens * LEAST_RATIO) return;
+  if (hasUnknown) {
+    const unknown = blocks.filter(({ block }) => block.isSizeUnknown);
+    const restTokens = growthTokens - (estimatedTokens - tokensIn(unknown));
+    // The 1 gives a share to a block whose estimate is 0.
+    if (restTokens > 0) return share(restTokens, unknown, 1);
+  }
+  const mostRatio = isWholeRequest ? MOST_RATIO_OF_WHOLE_REQUEST : MOST_RATIO;
+  if (growthTokens <= estimatedTokens * mostRatio + SLACK_TOKENS) share(growthTokens, blocks, 0);
 }
 
-function giveRestToUnknown(blocks: NewBlock[], restTokens: number): number[] {
-  const shares = apportion(
-    restTokens,
-    blocks.map((block) => (block.isSizeUnknown ? block.estimatedTokens + 1 : 0)),
+function share(totalTokens: number, blocks: Carried[], extraWeight: number): void {
+  const sizes = apportion(
+    totalTokens,
+    blocks.map(({ tokens }) => tokens + extraWeight),
   );
-  return blocks.map((block, index) => (block.isSizeUnknown ? (shares[index] ?? 0) : block.estimatedTokens));
+  for (let at = 0; at < blocks.length; at++) (blocks[at] as Carried).tokens = sizes[at] as number;
 }

@@ -5,7 +5,9 @@ import type { Carried, SilentLoss } from '../facts';
 // Agents and providers clear thinking and old tool results without a record of it. Taking that loss
 // out of the unrecorded part would show a system prompt that vanishes, so it goes where it fits.
 
+/** A smaller drop may be the error of earlier estimates. A guess. */
 const LEAST_LOST_TOKENS = 2000;
+/** A drop this near to the size of all thinking is taken to be that. A guess. */
 const THINKING_TOLERANCE = 0.15;
 
 export interface Shrinkage {

@@ -1,126 +1,155 @@
-import type { Block } from '../../model/block';
-import { LAYERS, type LayerTokens } from '../../model/layers';
 import { sum } from '../../basics/sums';
+import type { Block } from '../../model/block';
 import type { Vocabulary } from '../../model/tokens';
-import type { Call, Thread } from '../../model/trace';
+import type { Call } from '../../model/trace';
 import { traitsOf } from '../../providers/models';
-import { apportion } from '../../basics/apportion';
-import type { Carried, SilentLoss, SizedCall } from '../facts';
+import type { CarryCosts } from '../cost/carry-cost';
+import type { Carried, SilentLoss, SizedCall, Slot } from '../facts';
 import { endOf, Lane } from './lane';
-import { shareGrowth, type NewBlock } from './share-growth';
+import { LayerSums } from './layer-sums';
+import { shareGrowth } from './share-growth';
 import { isWorthPlacing, placeLoss } from './silent-loss';
 
-/** Sizes every block of a thread so that the layers add up to the billed input at each call. */
-export function sizeThread(thread: Thread): { calls: SizedCall[]; carried: Carried[] } {
-  const sizer = new Sizer(thread.calls.length - 1);
-  return { calls: thread.calls.map((call, index) => sizer.size(call, index)), carried: sizer.all };
+/** Shared by all that have none, since most calls drop nothing and a run has many. */
+const NO_BLOCKS: Carried[] = [];
+const NO_SLOTS: Slot[] = [];
+
+class CarriedBlock implements Carried {
+  tokens: number;
+  slots = NO_SLOTS;
+
+  constructor(
+    readonly block: Block,
+    readonly index: number,
+    readonly estimatedTokens: number,
+    private readonly costs: CarryCosts,
+  ) {
+    this.tokens = estimatedTokens;
+  }
+
+  /** Worked out when it is read, since each new call adds to the cost of every block in its window. */
+  get costUsd(): number {
+    return this.costs.of(this);
+  }
 }
 
-class Sizer {
+/** Sizes the blocks of a thread, call by call, so that the layers add up to the billed input at each. */
+export class Sizer {
+  /** In the order of entering. */
   readonly all: Carried[] = [];
   private readonly preamble = new Lane(true);
   private readonly history = new Lane(false);
   /** By block id. */
   private known = new Map<number, Carried>();
+  /** The sizes that silent losses have replaced. */
+  private readonly replaced: Carried[] = [];
   private vocabulary: Vocabulary = 'o200k';
-  private readonly layerTokens = LAYERS.map(() => 0);
-  private estimatedTokens = 0;
-  private estimatedBlocks = 0;
+  private sums = new LayerSums();
   /** Billed input less the blocks, at the last billed call. Null before the first. */
   private restTokens: number | null = null;
 
-  constructor(private readonly lastCall: number) {}
+  constructor(private readonly costs: CarryCosts) {}
+
+  /** Say this before the calls up to `lastCall` are sized. */
+  expect(lastCall: number): void {
+    this.preamble.lastUntil(lastCall);
+    this.history.lastUntil(lastCall);
+  }
 
   size(call: Call, index: number): SizedCall {
     const dropped = this.useVocabulary(traitsOf(call.model).vocabulary, index);
-    const preambleCut = this.preamble.cutTo(call.preamble, index);
-    let historyCut = this.history.cutTo(call.history, index);
-    const removed = joined(preambleCut.removed, historyCut.removed);
+    const removed: Carried[] = [];
+    this.preamble.cutTo(call.preamble, index, removed);
     // A recorded clearing can free more than the results that it names, and leaves the system prompt alone.
-    const isClearing =
-      preambleCut.removed.length === 0 && call.events.some(({ kind }) => kind === 'microcompaction');
-    const mayLose = removed.length === 0 || isClearing;
-    const silentLoss = mayLose ? this.absorbSilentLoss(call, historyCut.arriving, isClearing) : null;
+    const isClearing = removed.length === 0 && hasEvent(call, 'microcompaction');
+    this.history.cutTo(call.history, index, removed);
+    const silentLoss = removed.length === 0 || isClearing ? this.absorbSilentLoss(call, isClearing) : null;
     if (silentLoss) {
-      for (const carried of this.history.cutTo(null, index).removed) removed.push(carried);
-      historyCut = this.history.cutTo(call.history, index);
+      this.history.cutTo(null, index, removed);
+      this.history.cutTo(call.history, index, removed);
     }
-    const arriving = joined(preambleCut.arriving, historyCut.arriving);
-    this.sizeNewBlocks(call, arriving);
-    const added = joined(
-      this.preamble.fill(this.known, index, this.lastCall),
-      this.history.fill(this.known, index, this.lastCall),
-    );
-    for (const carried of removed) this.count(carried, -1);
-    for (const carried of added) this.count(carried, 1);
-    const changes = {
-      entered: without(added, removed),
-      left: joined(dropped, without(removed, added)),
-      silentLoss: isClearing ? null : silentLoss,
+    const added = this.sizeArriving(call, this.history.listArriving(this.preamble.listArriving([])));
+    this.history.fill(added, this.preamble.fill(added, 0, index), index);
+    for (const carried of removed) this.sums.add(carried, -1);
+    for (const carried of added) this.sums.add(carried, 1);
+    const left = removed.length === 0 ? dropped : dropped.concat(without(removed, added));
+    return this.describe(call, index, without(added, removed), left, isClearing ? null : silentLoss);
+  }
+
+  /** Gives a function that takes back the call at `index`, which is the next. */
+  checkpoint(index: number): () => void {
+    const lanes = [this.preamble.checkpoint(index), this.history.checkpoint(index)];
+    const { known, vocabulary, restTokens } = this;
+    const [sums, allCount, replacedCount] = [this.sums.copy(), this.all.length, this.replaced.length];
+    return () => {
+      for (const takeBack of lanes) takeBack();
+      for (const { block } of this.all.splice(allCount)) this.known.delete(block.id);
+      for (const carried of this.replaced.splice(replacedCount)) this.known.set(carried.block.id, carried);
+      [this.known, this.vocabulary, this.restTokens, this.sums] = [known, vocabulary, restTokens, sums];
     };
-    return this.describe(call, index, changes);
   }
 
   /** Gives smaller sizes to the blocks that an unexplained drop in the bill must have come out of. */
-  private absorbSilentLoss({ usage }: Call, arriving: Block[], isClearing: boolean): SilentLoss | null {
+  private absorbSilentLoss({ usage }: Call, isClearing: boolean): SilentLoss | null {
     if (!usage || this.restTokens === null) return null;
     const frontTokens = endOf(this.preamble.last) + this.restTokens;
-    const returning = isClearing ? arriving.flatMap((block) => this.known.get(block.id) ?? []) : [];
-    const expectedTokens =
-      frontTokens + endOf(this.history.last) + sum(returning.map(({ tokens }) => tokens));
+    const keptTokens = frontTokens + endOf(this.history.last);
     // A bill that still grew shows only that the estimate of the new blocks was too high.
+    if (!isClearing && usage.inputTokens >= keptTokens) return null;
+    const arriving = this.history.listArriving([]);
+    const returning = isClearing ? arriving.flatMap((block) => this.known.get(block.id) ?? []) : [];
+    const expectedTokens = keptTokens + sum(returning.map(({ tokens }) => tokens));
     if (usage.inputTokens >= expectedTokens) return null;
-    const newTokens = sum(
-      arriving.map((block) => (isClearing && this.known.has(block.id) ? 0 : this.estimate(block))),
-    );
+    const newBlocks = arriving.filter((block) => !(isClearing && this.known.has(block.id)));
     const shrinkage = {
-      lostTokens: expectedTokens + newTokens - usage.inputTokens,
+      lostTokens: expectedTokens + sum(newBlocks.map((block) => this.estimate(block))) - usage.inputTokens,
       unrecordedTokens: this.restTokens,
       isUnrecordedIntact: usage.cacheReadTokens >= frontTokens,
       isClearing,
     };
     if (!isWorthPlacing(shrinkage)) return null;
     const placed = placeLoss(this.history.carried.concat(returning), shrinkage);
-    for (const [{ block }, tokens] of placed?.sizes ?? []) this.carry(block, tokens);
+    for (const [carried, tokens] of placed?.sizes ?? []) {
+      this.replaced.push(carried);
+      this.carry(carried.block).tokens = tokens;
+    }
     return placed?.loss ?? null;
   }
 
-  private carry(block: Block, tokens: number): void {
-    // Starting as a fraction spares V8 from converting every one of these when the first cost is added.
-    const carried = { block, tokens, slots: [], costUsd: -0 };
+  /** At its estimate, until a bill says otherwise. */
+  private carry(block: Block): Carried {
+    const carried = new CarriedBlock(block, this.all.length, this.estimate(block), this.costs);
     this.known.set(block.id, carried);
     this.all.push(carried);
+    return carried;
   }
 
   /** A new tokenizer changes every size, so the whole window leaves and enters again. */
   private useVocabulary(vocabulary: Vocabulary, index: number): Carried[] {
-    if (vocabulary === this.vocabulary) return [];
-    const dropped = [this.preamble, this.history].flatMap((lane) => lane.cutTo(null, index).removed);
-    for (const carried of dropped) this.count(carried, -1);
+    if (vocabulary === this.vocabulary) return NO_BLOCKS;
+    const dropped: Carried[] = [];
+    this.preamble.cutTo(null, index, dropped);
+    this.history.cutTo(null, index, dropped);
+    this.sums = new LayerSums();
     this.vocabulary = vocabulary;
     this.known = new Map();
     this.restTokens = null;
     return dropped;
   }
 
-  private sizeNewBlocks(call: Call, arriving: Block[]): void {
-    const blocks: Block[] = [];
-    const estimates: NewBlock[] = [];
+  /** A block that returns keeps its size. The new ones share what the bill grew by. */
+  private sizeArriving(call: Call, arriving: Block[]): Carried[] {
+    const firstNew = this.all.length;
+    const added = arriving.map((block) => this.known.get(block.id) ?? this.carry(block));
     let returningTokens = 0;
     let newTokens = 0;
-    for (const block of arriving) {
-      const known = this.known.get(block.id);
-      if (known) returningTokens += known.tokens;
-      else {
-        const estimatedTokens = this.estimate(block);
-        blocks.push(block);
-        estimates.push({ estimatedTokens, isSizeUnknown: block.isSizeUnknown === true });
-        newTokens += estimatedTokens;
-      }
+    for (const { index, tokens } of added) {
+      if (index < firstNew) returningTokens += tokens;
+      else newTokens += tokens;
     }
     const growthTokens = this.growthOf(call, returningTokens, newTokens);
-    const sizes = shareGrowth(estimates, growthTokens, call.isWholeRequest);
-    blocks.forEach((block, index) => this.carry(block, sizes[index] ?? 0));
+    if (growthTokens !== null) shareGrowth(this.all.slice(firstNew), growthTokens, call.isWholeRequest);
+    return added;
   }
 
   /** What the bill leaves for the new blocks. Null where it cannot tell them from what is unrecorded. */
@@ -140,55 +169,39 @@ class Sizer {
     return Math.max(0, Math.round(block.size[this.vocabulary]));
   }
 
-  private count({ block, tokens }: Carried, sign: 1 | -1): void {
-    const layerIndex = LAYERS.indexOf(block.layer);
-    this.layerTokens[layerIndex] = (this.layerTokens[layerIndex] ?? 0) + sign * tokens;
-    this.estimatedTokens += sign * this.estimate(block);
-    if (!block.isCounted) this.estimatedBlocks += sign;
-  }
-
   private describe(
     call: Call,
     index: number,
-    changes: Pick<SizedCall, 'entered' | 'left' | 'silentLoss'>,
+    entered: Carried[],
+    left: Carried[],
+    silentLoss: SilentLoss | null,
   ): SizedCall {
-    const blockTokens = sum(this.layerTokens);
+    const { blockTokens, estimatedTokens, uncountedBlocks } = this.sums;
     if (call.usage) this.restTokens = call.usage.inputTokens - blockTokens;
     // A call without usage still carries what the calls before it were billed beyond their blocks.
     const inputTokens = call.usage?.inputTokens ?? blockTokens + Math.max(0, this.restTokens ?? 0);
     const isCounted =
-      (call.isCounted || (call.isWholeRequest && this.estimatedBlocks === 0)) && this.restTokens === null;
+      this.restTokens === null && (call.isCounted || (call.isWholeRequest && uncountedBlocks === 0));
     return {
       call,
       index,
       basis: call.usage && !call.usage.isShare ? 'billed' : isCounted ? 'counted' : 'estimated',
       inputTokens,
-      estimatedTokens: this.estimatedTokens,
-      layers: this.layersAddingUpTo(inputTokens, blockTokens),
+      estimatedTokens,
+      layers: this.sums.addingUpTo(inputTokens),
       preamble: this.preamble.last,
       history: this.history.last,
       scale: inputTokens < blockTokens ? inputTokens / blockTokens : 1,
-      isAfterCompaction: index > 0 && call.events.some(({ kind }) => kind === 'compaction'),
-      silentLoss: changes.silentLoss,
-      entered: changes.entered,
-      left: changes.left,
+      isAfterCompaction: index > 0 && hasEvent(call, 'compaction'),
+      silentLoss,
+      entered,
+      left,
     };
-  }
-
-  private layersAddingUpTo(inputTokens: number, blockTokens: number): LayerTokens {
-    const sizes = inputTokens < blockTokens ? apportion(inputTokens, this.layerTokens) : this.layerTokens;
-    const layers: LayerTokens = {};
-    LAYERS.forEach((layer, index) => {
-      const restTokens = layer === 'unrecorded' ? Math.max(0, inputTokens - blockTokens) : 0;
-      const tokens = (sizes[index] ?? 0) + restTokens;
-      if (tokens > 0) layers[layer] = tokens;
-    });
-    return layers;
   }
 }
 
-function joined<Item>(first: Item[], second: Item[]): Item[] {
-  return first.length === 0 ? second : first.concat(second);
+function hasEvent({ events }: Call, wanted: Call['events'][number]['kind']): boolean {
+  return events.some(({ kind }) => kind === wanted);
 }
 
 function without(items: Carried[], others: Carried[]): Carried[] {

@@ -84,8 +84,7 @@ export class Exchanges {
   ): ExchangeBlocks {
     const { shape, request, replyShape, response, model } = bodies;
     const { pool, toolCalls } = this;
-    const isUnbilled = !response.usage;
-    const blocks = new RequestBlocks({ pool, toolCalls, locate, model, isUnbilled, isContinuation });
+    const blocks = new RequestBlocks({ pool, toolCalls, locate, model, isContinuation });
     return {
       preamble: blocks.preamble(shape, request),
       messages: blocks.messages(shape, request.messages),

@@ -13,8 +13,6 @@ interface RequestContext {
   toolCalls: Map<string, Block>;
   locate: Locate;
   model: string;
-  /** No bill will size the blocks, so they are counted exactly where that can be done. */
-  isUnbilled: boolean;
   /** The request continues a history that it does not hold. */
   isContinuation: boolean;
 }
@@ -72,8 +70,8 @@ export class RequestBlocks implements ContentContext {
     return `${kind} ${rendererOf(shape.id, this.model).id} ${encodingOf(this.model)}`;
   }
 
+  /** With a bill too, so that a block's own size never depends on whether there is one. */
   private counted(drafts: SentDraft[]): SentDraft[] {
-    if (!this.context.isUnbilled) return drafts;
     const encoding = encodingOf(this.model);
     return drafts.map((draft) => {
       if (draft.pdf) return { ...draft, exact: draft.pdf };

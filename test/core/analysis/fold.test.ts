@@ -1,0 +1,90 @@
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { analyze } from '../../../src/core/analysis/analyze';
+import { DEFAULT_SETTINGS } from '../../../src/core/model/settings';
+import { OpenTrace } from '../../../src/engine/read/open-trace';
+import { arbitraryRecords } from '../../support/arbitrary-session';
+import { ClaudeSession, filler } from '../../support/claude-session';
+import { scratch } from '../../support/files';
+import { FORMAT_FIXTURES, recordsOf } from '../../support/format-fixtures';
+import { jsonLines } from '../../support/json-lines';
+import { profileOf } from '../../support/profile';
+import { InputError } from '../../../src/core/basics/input-error';
+
+/** All that the analysis found, with blocks as their ids. */
+function digestOf({ threads, totals }) {
+  const idsOf = (list) => list.map(({ block }) => block.id);
+  return {
+    totals,
+    threads: threads.map(({ calls, carried, totals }) => ({
+      totals,
+      calls: calls.map(({ call, preamble, history, entered, left, ...facts }) => ({
+        ...facts,
+        id: call.id,
+        ends: [preamble?.offsetTokens, history?.offsetTokens],
+        entered: idsOf(entered),
+        left: idsOf(left),
+      })),
+      carried: carried.map((item) => [
+        item.block.id,
+        item.tokens,
+        item.costUsd,
+        item.slots.map(({ offsetTokens, firstCall, lastCall }) => [offsetTokens, firstCall, lastCall]),
+      ]),
+    })),
+  };
+}
+
+/** Appends the records one at a time, and gives the analysis after each. */
+async function* analysesOf(records) {
+  const file = join(scratch(), 'run.jsonl');
+  writeFileSync(file, '');
+  const trace = new OpenTrace(file);
+  for (const record of records) {
+    appendFileSync(file, jsonLines([record]));
+    const profile = await trace
+      .profile(DEFAULT_SETTINGS)
+      .catch((error) => expect(error).toBeInstanceOf(InputError));
+    if (profile?.analysis) yield profile.analysis;
+  }
+}
+
+async function expectSameAsFromTheStart(records) {
+  for await (const analysis of analysesOf(records))
+    expect(digestOf(analysis)).toEqual(digestOf(analyze(analysis.trace, DEFAULT_SETTINGS)));
+}
+
+test('after every record, the resumed analysis equals one from the start', () =>
+  fc.assert(fc.asyncProperty(arbitraryRecords, expectSameAsFromTheStart), { numRuns: 25 }));
+
+test.each(FORMAT_FIXTURES.filter(({ name }) => name.endsWith('.jsonl')))(
+  'so it does for $formatId: $name',
+  ({ file }) => expectSameAsFromTheStart(recordsOf(readFileSync(file))),
+);
+
+test('an appended call leaves the settled calls as they are', async () => {
+  const session = new ClaudeSession().user('Sort the parcels.');
+  for (let step = 0; step < 6; step++) session.tool('Bash', { command: `make ${step}` }, filler(20));
+  const seen = new Set();
+  for await (const { threads } of analysesOf(session.reply().records))
+    for (const facts of threads[0].calls) seen.add(facts);
+  // Each of the seven calls is worked on when it is the last, and once more when the next has come.
+  expect(seen.size).toBe(2 * 7 - 1);
+});
+
+test('a bill changes no estimate', () =>
+  fc.assert(
+    fc.asyncProperty(arbitraryRecords, fc.constantFrom(0.5, 3), async (records, factor) => {
+      const scale = (key, value) => (key.endsWith('input_tokens') ? Math.ceil(value * factor) : value);
+      const estimatesOf = async (own) =>
+        (await profileOf(own)).analysis.threads.flatMap(({ calls }) =>
+          calls.map((facts) => facts.estimatedTokens),
+        );
+      expect(await estimatesOf(JSON.parse(JSON.stringify(records), scale))).toEqual(
+        await estimatesOf(records),
+      );
+    }),
+    { numRuns: 30 },
+  ));
