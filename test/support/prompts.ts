@@ -5,6 +5,8 @@ import { vi } from 'vitest';
 import { lintPaths, profilePath } from '../../src/engine/prompts';
 import { scratch } from './files';
 
+const CLIENT_VARIABLE = /^(?:CLAUDE|CODEX|GEMINI|COPILOT|XDG)_|^ENABLE_TOOL_SEARCH$/;
+
 /** Made-up lines of about 26 tokens each, as Claude counts. */
 export const prose = (lineCount, topic = 'ledger') =>
   Array.from(
@@ -15,7 +17,7 @@ export const prose = (lineCount, topic = 'ledger') =>
 export const skill = (name, description = `Does the ${name} chore.`, body = 'Follow the steps.') =>
   `---\nname: ${name}\ndescription: ${description}\n---\n${body}\n`;
 
-/** A repository with a home of its own. Paths that start with `~/` go there, and `{ link }` makes a link. */
+/** A repository with a home of its own. Paths that start with `~/` go there, `{ link }` makes a link, and `$ROOT` in JSON is its path. */
 export function project(files, { isTrusted = false } = {}) {
   const [root, home] = [scratch({ '.git/HEAD': '' }), scratch()];
   for (const [path, content] of Object.entries(files)) {
@@ -25,12 +27,15 @@ export function project(files, { isTrusted = false } = {}) {
     else
       writeFileSync(
         file,
-        typeof content === 'string' || Buffer.isBuffer(content) ? content : JSON.stringify(content, null, 2),
+        typeof content === 'string' || Buffer.isBuffer(content)
+          ? content
+          : JSON.stringify(content, null, 2).replaceAll('$ROOT', normalize(root)),
       );
   }
   const atHome = async (run) => {
     for (const name of ['HOME', 'USERPROFILE']) vi.stubEnv(name, home);
-    for (const name of ['CODEX_HOME', 'CLAUDE_CONFIG_DIR', 'ENABLE_TOOL_SEARCH']) vi.stubEnv(name, undefined);
+    for (const name of Object.keys(process.env).filter((other) => CLIENT_VARIABLE.test(other)))
+      vi.stubEnv(name, undefined);
     const cwd = vi.spyOn(process, 'cwd').mockReturnValue(root);
     try {
       return await run();

@@ -1,17 +1,22 @@
 import { Option, type Command } from 'commander';
+import { escapeControls } from '../../core/basics/plain-text';
 import { CLIENT_IDS } from '../../core/model/clients';
 import { describeCount } from '../../core/wording/counting';
 import type { PromptChoice } from '../../core/views/prompts';
+import type { Measurement } from '../../core/prompts/workspace';
+import type { PromptProfile } from '../../core/report/prompts/prompt-profile';
 import { buildCallView } from '../../core/report/queries/call-view';
 import { countContext } from '../../engine/anthropic/count-context';
 import { EXACT_HELP, withAnthropic } from '../exact';
 import { TRUST_OPTION } from '../load';
-import { printJson, printLines, withShownPath, warn, wrap } from '../terminal';
+import { heading, printJson, printLines, showPath, withShownPath, warn, wrap } from '../terminal';
 import { promptBudgetLines } from '../text/prompt-budget';
 
 interface Options extends PromptChoice {
   exact?: boolean;
   json?: boolean;
+  measure?: boolean;
+  text?: boolean;
   trust?: boolean;
 }
 
@@ -25,6 +30,8 @@ export function addBudgetCommand(program: Command): void {
     )
     .option('--model <id>', "default: the client's usual model")
     .option(...TRUST_OPTION)
+    .option('--text', 'add the text that it sends')
+    .option('--measure', 'start its MCP servers to size their tools; it names each and asks first')
     .option('--exact', EXACT_HELP)
     .option('--json', 'print JSON')
     .action(runBudget);
@@ -32,8 +39,17 @@ export function addBudgetCommand(program: Command): void {
 
 async function runBudget(path: string, options: Options): Promise<void> {
   const { profilePath } = await import('../../engine/prompts');
-  const profile = await profilePath(path, options, { isTrusted: options.trust === true });
-  const { analysis, budget, clients } = profile;
+  const measurements = new Map<string, Measurement>();
+  const profile = await profilePath(path, options, {
+    isTrusted: options.trust === true,
+    measurements,
+    measure: options.measure
+      ? async (load) => (await import('../measure')).measureServers(load, measurements)
+      : undefined,
+  });
+  const { analysis, budget, clients, problems } = profile;
+  for (const { file, line, message } of problems) warn(`${showPath(file)}:${line}: ${message}`);
+  const text = options.text ? textOf(profile) : undefined;
   const call = buildCallView(analysis, { thread: 0, call: 0 });
   const exact = options.exact
     ? await withAnthropic((access, signal) => countContext(analysis, access, signal))
@@ -42,7 +58,9 @@ async function runBudget(path: string, options: Options): Promise<void> {
   const counted = exact?.layers
     ? ['', ...wrap(`Anthropic finds ${describeCount('this context', exact)}`, '')]
     : [];
-  if (!options.json) return printLines([...promptBudgetLines(profile, call, clients), ...counted]);
+  const quoted =
+    text === undefined ? [] : [...heading('TEXT'), ...text.split('\n').map((line) => escapeControls(line))];
+  if (!options.json) return printLines([...promptBudgetLines(profile, call, clients), ...counted, ...quoted]);
   printJson({
     schemaVersion: 1,
     ...budget,
@@ -52,5 +70,12 @@ async function runBudget(path: string, options: Options): Promise<void> {
     always: budget.always.map(withShownPath),
     onDemand: budget.onDemand.map(withShownPath),
     notLoaded: budget.notLoaded.map(withShownPath),
+    problems: problems.map(withShownPath),
+    text,
   });
+}
+
+/** Each block starts a line, so that the last word of one file does not run into the first of the next. */
+function textOf({ analysis }: PromptProfile): string {
+  return analysis.trace.blocks.map(({ text = '' }) => (text.endsWith('\n') ? text : `${text}\n`)).join('');
 }

@@ -1,8 +1,8 @@
-import { join } from 'pathe';
+import { join, normalize } from 'pathe';
 import { asObject, asText, type JsonObject } from '../basics/json';
 import type { LimitSettings } from '../model/limit-settings';
 import { traitsOf, type ModelTraits } from '../providers/models';
-import type { Agent } from './agent';
+import type { Agent, AgentPlace } from './agent';
 import { asShare, asTokens, type ModelUse } from './limits';
 
 // From runs of Claude Code 2.1.358 and the types of its SDK, as of 2027-01-04.
@@ -22,16 +22,20 @@ const EARLY_RESERVE = { lastVersion: '2.1.17', tokens: 45_000 };
 /** A percentage in the settings is of what this leaves of the window. */
 const OUTPUT_RESERVE_TOKENS = 20_000;
 
+/** Where an organisation puts its settings and instructions, on Linux, macOS and Windows. */
+export const MANAGED_FOLDERS = [
+  '/etc/claude-code',
+  '/Library/Application Support/ClaudeCode',
+  'C:/Program Files/ClaudeCode',
+];
+/** A longer name of a project's folder is cut here, and a hash is added. */
+export const MOST_PROJECT_NAME_CHARS = 200;
+
 export const claudeCode: Agent = {
   id: 'claude-code',
   name: 'Claude Code',
   formatIds: ['claude-code', 'claude-stream-json'],
-  settingsFiles: ({ home, env, folders }) => [
-    join(env.CLAUDE_CONFIG_DIR || join(home, '.claude'), 'settings.json'),
-    ...folders.flatMap((folder) =>
-      ['settings.json', 'settings.local.json'].map((name) => join(folder, '.claude', name)),
-    ),
-  ],
+  settingsFiles,
   limits: { pickSettings, windowTokens, compactsAtTokens },
   tools: {
     effects: {
@@ -71,6 +75,27 @@ export const claudeCode: Agent = {
   titleMark: /"(?:aiTitle|customTitle)"/,
   folderMark: /"cwd":\s*"((?:[^"\\]|\\.)*)"/,
 };
+
+/** Where it keeps the user's own files. */
+export function userFolderOf({ home, env }: Pick<AgentPlace, 'home' | 'env'>): string {
+  return normalize(env.CLAUDE_CONFIG_DIR || join(home, '.claude'));
+}
+
+/** The shared settings count only in the start folder, and the local ones at the project's root too. */
+function settingsFiles(place: AgentPlace): string[] {
+  const [start, root] = [place.folders.slice(-1), place.folders.slice(0, 1)];
+  return [
+    join(userFolderOf(place), 'settings.json'),
+    ...start.map((folder) => join(folder, '.claude/settings.json')),
+    ...[...start, ...root].map((folder) => join(folder, '.claude/settings.local.json')),
+    ...MANAGED_FOLDERS.map((folder) => `${folder}/managed-settings.json`),
+  ];
+}
+
+/** The folder in `projects` that holds a project's runs and its memory. */
+export function projectNameOf(folder: string): string {
+  return folder.replace(/[^a-z\d]/gi, '-');
+}
 
 function pickSettings(values: JsonObject): LimitSettings {
   const env = asObject(values.env);

@@ -1,6 +1,6 @@
 import { join, normalize } from 'pathe';
 import { asObject } from '../basics/json';
-import type { Agent } from './agent';
+import type { Agent, AgentPlace } from './agent';
 import { asTokens, type ModelUse } from './limits';
 
 // From runs of Codex 0.177.4, as of 2027-01-04.
@@ -19,9 +19,9 @@ export const codex: Agent = {
   id: 'codex',
   name: 'Codex',
   formatIds: ['codex'],
-  settingsFiles: ({ home, env, folders }) => [
-    join(env.CODEX_HOME || join(home, '.codex'), 'config.toml'),
-    ...folders.map((folder) => join(folder, '.codex/config.toml')),
+  settingsFiles: (place) => [
+    join(userFolderOf(place), 'config.toml'),
+    ...place.folders.map((folder) => join(folder, '.codex/config.toml')),
   ],
   trustsProject: ({ projects }, { folders }) =>
     Object.entries(asObject(projects)).some(
@@ -62,6 +62,11 @@ export const codex: Agent = {
   titleMark: /"thread_name"/,
   folderMark: /<cwd>([^<"]+)<\/cwd>/,
 };
+
+/** Where it keeps the user's own files. */
+export function userFolderOf({ home, env }: Pick<AgentPlace, 'home' | 'env'>): string {
+  return normalize(env.CODEX_HOME || join(home, '.codex'));
+}
 
 function windowTokens({ model, settings }: ModelUse): number | null {
   const tokens = settings.windowTokens ?? WINDOWS.find(({ names }) => names.test(model.name))?.tokens;

@@ -1,5 +1,5 @@
-import { join } from 'pathe';
-import type { Agent } from './agent';
+import { join, normalize } from 'pathe';
+import type { Agent, AgentPlace } from './agent';
 
 // From the help and the bundled SDK types of Copilot CLI 1.0.102, as of 2027-01-04.
 
@@ -10,7 +10,7 @@ export const copilotCli: Agent = {
   id: 'copilot-cli',
   name: 'Copilot CLI',
   formatIds: ['copilot-cli'],
-  settingsFiles: ({ home, env }) => [join(env.COPILOT_HOME || join(home, '.copilot'), 'settings.json')],
+  settingsFiles: (place) => [join(userFolderOf(place), 'settings.json')],
   limits: {
     pickSettings: () => ({}),
     // GitHub's service sets each model's window, often far below the API's.
@@ -29,3 +29,8 @@ export const copilotCli: Agent = {
     arguments: {},
   },
 };
+
+/** Where it keeps the user's own files. */
+export function userFolderOf({ home, env }: Pick<AgentPlace, 'home' | 'env'>): string {
+  return normalize(env.COPILOT_HOME || join(home, '.copilot'));
+}

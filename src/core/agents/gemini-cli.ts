@@ -1,6 +1,6 @@
 import { join } from 'pathe';
 import { asObject } from '../basics/json';
-import type { Agent } from './agent';
+import type { Agent, AgentPlace } from './agent';
 import { asShare } from './limits';
 
 // From docs/reference/configuration.md in @google/gemini-cli-core 0.61.0, as of 2027-01-04.
@@ -12,8 +12,11 @@ export const geminiCli: Agent = {
   id: 'gemini-cli',
   name: 'Gemini CLI',
   formatIds: ['gemini-cli'],
-  settingsFiles: ({ home, env, folders }) =>
-    [env.GEMINI_CLI_HOME || home, ...folders].map((folder) => join(folder, '.gemini/settings.json')),
+  // Of a project's settings, only those of the start folder count.
+  settingsFiles: (place) => [
+    join(userFolderOf(place), 'settings.json'),
+    ...place.folders.slice(-1).map((folder) => join(folder, '.gemini/settings.json')),
+  ],
   projectPathFile: '../.project_root',
   limits: {
     pickSettings: ({ model }) => ({ compactsAtShare: asShare(asObject(model).compressionThreshold) }),
@@ -46,3 +49,8 @@ export const geminiCli: Agent = {
   },
   subAgentMark: /"kind":\s*"subagent"/,
 };
+
+/** Where it keeps the user's own files. */
+export function userFolderOf({ home, env }: Pick<AgentPlace, 'home' | 'env'>): string {
+  return join(env.GEMINI_CLI_HOME || home, '.gemini');
+}

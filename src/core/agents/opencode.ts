@@ -1,7 +1,7 @@
 import { join } from 'pathe';
 import { asObject } from '../basics/json';
 import { gptVersion } from '../providers/models';
-import type { Agent } from './agent';
+import type { Agent, AgentPlace } from './agent';
 import { asTokens, type ModelUse } from './limits';
 
 // From OpenCode 1.19.5 and `Config` in @opencode-ai/sdk 1.19.6, as of 2027-01-04.
@@ -17,10 +17,12 @@ export const openCode: Agent = {
   id: 'opencode',
   name: 'OpenCode',
   formatIds: ['opencode'],
-  settingsFiles: ({ home, env, folders }) =>
-    [join(env.XDG_CONFIG_HOME || join(home, '.config'), 'opencode'), ...folders].flatMap((folder) =>
-      ['opencode.json', 'opencode.jsonc'].map((name) => join(folder, name)),
-    ),
+  settingsFiles: (place) =>
+    [
+      userFolderOf(place),
+      ...place.folders,
+      ...place.folders.map((folder) => join(folder, '.opencode')),
+    ].flatMap((folder) => ['opencode.json', 'opencode.jsonc'].map((name) => join(folder, name))),
   limits: {
     pickSettings({ compaction }) {
       const { auto, reserved } = asObject(compaction);
@@ -37,6 +39,11 @@ export const openCode: Agent = {
     },
   },
 };
+
+/** Where it keeps the user's own files. */
+export function userFolderOf({ home, env }: Pick<AgentPlace, 'home' | 'env'>): string {
+  return join(env.XDG_CONFIG_HOME || join(home, '.config'), 'opencode');
+}
 
 function compactsAtTokens({ model, settings }: ModelUse, windowTokens: number): number | null {
   if (model.name.startsWith('gpt-') && gptVersion(model.name) >= 5)

@@ -1,4 +1,4 @@
-export const CLIENT_IDS = ['claude-code', 'codex', 'gemini-cli', 'copilot', 'cursor'] as const;
+export const CLIENT_IDS = ['claude-code', 'codex', 'gemini-cli', 'copilot', 'cursor', 'opencode'] as const;
 
 /** A coding agent that assembles a context from a workspace's files. */
 export type ClientId = (typeof CLIENT_IDS)[number];
@@ -9,18 +9,23 @@ export const CLIENT_NAMES: Record<ClientId, string> = {
   'gemini-cli': 'Gemini CLI',
   copilot: 'Copilot',
   cursor: 'Cursor',
+  opencode: 'OpenCode',
 };
 
-/** From each client's documentation or source, as of 2027-01-02. The `limits` setting overrides them. */
+/** From runs of each client, or else its documentation, as of 2027-01-04. The `limits` setting overrides them. */
 export const CLIENT_LIMITS = {
   claudeFileBytes: 4 * 2 ** 20,
   claudeImportDepth: 4,
   claudeSkillDescriptionChars: 1536,
   claudeSkillListingShare: 0.01,
   claudeSkillKeptTokens: 5000,
-  claudeToolDescriptionChars: 2048,
+  claudeMemoryLines: 200,
+  claudeMemoryChars: 25_000,
+  claudeToolDescriptionChars: 4096,
+  claudeSearchedToolDescriptionChars: 16_384,
   codexProjectBytes: 32_768,
   codexSkillListingShare: 0.02,
+  codexServerInstructionChars: 250,
   geminiImportDepth: 5,
   copilotSkillNameChars: 64,
   copilotSkillDescriptionChars: 1024,

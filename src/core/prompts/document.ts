@@ -11,9 +11,11 @@ export interface Located extends Span {
   document: Document;
 }
 
+const BYTE_ORDER_MARK = '\uFEFF';
+
 /** One version of a file. What is worked out from it is kept for as long as it stands. */
 export class Document {
-  /** With plain line feeds, however it was saved. */
+  /** With plain line feeds and no byte order mark, however it was saved. */
   readonly text: string;
   private starts: number[] | undefined;
   private readonly known = new Map<string, unknown>();
@@ -22,7 +24,11 @@ export class Document {
     readonly file: string,
     readonly savedText: string,
   ) {
-    this.text = savedText.replace(/\r\n?/g, '\n');
+    this.text = plainOf(savedText);
+  }
+
+  get hasByteOrderMark(): boolean {
+    return this.savedText.startsWith(BYTE_ORDER_MARK);
   }
 
   remember<Value>(key: string, compute: () => Value): Value {
@@ -37,7 +43,7 @@ export class Document {
   /** The offset in `text` of the character that holds a saved byte. */
   offsetOfByte(byteOffset: number): number {
     const { read } = new TextEncoder().encodeInto(this.savedText, new Uint8Array(byteOffset));
-    return this.savedText.slice(0, read).replace(/\r\n/g, '\n').length;
+    return plainOf(this.savedText.slice(0, read)).length;
   }
 
   at({ start, end }: Span): Located {
@@ -70,6 +76,10 @@ export class Document {
   private lineStarts(): number[] {
     return (this.starts ??= [0, ...Array.from(this.text.matchAll(/\n/g), ({ index }) => index + 1)]);
   }
+}
+
+function plainOf(savedText: string): string {
+  return savedText.slice(savedText.startsWith(BYTE_ORDER_MARK) ? 1 : 0).replace(/\r\n?/g, '\n');
 }
 
 export function rangeOf({ document, start, end }: Located): TextRange {

@@ -110,7 +110,7 @@ export function matcherAt(base: string, globs: string[]): (path: string) => bool
   return (path) => isWithin(base, path) && isMatch(path.slice(prefixLength));
 }
 
-function isUsableGlob(glob: string): boolean {
+export function isUsableGlob(glob: string): boolean {
   const starCounts = glob.split(/[/,|]/).map((name) => name.match(/\*+/g)?.length ?? 0);
   return glob.length > 0 && glob.length <= MOST_GLOB_CHARS && Math.max(...starCounts) <= MOST_STARS_IN_NAME;
 }

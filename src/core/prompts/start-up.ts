@@ -2,7 +2,7 @@ import { CLIENT_NAMES } from '../model/clients';
 import { plural } from '../wording/quantities';
 import type { BudgetEntry } from '../views/prompts';
 import { tokensIn } from '../basics/sums';
-import { passagesOf, type Load, type Part } from './clients/load';
+import { passagesOf, type Load, type Part, type Unsized } from './clients/load';
 import { measuredServers, type MeasuredServer } from './clients/servers';
 import { entryAt, passageItem, toolItem, type Context, type Item } from './context';
 import { isWithin, pathIn } from './disk';
@@ -10,27 +10,28 @@ import { topOf } from './document';
 import type { Scan } from './scan';
 import type { Sizer } from './sizer';
 
-/** Codex's budget for the listing where the window is unknown, at four characters a token. */
-const UNKNOWN_WINDOW_LISTING_TOKENS = 2000;
-
 /** What a client takes from files at start-up. Its own system prompt and tools are in no file. */
 export function startUpContext(load: Load, scan: Scan, sizer: Sizer, windowTokens: number | null): Context {
   const { workspace, folder, client } = load;
   const servers = measuredServers(load);
-  const listings = load.always.filter(({ listing }) => listing);
+  const listings = load.always.filter(({ kind }) => kind === 'listing');
   const listingItems = fitListing(load, listings, sizer, windowTokens);
   const itemsOf = (part: Part): Item[] => {
     const listed = listingItems.get(part);
-    const name = workspace.show(part.path);
-    return listed
-      ? [listed]
-      : passagesOf(part).map((passage) => ({
-          ...passageItem(passage, name, 'memory', sizer),
-          path: part.path,
-        }));
+    if (listed) return listed.text ? [listed] : [];
+    const name = part.kind === 'setting' ? (part.note ?? '') : workspace.show(part.path);
+    return passagesOf(part).map((passage) => ({
+      ...passageItem(passage, name, 'memory', sizer),
+      path: part.path,
+    }));
   };
   const entryOf = (part: Part): BudgetEntry =>
-    entryAt(topOf(part.document), workspace.show(part.path), sizer.pieces(passagesOf(part)), part.note);
+    entryAt(
+      part.listing ?? topOf(part.document),
+      workspace.show(part.path),
+      sizer.pieces(passagesOf(part)),
+      part.note,
+    );
   const items = [
     ...servers.flatMap((server) => serverItems(load, server, sizer)),
     ...load.always.flatMap(itemsOf),
@@ -44,8 +45,9 @@ export function startUpContext(load: Load, scan: Scan, sizer: Sizer, windowToken
     always: [
       ...serverEntries(load, servers, sizer),
       ...load.always.flatMap((part) =>
-        !part.listing ? entryOf(part) : part === listings[0] ? listingEntry(listingItems) : [],
+        part.kind !== 'listing' ? entryOf(part) : part === listings[0] ? listingEntry(listingItems) : [],
       ),
+      ...load.unsized.map(unsizedEntry),
     ],
     onDemand: [
       ...load.onDemand.map(entryOf),
@@ -63,7 +65,8 @@ export function startUpContext(load: Load, scan: Scan, sizer: Sizer, windowToken
 /** With the tools deferred, only their names are sent, and the server's instructions. */
 export function serverItems({ client, workspace }: Load, measured: MeasuredServer, sizer: Sizer): Item[] {
   const { server, tools, isDeferred } = measured;
-  const mostChars = client.id === 'claude-code' ? workspace.limits.claudeToolDescriptionChars : undefined;
+  const mostChars = client.servers.mostChars?.(workspace.limits);
+  const names = client.servers.hidesDeferredNames ? [] : tools.map(({ name }) => `${name}\n`);
   const item = (label: string, layer: Item['layer'], text: string): Item[] =>
     text
       ? [
@@ -78,9 +81,14 @@ export function serverItems({ client, workspace }: Load, measured: MeasuredServe
         ]
       : [];
   const definitions = isDeferred
-    ? item('tool names', 'tools', tools.map(({ name }) => name).join('\n'))
-    : tools.map((tool) => toolItem({ ...tool, description: tool.description.slice(0, mostChars) }, sizer));
-  return [...definitions, ...item('instructions', 'system', measured.instructions.slice(0, mostChars))];
+    ? item('tool names', 'tools', names.join(''))
+    : tools.map((tool) =>
+        toolItem({ ...tool, description: tool.description.slice(0, mostChars?.description) }, sizer),
+      );
+  return [
+    ...definitions,
+    ...item('instructions', 'system', measured.instructions.slice(0, mostChars?.instructions)),
+  ];
 }
 
 function serverEntries(load: Load, servers: MeasuredServer[], sizer: Sizer): BudgetEntry[] {
@@ -88,30 +96,28 @@ function serverEntries(load: Load, servers: MeasuredServer[], sizer: Sizer): Bud
     const measured = servers.find((entry) => entry.server === server);
     const label = `MCP server ${server.name}`;
     if (!measured) return entryAt(server, label, null, 'not measured yet');
-    const note = plural(measured.tools.length, 'tool') + (measured.isDeferred ? ', names only' : '');
+    const note = plural(measured.tools.length, 'tool') + (measured.isDeferred ? ', deferred' : '');
     return entryAt(server, label, tokensIn(serverItems(load, measured, sizer)), note);
   });
 }
 
-/** Past its share of the window, a listing loses descriptions. Which ones depends on use, so we take the last. */
+/** The item of each line, as the limit on the client's listing of skills leaves it. */
 function fitListing(
-  { client, workspace }: Load,
+  load: Load,
   listings: Part[],
   sizer: Sizer,
   windowTokens: number | null,
 ): Map<Part, Item> {
-  const { claudeSkillListingShare, codexSkillListingShare } = workspace.limits;
-  let leftTokens = Infinity;
-  if (client.id === 'claude-code' && windowTokens) leftTokens = windowTokens * claudeSkillListingShare;
-  if (client.id === 'codex')
-    leftTokens = windowTokens ? windowTokens * codexSkillListingShare : UNKNOWN_WINDOW_LISTING_TOKENS;
+  const skills = listings.flatMap(({ skill, listing }) =>
+    skill && listing ? { ...skill, line: listing.text } : [],
+  );
+  const fitted = load.client.fitSkills?.(load, skills, { model: sizer.model, windowTokens }) ?? [];
+  const lines = new Map(skills.map(({ path }, index) => [path, fitted[index]]));
   const entries = listings.flatMap((part) =>
     passagesOf(part).map((passage): [Part, Item] => {
       const item = passageItem(passage, `Listing: ${part.note}`, 'memory', sizer);
-      const isAgent = part.path.includes('/agents/');
-      if (isAgent || (leftTokens -= item.tokens) >= 0) return [part, item];
-      const text = `- ${part.note}\n`;
-      return [part, { ...item, text, tokens: sizer.count(text) }];
+      const text = lines.get(part.path) ?? item.text ?? '';
+      return [part, text === item.text ? item : { ...item, text, tokens: sizer.count(text) }];
     }),
   );
   return new Map(entries);
@@ -120,7 +126,7 @@ function fitListing(
 function listingEntry(items: Map<Part, Item>): BudgetEntry[] {
   const all = [...items.values()];
   const shortenedCount = [...items].filter(([{ listing }, { text }]) => listing?.text !== text).length;
-  const note = `names and descriptions${shortenedCount > 0 ? `; ${shortenedCount} lose the description to the listing's limit` : ''}`;
+  const note = `a line for each${shortenedCount > 0 ? `; the listing's limit cuts ${shortenedCount} of them` : ''}`;
   return all
     .slice(0, 1)
     .map(({ at }) => entryAt(at, `Listing of ${all.length} on demand`, tokensIn(all), note));
@@ -137,15 +143,22 @@ function nestedParts(load: Load, { startFolders }: Scan): Part[] {
   );
 }
 
-function notLoadedEntries({ always, skipped, failedImports, workspace }: Load, sizer: Sizer): BudgetEntry[] {
-  const cuts = always.flatMap(({ document, cutAt, path }) => {
+function unsizedEntry({ at, label, note }: Unsized): BudgetEntry {
+  return entryAt(at, label, null, note);
+}
+
+function notLoadedEntries(
+  { always, skipped, turnedOff, failedImports, workspace }: Load,
+  sizer: Sizer,
+): BudgetEntry[] {
+  const cuts = always.flatMap(({ document, cutAt, path, scope }) => {
     if (cutAt === undefined) return [];
     const label = `${workspace.show(path)}, from line ${document.lineOf(cutAt)}`;
     return entryAt(
       document.at({ start: cutAt, end: cutAt }),
       label,
       sizer.count(document.text.slice(cutAt)),
-      'past the byte budget',
+      scope ? 'past the byte budget' : 'past its limit',
     );
   });
   return [
@@ -153,6 +166,7 @@ function notLoadedEntries({ always, skipped, failedImports, workspace }: Load, s
     ...skipped.map(({ document, reason }) =>
       entryAt(topOf(document), workspace.show(document.file), sizer.count(document.text), reason),
     ),
+    ...turnedOff.map(unsizedEntry),
     ...failedImports
       .filter(({ cause }) => cause === 'untrusted')
       .map((at) =>

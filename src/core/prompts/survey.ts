@@ -1,4 +1,5 @@
 import { dirname } from 'pathe';
+import type { Problem } from '../model/trace';
 import { CLIENT_FILE, isTemplatePath, JSON_FILE, PROMPT_WORD, SOURCE_FILE } from '../views/prompt-files';
 import { clientsInUse, loadOf } from './clients';
 import { Load } from './clients/load';
@@ -91,6 +92,17 @@ export function startFolderOf(file: string): string | undefined {
 
 export function documentsOf({ always, onDemand, skipped, servers }: Load): Document[] {
   return [...always, ...onDemand, ...skipped, ...servers.values()].map(({ document }) => document);
+}
+
+/** What could not be read, the settings of the project's clients included. */
+export function problemsOf({ workspace, loads }: Survey): Problem[] {
+  const ofSettings = loads
+    .flatMap(({ problems }) => problems)
+    .filter(({ file }) => isWithin(workspace.root, file));
+  return [
+    ...workspace.problems,
+    ...new Map(ofSettings.map((problem) => [problem.file + problem.message, problem])).values(),
+  ];
 }
 
 /** A client's usual model. For a prompt, the one that it names, or else the one in the settings. */

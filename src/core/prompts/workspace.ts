@@ -128,7 +128,7 @@ export class Workspace {
     return isWithin(this.home, path) ? `~/${relative(this.home, path)}` : path;
   }
 
-  private realPath(path: string): string {
+  realPath(path: string): string {
     return this.remember(`real ${path}`, () => this.disk.realPath(path));
   }
 

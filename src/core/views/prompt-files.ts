@@ -2,7 +2,7 @@
 
 /** The files and folders that make a client load something in the folder that holds them. */
 export const CLIENT_FILE =
-  /(?:^|\/)(?:(?:CLAUDE(?:\.local)?|AGENTS(?:\.override)?|GEMINI)\.md|\.cursorrules|\.mcp\.json|\.(?:claude|codex|agents|gemini|cursor|github))(?:\/|$)/;
+  /(?:^|\/)(?:(?:CLAUDE(?:\.local)?|AGENTS(?:\.override)?|GEMINI)\.md|\.cursorrules|\.mcp\.json|opencode\.jsonc?|\.(?:claude|codex|agents|gemini|cursor|github|opencode))(?:\/|$)/;
 
 export const JSON_FILE = /\.jsonc?$/i;
 export const SOURCE_FILE = /\.(?:[cm]?[jt]s|[jt]sx|py)$/i;

@@ -35,8 +35,7 @@ export function diskWith(unsaved: ReadonlyMap<string, string>): Disk {
         .sort((a, b) => (a.name < b.name ? -1 : 1)),
     read(file) {
       try {
-        if (statSync(file).size <= MOST_FILE_BYTES)
-          return unsaved.get(file) ?? new TextDecoder().decode(readFileSync(file));
+        if (statSync(file).size <= MOST_FILE_BYTES) return unsaved.get(file) ?? readFileSync(file, 'utf8');
       } catch (error) {
         throw explainFileError(error, file);
       }

@@ -5,11 +5,12 @@ import { InputError } from '../../core/basics/input-error';
 import type { PromptChoice, PromptFinding } from '../../core/views/prompts';
 import type { Problem } from '../../core/model/trace';
 import { clientsInUse, loadOf } from '../../core/prompts/clients';
+import type { Load } from '../../core/prompts/clients/load';
 import { isWithin } from '../../core/prompts/disk';
 import type { Document } from '../../core/prompts/document';
 import { matcherAt, Scan } from '../../core/prompts/scan';
 import { shownContextOf } from '../../core/prompts/shown-context';
-import { startFolderOf, surveyOf, type Survey } from '../../core/prompts/survey';
+import { problemsOf, startFolderOf, surveyOf, type Survey } from '../../core/prompts/survey';
 import type { Workspace } from '../../core/prompts/workspace';
 import { profilePrompt, type PromptProfile } from '../../core/report/prompts/prompt-profile';
 import { PROMPT_RULES } from '../../core/rules/prompts';
@@ -59,12 +60,17 @@ export async function lintPaths(paths: string[], options: OpenOptions): Promise<
   };
 }
 
+interface ProfilePathOptions extends OpenOptions {
+  /** Adds to `measurements`, before anything is sized. */
+  measure?: (load: Load) => Promise<void>;
+}
+
 /** A folder gives the start-up context of a client there, and a file the context that it is part of. */
 export async function profilePath(
   path: string,
   choice: PromptChoice,
-  options: OpenOptions,
-): Promise<PromptProfile & { clients: ClientId[] }> {
+  { measure, ...options }: ProfilePathOptions,
+): Promise<PromptProfile & { clients: ClientId[]; problems: Problem[] }> {
   const file = realPathOf(path);
   const isFolder = kindOf(path) === 'folder';
   const { survey, documents } = await surveyFiles(
@@ -79,6 +85,7 @@ export async function profilePath(
     ? shownContextOf(survey, document, choice)
     : loadOf(workspace, choice.client ?? clients[0] ?? 'claude-code', file);
   if (!shown) throw new InputError(`${path}: ${whyLeftOut(workspace, file) ?? 'no prompt was found in it.'}`);
+  if ('client' in shown) await measure?.(shown);
   return {
     ...(await profilePrompt(survey, shown, {
       file,
@@ -86,6 +93,7 @@ export async function profilePath(
       findings: runPromptRules(survey),
     })),
     clients,
+    problems: 'client' in shown ? shown.problems : [],
   };
 }
 
@@ -132,7 +140,7 @@ function resultOf(survey: Survey, isJudged: (file: string) => boolean): LintResu
   );
   return {
     findings: runPromptRules(survey).filter(({ file }) => isJudged(file)),
-    problems: workspace.problems.filter(
+    problems: problemsOf(survey).filter(
       ({ file }) => (isJudged(file) || file === workspace.folder) && !isIgnored(file),
     ),
     fileCount: [...files].filter((file) => isJudged(file) && isWithin(workspace.root, file)).length,

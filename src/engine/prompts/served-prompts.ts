@@ -1,12 +1,11 @@
 import { InputError } from '../../core/basics/input-error';
 import { relocated, type PromptChoice, type PromptFinding } from '../../core/views/prompts';
-import { launchOf } from '../../core/prompts/clients/launch';
 import { keyOf } from '../../core/prompts/clients/servers';
 import { isWithin } from '../../core/prompts/disk';
 import type { Document } from '../../core/prompts/document';
 import { Scan } from '../../core/prompts/scan';
 import { promptsHolding, shownContextOf } from '../../core/prompts/shown-context';
-import { surveyOf, type Survey } from '../../core/prompts/survey';
+import { problemsOf, surveyOf, type Survey } from '../../core/prompts/survey';
 import type { Measurement } from '../../core/prompts/workspace';
 import { buildPromptFileView } from '../../core/report/prompts/prompt-file';
 import { profilePrompt, type PromptProfile } from '../../core/report/prompts/prompt-profile';
@@ -62,7 +61,7 @@ export class ServedPrompts {
     );
     return {
       findings: forEditor(checked),
-      problems: workspace.problems.filter(({ file }) => isWithin(workspace.folder, file)),
+      problems: problemsOf(survey).filter(({ file }) => isWithin(workspace.folder, file)),
       views: views.flat(),
     };
   }
@@ -98,13 +97,13 @@ export class ServedPrompts {
   /** The key covers all that the user was shown, so a server that has been edited since is not found. */
   async measure(key: string, signal: AbortSignal): Promise<void> {
     const trusted = [...this.byFolder.values()].filter(({ request }) => request.isTrusted);
-    const servers = trusted.flatMap(({ survey }) =>
-      survey.loads.flatMap((load) => [...load.servers.values()]),
-    );
-    const server = servers.find((candidate) => keyOf(candidate) === key);
-    if (!server) throw new InputError('Its settings have changed, or the workspace is not trusted.');
-    const { measureServer } = await import('./mcp');
-    this.measurements.set(key, await measureServer(launchOf(server), server.folder, { signal }));
+    for (const load of trusted.flatMap(({ survey }) => survey.loads)) {
+      const server = [...load.servers.values()].find((candidate) => keyOf(candidate) === key);
+      if (!server) continue;
+      const { measureServer } = await import('./mcp');
+      return void this.measurements.set(key, await measureServer(load, server, { signal }));
+    }
+    throw new InputError('Its settings have changed, or the workspace is not trusted.');
   }
 
   silence(finding: PromptFinding): { file: string; text: string } {

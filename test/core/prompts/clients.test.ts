@@ -5,6 +5,7 @@ const labels = (entries) => entries.map(({ label }) => label);
 const sentText = ({ analysis }) => analysis.trace.blocks.map(({ text }) => text).join('');
 
 describe('Claude Code', () => {
+  const APPROVED = { projects: { $ROOT: { hasClaudeMdExternalIncludesApproved: true } } };
   const start = (files, folder = '.', options = {}) =>
     project(files, options).profile(folder, { client: 'claude-code' });
 
@@ -12,6 +13,7 @@ describe('Claude Code', () => {
     const { budget } = await start(
       {
         '~/.claude/CLAUDE.md': 'Mine.',
+        '~/.claude.json': APPROVED,
         'CLAUDE.md': 'See @docs/a.md.',
         'docs/a.md': 'A, and @b.md',
         'docs/b.md': 'B',
@@ -28,8 +30,8 @@ describe('Claude Code', () => {
       'CLAUDE.md',
       'docs/a.md',
       'docs/b.md',
-      'CLAUDE.local.md',
       '.claude/rules/all.md',
+      'CLAUDE.local.md',
       'api/CLAUDE.md',
     ]);
     expect(budget.onDemand.map(({ note }) => note).sort()).toEqual([
@@ -82,6 +84,7 @@ describe('Claude Code', () => {
 
   test('leaves the workspace by import or link only with trust', async () => {
     const files = {
+      '~/.claude.json': APPROVED,
       '~/note.md': 'Private.',
       'CLAUDE.md': '@~/note.md @out.md',
       'out.md': { link: '~/note.md' },
@@ -153,6 +156,7 @@ test('Copilot merges identical copies, and scopes by applyTo', async () => {
     '.github/copilot-instructions.md',
     'AGENTS.md',
     '.github/instructions/all.instructions.md',
+    'Listing of 1 on demand',
   ]);
   expect(budget.onDemand[0].note).toBe('when it works on **/*.py, **/*.pyi');
 });

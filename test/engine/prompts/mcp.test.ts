@@ -1,10 +1,12 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join, resolve } from 'node:path';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
-import { expect, onTestFinished, test, vi } from 'vitest';
-import { launchOf } from '../../../src/core/prompts/clients/launch';
+import { normalize } from 'pathe';
+import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
+import { loadOf } from '../../../src/core/prompts/clients';
+import { openWorkspace } from '../../../src/engine/prompts/disk';
 import { measureServer } from '../../../src/engine/prompts/mcp';
 import { ServedPrompts } from '../../../src/engine/prompts/served-prompts';
 import { scratch } from '../../support/files';
@@ -14,12 +16,36 @@ const files = {
   args: [resolve('node_modules/@modelcontextprotocol/server-filesystem/dist/index.js'), '${workspaceFolder}'],
 };
 const { signal } = new AbortController();
-const measure = (config, options = {}, folder = scratch()) =>
-  measureServer(launchOf({ config }), folder, { signal, ...options });
+
+beforeEach(() => {
+  for (const variable of ['HOME', 'USERPROFILE']) vi.stubEnv(variable, scratch());
+  for (const variable of ['CLAUDE_CONFIG_DIR', 'CODEX_HOME', 'GEMINI_CLI_HOME'])
+    vi.stubEnv(variable, undefined);
+  return () => vi.unstubAllEnvs();
+});
+
+/** Measures the only server of a client. */
+async function measureIn(folder, client, options = {}) {
+  const load = loadOf(await openWorkspace(folder, { isTrusted: true }), client, normalize(folder));
+  return measureServer(load, [...load.servers.values()][0], options);
+}
+
+function measure(config, options = {}, folder = scratch()) {
+  writeFileSync(join(folder, '.mcp.json'), JSON.stringify({ mcpServers: { shop: config } }));
+  return measureIn(folder, 'claude-code', options);
+}
+
+/** A process that has ended may stay in the table until its new parent collects it. */
+function isRunning(pid) {
+  try {
+    process.kill(pid, 0);
+    return process.platform !== 'linux' || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
+  } catch {
+    return false;
+  }
+}
 
 function served(name, config, isTrusted = true) {
-  for (const variable of ['HOME', 'USERPROFILE']) vi.stubEnv(variable, scratch());
-  onTestFinished(() => void vi.unstubAllEnvs());
   const folder = scratch({ [name]: JSON.stringify({ mcpServers: { files: config } }) });
   const prompts = new ServedPrompts();
   const file = join(folder, name);
@@ -64,38 +90,49 @@ test('an untrusted workspace starts nothing', async () => {
 test('what is shown for approval holds the whole command and no credential', async () => {
   const config = {
     command: 'node',
-    args: ['a b', 'c\nd'],
-    env: { NODE_OPTIONS: '-r ./x', TOKEN: 'made-up', KEY: '${MY_KEY}' },
+    args: ['a b', 'c\nd', '--api-key', 'made-up', '--token=made-up', '--key', './run.js'],
+    env: { NODE_OPTIONS: '-r ./x', TOKEN: 'made-up', KEY: '${MY_KEY}', DB: 'pg://me:made-up@db/shop' },
   };
-  const [{ launch }] = (await served('.mcp.json', config).check()).views[0].servers;
+  const [{ launch, key }] = (await served('.mcp.json', config).check()).views[0].servers;
   expect(launch.split('\n').toSpliced(1, 1)).toEqual([
-    'node "a b" "c\\nd"',
+    'node "a b" "c\\nd" --api-key (hidden) --token=(hidden) --key ./run.js',
     'with NODE_OPTIONS="-r ./x"',
     'with TOKEN=(hidden)',
     'with KEY=${MY_KEY}',
+    'with DB=pg://me:(hidden)@db/shop',
   ]);
+  expect(key).not.toContain('made-up');
 });
 
-test('a server that hangs is ended, on time-out and on cancel', async () => {
-  const folder = scratch();
-  const config = {
-    command: process.execPath,
-    args: ['-e', `require('fs').writeFileSync('pid', String(process.pid)); setInterval(() => {}, 1000)`],
-  };
+const HANGS = `process.on('SIGTERM', () => {}); require('fs').writeFileSync('pid', String(process.pid)); setInterval(() => {}, 1000);`;
+const SHELL =
+  process.platform === 'win32' ? ['cmd', '/c', 'node hangs.cjs'] : ['sh', '-c', 'node hangs.cjs; true'];
+
+test('a server that does not answer is given up', async () => {
+  const config = { command: process.execPath, args: ['-e', 'setInterval(() => {}, 1000)'] };
   await expect(measure(config, { timeoutMs: 100 })).rejects.toThrow('did not answer within');
+});
+
+test.each([
+  ['by itself', [process.execPath, 'hangs.cjs']],
+  ['behind a shell', SHELL],
+])('Cancel ends a server that hangs %s', async (_, [command, ...args]) => {
+  const folder = scratch({ 'hangs.cjs': HANGS });
+  const pid = () => Number(existsSync(join(folder, 'pid')) && readFileSync(join(folder, 'pid'), 'utf8'));
   const cancel = new AbortController();
-  const outcome = measure(config, { signal: cancel.signal }, folder);
-  await expect.poll(() => existsSync(join(folder, 'pid')), { timeout: 20_000 }).toBe(true);
+  const outcome = measure({ command, args }, { signal: cancel.signal }, folder);
+  await expect.poll(pid, { timeout: 20_000 }).toBeGreaterThan(0);
   cancel.abort();
   await expect(outcome).rejects.toThrow('cancelled');
-  expect(() => process.kill(Number(readFileSync(join(folder, 'pid'), 'utf8')), 0)).toThrow('ESRCH');
-}, 60_000);
+  await expect.poll(() => isRunning(pid()), { timeout: 20_000 }).toBe(false);
+});
 
 test.each([
   [{ command: './missing' }, 'was not found'],
   [{ command: process.execPath, args: ['-e', ''] }, 'ended before it answered'],
   [{ command: process.execPath, env: { A: '${input:token}' } }, 'needs ${input:token}'],
-  [{}, 'no command and no valid URL'],
+  [{ command: process.execPath, args: ['-e', '', '${UNSET_KEY}'] }, 'names ${UNSET_KEY}, which is not set'],
+  [{ type: 'http' }, 'no command and no valid URL'],
 ])('a failure names its cause (%#)', async (config, cause) => {
   await expect(measure(config)).rejects.toThrow(cause);
 });
@@ -114,9 +151,10 @@ test('a faulty output schema, which no model is sent, does not stop the measurin
   );
 });
 
-test('a server on HTTP gets its headers', async () => {
+test('a server on HTTP gets its headers, and the tokens that a variable names', async () => {
   const http = createServer((request, response) => {
-    if (request.headers['x-key'] !== 'made-up') return void response.writeHead(401).end();
+    const { 'x-key': key, authorization } = request.headers;
+    if (key !== 'made-up' && authorization !== 'Bearer made-up') return void response.writeHead(401).end();
     const server = new McpServer({ name: 'shop', version: '1' });
     server.registerTool('find_order', { description: 'Finds an order.' }, () => ({ content: [] }));
     const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined });
@@ -129,4 +167,11 @@ test('a server on HTTP gets its headers', async () => {
     { name: 'find_order' },
   ]);
   await expect(measure({ url })).rejects.toThrow('sign-in');
+
+  const codex = (keys) =>
+    measureIn(scratch({ '.codex/config.toml': `[mcp_servers.shop]\nurl = "${url}"\n${keys}` }), 'codex');
+  await expect(codex('bearer_token_env_var = "SHOP_TOKEN"')).rejects.toThrow('SHOP_TOKEN, which is not set');
+  vi.stubEnv('SHOP_TOKEN', 'made-up');
+  expect((await codex('bearer_token_env_var = "SHOP_TOKEN"')).tools).toHaveLength(1);
+  expect((await codex('env_http_headers = { x-key = "SHOP_TOKEN" }')).tools).toHaveLength(1);
 });

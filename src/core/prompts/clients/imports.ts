@@ -3,6 +3,7 @@ import { pathFrom } from '../disk';
 import { spanTester, type Document, type Located } from '../document';
 import { frontMatterOf } from '../front-matter';
 import { outlineOf } from '../markdown';
+import type { Refusal } from './listing';
 import type { FailedImport, Load, Part } from './load';
 
 /** No client nests imports deeper, and no setting can ask for it. */
@@ -14,6 +15,8 @@ export interface ImportRules {
   isLiteral?: boolean;
   /** Where the client imports from nowhere else. */
   isWithinRepository?: boolean;
+  /** Why the client passes over a file, whether it is imported or not. */
+  refusal?: (part: Part) => Refusal | undefined;
 }
 
 interface Mention extends Located {
@@ -21,13 +24,22 @@ interface Mention extends Located {
 }
 
 const MENTION = /(?<=^|\s)@((?:\\ |\S)+)/g;
+/** Other clients parse the Markdown, so bold or italic text may be a mention too. */
+const MARKED_MENTION = /(?<=(?:^|\s)[*_]{0,2})@((?:\\ |\S)+)/g;
+const NOT_TEXT = /\.(?:png|jpe?g|gif|webp|pdf)$/i;
 const TRAILING_MARKS = /(?<![.,;:!?)\]*_"'])[.,;:!?)\]*_"']+$/;
 /** Most other mentions are packages, aliases and people. */
 const FILE_LIKE = /^(?:\.{1,2}|~)\/.|^[^/].*\.(?:md|mdc|markdown|txt|rst)$|^[\w.-]+\.(?:json|ya?ml|toml)$/i;
 
 /** Adds a part, and after it all that it imports. */
 export function addWithImports(load: Load, part: Part | undefined, rules: ImportRules, depth = 0): void {
-  if (!part || !load.add(part)) return;
+  if (!part) return;
+  const refusal = rules.refusal?.(part);
+  if (refusal) load.skip({ document: part.document, ...refusal });
+  else if (load.add(part)) addImports(load, part, rules, depth);
+}
+
+export function addImports(load: Load, part: Part, rules: ImportRules, depth = 0): void {
   const { workspace } = load;
   for (const mention of mentionsIn(part.document, rules.isLiteral === true)) {
     const fail = (cause: FailedImport['cause']): unknown => load.failedImports.push({ ...mention, cause });
@@ -39,7 +51,7 @@ export function addWithImports(load: Load, part: Part | undefined, rules: Import
       if (cause) fail(cause);
     } else if (rules.isWithinRepository && part.scope !== null && !path.startsWith(workspace.root)) {
       fail('unsupported');
-    } else {
+    } else if (!NOT_TEXT.test(path)) {
       const imported = load.partAt(path, 'import', part.scope, part.extent);
       if (!imported || load.has(imported.document)) continue;
       const note = `imported by ${workspace.show(part.path)}`;
@@ -83,7 +95,9 @@ export function withoutTrailingMarks(target: string): string {
 function mentionsIn(document: Document, isLiteral: boolean): Mention[] {
   return document.remember(`mentions ${isLiteral}`, () => {
     const { bodyStart } = frontMatterOf(document);
-    const matches = [...document.text.matchAll(MENTION)].filter(({ index }) => index >= bodyStart);
+    const matches = [...document.text.matchAll(isLiteral ? MENTION : MARKED_MENTION)].filter(
+      ({ index }) => index >= bodyStart,
+    );
     // Only Markdown imports further files. In source code, an @ starts a decorator.
     if (matches.length === 0 || !/\.(?:mdc?|markdown|txt)$/i.test(document.file)) return [];
     const { code, comments } = outlineOf(document);

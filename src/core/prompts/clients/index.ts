@@ -7,6 +7,7 @@ import { copilot } from './copilot';
 import { cursor } from './cursor';
 import { geminiCli } from './gemini-cli';
 import { Load, type Client } from './load';
+import { openCode } from './opencode';
 
 const CLIENTS: Record<ClientId, Client> = {
   'claude-code': claudeCode,
@@ -14,6 +15,7 @@ const CLIENTS: Record<ClientId, Client> = {
   'gemini-cli': geminiCli,
   copilot,
   cursor,
+  opencode: openCode,
 };
 
 /** Those that the settings name, or else those that have left a sign in the folder or above it. */

@@ -1,19 +1,22 @@
-import type { JsonObject } from '../../basics/json';
+import type { Agent, AgentPlace } from '../../agents/agent';
+import { asText, type JsonObject } from '../../basics/json';
 import { remember } from '../../basics/remember';
-import type { ClientId } from '../../model/clients';
-import { isWithin } from '../disk';
+import type { ClientId, ClientLimits } from '../../model/clients';
+import type { Problem } from '../../model/trace';
+import { isWithin, pathFrom } from '../disk';
 import type { Document, Located } from '../document';
 import { frontMatterOf } from '../front-matter';
 import { outlineOf } from '../markdown';
-import { sectionsOf, type Passage } from '../pieces';
+import { passageAt, sectionsOf, type Passage } from '../pieces';
 import type { Workspace } from '../workspace';
+import { Setting } from './settings';
 
 /** How much of a file a client sends. */
 export type Extent = 'whole' | 'body' | 'bodyWithoutComments';
 
 /** A file, or a line about a file, that a client puts in the window. */
 export interface Part {
-  kind: 'instructions' | 'import' | 'rule' | 'skill' | 'agent' | 'command' | 'listing';
+  kind: 'instructions' | 'import' | 'rule' | 'skill' | 'agent' | 'command' | 'listing' | 'setting';
   document: Document;
   /** The name under which it was found, which may be a link. */
   path: string;
@@ -22,10 +25,35 @@ export interface Part {
   extent: Extent;
   /** The offset at which the client stops reading. */
   cutAt?: number;
-  /** For a listing: the line that stands for the file. */
+  /** For a listing, the line that stands for the file. For a setting, its text. */
   listing?: Passage;
+  /** For a line in the listing of skills, which has a limit. */
+  skill?: Listed;
   /** What brings it in. */
   note?: string;
+}
+
+/** What a client tells the model of a skill, a command or an agent. */
+export interface Listed {
+  name: string;
+  description: string;
+  path: string;
+}
+
+export interface ListedSkill extends Listed {
+  line: string;
+}
+
+export interface ModelWindow {
+  model: string;
+  windowTokens: number | null;
+}
+
+/** Something in a client's settings that has no size which we could know. */
+export interface Unsized {
+  at: Located;
+  label: string;
+  note: string;
 }
 
 export interface Skipped {
@@ -33,6 +61,8 @@ export interface Skipped {
   cause: 'shadowed' | 'budget' | 'size' | 'name' | 'header' | 'chosen';
   /** Completes "It is not loaded, because …". */
   reason: string;
+  /** The key at fault. */
+  at?: Located;
   /** The file that takes its place or its room. */
   other?: Document;
 }
@@ -57,17 +87,43 @@ export interface Server extends Located {
   config: JsonObject;
   /** Where its command runs. */
   folder: string;
+  /** What the client defines for it, such as the folder of its plugin. */
+  variables?: Record<string, string>;
+}
+
+/** How a client starts MCP servers, and what it sends of their answers. */
+export interface ServerRules {
+  toolName(server: string, tool: string): string;
+  /** Whether the definitions wait for a search. `toolCount` covers all measured servers. */
+  isDeferred(load: Load, server: Server, toolCount: number): boolean;
+  /** Deferred tools are sent as names, unless this is set. */
+  hidesDeferredNames?: boolean;
+  /** Whether the client's own settings take a tool away. */
+  isToolOff?(load: Load, server: string, tool: string): boolean;
+  /** Where it cuts a description that it sends at start-up, and a server's instructions. */
+  mostChars?(limits: ClientLimits): { description?: number; instructions: number };
+  /** How its settings name a variable, with the groups `name` or `bare`, and `fallback`. Null where they cannot. */
+  variable: RegExp | null;
+  /** An unset variable stays as it is written, unless this is set. */
+  emptiesUnset?: boolean;
+  /** What a server inherits, before its own `env`. */
+  environment(load: Load, server: Server): AgentPlace['env'];
 }
 
 export interface Client {
   id: ClientId;
+  /** Where it has settings that we read. */
+  agent?: Agent;
   /** What it is taken to run unless the user chooses. */
   model: string;
   /** A project that has one of these, in the start folder or above, is taken to use it. */
   signs: string[];
   /** Its instruction files in folders below the start, which load when it works there. */
   nestedNames: string[];
+  servers: ServerRules;
   load(load: Load): void;
+  /** What is left of each line of its skill listing, where that has a limit. Empty for a skill that drops out. */
+  fitSkills?(load: Load, skills: ListedSkill[], window: ModelWindow): string[];
 }
 
 /** What one client loads when it is started in one folder. */
@@ -78,6 +134,13 @@ export class Load {
   readonly failedImports: FailedImport[] = [];
   readonly scopedRules: ScopedRule[] = [];
   readonly servers = new Map<string, Server>();
+  /** Sent at start-up, such as a hook's output. */
+  readonly unsized: Unsized[] = [];
+  readonly turnedOff: Unsized[] = [];
+  /** What could not be read of its settings. */
+  readonly problems: Problem[] = [];
+  readonly place: AgentPlace;
+  readonly settings: Setting;
   /** The byte budget that cut a part. */
   budgetBytes = 0;
   private readonly taken = new Set<Document>();
@@ -90,6 +153,8 @@ export class Load {
     readonly folder: string,
     readonly above?: Load,
   ) {
+    this.place = { home: workspace.home, env: workspace.env, folders: workspace.chain(folder) };
+    this.settings = this.readSettings();
     client.load(this);
   }
 
@@ -105,15 +170,96 @@ export class Load {
     return true;
   }
 
+  /** Like `add`, for a file that must not come in by another way either. */
+  skip(skipped: Skipped): void {
+    if (this.has(skipped.document)) return;
+    this.taken.add(skipped.document);
+    this.skipped.push(skipped);
+  }
+
+  /** A text that stands in the settings. Nothing else of that file is sent. */
+  addSettingText(setting: Setting, note: string, write = (text: string): string => text): void {
+    const [text, at] = [setting.text(), setting.place];
+    if (!text || !at) return;
+    const { document } = at;
+    const listing = passageAt(document, at, `${write(text)}\n`);
+    const scope = this.scopeOf(document);
+    this.always.push({
+      kind: 'setting',
+      document,
+      path: document.file,
+      scope,
+      extent: 'whole',
+      listing,
+      note,
+    });
+  }
+
+  addUnsized({ place: at }: Setting, label: string, note: string): void {
+    if (at) this.unsized.push({ at, label, note });
+  }
+
+  /** Settings files as one. A missing file sets nothing. */
+  read(...paths: string[]): Setting {
+    return Setting.read(this.workspace, paths, (problem) => {
+      const isKnown = this.problems.some(
+        ({ file, message }) => file === problem.file && message === problem.message,
+      );
+      if (!isKnown) this.problems.push(problem);
+    });
+  }
+
+  /** The paths that a setting holds, from `folder` or `~`. Without trust, a project's file names none outside it. */
+  pathsNamedBy(setting: Setting, folder: string): string[] {
+    const { workspace } = this;
+    return setting
+      .texts()
+      .map((text) =>
+        pathFrom(
+          folder,
+          text.replace(/^~(?=\/|$)/, () => workspace.home),
+        ).replace(/(?<=.)\/$/, ''),
+      )
+      .filter((path) => setting.files.every((file) => workspace.mayReach(file, path)));
+  }
+
+  /** The nearest project folder that holds a settings file. Null for the user's own. */
+  scopeOf({ file }: Document): string | null {
+    return this.place.folders.findLast((folder) => isWithin(folder, file)) ?? null;
+  }
+
+  /** The variables that the client's settings add to its environment. */
+  settingsVariables(): Record<string, string> {
+    return Object.fromEntries(
+      Object.entries(this.settings.at('env').table()).map(([name, value]) => [name, asText(value)]),
+    );
+  }
+
+  variable(name: string): string | undefined {
+    return this.settingsVariables()[name] ?? this.workspace.env[name];
+  }
+
   /** Undefined where there is no such file. */
   partAt(path: string, kind: Part['kind'], scope: string | null, extent: Extent = 'whole'): Part | undefined {
     const document = this.workspace.open(path);
     return document && { kind, document, path, scope, extent };
   }
 
-  /** The files in a folder of skills, rules, agents or commands. */
+  /** The files in a folder of skills, rules, agents or commands. A plugin may name a single file instead. */
   filesIn(folder: string, list = (): string[] => this.workspace.filesUnder(folder)): string[] {
+    if (this.workspace.kindOf(folder) === 'file') return [folder];
     return this.above?.sentFrom(folder) ?? remember(this.filesByFolder, folder, list);
+  }
+
+  /** On a machine where the user has no settings, as in CI, the project is taken as trusted. */
+  private readSettings(): Setting {
+    const {
+      client: { agent },
+      place,
+    } = this;
+    const own = this.read(...(agent?.settingsFiles({ ...place, folders: [] }) ?? []));
+    const isDistrusted = own.isSet && agent?.trustsProject?.(own.table(), place) === false;
+    return !agent || isDistrusted ? own : this.read(...agent.settingsFiles(place));
   }
 
   /** Those of a folder's files that are sent whole at start-up. Undefined where it was not listed. */

@@ -1,80 +1,77 @@
-import { findNodeAtLocation } from 'jsonc-parser';
-import { asObject, asStrings, isObject, type JsonObject } from '../../basics/json';
-import type { Document, Span } from '../document';
+import { asStrings, type JsonObject } from '../../basics/json';
+import { digest } from '../../tokens/digest';
 import { toolOf } from '../json/files';
-import { jsonTreeOf, keySpanOf } from '../json/tree';
 import type { Tool } from '../pieces';
-import { configOf } from './config';
+import { describeLaunch } from './describe-launch';
+import { launchOf } from './launch';
 import type { Load, Server } from './load';
+import type { Setting } from './settings';
 
-const LAUNCH_FIELDS = ['command', 'args', 'env', 'cwd', 'type', 'url', 'httpUrl', 'headers', 'http_headers'];
+/** `${NAME}`, `${NAME:-fallback}` and `${env:NAME}`. */
+export const BRACED_VARIABLE = /\$\{(?:env:)?(?<name>(?:(?!:-)[^{}])+)(?::-(?<fallback>[^{}]*))?\}/g;
+/** Those, and `$NAME`. */
+export const SHELL_VARIABLE = new RegExp(`${BRACED_VARIABLE.source}|\\$(?<bare>[A-Za-z_]\\w*)`, 'g');
 
-/** Equal for servers that start the same program in the same way. */
-export function keyOf({ config, folder }: Server): string {
-  return JSON.stringify([folder, ...LAUNCH_FIELDS.map((field) => config[field])]);
+interface ServerSource extends Pick<Server, 'folder' | 'variables'> {
+  /** Why the client's settings turn a server off, if they do. */
+  offReason?: (name: string) => string | undefined;
+  /** What a plugin's servers have before their names. */
+  prefix?: string;
 }
 
 /** A later server replaces an earlier one of the same name. */
-export function addServers(load: Load, path: string, folder: string, keys = ['mcpServers']): void {
-  const document = load.workspace.open(path);
-  if (!document) return;
-  const table = keys.reduce((holder, key) => asObject(holder[key]), configOf(document));
-  for (const [name, config] of Object.entries(table)) {
-    if (!isObject(config) || config.enabled === false || config.disabled === true) continue;
-    const span = document.remember(`server ${keys.join()} ${name}`, () => nameSpan(document, keys, name));
-    load.servers.set(name, { ...document.at(span), name, config, folder });
+export function addServers(load: Load, table: Setting, source: ServerSource): void {
+  const { folder, variables, offReason, prefix = '' } = source;
+  for (const [key, entry] of table.entries()) {
+    const [name, config, at] = [prefix + key, entry.table(), entry.place];
+    if (!at || Object.keys(config).length === 0) continue;
+    const isOff = config.enabled === false || config.disabled === true;
+    const reason = isOff ? 'its settings turn it off' : offReason?.(name);
+    load.servers.delete(name);
+    if (reason) load.turnedOff.push({ at, label: `MCP server ${name}`, note: reason });
+    else load.servers.set(name, { ...at, name, config, folder, variables });
   }
 }
 
-function nameSpan(document: Document, keys: string[], name: string): Span {
-  if (!document.file.endsWith('.toml')) {
-    const tree = jsonTreeOf(document);
-    const node = tree && findNodeAtLocation(tree, [...keys, name]);
-    return node ? keySpanOf(node) : document.lineAt(0);
-  }
-  // The TOML reader gives no positions.
-  const headers = [`.${name}]`, `."${name}"]`, name].map((header) => document.text.indexOf(header));
-  return document.lineAt(headers.find((offset) => offset >= 0) ?? 0);
+/** Equal for servers that start the same program in the same way. It holds no credential. */
+export function keyOf(server: Server): string {
+  return `${digest([launchOf(server), server.variables])} ${describeLaunch(server)}`;
 }
 
 export interface MeasuredServer {
   server: Server;
-  /** Those that its settings let through. */
+  /** Those that its settings let through, under the client's names for them. */
   tools: Tool[];
   instructions: string;
   isDeferred: boolean;
 }
 
 export function measuredServers(load: Load): MeasuredServer[] {
-  const measured = [...load.servers.values()].flatMap((server) => {
-    const { tools, instructions } = load.workspace.measurements.get(keyOf(server)) ?? {};
-    return tools ? { server, tools: enabledTools(server, tools), instructions: instructions ?? '' } : [];
+  const { measurements } = load.workspace;
+  const measured = (measurements.size > 0 ? [...load.servers.values()] : []).flatMap((server) => {
+    const answer = measurements.get(keyOf(server));
+    return answer
+      ? { server, tools: enabledTools(load, server, answer.tools), instructions: answer.instructions }
+      : [];
   });
   const toolCount = measured.flatMap(({ tools }) => tools).length;
-  return measured.map((entry) => ({ ...entry, isDeferred: isDeferred(load, entry.server, toolCount) }));
+  return measured.map((entry) => ({
+    ...entry,
+    isDeferred: load.client.servers.isDeferred(load, entry.server, toolCount),
+  }));
 }
 
-function enabledTools(server: Server, listed: JsonObject[]): Tool[] {
+function enabledTools(load: Load, server: Server, listed: JsonObject[]): Tool[] {
   const { config } = server;
-  const included = config.enabled_tools ?? config.includeTools;
+  const rules = load.client.servers;
+  const included = asStrings(config.enabled_tools ?? config.includeTools ?? config.tools ?? ['*']);
   const excluded = asStrings(config.disabled_tools ?? config.excludeTools);
+  const isOn = ({ name }: Tool): boolean =>
+    (included.includes('*') || included.includes(name)) &&
+    !excluded.includes(name) &&
+    !rules.isToolOff?.(load, server.name, name);
   return listed
     .flatMap((sent) => toolOf(sent, server) ?? [])
-    .filter(({ name }) => (!included || asStrings(included).includes(name)) && !excluded.includes(name))
-    .map((tool) => ({ ...tool, name: `mcp__${server.name}__${tool.name}` }));
-}
-
-/** Whether the client sends only its tools' names at first. `toolCount` covers all measured servers. */
-function isDeferred({ client, workspace }: Load, { config }: Server, toolCount: number): boolean {
-  switch (client.id) {
-    case 'claude-code':
-      return config.alwaysLoad !== true && workspace.env.ENABLE_TOOL_SEARCH !== 'false';
-    case 'copilot':
-      return config.deferTools !== 'never' && toolCount >= workspace.limits.copilotDeferredFromTools;
-    case 'gemini-cli':
-      return false;
-    case 'codex':
-    case 'cursor':
-      return true;
-  }
+    .filter(isOn)
+    .map((tool) => ({ ...tool, name: rules.toolName(server.name, tool.name) }));
 }

@@ -1,7 +1,7 @@
 import { CLIENT_NAMES } from '../../model/clients';
 import type { ServerView } from '../../views/prompts';
 import { tokensIn } from '../../basics/sums';
-import { describeLaunch } from '../../prompts/clients/launch';
+import { describeLaunch } from '../../prompts/clients/describe-launch';
 import type { Load, Server } from '../../prompts/clients/load';
 import { keyOf, measuredServers } from '../../prompts/clients/servers';
 import { rangeOf, type Document } from '../../prompts/document';
@@ -29,7 +29,7 @@ export function serverViews({ loads }: Survey, chosen: Load, document: Document,
         ? {
             tools: serverItems(load, { ...answer, isDeferred: false, instructions: '' }, sizer).map(
               ({ label, tokens }) => ({
-                name: label.slice(`mcp__${server.name}__`.length),
+                name: label.slice(load.client.servers.toolName(server.name, '').length),
                 tokens,
               }),
             ),

@@ -28,7 +28,7 @@ function judge(
   const globs = header
     .globs(field.key)
     .map((glob) => (field.key === 'globs' && !glob.includes('/') ? `**/${glob}` : glob));
-  const isAlwaysOn = client.id === 'claude-code';
+  const isAlwaysOn = client.id !== 'cursor';
   if (isAlwaysOn && globs.some((glob) => /^\*\*(?:\/\*\*?)?$/.test(glob))) return undefined;
   const tokens = sizer.pieces(always.filter((part) => part.document === document).flatMap(passagesOf));
   const effect = isAlwaysOn

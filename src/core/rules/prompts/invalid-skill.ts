@@ -1,68 +1,59 @@
-import { basename, dirname } from 'pathe';
 import { CLIENT_NAMES } from '../../model/clients';
-import { withCommas } from '../../wording/quantities';
-import type { Load, Part } from '../../prompts/clients/load';
-import { openingOf, type Document } from '../../prompts/document';
+import type { Load, Part, Skipped } from '../../prompts/clients/load';
+import { folderName, isSkillPath } from '../../prompts/clients/skills';
+import { openingOf } from '../../prompts/document';
 import { frontMatterOf } from '../../prompts/front-matter';
 import type { Draft, PromptRule } from './rule';
 
-const LEGAL_NAME = /^[a-z\d-]+$/;
+const PORTABLE_NAME = /^[a-z\d-]+$/;
 
 export const invalidSkill: PromptRule = {
   id: 'invalid-skill',
   name: "A skill breaks a client's rules",
   check: ({ loads }) =>
-    loads.flatMap((load) => [
-      ...load.skipped
-        .filter(({ document }) => isSkillFile(document))
-        .map(({ document, reason }): Draft => ({
-          at: openingOf({ document }),
-          severity: 'warning',
-          title: `${CLIENT_NAMES[load.client.id]} skips this skill`,
-          message: `${CLIENT_NAMES[load.client.id]} skips this skill, because ${reason}.`,
-          remedy:
-            'A skill is a SKILL.md that starts with a name and a description between two lines of “---”.',
-        })),
-      ...(load.client.id === 'copilot' ? load.onDemand.filter(({ kind }) => kind === 'skill') : []).flatMap(
-        (part) => copilotFaults(load, part),
-      ),
-    ]),
+    loads
+      .flatMap((load) => [
+        ...load.skipped.flatMap((skipped) => skippedSkill(load, skipped) ?? []),
+        ...(load.client.id === 'copilot' ? load.onDemand : []).flatMap((part) => unlikeItsFolder(part) ?? []),
+      ])
+      // The first finding at a place stands for all.
+      .sort((a, b) => Number(b.severity === 'warning') - Number(a.severity === 'warning')),
 };
 
-export function isSkillFile({ file }: Document): boolean {
-  return /\/skill\.md$/i.test(file);
+function skippedSkill(
+  { client, workspace }: Load,
+  { document, cause, reason, at }: Skipped,
+): Draft | undefined {
+  if (cause === 'chosen' || !isSkillPath(document.file) || !document.text.trim()) return undefined;
+  // A skill in another client's folder may be meant for that client alone.
+  const owners = /(?:^|\/)(\.\w+)\/skills\//.exec(workspace.show(document.file));
+  const isForOther = owners !== null && !client.signs.some((sign) => sign.startsWith(owners[1] ?? ''));
+  const name = CLIENT_NAMES[client.id];
+  return {
+    at: at ?? openingOf({ document }),
+    severity: isForOther ? 'info' : 'warning',
+    title: `${name} skips this skill`,
+    message: `${name} skips this skill, because ${reason}.`,
+    remedy:
+      cause === 'name'
+        ? 'Keep it as skills/<name>/SKILL.md.'
+        : 'Start the file with a short name and description between two lines of “---”, and save it as plain UTF-8.',
+  };
 }
 
-function copilotFaults({ workspace: { limits } }: Load, { document, path }: Part): Draft[] {
-  const header = frontMatterOf(document);
-  const [name, description] = [header.field('name'), header.field('description')];
-  const folder = basename(dirname(path));
-  const isLegal = (text: string): boolean =>
-    LEGAL_NAME.test(text) && text.length <= limits.copilotSkillNameChars;
-  // A skill in another client's folder may be meant for that client alone.
-  const severity = path.includes('/.github/skills/') ? 'warning' : 'info';
-  const drafts: Draft[] = [];
-  if (name && (header.text('name') !== folder || !isLegal(folder))) {
-    drafts.push({
-      at: name,
-      severity,
-      title: 'Copilot does not accept this name',
-      message: `Copilot needs a skill's name to equal its folder's (${folder}), in at most ${limits.copilotSkillNameChars} lower-case letters, digits and hyphens.`,
-      remedy: 'Rename the skill or its folder.',
-      fixes: isLegal(folder)
-        ? [{ title: `Name it ${folder}`, edits: [{ ...name, text: `name: ${folder}` }] }]
-        : [],
-    });
-  }
-  const { length } = header.text('description');
-  if (description && length > limits.copilotSkillDescriptionChars) {
-    drafts.push({
-      at: description,
-      severity,
-      title: 'The description is too long for Copilot',
-      message: `The description has ${withCommas(length)} characters, and Copilot allows ${withCommas(limits.copilotSkillDescriptionChars)}.`,
-      remedy: 'Say when to use the skill, and move the rest into its body.',
-    });
-  }
-  return drafts;
+/** VS Code's documentation asks for the folder's name. Copilot CLI loads the skill all the same. */
+function unlikeItsFolder(part: Part): Draft | undefined {
+  const header = frontMatterOf(part.document);
+  const [at, folder] = [header.field('name'), folderName(part)];
+  if (part.kind !== 'skill' || !at || header.text('name') === folder) return undefined;
+  return {
+    at,
+    severity: 'info',
+    title: 'The name differs from the folder’s',
+    message: `VS Code asks for a skill's name to equal its folder's (${folder}). Copilot CLI loads it all the same.`,
+    remedy: 'Rename the skill or its folder.',
+    fixes: PORTABLE_NAME.test(folder)
+      ? [{ title: `Name it ${folder}`, edits: [{ ...at, text: `name: ${folder}` }] }]
+      : [],
+  };
 }

@@ -1,3 +1,4 @@
+import type { ClientLimits } from '../../model/clients';
 import { quote, withCommas } from '../../wording/quantities';
 import type { Located } from '../../prompts/document';
 import { placeOf } from '../../prompts/json/tool-places';
@@ -8,22 +9,30 @@ export const toolDescriptionCut: PromptRule = {
   id: 'tool-description-cut',
   name: "A client cuts a tool's description",
   check({ toolSets, workspace }) {
-    const mostChars = workspace.limits.claudeToolDescriptionChars;
     if (workspace.settings.clients?.includes('claude-code') === false) return [];
-    return toolSets
-      .flatMap(({ tools }) => tools)
-      .filter(({ isMcp, description }) => isMcp && description.trimEnd().length > mostChars)
-      .map((tool): Draft => ({
-        at: cutPart(tool, mostChars),
-        severity: severityOf(tool),
-        title: `Claude Code cuts the description of ${tool.name}`,
-        message:
-          `The description of ${tool.name} has ${withCommas(tool.description.length)} characters. Claude Code keeps ` +
-          `${withCommas(mostChars)}, and drops all from ${quote(tool.description.slice(mostChars), 40)}.`,
-        remedy: 'Put what matters first, and move the rest into the descriptions of its parameters.',
-      }));
+    return toolSets.flatMap(({ tools }) => tools).flatMap((tool) => judge(tool, workspace.limits) ?? []);
   },
 };
+
+/** By default Claude Code finds a tool by search, and only the larger limit applies. */
+function judge(tool: Tool, limits: ClientLimits): Draft | undefined {
+  const { length } = tool.description.trimEnd();
+  const isAlwaysCut = length > limits.claudeSearchedToolDescriptionChars;
+  const mostChars = isAlwaysCut
+    ? limits.claudeSearchedToolDescriptionChars
+    : limits.claudeToolDescriptionChars;
+  if (!tool.isMcp || length <= mostChars) return undefined;
+  return {
+    at: cutPart(tool, mostChars),
+    severity: isAlwaysCut ? severityOf(tool) : 'info',
+    title: `Claude Code ${isAlwaysCut ? 'cuts' : 'may cut'} the description of ${tool.name}`,
+    message:
+      `The description of ${tool.name} has ${withCommas(length)} characters. ` +
+      `${isAlwaysCut ? '' : 'With tool search off, or alwaysLoad on, '}Claude Code keeps ${withCommas(mostChars)}` +
+      `${isAlwaysCut ? ' at most' : ''}, and drops all from ${quote(tool.description.slice(mostChars), 40)}.`,
+    remedy: 'Put what matters first, and move the rest into the descriptions of its parameters.',
+  };
+}
 
 function cutPart(tool: Tool, mostChars: number): Located {
   const at = placeOf(tool, 'description');

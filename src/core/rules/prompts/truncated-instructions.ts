@@ -1,6 +1,6 @@
 import { aboutTokens, plural, withCommas } from '../../wording/quantities';
-import { passagesOf, type Load, type Part } from '../../prompts/clients/load';
-import { descriptionOf } from '../../prompts/clients/skills';
+import { mostDescriptionChars, withWhenToUse } from '../../prompts/clients/claude-code/skills';
+import { passagesOf, projectParts, type Load, type Part } from '../../prompts/clients/load';
 import { frontMatterOf } from '../../prompts/front-matter';
 import { outlineOf } from '../../prompts/markdown';
 import type { Sizer } from '../../prompts/sizer';
@@ -14,7 +14,7 @@ export const truncatedInstructions: PromptRule = {
   name: 'A client cuts the file short',
   check(input) {
     const cuts = input.loads.flatMap((load) =>
-      load.always.flatMap((part) => budgetCut(load, part, input.sizerFor(load)) ?? []),
+      projectParts(load).flatMap((part) => budgetCut(load, part, input.sizerFor(load)) ?? []),
     );
     return [...cuts, ...skillCuts(input)];
   },
@@ -62,17 +62,17 @@ function budgetCut(
   };
 }
 
-function descriptionCut({ workspace: { limits } }: Load, part: Part): Draft | undefined {
+function descriptionCut(load: Load, part: Part): Draft | undefined {
   const header = frontMatterOf(part.document);
   const at = header.field('description');
-  const { length } = descriptionOf(part);
-  if (!at || length <= limits.claudeSkillDescriptionChars || header.isTrue('disable-model-invocation'))
-    return undefined;
+  const { length } = withWhenToUse(part, header.text('description'));
+  const mostChars = mostDescriptionChars(load);
+  if (!at || length <= mostChars || header.isTrue('disable-model-invocation')) return undefined;
   return {
     at,
     severity: 'warning',
     title: 'Claude Code cuts this description',
-    message: `The description has ${withCommas(length)} characters, and Claude Code lists only the first ${withCommas(limits.claudeSkillDescriptionChars)}.`,
+    message: `The description has ${withCommas(length)} characters, and Claude Code lists only the first ${withCommas(mostChars)}.`,
     remedy: 'Say first when to use the skill, and move the rest into its body.',
   };
 }

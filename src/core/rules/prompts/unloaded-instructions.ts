@@ -1,12 +1,12 @@
 import { basename, dirname, relative } from 'pathe';
 import { CLIENT_NAMES } from '../../model/clients';
 import type { Load, ScopedRule, Skipped } from '../../prompts/clients/load';
+import { isSkillPath } from '../../prompts/clients/skills';
 import { isWithin, pathIn } from '../../prompts/disk';
 import { Document, openingOf } from '../../prompts/document';
 import { frontMatterOf } from '../../prompts/front-matter';
 import type { Scan } from '../../prompts/scan';
 import { appendAt } from './edits';
-import { isSkillFile } from './invalid-skill';
 import type { Draft, DraftFix, PromptRule } from './rule';
 
 /** A file with this share of its lines in the loaded one is a copy that is kept in step. */
@@ -35,7 +35,7 @@ export const unloadedInstructions: PromptRule = {
 };
 
 function judge(load: Load, { document, cause, reason, other }: Skipped): Draft | undefined {
-  if (cause === 'chosen' || isSkillFile(document) || !document.text.trim()) return undefined;
+  if (cause === 'chosen' || isSkillPath(document.file) || !document.text.trim()) return undefined;
   if (cause === 'shadowed' && other && (isCopy(document, other) || pointsTo(document, other)))
     return undefined;
   const client = CLIENT_NAMES[load.client.id];

@@ -14,7 +14,7 @@ const lint = async (value) =>
   (await project({ 'a.json': value }).lint('a.json'))
     .map(({ severity, rule }) => `${severity} ${rule}`)
     .join();
-const long = 'word '.repeat(500);
+const long = 'word '.repeat(4000);
 
 test.each([
   [{ tools: many(50) }, ''],
@@ -30,7 +30,10 @@ test.each([
   [{ tools: [{ functionDeclarations: [{ name: 'a', parameters: schema() }] }] }, 'warning vague-tool'],
   [[tool('a', { inputSchema: schema({ data: { type: 'string' } }) })], 'warning vague-tool'],
   [[tool('a', { inputSchema: schema({ data: { description: 'CSV' }, id: { type: 'string' } }) })], ''],
-  [[tool('a', { description: long })], 'warning tool-description-cut'],
+  [[tool('a', { description: 'x'.repeat(4096) })], ''],
+  [[tool('a', { description: 'x'.repeat(4097) })], 'info tool-description-cut'],
+  [[tool('a', { description: 'x'.repeat(16_384) })], 'info tool-description-cut'],
+  [[tool('a', { description: 'x'.repeat(16_385) })], 'warning tool-description-cut'],
   [[{ name: 'a', description: long, input_schema: schema() }], ''],
   [[{ name: 'deploy', parameters: { region: 'north' } }], ''],
   [[tool('a', { inputSchema: { $defs: { a: { $anchor: 'x', description: prose(3) } }, $ref: '#x' } })], ''],

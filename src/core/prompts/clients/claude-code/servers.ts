@@ -1,0 +1,54 @@
+import { pathIn } from '../../disk';
+import type { Load, ServerRules } from '../load';
+import { addServers, BRACED_VARIABLE } from '../servers';
+import type { SetUp } from './set-up';
+
+export const claudeServerRules: ServerRules = {
+  toolName: (server, tool) => `${prefixOf(server)}__${tool}`,
+  isDeferred: (load, { config }) =>
+    config.alwaysLoad !== true && load.variable('ENABLE_TOOL_SEARCH') !== 'false',
+  isToolOff({ settings }, server, tool) {
+    const prefix = prefixOf(server);
+    const rules = [prefix, `${prefix}__*`, `${prefix}__${tool}`];
+    return settings
+      .at('permissions', 'deny')
+      .texts()
+      .some((rule) => rules.includes(rule));
+  },
+  mostChars: ({ claudeToolDescriptionChars: chars }) => ({ description: chars, instructions: chars }),
+  variable: BRACED_VARIABLE,
+  environment: (load) => ({
+    ...load.workspace.env,
+    ...load.settingsVariables(),
+    CLAUDE_PROJECT_DIR: load.folder,
+  }),
+};
+
+function prefixOf(server: string): string {
+  return `mcp__${server.replace(/[^\w-]/g, '_')}`;
+}
+
+/** On a clash of names, the user's entry for this project wins over the project's, and that over the user's own. */
+export function addClaudeServers(load: Load, { state, projectState, plugins }: SetUp): void {
+  const { workspace, folder, settings } = load;
+  const offReason = (name: string): string | undefined =>
+    projectState.at('disabledMcpServers').texts().includes(name)
+      ? 'it is turned off for this project'
+      : undefined;
+  const refused = settings
+    .at('disabledMcpjsonServers')
+    .overruledBy(projectState.at('disabledMcpjsonServers'))
+    .texts();
+  addServers(load, state.at('mcpServers'), { folder, offReason });
+  for (const path of workspace.chain(folder)) {
+    addServers(load, load.read(pathIn(path, '.mcp.json')).at('mcpServers'), {
+      folder: path,
+      offReason: (name) => (refused.includes(name) ? 'disabledMcpjsonServers names it' : offReason(name)),
+    });
+  }
+  addServers(load, projectState.at('mcpServers'), { folder, offReason });
+  for (const plugin of plugins) {
+    const variables = { CLAUDE_PLUGIN_ROOT: plugin.folder };
+    addServers(load, plugin.servers, { folder, offReason, variables, prefix: `plugin:${plugin.name}:` });
+  }
+}

@@ -1,0 +1,51 @@
+import { launchOf } from './launch';
+import type { Server } from './load';
+
+const HIDDEN = '(hidden)';
+const VARIABLE = /\$\{[^{}]+\}|\{env:[^{}]+\}|^(?:Bearer )?\$[A-Z_][A-Z\d_]*$/g;
+const SECRET_NAME = /key|token|secret|pass|auth|credential/i;
+/** A word that is neither an option nor a path, and holds nothing that a shell would run. */
+const PLAIN_WORD = /^\w[\w.~+/=-]*$/;
+/** A password in an address, a value under a telling name, and a token after its scheme. */
+const SECRET_IN_TEXT =
+  /(:\/\/[^\s:/@]{0,200}:)[\w.~+%=!*-]+(?=@)|((?:key|token|secret|password|credential)s?=|\b(?:Bearer|Basic) )[\w.~+/%=-]+/gi;
+// oxlint-disable-next-line no-control-regex -- Such characters could hide a part of the command.
+const HIDING = /[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g;
+
+/** All that decides what runs, without the credentials. A variable's name is shown, since its value is sent. */
+export function describeLaunch(server: Server): string {
+  const { command, args, env, cwd, url, headers, passedNames, headerVariables, tokenVariable } =
+    launchOf(server);
+  const lines = command
+    ? [
+        [
+          shown(command),
+          ...args.map((word, index) => (isSecretValue(word, args[index - 1]) ? HIDDEN : shown(word))),
+        ].join(' '),
+        `in ${cwd || server.folder}`,
+        ...Object.entries(env).map(
+          ([name, value]) => `with ${name}=${SECRET_NAME.test(name) ? hidden(value) : shown(value)}`,
+        ),
+        ...passedNames.map((name) => `with your ${name}`),
+      ]
+    : [
+        `Connect to ${url ? shown(url) : 'nothing: it has no command and no URL'}`,
+        ...Object.entries(headers).map(([name, value]) => `with ${name}: ${hidden(value)}`),
+        ...Object.entries(headerVariables).map(([name, variable]) => `with ${name}: your ${variable}`),
+        ...(tokenVariable ? [`with Authorization: your ${tokenVariable}`] : []),
+      ];
+  return lines.map((line) => line.replace(HIDING, '\ufffd')).join('\n');
+}
+
+function isSecretValue(word: string, option = ''): boolean {
+  return /^--[\w-]+$/.test(option) && SECRET_NAME.test(option) && PLAIN_WORD.test(word);
+}
+
+function hidden(value: string): string {
+  return value.match(VARIABLE)?.join(' ') ?? HIDDEN;
+}
+
+function shown(word: string): string {
+  const masked = word.replace(SECRET_IN_TEXT, `$1$2${HIDDEN}`);
+  return /^[^\s"']+$/.test(masked) ? masked : JSON.stringify(masked);
+}
