@@ -8,6 +8,8 @@ import type { HostApi, ReadyState, ViewState } from '../src/protocol/view';
 export interface Host {
   /** False in an export, where there is no source to open. */
   isEditor: boolean;
+  /** True in an export that was made without the trace's text. */
+  lacksText?: boolean;
   request<Name extends keyof HostApi>(
     name: Name,
     params: ParamsOf<HostApi[Name]>,

@@ -101,6 +101,8 @@ export function warn(message: string | undefined): void {
 
 /** Says what a trace's figures leave out. On standard error, so that it also shows beside JSON. */
 export function warnOfGaps({ trace, totals }: Analysis, kind?: Gap['kind']): void {
+  if (trace.runs?.shown === 1)
+    warn(`${showPath(trace.file)}: This is run 1 of ${trace.runs.titles.length}. --run chooses another.`);
   for (const gap of totals.gaps)
     if (!kind || gap.kind === kind) warn(`${showPath(trace.file)}: ${gapWords(gap)}`);
   for (const { file, message, isUnfinished } of trace.problems)

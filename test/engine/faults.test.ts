@@ -118,15 +118,15 @@ describe('the engine process', () => {
       chmodSync(folder, 0o755);
       for (const name of ['s1/subagents/agent-a.jsonl', 'shut.jsonl', '.ctxprof.json'])
         chmodSync(join(folder, name), 0);
-      // Root may read anything, so it becomes nobody when the program starts to listen.
-      const preload = join(
-        scratch({
-          'a.cjs':
-            "process.on('newListener', (name) => name !== 'message' || process.getuid() || process.setuid(65534));",
-        }),
-        'a.cjs',
-      );
-      const { peer } = startEngine({ env: { NODE_OPTIONS: `--require ${preload}` } });
+      // Root may read anything, so the engine becomes nobody. It does so only when it is idle and has
+      // loaded its own files, which nobody may be able to read either.
+      const becomeNobody =
+        "process.on('SIGUSR2', () => { process.getuid() || process.setuid(65534); console.log('nobody'); });";
+      const preload = join(scratch({ 'a.cjs': becomeNobody }), 'a.cjs');
+      const { child, peer } = startEngine({ env: { NODE_OPTIONS: `--require ${preload}` } });
+      await peer.request('summarize', { file: traceFile(run('first')) });
+      child.kill('SIGUSR2');
+      await once(child.stdout, 'data');
       const open = (name, more = {}) => peer.request('openTrace', { file: join(folder, name), ...more });
       await expect(open('shut.jsonl')).rejects.toThrow('shut.jsonl: permission to read it was denied');
       expect(JSON.stringify((await open('s1.jsonl')).view)).toContain(

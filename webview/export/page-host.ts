@@ -28,6 +28,7 @@ export function hostOfPage(json: string): Host {
   };
   return {
     isEditor: false,
+    lacksText: texts.length === 0,
     async request(name, params) {
       const handle = handlers[name] as ((params: unknown) => never) | undefined;
       if (!handle) throw new InputError('Only the editor can do this.');

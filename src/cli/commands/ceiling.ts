@@ -28,7 +28,8 @@ export function addCeilingCommand(program: Command): void {
 async function runCeiling(paths: string[], options: { by: FillScale; json?: boolean }): Promise<void> {
   const files = paths.length > 0 ? paths.map(tracePath) : await runsHere();
   const report = await new CeilingScan().scan(files, await loadSettings(process.cwd()));
-  if (report.skipped.length === new Set(files).size) throw new InputError(report.skipped.join('\n'));
+  if (report.tokens.runs === 0 && report.skipped.length === new Set(files).size)
+    throw new InputError(report.skipped.join('\n'));
   if (options.json) return printJson({ schemaVersion: 1, ...report });
   const unplacedRuns = report.tokens.runs - report[options.by].runs;
   const notes = [

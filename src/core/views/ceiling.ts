@@ -26,6 +26,6 @@ export interface Ceiling {
 }
 
 export interface CeilingReport extends Record<FillScale, Ceiling> {
-  /** Files that could not be read, with the reason. */
+  /** Files that could not be read, or not whole, with the reason. */
   skipped: string[];
 }

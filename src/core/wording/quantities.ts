@@ -18,7 +18,8 @@ export function formatQuantity(amount: Quantity): string {
   const text = FORMATS[unit](value, basis);
   if (amount.state === 'known' || text.startsWith('>')) return text;
   // "Less than a cent" would be false of a lower bound.
-  if (text.startsWith('<')) return `${markOf(amount)}${unit === 'usd' ? `$${value.toFixed(4)}` : '0%'}`;
+  if (text.startsWith('<'))
+    return `${markOf(amount)}${unit === 'usd' ? `$${value.toFixed(1 - Math.floor(Math.log10(value)))}` : '0%'}`;
   return `≥${text}`;
 }
 

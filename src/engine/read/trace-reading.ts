@@ -70,8 +70,9 @@ export class TraceReading {
 
   /** Reads what is new. After `rewritten` or an error, only a new reading is right. */
   catchUp(options: ReadOptions): Promise<Change> {
+    // The file that failed may be another, such as one of our own.
     return this.readNew(this.sink(options)).catch((error: unknown) =>
-      Promise.reject(explainFileError(error, this.file)),
+      Promise.reject(explainFileError(error, (error as NodeJS.ErrnoException).path ?? this.file)),
     );
   }
 

@@ -18,6 +18,7 @@ test.each([
   [quantity('usd', 1.5, 'billed', true), '≥$1.50'],
   [quantity('usd', 1.5, 'estimated', true), '≥≈$1.50'],
   [quantity('usd', 0.002, 'billed', true), '≥$0.0020'],
+  [quantity('usd', 0.000021, 'billed', true), '≥$0.000021'],
   [quantity('usd', null, 'billed'), 'unpriced'],
   [quantity('tokens', null, 'billed'), 'unknown'],
   [quantity('share', 0.001, 'billed', true), '≥0%'],
@@ -104,6 +105,8 @@ test('every command and export says that lines were skipped', () => {
     const { stdout, stderr } = ctxprof(args);
     expect(stdout + stderr, args.join(' ')).toContain('1 line or file was skipped');
   }
+  const withTool = traceFile(`${jsonLines(run().tool('Bash', {}, 'ok').reply().records)}{oops}\n`);
+  expect(JSON.parse(ctxprof(['ceiling', withTool, '--json']).stdout).skipped).toHaveLength(1);
   expect(JSON.parse(ctxprof(['analyze', file, '--export-json']).stdout).totals.isLowerBound).toBe(true);
 });
 

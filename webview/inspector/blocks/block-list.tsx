@@ -5,9 +5,11 @@ import { Alert } from '../../parts/basics';
 import { useBlockRows, type Listing } from './block-rows';
 import { ListRow } from './list-row';
 import { ROW_PIXELS } from './row-window';
+import { useHost } from '../../host';
 
 /** Only the rows in view exist, and only the page around them is asked for. */
 export function BlockList(params: Listing): JSX.Element {
+  const { lacksText } = useHost();
   const { page, error, view, cursor, click, onKeyDown } = useBlockRows(params);
   const { rows = [], firstRow = 0, rowCount = 0, selectedRow = -1 } = page ?? {};
   const shown = rows
@@ -18,6 +20,11 @@ export function BlockList(params: Listing): JSX.Element {
     <>
       <ListHead page={page} isSearch={params.search.trim() !== ''} />
       <Alert error={error} />
+      {lacksText && params.search.trim() !== '' && (
+        <p class="muted small">
+          This report was exported without text, so only kinds and the names of tools are searched.
+        </p>
+      )}
       <div
         class={`block-list ${params.grouping === 'none' ? '' : 'grouped'}`}
         role="tree"

@@ -1,0 +1,40 @@
+import { gzipSync } from 'node:zlib';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { ClaudeSession, toolUse } from '../support/claude-session';
+import { jsonLines } from '../support/json-lines';
+import { startEditor } from './support/editor';
+
+let editor;
+
+beforeAll(async () => {
+  const { records } = new ClaudeSession()
+    .user('Find the lost parcel.')
+    .reply([toolUse('t1', 'Agent', { description: 'Search the depot', prompt: 'Look.' })])
+    .result('t1', 'On shelf 4.', { toolUseResult: { status: 'completed', agentId: 'a1' } })
+    .reply('Found.', { message: { model: 'house-model' } });
+  editor = await startEditor({ files: { 'parcel.jsonl.gz': gzipSync(jsonLines(records)) } });
+  await editor.open('parcel.jsonl.gz');
+});
+afterAll(() => editor?.close());
+
+test('a compressed trace opens, and its totals say what they leave out', async () => {
+  const panel = await editor.panel();
+  await panel.getByText('no price for house-model').waitFor();
+  expect(await panel.locator('.run-line').innerText()).toMatch(/≥\$0\.0\d/);
+  await editor.command('Context Profiler: Inspect Trace');
+  const inspector = await editor.inspector();
+  await inspector.getByRole('tab', { name: 'Agents' }).click();
+  const row = inspector.getByRole('row', { name: 'Search the depot' });
+  expect(await row.innerText()).toContain('not recorded');
+  await editor.screenshot('partial');
+});
+
+test('its source lines open as text', async () => {
+  const inspector = await editor.inspector();
+  await inspector.getByRole('tab', { name: 'Blocks' }).click();
+  await inspector
+    .locator('.call-overview')
+    .getByRole('button', { name: /parcel\.jsonl/ })
+    .click();
+  await editor.page.locator('.view-line', { hasText: 'house-model' }).waitFor();
+});
