@@ -105,7 +105,7 @@ export interface Mention {
 export type BilledCall = Pick<
   CallFacts,
   'usage' | 'rates' | 'costUsd' | 'basis' | 'cacheBasis' | 'unloggedOutputTokens'
-> & { call: Pick<Call, 'model' | 'charges'> };
+> & { call: Pick<Call, 'model' | 'charges'> & Partial<Call> };
 
 /** A part of the analysis that is given each call of a thread in order. */
 export interface FoldStep {

@@ -42,6 +42,7 @@ export type Gap =
   | { kind: 'unpriced'; models: string[]; calls: number }
   | { kind: 'assumedPrice'; calls: number }
   | { kind: 'lowerStatedCost'; costUsd: number }
+  | { kind: 'partialInput'; calls: number }
   | { kind: 'shortOutput'; tokens: number }
   | { kind: 'unread'; count: number }
   | { kind: 'unrecordedAgents'; titles: string[] }

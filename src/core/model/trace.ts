@@ -51,6 +51,8 @@ export interface Call {
   history: Chain;
   /** The window is all that was sent, so little or nothing should be unrecorded. */
   isWholeRequest: boolean;
+  /** Its own record repeats the whole request. A block's source is the first request that held it. */
+  repeatsRequest?: boolean;
   /** The provider has counted the window, and its blocks' sizes add up to that. */
   isCounted?: boolean;
   /** What the model answered. */

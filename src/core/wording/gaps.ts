@@ -14,6 +14,8 @@ export function gapWords(gap: Gap, showName: (name: string) => string = preview)
       return `The price of ${plural(gap.calls, 'call')} is assumed: none is listed for the model at that seller, service tier or cache use.`;
     case 'lowerStatedCost':
       return `The trace itself states less, ${formatUsd(gap.costUsd)}: at other prices, or for a part of the run.`;
+    case 'partialInput':
+      return `The trace counts the output of ${plural(gap.calls, 'call')}, but has only a part of the input.`;
     case 'shortOutput':
       return `The trace logs less output than its replies hold, by ${aboutTokens(gap.tokens)}.`;
     case 'unread':

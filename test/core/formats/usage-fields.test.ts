@@ -1,6 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { usageOf } from '../../../src/core/messages/usage';
-import { reportOf } from '../../support/profile';
+import { buildCacheDiff } from '../../../src/core/report/queries/cache-diff';
+import { factsAt } from '../../../src/core/report/queries/call-view';
+import { filler } from '../../support/claude-session';
+import { profileOf, reportOf, windowAt } from '../../support/profile';
 
 const totalsOf = async (records) => (await reportOf(records)).totals;
 const gapKinds = ({ gaps }) => gaps.map(({ kind }) => kind);
@@ -286,4 +289,70 @@ describe('spans', () => {
     expect([main.id, main.calls.length]).toEqual(['main', 2]);
     expect(main.calls[1].layers.toolResults).toBeGreaterThan(0);
   });
+});
+
+test('a call with counted output and part of its input makes the totals a lower bound', async () => {
+  const attributes = {
+    'gen_ai.request.model': 'claude-sonnet-4-6',
+    'gen_ai.usage.input_tokens': 3,
+    'gen_ai.usage.output_tokens': 90,
+  };
+  const totals = await totalsOf([{ traceId: 't', spanId: 'a', name: 'chat', attributes }]);
+  expect(totals).toMatchObject({
+    outputTokens: 90,
+    isLowerBound: true,
+    gaps: [{ kind: 'partialInput', calls: 1 }],
+  });
+});
+
+test("Copilot's debug export parts the person's request from what Copilot added", async () => {
+  const texts = [
+    '<environment_info>Linux</environment_info>',
+    '<context>It is noon.</context><userRequest>Count.</userRequest>',
+  ];
+  const messages = texts.map((content) => ({ role: 1, content }));
+  const logs = [{ kind: 'request', metadata: { model: 'gpt-5.4' }, requestMessages: { messages } }];
+  const window = await windowAt(await profileOf([{ prompt: 'Count.', logs }]));
+  expect(window.filter(({ layer }) => layer === 'user').map(({ text }) => text)).toEqual(['Count.']);
+});
+
+test("each side of a break's diff leads to its own request", async () => {
+  const tools = ['parcel', 'shelf'].map((name) => ({ name, input_schema: {} }));
+  const row = (sent, usage) => ({
+    request: {
+      model: 'claude-sonnet-4-6',
+      cache_control: { type: 'ephemeral' },
+      tools: sent,
+      system: filler(300),
+      messages: ASKED,
+    },
+    response: { usage },
+  });
+  const [written, read] = [{ cache_creation_input_tokens: 6000 }, { cache_read_input_tokens: 6000 }];
+  const profile = await profileOf([row(tools, written), row(tools, read), row(tools.toReversed(), written)]);
+  const { before, after } = await buildCacheDiff(profile, factsAt(profile.analysis, { thread: 0, call: 2 }));
+  expect([before.line, after.line]).toEqual([2, 3]);
+});
+
+test("Gemini CLI's count for tools is billed input", async () => {
+  const reply = {
+    id: 'm1',
+    type: 'gemini',
+    model: 'gemini-2.5-pro',
+    content: 'Nine.',
+    tokens: { input: 300, tool: 7000 },
+  };
+  expect((await totalsOf([reply])).inputTokens).toBe(7300);
+});
+
+test("a Copilot turn's output is that of all its rounds, and is counted once", async () => {
+  const metadata = {
+    promptTokens: 9000,
+    outputTokens: 40,
+    toolCallRounds: [{ response: 'Looking.' }, { response: 'Nine.' }],
+  };
+  const { threads } = await reportOf([
+    { requests: [{ requestId: 'r1', message: 'Count.', completionTokens: 100, result: { metadata } }] },
+  ]);
+  expect(threads[0].calls.map(({ outputTokens }) => outputTokens)).toEqual([60, 40]);
 });

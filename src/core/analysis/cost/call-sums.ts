@@ -11,6 +11,8 @@ const NO_COUNTS = {
   pricedUsd: 0,
   unpricedCalls: 0,
   assumedPriceCalls: 0,
+  /** Their output was counted, but neither a count nor the record covers all of their input. */
+  partialInputCalls: 0,
   countedCalls: 0,
   estimatedCalls: 0,
   billedCacheCalls: 0,
@@ -51,6 +53,7 @@ export class CallSums {
       counts.outputTokens += charge.outputTokens;
     }
     counts.unloggedOutputTokens += billed.unloggedOutputTokens;
+    if (!call.usage && call.outputTokens !== undefined && !call.isWholeRequest) counts.partialInputCalls++;
     if (basis === 'counted') counts.countedCalls++;
     else if (basis === 'estimated') counts.estimatedCalls++;
     if (cacheBasis === 'billed') counts.billedCacheCalls++;

@@ -11,6 +11,7 @@ export function gapsOfCalls({ counts, unpricedModels }: CallSums): Gap[] {
   const gaps: Gap[] = [];
   if (unpricedCalls > 0) gaps.push({ kind: 'unpriced', models: [...unpricedModels], calls: unpricedCalls });
   if (assumedPriceCalls > 0) gaps.push({ kind: 'assumedPrice', calls: assumedPriceCalls });
+  if (counts.partialInputCalls > 0) gaps.push({ kind: 'partialInput', calls: counts.partialInputCalls });
   if (unloggedOutputTokens > outputTokens * LEAST_UNLOGGED_SHARE)
     gaps.push({ kind: 'shortOutput', tokens: Math.round(unloggedOutputTokens) });
   return gaps;

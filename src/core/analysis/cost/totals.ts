@@ -32,7 +32,8 @@ export function totalsFrom(sums: CallSums, traceGaps: Gap[] = []): Totals {
   const stated = gapOf(gaps, 'statedTotals');
   const lacksCalls = mayLackCalls(gaps);
   const lacksOutput = lacksCalls || stated?.outputTokens !== undefined || !!gapOf(gaps, 'shortOutput');
-  const isLowerBound = lacksOutput || stated !== undefined;
+  const lacksInput = lacksCalls || !!gapOf(gaps, 'partialInput');
+  const isLowerBound = lacksInput || lacksOutput || stated !== undefined;
   const isUnpriced = !!gapOf(gaps, 'unpriced');
   const isCostSure = !gapOf(gaps, 'assumedPrice') && counts.billedCacheCalls === calls;
   const pricedUsd = calls > 0 && counts.unpricedCalls === calls ? null : counts.pricedUsd;
@@ -48,7 +49,7 @@ export function totalsFrom(sums: CallSums, traceGaps: Gap[] = []): Totals {
     basis,
     isLowerBound,
     cost: quantity('usd', pricedUsd, isCostSure ? basis : 'estimated', isLowerBound || isUnpriced),
-    input: quantity('tokens', inputTokens, basis, lacksCalls),
+    input: quantity('tokens', inputTokens, basis, lacksInput),
     output: quantity('tokens', outputTokens, basis, lacksOutput),
     ...cache,
     gaps,

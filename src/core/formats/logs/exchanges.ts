@@ -109,6 +109,7 @@ export class Exchanges {
       preamble: this.pool.extend(null, loaded),
       history,
       isWholeRequest: hasWholeHistory && !request.hasServerContent,
+      repeatsRequest: request.previousId === undefined,
       reply: replyBlocks,
       usage: null,
       events: [],

@@ -16,7 +16,7 @@ import { SpanTree, type Noted, type SpanCall } from './span-tree';
 
 const FAILED = 'This call failed, and is not counted.';
 const PARTIAL_COUNT =
-  'The input tokens of this call are too few for its request, as when a log leaves out the cached part.';
+  'The input tokens of this call are too few for its request, as when a log leaves out the cached part. It is estimated.';
 /** Every provider frames a request with more than this. */
 const FEWEST_INPUT_TOKENS = 7;
 
@@ -111,17 +111,11 @@ export class SpanReader implements Reader {
     return !isOther || known.isCacheUnknown !== usage.isCacheUnknown;
   }
 
-  /** Without its messages, the call cannot even be estimated. */
   private setInputAside(call: Call, source: Source): void {
     call.outputTokens = call.usage?.outputTokens;
     call.usage = null;
     call.charges = undefined;
-    if (call.isWholeRequest) this.builder.addNote(source, `${PARTIAL_COUNT} It is estimated.`);
-    else
-      this.builder.addProblem(
-        source,
-        `${PARTIAL_COUNT} Only the part of the request that is recorded is estimated.`,
-      );
+    this.builder.addNote(source, PARTIAL_COUNT);
   }
 }
 

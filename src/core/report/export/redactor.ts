@@ -123,6 +123,7 @@ export class Redactor {
       isCounted,
       usage: usage && figuresOf(usage),
       outputTokens: call.outputTokens,
+      repeatsRequest: call.repeatsRequest,
       windowTokens,
       id: this.alias('call', call.id),
       source: this.source(call.source),

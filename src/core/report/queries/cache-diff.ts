@@ -36,7 +36,8 @@ export async function buildCacheDiff(
 }
 
 function sideOf({ call, index }: CallFacts, block: Block | null, pieces: DiffPiece[] | null): DiffSide {
-  const { file, line } = block?.source ?? call.source;
+  const isFromEarlierRequest = call.repeatsRequest && block?.source.byteOffset !== call.source.byteOffset;
+  const { file, line } = block && !isFromEarlierRequest ? block.source : call.source;
   return { file, line, blockId: block?.id, call: index, pieces };
 }
 
