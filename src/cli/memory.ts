@@ -32,11 +32,15 @@ export function guardMemory(): void {
   mayRestart = true;
   const options = `${process.env.NODE_OPTIONS} ${process.execArgv.join(' ')}`;
   if (/max.old.space/.test(options) && limitBytes() <= LOW_LIMIT_BYTES) restartAsChild();
-  setInterval(checkMemory, CHECK_EVERY_MS).unref();
+  setInterval(() => restartIfShort(0), CHECK_EVERY_MS).unref();
 }
 
-/** Also takes a read's progress, in which `pendingBytes` are about to be parsed in one step. */
-export function checkMemory(_readBytes = 0, pendingBytes = 0): void {
+/** Takes a read's progress, in which `pendingBytes` are about to be parsed in one step. The timer sees to small steps. */
+export function checkMemory(_readBytes: number, pendingBytes = 0): void {
+  if (pendingBytes > MB) restartIfShort(pendingBytes);
+}
+
+function restartIfShort(pendingBytes: number): void {
   if (!mayRestart) return;
   const neededBytes = process.memoryUsage().heapUsed / MOST_SHARE + pendingBytes * MOST_GROWTH_IN_PARSING;
   if (neededBytes > ALWAYS_SAFE_BYTES / MOST_SHARE && neededBytes > limitBytes()) restartAsChild();

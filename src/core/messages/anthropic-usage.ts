@@ -43,7 +43,7 @@ function usageIn(counts: JsonObject, whole: JsonObject): Usage | null {
 export function readAnthropicBill(
   response: JsonObject,
   model: string,
-  fallbacks?: JsonObject[],
+  fallbacks?: readonly JsonObject[],
 ): Pick<Call, 'usage' | 'charges'> {
   const whole = asObject(response.usage);
   const iterations = asObjects(whole.iterations);
@@ -95,7 +95,7 @@ function isFreeRefusal(attempt: JsonObject, refusal: JsonObject): boolean {
 }
 
 /** A declined attempt reports its tokens whether or not it is billed. The block that names its model says why it was declined. */
-function withoutFreeAttempts(entries: JsonObject[], content: JsonObject[]): JsonObject[] {
+function withoutFreeAttempts(entries: JsonObject[], content: readonly JsonObject[]): JsonObject[] {
   const blocks = content.filter(({ type }) => type === 'fallback');
   return entries.filter((entry) => {
     // The first block may name the model by the alias that the request used.

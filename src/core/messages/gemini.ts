@@ -27,17 +27,10 @@ const MEDIA_NAMES = new Map<string, Media['name']>([
 /** A signature is the reasoning, encrypted. Fitted to the bills of Gemini 3. */
 const TOKENS_PER_SIGNATURE_CHAR = 0.2;
 
-const snakeNames = new Map<string, string>();
-
 /** The API takes every field in camel case and in snake case. */
 function field(holder: unknown, name: string): unknown {
-  if (!snakeNames.has(name))
-    snakeNames.set(
-      name,
-      name.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`),
-    );
   const fields = asObject(holder);
-  return fields[name] ?? fields[snakeNames.get(name) ?? name] ?? undefined;
+  return fields[name] ?? fields[name.replace(/[A-Z]/g, '_$&').toLowerCase()] ?? undefined;
 }
 
 /** The API also takes one item in place of a list, and text in place of a part. */

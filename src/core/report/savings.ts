@@ -1,4 +1,3 @@
-import type { Analysis } from '../analysis/facts';
 import { formatTokens } from '../wording/quantities';
 import { InputError } from '../basics/input-error';
 import { remember } from '../basics/remember';
@@ -23,11 +22,9 @@ const TRIGGERS_TOKENS = [1, 2, 4].map((times) => times * DEFAULT_CLEARING.trigge
 /** Of the trigger. Smaller batches rewrite the cache too often. */
 const CLEAR_AT_LEAST_SHARE = 0.5;
 
-const known = new WeakMap<Analysis, Promise<Saving[]>>();
-
 /** The best setting of each policy that saves money by itself, largest first. Every setting is a whole replay. */
 export function findSavings(profile: Profile): Promise<Saving[]> {
-  return remember(known, profile.analysis, () => search(profile));
+  return remember(profile.analysis.derived, search, () => search(profile)) as Promise<Saving[]>;
 }
 
 async function search(profile: Profile): Promise<Saving[]> {

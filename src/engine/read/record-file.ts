@@ -13,11 +13,11 @@ import {
   tooLarge,
 } from './json-text';
 import { openBytes, storedPath, withBytes, type FileBytes } from './file-bytes';
+import { LineCutter, type Line } from './lines';
 import { STANDARD_INPUT } from './standard-input';
 
 const CHUNK_BYTES = 2 ** 20;
 const FINGERPRINT_BYTES = 256;
-const NEWLINE = 10;
 
 export interface RecordSink {
   /** Its value may be `TOO_DEEP`. */
@@ -97,62 +97,57 @@ export class RecordFile {
 
   /** True if the file turned out to be pretty-printed. */
   private async readLines(content: FileBytes, sink: RecordSink): Promise<boolean> {
-    const pending: Buffer[] = [];
-    this.unfinishedLine = null;
+    const cutter = new LineCutter(this.file, this.byteOffset, this.line);
     let position = this.byteOffset;
+    this.unfinishedLine = null;
     for await (const chunk of chunksOf(content, position)) {
-      position += chunk.length;
-      let start = 0;
-      for (let end = chunk.indexOf(NEWLINE); end >= 0; start = end + 1, end = chunk.indexOf(NEWLINE, start)) {
-        const piece = chunk.subarray(start, end);
-        const bytes = pending.length > 0 ? Buffer.concat([...pending.splice(0), piece]) : piece;
-        if (!this.offer(bytes, sink)) {
-          if (!this.hasContent && (await this.offerDocuments(content, bytes, sink))) return true;
-          this.hasContent = true;
-          sink.damaged(this.sourceOf(bytes.length));
-        }
-        this.byteOffset += bytes.length + 1;
-        this.line++;
+      for (const line of cutter.cut(chunk)) {
+        if (this.offer(line, sink)) continue;
+        if (!this.hasContent && (await this.offerDocuments(content, line, sink))) return true;
+        this.hasContent = true;
+        sink.damaged(line.source);
       }
-      pending.push(chunk.subarray(start));
-      if (position - this.byteOffset > MOST_RECORD_BYTES) throw tooLarge(this.file, `line ${this.line}`);
-      sink.progress(chunk.length, position - this.byteOffset);
+      const pendingBytes = (position += chunk.length) - cutter.byteOffset;
+      if (pendingBytes > MOST_RECORD_BYTES) throw tooLarge(this.file, `line ${cutter.line}`);
+      sink.progress(chunk.length, pendingBytes);
     }
-    const rest = Buffer.concat(pending);
-    if (this.offer(rest, sink)) this.byteOffset += rest.length;
-    else this.unfinishedLine = this.line;
+    const isFinished = this.offer(cutter.rest(), sink);
+    this.byteOffset = isFinished ? position : cutter.byteOffset;
+    this.line = cutter.line;
+    if (!isFinished) this.unfinishedLine = cutter.line;
     return false;
   }
 
   /** False where the bytes are not JSON. */
-  private offer(bytes: Buffer, sink: RecordSink): boolean {
+  private offer({ bytes, source }: Line, sink: RecordSink): boolean {
     const value = parseJson(sink.shorten?.(bytes) ?? bytes);
     if (value === NOT_JSON) return false;
     if (value === undefined) return true;
     this.hasContent = true;
-    sink.record({ value, source: this.sourceOf(bytes.length), bytes });
+    sink.record({ value, source, bytes });
     return true;
   }
 
   /** A first line that is no JSON by itself may open a document that is laid out over many. */
-  private async offerDocuments(content: FileBytes, firstLine: Buffer, sink: RecordSink): Promise<boolean> {
+  private async offerDocuments(content: FileBytes, first: Line, sink: RecordSink): Promise<boolean> {
+    const { byteOffset } = first.source;
     const { sizeBytes } = content;
-    if (!/^\s*[[{]/.test(firstLine.toString('utf8', 0, 200))) return false;
-    const isSurelyDocument = opensDocument(firstLine);
+    if (!/^\s*[[{]/.test(first.bytes.toString('utf8', 0, 200))) return false;
+    const isSurelyDocument = opensDocument(first.bytes);
     if (sizeBytes > MOST_RECORD_BYTES) {
       if (isSurelyDocument) throw tooLarge(this.file, 'this JSON document');
       return false;
     }
-    sink.progress(0, sizeBytes - this.byteOffset);
-    const all = await content.read(this.byteOffset, sizeBytes - this.byteOffset);
+    sink.progress(0, sizeBytes - byteOffset);
+    const all = await content.read(byteOffset, sizeBytes - byteOffset);
     // Console exporters and `jq` write one document after another.
     const ranges = documentRanges(all);
     for (const [index, { start, end, linesBefore }] of ranges.entries()) {
       const bytes = all.subarray(start, end);
       const value = parseJson(bytes);
-      const line = this.line + linesBefore;
-      const source = { file: this.file, line, byteOffset: this.byteOffset + start, byteLength: end - start };
-      if (value !== NOT_JSON && (index > 0 || bytes.includes(NEWLINE))) sink.record({ value, source, bytes });
+      const line = first.source.line + linesBefore;
+      const source = { file: this.file, line, byteOffset: byteOffset + start, byteLength: end - start };
+      if (value !== NOT_JSON && (index > 0 || bytes.includes('\n'))) sink.record({ value, source, bytes });
       else if (index === 0 && isSurelyDocument) throw await brokenDocument(this.file, bytes, line);
       else if (index === 0) return false;
       else if (index === ranges.length - 1) this.unfinishedLine = line;
@@ -160,10 +155,6 @@ export class RecordFile {
       sink.progress(bytes.length);
     }
     return ranges.length > 0;
-  }
-
-  private sourceOf(byteLength: number): Source {
-    return { file: this.file, line: this.line, byteOffset: this.byteOffset, byteLength };
   }
 
   private async startsAsSeen(content: FileBytes): Promise<boolean> {

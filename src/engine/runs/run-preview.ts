@@ -8,6 +8,8 @@ import { namesTask, runTitle, TITLE_BYTES } from '../../core/report/run-title';
 import type { Run } from '../../core/views/run';
 import type { Call, Trace } from '../../core/model/trace';
 import { attempt } from '../attempt';
+import { NOT_JSON, parseJson, TOO_DEEP } from '../read/json-text';
+import { LineCutter } from '../read/lines';
 import { readerHost } from '../read/reader-host';
 import { readBytes } from './disk';
 
@@ -31,7 +33,6 @@ const HEAD_BYTES = 384 * 1024;
 const TAIL_BYTES = 96 * 1024;
 /** The parser that takes unfinished JSON is slow. */
 const DOCUMENT_BYTES = 48 * 1024;
-const NEWLINE = 10;
 const NAMES_RUN = new RegExp(AGENTS.flatMap(({ titleMark }) => titleMark?.source ?? []).join('|'));
 const NO_FOLDER: Folder = { fileName: '', list: async () => [], firstRecord: async () => undefined };
 const decoder = new TextDecoder();
@@ -126,18 +127,17 @@ function* openingLines(file: string, head: Iterable<TraceRecord>, sizeBytes: num
 
 /** The lines of a range that are whole JSON, parsed as they are asked for. A file that does not start with one has none. */
 function linesOf(file: string, from: number, to: number, wanted?: RegExp): Iterable<TraceRecord> {
-  const bytes = readBytes(file, from, to - from);
+  const cutter = new LineCutter(file, from);
+  const lines = [...cutter.cut(readBytes(file, from, to - from)), cutter.rest()];
   return {
     *[Symbol.iterator]() {
-      for (let start = 0, end = 0, line = 1; start < bytes.length; start = end + 1) {
-        end = bytes.indexOf(NEWLINE, start);
-        if (end < 0) end = bytes.length;
-        const text = decoder.decode(bytes.subarray(start, end));
-        if (wanted && !wanted.test(text)) continue;
-        const value = attempt((): unknown => JSON.parse(text));
-        if (value !== undefined)
-          yield { value, source: { file, line: line++, byteOffset: from + start, byteLength: end - start } };
-        else if (from === 0 && line === 1 && text.trim()) return;
+      let isStart = from === 0;
+      for (const { bytes, source } of lines) {
+        const value = !wanted || wanted.test(bytes.toString()) ? parseJson(bytes) : undefined;
+        if (value === NOT_JSON && isStart) return;
+        if (value === undefined || value === NOT_JSON || value === TOO_DEEP) continue;
+        isStart = false;
+        yield { value, source };
       }
     },
   };

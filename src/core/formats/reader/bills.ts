@@ -4,7 +4,6 @@ import type { Call } from '../../model/trace';
 import { traitsOf } from '../../providers/models';
 import { tierFactor } from '../../providers/service-tiers';
 import { MAIN_THREAD, type TraceBuilder } from './builder';
-import { sizeHiddenThinking } from './hidden-thinking';
 
 export type Bill = Pick<ResponseBill, 'usage'> & Partial<ResponseBill>;
 
@@ -17,7 +16,12 @@ export function applyBill(builder: TraceBuilder, call: Call, bill: Bill): void {
   if (!usage) return;
   const factor = tierFactor(call.model, serviceTier ?? call.settings?.service_tier ?? '');
   if (factor) call.charges = (charges ?? [usage]).map((charge) => ({ ...charge, ...factor }));
-  sizeHiddenThinking(call.reply, traitsOf(call.model).vocabulary, usage.outputTokens, thinkingTokens);
+  builder.hiddenThinking.size(
+    call.reply,
+    traitsOf(call.model).vocabulary,
+    usage.outputTokens,
+    thinkingTokens,
+  );
 }
 
 /** A call that is billed beside the conversation, and of which the trace has nothing but the bill. */

@@ -15,8 +15,10 @@ import {
 } from '../../model/trace';
 import { measureText } from '../../tokens/estimate';
 import { ExactCounts } from './exact-counts';
+import { HiddenThinking } from './hidden-thinking';
 
 const NO_FRAMING = sameInAll(0);
+// Guesses at how much of each kind a rule needs. They bound the memory, and cut nothing that is shown.
 const MOST_KEPT_CHARS = 64_000;
 const MOST_KEPT_CALL_CHARS = 4000;
 const MOST_KEPT_RESULT_CHARS = 400;
@@ -40,6 +42,7 @@ function isProse({ layer, kind, path }: BlockDraft): boolean {
 export class TraceBuilder {
   readonly trace: Trace;
   readonly exactCounts = new ExactCounts();
+  readonly hiddenThinking = new HiddenThinking();
   readonly runs: Runs = { shown: 1, titles: [] };
   private readonly runNumbers = new Map<unknown, number>();
   private readonly callIds = new Set<string>();
@@ -177,9 +180,9 @@ function joined(envelope: TextMeasure, output: TextMeasure): TextMeasure {
 }
 
 function claimId(taken: Set<string>, wanted: string): string {
+  const count = taken.size;
   let id = wanted;
-  for (let suffix = taken.size; taken.has(id); suffix++) id = `${wanted}#${suffix}`;
-  taken.add(id);
+  for (let suffix = count; taken.add(id).size === count; suffix++) id = `${wanted}#${suffix}`;
   return id;
 }
 

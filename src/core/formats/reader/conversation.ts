@@ -1,3 +1,4 @@
+import { appended } from '../../basics/appended';
 import type { Block, Source } from '../../model/block';
 import { blocksOf, extend, rewrite, type Chain } from '../../model/chain';
 import type { Call, CallEvent, Thread } from '../../model/trace';
@@ -124,7 +125,7 @@ export class Conversation implements ContentContext {
   /** For a reply that spans several records. */
   continueReply(call: Call, drafts: BlockDraft[], source: Source): void {
     const blocks = this.blocksFrom(drafts, source);
-    for (const block of blocks) call.reply.push(block);
+    call.reply = appended(call.reply, blocks);
     this.append(blocks);
   }
 

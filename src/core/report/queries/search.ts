@@ -1,3 +1,4 @@
+import { derived } from '../../analysis/derived';
 import type { Block } from '../../model/block';
 import { searchPattern } from '../../basics/search-pattern';
 import type { Profile } from '../profile';
@@ -5,14 +6,16 @@ import type { Profile } from '../profile';
 /** Texts are read this many at a time, so that a search never holds a whole window's. */
 const BATCH_BLOCKS = 500;
 
-/** The verdicts of each profile's latest search, so that scrolling and stepping read only new blocks. */
-const latestSearches = new WeakMap<Profile, { wanted: string; verdicts: Map<Block, boolean> }>();
+/** Kept with the analysis, so that scrolling and stepping read only new blocks. */
+function latestSearch(): { wanted: string; verdicts: Map<Block, boolean> } {
+  return { wanted: '', verdicts: new Map() };
+}
 
 /** The blocks whose label or text holds `wanted`, in any letter case. */
 export async function blocksHolding(profile: Profile, blocks: Block[], wanted: string): Promise<Set<Block>> {
-  const latest = latestSearches.get(profile);
-  const verdicts = latest?.wanted === wanted ? latest.verdicts : new Map<Block, boolean>();
-  latestSearches.set(profile, { wanted, verdicts });
+  const latest = derived(profile.analysis, latestSearch);
+  if (latest.wanted !== wanted) Object.assign(latest, { wanted, verdicts: new Map() });
+  const { verdicts } = latest;
   const pattern = searchPattern(wanted);
   for (const batch of batchesOf(blocks.filter((block) => !verdicts.has(block)))) {
     const texts = await profile.textsOf(batch);

@@ -1,7 +1,7 @@
+import { derived } from '../../analysis/derived';
 import { firstCallOf } from '../../analysis/activity/actions';
 import type { Analysis, CallFacts, Carried, ThreadFacts } from '../../analysis/facts';
 import { formatShare, formatTokens, quote } from '../../wording/quantities';
-import { remember } from '../../basics/remember';
 import type { RuleFinding } from './rule';
 
 // How findings point at their blocks, and name them.
@@ -48,11 +48,10 @@ export function lacksResults({ trace }: Analysis): string | undefined {
 }
 
 /** Three rules ask, and the answer "no" takes a pass over all blocks. */
-const hasDefinitions = new WeakMap<Analysis, boolean>();
+function hasDefinitions({ trace }: Analysis): boolean {
+  return trace.blocks.some(({ kind }) => kind === 'toolDefinition');
+}
 
 export function lacksDefinitions(analysis: Analysis): string | undefined {
-  const isFound = remember(hasDefinitions, analysis, () =>
-    analysis.trace.blocks.some(({ kind }) => kind === 'toolDefinition'),
-  );
-  return isFound ? undefined : 'The trace does not record tool definitions.';
+  return derived(analysis, hasDefinitions) ? undefined : 'The trace does not record tool definitions.';
 }

@@ -1,6 +1,7 @@
+import { appended } from '../../../basics/appended';
 import type { Block, Place } from '../../../model/block';
 import { extend, rewrite, type Chain } from '../../../model/chain';
-import type { CallEvent, Thread } from '../../../model/trace';
+import type { Call, CallEvent, Thread } from '../../../model/trace';
 
 // A transcript is a tree of records, but parallel tool calls fork it without being branches. So
 // records are grouped into steps, one for each reply, and only a second prompt makes a real branch.
@@ -27,9 +28,9 @@ export interface RequestHistory {
 /** A reply, the window that it answered, and what has followed it. */
 export interface Step {
   thread: Thread;
-  model: string | null;
+  /** Null before the first reply, and after a compaction. */
+  call: Call | null;
   sent: RequestHistory;
-  reply: Block[];
   entries: RecordContent[];
 }
 
@@ -44,7 +45,7 @@ export interface Tip {
 export function firstTip(thread: Thread): Tip {
   const sent = { history: null, thinkingBlocks: 0, loadedTools: new Map() };
   return {
-    step: { thread, model: null, sent, reply: [], entries: [] },
+    step: { thread, call: null, sent, entries: [] },
     entryCount: 0,
     blocks: [],
     timeMs: null,
@@ -62,7 +63,7 @@ export function stepAfter({ step, entryCount }: Tip): Step {
 
 export function append(parent: Tip, entry: RecordContent, timeMs: number | null): Tip {
   const step = entry.slot === 'result' ? parent.step : stepAfter(parent);
-  step.entries.push(entry);
+  step.entries = appended(step.entries, [entry]);
   return { step, entryCount: step.entries.length, blocks: entry.blocks, timeMs };
 }
 
@@ -84,8 +85,8 @@ const SLOT_ORDER: RecordContent['slot'][] = ['result', 'lead', 'prompt', 'trail'
 
 /** What the request that follows `step` holds. */
 export function sentAfter(step: Step): RequestHistory {
-  const { sent, reply, entries } = step;
-  let history = extend(sent.history, reply);
+  const { sent, call, entries } = step;
+  let history = extend(sent.history, call?.reply ?? NO_BLOCKS);
   for (const { blocks } of entries.length > 1 ? entries.toSorted(bySlot) : entries)
     history = extend(history, blocks);
   let { loadedTools, thinkingBlocks } = sent;

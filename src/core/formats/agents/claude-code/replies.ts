@@ -1,9 +1,10 @@
+import { appended } from '../../../basics/appended';
 import type { Source } from '../../../model/block';
 import { extend } from '../../../model/chain';
 import type { Call, CallEvent, Thread } from '../../../model/trace';
 import { plainModelName, traitsOf } from '../../../providers/models';
 import { dropsEarlierThinking } from '../../../providers/thinking';
-import { sizeHiddenThinking } from '../../reader/hidden-thinking';
+import type { HiddenThinking } from '../../reader/hidden-thinking';
 import { asCount, asObject, type JsonObject } from '../../../basics/json';
 import { remember } from '../../../basics/remember';
 import { readAnthropicBill, readStatedMiss } from '../../../messages/anthropic-usage';
@@ -18,7 +19,7 @@ import {
   type Tip,
 } from './conversation';
 import { cacheControlOf, type LoggedRequest, type RequestRecords } from './request-records';
-import { ReplyFraming } from './reply-framing';
+import { addReplyFraming, replyFraming } from './reply-framing';
 import type { ReplyContent } from './rows';
 import type { Session } from './session';
 
@@ -26,21 +27,21 @@ const LARGE_WINDOW_TOKENS = 1_000_000;
 /** The part of a reply's output count that is not sent again. */
 const OUTPUT_FRAMING_TOKENS = 9;
 
-interface Reply {
-  step: Step;
+interface Reply extends Step {
   call: Call;
   requestId: string;
-  framing: ReplyFraming;
   /** The blocks that tell why an attempt was declined. They stand in other records than the final usage. */
-  fallbacks: JsonObject[];
+  fallbacks: readonly JsonObject[];
 }
+
+const NO_FALLBACKS: readonly JsonObject[] = [];
 
 const noReplies = (): Map<string, Reply> => new Map();
 
 /** Turns `assistant` records into calls. A response has one record for each of its content blocks. */
 export class Replies {
   private readonly byThread = new Map<Thread, Map<string, Reply>>();
-  private readonly lastSteps = new Map<Thread, Step>();
+  private readonly lastCalls = new Map<Thread, Call>();
   /** The model that the session last announced with a `[1m]` tag. */
   private largeWindowModel: string | null = null;
   private resume: CallEvent | undefined;
@@ -64,18 +65,18 @@ export class Replies {
     const known = byId.get(content.id);
     const isNew = !known || isAnotherResponse(known, content, parent);
     const reply = isNew ? this.begin(content, parent, source, timeMs) : known;
-    const { step, call } = reply;
-    reply.framing.addTo(content.drafts, content.model);
+    const { thread, call } = reply;
+    addReplyFraming(content.drafts, call.reply, content.model);
     const blocks = this.session.addBlocks(content.drafts, source);
-    for (const block of blocks) step.reply.push(block);
-    for (const delegation of content.delegations) this.session.noteDelegation(delegation, step.thread);
+    call.reply = appended(call.reply, blocks);
+    for (const delegation of content.delegations) this.session.noteDelegation(delegation, thread);
     if (content.fallbacks.length > 0) reply.fallbacks = reply.fallbacks.concat(content.fallbacks);
-    readBill(reply, content.response);
+    readBill(reply, content.response, this.session.builder.hiddenThinking);
     if (isNew) {
       byId.set(content.id, reply);
-      this.session.addCall(step.thread, call);
+      this.session.addCall(thread, call);
     }
-    return { step, entryCount: step.entries.length, blocks, timeMs };
+    return { step: reply, entryCount: reply.entries.length, blocks, timeMs };
   }
 
   private begin(content: ReplyContent, parent: Tip, source: Source, timeMs: number | null): Reply {
@@ -88,7 +89,6 @@ export class Replies {
       sent = withoutThinking(sent);
       events.push(eventAt('thinking-dropped', source));
     }
-    const step: Step = { thread: before.thread, model, sent, reply: [], entries: [] };
     const call: Call = {
       id,
       source,
@@ -98,7 +98,7 @@ export class Replies {
       preamble: null,
       history: sent.history,
       isWholeRequest: false,
-      reply: step.reply,
+      reply: [],
       usage: null,
       charges: undefined,
       events,
@@ -109,8 +109,8 @@ export class Replies {
       clientVersion,
     };
     if (request.shape) this.requests.describe(call, request.shape);
-    this.lastSteps.set(step.thread, step);
-    return { step, call, requestId, framing: new ReplyFraming(), fallbacks: [] };
+    this.lastCalls.set(before.thread, call);
+    return { thread: before.thread, call, sent, entries: [], requestId, fallbacks: NO_FALLBACKS };
   }
 
   private hasLargeWindow(model: string): boolean {
@@ -122,8 +122,8 @@ export class Replies {
     for (const { event } of before.entries) if (event) events.push(event);
     if (this.resume) events.push(this.resume);
     this.resume = undefined;
-    const last = this.lastSteps.get(before.thread);
-    const isRewind = last && last.reply !== before.reply && !events.some(({ kind }) => kind === 'compaction');
+    const last = this.lastCalls.get(before.thread);
+    const isRewind = last && last !== before.call && !events.some(({ kind }) => kind === 'compaction');
     return isRewind ? [...events, eventAt('rewind', events[0]?.place ?? source)] : events;
   }
 
@@ -142,8 +142,8 @@ export class Replies {
 }
 
 /** Some gateways give every response the same id. The records of one response share their request and its input count. */
-function isAnotherResponse({ step, call, requestId }: Reply, content: ReplyContent, parent: Tip): boolean {
-  const isNext = parent.step.reply === step.reply;
+function isAnotherResponse({ call, requestId }: Reply, content: ReplyContent, parent: Tip): boolean {
+  const isNext = parent.step.call === call;
   if (isNext && parent.entryCount === 0) return false;
   if (requestId && content.requestId) return requestId !== content.requestId;
   if (isNext && parent.step.entries.some(({ event }) => event?.kind === 'prompt')) return true;
@@ -153,12 +153,12 @@ function isAnotherResponse({ step, call, requestId }: Reply, content: ReplyConte
 
 /** Claude Code leaves out another model's thinking, and older models forget their own at a new turn. */
 function dropsThinking(before: Step, model: string, request: LoggedRequest): boolean {
-  if (before.model !== null && before.model !== model) return true;
+  if (before.call && before.call.model !== model) return true;
   return dropsEarlierThinking(model, request.settings ?? {}) && opensTurn(before);
 }
 
 /** Every record of a response repeats its usage, and the output count grows as it streams. */
-function readBill({ call, framing, fallbacks }: Reply, message: JsonObject): void {
+function readBill({ call, fallbacks }: Reply, message: JsonObject, hiddenThinking: HiddenThinking): void {
   const { usage, charges } = readAnthropicBill(message, call.model, fallbacks);
   if (usage && usage.outputTokens >= (call.usage?.outputTokens ?? 0)) {
     call.usage = usage;
@@ -168,6 +168,7 @@ function readBill({ call, framing, fallbacks }: Reply, message: JsonObject): voi
   if (!call.usage || !call.reply.some(({ kind }) => kind === 'thinking')) return;
   const thinkingTokens = asCount(asObject(asObject(message.usage).output_tokens_details).thinking_tokens);
   const { vocabulary } = traitsOf(call.model);
-  const replyTokens = call.usage.outputTokens + framing.tokens[vocabulary] - OUTPUT_FRAMING_TOKENS;
-  sizeHiddenThinking(call.reply, vocabulary, replyTokens, thinkingTokens);
+  const replyTokens =
+    call.usage.outputTokens + replyFraming(call.reply, call.model)[vocabulary] - OUTPUT_FRAMING_TOKENS;
+  hiddenThinking.size(call.reply, vocabulary, replyTokens, thinkingTokens);
 }

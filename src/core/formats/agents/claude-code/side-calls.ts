@@ -34,7 +34,7 @@ export class SideCalls {
     const bill = readAnthropicBill(response, model);
     if (!bill.usage) return;
     const tip = this.main.tipOf(lastUuid);
-    const neighbour = tip?.step.thread.calls.findLast((call) => call.reply === tip.step.reply);
+    const neighbour = tip?.step.call;
     this.session.builder.addCall(this.threadFor(purpose), {
       ...bill,
       id,
