@@ -1,4 +1,4 @@
-import type { PromptChoice, PromptFileView, PromptFinding } from '../core/views/prompts';
+import type { Fix, PromptChoice, PromptFileView, PromptFinding } from '../core/views/prompts';
 import type { Problem } from '../core/model/trace';
 import type { EngineApi } from './engine';
 
@@ -37,6 +37,8 @@ export interface PromptApi extends Pick<EngineApi, 'openTrace' | 'closeTrace' | 
   checkPrompts(params: CheckRequest): CheckResult;
   /** Starts or contacts the server. Later checks know its tools. */
   measureServer(params: { key: string }): void;
+  /** A check gives its findings without them. */
+  findFixes(params: { finding: PromptFinding }): Fix[];
   /** The settings file as it would be with the finding silenced. */
   silenceFinding(params: { finding: PromptFinding }): { file: string; text: string };
 }

@@ -124,7 +124,7 @@ test('the panel shows the start-up of the chosen client', async () => {
 test('a template marks where its stable prefix ends, and the fix moves the value down', async () => {
   await editor.open('prompts/support.jinja');
   await poll(problems).toContain('can never be read from cache');
-  await inBothThemes('prompt-template', () => showHover(/{{\snow/, 17, 'The stable prefix ends here'));
+  await inBothThemes('prompt-template', () => showHover(/{{\snow/, 17, 'the cache can reuse only'));
   await goTo(2, 16);
   await applyFix('Move it below');
   await poll(problems).toContain('so the conversation after it');

@@ -40,7 +40,11 @@ export function PromptPanel({ prompt }: { prompt: PromptBudget }): JSX.Element {
         {trace.findings.length > 0 ? (
           <FindingList findings={trace.findings} />
         ) : (
-          <p class="muted">Nothing to act on.</p>
+          <p class="muted">
+            {prompt.untracedTokens === null
+              ? 'Nothing to act on.'
+              : 'None in what could be traced. The rest is unknown.'}
+          </p>
         )}
       </Section>
       <Entries title="Always loaded" entries={prompt.always} prompt={prompt} />
@@ -85,14 +89,18 @@ function Choices({ prompt: { client, model } }: { prompt: PromptBudget }): JSX.E
 
 function Order({
   call,
-  prompt: { stableTokens, tokens, basis, cacheNote },
+  prompt: { stableTokens, untracedTokens, tokens, basis, cacheNote },
 }: {
   call: CallView;
   prompt: PromptBudget;
 }): JSX.Element {
   const parts: CachePart[] = [
     { kind: 'read', words: 'stable prefix', tokens: stableTokens },
-    { kind: 'plain', words: 'after it', tokens: tokens - stableTokens },
+    {
+      kind: 'plain',
+      words: untracedTokens === null ? 'after it' : 'unknown from here',
+      tokens: tokens - stableTokens,
+    },
   ];
   return (
     <Section title="Window, in order">

@@ -6,8 +6,8 @@ import type { BudgetEntry } from '../views/prompts';
 import { sameInAll } from '../model/tokens';
 import type { Trace } from '../model/trace';
 import type { Located } from './document';
-import type { Passage, Prompt, Tool } from './pieces';
-import { changingSlots, sentTools, tokensBefore } from './prefix';
+import { slotsIn, type Passage, type Prompt, type Tool } from './pieces';
+import { changingSlots, firstUntraced, PACE_WORDS, sentTools, tokensBefore } from './prefix';
 import type { Sizer } from './sizer';
 
 /** One block of a context. */
@@ -64,20 +64,27 @@ export function promptContext(prompt: Prompt, others: Prompt[], sizer: Sizer): C
     const name = piece.document === prompt.document ? prompt.name : basename(piece.document.file);
     return piece.kind === 'text' && piece.text ? passageItem(piece, name, piece.role, sizer) : [];
   });
-  const slots = prompt.pieces.filter(({ kind }) => kind === 'slot');
+  const slots = slotsIn(prompt.pieces);
   const values = new Map(slots.toReversed().map((slot) => [slot.document.slice(slot).slice(0, 60), slot]));
   const deferred = prompt.tools.filter(({ sent }) => sent.defer_loading === true);
   return {
     title: prompt.name,
     sender: texts.length > 0 ? 'Prompt' : 'Tool list',
     items: [...tools, ...texts],
-    stableTokens: tokensBefore(prompt, changingSlots(prompt)[0], sizer),
+    stableTokens: tokensBefore(prompt, firstUntraced(prompt) ?? changingSlots(prompt)[0], sizer),
     always: [],
     onDemand: [
       ...deferred.map((tool) => entryAt(tool, tool.name, sizer.tool(tool), 'when a tool search finds it')),
       ...[...values]
         .reverse()
-        .map(([code, slot]) => entryAt(slot, code, null, 'filled in when it is rendered')),
+        .map(([code, slot]) =>
+          entryAt(
+            slot,
+            code,
+            null,
+            slot.pace === 'unknown' ? 'not traced' : `changes ${PACE_WORDS[slot.pace]}`,
+          ),
+        ),
     ],
     notLoaded: others.map((other) =>
       entryAt(other, other.name, tokensBefore(other, undefined, sizer), 'another prompt in this file'),

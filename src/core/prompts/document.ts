@@ -11,6 +11,10 @@ export interface Located extends Span {
   document: Document;
 }
 
+export interface Edit extends Located {
+  text: string;
+}
+
 const BYTE_ORDER_MARK = '\uFEFF';
 
 /** One version of a file. What is worked out from it is kept for as long as it stands. */
@@ -95,7 +99,7 @@ export function spansWithin<Item extends Span>(spans: readonly Item[], within: S
 }
 
 /** A binary search: the items that pass the test must all come first. */
-function countWhile<Item>(items: readonly Item[], passes: (item: Item) => boolean): number {
+export function countWhile<Item>(items: readonly Item[], passes: (item: Item) => boolean): number {
   let [low, high] = [0, items.length];
   while (low < high) {
     const middle = (low + high) >> 1;

@@ -21,7 +21,8 @@ export interface Passage extends PromptPlace {
 
 /** How often a value changes, and what it holds. */
 export interface Variability {
-  pace: 'request' | 'session' | 'day' | 'unknown';
+  /** `never` is a clock or an id that is read once, when the program starts. */
+  pace: 'request' | 'session' | 'day' | 'never' | 'unknown';
   holds?: 'clock' | 'id' | 'question' | 'documents' | 'history' | 'unordered';
   /** Read from the code that makes it, and not guessed from its name. */
   isProven?: boolean;
@@ -32,9 +33,20 @@ export interface Slot extends PromptPlace, Variability {
   kind: 'slot';
   /** For a collection without an order: the expression that makes it. */
   origin?: Located;
+  /** A name in braces within a plain string, which `format` or a template library fills in later. */
+  isPlaceholder?: boolean;
 }
 
-export type PromptPart = Passage | Slot;
+/** What shapes a prompt without adding words. A fix needs it to tell what belongs together. */
+export interface Seam extends PromptPlace {
+  kind: 'seam';
+  /** `item` starts an element of a list. A `choice` or a `loop` runs to its `end`, as a template's `block` does. */
+  mark: 'space' | 'item' | 'choice' | 'loop' | 'block' | 'else' | 'end' | 'role' | 'setting';
+  /** The white space or the separator that it sends. */
+  text: string;
+}
+
+export type PromptPart = Passage | Slot | Seam;
 
 export interface Tool extends Located {
   name: string;
@@ -74,12 +86,25 @@ export function slotAt({ document, start, end }: Located, variability: Variabili
   return { ...variability, kind: 'slot', document, start, end, role: 'system', branch: TOP_BRANCH };
 }
 
+export function seamAt({ document, start, end }: Located, mark: Seam['mark'], text = ''): Seam {
+  return { kind: 'seam', mark, text, document, start, end, role: 'system', branch: TOP_BRANCH };
+}
+
 export function promptAt({ document, start, end }: Located, name: string, pieces: PromptPart[]): Prompt {
   return { document, start, end, name, pieces, tools: [], lostIncludes: [] };
 }
 
 export function passagesIn(pieces: readonly PromptPart[]): Passage[] {
   return pieces.filter((piece) => piece.kind === 'text');
+}
+
+export function slotsIn(pieces: readonly PromptPart[]): Slot[] {
+  return pieces.filter((piece) => piece.kind === 'slot');
+}
+
+/** The value, where that is all there is. */
+export function loneSlotIn([first, second]: readonly PromptPart[]): Slot | undefined {
+  return first?.kind === 'slot' && !second ? first : undefined;
 }
 
 /** A span of Markdown, split at its headings and without the `omitted` spans, which are sorted. */

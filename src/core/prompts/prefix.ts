@@ -1,5 +1,5 @@
 import { cacheRulesOf } from '../providers/cache-rules';
-import { passagesIn, type Prompt, type Slot } from './pieces';
+import { passagesIn, type Prompt, type PromptPart, type Slot } from './pieces';
 import type { Sizer } from './sizer';
 
 /** The minimum of most models, for one whose own is not known. */
@@ -9,6 +9,7 @@ export const PACE_WORDS: Record<Slot['pace'], string> = {
   request: 'with every request',
   session: 'with every session',
   day: 'once a day',
+  never: 'only when the program starts',
   unknown: 'between runs of the program',
 };
 
@@ -20,13 +21,25 @@ export function leastCachedTokens(model: string): number {
 export function changingSlots({ pieces }: Prompt): Slot[] {
   return pieces.filter(
     (piece): piece is Slot =>
-      piece.kind === 'slot' && (piece.pace !== 'unknown' || piece.holds === 'unordered'),
+      piece.kind === 'slot' &&
+      ((piece.pace !== 'unknown' && piece.pace !== 'never') || piece.holds === 'unordered'),
   );
 }
 
-/** The tools and the text ahead of a slot, or all of them. */
-export function tokensBefore(prompt: Prompt, slot: Slot | undefined, sizer: Sizer): number {
-  const pieces = prompt.pieces.slice(0, slot && prompt.pieces.indexOf(slot));
+/** The first value or condition of which it is not known whether it changes, unless one that does change comes first. */
+export function firstUntraced(prompt: Prompt): PromptPart | undefined {
+  const [changing] = changingSlots(prompt);
+  const first = prompt.pieces.find((piece) =>
+    piece.kind === 'slot'
+      ? piece.pace !== 'never'
+      : piece.kind === 'seam' && /^(?:choice|loop)$/.test(piece.mark),
+  );
+  return first === changing ? undefined : first;
+}
+
+/** The tools and the text ahead of a piece, or all of them. */
+export function tokensBefore(prompt: Prompt, piece: PromptPart | undefined, sizer: Sizer): number {
+  const pieces = prompt.pieces.slice(0, piece && prompt.pieces.indexOf(piece));
   return sizer.tools(sentTools(prompt)) + sizer.pieces(pieces);
 }
 

@@ -1,19 +1,14 @@
 import { dirname } from 'pathe';
 import type { Problem } from '../model/trace';
-import { CLIENT_FILE, isTemplatePath, JSON_FILE, PROMPT_WORD, SOURCE_FILE } from '../views/prompt-files';
+import { CLIENT_FILE, isTemplatePath, JSON_FILE, SOURCE_FILE } from '../views/prompt-files';
 import { clientsInUse, loadOf } from './clients';
 import { Load } from './clients/load';
 import { isWithin } from './disk';
 import type { Document } from './document';
-import { readJsonFile } from './json/files';
 import { passagesIn, type Prompt } from './pieces';
+import { readerFor, type Reader } from './readers';
 import { matcherAt, type Scan } from './scan';
-import { readSourceFile } from './source';
-import { readTemplateFile, readYamlFile } from './templates/files';
 import type { Workspace } from './workspace';
-
-/** JSON without one of these keys is no tool list and no request, and need not be parsed. */
-const JSON_WORD = /"(?:inputSchema|input_schema|parameters\w*|function|messages|input|contents)"/;
 
 /** Every context that a workspace's files make up. Rules judge it, and views draw it. */
 export interface Survey {
@@ -25,6 +20,7 @@ export interface Survey {
   clientDocuments: Set<Document>;
   /** Of the other files. */
   prompts: Map<Document, Prompt[]>;
+  readers: Map<Document, Reader>;
 }
 
 export interface SurveyFiles {
@@ -46,7 +42,14 @@ export async function surveyOf(
     ...above.filter((path) => isWithin(workspace.folder, path)),
   ]);
   const loads = loadsIn(workspace, folders);
-  const survey: Survey = { workspace, scan, loads, clientDocuments: new Set(), prompts: new Map() };
+  const survey: Survey = {
+    workspace,
+    scan,
+    loads,
+    clientDocuments: new Set(),
+    prompts: new Map(),
+    readers: new Map(),
+  };
   for (const load of loads) for (const document of documentsOf(load)) survey.clientDocuments.add(document);
   const { prompts: globs, folder = workspace.root } = workspace.settings;
   const isChosen = matcherAt(folder, globs);
@@ -55,14 +58,9 @@ export async function surveyOf(
     const isTemplate = certain.has(path) || isTemplatePath(workspace.show(path));
     const document =
       isTemplate || SOURCE_FILE.test(path) || JSON_FILE.test(path) ? workspace.open(path) : undefined;
-    if (!document || survey.clientDocuments.has(document)) continue;
-    const prompts = await promptsIn(workspace, document).catch((error: unknown) =>
-      workspace.leaveOut(document.file, error),
-    );
-    if (prompts?.length) survey.prompts.set(document, prompts);
+    if (document && !survey.clientDocuments.has(document)) await addPrompts(survey, document);
   }
-  for (const document of new Set(loads.flatMap(promptFilesOf)))
-    survey.prompts.set(document, [readTemplateFile(workspace, document)]);
+  for (const document of new Set(loads.flatMap(promptFilesOf))) await addPrompts(survey, document);
   dropIncluded(survey.prompts);
   return survey;
 }
@@ -114,20 +112,23 @@ function promptFilesOf({ onDemand }: Load): Document[] {
   return onDemand.filter(({ path }) => path.endsWith('.prompt.md')).map(({ document }) => document);
 }
 
-async function promptsIn(workspace: Workspace, document: Document): Promise<Prompt[]> {
-  const { file, text } = document;
-  if (SOURCE_FILE.test(file))
-    return PROMPT_WORD.test(text) ? document.remember('prompts', () => readSourceFile(document)) : [];
-  if (JSON_FILE.test(file))
-    return document.remember('prompts', () => (JSON_WORD.test(text) ? readJsonFile(document) : []));
-  // A template is read afresh, since a file that it includes may have changed.
-  return /\.ya?ml$/i.test(file) ? readYamlFile(workspace, document) : [readTemplateFile(workspace, document)];
+async function addPrompts({ workspace, prompts, readers }: Survey, document: Document): Promise<void> {
+  const reader = await readerFor(workspace, document);
+  if (!reader) return;
+  readers.set(document, reader);
+  try {
+    const found = reader.read(document);
+    if (found.length > 0) prompts.set(document, found);
+  } catch (error) {
+    workspace.leaveOut(document.file, error);
+  }
 }
 
 /** An included template is judged at its place in the whole, and not by itself. */
 function dropIncluded(prompts: Survey['prompts']): void {
   for (const [document, own] of prompts) {
     for (const passage of own.flatMap(({ pieces }) => passagesIn(pieces)))
-      if (passage.document !== document) prompts.delete(passage.document);
+      if (passage.document !== document && !SOURCE_FILE.test(passage.document.file))
+        prompts.delete(passage.document);
   }
 }

@@ -7,27 +7,38 @@ export const UNKNOWN: Variability = { pace: 'unknown' };
 /** Calls that only turn their argument into text. */
 const WRAPPERS = /^(?:(?:str|int|String|format|formatDate|JSON\.stringify|Math\.floor)?\(|await )+/;
 const CLOCK =
-  /^(?:new Date\((?:\)|Date\.now)|Date\(\)|(?:dayjs|moment|DateTime\.utc)\(\)|Temporal\.Now\.|(?:\w+\.)*(?:now|utcnow|today)\(|time\.(?:time|time_ns|ctime|asctime)\(\)|time\.strftime\([^,]*\)$)/;
+  /^(?:new Date(?:$|\((?:\)|Date\.now))|Date\(\)|(?:dayjs|moment)(?:\.utc)?\(\)|DateTime\.(?:utc|local)\(\)|Temporal\.Now\.|(?:\w+\.)*(?:now|utcnow|today)\(|(?:time\.)?(?:time|time_ns|ctime|asctime|localtime|gmtime)\(\)|(?:time\.)?strftime\((?:"[^"]*"|'[^']*'|\w+)\)$|new Intl\.DateTimeFormat\([^()]*\)\.format\(\))/;
 const RANDOM =
   /^(?:(?:\w+\.)?(?:randomUUID|uuid[147]?|uuidv[147]|nanoid|token_hex)\(|Math\.random\(|random\.(?:random|randint)\()/;
+const TYPED_IN = /^input\(/;
 const DAY_ONLY =
-  /toLocaleDateString|toDateString|toISODate|plainDate|get(?:UTC)?(?:FullYear|Month|Date|Day)\(|\(0, ?(?:10|7|4)\)|\[0?:(?:10|7|4)\]|split\(.T.\)\[0\]|\bdate\(\)$|\.date\(\)|\bdate\.today|\.(?:year|month|day)\b/;
-const STRFTIME_DAY = /%-?[aAbBdmyYFDx]/;
-const STRFTIME_TIME = /%-?[HIMSTXcfsrR]/;
-const DAY_PATTERN = /["'](?=[^"']*(?:YY|yy))[^"'Hhms]*["']/;
-const DAY_OPTIONS = /^(?!.*\b(?:hour|minute|timeStyle)\b).*\b(?:year|dateStyle):/s;
+  /toLocaleDateString|toDateString|toISODate|plainDate|format_?[dD]ate\(|Intl\.DateTimeFormat|get(?:UTC)?(?:FullYear|Month|Date|Day)\(|\(0, ?(?:10|7|4)\)|\[0?:(?:10|7|4)\]|split\(.T.\)\[0\]|\bdate\(\)$|\.date\(\)|\bdate\.today|\.(?:year|month|day|weekday)\b/;
+const DAY_FORMAT =
+  /%-?[aAbBdmyYFDx]|["'][^"']*(?:YY|yy|MMM|EEE|ddd)|\b(?:year|month|weekday|dateStyle):|representation: .date/;
+const TIME_FORMAT = /%-?[HIMSTXcfsrR]|[Hh][:.]?mm|\b(?:hour|minute|timeStyle):/;
 
 /** What an expression in source code or in a template gives, where its text proves it. */
-function variabilityOfCode(code: string): Variability | undefined {
+export function variabilityOfCode(code: string): Variability | undefined {
   const core = code.trim().replace(WRAPPERS, '');
   if (RANDOM.test(core)) return { pace: 'request', holds: 'id', isProven: true };
+  if (TYPED_IN.test(core)) return { pace: 'request', holds: 'question', isProven: true };
   return CLOCK.test(core) ? { pace: clockPace(core), holds: 'clock', isProven: true } : undefined;
 }
 
-function clockPace(code: string): Variability['pace'] {
-  const isDay = [DAY_ONLY, STRFTIME_DAY, DAY_PATTERN, DAY_OPTIONS].some((pattern) => pattern.test(code));
-  return isDay && !STRFTIME_TIME.test(code) ? 'day' : 'request';
+/** A clock changes only daily once a format has left out its time. */
+export function formattedAs<Value extends Variability>(value: Value, format: string): Value {
+  return value.holds === 'clock' && value.pace === 'request' ? { ...value, pace: clockPace(format) } : value;
 }
+
+function clockPace(code: string): Variability['pace'] {
+  return (DAY_ONLY.test(code) || DAY_FORMAT.test(code)) && !TIME_FORMAT.test(code) ? 'day' : 'request';
+}
+
+/** These often hold something else, so they say where a value belongs and not how often it changes. */
+const LOOSE_NAMES: [RegExp, Variability['holds']][] = [
+  [/^(?:contexts?|sources|excerpts|snippets)$/, 'documents'],
+  [/^input$/, 'question'],
+];
 
 const NAMES: [RegExp, Variability][] = [
   [
@@ -40,7 +51,10 @@ const NAMES: [RegExp, Variability][] = [
   ],
   [/^(?:(?:request|trace|correlation)_id|uuid|nonce)$/, { pace: 'request', holds: 'id' }],
   [/^(?:session|conversation|thread|run)_id$/, { pace: 'session', holds: 'id' }],
-  [/^(?:user_)?(?:question|query)$|^user_(?:input|message)$/, { pace: 'request', holds: 'question' }],
+  [
+    /^(?:user_)?(?:question|query)(?:_str|_text)?$|^user_(?:input|message)$/,
+    { pace: 'request', holds: 'question' },
+  ],
   [
     /^(?:retrieved_\w+|documents?|docs|chunks|passages|search_results|context_str)$/,
     { pace: 'request', holds: 'documents' },
@@ -53,9 +67,9 @@ export function variabilityOfName(expression: string): Variability {
   const [, name = '', rest = ''] = /^\$?(?:input:)?(\w+)(.*)/s.exec(expression.trim()) ?? [];
   const words = name.replace(/(?<=[a-z])(?=[A-Z])/g, '_').toLowerCase();
   const variability = NAMES.find(([pattern]) => pattern.test(words))?.[1];
-  if (variability?.holds === 'clock' && variability.pace === 'request')
-    return { ...variability, pace: clockPace(rest) };
-  return variability ?? UNKNOWN;
+  if (variability) return formattedAs(variability, rest);
+  const holds = /^\s*(?:$|\|)/.test(rest) && LOOSE_NAMES.find(([pattern]) => pattern.test(words))?.[1];
+  return holds ? { ...UNKNOWN, holds } : UNKNOWN;
 }
 
 export function variabilityOf(expression: string): Variability {

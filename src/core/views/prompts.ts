@@ -52,6 +52,8 @@ export interface PromptBudget {
   tokens: number;
   /** How much of the start is the same in every request. */
   stableTokens: number;
+  /** What follows that, from a value that could not be traced on. Null where all could be. */
+  untracedTokens: number | null;
   /** What it means for the cache, in a sentence. */
   cacheNote: string;
   rates: InputRates | null;
@@ -92,8 +94,8 @@ export interface PromptFileView {
   rates: InputRates | null;
   tokens: number;
   sizes: SizedRange[];
-  /** The values at which a stable prefix ends. */
-  prefixEnds: (TextRange & { stableTokens: number; note: string })[];
+  /** The values at which a stable prefix ends, or from which on it is unknown. */
+  prefixEnds: (TextRange & { label: string; note: string })[];
   servers: ServerView[];
 }
 

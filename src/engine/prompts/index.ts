@@ -139,7 +139,7 @@ function resultOf(survey: Survey, isJudged: (file: string) => boolean): LintResu
     ignore.flatMap(({ file, rule, text }) => (rule || text ? [] : file)),
   );
   return {
-    findings: runPromptRules(survey).filter(({ file }) => isJudged(file)),
+    findings: runPromptRules(survey, ({ file }) => isJudged(file)).filter(({ file }) => isJudged(file)),
     problems: problemsOf(survey).filter(
       ({ file }) => (isJudged(file) || file === workspace.folder) && !isIgnored(file),
     ),

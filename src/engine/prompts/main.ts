@@ -12,6 +12,7 @@ const prompts = new ServedPrompts();
 host.serve<PromptApi>({
   checkPrompts: (request) => prompts.check(request),
   measureServer: ({ key }, token) => prompts.measure(key, signalOf(token)),
+  findFixes: ({ finding }) => prompts.fixesOf(finding),
   silenceFinding: ({ finding }) => prompts.silence(finding),
   openTrace: ({ file }) => prompts.open(file),
   closeTrace: ({ file }) => prompts.close(file),

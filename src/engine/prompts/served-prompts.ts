@@ -1,5 +1,5 @@
 import { InputError } from '../../core/basics/input-error';
-import { relocated, type PromptChoice, type PromptFinding } from '../../core/views/prompts';
+import { relocated, type Fix, type PromptChoice, type PromptFinding } from '../../core/views/prompts';
 import { keyOf } from '../../core/prompts/clients/servers';
 import { isWithin } from '../../core/prompts/disk';
 import type { Document } from '../../core/prompts/document';
@@ -104,6 +104,18 @@ export class ServedPrompts {
       return void this.measurements.set(key, await measureServer(load, server, { signal }));
     }
     throw new InputError('Its settings have changed, or the workspace is not trusted.');
+  }
+
+  fixesOf(wanted: PromptFinding): Fix[] {
+    const checked = [...this.byFolder.values()].find((own) => documentOf(own, wanted.file));
+    const file = realPathOf(wanted.file);
+    const isWanted = (own: PromptFinding): boolean =>
+      own.file === file &&
+      own.rule === wanted.rule &&
+      own.line === wanted.line &&
+      own.column === wanted.column;
+    const finding = checked && runPromptRules(checked.survey, isWanted).find(isWanted);
+    return finding ? relocated(finding, editorPathOf(checked)).fixes : [];
   }
 
   silence(finding: PromptFinding): { file: string; text: string } {

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
 import type { Fix, PromptFinding, TextRange } from '../../core/views/prompts';
 import { DIAGNOSTIC_SOURCE, SEVERITIES } from '../diagnostic-kinds';
+import type { EngineClient } from '../engine-client';
 import type { PromptChecker } from './checker';
 
 /** Prompt files have many language ids, so the providers are offered every file. */
@@ -12,7 +13,7 @@ export function rangeOf({ line, column, endLine, endColumn }: TextRange): vscode
 }
 
 /** Lists the findings in the Problems panel, and offers their fixes. */
-export function registerPromptDiagnostics(checker: PromptChecker): vscode.Disposable {
+export function registerPromptDiagnostics(checker: PromptChecker, engine: EngineClient): vscode.Disposable {
   const collection = vscode.languages.createDiagnosticCollection('context-profiler-prompts');
   const publish = (): void => {
     collection.clear();
@@ -25,12 +26,15 @@ export function registerPromptDiagnostics(checker: PromptChecker): vscode.Dispos
     range: vscode.Range,
   ): Promise<vscode.CodeAction[]> => {
     if (!(await checker.currentView(document))) return [];
-    return checker.findings
-      .filter(
-        (finding) =>
-          vscode.Uri.file(finding.file).fsPath === document.fileName && rangeOf(finding).intersection(range),
-      )
-      .flatMap(actionsOf);
+    const findings = checker.findings.filter(
+      (finding) =>
+        vscode.Uri.file(finding.file).fsPath === document.fileName && rangeOf(finding).intersection(range),
+    );
+    const fixed = findings.map(async (finding) => ({
+      ...finding,
+      fixes: await engine.request('findFixes', { finding }),
+    }));
+    return (await Promise.all(fixed)).flatMap(actionsOf);
   };
   return vscode.Disposable.from(
     collection,

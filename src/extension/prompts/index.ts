@@ -30,7 +30,7 @@ export function registerPrompts(
   const tellMenus = (): unknown =>
     vscode.commands.executeCommand('setContext', 'contextProfiler.showsPrompt', store.traces.length > 0);
   return vscode.Disposable.from(
-    registerPromptDiagnostics(checker),
+    registerPromptDiagnostics(checker, engine),
     registerSizes(checker),
     registerPrefixMarks(checker),
     registerPromptStatus(checker),

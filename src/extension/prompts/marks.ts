@@ -1,11 +1,10 @@
 import * as vscode from 'vscode';
-import { formatTokens } from '../../core/wording/quantities';
 import type { PromptFileView } from '../../core/views/prompts';
 import type { PromptChecker } from './checker';
 import { rangeOf } from './diagnostics';
 import { showsSizes } from './sizes';
 
-/** Draws a dashed line above the value at which a stable prefix ends. */
+/** Draws a dashed line above the value at which a stable prefix ends, or becomes unknown. */
 export function registerPrefixMarks(checker: PromptChecker): vscode.Disposable {
   const color = new vscode.ThemeColor('editorCodeLens.foreground');
   const type = vscode.window.createTextEditorDecorationType({
@@ -15,11 +14,11 @@ export function registerPrefixMarks(checker: PromptChecker): vscode.Disposable {
     borderWidth: '1px 0 0 0',
     after: { color, fontStyle: 'italic', margin: '0 0 0 2em' },
   });
-  const marksOf = ({ prefixEnds, basis }: PromptFileView): vscode.DecorationOptions[] =>
+  const marksOf = ({ prefixEnds }: PromptFileView): vscode.DecorationOptions[] =>
     prefixEnds.map((end) => ({
       range: new vscode.Range(rangeOf(end).start, rangeOf(end).start),
       renderOptions: {
-        after: { contentText: `stable prefix ends here · ${formatTokens(end.stableTokens, basis)} tokens` },
+        after: { contentText: end.label },
       },
     }));
   const draw = (): void => {

@@ -74,10 +74,7 @@ function hoverAt(view: PromptFileView, position: vscode.Position): vscode.Hover 
   const size = view.sizes.find((own) => own.share !== null && rangeOf(own).contains(position));
   if (size) return new vscode.Hover(sizeWords(size, view), rangeOf(size));
   const end = view.prefixEnds.find((own) => rangeOf(own).contains(position));
-  if (end) {
-    const title = `The stable prefix ends here, after ${formatTokens(end.stableTokens, view.basis)} tokens`;
-    return new vscode.Hover(paragraphs(title, end.note), rangeOf(end));
-  }
+  if (end) return new vscode.Hover(paragraphs(end.label, end.note), rangeOf(end));
   const server = view.servers.find((own) => rangeOf(own).contains(position));
   return server?.measured ? new vscode.Hover(serverWords(server.measured, view), rangeOf(server)) : undefined;
 }

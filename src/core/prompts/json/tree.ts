@@ -1,4 +1,5 @@
-import { parseTree, type Node } from 'jsonc-parser';
+import { getNodeValue, parseTree, type Node } from 'jsonc-parser';
+import { asObject, type JsonObject } from '../../basics/json';
 import type { Document, Span } from '../document';
 
 /** The parser recurses, so deeper JSON is not read. No schema comes near it. */
@@ -7,6 +8,12 @@ const MOST_DEPTH = 200;
 /** Half-typed JSON gives what could be read of it. */
 export function jsonTreeOf(document: Document): Node | undefined {
   return document.remember('json', () => (isTooDeep(document.text) ? undefined : parseTree(document.text)));
+}
+
+/** Empty where there is no such file, or it holds no object. */
+export function jsonObjectOf(document: Document | undefined): JsonObject {
+  const tree = document && jsonTreeOf(document);
+  return tree ? document.remember('json object', () => asObject(getNodeValue(tree))) : {};
 }
 
 function isTooDeep(text: string): boolean {

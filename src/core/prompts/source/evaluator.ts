@@ -1,176 +1,307 @@
-import type { Document } from '../document';
-import { variabilityOf, UNKNOWN } from '../variability';
-import { charsIn, passagesIn, slotAt, TOP_BRANCH, type Variability, type PromptPart } from '../pieces';
-import { Scope } from './scope';
-import { literalPieces } from './strings';
-import { childrenOf, entriesOf, isPython, spanOfNode, type SyntaxNode } from './syntax';
+import type { Located } from '../document';
+import {
+  charsIn,
+  loneSlotIn,
+  passageAt,
+  passagesIn,
+  seamAt,
+  slotAt,
+  type PromptPart,
+  type Slot,
+  type Variability,
+} from '../pieces';
+import { formattedAs, variabilityOfCode, variabilityOfName } from '../variability';
+import { asOneValue, filledIn, fixedAtSetUp, inBranch, joinedWith, oneOf } from './combine';
+import { MOST_DEPTH } from './module';
+import { innerOf, type Expression, type Frame, type Resolver } from './resolver';
+import type { Assignment, Scope } from './scope';
+import {
+  literalPieces,
+  PERCENT_PLACEHOLDER,
+  POSITION_PLACEHOLDER,
+  shownAt,
+  withPlaceholders,
+} from './strings';
+import {
+  argumentsOf,
+  childrenOf,
+  codeOf,
+  entriesOf,
+  isPython,
+  LITERAL,
+  nameOf,
+  termsOf,
+  type SyntaxNode,
+} from './syntax';
+import { unorderedSlot } from './unordered';
 
-/** Deeper expressions, and longer strings, count as unknown values. */
-const MOST_DEPTH = 200;
+// These limits are guesses, far above real prompts. Past them a value is unknown.
 const MOST_PIECES = 5000;
-const MOST_CODE_CHARS = 300;
+/** Functions that each call the next twice would take exponential time. */
+const MOST_CALLS = 20_000;
+const MOST_OPTIONS = 8;
 
-const LITERALS = new Set(['String', 'FormatString', 'TemplateString']);
 const KEEPS_TEXT = /^(?:trim(?:Start|End)?|[lr]?strip|replace(?:All)?|filter)$/;
-const WRAPS_TEXT = /(?:^|\.)(?:dedent|cleandoc|stripIndents?|from_template|fromTemplate)$/;
-/** Python orders a set by hashes that change with each process, and a folder as the file system does. */
-const UNORDERED =
-  /^(?:(?:frozen)?set|os\.(?:listdir|scandir)|glob\.i?glob)\(|^[\w.()"'/]+\.(?:iterdir|r?glob)\([^()]*\)$/;
+const FILLS_TEXT = /^(?:format(?:_messages)?|render|partial)$/;
+const WRAPS_TEXT = /(?:^|\.)(?:dedent|cleandoc|stripIndents?|from_template|fromTemplate|Template)$/;
+/** Functions whose result changes when their argument does. Of any other function nothing is known. */
+const PASSES_ON =
+  /format|strftime|(?:^|\.)(?:str|String|int|round|floor|Date|dayjs|moment|stringify|dumps|(?:utc)?fromtimestamp|from(?:JSDate|Millis)|toZonedTime|[ac]s?c?time)$/i;
 
 /** Works out the text that an expression builds, from the syntax alone. Nothing is run. */
 export class Evaluator {
   private depth = 0;
+  private callCount = 0;
+  private readonly running = new Set<Scope>();
 
-  constructor(private readonly document: Document) {}
+  constructor(private readonly resolver: Resolver) {}
 
-  textOf(node: SyntaxNode | null | undefined): string {
-    return node ? this.document.text.slice(node.from, Math.min(node.to, node.from + MOST_CODE_CHARS)) : '';
-  }
-
-  evaluate(node: SyntaxNode, scope: Scope): PromptPart[] {
+  evaluate(node: SyntaxNode, frame: Frame): PromptPart[] {
+    if (this.depth >= MOST_DEPTH) return [unknownAt({ node, frame })];
     this.depth++;
-    const pieces = this.depth < MOST_DEPTH ? this.textual(node, scope) : undefined;
+    const text = this.textOf(node, frame);
+    const pieces =
+      text && text.length <= MOST_PIECES ? text : [this.valueOf({ node, frame }, text !== undefined)];
     this.depth--;
-    return pieces && pieces.length <= MOST_PIECES ? pieces : [this.slot(node, scope)];
+    return pieces;
   }
 
-  /** An expression, with the name that it starts from replaced by the code behind that name. */
-  codeOf(node: SyntaxNode, scope: Scope): { code: string; isOnce: boolean } {
-    const [, wrappers = '', name = '', rest = ''] =
-      /^((?:(?:str|String|format|list|tuple)\()*)((?:self\.|this\.)?[\w$]+)(.*)/s.exec(this.textOf(node)) ??
-      [];
-    const { code, isOnce = false } = scope.get(name) ?? {};
-    if (code === undefined) return { code: this.textOf(node), isOnce: scope.isOnce };
-    return { code: (wrappers + code + rest).slice(0, MOST_CODE_CHARS), isOnce: isOnce || scope.isOnce };
+  /** What a variable holds after a statement. A long run of additions is gone through in a loop. */
+  assigned(last: Assignment, frame: Frame): PromptPart[] {
+    const additions: Assignment[] = [];
+    let first: Assignment | undefined = last;
+    for (; first && first.operator !== '=' && !frame.values.has(first); first = first.previous)
+      additions.push(first);
+    const pieces = [...(first ? this.valueGivenBy(first, frame) : [])];
+    for (const { value, site, operator } of additions.reverse()) {
+      const at = placeOf({ node: value, frame: this.resolver.frameOf(site.scope) });
+      const added = this.evaluate(
+        value,
+        site.scope === frame.scope ? frame : this.resolver.frameOf(site.scope),
+      );
+      const item = operator === 'push' ? [seamAt(at, 'item', '\n\n'), ...added] : added;
+      if (pieces.length + item.length >= MOST_PIECES) return [...pieces, slotAt(at, { pace: 'unknown' })];
+      // An addition is conditional only as far as the variable's own start is not.
+      pieces.push(...(site.branch === first?.site.branch ? item : inBranch(item, site.branch, at)));
+    }
+    frame.values.set(last, pieces);
+    return pieces;
   }
 
-  /** The collection without an order that an expression lists, if any. */
-  unorderedIn(node: SyntaxNode | undefined, scope: Scope): SyntaxNode | undefined {
-    if (!node || !isPython(this.document.file)) return undefined;
-    const children = childrenOf(node);
-    const inner = children[children.findIndex(({ name }) => name === 'in') + 1];
-    if (/^(?:ArgList|(?:Array)?ComprehensionExpression)$/.test(node.name))
-      return this.unorderedIn(inner, scope);
-    if (/^(?:list|tuple)\(/.test(this.textOf(node))) return this.unorderedIn(children[1], scope);
-    const { code } = this.codeOf(node, scope);
-    return UNORDERED.test(code.replace(/^(?:list|tuple)\(/, '')) || node.name.startsWith('Set')
-      ? node
-      : undefined;
-  }
-
-  unorderedSlot(node: SyntaxNode, origin: SyntaxNode): PromptPart {
-    const variability: Variability = { pace: 'unknown', holds: 'unordered', isProven: true };
-    return {
-      ...slotAt(this.document.at(spanOfNode(node)), variability),
-      origin: this.document.at(spanOfNode(origin)),
-    };
+  private valueGivenBy(assignment: Assignment, near: Frame): PromptPart[] {
+    const { value, site } = assignment;
+    const frame = site.scope === near.scope ? near : this.resolver.frameOf(site.scope);
+    const known = frame.values.get(assignment);
+    if (known) return known;
+    // A value that is made from itself finds this.
+    frame.values.set(assignment, [unknownAt({ node: value, frame })]);
+    const own = this.evaluate(value, frame);
+    const pieces = site.isOnce ? fixedAtSetUp(own) : own;
+    frame.values.set(assignment, pieces);
+    return pieces;
   }
 
   /** Undefined where the expression is not seen to be text. */
-  private textual(node: SyntaxNode, scope: Scope): PromptPart[] | undefined {
-    const evaluate = (inner: SyntaxNode): PromptPart[] => this.evaluate(inner, scope);
-    if (LITERALS.has(node.name)) return literalPieces(this.document, node, evaluate);
-    const children = childrenOf(node);
-    const [first, second, third] = children;
+  private textOf(node: SyntaxNode, frame: Frame): PromptPart[] | undefined {
+    const { document } = frame.scope;
+    const evaluate = (inner: SyntaxNode): PromptPart[] => this.evaluate(inner, frame);
+    if (LITERAL.test(node.name)) return literalPieces(document, node, evaluate);
+    const inner = innerOf(document, node) ?? (node.name === 'TaggedTemplateExpression' && node.lastChild);
+    if (inner) return evaluate(inner);
     switch (node.name) {
       case 'VariableName':
       case 'PropertyDefinition':
       case 'MemberExpression':
-        return this.named(node, scope);
-      case 'ParenthesizedExpression':
-      case 'TaggedTemplateExpression':
-        return children.slice(-1).flatMap(evaluate);
+        return this.named({ node, frame });
+      case 'Number':
+        return [passageAt(document, placeOf({ node, frame }))];
       case 'ContinuedString':
+        return childrenOf(node).flatMap(evaluate);
       case 'ArrayExpression':
-        return children.flatMap(evaluate);
+      case 'TupleExpression':
+        return this.listed({ node, frame });
       case 'BinaryExpression':
-        if (first && third && this.textOf(second) === '+') return [...evaluate(first), ...evaluate(third)];
-        return first && /^(?:as|satisfies|%)$/.test(this.textOf(second)) ? evaluate(first) : undefined;
+        return this.combined({ node, frame });
       case 'ConditionalExpression':
-        return this.longerOf([children[isPython(this.document.file) ? 0 : 2], children.at(-1)], scope);
+        return this.either([childrenOf(node)[isPython(document.file) ? 0 : 2], node.lastChild], frame);
       case 'CallExpression':
-        return first && this.call(node, first, scope);
+        return this.returned({ node, frame }) ?? this.reworked({ node, frame });
       case 'ObjectExpression':
       case 'DictionaryExpression':
         return entriesOf(node).flatMap(({ key, value }) =>
-          /^\W?text\W?$/.test(this.textOf(key)) ? evaluate(value) : [],
+          nameOf(document, key) === 'text' ? evaluate(value) : [],
         );
       default:
         return undefined;
     }
   }
 
-  private named(node: SyntaxNode, scope: Scope): PromptPart[] | undefined {
-    const pieces = scope.get(this.textOf(node))?.pieces;
-    const [only] = pieces ?? [];
-    // A lone value is shown where it enters the text, and not where it was made.
-    return only?.kind === 'slot' && pieces?.length === 1
-      ? [{ ...only, ...spanOfNode(node) }]
-      : pieces?.length
-        ? pieces
-        : undefined;
+  private named(use: Expression): PromptPart[] | undefined {
+    const definition = this.resolver.definitionOf(use);
+    if (!definition) return undefined;
+    const { node, frame, assignment, isOnce, textFile } = definition;
+    if (textFile) return [passageAt(textFile, { start: 0, end: textFile.text.length })];
+    const options = assignment
+      ? assignmentsThatReach(assignment, use).map((own) => this.assigned(own, frame))
+      : [this.evaluate(node, frame)];
+    const chosen = oneOf(options, placeOf(use));
+    const pieces = isOnce && !assignment ? fixedAtSetUp(chosen) : chosen;
+    // Where its origin says nothing, its own name may. A time that is loaded from somewhere is data, though.
+    const guess = variabilityOfName(codeOf(use.frame.scope.document, use.node));
+    const slot = loneSlotIn(pieces);
+    const isGuessed =
+      slot?.pace === 'unknown' && !slot.holds && !isOnce && (!assignment || guess.holds !== 'clock');
+    if (isGuessed) return [slotAt(placeOf(use), guess)];
+    return pieces.length > 0 ? shownAt(pieces, placeOf(use)) : undefined;
   }
 
-  /** Only one side is sent, and the text on it is not certain. */
-  private longerOf(sides: (SyntaxNode | undefined)[], scope: Scope): PromptPart[] {
-    const options = sides.map((side) => (side ? inBranch(this.evaluate(side, scope), `/${side.from}/`) : []));
-    return options.reduce((best, option) => (charsIn(option) > charsIn(best) ? option : best));
+  private listed({ node, frame }: Expression): PromptPart[] {
+    const items = childrenOf(node).filter(({ name }) => name !== 'Spread');
+    return items.flatMap((item, index) => [
+      ...(index > 0 ? [seamAt(placeOf({ node: item, frame }), 'item', '\n\n')] : []),
+      ...this.evaluate(item, frame),
+    ]);
   }
 
-  private call(node: SyntaxNode, callee: SyntaxNode, scope: Scope): PromptPart[] | undefined {
-    const argumentList = node.getChild('ArgList');
-    const [argument] = childrenOf(argumentList);
-    const own = scope.get(this.textOf(callee))?.call?.();
-    if (own?.length) return this.returned(node, own, scope);
-    if (argument && WRAPS_TEXT.test(this.textOf(callee))) return this.evaluate(argument, scope);
-    const [receiver, method] = callee.name === 'MemberExpression' ? childrenOf(callee) : [];
+  private combined({ node, frame }: Expression): PromptPart[] | undefined {
+    const { document } = frame.scope;
+    const [left, sign, right] = childrenOf(node);
+    const operator = codeOf(document, sign);
+    if (!left || !right) return undefined;
+    if (operator === '+') return termsOf(document, node).flatMap((term) => this.evaluate(term, frame));
+    if (/^(?:\?\?|\|\||or)$/.test(operator)) return this.either([left, right], frame);
+    if (/^(?:&&|and)$/.test(operator)) return this.either([right], frame);
+    const template = operator === '%' ? this.evaluate(left, frame) : [];
+    if (charsIn(template) === 0) return undefined;
+    const values = right.name === 'TupleExpression' ? childrenOf(right) : [right];
+    return this.formatted(withPlaceholders(template, PERCENT_PLACEHOLDER), values, right, frame);
+  }
+
+  private either(sides: (SyntaxNode | null | undefined)[], frame: Frame): PromptPart[] | undefined {
+    const nodes = sides.filter((side) => side != null);
+    const [node] = nodes;
+    if (!node) return undefined;
+    const at = placeOf({ node, frame });
+    return inBranch(
+      oneOf(
+        nodes.map((side) => this.evaluate(side, frame)),
+        at,
+      ),
+      `/${node.from}/`,
+      at,
+    );
+  }
+
+  /** What a function of the workspace gives for these arguments. */
+  private returned(call: Expression): PromptPart[] | undefined {
+    const frame = this.callCount < MOST_CALLS ? this.resolver.enter(call) : undefined;
+    if (!frame || this.running.has(frame.scope)) return undefined;
+    this.callCount++;
+    this.running.add(frame.scope);
+    const options = frame.scope.returns.map((value) => this.evaluate(value, frame));
+    this.running.delete(frame.scope);
+    const pieces = asOneValue(oneOf(options, placeOf(call)), placeOf(call));
+    return pieces.length > 0 ? pieces : undefined;
+  }
+
+  /** A call that joins, trims or fills in text. */
+  private reworked(call: Expression): PromptPart[] | undefined {
+    const { node, frame } = call;
+    const { document } = frame.scope;
+    const values = argumentsOf(node);
+    const [first, second] = values;
+    if (first && WRAPS_TEXT.test(codeOf(document, node.firstChild))) return this.evaluate(first, frame);
+    const [receiver, key] = node.firstChild?.name === 'MemberExpression' ? childrenOf(node.firstChild) : [];
+    const method = codeOf(document, key);
     if (!receiver) return undefined;
-    if (this.textOf(method) === 'join') {
-      const list = isPython(this.document.file) ? argument : receiver;
-      const unordered = this.unorderedIn(argumentList ?? undefined, scope);
-      return unordered ? [this.unorderedSlot(node, unordered)] : list && this.evaluate(list, scope);
+    if (method === 'join')
+      return isPython(document.file)
+        ? this.joined(call, first, receiver)
+        : this.joined(call, receiver, first);
+    const pieces = FILLS_TEXT.test(method) || KEEPS_TEXT.test(method) ? this.evaluate(receiver, frame) : [];
+    if (charsIn(pieces) === 0) return undefined;
+    if (FILLS_TEXT.test(method)) {
+      const named = first?.name === 'ObjectExpression' ? first : node.lastChild;
+      return this.formatted(withPlaceholders(pieces, POSITION_PLACEHOLDER), values, named, frame);
     }
-    const isFormat = this.textOf(method) === 'format';
-    const pieces = isFormat || KEEPS_TEXT.test(this.textOf(method)) ? this.evaluate(receiver, scope) : [];
-    if (passagesIn(pieces).length === 0) return undefined;
-    return isFormat ? this.formatted(pieces, argumentList, scope) : pieces;
+    return filledIn(pieces, (placeholder) =>
+      second && placeholder === nameOf(document, first) ? this.evaluate(second, frame) : undefined,
+    );
   }
 
-  private returned(node: SyntaxNode, pieces: PromptPart[], scope: Scope): PromptPart[] {
-    const span = pieces.length === 1 ? spanOfNode(node) : {};
-    return pieces.map((piece) => {
-      if (piece.kind === 'text') return piece;
-      return { ...piece, ...span, ...(scope.isOnce && piece.isProven ? UNKNOWN : {}) };
+  private joined(call: Expression, list?: SyntaxNode, separator?: SyntaxNode): PromptPart[] | undefined {
+    const unordered = unorderedSlot(this.resolver, call, call.node.getChild('ArgList') ?? undefined);
+    if (unordered) return [unordered];
+    const texts = separator
+      ? passagesIn(this.evaluate(separator, call.frame)).map(({ text }) => text)
+      : [','];
+    return list && shownAt(joinedWith(this.evaluate(list, call.frame), texts.join('')), placeOf(call));
+  }
+
+  private formatted(
+    template: PromptPart[],
+    values: SyntaxNode[],
+    named: SyntaxNode | null,
+    frame: Frame,
+  ): PromptPart[] {
+    const byName = new Map(
+      entriesOf(named).map(({ key, value }) => [nameOf(frame.scope.document, key), value]),
+    );
+    let position = 0;
+    return filledIn(template, (placeholder) => {
+      const name = /^(?:\{+ ?|%\()(\w+)/.exec(placeholder)?.[1];
+      const value = name === undefined ? values[position++] : (byName.get(name) ?? values[Number(name)]);
+      return value && this.evaluate(value, frame);
     });
   }
 
-  /** What `format` is given overrules a guess from the placeholder's name. */
-  private formatted(pieces: PromptPart[], argumentList: SyntaxNode | null, scope: Scope): PromptPart[] {
-    const values = new Map(entriesOf(argumentList).map(({ key, value }) => [`{${this.textOf(key)}}`, value]));
-    return pieces.flatMap((piece) => {
-      const value = piece.kind === 'slot' && values.get(this.document.slice(piece));
-      const given = value ? this.evaluate(value, scope) : [piece];
-      const [only] = given;
-      if (only?.kind !== 'slot' || given.length > 1) return given;
-      return only.isProven || scope.isOnce ? { ...only, start: piece.start, end: piece.end } : piece;
-    });
+  /** For what is not text, or is too much of it. */
+  private valueOf(expression: Expression, isTooLong: boolean): Slot {
+    if (isTooLong) return unknownAt(expression);
+    const code = codeOf(expression.frame.scope.document, expression.node);
+    const derived = this.derived(expression);
+    const proven = derived?.isProven ? derived : variabilityOfCode(code);
+    const variability = proven ?? derived ?? variabilityOfName(code);
+    return unorderedSlot(this.resolver, expression) ?? slotAt(placeOf(expression), variability);
   }
 
-  private slot(node: SyntaxNode, scope: Scope): PromptPart {
-    const unordered = this.unorderedIn(node, scope);
-    if (unordered) return this.unorderedSlot(node, unordered);
-    const { code, isOnce } = this.codeOf(node, scope);
-    const variability = isOnce ? UNKNOWN : variabilityOf(code);
-    return slotAt(this.document.at(spanOfNode(node)), variability);
+  /** A method of a changing value changes with it, and so does a formatter that is given one. */
+  private derived({ node, frame }: Expression): Variability | undefined {
+    const { document } = frame.scope;
+    const children = childrenOf(node);
+    const isCall = /^(?:Call|New)Expression$/.test(node.name);
+    const callee = isCall ? children.at(-2) : node;
+    const receivers = /^(?:Member|Binary)Expression$/.test(callee?.name ?? '')
+      ? childrenOf(callee).slice(0, 1)
+      : [];
+    const values = isCall ? argumentsOf(node) : [];
+    const isPassedOn = PASSES_ON.test(codeOf(document, callee?.lastChild ?? callee));
+    for (const source of [...receivers, ...(isPassedOn ? values : [])]) {
+      const { pace = 'unknown', holds, isProven } = loneSlotIn(this.evaluate(source, frame)) ?? {};
+      if (pace === 'unknown') continue;
+      // The format may stand in a constant, or in a formatter that was made elsewhere.
+      const origins = [...receivers, ...values].map((own) => this.resolver.originOf({ node: own, frame }));
+      const codes = origins.map((origin) => codeOf(origin.frame.scope.document, origin.node));
+      return formattedAs({ pace, holds, isProven }, [...codes, codeOf(document, node)].join('\n'));
+    }
+    return undefined;
   }
 }
 
-export function inBranch(pieces: PromptPart[], branch: string): PromptPart[] {
-  return branch === TOP_BRANCH
-    ? pieces
-    : pieces.map((piece) => ({ ...piece, branch: branch + piece.branch.slice(1) }));
+/** The last one, and those before it that still hold where a condition passes it by. */
+function assignmentsThatReach(last: Assignment, { node, frame }: Expression): Assignment[] {
+  const isPassedBy = ({ operator, site: { block, scope } }: Assignment): boolean =>
+    operator === '=' && block !== undefined && (scope !== frame.scope || node.from >= block.end);
+  const all = [last];
+  for (let own = last; own.previous && isPassedBy(own) && all.length < MOST_OPTIONS; own = own.previous)
+    all.push(own.previous);
+  return all;
 }
 
-export function joined(before: PromptPart[], after: PromptPart[]): PromptPart[] {
-  return before.length + after.length > MOST_PIECES ? before : [...before, ...after];
+function placeOf({ node, frame }: Expression): Located {
+  return { document: frame.scope.document, start: node.from, end: node.to };
+}
+
+function unknownAt(expression: Expression): Slot {
+  return slotAt(placeOf(expression), { pace: 'unknown' });
 }

@@ -1,12 +1,16 @@
-import type { Document, Span } from '../document';
-import { variabilityOfName } from '../variability';
-import { passageAt, slotAt, type PromptPart } from '../pieces';
-import { childrenOf, isPython, type SyntaxNode } from './syntax';
+import type { Document, Located, Span } from '../document';
+import { formattedAs, variabilityOfName } from '../variability';
+import { loneSlotIn, passageAt, slotAt, type Passage, type PromptPart, type Slot } from '../pieces';
+import { childrenOf, codeOf, isPython, literalOf, spanOfNode, type SyntaxNode } from './syntax';
 
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '', '\n': '' };
 /** Filled in later, by `format` or by a template library. */
-const PLACEHOLDER = /\{\{ ?(\w+) ?\}\}|(?<!\{)\{(\w+)\}/g;
-const OPENING = /^([a-z]{0,2})("""|'''|["'`])/i;
+const PLACEHOLDER = /\{\{ ?(\w+) ?\}\}|(?<!\{)\{(\w+)(?::%[^{}]{1,40})?\}/g;
+/** These are placeholders only in a string that is seen to be formatted. */
+export const POSITION_PLACEHOLDER = /(?<!\{)\{(?::[^{}]{1,40})?\}/g;
+export const PERCENT_PLACEHOLDER = /%(?:\((\w+)\))?[sdr]/g;
+
+type Hole = Span & { pieces: PromptPart[] };
 
 /** The pieces of a string literal. `evaluate` gives those of an expression inside it. */
 export function literalPieces(
@@ -14,31 +18,52 @@ export function literalPieces(
   node: SyntaxNode,
   evaluate: (node: SyntaxNode) => PromptPart[],
 ): PromptPart[] {
-  const [opening = '', prefix = '', quote = ''] =
-    OPENING.exec(document.text.slice(node.from, node.from + 5)) ?? [];
-  const isClosed = node.to - node.from > opening.length && document.text.endsWith(quote, node.to);
-  const isFormatted = node.name === 'FormatString';
-  const text = (span: Span): PromptPart[] => {
-    if (span.end <= span.start) return [];
-    const source = document.slice(span);
-    const plain = /r/i.test(prefix)
-      ? source
-      : source.replace(/\\([^xu])/g, (_, letter: string) => ESCAPES[letter] ?? letter);
-    return [passageAt(document, span, isFormatted ? plain.replace(/([{}])\1/g, '$1') : plain)];
+  const literal = literalOf(document, node);
+  const decode = (source: string): string => {
+    const plain = /r/i.test(literal.prefix) ? source : unescaped(source);
+    return node.name === 'FormatString' ? plain.replace(/([{}])\1/g, '$1') : plain;
   };
-  const span = { start: node.from + opening.length, end: node.to - (isClosed ? quote.length : 0) };
+  // The same passage is given each time, so that its size is counted once.
+  const passageOf = (span: Span): Passage =>
+    document.remember(`string ${span.start}`, () => passageAt(document, span, decode(document.slice(span))));
   const holes =
-    node.name === 'String' ? placeholdersIn(document, span) : expressionsIn(document, node, evaluate);
-  return [
-    ...holes.flatMap((hole, index) => [
-      ...text({ start: holes[index - 1]?.end ?? span.start, end: hole.start }),
-      ...hole.pieces,
-    ]),
-    ...text({ start: holes.at(-1)?.end ?? span.start, end: span.end }),
-  ];
+    node.name === 'String'
+      ? placeholdersIn(document.at(literal), PLACEHOLDER)
+      : expressionsIn(document, node, evaluate);
+  return around(holes, literal, passageOf);
 }
 
-type Hole = Span & { pieces: PromptPart[] };
+/** The same pieces, with each match of a pattern in their text as a placeholder. */
+export function withPlaceholders(pieces: PromptPart[], pattern: RegExp): PromptPart[] {
+  return pieces.flatMap((piece) => {
+    const holes = piece.kind === 'text' ? placeholdersIn(piece, pattern) : [];
+    const { document } = piece;
+    if (holes.length === 0) return piece;
+    const parts = around(holes, piece, (span) => passageAt(document, span, unescaped(document.slice(span))));
+    return parts.map((part) => ({ ...part, branch: piece.branch }));
+  });
+}
+
+/** A lone value is shown where it enters the text, and not where it was made. */
+export function shownAt(pieces: PromptPart[], { document, start, end }: Located, format = ''): PromptPart[] {
+  const slot = loneSlotIn(pieces);
+  return slot ? [{ ...formattedAs(slot, format), document, start, end }] : pieces;
+}
+
+function unescaped(source: string): string {
+  return source.replace(/\\([^xu])/g, (_, letter: string) => ESCAPES[letter] ?? letter);
+}
+
+function around(holes: Hole[], { start, end }: Span, passageOf: (span: Span) => Passage): PromptPart[] {
+  const text = (span: Span): Passage[] => (span.end > span.start ? [passageOf(span)] : []);
+  return [
+    ...holes.flatMap((hole, index) => [
+      ...text({ start: holes[index - 1]?.end ?? start, end: hole.start }),
+      ...hole.pieces,
+    ]),
+    ...text({ start: holes.at(-1)?.end ?? start, end }),
+  ];
+}
 
 function expressionsIn(
   document: Document,
@@ -47,23 +72,18 @@ function expressionsIn(
 ): Hole[] {
   return node.getChildren(isPython(document.file) ? 'FormatReplacement' : 'Interpolation').map((hole) => {
     const [expression] = childrenOf(hole);
-    const pieces = expression ? evaluate(expression) : [];
-    const span = { start: hole.from, end: hole.to };
-    const [only] = pieces;
-    if (only?.kind !== 'slot' || pieces.length > 1) return { ...span, pieces };
-    // A format such as `:%Y-%m-%d` leaves only the day of a clock.
-    const format = hole.getChild('FormatSpec');
-    const isDay =
-      only.holds === 'clock' &&
-      format &&
-      variabilityOfName(`now${document.text.slice(format.from, format.to)}`).pace === 'day';
-    return { ...span, pieces: [{ ...only, ...span, pace: isDay ? 'day' : only.pace }] };
+    const at = document.at(spanOfNode(hole));
+    const format = codeOf(document, hole.getChild('FormatSpec'));
+    return { ...at, pieces: expression ? shownAt(evaluate(expression), at, format) : [] };
   });
 }
 
-function placeholdersIn(document: Document, span: Span): Hole[] {
-  return [...document.slice(span).matchAll(PLACEHOLDER)].map(({ 0: whole, 1: doubled, 2: single, index }) => {
-    const hole = document.at({ start: span.start + index, end: span.start + index + whole.length });
-    return { ...hole, pieces: [slotAt(hole, variabilityOfName(doubled ?? single ?? ''))] };
+function placeholdersIn(source: Located, pattern: RegExp): Hole[] {
+  const { document, start } = source;
+  return [...document.slice(source).matchAll(pattern)].map(({ 0: whole, 1: first, 2: second, index }) => {
+    const hole = document.at({ start: start + index, end: start + index + whole.length });
+    const variability = formattedAs(variabilityOfName(first ?? second ?? ''), whole);
+    const slot: Slot = { ...slotAt(hole, variability), isPlaceholder: true };
+    return { ...hole, pieces: [slot] };
   });
 }

@@ -2,14 +2,15 @@ import { basename } from 'pathe';
 import { isMap, isScalar, isSeq, parseDocument, type Scalar } from 'yaml';
 import type { Document } from '../document';
 import { frontMatterOf } from '../front-matter';
-import { promptAt, roleNamed, type Prompt, type Role } from '../pieces';
+import { promptAt, roleNamed, seamAt, type Prompt, type Role } from '../pieces';
 import type { Workspace } from '../workspace';
 import { readTemplate } from './template';
 
 /** In any other template, what looks like front matter is sent with the rest. */
 const HAS_HEADER = /\.(?:prompty|prompt|prompt\.md)$/i;
+export const YAML_FILE = /\.ya?ml$/i;
 const MODEL = /\b(?:claude-|gpt-|gemini-)[\w.-]+/;
-/** Shorter values are settings. */
+/** A guess: shorter values are settings. */
 const LEAST_PROMPT_CHARS = 80;
 const NOT_SENT = /^(?:description|testData|evaluators|input_variables|metadata|tests?)$/;
 
@@ -49,11 +50,19 @@ export function readYamlFile(workspace: Workspace, document: Document): Prompt[]
       promptAt(
         whole,
         key,
-        messages.flatMap(({ pieces }) => pieces),
+        messages.flatMap((message) => [seamAt(message, 'role'), ...message.pieces]),
       ),
     ];
   };
-  const { contents } = parseDocument(document.text, { uniqueKeys: false });
+  const { contents } = yamlOf(document);
   const model = MODEL.exec(isMap(contents) ? String(contents.get('model')) : '')?.[0];
   return visit(contents, basename(document.file)).map((prompt) => ({ ...prompt, model }));
+}
+
+export function countYamlErrors(document: Document): number {
+  return yamlOf(document).errors.length;
+}
+
+function yamlOf(document: Document): ReturnType<typeof parseDocument> {
+  return document.remember('yaml', () => parseDocument(document.text, { uniqueKeys: false }));
 }

@@ -6,12 +6,14 @@ import {
   passageAt,
   promptAt,
   roleNamed,
+  seamAt,
   sectionsOf,
   slotAt,
   TOP_BRANCH,
   type PromptPart,
   type Prompt,
   type Role,
+  type Seam,
 } from '../pieces';
 import type { Workspace } from '../workspace';
 
@@ -39,9 +41,9 @@ const BLOCK_CLOSING = /^(?:end(?:if|for|macro|call)\b|\/(?!message|role))/;
 const LOOP = /^(?:for\b.*?\bin|#each)\s+(.*)/s;
 const ROLE = /^#?(?:role\s+|message\s+role=)["'](\w+)/;
 const INCLUDE = /^(?:include\s+["']([^"']+)["']|>\s*["']?([\w./-]+))/;
-/** Includes that include each other many times over end here. */
+/** A guess, far above real templates. Includes that include each other many times over end here. */
 const MOST_PIECES = 50_000;
-/** Blocks that are nested deeper share the branch of the last. */
+/** A guess, far above real templates. Blocks that are nested deeper share the branch of the last. */
 const MOST_BLOCK_DEPTH = 32;
 
 export interface TemplateOptions {
@@ -63,6 +65,16 @@ function isFilledIn({ variable, field }: Record<string, string | undefined>, { f
   if (OWN_SYNTAX.test(file)) return variable === undefined && field === undefined;
   // Single braces are also JSON, and blanks in a form that the model is to fill in.
   return field === undefined || (variabilityOf(field).pace !== 'unknown' && !FORM_BLANK.test(field));
+}
+
+/** For a tag that is no condition and gives no value. */
+function markOf(code: string): Seam['mark'] {
+  if (/^\/(?:message|role)/.test(code)) return 'role';
+  if (code.startsWith('end')) return 'end';
+  if (/^(?:for\b|[#^])/.test(code)) return 'loop';
+  return /^(?:(?:block|macro|call|filter|with|autoescape|chat|message)\b|set\s+\w+$)/.test(code)
+    ? 'block'
+    : 'setting';
 }
 
 class TemplateReader {
@@ -102,17 +114,31 @@ class TemplateReader {
     const role = element ?? label ?? ROLE.exec(code)?.[1];
     const include = INCLUDE.exec(code);
     if (raw !== undefined) this.add(passageAt(tag.document, tag, raw));
-    else if (role) this.role = roleNamed(role);
+    else if (role) this.startRole(tag, role);
     else if (include) this.include(tag, include[1] ?? include[2] ?? '', includers);
-    else if (BLOCK_CLOSING.test(code)) this.blocks.pop();
-    else if (/^(?:else|elif)\b/.test(code)) this.openBranch(this.blocks.pop()?.isInLoop ?? false);
+    else if (BLOCK_CLOSING.test(code)) this.closeBranch(tag, 'end');
+    else if (/^(?:else|elif)\b/.test(code)) this.openBranch(this.closeBranch(tag, 'else'));
     else if (BLOCK_OPENING.test(code)) {
       const items = LOOP.exec(code)?.[1];
+      this.add(seamAt(tag, /^#?(?:if|unless)\b/.test(code) ? 'choice' : markOf(code)));
       if (items) this.addSlot(tag, items);
       this.openBranch(items !== undefined);
     } else if (statement === undefined && /^[\w$@.]/.test(code)) this.addSlot(tag, code);
     // A doubled brace around JSON is how a format string writes one brace.
     else if (expression !== undefined && !code.startsWith('/') && !code.startsWith('#')) this.addText(tag);
+    else this.add(seamAt(tag, groups.comment ? 'space' : markOf(code)));
+  }
+
+  private startRole(tag: Located, role: string): void {
+    this.role = roleNamed(role);
+    this.add(seamAt(tag, 'role'));
+  }
+
+  /** Says whether the branch lay in a loop. */
+  private closeBranch(tag: Located, mark: Seam['mark']): boolean {
+    const closed = this.blocks.pop();
+    this.add(seamAt(tag, mark));
+    return closed?.isInLoop ?? false;
   }
 
   private openBranch(isLoop: boolean): void {
@@ -128,7 +154,7 @@ class TemplateReader {
     const isTooMuch = includers.length > MOST_IMPORT_DEPTH || this.prompt.pieces.length > MOST_PIECES;
     if (document && !includers.includes(document) && !isTooMuch) {
       // Even an empty file leaves a piece, so that the limit holds.
-      this.add(passageAt(tag.document, tag, ''));
+      this.add(seamAt(tag, 'space'));
       this.read(document.at({ start: 0, end: document.text.length }), [...includers, document]);
       return;
     }
@@ -159,10 +185,11 @@ class TemplateReader {
   private addText(span: Located): void {
     const { decode } = this.options;
     const { document } = span;
-    if (!document.slice(span).trim()) return;
-    const passages = decode
-      ? [passageAt(document, span, decode(document.slice(span)))]
-      : sectionsOf(document, span);
+    const source = document.slice(span);
+    const passages = decode ? [passageAt(document, span, decode(source))] : sectionsOf(document, span);
+    const blank = { ...span, end: source.trim() ? (passages[0]?.start ?? span.end) : span.end };
+    if (blank.end > blank.start) this.add(seamAt(blank, 'space', document.slice(blank)));
+    if (blank.end === span.end) return;
     for (const passage of passages) this.add(passage);
   }
 

@@ -6,7 +6,7 @@ import { passagesOf, type Load } from '../../prompts/clients/load';
 import { rangeOf, topOf, type Document, type Located } from '../../prompts/document';
 import { placeOf } from '../../prompts/json/tool-places';
 import { passagesIn, TOP_BRANCH, type Passage, type Prompt } from '../../prompts/pieces';
-import { changingSlots, PACE_WORDS, tokensBefore } from '../../prompts/prefix';
+import { changingSlots, firstUntraced, PACE_WORDS, tokensBefore } from '../../prompts/prefix';
 import { Sizer } from '../../prompts/sizer';
 import { promptsHolding, shownContextOf } from '../../prompts/shown-context';
 import { modelOf, type Survey } from '../../prompts/survey';
@@ -99,12 +99,7 @@ function promptMarks(prompts: Prompt[], document: Document, sizer: Sizer): Marks
     const isOwn = prompt.document === document;
     const passages = passagesIn(prompt.pieces).filter((passage) => passage.document === document);
     const tokens = isOwn ? tokensBefore(prompt, undefined, sizer) : sizer.pieces(passages);
-    const [slot] = changingSlots(prompt);
-    if (slot?.document === document) {
-      const stableTokens = tokensBefore(prompt, slot, sizer);
-      const note = `${slot.isProven ? 'This' : 'Going by its name, this'} value changes ${PACE_WORDS[slot.pace]}, so the cache can reuse only what comes before it.${shortPrefixNote(stableTokens, sizer.model)}`;
-      marks.prefixEnds.push({ ...rangeOf(slot), stableTokens, note });
-    }
+    marks.prefixEnds.push(...prefixEndsOf(prompt, sizer).filter(({ file }) => file === document.file));
     if (tokens === 0 || (!isOwn && marks.tokens > 0)) continue;
     marks.tokens += tokens;
     const isRequest = JSON_FILE.test(document.file) && passages.length > 0;
@@ -128,6 +123,29 @@ function promptMarks(prompts: Prompt[], document: Document, sizer: Sizer): Marks
     );
   }
   return marks;
+}
+
+function prefixEndsOf(prompt: Prompt, sizer: Sizer): Marks['prefixEnds'] {
+  const [slot] = changingSlots(prompt);
+  const untraced = firstUntraced(prompt);
+  const stableTokens = tokensBefore(prompt, untraced ?? slot, sizer);
+  const size = `${formatTokens(stableTokens, sizer.basis)} tokens`;
+  const ends: Marks['prefixEnds'] = [];
+  if (untraced) {
+    const note =
+      'What this gives could not be traced. If it changes between requests, the cache can reuse only what comes before it.';
+    ends.push({ ...rangeOf(untraced), label: `unknown from here · after ${size}`, note });
+  }
+  if (slot) {
+    const label = untraced ? 'cached prefix ends here at the latest' : `stable prefix ends here · ${size}`;
+    const note = `${slot.isProven ? 'This' : 'Going by its name, this'} value changes ${PACE_WORDS[slot.pace]}, so the cache can reuse only what comes before it.`;
+    ends.push({
+      ...rangeOf(slot),
+      label,
+      note: note + (untraced ? '' : shortPrefixNote(stableTokens, sizer.model)),
+    });
+  }
+  return ends;
 }
 
 function noteOn({ pieces, tools }: Prompt): string {

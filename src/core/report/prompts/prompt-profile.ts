@@ -1,4 +1,5 @@
 import { AGENTS } from '../../agents';
+import { basename } from 'pathe';
 import { analyze } from '../../analysis/analyze';
 import { formatTokens } from '../../wording/quantities';
 import type { BudgetEntry, InputRates, PromptBudget, PromptFinding } from '../../views/prompts';
@@ -6,8 +7,15 @@ import { tokensIn } from '../../basics/sums';
 import type { Load } from '../../prompts/clients/load';
 import { promptContext, traceOf, type Context } from '../../prompts/context';
 import { isWithin } from '../../prompts/disk';
+import type { Located } from '../../prompts/document';
 import type { Prompt } from '../../prompts/pieces';
-import { changingSlots, leastCachedTokens, PACE_WORDS } from '../../prompts/prefix';
+import {
+  changingSlots,
+  firstUntraced,
+  leastCachedTokens,
+  PACE_WORDS,
+  tokensBefore,
+} from '../../prompts/prefix';
 import { Sizer } from '../../prompts/sizer';
 import { startUpContext } from '../../prompts/start-up';
 import { documentsOf, modelOf, startFolderOf, type Survey } from '../../prompts/survey';
@@ -62,6 +70,10 @@ export async function profilePrompt(
       basis: items.every(({ kind }) => kind === 'text') ? sizer.basis : 'estimated',
       tokens: tokensIn(items),
       stableTokens,
+      untracedTokens:
+        'client' in shown || !firstUntraced(shown)
+          ? null
+          : tokensBefore(shown, changingSlots(shown)[0], sizer) - stableTokens,
       cacheNote: cacheNoteOf(shown, context, sizer),
       rates: inputRatesOf(catalogue, sizer.model),
       always: [...always, ...('client' in shown ? unreadEntries(shown) : [])],
@@ -104,9 +116,15 @@ function cacheNoteOf(shown: Load | Prompt, { stableTokens, items, sender }: Cont
   if ('client' in shown)
     return 'These files hold no values that change between calls, so they do not break the cache.';
   const [slot] = changingSlots(shown);
-  const end = slot
-    ? `The stable prefix ends at line ${slot.document.lineOf(slot.start)}, at a value that changes ${PACE_WORDS[slot.pace]}.`
-    : 'No value in it is known to change between requests.';
+  const untraced = firstUntraced(shown);
+  const lineOf = ({ document, start }: Located): string =>
+    `line ${document.lineOf(start)}${document === shown.document ? '' : ` of ${basename(document.file)}`}`;
+  const change = slot && `at ${lineOf(slot)}, at a value that changes ${PACE_WORDS[slot.pace]}.`;
+  if (untraced) {
+    const latest = change ? ` At the latest, the cached prefix ends ${change}` : '';
+    return `Unknown from here: ${lineOf(untraced)} holds a value or a condition that could not be traced.${latest}`;
+  }
+  const end = change ? `The stable prefix ends ${change}` : 'No value in it changes between requests.';
   return `${end}${shortPrefixNote(stableTokens, sizer.model)}`;
 }
 

@@ -5,9 +5,11 @@ import { remember } from '../../basics/remember';
 import { sum } from '../../basics/sums';
 import { isOwnPart, passagesOf, projectParts } from '../../prompts/clients/load';
 import type { Document, Located } from '../../prompts/document';
-import { passagesIn, TOP_BRANCH, type Passage } from '../../prompts/pieces';
+import { passagesIn, type Passage, type Prompt } from '../../prompts/pieces';
+import { plainPromptOf } from '../../prompts/readers';
 import type { Sizer } from '../../prompts/sizer';
-import { appendAt, removalOf } from './edits';
+import type { Survey } from '../../prompts/survey';
+import { moveFixes } from './edits';
 import type { Draft, DraftFix, PromptRule } from './rule';
 
 const MOST_PER_FILE = 3;
@@ -15,15 +17,13 @@ const MOST_PER_FILE = 3;
 const MOST_TRIED_PER_FILE = 20;
 const REMEDY =
   'If it gets ignored, restate it at the end. The risk is a heuristic: Liu et al. (2024) found the middle used less, and later studies disagree.';
-/** Such a rule means something else in another place. */
-const REFERRING = /\b(?:above|below|following|this|these|those|here|it|them|step)\b/i;
 
 interface Context {
   name: string;
   passages: Passage[];
   sizer: Sizer;
-  /** The files to judge in it, each with the offset up to which a rule can be added. Null where none can. */
-  ends: Map<Document, number | null>;
+  /** The files to judge in it, each with the fixes for a rule there. */
+  judged: Map<Document, (rule: Located) => DraftFix[]>;
 }
 
 interface HardRule {
@@ -50,21 +50,21 @@ export const buriedInstruction: PromptRule = {
           ? projectParts(load).flatMap(passagesOf)
           : [],
         sizer: input.sizerFor(load),
-        ends: new Map(
-          own.map(({ document, cutAt }) => [document, cutAt === undefined ? document.text.length : null]),
+        // What is added to a file that is cut would not be read.
+        judged: new Map(
+          own.map(({ document, cutAt }) => [
+            document,
+            (rule) => (cutAt === undefined ? fixesFor(input, plainPromptOf(document), rule) : []),
+          ]),
         ),
       };
     });
-    const rendered = input.allPrompts.map((prompt): Context => {
-      const isPlain = /\.(?:md|txt|jinja2?|j2)$/i.test(prompt.document.file);
-      const ends = new Map([[prompt.document, isPlain ? prompt.end : null]]);
-      return {
-        name: 'this prompt',
-        passages: passagesIn(prompt.pieces),
-        sizer: input.sizerFor(prompt),
-        ends,
-      };
-    });
+    const rendered = input.allPrompts.map((prompt): Context => ({
+      name: 'this prompt',
+      passages: passagesIn(prompt.pieces),
+      sizer: input.sizerFor(prompt),
+      judged: new Map([[prompt.document, (rule) => fixesFor(input, prompt, rule)]]),
+    }));
     const tallies = new Map<Document, Tally>();
     const { shortWindowTokens } = input.workspace.settings.position;
     return [...started, ...rendered].flatMap((context) => judge(context, shortWindowTokens / 2, tallies));
@@ -72,7 +72,7 @@ export const buriedInstruction: PromptRule = {
 };
 
 function judge(context: Context, edgeTokens: number, tallies: Map<Document, Tally>): Draft[] {
-  const { passages, sizer, ends } = context;
+  const { passages, sizer, judged } = context;
   const totalTokens = sum(passages.map((passage) => sizer.passage(passage)));
   if (totalTokens <= 2 * edgeTokens) return [];
   let edges: string | undefined;
@@ -82,7 +82,7 @@ function judge(context: Context, edgeTokens: number, tallies: Map<Document, Tall
     const { document, start, end } = passage;
     const tally = remember(tallies, document, (): Tally => ({ tried: new Set(), foundCount: 0 }));
     const isOpen = (): boolean => tally.foundCount < MOST_PER_FILE && tally.tried.size < MOST_TRIED_PER_FILE;
-    for (const { at, quote } of ends.has(document) && isOpen() ? rulesIn(passage) : []) {
+    for (const { at, quote } of judged.has(document) && isOpen() ? rulesIn(passage) : []) {
       const fromStart = passedTokens + (sizer.passage(passage) * (at.start - start)) / (end - start);
       if (
         Math.min(fromStart, totalTokens - fromStart) <= edgeTokens ||
@@ -94,7 +94,7 @@ function judge(context: Context, edgeTokens: number, tallies: Map<Document, Tall
       edges ??= edgesOf(passages, edgeTokens / totalTokens);
       if (findRestatement(termsOf(quote), edges) >= 0) continue;
       tally.foundCount++;
-      drafts.push(draftOf(context, passage, { at, quote }, [fromStart, totalTokens - fromStart]));
+      drafts.push(draftOf(context, { at, quote }, [fromStart, totalTokens - fromStart]));
     }
     passedTokens += sizer.passage(passage);
   }
@@ -102,8 +102,7 @@ function judge(context: Context, edgeTokens: number, tallies: Map<Document, Tall
 }
 
 function draftOf(
-  { name, ends }: Context,
-  passage: Passage,
+  { name, judged }: Context,
   { at, quote }: HardRule,
   [startTokens, endTokens]: [fromStart: number, fromEnd: number],
 ): Draft {
@@ -113,8 +112,7 @@ function draftOf(
     title: `Rule in the middle: “${preview(quote, 60)}”`,
     message: `This rule lies ${aboutTokens(startTokens)} from the start and ${aboutTokens(endTokens)} from the end of ${name}.`,
     remedy: REMEDY,
-    fixes:
-      passage.branch === TOP_BRANCH ? fixesFor(at, quote, ends.get(passage.document) ?? null, passage) : [],
+    fixes: () => judged.get(at.document)?.(at) ?? [],
   };
 }
 
@@ -142,20 +140,9 @@ function rulesIn(passage: Passage): HardRule[] {
   );
 }
 
-function fixesFor(at: Located, quote: string, end: number | null, { heading }: Passage): DraftFix[] {
-  const { document } = at;
-  if (end === null || /[{}]/.test(quote) || REFERRING.test(quote)) return [];
-  // Its heading may be what limits the rule, so that goes with it.
-  const text = heading && heading.level > 1 ? `Reminder (${heading.title}): ${quote}` : quote;
-  const addition = appendAt({ ...at, end }, text);
-  const line = document.lineAt(at.start);
-  const isParagraph =
-    at.start === line.start &&
-    at.end === line.end &&
-    document.text.endsWith('\n\n', at.start) &&
-    document.text.startsWith('\n\n', at.end);
+function fixesFor(survey: Survey, prompt: Prompt, at: Located): DraftFix[] {
   return [
-    { title: 'Restate the rule at the end', edits: [addition] },
-    ...(isParagraph ? [{ title: 'Move the rule to the end', edits: [removalOf(line), addition] }] : []),
+    ...moveFixes(survey, prompt, 'Restate the rule at the end', { at, isRule: true, isCopied: true }),
+    ...moveFixes(survey, prompt, 'Move the rule to the end', { at, isRule: true }),
   ];
 }

@@ -1,15 +1,17 @@
 import { preview } from '../../wording/quantities';
 import { JSON_FILE } from '../../views/prompt-files';
 import type { PromptPart, Prompt } from '../../prompts/pieces';
-import type { Draft, PromptRule } from './rule';
+import { moveFixes } from './edits';
+import type { Draft, PromptRule, RuleInput } from './rule';
 
 export const questionBeforeDocuments: PromptRule = {
   id: 'question-before-documents',
   name: 'The question comes before the documents',
-  check: ({ allPrompts }) => allPrompts.flatMap((prompt) => judge(prompt) ?? []),
+  check: (input) => input.allPrompts.flatMap((prompt) => judge(input, prompt) ?? []),
 };
 
-function judge({ pieces }: Prompt): Draft | undefined {
+function judge(input: RuleInput, prompt: Prompt): Draft | undefined {
+  const { pieces } = prompt;
   const documentsAt = pieces.findLastIndex((piece) => piece.kind === 'slot' && piece.holds === 'documents');
   const documents = pieces[documentsAt];
   const question = pieces.findLast(isQuestion);
@@ -22,6 +24,8 @@ function judge({ pieces }: Prompt): Draft | undefined {
     remedy:
       'If the documents are long, put the question last. Anthropic reports better answers that way from about 20k tokens on, and gives no data.',
     related: [{ ...documents, message: 'The documents' }],
+    fixes: () =>
+      moveFixes(input, prompt, 'Move the question after the documents', { at: question, after: documents }),
   };
 }
 
@@ -29,5 +33,5 @@ function judge({ pieces }: Prompt): Draft | undefined {
 function isQuestion(piece: PromptPart): boolean {
   return piece.kind === 'slot'
     ? piece.holds === 'question'
-    : piece.role === 'user' && JSON_FILE.test(piece.document.file);
+    : piece.kind === 'text' && piece.role === 'user' && JSON_FILE.test(piece.document.file);
 }

@@ -1,6 +1,6 @@
 import type { Severity } from '../../model/finding';
 import type { Load } from '../../prompts/clients/load';
-import type { Located } from '../../prompts/document';
+import type { Edit, Located } from '../../prompts/document';
 import { isWritten } from '../../prompts/json/tool-places';
 import type { Prompt, Tool } from '../../prompts/pieces';
 import type { Sizer } from '../../prompts/sizer';
@@ -8,7 +8,7 @@ import type { Survey } from '../../prompts/survey';
 
 export interface DraftFix {
   title: string;
-  edits: (Located & { text: string })[];
+  edits: Edit[];
 }
 
 export interface Draft {
@@ -19,7 +19,8 @@ export interface Draft {
   remedy: string;
   tokens?: number;
   related?: (Located & { message: string })[];
-  fixes?: DraftFix[];
+  /** A function, where working them out takes long. */
+  fixes?: DraftFix[] | (() => DraftFix[]);
 }
 
 /** Tools that a model is offered together. */

@@ -1,10 +1,11 @@
 import { groupBy } from '../../basics/group';
 import type { Severity } from '../../model/finding';
-import type { PromptFinding } from '../../views/prompts';
+import type { Fix, PromptFinding } from '../../views/prompts';
 import type { Settings } from '../../model/settings';
 import { measuredServers } from '../../prompts/clients/servers';
 import { isWithin } from '../../prompts/disk';
 import { rangeOf, type Located } from '../../prompts/document';
+import type { Prompt } from '../../prompts/pieces';
 import { sentTools } from '../../prompts/prefix';
 import { matcherAt } from '../../prompts/scan';
 import { Sizer } from '../../prompts/sizer';
@@ -12,10 +13,14 @@ import { modelOf, type Survey } from '../../prompts/survey';
 import { PROMPT_RULES } from './index';
 import type { Draft, PromptRule, RuleInput } from './rule';
 
+/** A guess: more of one kind would crowd out the other findings. */
 const MOST_PER_RULE_AND_FILE = 10;
 
-/** The findings of all rules that are on, by file and line. */
-export function runPromptRules(survey: Survey): PromptFinding[] {
+/** The findings of all rules that are on, by file and line. Proving a fix takes long, so only wanted ones are given. */
+export function runPromptRules(
+  survey: Survey,
+  wantsFixes?: (finding: PromptFinding) => boolean,
+): PromptFinding[] {
   const { settings, root } = survey.workspace;
   const input = inputOf(survey);
   const isSilenced = silencerOf(settings, root);
@@ -25,7 +30,10 @@ export function runPromptRules(survey: Survey): PromptFinding[] {
     const chosen = settings.rules[rule.id];
     if (chosen === 'off') return [];
     const drafts = checkSafely(rule, input).filter(({ at }) => isOurs(at) && !isSilenced(rule.id, at));
-    return capped(distinct(drafts)).map((draft) => findingOf(rule, draft, chosen));
+    return capped(distinct(drafts)).map((draft) => {
+      const finding = findingOf(rule, draft, chosen);
+      return wantsFixes?.(finding) ? { ...finding, fixes: fixesOf(draft) } : finding;
+    });
   }).sort((a, b) => (a.file === b.file ? a.line - b.line || a.column - b.column : a.file < b.file ? -1 : 1));
 }
 
@@ -42,7 +50,11 @@ function checkSafely(rule: PromptRule, input: RuleInput): Draft[] {
 
 function inputOf(survey: Survey): RuleInput {
   const sizerFor: RuleInput['sizerFor'] = (context) => new Sizer(modelOf(survey.workspace, context));
-  const allPrompts = [...survey.prompts.values()].flat();
+  // The first finding at a place stands for all, and only the file that holds the place can fix it.
+  const isMixed = ({ document, pieces }: Prompt): boolean =>
+    pieces.some((piece) => piece.document !== document);
+  const byMixing = groupBy([...survey.prompts.values()].flat(), isMixed);
+  const allPrompts = [...(byMixing.get(false) ?? []), ...(byMixing.get(true) ?? [])];
   const listed = allPrompts.map((prompt) => ({
     tools: prompt.tools,
     sent: sentTools(prompt),
@@ -91,7 +103,7 @@ function capped(drafts: Draft[]): Draft[] {
 
 function findingOf(
   { id, name }: PromptRule,
-  { at, related = [], fixes = [], ...words }: Draft,
+  { at, related = [], fixes: _fixes, ...words }: Draft,
   chosen: Severity | undefined,
 ): PromptFinding {
   return {
@@ -103,9 +115,13 @@ function findingOf(
     related: related
       .filter(({ document, start }) => document !== at.document || start !== at.start)
       .map((place) => ({ ...rangeOf(place), message: place.message })),
-    fixes: fixes.map(({ title, edits }) => ({
-      title,
-      edits: edits.map((edit) => ({ ...rangeOf(edit), text: edit.text })),
-    })),
+    fixes: [],
   };
+}
+
+function fixesOf({ fixes = [] }: Draft): Fix[] {
+  return (Array.isArray(fixes) ? fixes : fixes()).map(({ title, edits }) => ({
+    title,
+    edits: edits.map((edit) => ({ ...rangeOf(edit), text: edit.text })),
+  }));
 }

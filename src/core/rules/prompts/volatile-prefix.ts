@@ -7,13 +7,12 @@ import {
   tokensAfter,
   tokensBefore,
 } from '../../prompts/prefix';
-import type { Sizer } from '../../prompts/sizer';
-import { moveDown } from './move-down';
-import type { Draft, PromptRule } from './rule';
+import { moveFixes } from './edits';
+import type { Draft, PromptRule, RuleInput } from './rule';
 
-/** Less than this after a value is its own label, or a closing line. */
+/** A guess: less than this after a value is its own label, or a closing line. */
 const LEAST_STABLE_TOKENS = 100;
-/** Only the first few can be the one that ends the prefix. */
+/** A guess, which bounds the time. Only the first few can be the one that ends the prefix. */
 const MOST_SLOTS = 20;
 
 export const volatilePrefix: PromptRule = {
@@ -25,12 +24,13 @@ export const volatilePrefix: PromptRule = {
       // Once one value changes with every request, nothing after it can lose more.
       const lastAt = slots.findIndex(({ pace }) => pace === 'request');
       const candidates = slots.slice(0, lastAt < 0 ? MOST_SLOTS : lastAt + 1).slice(-MOST_SLOTS);
-      const drafts = candidates.flatMap((slot) => judge(prompt, slot, input.sizerFor(prompt)) ?? []);
+      const drafts = candidates.flatMap((slot) => judge(input, prompt, slot) ?? []);
       return drafts.find(({ severity }) => severity === 'warning') ?? drafts[0] ?? [];
     }),
 };
 
-function judge(prompt: Prompt, slot: Slot, sizer: Sizer): Draft | undefined {
+function judge(input: RuleInput, prompt: Prompt, slot: Slot): Draft | undefined {
+  const sizer = input.sizerFor(prompt);
   const tokens = tokensAfter(prompt, slot, sizer);
   const leastTokens = leastCachedTokens(sizer.model);
   const isStamp = slot.holds === 'clock' || slot.holds === 'id';
@@ -47,6 +47,8 @@ function judge(prompt: Prompt, slot: Slot, sizer: Sizer): Draft | undefined {
   const lost = losesText
     ? `${floor} ${aboutTokens(tokens)} of stable text after it`
     : 'the conversation after it';
+  // Documents and a conversation have their place for other reasons than the cache.
+  const isMovable = isStamp || slot.holds === 'question';
   const isFrequent = slot.pace === 'request';
   return {
     at: slot,
@@ -57,6 +59,7 @@ function judge(prompt: Prompt, slot: Slot, sizer: Sizer): Draft | undefined {
       ? 'Move it below the stable text, or best, send it in the newest user message.'
       : 'Send it in the newest user message instead.',
     tokens: losesText ? tokens : undefined,
-    fixes: losesText && isStamp ? moveDown(prompt, slot) : [],
+    fixes: () =>
+      losesText && isMovable ? moveFixes(input, prompt, 'Move it below the stable text', { at: slot }) : [],
   };
 }

@@ -69,42 +69,6 @@ describe('volatile-prefix', () => {
     ]);
     expect(await kinds('a.jinja', `${SOME}{% include "clock.jinja" %}`, others)).toBe(INFO);
   });
-
-  test.each([
-    ['a.md', `---\nTIME: {{ now }}\n---\n\n${SOME}\n`, `${SOME}\n\n---\nTIME: {{ now }}\n---\n`],
-    [
-      'a.prompty',
-      `system:\nHi. It is {{now}}. Be kind.\n${SOME}\n\nuser:\n{{a}}`,
-      `system:\nHi. Be kind.\n${SOME}\n\nIt is {{now}}.\n\nuser:\n{{a}}`,
-    ],
-    [
-      'a.ts',
-      `const prompt = () => \`It is \${Date.now()}.\n${SOME}\`;`,
-      `const prompt = () => \`\n${SOME}\n\nIt is \${Date.now()}.\`;`,
-    ],
-    [
-      'a.yaml',
-      `system: |\n  It is {{ now }}. Hi.\n  ${SOME.replaceAll('\n', ' ')}\nb: 1`,
-      `system: |\n  Hi.\n  ${SOME.replaceAll('\n', ' ')}\n\n  It is {{ now }}.\nb: 1`,
-    ],
-  ])('its fix moves the sentence in %s', async (name, text, fixed) => {
-    const workspace = project({ [name]: text });
-    workspace.apply((await workspace.lint(name))[0].fixes[0]);
-    expect(workspace.read(name)).toBe(fixed);
-    expect((await workspace.lint(name)).map(({ severity }) => severity)).toEqual(['info']);
-  });
-
-  test.each([
-    ['a.py', `def prompt():\n    return f"It is {time.time()}." + """\n${SOME}"""`],
-    ['a.ts', `const RULES = \`${SOME}\`;\nconst prompt = () => \`It is \${Date.now()}.\n\${RULES}\`;`],
-    [
-      'a.py',
-      `def prompt():\n    return f"It is {time.time()}. Hi." + clean(\n a) + "${SOME.replaceAll('\n', ' ')}"`,
-    ],
-    ['a.jinja', `{% if a %}It is {{ now }}.{% endif %}\n${SOME}`],
-  ])('no fix is offered where moving would change the meaning in %s', async (name, text) => {
-    expect(await lint(name, text)).toMatchObject([{ severity: 'warning', fixes: [] }]);
-  });
 });
 
 test('unstable-serialization finds a set in a system prompt, and its fix sorts it', async () => {
