@@ -65,6 +65,16 @@ test("a break's marker on the map leads to its diff", async () => {
   expect(await inspector.getByRole('row', { name: /Tools changed/ }).innerText()).toMatch(/\s1\s/);
 });
 
+test('each side of the diff links to its own request, and selects the tool that moved', async () => {
+  const inspector = await editor.inspector();
+  const links = inspector.getByRole('group', { name: 'First difference' }).getByRole('button');
+  expect(await links.allInnerTexts()).toEqual(['Source, line 5', 'Source, line 6']);
+  await links.last().click();
+  await expect.poll(() => editor.statusBar()).toMatch(/Ln 6, Col \d+ \(\d+ selected\)/);
+  await editor.screenshot('diff-source');
+  await editor.command('View: Close Editor');
+});
+
 test('in a narrow, light window the tab needs no sideways scrolling', async () => {
   const inspector = await editor.inspector();
   await inspector.getByRole('button', { name: 'Next break' }).click();
