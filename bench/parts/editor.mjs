@@ -6,7 +6,7 @@ import { install } from '../../test/editor/support/install';
 import { longThread } from '../inputs/traces.mjs';
 import * as host from '../support/host.mjs';
 import { median, repeat } from '../support/measure.mjs';
-import * as scenes from '../support/scenes.mjs';
+import * as steps from '../support/editor-steps.mjs';
 import { mb, ms, printTable, times, within } from '../support/tables.mjs';
 
 export const title = 'The editor';
@@ -24,7 +24,7 @@ const closeAll = (editor) => editor.command('View: Close All Editors');
 /** Shows another trace in the panel too, which would otherwise hold on to the last one. */
 async function showUsual(editor) {
   await closeAll(editor);
-  const opened = await scenes.inspect(editor, 'usual-0.jsonl');
+  const opened = await steps.inspect(editor, 'usual-0.jsonl');
   await opened.msUntil('picture');
   return opened;
 }
@@ -32,7 +32,7 @@ async function showUsual(editor) {
 async function* usualTrace(editor) {
   const openings = await repeat(ROUNDS + 1, async (round) => {
     await closeAll(editor);
-    const { msUntil } = await scenes.inspect(editor, `usual-${round}.jsonl`);
+    const { msUntil } = await steps.inspect(editor, `usual-${round}.jsonl`);
     return { pageMs: await msUntil('page'), pictureMs: await msUntil('picture') };
   });
   const [first, ...later] = openings;
@@ -40,20 +40,20 @@ async function* usualTrace(editor) {
   yield row('of which the editor loads the page', first.pageMs);
   yield row('3 MB: first picture, after that', median(later.map(({ pictureMs }) => pictureMs)), 500);
   yield row('of which the editor loads the page', median(later.map(({ pageMs }) => pageMs)));
-  const movesMs = await scenes.sliderMovesMs(await editor.inspector(), 20);
+  const movesMs = await steps.sliderMovesMs(await editor.inspector(), 20);
   yield row('3 MB: a slider of What if', median(movesMs), 100);
 }
 
 async function* study(editor, name, inspector, selectionLimitMs) {
   await inspector.locator('.block-list[data-call]').waitFor();
-  const selectionsMs = await scenes.selectionsMs(inspector, 30);
+  const selectionsMs = await steps.selectionsMs(inspector, 30);
   yield row(`${name}: selecting a call`, median(selectionsMs), selectionLimitMs);
   yield row('the slowest of 30', Math.max(...selectionsMs));
   await editor.screenshot(`bench-${name.replace(/\W/g, '')}`);
-  await scenes.visitTabs(inspector);
+  await steps.visitTabs(inspector);
   yield row(
     `${name}: the largest message, over all tabs`,
-    await scenes.largestMessageMegabytes(inspector),
+    await steps.largestMessageMegabytes(inspector),
     2,
     mb,
   );
@@ -61,14 +61,14 @@ async function* study(editor, name, inspector, selectionLimitMs) {
 
 async function* largeTrace(editor) {
   await showUsual(editor);
-  const cancelled = await scenes.inspect(editor, 'to-cancel.jsonl');
-  const cancelMs = await scenes.cancelMs(cancelled.inspector);
+  const cancelled = await steps.inspect(editor, 'to-cancel.jsonl');
+  const cancelMs = await steps.cancelMs(cancelled.inspector);
   yield row('Large: progress shows', await cancelled.msUntil('progress'));
   yield row('of which the editor loads the page', await cancelled.msUntil('page'));
   yield row('Large: cancelling', cancelMs);
   const picturesMs = await repeat(ROUNDS, async () => {
     await showUsual(editor);
-    return (await scenes.inspect(editor, 'large.jsonl')).msUntil('picture');
+    return (await steps.inspect(editor, 'large.jsonl')).msUntil('picture');
   });
   yield row('Large: first picture', median(picturesMs), 2000);
   const inspector = await editor.inspector();
@@ -77,20 +77,20 @@ async function* largeTrace(editor) {
   await editor.page.locator('.activitybar a[aria-label^="Context Profiler"]').click();
   const panel = await editor.panel();
   await panel.locator('.call-number').waitFor();
-  const appendsMs = await scenes.appendsMs(panel, join(editor.workspace, 'large.jsonl'), 9);
+  const appendsMs = await steps.appendsMs(panel, join(editor.workspace, 'large.jsonl'), 9);
   yield row('Large: from an appended call to the panel', median(appendsMs), 300);
 }
 
 async function* longWindow(editor) {
   await showUsual(editor);
-  const { inspector, msUntil } = await scenes.inspect(editor, 'long.jsonl');
+  const { inspector, msUntil } = await steps.inspect(editor, 'long.jsonl');
   yield row('20,000 calls: first picture', await msUntil('picture'));
   yield* study(editor, '20,000 calls', inspector);
 }
 
 async function* atRest(editor) {
   const hostPid = await host.hostPid(editor);
-  const [engine] = host.enginePids(hostPid, /engine\.mjs/);
+  const [engine] = host.enginePids(hostPid, /engine\.js/);
   yield row("The engine's memory, with the last trace open", host.residentMegabytes(engine), 0, mb);
   await showUsual(editor);
   await sleep(IDLE_MS / 2);
@@ -116,7 +116,7 @@ async function* activation(editor) {
   const readingsMs = await repeat(7, async () => {
     await editor.reload();
     await sleep(IDLE_MS / 2);
-    const readingMs = await scenes.activationMs(editor);
+    const readingMs = await steps.activationMs(editor);
     await closeAll(editor);
     return readingMs;
   });

@@ -1,13 +1,11 @@
 // What a person does in the editor, each timed from the input to the painted frame. Scripts for the page are
 // text, since tsx would add helpers to a function that the page lacks.
-import { appendFileSync, readFileSync } from 'node:fs';
+import { appendFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ClaudeSession, filler } from '../../test/support/claude-session';
-import { jsonLines } from '../../test/support/json-lines';
+import { nextCalls } from './continuation.mjs';
 import { until } from './host.mjs';
 import { repeat } from './measure.mjs';
 
-const TAIL_BYTES = 2 ** 22;
 const PAUSE_MS = 500;
 
 const seenMs = (frame, sight) => until(sight, () => frame.evaluate(`bench.seenMs.${sight}`));
@@ -60,39 +58,17 @@ export async function visitTabs(inspector) {
 export const largestMessageMegabytes = (frame) =>
   frame.evaluate('Math.max(...bench.messages.map((data) => new Blob([JSON.stringify(data)]).size)) / 1e6');
 
-/** A session that goes on from the last reply of a Claude Code transcript. */
-function continuationOf(file) {
-  const lines = readFileSync(file).subarray(-TAIL_BYTES).toString().trim().split('\n').slice(1);
-  const records = lines
-    .map((line) => JSON.parse(line))
-    .filter(({ uuid, isSidechain }) => uuid && !isSidechain);
-  const { message, sessionId } = records.findLast((record) => record.message?.usage?.output_tokens);
-  const { input_tokens, cache_read_input_tokens, cache_creation_input_tokens } = message.usage;
-  const session = new ClaudeSession({
-    name: 'appended',
-    model: message.model,
-    unrecordedTokens: 2000,
-    sessionId,
-  });
-  session.lastUuid = records.at(-1).uuid;
-  session.storedTokens = input_tokens + cache_read_input_tokens + cache_creation_input_tokens;
-  return session;
-}
-
 /** From the write of one more call to the panel's showing its size. Each adds enough to change the rounded figure. */
 export function appendsMs(panel, file, count) {
-  const session = continuationOf(file);
-  return repeat(count, async (round) => {
+  const nextCall = nextCalls(file);
+  return repeat(count, async () => {
     await sleep(2 * PAUSE_MS);
     await panel.evaluate(`{
       const shownTokens = () => document.querySelector('.fill-tokens')?.textContent;
       const before = shownTokens();
       void (bench.moved = bench.when(() => shownTokens() !== before));
     }`);
-    const written = session.records.length;
-    const text = jsonLines(
-      session.tool('Bash', { command: `./stock ${round}` }, filler(100)).records.slice(written),
-    );
+    const text = nextCall();
     const startMs = Date.now();
     appendFileSync(file, text);
     return (await panel.evaluate('bench.moved')) - startMs;
