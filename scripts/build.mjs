@@ -84,7 +84,7 @@ const starterOf = (program) => ({
 const programs = [
   { ...commonJs, entryPoints: ['src/launch/programs.ts'], plugins: [largeLibrariesApart, asciiOnly] },
   { ...commonJs, entryPoints: LARGE_LIBRARIES },
-  ...['cli', 'engine', 'prompts'].map(starterOf),
+  ...['cli', 'engine', 'prompts', 'profile-reader'].map(starterOf),
   {
     ...node,
     entryPoints: { extension: 'src/extension/extension.ts' },

@@ -7,6 +7,7 @@ import { addCeilingCommand } from './commands/ceiling';
 import { addSimulateCommand } from './commands/simulate';
 import { addBudgetCommand } from './commands/budget';
 import { addCompareCommand } from './commands/compare';
+import { addProfileCommand } from './commands/profile';
 import { addLintCommand } from './commands/lint';
 import { addCountCommand } from './commands/count';
 import { addWindowCommand } from './commands/window';
@@ -25,6 +26,7 @@ function createProgram(): Command {
   addWindowCommand(program);
   addCountCommand(program);
   addSimulateCommand(program);
+  addProfileCommand(program);
   addCeilingCommand(program);
   addCompareCommand(program);
   addLintCommand(program);

@@ -1,13 +1,13 @@
 import { summarize } from '../core/report/summary';
 import type { EngineApi } from '../protocol/engine';
 import { countOffline, countWithAnthropic } from './anthropic/count-text';
-import { CeilingScan, MOST_CEILING_RUNS } from './runs/ceiling-scan';
+import { ceilingReportOf } from './profile/ceiling-report';
+import { RunScan } from './profile/run-scan';
 import { isTrace } from './read/is-trace';
 import { connectToHost, signalOf } from './serve/host';
 import { OpenTrace } from './read/open-trace';
 import { recordText } from './read/record-text';
 import { sourceRange } from './read/source-range';
-import { RunFinder } from './runs/run-finder';
 import { RunWatcher } from './runs/run-watcher';
 import { ServedTraces } from './serve/served-traces';
 import { loadSettings } from './settings/settings-file';
@@ -16,7 +16,6 @@ import { loadSettings } from './settings/settings-file';
 
 const host = connectToHost();
 const traces = new ServedTraces(host);
-const ceilingScan = new CeilingScan();
 const runs = new RunWatcher(() => host.emit('runsChanged', {}));
 
 host.serve<EngineApi>({
@@ -42,16 +41,12 @@ host.serve<EngineApi>({
   async ceiling({ folder, editorSettings, folders, editorStorage, ...own }) {
     const settings = await loadSettings(folder, editorSettings);
     const { runFolders } = await loadSettings(folders[0], own);
-    const found = await new RunFinder().list({
-      folders,
-      runFolders,
-      editorStorage,
-      limit: MOST_CEILING_RUNS,
-    });
-    return ceilingScan.scan(
-      found.runs.map(({ file }) => file),
-      settings,
+    const scan = new RunScan(
+      { folders, runFolders, editorStorage },
+      { settings, usesIndex: true, isBackground: true },
     );
+    await scan.read();
+    return ceilingReportOf(scan);
   },
   closeRuns: () => runs.close(),
 });

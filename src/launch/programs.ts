@@ -1,6 +1,7 @@
-/** The three programs share one bundle. Each sets up only the modules that it imports. */
+/** The programs share one bundle. Each sets up only the modules that it imports. */
 export const PROGRAMS = {
   cli: (): Promise<unknown> => import('../cli/main'),
   engine: (): Promise<unknown> => import('../engine/main'),
   prompts: (): Promise<unknown> => import('../engine/prompts/main'),
+  'profile-reader': (): Promise<unknown> => import('../engine/profile/reader-main'),
 };

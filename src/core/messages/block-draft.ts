@@ -1,5 +1,6 @@
 import type { BlockDetails, BlockKind } from '../model/block';
 import type { Layer } from '../model/layers';
+import type { SetupKind } from '../model/setup';
 import type { TokenCounts } from '../model/tokens';
 import type { Encoding } from '../tokens/exact';
 import type { PdfRule } from '../tokens/pdf';
@@ -11,6 +12,8 @@ export interface BlockDraft extends BlockDetails {
   text: string;
   /** By default, the start of the text. */
   label?: string;
+  /** The text lists items of this kind, one after another. */
+  lists?: Exclude<SetupKind, 'instructions'>;
   /** Tokens around the text. */
   framing?: TokenCounts;
   /** Stands in for the estimate of the text, as for an image. */

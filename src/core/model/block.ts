@@ -1,4 +1,5 @@
 import type { Layer } from './layers';
+import type { SetupEntry } from './setup';
 import type { TokenCounts } from './tokens';
 import type { Outcome, ToolFact } from './tool-fact';
 
@@ -61,6 +62,8 @@ export interface Block extends BlockDetails {
   outputHash: number | undefined;
   /** Of a tool result. */
   outcome: Outcome | undefined;
+  /** The skills, agents, servers or tools that it lists, or the skill whose text it is. */
+  setup: SetupEntry[] | undefined;
   source: Source;
   /** Kept for prose and for short calls and results, which rules read, and where the source cannot give it back. */
   text: string | undefined;

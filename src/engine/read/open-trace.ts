@@ -1,11 +1,11 @@
 import { TraceFold } from '../../core/analysis/analyze';
-import { InputError } from '../../core/basics/input-error';
 import type { Settings } from '../../core/model/settings';
 import type { Profile } from '../../core/report/profile';
 import { runRules } from '../../core/rules/traces/run';
 import { measureText } from '../../core/tokens/estimate';
 import { withLimitSettings } from '../settings/agent-settings';
 import { readBlockTexts } from './block-texts';
+import { EmptyTrace } from './empty-trace';
 import { TraceReading, type Change, type ReadOptions } from './trace-reading';
 
 interface ProfileOptions extends ReadOptions {
@@ -86,11 +86,7 @@ export class OpenTrace {
 
   private unjudged(reading: TraceReading, fold: TraceFold): Profile {
     const { trace, format } = reading.result();
-    if (trace.threads.every(({ calls }) => calls.length === 0)) {
-      const [problem] = trace.problems;
-      const cause = problem ? ` Line ${problem.line}: ${problem.message}` : '';
-      throw new InputError(`${this.file}: this ${format.name} trace holds no call to a model yet.${cause}`);
-    }
+    if (trace.threads.every(({ calls }) => calls.length === 0)) throw new EmptyTrace(trace);
     return {
       analysis: fold.update(withLimitSettings(trace)),
       findings: [],

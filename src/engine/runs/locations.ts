@@ -18,6 +18,8 @@ export interface Scope extends Machine {
   folders: string[];
   /** The folder that the running editor gives the extension for this workspace. Its chats lie beside it. */
   editorStorage?: string;
+  /** Every folder counts as the workspace's. */
+  isEverywhere?: boolean;
 }
 
 const JSON_LINES = /\.jsonl$/;
@@ -26,7 +28,11 @@ const EDITORS = ['Code', 'Code - Insiders', 'VSCodium'];
 const MOST_SLUG_CHARS = 200;
 
 /** Whether a path is one of the folders or below one. Windows and macOS ignore letter case. */
-export function isWithin(path: string, { folders, platform }: Pick<Scope, 'folders' | 'platform'>): boolean {
+export function isWithin(
+  path: string,
+  { folders, platform, isEverywhere }: Pick<Scope, 'folders' | 'platform' | 'isEverywhere'>,
+): boolean {
+  if (isEverywhere) return true;
   const comparable = (text: string): string => {
     const slashed = `${text.replaceAll('\\', '/').replace(/^\/\/\?\/|\/+$/g, '')}/`;
     return platform === 'linux' ? slashed : slashed.toLowerCase();
@@ -53,7 +59,9 @@ function foldersNamedAfter(scope: Scope, root: string, search: Search): string[]
   const slugs = scope.folders.map((folder) => slugOf(folder).slice(0, MOST_SLUG_CHARS - 10));
   return search
     .folders(root)
-    .filter((folder) => slugs.some((slug) => slugOf(basename(folder)).startsWith(slug)));
+    .filter(
+      (folder) => scope.isEverywhere || slugs.some((slug) => slugOf(basename(folder)).startsWith(slug)),
+    );
 }
 
 function claudeCode(scope: Scope, search: Search): string[] {
@@ -72,7 +80,7 @@ function geminiCli(scope: Scope, search: Search): string[] {
     const root = readText(join(folder, '.project_root')).trim();
     // Its root may be written a moment after the folder is made.
     if (!root) search.visited.add(folder);
-    const isOurs = root ? isWithin(root, scope) : hashes.includes(basename(folder));
+    const isOurs = root ? isWithin(root, scope) : scope.isEverywhere || hashes.includes(basename(folder));
     return isOurs ? search.files(join(folder, 'chats'), /^session-.*\.jsonl?$/) : [];
   });
 }
@@ -101,7 +109,7 @@ function copilotChat(scope: Scope, search: Search): string[] {
       asObject(attempt((): unknown => JSON.parse(readText(join(storage, 'workspace.json'))))).folder,
     );
     const folder = attempt(() => fileURLToPath(uri, { windows: scope.platform === 'win32' }));
-    return folder !== undefined && isWithin(folder, scope);
+    return folder === undefined ? scope.isEverywhere === true : isWithin(folder, scope);
   };
   const storages = EDITORS.flatMap((name) =>
     search.folders(join(data, name, 'User', 'workspaceStorage')),

@@ -1,10 +1,17 @@
 import { expect, test } from 'vitest';
-import { ceilingOf, tallyRun } from '../../../src/core/analysis/profile/ceiling';
+import { activitiesOf } from '../../../src/core/analysis/activity/actions';
+import { ceilingOf, tallyActions } from '../../../src/core/analysis/profile/ceiling';
 import { paperRun } from '../../support/paper-run';
 
 /** 150 tool calls, made in windows of 3,000, 4,000 and so on. Call 98 is the first at 100,000. */
-const run = (fails) =>
-  tallyRun(paperRun(Array.from({ length: 150 }, (_, n) => ({ tokens: 900, isError: fails(n) }))).analysis);
+const run = (fails) => [
+  tallyActions(
+    activitiesOf(
+      paperRun(Array.from({ length: 150 }, (_, n) => ({ tokens: 900, isError: fails(n) }))).analysis,
+    ),
+    () => true,
+  ),
+];
 const failsLate = run((n) => n >= 97 && n % 2 === 1);
 const failsEvenly = run((n) => n % 10 === 0);
 const neverFails = run(() => false);

@@ -9,5 +9,10 @@ export function toolsCalledIn({ carried, calls }: ThreadFacts): Set<string> {
   const names = new Set<string>();
   for (const { block } of carried) if (block.kind !== 'toolDefinition') names.add(block.toolName ?? '');
   for (const { call } of calls) for (const block of call.reply) names.add(block.toolName ?? '');
-  return new Set([...names].flatMap((name) => [name, ...name.split('.'), name.replace(/^(.*)__.*/s, '$1')]));
+  return new Set([...names].flatMap(withNamespace));
+}
+
+/** The names under which a called tool, or its namespace, may be defined. */
+export function withNamespace(toolName: string): string[] {
+  return [toolName, ...toolName.split('.'), toolName.replace(/^(.*)__.*/s, '$1')];
 }

@@ -1,8 +1,7 @@
 import type { Ceiling, FillCounts, FillLevel, FillScale } from '../../views/ceiling';
 import { formatShare, formatTokens, plural } from '../../wording/quantities';
-import { sum } from '../../basics/sums';
-import { activitiesOf, hasFailed } from '../activity/actions';
-import type { Analysis } from '../facts';
+import { hasFailed, type Activity } from '../activity/actions';
+import type { CallFacts } from '../facts';
 import { findLoops } from '../activity/loops';
 
 interface Tally extends FillCounts {
@@ -10,7 +9,7 @@ interface Tally extends FillCounts {
   troubles: number;
 }
 
-/** One run's counts at each level. It is all that is kept of the run. */
+/** Counts at each level, up to the highest that was reached. */
 export type RunTallies = Record<FillScale, Tally[]>;
 
 /** Where each level begins. */
@@ -25,29 +24,41 @@ const LEAST_RUNS = 3;
 /** Of a 99% interval, since nine thresholds are tried. */
 const Z_SCORE = 2.58;
 
-export function tallyRun(analysis: Analysis): RunTallies {
-  const tallies = { share: LEVELS.share.map(() => total([])), tokens: LEVELS.tokens.map(() => total([])) };
-  for (const { thread, actions } of activitiesOf(analysis)) {
+/** `isCounted` is asked of the call in which the model chose each action. */
+export function tallyActions(activities: Activity[], isCounted: (call: CallFacts) => boolean): RunTallies {
+  const tallies: RunTallies = { share: [], tokens: [] };
+  for (const { thread, actions } of activities) {
     const repeats = new Set(findLoops(actions).flatMap((loop) => loop.repeats));
     for (const action of actions) {
-      // The window in which the model chose the action.
-      const { inputTokens = NaN, windowTokens } = thread.calls[action.callIndex - 1] ?? {};
+      const call = thread.calls[action.callIndex - 1];
+      if (!call || !isCounted(call)) continue;
+      const { inputTokens, windowTokens } = call;
       const fills = { tokens: inputTokens, share: windowTokens ? inputTokens / windowTokens : NaN };
       for (const scale of ['share', 'tokens'] as const) {
-        const tally = tallies[scale][LEVELS[scale].findLastIndex((start) => fills[scale] >= start)];
-        if (!tally) continue;
-        tally.toolCalls++;
-        tally.errors += Number(hasFailed(action));
-        tally.loops += Number(repeats.has(action));
-        tally.troubles += Number(hasFailed(action) || repeats.has(action));
+        const level = LEVELS[scale].findLastIndex((start) => fills[scale] >= start);
+        if (level >= 0) count(tallies[scale], level, hasFailed(action), repeats.has(action));
       }
     }
   }
   return tallies;
 }
 
-export function ceilingOf(all: RunTallies[], scale: FillScale): Ceiling {
-  const runs = all.map((run) => run[scale]).filter((run) => total(run).toolCalls > 0);
+function count(levels: Tally[], level: number, isError: boolean, isRepeat: boolean): void {
+  while (levels.length <= level) levels.push(total([]));
+  const tally = levels[level] as Tally;
+  tally.toolCalls++;
+  tally.errors += Number(isError);
+  tally.loops += Number(isRepeat);
+  tally.troubles += Number(isError || isRepeat);
+}
+
+/** Each run comes as the tallies of its days. */
+export function ceilingsOf(all: RunTallies[][]): Record<FillScale, Ceiling> {
+  return { share: ceilingOf(all, 'share'), tokens: ceilingOf(all, 'tokens') };
+}
+
+export function ceilingOf(all: RunTallies[][], scale: FillScale): Ceiling {
+  const runs = all.map((days) => joined(days, scale)).filter((run) => total(run).toolCalls > 0);
   const splits = LEVELS[scale].flatMap((fill, level) => splitAt(runs, level, fill) ?? []);
   const [rise] = splits.filter(({ margin }) => margin > 0).sort((a, b) => b.margin - a.margin);
   return {
@@ -61,14 +72,20 @@ export function ceilingOf(all: RunTallies[], scale: FillScale): Ceiling {
   };
 }
 
+function joined(days: RunTallies[], scale: FillScale): Tally[] {
+  if (days.length === 1) return days[0]?.[scale] ?? [];
+  return LEVELS[scale].map((_, level) => total(days.flatMap((day) => day[scale][level] ?? [])));
+}
+
 function total(tallies: Tally[]): Tally {
-  const add = (key: keyof Tally): number => sum(tallies.map((tally) => tally[key]));
-  return {
-    toolCalls: add('toolCalls'),
-    errors: add('errors'),
-    loops: add('loops'),
-    troubles: add('troubles'),
-  };
+  const sums = { toolCalls: 0, errors: 0, loops: 0, troubles: 0 };
+  for (const { toolCalls, errors, loops, troubles } of tallies) {
+    sums.toolCalls += toolCalls;
+    sums.errors += errors;
+    sums.loops += loops;
+    sums.troubles += troubles;
+  }
+  return sums;
 }
 
 function levelOf(runs: Tally[][], scale: FillScale, level: number): FillLevel {

@@ -1,5 +1,6 @@
 import { outcomeOf, outputStartOf } from '../../agents/tools';
 import type { BlockDraft } from '../../messages/block-draft';
+import { setupEntriesIn } from '../../messages/setup-entries';
 import type { Block, Place, Source } from '../../model/block';
 import { preview } from '../../wording/quantities';
 import { addCounts, sameInAll, type TextMeasure } from '../../model/tokens';
@@ -85,6 +86,7 @@ export class TraceBuilder {
       hash: measure.hash,
       outputHash: output?.hash,
       outcome: isResult ? outcomeOf(text, draft.isError === true, draft.toolName) : undefined,
+      setup: setupEntriesIn(draft),
       source,
       text: keepsText ? text : undefined,
       toolName: draft.toolName,

@@ -182,6 +182,7 @@ export class Redactor {
       outcome: block.outcome,
       tool: block.tool && { ...NO_TOOL_FACT, effect: effectOf(block.tool) },
       description: undefined,
+      setup: undefined,
       body: undefined,
     } satisfies EveryField<Block>;
   }

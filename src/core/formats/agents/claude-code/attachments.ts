@@ -16,6 +16,7 @@ interface AttachmentKind {
   layer: Layer;
   label: string;
   kind?: BlockKind;
+  lists?: BlockDraft['lists'];
   /** Undefined where the attachment is not sent. */
   data?: (attachment: JsonObject) => string | undefined;
   wordingTokens?: number;
@@ -61,21 +62,36 @@ const memoryText = ({ content }: JsonObject): string => asString(asObject(conten
 const skillTexts = ({ skills }: JsonObject): string => asObjects(skills).map(field('content')).join('\n');
 
 const KINDS = new Map<string, AttachmentKind>([
-  ['skill_listing', { layer: 'memory', label: 'Skill listing', data: field('content'), wordingTokens: 30 }],
+  [
+    'skill_listing',
+    { layer: 'memory', label: 'Skill listing', lists: 'skill', data: field('content'), wordingTokens: 30 },
+  ],
   ['invoked_skills', { layer: 'memory', label: 'Skills in use', data: skillTexts, wordingTokens: 40 }],
   ['nested_memory', { layer: 'memory', label: '', data: memoryText, wordingTokens: 30 }],
   ['instructions', { layer: 'memory', label: 'Instruction files' }],
   [
     'deferred_tools_delta',
-    { layer: 'tools', label: 'Names of deferred tools', data: lines('addedLines'), wordingTokens: 80 },
+    {
+      layer: 'tools',
+      label: 'Names of deferred tools',
+      lists: 'tool',
+      data: lines('addedLines'),
+      wordingTokens: 80,
+    },
   ],
   [
     'agent_listing_delta',
-    { layer: 'tools', label: 'Agent listing', data: lines('addedLines'), wordingTokens: 60 },
+    { layer: 'tools', label: 'Agent listing', lists: 'agent', data: lines('addedLines'), wordingTokens: 60 },
   ],
   [
     'mcp_instructions_delta',
-    { layer: 'system', label: 'MCP server instructions', data: lines('addedBlocks'), wordingTokens: 45 },
+    {
+      layer: 'system',
+      label: 'MCP server instructions',
+      lists: 'server',
+      data: lines('addedBlocks'),
+      wordingTokens: 45,
+    },
   ],
   [
     'task_reminder',
@@ -121,11 +137,12 @@ export function attachmentDrafts(record: JsonObject, context: ContentContext): B
   const attachment = asObject(record.attachment);
   const type = asString(attachment.type);
   if (type === 'queued_command') return queuedDrafts(attachment, context);
-  const { layer, label, kind = 'text', data, wordingTokens } = kindOf(type);
+  const { layer, label, kind = 'text', lists, data, wordingTokens } = kindOf(type);
   const path = asString(attachment.path ?? attachment.filename) || undefined;
   const draft = {
     layer,
     kind,
+    lists,
     path,
     label: `${label} ${relativeTo(context.workingFolder ?? '', path ?? '')}`,
   };

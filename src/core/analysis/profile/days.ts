@@ -1,0 +1,40 @@
+import { UNDATED, type Period } from '../../views/profile';
+import type { Analysis, CallFacts } from '../facts';
+
+const DAY_MS = 86_400_000;
+
+/** In local time. */
+export function dayOf(timeMs: number): string {
+  const date = new Date(timeMs);
+  const pad = (value: number, digits: number): string => String(value).padStart(digits, '0');
+  return `${pad(date.getFullYear(), 4)}-${pad(date.getMonth() + 1, 2)}-${pad(date.getDate(), 2)}`;
+}
+
+/** A bare date is read as UTC, where all days are equally long. */
+export function addDays(day: string, days: number): string {
+  return new Date(Date.parse(day) + days * DAY_MS).toISOString().slice(0, 10);
+}
+
+export function periodSince(since: string, nowMs: number): Period {
+  const days = Math.max(1, (Date.parse(dayOf(nowMs)) - Date.parse(since)) / DAY_MS + 1);
+  return { since, days, earlierSince: addDays(since, -days) };
+}
+
+/** Today is the last of them. */
+export function lastDays(days: number, nowMs: number): Period {
+  return periodSince(addDays(dayOf(nowMs), 1 - days), nowMs);
+}
+
+export function isInPeriod(day: string, period: Period | null): boolean {
+  return !period || (day !== UNDATED && day >= period.since);
+}
+
+/** A call without a time takes that of the call before it, or else the run's first. */
+export function daysOfCalls({ threads }: Analysis): Map<CallFacts, string> {
+  const calls = threads.flatMap((thread) => thread.calls);
+  const firstMs = calls.find(({ call }) => call.timeMs !== null)?.call.timeMs ?? null;
+  let day = firstMs === null ? UNDATED : dayOf(firstMs);
+  return new Map(
+    calls.map((facts) => [facts, facts.call.timeMs === null ? day : (day = dayOf(facts.call.timeMs))]),
+  );
+}

@@ -1,0 +1,149 @@
+import { groupBy } from '../../basics/group';
+import { sum } from '../../basics/sums';
+import {
+  UNDATED,
+  type Amount,
+  type CauseLoss,
+  type Measure,
+  type Period,
+  type ProfileDay,
+  type RequestCosts,
+  type WindowBand,
+  type WorkspaceProfile,
+} from '../../views/profile';
+import { addTotals } from './add-totals';
+import { ceilingsOf } from './ceiling';
+import { changesOf } from './changes';
+import { costTreeOf, type ShowName } from './cost-tree';
+import { isInPeriod } from './days';
+import { joinedOver, runsOnDays, type PeriodRun } from './period-runs';
+import { addTo, dearestFirst, type RunDay, type SummarizedRun } from './run-summary';
+import { setupRowsOf } from './setup-rows';
+
+/** For each measure. */
+const MOST_DEAREST_REQUESTS = 5;
+
+/** No two of the runs may count the same call: see `findCopies`. */
+export function buildProfile(
+  all: SummarizedRun[],
+  period: Period | null,
+  showName: ShowName,
+): WorkspaceProfile {
+  const runs = runsOnDays(all, (day) => isInPeriod(day, period));
+  const days = runs.flatMap((run) => run.days);
+  const setup = setupRowsOf(
+    runs.map((run) => joinedOver(run.days, (day) => day.setup)),
+    showName,
+  );
+  const tallies = runs.map((run) => run.days.map((day) => day.tallies));
+  return {
+    period,
+    totals: addTotals(days.map(({ totals }) => totals)),
+    earlier: period && earlierOf(all, period),
+    runCount: runs.length,
+    copiedCalls: sum(runs.map(({ copiedCalls }) => copiedCalls)),
+    undatedRuns: all.filter((run) => run.days[0]?.day === UNDATED).length,
+    gapRuns: gapRunsOf(runs),
+    days: daysOf(days),
+    runs: runs.map(({ shown }) => shown),
+    tree: costTreeOf(
+      runs.map((run) => joinedOver(run.days, (day) => day.leaves)),
+      showName,
+    ),
+    setup,
+    cacheLosses: lossesOf(days),
+    windows: windowsOf(days),
+    requests: requestsOf(runs),
+    changes: changesOf(setup),
+    ceiling: ceilingsOf(tallies),
+  };
+}
+
+function earlierOf(all: SummarizedRun[], { since, earlierSince }: Period): WorkspaceProfile['earlier'] {
+  const runs = runsOnDays(all, (day) => day >= earlierSince && day < since);
+  if (runs.length === 0) return null;
+  return {
+    totals: addTotals(runs.flatMap(({ days }) => days.map(({ totals }) => totals))),
+    runs: runs.length,
+  };
+}
+
+function gapRunsOf(runs: PeriodRun[]): WorkspaceProfile['gapRuns'] {
+  const counts: WorkspaceProfile['gapRuns'] = {};
+  for (const { days } of runs)
+    for (const kind of new Set(days.flatMap(({ totals }) => totals.gaps.map((gap) => gap.kind))))
+      counts[kind] = (counts[kind] ?? 0) + 1;
+  return counts;
+}
+
+function amountOf(items: Amount[]): Amount {
+  const total = { tokens: 0, costUsd: 0 };
+  for (const { tokens, costUsd } of items) addTo(total, tokens, costUsd);
+  return total;
+}
+
+function daysOf(runDays: RunDay[]): ProfileDay[] {
+  const days = Array.from(
+    groupBy(runDays, ({ day }) => day),
+    ([day, own]): ProfileDay => {
+      const parts: ProfileDay['parts'] = {};
+      for (const { leaves } of own)
+        for (const leaf of leaves) addTo((parts[leaf[0]] ??= { tokens: 0, costUsd: 0 }), leaf[3], leaf[4]);
+      return { day, ...amountOf(Object.values(parts)), parts };
+    },
+  );
+  return days.sort((a, b) => (a.day < b.day ? -1 : 1));
+}
+
+function lossesOf(days: RunDay[]): CauseLoss[] {
+  const byCause = groupBy(
+    days.flatMap(({ losses }) => losses),
+    ({ cause }) => cause,
+  );
+  return Array.from(byCause, ([cause, own]) => ({
+    cause,
+    breaks: sum(own.map(({ breaks }) => breaks)),
+    ...amountOf(own),
+  })).sort(dearestFirst);
+}
+
+function windowsOf(days: RunDay[]): WindowBand[] {
+  const bands = groupBy(
+    days.flatMap(({ windows }) => windows),
+    ({ fromTokens }) => fromTokens,
+  );
+  return Array.from(bands, ([fromTokens, own]) => ({
+    fromTokens,
+    calls: sum(own.map(({ calls }) => calls)),
+    ...amountOf(own),
+  })).sort((a, b) => a.fromTokens - b.fromTokens);
+}
+
+function requestsOf(runs: PeriodRun[]): RequestCosts {
+  // A request that went on past midnight stands on two days.
+  const requests = runs.flatMap(({ shown, days }) =>
+    Array.from(
+      groupBy(
+        joinedOver(days, (day) => day.requests),
+        ({ number }) => number,
+      ),
+      ([number, own]) => {
+        const { tokens, costUsd } = amountOf(own);
+        return { of: shown, number, place: { at: own[0].at }, tokens, costUsd };
+      },
+    ),
+  );
+  const rankedBy = (measure: Measure, among: typeof requests): typeof requests =>
+    among.toSorted((a, b) => b[measure] - a[measure]);
+  const byTokens = rankedBy('tokens', requests);
+  const byCost = rankedBy(
+    'costUsd',
+    requests.filter(({ of }) => of.costUsd !== null),
+  );
+  const atShare = (share: number): Amount => ({
+    tokens: byTokens[Math.floor(byTokens.length * share)]?.tokens ?? 0,
+    costUsd: byCost[Math.floor(byCost.length * share)]?.costUsd ?? 0,
+  });
+  const dearest = new Set([byCost, byTokens].flatMap((ranked) => ranked.slice(0, MOST_DEAREST_REQUESTS)));
+  return { count: requests.length, median: atShare(0.5), ninthDecile: atShare(0.1), dearest: [...dearest] };
+}

@@ -1,0 +1,69 @@
+import { serverIdOf, type SetupEntry, type SetupKind } from '../model/setup';
+import type { BlockDraft } from './block-draft';
+
+// Tells which skills, agents, servers and tools a text lists, and how much of it each one takes.
+
+/** A description may go on over several lines, so an entry lasts until the next one starts. */
+const BULLET = /^- ([\w.:/-]{1,200}?)(?=: |:?$)/gm;
+const ENTRY_STARTS: Record<NonNullable<BlockDraft['lists']>, RegExp> = {
+  skill: BULLET,
+  agent: BULLET,
+  plugin: /^- `([^`\n]{1,200})`/gm,
+  server: /^## (?!.*:\s*$)(.{1,200})$/gm,
+  tool: /^([\w.-]{1,200})$/gm,
+};
+
+/** Codex's listings, by how their text starts. The entries follow the heading, and end at the next one. */
+const HEADED_LISTINGS = [
+  { start: '<skills_instructions>', heading: '### Available skills', kind: 'skill' },
+  { start: '<plugins_instructions>', heading: '### Available plugins', kind: 'plugin' },
+  { start: '<tools>', heading: 'Deferred tool namespaces:', kind: 'tool' },
+] as const;
+
+const SKILL_BODY =
+  /^(?:Base directory for this skill: (.*)[\\/](.{1,200})|<skill>\s*<name>([^<\n]{1,200})<\/name>)/;
+const PLUGIN_FOLDER = /[\\/]plugins[\\/]cache[\\/][^\\/]+[\\/]([^\\/]+)/;
+/** The usual figure for English prose. */
+const CHARS_PER_TOKEN = 4;
+/** Holds the longest path that a system allows. */
+const HEAD_CHARS = 4200;
+
+/** Undefined for a text that is no listing, and no skill's body. */
+export function setupEntriesIn({ layer, kind, lists, text, framing }: BlockDraft): SetupEntry[] | undefined {
+  // The words around a listing are sent whatever it holds, so no entry has a share in them.
+  const framingChars = (framing?.o200k ?? 0) * CHARS_PER_TOKEN;
+  if (lists) return entriesOf(lists, ENTRY_STARTS[lists], text, text.length + framingChars);
+  if (kind !== 'text' || (layer !== 'memory' && layer !== 'system')) return undefined;
+  return headedEntriesIn(text) ?? skillBodyIn(text);
+}
+
+function headedEntriesIn(text: string): SetupEntry[] | undefined {
+  const listing = HEADED_LISTINGS.find(({ start }) => text.startsWith(start));
+  const [section] = (listing && text.split(listing.heading)[1]?.split(/^(?:#|<\/)/m)) ?? [];
+  if (!listing || !section) return undefined;
+  const starts = listing.kind === 'tool' ? BULLET : ENTRY_STARTS[listing.kind];
+  return entriesOf(listing.kind, starts, section, text.length);
+}
+
+function entriesOf(kind: SetupKind, starts: RegExp, section: string, wholeChars: number): SetupEntry[] {
+  const matches = [...section.matchAll(starts)];
+  return matches.map(({ 1: name = '', index }, at) => ({
+    kind,
+    name: asInToolNames(kind, name),
+    share: ((matches[at + 1]?.index ?? section.length) - index) / wholeChars,
+  }));
+}
+
+/** A server or plugin is listed by its title, and named otherwise in front of its tools and skills. */
+function asInToolNames(kind: SetupKind, name: string): string {
+  if (kind === 'server') return serverIdOf(name);
+  return kind === 'plugin' ? name.toLowerCase().replaceAll(' ', '-') : name;
+}
+
+function skillBodyIn(text: string): SetupEntry[] | undefined {
+  const [, folder = '', folderName, statedName] = SKILL_BODY.exec(text.slice(0, HEAD_CHARS)) ?? [];
+  const name = statedName ?? folderName;
+  if (!name) return undefined;
+  const plugin = PLUGIN_FOLDER.exec(folder)?.[1];
+  return [{ kind: 'skill', name: plugin ? `${plugin}:${name}` : name, share: 1, isBody: true }];
+}

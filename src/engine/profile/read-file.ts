@@ -1,0 +1,94 @@
+import { createHash } from 'node:crypto';
+import { statSync } from 'node:fs';
+import type { Analysis } from '../../core/analysis/facts';
+import { callRowsOf, type CallRow } from '../../core/analysis/profile/call-rows';
+import { summarizeRun } from '../../core/analysis/profile/summarize-run';
+import { InputError } from '../../core/basics/input-error';
+import type { Settings } from '../../core/model/settings';
+import { RULES } from '../../core/rules/traces';
+import { attempt } from '../attempt';
+import { isTrace } from '../read/is-trace';
+import { EmptyTrace } from '../read/empty-trace';
+import { OpenTrace } from '../read/open-trace';
+import type { ReadOptions } from '../read/trace-reading';
+import { SummaryIndex, type EntryKey, type FileSummary } from './summary-index';
+
+export interface FileJob extends EntryKey {
+  sizeBytes: number;
+  isNamed?: boolean;
+  settings: Settings;
+  /** Without it, nothing is stored. */
+  indexVersion?: string;
+  /** Asks for a row for each call, beside the summaries. */
+  wantsRows?: boolean;
+}
+
+export interface FileResult extends FileSummary {
+  rows?: CallRow[];
+  /** Why the file, or the rest of it, was left out. */
+  failure?: string;
+}
+
+/** Each run of a file takes a pass over all of it. These bound the passes: about half a minute, or 100 runs. */
+const MOST_PASSED_BYTES = 2 ** 30;
+const LEAST_RUNS_OF_FILE = 100;
+
+/** Never throws: a file that cannot be read must not hide the others. */
+export async function readFile(job: FileJob, options?: ReadOptions): Promise<FileResult> {
+  const readAtMs = Date.now();
+  const result: FileResult = { runs: [], files: [job.file] };
+  try {
+    await readRuns(job, result, options);
+  } catch (error) {
+    if (job.isNamed || !(await holdsNoRun(job.file, error)))
+      result.failure =
+        error instanceof InputError
+          ? error.message
+          : `${job.file}: it could not be analysed (${String(error)}).`;
+  }
+  // A failure is not stored, since its message may quote the file.
+  if (job.indexVersion && !result.failure) new SummaryIndex(job.indexVersion).write(job, result, readAtMs);
+  return result;
+}
+
+async function readRuns(job: FileJob, result: FileResult, options?: ReadOptions): Promise<void> {
+  const { file, sizeBytes, copied, wantsRows } = job;
+  const settings: Settings = {
+    ...job.settings,
+    rules: Object.fromEntries(RULES.map(({ id }) => [id, 'off'])),
+  };
+  const mostRuns = Math.max(LEAST_RUNS_OF_FILE, Math.floor(MOST_PASSED_BYTES / sizeBytes));
+  for (let run = 1, runCount = 1; run <= runCount; run++) {
+    if (run > mostRuns)
+      throw new InputError(
+        `${file}: only the first ${mostRuns} of its ${runCount} runs were read. Split the file.`,
+      );
+    const trace = new OpenTrace(file, run);
+    const analysis = await trace.profile(settings, options).then(
+      (profile) => profile.analysis,
+      (error: unknown) => (error instanceof EmptyTrace && error.runCount > 1 ? error : Promise.reject(error)),
+    );
+    runCount = analysis instanceof EmptyTrace ? analysis.runCount : (analysis.trace.runs?.titles.length ?? 1);
+    if (analysis instanceof EmptyTrace) continue;
+    result.files = [...new Set([...result.files, ...trace.files])];
+    if (wantsRows) result.rows = (result.rows ?? []).concat(rowsOf(analysis));
+    result.runs.push(summarizeRun(analysis, { copied: new Set(copied?.[run]), isFile }));
+  }
+}
+
+/** An agent writes a file as soon as it starts, and a folder of traces holds other JSON too. */
+async function holdsNoRun(file: string, error: unknown): Promise<boolean> {
+  if (error instanceof EmptyTrace) return !error.hasProblems;
+  return /\.(?:json|har)$/i.test(file) && !(await isTrace(file).catch(() => true));
+}
+
+function rowsOf(analysis: Analysis): CallRow[] {
+  return callRowsOf(analysis, (identity) => createHash('sha256').update(identity).digest('hex').slice(0, 24));
+}
+
+/** A look at a Windows share would contact whatever host the trace names. */
+function isFile(path: string): boolean {
+  return (
+    !path.startsWith('//') && attempt(() => statSync(path, { throwIfNoEntry: false })?.isFile()) === true
+  );
+}

@@ -1,0 +1,9 @@
+import { readFile, type FileJob } from './read-file';
+
+// A process that reads traces for a profile, one at a time. It ends with the process that started it.
+
+process.on('disconnect', () => process.exit());
+process.on(
+  'message',
+  (job: FileJob) => void readFile(job).then((result) => process.send?.(result, () => {})),
+);
