@@ -30,19 +30,18 @@ export const claudeCode = {
 export const codex = {
   client: 'codex',
   package: { name: '@openai/codex', version: '0.177.4', program: 'bin/codex.js' },
-  args: ({ prompt, model, root }) => [
+  args: ({ prompt, model }) => [
     'exec',
-    ...[
-      'model_provider="mock"',
-      `model_providers.mock={name="mock",base_url="${MOCK}/v1"}`,
-      `projects={"${root}"={trust_level="trusted"}}`,
-    ].flatMap((setting) => ['-c', setting]),
+    ...['model_provider="mock"', `model_providers.mock={name="mock",base_url="${MOCK}/v1"}`].flatMap(
+      (setting) => ['-c', setting],
+    ),
     // Its own sandbox cannot start inside ours.
     ...option('--sandbox', 'danger-full-access'),
     ...option('--model', model),
     prompt,
   ],
   env: {},
+  files: { '~/.codex/config.toml': '\n[projects."$ROOT"]\ntrust_level = "trusted"\n' },
   isTurn: () => true,
   asksForSummary: /CHECKPOINT COMPACTION/,
   shellTool: (cmd) => ({ name: 'exec_command', input: { cmd } }),

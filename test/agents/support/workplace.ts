@@ -16,6 +16,12 @@ const ISOLATION = ['--net', '--pid', '--fork', '--mount-proc', '--kill-child'];
 const AS_ROOT = process.getuid?.() === 0 ? [] : ['--map-root-user'];
 const TIMEOUT_MS = 240_000;
 
+/** A test's own version of a file, with what the agent needs in it. */
+function joined(own, needed) {
+  if (own === undefined || needed === undefined) return own ?? needed;
+  return typeof own === 'string' ? own + needed : { ...needed, ...own };
+}
+
 /** A repository and a home in which a real agent runs. Both last as long as the test. */
 export class Workplace {
   /** `start` is the folder of the repository in which the agent and `ctxprof` are started. */
@@ -32,8 +38,8 @@ export class Workplace {
     this.env = { HOME: home, PATH, ...Object.fromEntries(variables) };
     mkdirSync(this.cwd, { recursive: true });
     execFileSync('git', ['init', '--quiet', root], { env: this.env });
-    for (const [path, content] of Object.entries({ ...agent.files, ...files }))
-      this.write(path, agent.files?.[path] ? { ...agent.files[path], ...content } : content);
+    for (const path of Object.keys({ ...agent.files, ...files }))
+      this.write(path, joined(files[path], agent.files?.[path]));
   }
 
   /** `$ROOT` and `$HOME` stand for the two folders, and `$SLUG` for the name that Claude Code gives the first. */
@@ -67,7 +73,7 @@ export class Workplace {
     const socket = join(scratch(), 'model');
     const mock = await startMockModel(socket, this.agent, { reply, summary });
     try {
-      await this.command([...this.agent.args({ prompt, model, root: this.root }), ...args], socket);
+      await this.command([...this.agent.args({ prompt, model }), ...args], socket);
       return mock.calls;
     } finally {
       mock.close();

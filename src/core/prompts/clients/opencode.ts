@@ -68,7 +68,7 @@ function addNamedFiles(load: Load, entry: Setting): void {
   }
 }
 
-/** Its own folders win over those of other clients. */
+/** Of two skills with one name, OpenCode keeps whichever it has read last, which varies. We take its own folder's. */
 function addSkills(load: Load, userFolder: string): void {
   const { workspace, settings } = load;
   const userPlaces = (folder: string, ...names: string[]): Place[] =>

@@ -29,7 +29,7 @@ import type { SetUp } from './set-up';
 /** Claude Code looks one folder deep. We look further, to say that a skill there is not loaded. */
 const GROUP_DEPTH = 3;
 /** What the skills that come with Claude Code take of the listing. Measured in 2.1.358. */
-const BUNDLED_LISTING_CHARS = 6440;
+const BUNDLED_LISTING_CHARS = { all: 6336, whenDisabled: 295 };
 
 /** The user's skill wins over a project's, a nearer folder's over a higher one's, and a skill over a command. */
 export function addSkills(load: Load, { userFolder, plugins, denied }: SetUp): void {
@@ -132,7 +132,8 @@ export function fitSkills(load: Load, skills: ListedSkill[], { model, windowToke
     Number(load.variable('SLASH_COMMAND_TOOL_CHAR_BUDGET')) ||
     (windowTokens ?? Infinity) * charsPerToken * share;
   const bareOf = ({ name }: ListedSkill): string => `- ${name}\n`;
-  const bundledChars = settings.at('disableBundledSkills').flag() ? 0 : BUNDLED_LISTING_CHARS;
+  const bundledChars =
+    BUNDLED_LISTING_CHARS[settings.at('disableBundledSkills').flag() ? 'whenDisabled' : 'all'];
   let leftChars = budgetChars - bundledChars - skills.map(bareOf).join('').length;
   return skills.map((skill) => {
     const extraChars = skill.line.length - bareOf(skill).length;
