@@ -3,7 +3,8 @@ import { Workplace } from './workplace';
 
 // Each made-up name and text holds a word that starts with `mk-`, which no agent's own prompt has.
 
-const marksIn = (text) => [...new Set(text.match(/\bmk-[a-z\d-]+/g))].toSorted();
+export const marksIn = (text) =>
+  [...new Set(text.match(/mk-[a-z\d-]+/g))].toSorted((a, b) => a.localeCompare(b));
 
 /** All the texts of a request, without the escapes of JSON. */
 export const textOf = (value) =>
@@ -11,7 +12,7 @@ export const textOf = (value) =>
 
 export const header = (fields, body = 'mk-body') =>
   `---\n${Object.entries(fields)
-    .flatMap(([key, value]) => (value === null ? [] : `${key}: ${value}\n`))
+    .flatMap(([key, value]) => (value === null ? [] : `${key}: ${textOf(value)}\n`))
     .join('')}---\n${body}\n`;
 
 /** A file with a name and a description made from its path. A field that is null is left out. */

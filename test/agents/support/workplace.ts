@@ -3,10 +3,11 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
+import { RunFinder } from '../../../src/engine/runs/run-finder';
 import { ctxprof } from '../../support/cli';
 import { scratch } from '../../support/files';
 import { MOCK_PORT } from './agents';
-import { installed, versionOf } from './install';
+import { programOf } from './install';
 import { startMockModel } from './mock-model';
 
 const INSIDE = fileURLToPath(new URL('inside.mjs', import.meta.url));
@@ -82,14 +83,12 @@ export class Workplace {
 
   /** Runs the agent's program with no network but loopback, and gives what it printed. */
   async command(args, socket = 'none') {
-    const { package: source, env } = this.agent;
-    const program = join(installed(source.name, versionOf(source)), source.program);
     const running = promisify(execFile)(
       'unshare',
-      [...AS_ROOT, ...ISOLATION, process.execPath, INSIDE, MOCK_PORT, socket, program, ...args],
+      [...AS_ROOT, ...ISOLATION, process.execPath, INSIDE, MOCK_PORT, socket, programOf(this.agent), ...args],
       {
         cwd: this.cwd,
-        env: { ...env, ...this.env },
+        env: { ...this.agent.env, ...this.env },
         timeout: TIMEOUT_MS,
         killSignal: 'SIGKILL',
         maxBuffer: 2 ** 28,
@@ -100,9 +99,21 @@ export class Workplace {
     return (await running).stdout;
   }
 
+  /** The newest run as the product finds it, unless the agent has to export it. */
+  async runFile() {
+    if (this.agent.exportRun) return this.agent.exportRun(this);
+    const finder = new RunFinder({ home: this.home, env: this.env, platform: 'linux' });
+    const { runs } = await finder.list({ folders: [this.root], runFolders: [], limit: 1 });
+    return runs[0].file;
+  }
+
   /** What the built command prints with `--json`, started where the agent is. */
   ctxprof(...args) {
-    const { status, stdout, stderr } = ctxprof([...args, '--json'], { cwd: this.cwd, env: this.env });
+    return this.ctxprofWithInput('', ...args);
+  }
+
+  ctxprofWithInput(input, ...args) {
+    const { status, stdout, stderr } = ctxprof([...args, '--json'], { cwd: this.cwd, env: this.env, input });
     if (status !== 0) throw new Error(stderr);
     return JSON.parse(stdout);
   }
