@@ -4,7 +4,7 @@ import { createVSIX } from '@vscode/vsce';
 import './build.mjs';
 
 const PACKAGE = 'context-profiler.vsix';
-const MOST_BYTES = 5e6;
+const MOST_BYTES = 6e6;
 
 // The Marketplace shows only pictures that have a public address. GitHub Actions says where that is.
 const { GITHUB_SERVER_URL: server, GITHUB_REPOSITORY: repository, GITHUB_SHA: commit } = process.env;

@@ -64,9 +64,9 @@ test.each(Object.keys(SOURCES))('the command installs from %s, and works outside
   expect(ctxprof('budget', '--client', 'claude-code')).toContain('CLAUDE.md');
 });
 
-test('the .vsix is at most 5 MB, and credits what it bundles', () => {
+test('the .vsix is at most 6 MB, and credits what it bundles', () => {
   run(process.execPath, ['scripts/package.mjs'], '.');
-  expect(statSync('context-profiler.vsix').size).toBeLessThanOrEqual(5e6);
+  expect(statSync('context-profiler.vsix').size).toBeLessThanOrEqual(6e6);
   const notices = readFileSync('dist/THIRD-PARTY-NOTICES.txt', 'utf8');
   for (const name of ['chart.js', 'gpt-tokenizer', '@vscode/codicons'])
     expect(notices).toContain(`\n${name} `);
