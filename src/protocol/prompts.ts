@@ -17,11 +17,11 @@ export interface CheckRequest {
   isWorkspace: boolean;
   editorSettings: unknown;
   isTrusted: boolean;
-  /** Those that may be prompts. A text is given where it is not saved. */
+  /** Those that may be prompts or part of one. A text is given where it is not saved. */
   open: { file: string; text?: string }[];
   choices: PromptChoices;
-  /** Files or folders have come or gone since the last check. */
-  hasNewFiles: boolean;
+  /** The files and folders that have come or gone since the last check. */
+  changedPaths?: string[];
 }
 
 export interface CheckResult {
@@ -30,6 +30,10 @@ export interface CheckResult {
   problems: Problem[];
   /** Of the open files that are prompts. */
   views: PromptFileView[];
+  /** An edit of one of these may change the result. */
+  readFiles: string[];
+  /** The folders of the repository that matter and lie outside the one that is open. */
+  outerFolders: string[];
 }
 
 /** `openTrace` gives the context of a prompt file as the last check found it. */
@@ -40,5 +44,8 @@ export interface PromptApi extends Pick<EngineApi, 'openTrace' | 'closeTrace' | 
   /** A check gives its findings without them. */
   findFixes(params: { finding: PromptFinding }): Fix[];
   /** The settings file as it would be with the finding silenced. */
-  silenceFinding(params: { finding: PromptFinding }): { file: string; text: string };
+  silenceFinding(params: { finding: PromptFinding; open: CheckRequest['open'] }): {
+    file: string;
+    text: string;
+  };
 }

@@ -3,7 +3,7 @@ import { isAbsolute, join, normalize } from 'pathe';
 /** Files beyond this are refused. No client reads an instruction file of that size whole. */
 export const MOST_FILE_BYTES = 8 * 2 ** 20;
 
-interface FolderEntry {
+export interface FolderEntry {
   name: string;
   /** A link to a folder is not one. */
   isFolder: boolean;

@@ -1,8 +1,9 @@
-import ignore, { type Ignore } from 'ignore';
-import picomatch from 'picomatch';
 import { CLIENT_FILE } from '../views/prompt-files';
+import { SETTINGS_FILE_NAME } from '../model/settings';
 import { remember } from '../basics/remember';
-import { isWithin, pathIn } from './disk';
+import { pathIn, type FolderEntry } from './disk';
+import { matcherAt } from './globs';
+import { ignoreFileIn, isIgnored, type IgnoreFile } from './ignore-files';
 import type { Workspace } from './workspace';
 
 /** Other people's code, whether or not an ignore file says so. */
@@ -12,13 +13,12 @@ const SAMPLE_FOLDER = /^_*(?:fixtures?|testdata)_*$/;
 
 /** Where Claude Code stops expanding the patterns of one rule (code.claude.com/docs/en/memory). */
 const MOST_GLOBS = 1000;
-const MOST_GLOB_CHARS = 1000;
-/** Each star within one name multiplies the time that a failing match takes. */
-const MOST_STARS_IN_NAME = 5;
 
-interface IgnoreFile {
-  folder: string;
-  rules: Ignore;
+export interface ScanOptions {
+  /** Instead of the workspace's own. */
+  folder?: string;
+  /** The listings of an earlier scan that still hold. */
+  listings?: ReadonlyMap<string, FolderEntry[]>;
 }
 
 /** One walk through a folder. It is the only step whose time grows with the number of files. */
@@ -26,8 +26,12 @@ export class Scan {
   readonly files: string[] = [];
   /** The folder itself, and those below it that hold something for a client. Parents come first. */
   readonly startFolders: string[] = [];
+  /** Those below it with settings of their own. */
+  readonly settingsFolders: string[] = [];
   private readonly matches = new Map<string, string[]>();
   private readonly liveGlobs = new Map<string, boolean>();
+  private readonly listings: Map<string, FolderEntry[]>;
+  private ofRoot: Scan | undefined;
   private filesByName: Map<string, string[]> | undefined;
 
   readonly folder: string;
@@ -36,8 +40,10 @@ export class Scan {
   constructor(
     workspace: Workspace,
     readonly isDeep: boolean,
+    { folder = workspace.folder, listings }: ScanOptions = {},
   ) {
-    this.folder = workspace.folder;
+    this.folder = folder;
+    this.listings = new Map(listings);
     const above = workspace.chain(this.folder).slice(0, -1);
     this.visit(
       workspace,
@@ -45,6 +51,21 @@ export class Scan {
       above.flatMap((path) => ignoreFileIn(workspace, path)),
       true,
     );
+  }
+
+  /** Only the folders above and below the paths that have come or gone are listed again. */
+  after(workspace: Workspace, changedPaths: ReadonlySet<string>): Scan {
+    const above = new Set([...changedPaths].flatMap((path) => workspace.ancestry(path)));
+    const holds = ([folder]: [string, unknown]): boolean =>
+      !above.has(folder) && !workspace.ancestry(folder).some((path) => changedPaths.has(path));
+    return new Scan(workspace, this.isDeep, { listings: new Map([...this.listings].filter(holds)) });
+  }
+
+  /** A scan of the whole repository. Outside one, there is no telling how much a deeper walk would meet. */
+  whole(workspace: Workspace): Scan {
+    const { root } = workspace;
+    const isEnough = (this.isDeep && this.folder === root) || !workspace.kindOf(pathIn(root, '.git'));
+    return isEnough ? this : (this.ofRoot ??= new Scan(workspace, true, { folder: root }));
   }
 
   /** The files that match any of some globs, which start at `base`. */
@@ -76,16 +97,18 @@ export class Scan {
   }
 
   private visit(workspace: Workspace, folder: string, inherited: IgnoreFile[], mayStart: boolean): void {
-    const entries = workspace.disk.list(folder);
+    const entries = remember(this.listings, folder, () => workspace.disk.list(folder));
     const hasIgnoreFile = entries.some(({ name }) => name === '.gitignore');
     const ignoreFiles = hasIgnoreFile ? [...inherited, ...ignoreFileIn(workspace, folder)] : inherited;
     if (folder === this.folder || (mayStart && entries.some(({ name }) => CLIENT_FILE.test(name))))
       this.startFolders.push(folder);
+    if (folder !== this.folder && mayStart && entries.some(({ name }) => name === SETTINGS_FILE_NAME))
+      this.settingsFolders.push(folder);
     for (const { name, isFolder } of entries) {
       const path = pathIn(folder, name);
       if (!isFolder) this.files.push(path);
       // Only folders are pruned: a client loads an ignored file such as CLAUDE.local.md all the same.
-      else if (this.isDeep && !FOREIGN_FOLDERS.has(name) && !isIgnored(path, ignoreFiles))
+      else if (this.isDeep && !FOREIGN_FOLDERS.has(name) && !isIgnored(`${path}/`, ignoreFiles))
         this.visit(
           workspace,
           path,
@@ -101,31 +124,4 @@ function indexByName(files: string[], folder: string): Map<string, string[]> {
   for (const file of files)
     for (const name of file.slice(folder.length).split('/')) remember(index, name, () => []).push(file);
   return index;
-}
-
-/** Tests absolute paths against globs that start at `base`. */
-export function matcherAt(base: string, globs: string[]): (path: string) => boolean {
-  const isMatch = picomatch(globs.filter(isUsableGlob), { dot: true });
-  const prefixLength = pathIn(base, '').length;
-  return (path) => isWithin(base, path) && isMatch(path.slice(prefixLength));
-}
-
-export function isUsableGlob(glob: string): boolean {
-  const starCounts = glob.split(/[/,|]/).map((name) => name.match(/\*+/g)?.length ?? 0);
-  return glob.length > 0 && glob.length <= MOST_GLOB_CHARS && Math.max(...starCounts) <= MOST_STARS_IN_NAME;
-}
-
-function ignoreFileIn(workspace: Workspace, folder: string): IgnoreFile[] {
-  const document = workspace.open(pathIn(folder, '.gitignore'));
-  const lines = document?.text.split('\n').filter((line) => line.length <= MOST_GLOB_CHARS);
-  return lines ? [{ folder, rules: ignore({ allowRelativePaths: true }).add(lines.join('\n')) }] : [];
-}
-
-/** The nearest file that speaks of it decides. */
-function isIgnored(path: string, ignoreFiles: IgnoreFile[]): boolean {
-  for (const { folder, rules } of ignoreFiles.toReversed()) {
-    const { ignored, unignored } = rules.test(`${path.slice(pathIn(folder, '').length)}/`);
-    if (ignored || unignored) return ignored;
-  }
-  return false;
 }

@@ -48,6 +48,7 @@ export function startUpContext(load: Load, scan: Scan, sizer: Sizer, windowToken
         part.kind !== 'listing' ? entryOf(part) : part === listings[0] ? listingEntry(listingItems) : [],
       ),
       ...load.unsized.map(unsizedEntry),
+      ...untrustedEntries(load),
     ],
     onDemand: [
       ...load.onDemand.map(entryOf),
@@ -63,9 +64,9 @@ export function startUpContext(load: Load, scan: Scan, sizer: Sizer, windowToken
 }
 
 /** With the tools deferred, only their names are sent, and the server's instructions. */
-export function serverItems({ client, workspace }: Load, measured: MeasuredServer, sizer: Sizer): Item[] {
+export function serverItems({ client, limits }: Load, measured: MeasuredServer, sizer: Sizer): Item[] {
   const { server, tools, isDeferred } = measured;
-  const mostChars = client.servers.mostChars?.(workspace.limits);
+  const mostChars = client.servers.mostChars?.(limits);
   const names = client.servers.hidesDeferredNames ? [] : tools.map(({ name }) => `${name}\n`);
   const item = (label: string, layer: Item['layer'], text: string): Item[] =>
     text
@@ -147,10 +148,7 @@ function unsizedEntry({ at, label, note }: Unsized): BudgetEntry {
   return entryAt(at, label, null, note);
 }
 
-function notLoadedEntries(
-  { always, skipped, turnedOff, failedImports, workspace }: Load,
-  sizer: Sizer,
-): BudgetEntry[] {
+function notLoadedEntries({ always, skipped, turnedOff, workspace }: Load, sizer: Sizer): BudgetEntry[] {
   const cuts = always.flatMap(({ document, cutAt, path, scope }) => {
     if (cutAt === undefined) return [];
     const label = `${workspace.show(path)}, from line ${document.lineOf(cutAt)}`;
@@ -167,10 +165,15 @@ function notLoadedEntries(
       entryAt(topOf(document), workspace.show(document.file), sizer.count(document.text), reason),
     ),
     ...turnedOff.map(unsizedEntry),
-    ...failedImports
-      .filter(({ cause }) => cause === 'untrusted')
-      .map((at) =>
-        entryAt(at, `@${at.target}`, null, 'not read here: it lies outside a workspace that is not trusted'),
-      ),
   ];
+}
+
+/** The client loads them, but we may not look. */
+function untrustedEntries({ failedImports, always }: Load): BudgetEntry[] {
+  const loaded = new Set(always.map(({ path }) => path));
+  return failedImports
+    .filter(({ cause, path }) => cause === 'untrusted' && !loaded.has(path))
+    .map((at) =>
+      entryAt(at, `@${at.target}`, null, 'not read here: it lies outside a workspace that is not trusted'),
+    );
 }

@@ -7,7 +7,8 @@ import { isWithin } from './disk';
 import type { Document } from './document';
 import { passagesIn, type Prompt } from './pieces';
 import { readerFor, type Reader } from './readers';
-import { matcherAt, type Scan } from './scan';
+import { matcherAt } from './globs';
+import type { Scan } from './scan';
 import type { Workspace } from './workspace';
 
 /** Every context that a workspace's files make up. Rules judge it, and views draw it. */
@@ -51,9 +52,7 @@ export async function surveyOf(
     readers: new Map(),
   };
   for (const load of loads) for (const document of documentsOf(load)) survey.clientDocuments.add(document);
-  const { prompts: globs, folder = workspace.root } = workspace.settings;
-  const isChosen = matcherAt(folder, globs);
-  const certain = new Set([...named, ...scan.matching(folder, globs), ...offered.filter(isChosen)]);
+  const certain = new Set([...named, ...chosenFiles(workspace, scan, offered)]);
   for (const path of new Set([...certain, ...offered])) {
     const isTemplate = certain.has(path) || isTemplatePath(workspace.show(path));
     const document =
@@ -63,6 +62,17 @@ export async function surveyOf(
   for (const document of new Set(loads.flatMap(promptFilesOf))) await addPrompts(survey, document);
   dropIncluded(survey.prompts);
   return survey;
+}
+
+/** Those that the `prompts` of their nearest settings match. */
+function chosenFiles(workspace: Workspace, scan: Scan, offered: string[]): string[] {
+  return [workspace.folder, ...scan.settingsFolders].flatMap((place) => {
+    const settings = workspace.settingsAt(place);
+    const { prompts: globs, folder = workspace.root } = settings;
+    const files =
+      globs.length > 0 ? [...scan.matching(folder, globs), ...offered.filter(matcherAt(folder, globs))] : [];
+    return files.filter((file) => workspace.settingsAt(dirname(file)) === settings);
+  });
 }
 
 /** A skill at the root is judged once, and not again for each of a thousand packages below it. */
@@ -104,8 +114,10 @@ export function problemsOf({ workspace, loads }: Survey): Problem[] {
 }
 
 /** A client's usual model. For a prompt, the one that it names, or else the one in the settings. */
-export function modelOf({ settings }: Workspace, context: Load | Prompt): string {
-  return 'client' in context ? context.client.model : (context.model ?? settings.promptModel);
+export function modelOf(workspace: Workspace, context: Load | Prompt): string {
+  return 'client' in context
+    ? context.client.model
+    : (context.model ?? workspace.settingsOf(context.document).promptModel);
 }
 
 function promptFilesOf({ onDemand }: Load): Document[] {

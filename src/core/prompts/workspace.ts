@@ -8,8 +8,9 @@ import type { Problem } from '../model/trace';
 import { isWithin, pathIn, type Disk } from './disk';
 import { Document } from './document';
 
-/** Sub-folders of skills, rules and commands are followed this deep. */
+/** A guess at how deep people nest skills, rules and commands. */
 const MOST_FOLDER_DEPTH = 8;
+const INSTRUCTION_FILE = /\/(?:CLAUDE|AGENTS|GEMINI)\.md$/;
 /** `//host/share`, above which Windows has no folder. */
 const NETWORK_SHARE = /^\/\/[^/]+\/[^/]+\/?$/;
 
@@ -25,7 +26,8 @@ export interface WorkspaceOptions {
   folder: string;
   home: string;
   env: Record<string, string | undefined>;
-  settings: Settings;
+  /** Those of the nearest settings file. */
+  settingsAt(folder: string): Settings;
   /** Imports and links may lead out of the repository. */
   isTrusted: boolean;
   /** Without trust, they may not even leave `folder`. */
@@ -44,8 +46,8 @@ export class Workspace {
   readonly root: string;
   readonly home: string;
   readonly env: WorkspaceOptions['env'];
+  /** Those of `folder`. A package in it may have its own. */
   readonly settings: Settings;
-  readonly limits: ClientLimits;
   readonly measurements: ReadonlyMap<string, Measurement>;
   /** By real path. */
   readonly documents = new Map<string, Document>();
@@ -53,15 +55,9 @@ export class Workspace {
   private readonly known = new Map<string, unknown>();
 
   constructor(private readonly options: WorkspaceOptions) {
-    ({
-      disk: this.disk,
-      folder: this.folder,
-      home: this.home,
-      env: this.env,
-      settings: this.settings,
-    } = options);
+    ({ disk: this.disk, folder: this.folder, home: this.home, env: this.env } = options);
     this.measurements = options.measurements ?? new Map();
-    this.limits = { ...CLIENT_LIMITS, ...this.settings.limits };
+    this.settings = options.settingsAt(this.folder);
     const root = this.repositoryOf(this.folder);
     // A home folder under version control does not make all that is in it part of a project.
     this.root = root === undefined || root === this.home ? this.folder : root;
@@ -69,6 +65,24 @@ export class Workspace {
 
   remember<Value>(key: string, compute: () => Value): Value {
     return remember(this.known, key, compute) as Value;
+  }
+
+  /** Outside the repository, the workspace's own hold. */
+  settingsAt(folder: string): Settings {
+    return isWithin(this.root, folder) ? this.options.settingsAt(folder) : this.settings;
+  }
+
+  settingsOf({ file }: Document): Settings {
+    return this.settingsAt(dirname(file));
+  }
+
+  limitsAt(folder: string): ClientLimits {
+    return { ...CLIENT_LIMITS, ...this.settingsAt(folder).limits };
+  }
+
+  /** The same folder and settings over other files, such as those of a commit. */
+  over(disk: Disk, earlier?: WorkspaceOptions['earlier']): Workspace {
+    return new Workspace({ ...this.options, disk, earlier });
   }
 
   kindOf(path: string): 'file' | 'folder' | undefined {
@@ -94,8 +108,11 @@ export class Workspace {
   /** Whether a file of the project may bring in this one. */
   mayReach(from: string, target: string): boolean {
     if (this.options.isTrusted || !isWithin(this.root, from)) return true;
-    const bound = this.options.isConfined && isWithin(this.folder, from) ? this.folder : this.root;
-    return isWithin(bound, this.kindOf(target) ? this.realPath(target) : target);
+    const file = this.kindOf(target) ? this.realPath(target) : target;
+    // The instruction files above the folder are read in any case, so an import may name them.
+    const isAbove = INSTRUCTION_FILE.test(file) && isWithin(dirname(file), this.folder);
+    const isConfined = this.options.isConfined && isWithin(this.folder, from) && !isAbove;
+    return isWithin(isConfined ? this.folder : this.root, file);
   }
 
   /** Undefined where there is no such file, or it may not or cannot be read. */

@@ -3,11 +3,13 @@ import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { normalize } from 'pathe';
 import { InputError } from '../../core/basics/input-error';
+import { remember } from '../../core/basics/remember';
+import type { Settings } from '../../core/model/settings';
 import { MOST_FILE_BYTES, type Disk } from '../../core/prompts/disk';
 import { Workspace, type WorkspaceOptions } from '../../core/prompts/workspace';
 import { attempt } from '../attempt';
 import { explainFileError } from '../file-errors';
-import { loadSettings } from '../settings/settings-file';
+import { settingsFinder } from '../settings/settings-file';
 
 // Prompt files are many and small, and their process does nothing else, so the calls are synchronous.
 
@@ -56,19 +58,26 @@ export interface OpenOptions extends Pick<
   startupTokens?: number;
 }
 
-export async function openWorkspace(
+export function openWorkspace(
   path: string,
   { editorSettings, unsaved, startupTokens, ...options }: OpenOptions,
-): Promise<Workspace> {
-  const folder = realPathOf(path);
-  const settings = await loadSettings(folder, editorSettings);
-  const budget = { ...settings.budget, startupTokens: startupTokens ?? settings.budget.startupTokens };
+): Workspace {
+  const findSettings = settingsFinder(editorSettings);
+  const overruled = new Map<Settings, Settings>();
+  const settingsAt = (folder: string): Settings => {
+    const settings = findSettings(folder);
+    return remember(overruled, settings, () => ({
+      ...settings,
+      budget: { ...settings.budget, startupTokens: startupTokens ?? settings.budget.startupTokens },
+    }));
+  };
+  const disk = diskWith(unsaved ?? new Map());
   return new Workspace({
     ...options,
-    disk: diskWith(unsaved ?? new Map()),
-    folder,
+    disk,
+    folder: realPathOf(path),
     home: realPathOf(homedir()),
     env: process.env,
-    settings: { ...settings, budget, folder: settings.folder && absolutePathOf(settings.folder) },
+    settingsAt,
   });
 }

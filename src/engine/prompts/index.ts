@@ -8,7 +8,8 @@ import { clientsInUse, loadOf } from '../../core/prompts/clients';
 import type { Load } from '../../core/prompts/clients/load';
 import { isWithin } from '../../core/prompts/disk';
 import type { Document } from '../../core/prompts/document';
-import { matcherAt, Scan } from '../../core/prompts/scan';
+import { matcherAt } from '../../core/prompts/globs';
+import { Scan } from '../../core/prompts/scan';
 import { shownContextOf } from '../../core/prompts/shown-context';
 import { problemsOf, startFolderOf, surveyOf, type Survey } from '../../core/prompts/survey';
 import type { Workspace } from '../../core/prompts/workspace';
@@ -32,7 +33,7 @@ export async function lintPaths(paths: string[], options: OpenOptions): Promise<
   const files = paths.filter((path) => !folders.includes(path)).map(realPathOf);
   const results: LintResult[] = [];
   for (const folder of paths.length > 0 ? folders : [process.cwd()]) {
-    const workspace = await openWorkspace(folder, options);
+    const workspace = openWorkspace(folder, options);
     const scan = new Scan(workspace, true);
     results.push(
       resultOf(await surveyOf(workspace, scan, { offered: paths.length > 0 ? scan.files : [] }), () => true),
@@ -115,7 +116,7 @@ async function surveyFiles(
   named: string[],
   options: OpenOptions,
 ): Promise<{ survey: Survey; documents: Document[] }> {
-  const workspace = await openWorkspace(folder, options);
+  const workspace = openWorkspace(folder, options);
   const documents = named.map((file) => openNamed(workspace, file));
   return { survey: await surveyOf(workspace, new Scan(workspace, named.length === 0), { named }), documents };
 }

@@ -13,7 +13,7 @@ host.serve<PromptApi>({
   checkPrompts: (request) => prompts.check(request),
   measureServer: ({ key }, token) => prompts.measure(key, signalOf(token)),
   findFixes: ({ finding }) => prompts.fixesOf(finding),
-  silenceFinding: ({ finding }) => prompts.silence(finding),
+  silenceFinding: ({ finding, open }) => prompts.silence(finding, open),
   openTrace: ({ file }) => prompts.open(file),
   closeTrace: ({ file }) => prompts.close(file),
   countCall: ({ file, access }, token) =>

@@ -1,3 +1,5 @@
+import { dirname } from 'pathe';
+import { remember } from '../../core/basics/remember';
 import { InputError } from '../../core/basics/input-error';
 import { relocated, type Fix, type PromptChoice, type PromptFinding } from '../../core/views/prompts';
 import { keyOf } from '../../core/prompts/clients/servers';
@@ -6,14 +8,14 @@ import type { Document } from '../../core/prompts/document';
 import { Scan } from '../../core/prompts/scan';
 import { promptsHolding, shownContextOf } from '../../core/prompts/shown-context';
 import { problemsOf, surveyOf, type Survey } from '../../core/prompts/survey';
-import type { Measurement } from '../../core/prompts/workspace';
+import type { Measurement, Workspace } from '../../core/prompts/workspace';
 import { buildPromptFileView } from '../../core/report/prompts/prompt-file';
 import { profilePrompt, type PromptProfile } from '../../core/report/prompts/prompt-profile';
 import { buildTraceView } from '../../core/report/queries/trace-view';
 import { runPromptRules } from '../../core/rules/prompts/run';
 import type { OpenedTrace } from '../../protocol/engine';
 import type { CheckRequest, CheckResult } from '../../protocol/prompts';
-import { absolutePathOf, openWorkspace, realPathOf } from './disk';
+import { absolutePathOf, diskWith, openWorkspace, realPathOf } from './disk';
 import { withSilenced } from './silence';
 
 interface Checked {
@@ -25,19 +27,21 @@ interface Checked {
 /** The workspaces that the editor has had checked, and the prompt files that its panel shows. */
 export class ServedPrompts {
   private readonly byFolder = new Map<string, Checked>();
+  /** Kept until a check gets as far as to use them. */
+  private readonly changedPaths = new Map<string, Set<string>>();
   private readonly profiles = new Map<string, PromptProfile>();
   private readonly measurements = new Map<string, Measurement>();
   /** Starts at the clock, so that a process that was restarted repeats no revision. */
   private lastRevision = Date.now();
 
   async check(request: CheckRequest): Promise<CheckResult> {
-    const { folder, open, editorSettings, isTrusted, isWorkspace, hasNewFiles } = request;
+    const { folder, open, editorSettings, isTrusted } = request;
     const before = this.byFolder.get(folder)?.survey;
-    const unsaved = new Map(
-      open.flatMap(({ file, text }) => (text === undefined ? [] : [[realPathOf(file), text] as const])),
-    );
+    const changedPaths = remember(this.changedPaths, folder, () => new Set<string>());
+    for (const path of request.changedPaths ?? []) changedPaths.add(path);
+    const unsaved = unsavedOf(open);
     const { measurements } = this;
-    const workspace = await openWorkspace(folder, {
+    const workspace = openWorkspace(folder, {
       editorSettings,
       isTrusted,
       isConfined: true,
@@ -45,13 +49,14 @@ export class ServedPrompts {
       measurements,
       earlier: before?.workspace.documents,
     });
-    const scan = before && !hasNewFiles ? before.scan : new Scan(workspace, isWorkspace);
+    const scan = scanOf(workspace, request, before?.scan, changedPaths);
     const offered = [...open.map(({ file }) => file), ...this.profiles.keys()]
       .map(realPathOf)
-      .filter((file) => isWithin(workspace.folder, file) && !file.includes('/node_modules/'));
+      .filter((file) => isWithin(workspace.root, file) && !file.includes('/node_modules/'));
     const survey = await surveyOf(workspace, scan, { offered });
     const checked = { request, survey, findings: runPromptRules(survey) };
     this.byFolder.set(folder, checked);
+    this.changedPaths.delete(folder);
     const views = await Promise.all(
       open.map(async ({ file }) => {
         const document = documentOf(checked, file);
@@ -61,8 +66,9 @@ export class ServedPrompts {
     );
     return {
       findings: forEditor(checked),
-      problems: problemsOf(survey).filter(({ file }) => isWithin(workspace.folder, file)),
+      problems: problemsOf(survey).filter(({ file }) => isWithin(workspace.root, file)),
       views: views.flat(),
+      ...watchedOf(checked),
     };
   }
 
@@ -118,13 +124,46 @@ export class ServedPrompts {
     return finding ? relocated(finding, editorPathOf(checked)).fixes : [];
   }
 
-  silence(finding: PromptFinding): { file: string; text: string } {
+  silence(finding: PromptFinding, open: CheckRequest['open']): { file: string; text: string } {
     const checked = [...this.byFolder.values()].find((own) => documentOf(own, finding.file));
     const document = checked && documentOf(checked, finding.file);
     if (!document) throw new InputError(`${finding.file}: it is no longer checked.`);
-    const { file, text } = withSilenced(checked.survey.workspace, document, finding);
+    const { file, text } = withSilenced(
+      checked.survey.workspace,
+      diskWith(unsavedOf(open)),
+      document,
+      finding,
+    );
     return { file: editorPathOf(checked)(file), text };
   }
+}
+
+function unsavedOf(open: CheckRequest['open']): Map<string, string> {
+  return new Map(open.flatMap(({ file, text }) => (text === undefined ? [] : [[realPathOf(file), text]])));
+}
+
+function scanOf(
+  workspace: Workspace,
+  request: CheckRequest,
+  before: Scan | undefined,
+  changedPaths: Set<string>,
+): Scan {
+  if (!before) return new Scan(workspace, request.isWorkspace);
+  // A path that is gone has no real path, so it is found from the folder's.
+  const [opened, paths] = [absolutePathOf(request.folder), [...changedPaths].map(absolutePathOf)];
+  const realPaths = paths.map((path) =>
+    isWithin(opened, path) ? workspace.folder + path.slice(opened.length) : path,
+  );
+  return paths.length > 0 ? before.after(workspace, new Set(realPaths)) : before;
+}
+
+function watchedOf(checked: Checked): Pick<CheckResult, 'readFiles' | 'outerFolders'> {
+  const { workspace } = checked.survey;
+  const files = [...workspace.documents.keys(), ...workspace.problems.map(({ file }) => file)];
+  const folders = [...workspace.chain(workspace.folder), ...files.map((file) => dirname(file))];
+  const isOuter = (folder: string): boolean =>
+    isWithin(workspace.root, folder) && !isWithin(workspace.folder, folder);
+  return { readFiles: files.map(editorPathOf(checked)), outerFolders: [...new Set(folders)].filter(isOuter) };
 }
 
 function documentOf({ survey }: Checked, file: string): Document | undefined {
@@ -148,6 +187,6 @@ function editorPathOf({ request, survey: { workspace } }: Checked): (file: strin
 function forEditor(checked: Checked): PromptFinding[] {
   const pathOf = editorPathOf(checked);
   return checked.findings
-    .filter(({ file }) => isWithin(checked.survey.workspace.folder, file))
+    .filter(({ file }) => isWithin(checked.survey.workspace.root, file))
     .map((finding) => relocated(finding, pathOf));
 }

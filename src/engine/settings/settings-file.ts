@@ -1,9 +1,11 @@
-import { readFile, stat } from 'node:fs/promises';
+import { readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import * as v from 'valibot';
 import { InputError } from '../../core/basics/input-error';
+import { remember } from '../../core/basics/remember';
 import { DEFAULT_SETTINGS, SETTINGS_FILE_NAME, type Settings } from '../../core/model/settings';
+import { attempt } from '../attempt';
 import { explainFileError } from '../file-errors';
 import { SETTINGS_SCHEMA } from './settings-schema';
 
@@ -14,22 +16,32 @@ export async function loadSettings(
   folder: string | undefined,
   editorSettings: unknown = {},
 ): Promise<Settings> {
-  const settings = overlay(DEFAULT_SETTINGS, editorSettings, 'The Context Profiler settings');
-  const found = folder === undefined ? undefined : await findSettingsFile(folder);
-  if (!found) return settings;
-  return {
-    ...overlay(settings, parseSettings(found.text, found.file), found.file),
-    folder: dirname(found.file),
-  };
+  return settingsFinder(editorSettings)(folder);
 }
 
-async function findSettingsFile(folder: string): Promise<{ file: string; text: string } | undefined> {
-  const file = join(folder, SETTINGS_FILE_NAME);
-  const stats = await stat(file).catch(() => undefined);
-  if (!stats?.isFile()) return dirname(folder) === folder ? undefined : findSettingsFile(dirname(folder));
+/** For many folders. Each file is read once, and the folders under it share one result. */
+export function settingsFinder(editorSettings: unknown = {}): (folder: string | undefined) => Settings {
+  const base = overlay(DEFAULT_SETTINGS, editorSettings, 'The Context Profiler settings');
+  const known = new Map<string, Settings>();
+  const find = (folder: string): Settings =>
+    remember(known, folder, () => {
+      const file = join(folder, SETTINGS_FILE_NAME);
+      const text = readSettingsFile(file);
+      if (text !== undefined) return { ...overlay(base, parseSettings(text, file), file), folder };
+      return dirname(folder) === folder ? base : find(dirname(folder));
+    });
+  return (folder) => (folder === undefined ? base : find(folder));
+}
+
+function readSettingsFile(file: string): string | undefined {
+  const stats = attempt(() => statSync(file, { throwIfNoEntry: false }));
+  if (!stats?.isFile()) return undefined;
   if (stats.size > MOST_BYTES) throw new InputError(`${file}: it is larger than the limit of 1 MB.`);
-  const bytes = await readFile(file).catch((error: unknown) => Promise.reject(explainFileError(error, file)));
-  return { file, text: new TextDecoder().decode(bytes) };
+  try {
+    return new TextDecoder().decode(readFileSync(file));
+  } catch (error) {
+    throw explainFileError(error, file);
+  }
 }
 
 function parseSettings(text: string, file: string): unknown {

@@ -1,19 +1,20 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as vscode from 'vscode';
-import { CLIENT_FILE, mayBePrompt, PROMPT_WORD, SOURCE_FILE } from '../../core/views/prompt-files';
+import { groupBy } from '../../core/basics/group';
+import { mayBePrompt, PROMPT_WORD, SOURCE_FILE } from '../../core/views/prompt-files';
 import type { PromptFileView, PromptFinding } from '../../core/views/prompts';
 import { SETTINGS_FILE_NAME } from '../../core/model/settings';
 import type { CheckRequest, PromptChoices } from '../../protocol/prompts';
 import { messageOf } from '../../protocol/rpc';
 import type { EngineClient } from '../engine-client';
 import { onSettingsChanged, settingsOrigin } from '../settings';
+import { DiskWatcher } from './disk-watcher';
 
 const TYPING_PAUSE_MS = 200;
 /** A checkout or a build changes files in bursts. */
 const DISK_PAUSE_MS = 700;
 const MOST_CHARS = 8 * 2 ** 20;
-const FOREIGN_PATH = /\/(?:node_modules|\.git)\//;
 
 /** Has the open prompt files and their workspaces checked, one check at a time, and keeps the result. */
 export class PromptChecker implements vscode.Disposable {
@@ -25,9 +26,9 @@ export class PromptChecker implements vscode.Disposable {
   private timer: NodeJS.Timeout | undefined;
   private isChecking = false;
   private isOutOfDate = false;
-  private hasNewFiles = false;
   private waiting: (() => void)[] = [];
-  private watcher: vscode.Disposable | undefined;
+  // Steady writing elsewhere must not put off a check that is due.
+  private readonly disk = new DiskWatcher(() => !this.timer && this.schedule(DISK_PAUSE_MS));
   private readonly checked = new vscode.EventEmitter<void>();
   private readonly redrawn = new vscode.EventEmitter<void>();
   private readonly subscriptions: vscode.Disposable;
@@ -36,19 +37,17 @@ export class PromptChecker implements vscode.Disposable {
   readonly onDidChangeViews = this.redrawn.event;
 
   constructor(private readonly engine: EngineClient) {
-    const { workspace, window } = vscode;
+    const { workspace } = vscode;
     const onDocument = (delayMs: number) => (document: vscode.TextDocument) =>
-      (this.views.has(document.fileName) || isCandidate(document)) && this.schedule(delayMs);
+      this.matters(document) && this.schedule(delayMs);
     this.subscriptions = vscode.Disposable.from(
+      this.disk,
       this.checked,
       this.redrawn,
       workspace.onDidOpenTextDocument(onDocument(0)),
       workspace.onDidCloseTextDocument(onDocument(TYPING_PAUSE_MS)),
       workspace.onDidChangeTextDocument(({ document }) => onDocument(TYPING_PAUSE_MS)(document)),
       workspace.onDidGrantWorkspaceTrust(() => this.schedule(0)),
-      workspace.onDidChangeWorkspaceFolders(() => this.schedule(0)),
-      // The user's own files are not watched, and may have changed meanwhile.
-      window.onDidChangeWindowState(({ focused }) => focused && this.watcher && this.schedule(DISK_PAUSE_MS)),
       onSettingsChanged(() => this.schedule(TYPING_PAUSE_MS)),
     );
     this.schedule(0);
@@ -79,7 +78,6 @@ export class PromptChecker implements vscode.Disposable {
 
   dispose(): void {
     clearTimeout(this.timer);
-    this.watcher?.dispose();
     this.subscriptions.dispose();
   }
 
@@ -89,8 +87,6 @@ export class PromptChecker implements vscode.Disposable {
     this.isChecking = true;
     this.isOutOfDate = false;
     const requests = this.requests();
-    this.hasNewFiles = false;
-    if (requests.length > 0) this.watcher ??= this.watch();
     const results = await Promise.allSettled(
       requests.map((request) => this.engine.request('checkPrompts', request)),
     );
@@ -101,71 +97,66 @@ export class PromptChecker implements vscode.Disposable {
     const [problem] = done.flatMap(({ problems }) => problems);
     this.failure = failed ? messageOf(failed.reason) : problem && `${problem.file}: ${problem.message}`;
     const hadViews = this.views.size > 0;
-    this.findings = done.flatMap(({ findings }) => findings);
+    // Two folders of one repository both report the files above them.
+    const findings = done.flatMap((result) => result.findings);
+    this.findings = [...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values()];
+    if (!failed) this.disk.follow(done);
     this.views = new Map(done.flatMap(({ views }) => views).map((view) => [view.file, view]));
     for (const resolve of this.waiting.splice(0)) resolve();
     this.checked.fire();
     if (hadViews || this.views.size > 0) this.redrawn.fire();
   }
 
-  /** One for each folder in which a possible prompt is open. With none open, the process never starts. */
+  /** One for each folder with prompt files. With none, the process never starts. */
   private requests(): CheckRequest[] {
-    const requests = new Map<string, CheckRequest>();
-    for (const document of vscode.workspace.textDocuments.filter(isCandidate)) {
-      const { folder: workspaceFolder, editorSettings } = settingsOrigin(document.fileName);
-      const folder = workspaceFolder ?? dirname(document.fileName);
-      const { choices, hasNewFiles } = this;
-      const isWorkspace = workspaceFolder !== undefined;
-      const request = requests.get(folder) ?? {
+    const documents = vscode.workspace.textDocuments.filter(isReadable);
+    const folderOf = ({ fileName }: vscode.TextDocument): string =>
+      settingsOrigin(fileName).folder ?? dirname(fileName);
+    const candidates = groupBy(
+      documents.filter((own) => this.matters(own)),
+      folderOf,
+    );
+    const changedPaths = this.disk.takeChangedPaths();
+    return [...new Set([...this.disk.activeFolders, ...candidates.keys()])].map((folder) => {
+      const { folder: workspaceFolder, editorSettings } = settingsOrigin(folder);
+      if (workspaceFolder) this.disk.activeFolders.add(workspaceFolder);
+      // Any file with unsaved edits may turn out to be imported.
+      const open = new Set([
+        ...(candidates.get(folder) ?? []),
+        ...documents.filter(({ isDirty }) => isDirty),
+      ]);
+      return {
         folder,
-        isWorkspace,
+        isWorkspace: workspaceFolder !== undefined,
         editorSettings,
         isTrusted: vscode.workspace.isTrusted,
-        open: [],
-        choices,
-        hasNewFiles,
+        open: [...open].map((own) => ({ file: own.fileName, text: own.isDirty ? own.getText() : undefined })),
+        choices: this.choices,
+        changedPaths,
       };
-      request.open.push({ file: document.fileName, text: document.isDirty ? document.getText() : undefined });
-      requests.set(folder, request);
-    }
-    return [...requests.values()];
+    });
   }
 
-  private watch(): vscode.Disposable {
-    const watcher = vscode.workspace.createFileSystemWatcher('**/*');
-    const note =
-      (isNew: boolean) =>
-      ({ path }: vscode.Uri) => {
-        if (FOREIGN_PATH.test(path) || !(isNew || mayBePrompt(path))) return;
-        // A folder may be reported without what is in it. Other files are not worth a new walk.
-        this.hasNewFiles ||= isNew && (CLIENT_FILE.test(path) || !/[^/]\.\w+$/.test(path));
-        // Steady writing elsewhere must not put off a check that is due.
-        if (!this.timer) this.schedule(DISK_PAUSE_MS);
-      };
-    return vscode.Disposable.from(
-      watcher,
-      watcher.onDidChange(note(false)),
-      watcher.onDidCreate(note(true)),
-      watcher.onDidDelete(note(true)),
-    );
+  private matters(document: vscode.TextDocument): boolean {
+    return this.views.has(document.fileName) || this.disk.wasRead(document.fileName) || isCandidate(document);
   }
 }
 
 /** It may name a prompt of any format. */
-function hasSettingsFile(): boolean {
-  return (vscode.workspace.workspaceFolders ?? []).some(({ uri }) =>
-    existsSync(join(uri.fsPath, SETTINGS_FILE_NAME)),
-  );
+function hasSettingsFile({ fileName }: vscode.TextDocument): boolean {
+  for (let path = fileName; dirname(path) !== path; path = dirname(path))
+    if (existsSync(join(dirname(path), SETTINGS_FILE_NAME))) return true;
+  return false;
+}
+
+function isReadable(document: vscode.TextDocument): boolean {
+  const chars = document.offsetAt(new vscode.Position(document.lineCount, 0));
+  return document.uri.scheme === 'file' && !document.isClosed && chars <= MOST_CHARS;
 }
 
 function isCandidate(document: vscode.TextDocument): boolean {
-  const { scheme, path } = document.uri;
-  if (
-    scheme !== 'file' ||
-    document.isClosed ||
-    document.offsetAt(new vscode.Position(document.lineCount, 0)) > MOST_CHARS
-  )
-    return false;
+  const { path } = document.uri;
+  if (!isReadable(document)) return false;
   if (SOURCE_FILE.test(path)) return PROMPT_WORD.test(document.getText());
-  return mayBePrompt(path) || (hasSettingsFile() && !/\.(?:jsonl|ndjson|log)$/i.test(path));
+  return mayBePrompt(path) || (hasSettingsFile(document) && !/\.(?:jsonl|ndjson|log)$/i.test(path));
 }

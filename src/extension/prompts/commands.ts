@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
 import { CLIENT_IDS } from '../../core/model/clients';
+import { SETTINGS_FILE_NAME } from '../../core/model/settings';
 import type { PromptChoice, PromptFinding, ServerView } from '../../core/views/prompts';
 import { messageOf } from '../../protocol/rpc';
 import type { EngineClient } from '../engine-client';
@@ -33,7 +34,15 @@ async function explainRule({ extensionUri }: PromptServices, rule: string): Prom
 
 async function silenceFinding({ engine, checker }: PromptServices, finding: PromptFinding): Promise<void> {
   await checker.settled();
-  const { file, text } = await engine.request('silenceFinding', { finding });
+  const settings = vscode.workspace.textDocuments.filter(({ fileName }) =>
+    fileName.endsWith(SETTINGS_FILE_NAME),
+  );
+  const open = settings.map((own) => ({ file: own.fileName, text: own.isDirty ? own.getText() : undefined }));
+  const silenced = await engine
+    .request('silenceFinding', { finding, open })
+    .catch((error: unknown) => void vscode.window.showWarningMessage(withoutLinks(messageOf(error))));
+  if (!silenced) return;
+  const { file, text } = silenced;
   const uri = vscode.Uri.file(file);
   if (!existsSync(file)) await vscode.workspace.fs.writeFile(uri, new Uint8Array());
   const document = await vscode.workspace.openTextDocument(uri);

@@ -92,7 +92,7 @@ describe('Claude Code', () => {
     };
     const untrusted = await start(files);
     expect(sentText(untrusted)).not.toContain('Private');
-    expect(untrusted.budget.notLoaded.map(({ tokens }) => tokens)).toEqual([null, null]);
+    expect(untrusted.budget.always.slice(1).map(({ tokens }) => tokens)).toEqual([null, null]);
     expect(sentText(await start(files, '.', { isTrusted: true }))).toContain('Private');
   });
 });

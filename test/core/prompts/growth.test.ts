@@ -18,7 +18,7 @@ const monorepo = (count) =>
   );
 
 test("a package's load does not hold the root's skills, agents and scoped rules again", async () => {
-  const workspace = await openWorkspace(project(monorepo(30)).root, { isTrusted: false });
+  const workspace = openWorkspace(project(monorepo(30)).root, { isTrusted: false });
   const { loads } = await surveyOf(workspace, new Scan(workspace, true), {});
   const held = loads.flatMap(documentsOf).filter(({ file }) => file.startsWith(workspace.root));
   expect(held).toHaveLength(30 * 6);

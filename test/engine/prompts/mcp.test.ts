@@ -26,7 +26,7 @@ beforeEach(() => {
 
 /** Measures the only server of a client. */
 async function measureIn(folder, client, options = {}) {
-  const load = loadOf(await openWorkspace(folder, { isTrusted: true }), client, normalize(folder));
+  const load = loadOf(openWorkspace(folder, { isTrusted: true }), client, normalize(folder));
   return measureServer(load, [...load.servers.values()][0], options);
 }
 

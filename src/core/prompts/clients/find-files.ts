@@ -1,6 +1,6 @@
 import picomatch from 'picomatch';
 import { pathFrom, pathIn } from '../disk';
-import { matcherAt } from '../scan';
+import { matcherAt } from '../globs';
 import type { Workspace } from '../workspace';
 
 /** How deep a search with no limit of its own goes. A guess, well past any layout that we have seen. */

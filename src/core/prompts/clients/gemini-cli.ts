@@ -79,7 +79,7 @@ function addInstructions(load: Load, userFolder: string, extensions: Extension[]
     for (const path of names.map((name) => pathFrom(folder, name))) {
       const part = workspace.mayReach(folder, path) ? load.partAt(path, 'instructions', scope) : undefined;
       addWithImports(load, part && { ...part, note }, {
-        depth: workspace.limits.geminiImportDepth,
+        depth: load.limits.geminiImportDepth,
         isLiteral: true,
       });
     }

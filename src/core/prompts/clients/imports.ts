@@ -42,8 +42,9 @@ export function addWithImports(load: Load, part: Part | undefined, rules: Import
 export function addImports(load: Load, part: Part, rules: ImportRules, depth = 0): void {
   const { workspace } = load;
   for (const mention of mentionsIn(part.document, rules.isLiteral === true)) {
-    const fail = (cause: FailedImport['cause']): unknown => load.failedImports.push({ ...mention, cause });
     const path = pathOf(load, part, mention.target);
+    const fail = (cause: FailedImport['cause']): unknown =>
+      load.failedImports.push({ ...mention, path, cause });
     if (!workspace.mayReach(part.path, path)) {
       if (FILE_LIKE.test(mention.target) || workspace.kindOf(path)) fail('untrusted');
     } else if (!workspace.kindOf(path)) {
@@ -66,7 +67,7 @@ export function noteUnexpandedImports(load: Load, part: Part): void {
   for (const mention of mentionsIn(part.document, false)) {
     const line = part.document.slice(part.document.lineAt(mention.start)).trim();
     if (line === `@${mention.target}` && FILE_LIKE.test(mention.target))
-      load.failedImports.push({ ...mention, cause: 'unsupported' });
+      load.failedImports.push({ ...mention, path: pathOf(load, part, mention.target), cause: 'unsupported' });
   }
 }
 
@@ -82,10 +83,18 @@ function causeOfMiss(
   target: string,
   rules: ImportRules,
 ): FailedImport['cause'] | undefined {
-  if (!rules.isLiteral) return FILE_LIKE.test(target) ? 'missing' : undefined;
+  if (!rules.isLiteral) return isFileLike(load, part, target) ? 'missing' : undefined;
   const bare = withoutTrailingMarks(target);
   if (load.workspace.kindOf(pathOf(load, part, bare)) === 'file') return 'punctuation';
-  return FILE_LIKE.test(bare) ? 'missing' : 'word';
+  return isFileLike(load, part, bare) ? 'missing' : 'word';
+}
+
+/** `@src/gone.ts` starts in a folder that is there, which `@scope/package.js` seldom does. */
+function isFileLike(load: Load, part: Part, target: string): boolean {
+  const folder = /^([\w.-]+)\/.*\.[a-z]\w{0,7}$/i.exec(target)?.[1];
+  return (
+    FILE_LIKE.test(target) || (!!folder && load.workspace.kindOf(pathOf(load, part, folder)) === 'folder')
+  );
 }
 
 export function withoutTrailingMarks(target: string): string {

@@ -23,7 +23,7 @@ export function clientsInUse(workspace: Workspace, folder: string): ClientId[] {
   const chain = workspace.chain(folder);
   const hasSign = (id: ClientId): boolean =>
     chain.some((path) => CLIENTS[id].signs.some((sign) => workspace.kindOf(pathIn(path, sign))));
-  return workspace.settings.clients ?? CLIENT_IDS.filter(hasSign);
+  return workspace.settingsAt(folder).clients ?? CLIENT_IDS.filter(hasSign);
 }
 
 export function loadOf(workspace: Workspace, client: ClientId, folder: string): Load {

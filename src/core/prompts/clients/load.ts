@@ -69,6 +69,8 @@ export interface Skipped {
 
 export interface FailedImport extends Located {
   target: string;
+  /** Where the target leads. */
+  path: string;
   cause: 'missing' | 'punctuation' | 'word' | 'depth' | 'untrusted' | 'unsupported';
 }
 
@@ -141,6 +143,7 @@ export class Load {
   readonly problems: Problem[] = [];
   readonly place: AgentPlace;
   readonly settings: Setting;
+  readonly limits: ClientLimits;
   /** The byte budget that cut a part. */
   budgetBytes = 0;
   private readonly taken = new Set<Document>();
@@ -154,6 +157,7 @@ export class Load {
     readonly above?: Load,
   ) {
     this.place = { home: workspace.home, env: workspace.env, folders: workspace.chain(folder) };
+    this.limits = workspace.limitsAt(folder);
     this.settings = this.readSettings();
     client.load(this);
   }

@@ -2,7 +2,7 @@ import { basename } from 'pathe';
 import { openCode as agent, userFolderOf } from '../../agents/opencode';
 import { pathIn } from '../disk';
 import { frontMatterOf } from '../front-matter';
-import { matcherAt } from '../scan';
+import { matcherAt } from '../globs';
 import { filesMatching, MOST_SEARCH_DEPTH } from './find-files';
 import { addListed, bulletOf, byChoice, missingKeys, statedName } from './listing';
 import type { Client, Load, Part, ServerRules } from './load';

@@ -8,6 +8,7 @@ import { overBudget } from './over-budget';
 import { overlappingTools } from './overlapping-tools';
 import { questionBeforeDocuments } from './question-before-documents';
 import type { PromptRule } from './rule';
+import { staleReference } from './stale-reference';
 import { tooManyTools } from './too-many-tools';
 import { toolDescriptionCut } from './tool-description-cut';
 import { truncatedInstructions } from './truncated-instructions';
@@ -26,6 +27,7 @@ export const PROMPT_RULES: PromptRule[] = [
   unloadedInstructions,
   ignoredScopeKey,
   brokenImport,
+  staleReference,
   invalidSkill,
   overBudget,
   conflictingInstructions,

@@ -8,9 +8,18 @@ import { tokensBefore } from '../../prompts/prefix';
 import type { Sizer } from '../../prompts/sizer';
 import type { Draft, PromptRule, RuleInput } from './rule';
 
-/** No study supports a cap, so passing this default is information. Passing the user's own budget is an error. */
+/** A guess. No study supports a cap, so passing this default is information. Passing the user's own budget is an error. */
 const DEFAULT_STARTUP_TOKENS = 10_000;
 const NAMED_SECTIONS = 3;
+
+interface Excess {
+  load: Load;
+  tokens: number;
+  /** The user's own budget. */
+  chosenTokens: number | undefined;
+  /** It starts where the command runs, or where its budget is set. */
+  isTop: boolean;
+}
 
 export const overBudget: PromptRule = {
   id: 'over-budget',
@@ -22,26 +31,24 @@ export const overBudget: PromptRule = {
 };
 
 function startUps(input: RuleInput): Draft[] {
-  const { startupTokens } = input.workspace.settings.budget;
-  const budgetTokens = startupTokens ?? DEFAULT_STARTUP_TOKENS;
   const over = new Set<string>();
-  const found: { load: Load; tokens: number }[] = [];
+  const found: Excess[] = [];
   for (const load of input.loads) {
-    if (startupTokens === undefined && load.folder !== load.workspace.folder) continue;
+    const { workspace, client, folder } = load;
+    const { budget, folder: settingsFolder } = workspace.settingsAt(folder);
+    const isTop = folder === workspace.folder || folder === settingsFolder;
+    if (budget.startupTokens === undefined && !isTop) continue;
     // Every folder below one that is over is over too, for the same reason.
-    if (load.workspace.chain(load.folder).some((folder) => over.has(load.client.id + folder))) continue;
+    if (!isTop && workspace.chain(folder).some((path) => over.has(client.id + path))) continue;
     const sizer = input.sizerFor(load);
     const tokens = sizer.pieces(projectParts(load).flatMap(passagesOf)) + listedTokens(load.above, sizer);
-    if (tokens <= budgetTokens) continue;
-    over.add(load.client.id + load.folder);
-    found.push({ load, tokens });
+    if (tokens <= (budget.startupTokens ?? DEFAULT_STARTUP_TOKENS)) continue;
+    over.add(client.id + folder);
+    found.push({ load, tokens, chosenTokens: budget.startupTokens, isTop });
   }
   return found
     .sort((a, b) => b.tokens - a.tokens)
-    .flatMap(
-      ({ load, tokens }) =>
-        judgeLoad(load, input.sizerFor(load), tokens, budgetTokens, startupTokens !== undefined) ?? [],
-    );
+    .flatMap((excess) => judgeLoad(excess, input.sizerFor(excess.load)) ?? []);
 }
 
 /** The listings of the skills and agents in a load's folder and above it. */
@@ -53,13 +60,8 @@ function listedTokens(load: Load | undefined, sizer: Sizer): number {
   });
 }
 
-function judgeLoad(
-  load: Load,
-  sizer: Sizer,
-  tokens: number,
-  budgetTokens: number,
-  isChosen: boolean,
-): Draft | undefined {
+function judgeLoad({ load, tokens, chosenTokens, isTop }: Excess, sizer: Sizer): Draft | undefined {
+  const [isChosen, budgetTokens] = [chosenTokens !== undefined, chosenTokens ?? DEFAULT_STARTUP_TOKENS];
   const { workspace, folder } = load;
   const parts = projectParts(load).toSorted(
     (a, b) => sizer.pieces(passagesOf(b)) - sizer.pieces(passagesOf(a)),
@@ -72,7 +74,7 @@ function judgeLoad(
   return {
     at: openingOf(largest),
     // The gate holds the figure that `ctxprof budget` shows here. Nobody may ever start in a lower folder.
-    severity: !isChosen ? 'info' : folder === workspace.folder ? 'error' : 'warning',
+    severity: !isChosen ? 'info' : isTop ? 'error' : 'warning',
     title: `${CLIENT_NAMES[load.client.id]} starts with ${aboutTokens(tokens)}`,
     message: `${CLIENT_NAMES[load.client.id]} starts${where} with ${aboutTokens(tokens)} from this project, over ${isChosen ? 'your' : 'the default'} budget of ${formatTokens(budgetTokens)}. Every call carries them.`,
     remedy: `Move what only some tasks need into a skill or a scoped rule.${names.length > 0 ? ` The largest sections are ${names.join(', ')}.` : ''}`,
@@ -101,7 +103,7 @@ function largestSections(
 }
 
 function judgePrompt(input: RuleInput, prompt: Prompt): Draft | undefined {
-  const { promptTokens = Infinity } = input.workspace.settings.budget;
+  const { promptTokens = Infinity } = input.workspace.settingsOf(prompt.document).budget;
   const tokens = tokensBefore(prompt, undefined, input.sizerFor(prompt));
   if (tokens <= promptTokens) return undefined;
   return {

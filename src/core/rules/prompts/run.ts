@@ -1,15 +1,15 @@
 import { groupBy } from '../../basics/group';
 import type { Severity } from '../../model/finding';
 import type { Fix, PromptFinding } from '../../views/prompts';
-import type { Settings } from '../../model/settings';
 import { measuredServers } from '../../prompts/clients/servers';
 import { isWithin } from '../../prompts/disk';
 import { rangeOf, type Located } from '../../prompts/document';
 import type { Prompt } from '../../prompts/pieces';
 import { sentTools } from '../../prompts/prefix';
-import { matcherAt } from '../../prompts/scan';
+import { matcherAt } from '../../prompts/globs';
 import { Sizer } from '../../prompts/sizer';
 import { modelOf, type Survey } from '../../prompts/survey';
+import type { Workspace } from '../../prompts/workspace';
 import { PROMPT_RULES } from './index';
 import type { Draft, PromptRule, RuleInput } from './rule';
 
@@ -21,17 +21,16 @@ export function runPromptRules(
   survey: Survey,
   wantsFixes?: (finding: PromptFinding) => boolean,
 ): PromptFinding[] {
-  const { settings, root } = survey.workspace;
+  const { workspace } = survey;
   const input = inputOf(survey);
-  const isSilenced = silencerOf(settings, root);
   const isOurs = ({ document }: Located): boolean =>
-    isWithin(root, document.file) || survey.prompts.has(document);
+    isWithin(workspace.root, document.file) || survey.prompts.has(document);
   return PROMPT_RULES.flatMap((rule) => {
-    const chosen = settings.rules[rule.id];
-    if (chosen === 'off') return [];
-    const drafts = checkSafely(rule, input).filter(({ at }) => isOurs(at) && !isSilenced(rule.id, at));
+    const drafts = checkSafely(rule, input).filter(
+      ({ at }) => isOurs(at) && !isSilenced(workspace, rule.id, at),
+    );
     return capped(distinct(drafts)).map((draft) => {
-      const finding = findingOf(rule, draft, chosen);
+      const finding = findingOf(rule, draft, workspace.settingsOf(draft.at.document).rules[rule.id]);
       return wantsFixes?.(finding) ? { ...finding, fixes: fixesOf(draft) } : finding;
     });
   }).sort((a, b) => (a.file === b.file ? a.line - b.line || a.column - b.column : a.file < b.file ? -1 : 1));
@@ -68,15 +67,17 @@ function inputOf(survey: Survey): RuleInput {
   return { ...survey, sizerFor, allPrompts, toolSets: [...listed, ...served] };
 }
 
-function silencerOf({ ignore, folder }: Settings, root: string): (rule: string, at: Located) => boolean {
-  const entries = ignore.map((entry) => ({ ...entry, isFile: matcherAt(folder ?? root, [entry.file]) }));
-  return (rule, { document, start }) =>
-    entries.some(
-      (entry) =>
-        (entry.rule ?? rule) === rule &&
-        entry.isFile(document.file) &&
-        document.slice(document.lineAt(start)).includes(entry.text ?? ''),
-    );
+/** By the settings nearest to the file, so that it does not matter which folder is open. */
+function isSilenced(workspace: Workspace, rule: string, { document, start }: Located): boolean {
+  const { rules, ignore, folder = workspace.root } = workspace.settingsOf(document);
+  const entries = workspace.remember(`silenced ${folder}`, () =>
+    ignore.map((entry) => ({ ...entry, isFile: matcherAt(folder, [entry.file]) })),
+  );
+  const silences = (entry: (typeof entries)[number]): boolean =>
+    (entry.rule ?? rule) === rule &&
+    entry.isFile(document.file) &&
+    document.slice(document.lineAt(start)).includes(entry.text ?? '');
+  return rules[rule] === 'off' || entries.some(silences);
 }
 
 /** The tools of a measured server share one place, so for them the title tells findings apart. */
@@ -104,13 +105,13 @@ function capped(drafts: Draft[]): Draft[] {
 function findingOf(
   { id, name }: PromptRule,
   { at, related = [], fixes: _fixes, ...words }: Draft,
-  chosen: Severity | undefined,
+  chosen: Severity | 'off' | undefined,
 ): PromptFinding {
   return {
     rule: id,
     name,
     ...words,
-    severity: chosen ?? words.severity,
+    severity: chosen && chosen !== 'off' ? chosen : words.severity,
     ...rangeOf(at),
     related: related
       .filter(({ document, start }) => document !== at.document || start !== at.start)

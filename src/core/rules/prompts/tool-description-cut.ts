@@ -1,3 +1,4 @@
+import { dirname } from 'pathe';
 import type { ClientLimits } from '../../model/clients';
 import { quote, withCommas } from '../../wording/quantities';
 import type { Located } from '../../prompts/document';
@@ -10,7 +11,9 @@ export const toolDescriptionCut: PromptRule = {
   name: "A client cuts a tool's description",
   check({ toolSets, workspace }) {
     if (workspace.settings.clients?.includes('claude-code') === false) return [];
-    return toolSets.flatMap(({ tools }) => tools).flatMap((tool) => judge(tool, workspace.limits) ?? []);
+    return toolSets
+      .flatMap(({ tools }) => tools)
+      .flatMap((tool) => judge(tool, workspace.limitsAt(dirname(tool.document.file))) ?? []);
   },
 };
 

@@ -6,7 +6,7 @@ import { outlineOf } from '../../prompts/markdown';
 import type { Sizer } from '../../prompts/sizer';
 import type { Draft, PromptRule, RuleInput } from './rule';
 
-/** A skill that is estimated at just over the limit may well be under it. */
+/** A guess. A skill that is estimated at just over the limit may well be under it. */
 const ESTIMATE_MARGIN = 1.2;
 
 export const truncatedInstructions: PromptRule = {
@@ -77,7 +77,7 @@ function descriptionCut(load: Load, part: Part): Draft | undefined {
   };
 }
 
-function compactionCut({ workspace: { limits } }: Load, part: Part, sizer: Sizer): Draft | undefined {
+function compactionCut({ limits }: Load, part: Part, sizer: Sizer): Draft | undefined {
   const { document } = part;
   let leftTokens = limits.claudeSkillKeptTokens;
   const wholeTokens = document.remember(`size ${sizer.model}`, () => sizer.count(document.text));

@@ -2,7 +2,7 @@ import picomatch from 'picomatch';
 import { MANAGED_FOLDERS } from '../../../agents/claude-code';
 import { isWithin, pathIn } from '../../disk';
 import { frontMatterOf } from '../../front-matter';
-import { isUsableGlob } from '../../scan';
+import { isUsableGlob } from '../../globs';
 import { addImports, addWithImports, type ImportRules } from '../imports';
 import { byChoice, type Refusal } from '../listing';
 import type { Load, Part } from '../load';
@@ -73,7 +73,7 @@ function importRulesOf(
   load: Load,
   { projectState }: SetUp,
 ): Record<'userRules' | 'projectRules', ImportRules> {
-  const { limits } = load.workspace;
+  const { limits } = load;
   const isExcluded = picomatch(load.settings.at('claudeMdExcludes').texts().filter(isUsableGlob), {
     dot: true,
   });

@@ -23,7 +23,7 @@ export function addMemory(load: Load, { userFolder }: SetUp): void {
     load.settings.at('autoMemoryEnabled').flag() === false ||
     /^(?:1|true)$/.test(load.variable('CLAUDE_CODE_DISABLE_AUTO_MEMORY') ?? '');
   if (isOff) load.skipped.push({ document: part.document, ...byChoice('auto memory is off') });
-  else load.add({ ...part, cutAt: cutOf(part.document, load.workspace.limits), note: 'auto memory' });
+  else load.add({ ...part, cutAt: cutOf(part.document, load.limits), note: 'auto memory' });
 }
 
 function usualFolder(load: Load, userFolder: string): string | undefined {

@@ -114,8 +114,8 @@ export function withWhenToUse({ document }: Part, description: string): string {
   return [description, frontMatterOf(document).text('when_to_use')].filter(Boolean).join(' - ');
 }
 
-export function mostDescriptionChars({ settings, workspace }: Load): number {
-  return settings.at('skillListingMaxDescChars').amount() ?? workspace.limits.claudeSkillDescriptionChars;
+export function mostDescriptionChars({ settings, limits }: Load): number {
+  return settings.at('skillListingMaxDescChars').amount() ?? limits.claudeSkillDescriptionChars;
 }
 
 /**
@@ -123,9 +123,8 @@ export function mostDescriptionChars({ settings, workspace }: Load): number {
  * Claude Code tries the most used skills first. Use is not known here, so we keep their order, as it does at first.
  */
 export function fitSkills(load: Load, skills: ListedSkill[], { model, windowTokens }: ModelWindow): string[] {
-  const { settings, workspace } = load;
-  const share =
-    settings.at('skillListingBudgetFraction').amount() ?? workspace.limits.claudeSkillListingShare;
+  const { settings } = load;
+  const share = settings.at('skillListingBudgetFraction').amount() ?? load.limits.claudeSkillListingShare;
   // The rates at which Claude Code turns the window into characters, seen on Opus 5.6 and Sonnet 4.6.
   const charsPerToken = traitsOf(model).vocabulary === 'claudeNew' ? 3 : 4;
   const budgetChars =

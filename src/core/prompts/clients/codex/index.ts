@@ -104,13 +104,13 @@ function addRoles(load: Load, configFolders: string[]): void {
 }
 
 function addInstructions(load: Load, userFolder: string): void {
-  const { workspace, settings } = load;
+  const { settings } = load;
   const hasText = ({ document }: Part): boolean => document.text.trim() !== '';
   // An empty override gives way in the user's folder, and silences a project's folder.
   const global = firstOf(load, partsIn(load, userFolder, null, NAMES).filter(hasText));
   if (global) load.add(global);
   const names = [...NAMES, ...settings.at('project_doc_fallback_filenames').last().texts()];
-  load.budgetBytes = settings.at('project_doc_max_bytes').amount() ?? workspace.limits.codexProjectBytes;
+  load.budgetBytes = settings.at('project_doc_max_bytes').amount() ?? load.limits.codexProjectBytes;
   const parts = load.place.folders.flatMap((path) => firstOf(load, partsIn(load, path, path, names)) ?? []);
   spendBudget(load, parts.filter(hasText));
 }

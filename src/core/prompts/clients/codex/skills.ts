@@ -73,12 +73,12 @@ function isExplicitOnly({ workspace }: Load, { path }: Part): boolean {
 
 /** Descriptions shrink alike until the listing fits a share of the window, and then the last skills drop out. */
 export function fitSkills(
-  { settings, workspace }: Load,
+  { settings, limits }: Load,
   skills: ListedSkill[],
   { windowTokens }: ModelWindow,
 ): string[] {
   const usualTokens = windowTokens
-    ? windowTokens * workspace.limits.codexSkillListingShare
+    ? windowTokens * limits.codexSkillListingShare
     : UNKNOWN_WINDOW_LISTING_TOKENS;
   const budgetChars = (settings.at('skills', 'max_context_tokens').amount() ?? usualTokens) * CHARS_PER_TOKEN;
   const lines = skills.map(({ name, line }) => {

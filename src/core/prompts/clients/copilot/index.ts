@@ -15,8 +15,8 @@ import { addSkills } from './skills';
 
 const servers: ServerRules = {
   toolName: (server, tool) => `${server}-${tool}`,
-  isDeferred: ({ workspace }, { config }, toolCount) =>
-    config.deferTools !== 'never' && toolCount >= workspace.limits.copilotDeferredFromTools,
+  isDeferred: ({ limits }, { config }, toolCount) =>
+    config.deferTools !== 'never' && toolCount >= limits.copilotDeferredFromTools,
   mostChars: () => ({ instructions: 0 }),
   variable: SHELL_VARIABLE,
   environment: ({ workspace }) => ({ ...workspace.env, GITHUB_TOKEN: undefined }),

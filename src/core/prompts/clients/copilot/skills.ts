@@ -51,7 +51,7 @@ export function addSkills(load: Load, userFolder: string, pluginFolders: string[
   });
 }
 
-function headerFault({ workspace: { limits } }: Load, { document }: Part, name: string): Refusal | undefined {
+function headerFault({ limits }: Load, { document }: Part, name: string): Refusal | undefined {
   const header = frontMatterOf(document);
   const fault = (reason: string, key = ''): Refusal => ({ cause: 'header', reason, at: header.field(key) });
   const { length } = header.text('description');
