@@ -210,9 +210,6 @@ async function exportPage(name, contents) {
 test('an exported page has the same figures and tabs, and none of the text', async () => {
   const page = await exportPage('plain.html', 'Sizes and kinds only');
   expect(await page.locator('.totals').innerText()).toBe(await textOf('.totals'));
-  await page.getByRole('tab', { name: 'Blocks' }).click();
-  await page.getByRole('textbox', { name: /^Search/ }).fill('rounding');
-  await page.getByText('exported without text').waitFor();
   for (const tab of await page.getByRole('tab').all()) {
     await tab.click();
     await expect.poll(() => page.locator('.tab-body').innerText()).not.toBe('');

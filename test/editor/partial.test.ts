@@ -3,6 +3,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { ClaudeSession, toolUse } from '../support/claude-session';
 import { jsonLines } from '../support/json-lines';
 import { startEditor } from './support/editor';
+import { ctxprof } from '../support/cli';
 
 let editor;
 
@@ -34,7 +35,16 @@ test('its source lines open as text', async () => {
   await inspector.getByRole('tab', { name: 'Blocks' }).click();
   await inspector
     .locator('.call-overview')
-    .getByRole('button', { name: /parcel\.jsonl/ })
+    .getByRole('button', { name: /^Line / })
     .click();
   await editor.page.locator('.view-line', { hasText: 'house-model' }).waitFor();
+});
+
+test('an exported page says what its totals leave out, and why its search finds no text', async () => {
+  const page = await editor.browser.newPage();
+  await page.setContent(ctxprof(['analyze', 'parcel.jsonl.gz', '--html'], { cwd: editor.workspace }).stdout);
+  await page.getByText('1 sub-agent whose calls are not recorded').waitFor();
+  await page.getByRole('textbox', { name: /^Search/ }).fill('shelf');
+  await page.getByText('exported without text').waitFor();
+  await page.close();
 });
