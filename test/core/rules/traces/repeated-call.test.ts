@@ -14,7 +14,7 @@ test('the same call to the same result, with the fill at that moment', async () 
     rounds(4, (session) => session.tool('Grep', { pattern: 'tare' }, 'No matches')),
   );
   expect(finding.title).toBe('Same result 4 times: “Grep tare”');
-  expect(finding.message).toMatch(/from call 2 to call 5\. The window then held 3\.\dk tokens \(<1% full\)/);
+  expect(finding.message).toMatch(/from call 2 to call 5\. The window then held 3\.\dk tokens \(2% full\)/);
 });
 
 test('a cycle of edits that undo each other', async () => {
