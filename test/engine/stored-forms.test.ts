@@ -75,9 +75,9 @@ test.each(['analyze -', 'window - --text', 'simulate -', 'compare - -', 'ceiling
     const run = (name, input) =>
       ctxprof([...line.replaceAll(/ -(?= |$)/g, ` ${name}`).split(' '), '--json'], {
         input,
-        cwd: scratch({ run: lines }),
+        cwd: scratch({ saved: lines }),
       });
-    expect(run('-', gzipSync(lines)).stdout).toBe(run('run', '').stdout.replaceAll('"run"', '"-"'));
+    expect(run('-', gzipSync(lines)).stdout).toBe(run('saved', '').stdout.replaceAll('"saved"', '"-"'));
     expect(run('-', lines).status).toBe(0);
   },
 );
