@@ -1,16 +1,51 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { ClaudeSession } from '../support/claude-session';
 import { startEditor } from './support/editor';
 
 let editor;
 let panel;
 const fixture = (name) => readFileSync(join('test/fixtures/formats', name), 'utf8');
 
+const asked = [{ role: 'user', content: 'Count the boats.' }];
+const answered = [
+  ...asked,
+  { role: 'assistant', content: 'Counting.' },
+  { role: 'user', content: 'Observation: nine' },
+];
+/** A side call that plans comes first, and then the agent's own two calls. */
+const spans = [[{ role: 'user', content: 'Make a plan.' }], asked, answered].map((messages, n) => ({
+  id: `r${n}`,
+  run_type: 'llm',
+  inputs: { messages },
+  outputs: { generations: [{ message: { role: 'assistant', content: 'Counting.' } }] },
+}));
+const delegating = new ClaudeSession()
+  .user('Weigh the crates.')
+  .tool('Agent', { description: 'Weigh the north shed' }, '9 kg', { toolUseResult: { agentId: 'a1' } })
+  .reply();
+
+async function tabText(name) {
+  const inspector = await editor.inspector();
+  await inspector.getByRole('tab', { name }).click();
+  return inspector.getByRole('tabpanel', { name }).innerText();
+}
+
+async function inspect(name) {
+  await editor.command('View: Close All Editors');
+  await editor.open(name);
+  await panel.locator(`h1[title$="${name}"]`).waitFor();
+  await editor.command('Context Profiler: Inspect Trace');
+}
+
 beforeAll(async () => {
   const files = {
     'many-runs.json': fixture('messages/many-runs.json'),
     'mixed.har': fixture('har/mixed.har'),
+    'alone.json': fixture('atif/trajectory.json'),
+    'spans.jsonl': spans,
+    'delegating.jsonl': delegating.records,
     'calls/1.json': fixture('litellm/completion-log.json'),
   };
   editor = await startEditor({ files });
@@ -63,6 +98,25 @@ test('a block of a HAR file opens as a copy without credentials', async () => {
   await expect.poll(text).toContain('[hidden]');
   expect(await text()).not.toContain('made-up-secret');
   await editor.screenshot('har-record');
+});
+
+test('a side file that is missing is named, and the usage that is there is not denied', async () => {
+  await inspect('alone.json');
+  await expect.poll(() => tabText('Findings')).toContain('helper.json');
+  expect(await tabText('Findings')).not.toContain('no billed usage');
+});
+
+test("spans open on the agent's thread, and an observation is no request", async () => {
+  await inspect('spans.jsonl');
+  await panel.getByRole('heading', { name: 'Count the boats.' }).waitFor();
+  await panel.getByText('call 2 of 2').waitFor();
+  await expect.poll(() => tabText('Tasks')).toContain('1. Count the boats.');
+  expect(await tabText('Tasks')).not.toContain('Observation');
+});
+
+test('a sub-agent with no file is listed as not recorded', async () => {
+  await inspect('delegating.jsonl');
+  await expect.poll(() => tabText('Agents')).toMatch(/Weigh the north shed\s+not recorded/);
 });
 
 test('a folder of requests opens in the panel and in the inspector', async () => {

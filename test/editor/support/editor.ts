@@ -155,7 +155,15 @@ class Editor {
     const input = this.page.locator('.quick-input-widget input');
     await this.page.locator('.quick-input-list .monaco-list-row', { hasText: '..' }).first().waitFor();
     await input.fill(join(this.workspace, path));
-    await this.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
+    const ok = this.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' });
+    const closes = () =>
+      ok.waitFor({ state: 'hidden', timeout: 5000 }).then(
+        () => true,
+        () => false,
+      );
+    // The dialog drops a click while it is listing the typed folder.
+    await ok.click();
+    if (!(await closes())) await ok.click();
   }
 
   /** Takes a built-in theme's name, and waits until the webviews have it. */
