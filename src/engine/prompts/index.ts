@@ -36,7 +36,10 @@ export async function lintPaths(paths: string[], options: OpenOptions): Promise<
     const workspace = openWorkspace(folder, options);
     const scan = new Scan(workspace, true);
     results.push(
-      resultOf(await surveyOf(workspace, scan, { offered: paths.length > 0 ? scan.files : [] }), () => true),
+      await resultOf(
+        await surveyOf(workspace, scan, { offered: paths.length > 0 ? scan.files : [] }),
+        () => true,
+      ),
     );
   }
   for (const [folder, own] of groupBy(files, folderFor)) {
@@ -48,7 +51,7 @@ export async function lintPaths(paths: string[], options: OpenOptions): Promise<
       ...own,
       ...included.flatMap(({ pieces }) => pieces.map(({ document }) => document.file)),
     ]);
-    results.push(resultOf(survey, (file) => judged.has(file)));
+    results.push(await resultOf(survey, (file) => judged.has(file)));
   }
   const findings = new Map(
     results.flatMap((result) => result.findings).map((finding) => [JSON.stringify(finding), finding]),
@@ -91,7 +94,7 @@ export async function profilePath(
     ...(await profilePrompt(survey, shown, {
       file,
       model: choice.model,
-      findings: runPromptRules(survey),
+      findings: await runPromptRules(survey),
     })),
     clients,
     problems: 'client' in shown ? shown.problems : [],
@@ -131,7 +134,7 @@ function whyLeftOut({ problems }: Workspace, file: string): string | undefined {
   return problems.find((problem) => problem.file === file)?.message;
 }
 
-function resultOf(survey: Survey, isJudged: (file: string) => boolean): LintResult {
+async function resultOf(survey: Survey, isJudged: (file: string) => boolean): Promise<LintResult> {
   const { workspace, clientDocuments, prompts } = survey;
   const files = new Set([...clientDocuments, ...prompts.keys()].map(({ file }) => file));
   const { ignore, folder = workspace.root } = workspace.settings;
@@ -140,7 +143,9 @@ function resultOf(survey: Survey, isJudged: (file: string) => boolean): LintResu
     ignore.flatMap(({ file, rule, text }) => (rule || text ? [] : file)),
   );
   return {
-    findings: runPromptRules(survey, ({ file }) => isJudged(file)).filter(({ file }) => isJudged(file)),
+    findings: (await runPromptRules(survey, ({ file }) => isJudged(file))).filter(({ file }) =>
+      isJudged(file),
+    ),
     problems: problemsOf(survey).filter(
       ({ file }) => (isJudged(file) || file === workspace.folder) && !isIgnored(file),
     ),

@@ -54,7 +54,7 @@ export class ServedPrompts {
       .map(realPathOf)
       .filter((file) => isWithin(workspace.root, file) && !file.includes('/node_modules/'));
     const survey = await surveyOf(workspace, scan, { offered });
-    const checked = { request, survey, findings: runPromptRules(survey) };
+    const checked = { request, survey, findings: await runPromptRules(survey) };
     this.byFolder.set(folder, checked);
     this.changedPaths.delete(folder);
     const views = await Promise.all(
@@ -112,7 +112,7 @@ export class ServedPrompts {
     throw new InputError('Its settings have changed, or the workspace is not trusted.');
   }
 
-  fixesOf(wanted: PromptFinding): Fix[] {
+  async fixesOf(wanted: PromptFinding): Promise<Fix[]> {
     const checked = [...this.byFolder.values()].find((own) => documentOf(own, wanted.file));
     const file = realPathOf(wanted.file);
     const isWanted = (own: PromptFinding): boolean =>
@@ -120,7 +120,7 @@ export class ServedPrompts {
       own.rule === wanted.rule &&
       own.line === wanted.line &&
       own.column === wanted.column;
-    const finding = checked && runPromptRules(checked.survey, isWanted).find(isWanted);
+    const finding = checked && (await runPromptRules(checked.survey, isWanted)).find(isWanted);
     return finding ? relocated(finding, editorPathOf(checked)).fixes : [];
   }
 

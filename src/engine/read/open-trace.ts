@@ -1,7 +1,7 @@
 import { TraceFold } from '../../core/analysis/analyze';
 import type { Settings } from '../../core/model/settings';
 import type { Profile } from '../../core/report/profile';
-import { runRules } from '../../core/rules/traces/run';
+import { runTraceRules } from '../../core/rules/traces/run';
 import { measureText } from '../../core/tokens/estimate';
 import { withLimitSettings } from '../settings/agent-settings';
 import { readBlockTexts } from './block-texts';
@@ -77,7 +77,11 @@ export class OpenTrace {
       profile.findings = earlier.profile.findings;
       behindSinceMs ??= Date.now();
     } else if (profile !== earlier?.profile || behindSinceMs !== undefined) {
-      profile.findings = await runRules(profile.analysis, (blocks) => profile.textsOf(blocks), measureText);
+      profile.findings = await runTraceRules(
+        profile.analysis,
+        (blocks) => profile.textsOf(blocks),
+        measureText,
+      );
       behindSinceMs = undefined;
     }
     this.latest = { profile, fold, behindSinceMs };

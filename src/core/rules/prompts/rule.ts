@@ -1,3 +1,4 @@
+import type { RuleInfo } from '../runner';
 import type { Severity } from '../../model/finding';
 import type { Load } from '../../prompts/clients/load';
 import type { Edit, Located } from '../../prompts/document';
@@ -38,10 +39,7 @@ export interface RuleInput extends Survey {
 }
 
 /** A judgement on prompt files. Many loads share a file, and the first finding at a place stands for all. */
-export interface PromptRule {
-  /** Also its file's name, and its heading in docs/prompts.md. */
-  id: string;
-  name: string;
+export interface PromptRule extends RuleInfo {
   check(input: RuleInput): Draft[];
 }
 

@@ -1,5 +1,4 @@
 import { groupBy } from '../../basics/group';
-import type { Severity } from '../../model/finding';
 import type { Fix, PromptFinding } from '../../views/prompts';
 import { measuredServers } from '../../prompts/clients/servers';
 import { isWithin } from '../../prompts/disk';
@@ -10,6 +9,7 @@ import { matcherAt } from '../../prompts/globs';
 import { Sizer } from '../../prompts/sizer';
 import { modelOf, type Survey } from '../../prompts/survey';
 import type { Workspace } from '../../prompts/workspace';
+import { runRules, type Labelled } from '../runner';
 import { PROMPT_RULES } from './index';
 import type { Draft, PromptRule, RuleInput } from './rule';
 
@@ -17,34 +17,34 @@ import type { Draft, PromptRule, RuleInput } from './rule';
 const MOST_PER_RULE_AND_FILE = 10;
 
 /** The findings of all rules that are on, by file and line. Proving a fix takes long, so only wanted ones are given. */
-export function runPromptRules(
+export async function runPromptRules(
   survey: Survey,
   wantsFixes?: (finding: PromptFinding) => boolean,
-): PromptFinding[] {
+): Promise<PromptFinding[]> {
   const { workspace } = survey;
   const input = inputOf(survey);
   const isOurs = ({ document }: Located): boolean =>
     isWithin(workspace.root, document.file) || survey.prompts.has(document);
-  return PROMPT_RULES.flatMap((rule) => {
-    const drafts = checkSafely(rule, input).filter(
-      ({ at }) => isOurs(at) && !isSilenced(workspace, rule.id, at),
-    );
-    return capped(distinct(drafts)).map((draft) => {
-      const finding = findingOf(rule, draft, workspace.settingsOf(draft.at.document).rules[rule.id]);
-      return wantsFixes?.(finding) ? { ...finding, fixes: fixesOf(draft) } : finding;
-    });
-  }).sort((a, b) => (a.file === b.file ? a.line - b.line || a.column - b.column : a.file < b.file ? -1 : 1));
-}
-
-/** One rule's failure is reported, and costs no other finding. */
-function checkSafely(rule: PromptRule, input: RuleInput): Draft[] {
-  try {
-    return rule.check(input);
-  } catch (error) {
-    const { problems, folder } = input.workspace;
-    problems.push({ file: folder, line: 1, message: `the rule ${rule.id} stopped with ${String(error)}` });
-    return [];
-  }
+  const findings = await runRules<PromptRule, Draft, PromptFinding>(PROMPT_RULES, {
+    check: (rule) => rule.check(input).filter(({ at }) => isOurs(at) && !isSilenced(workspace, rule.id, at)),
+    failed({ id }, cause) {
+      workspace.problems.push({
+        file: workspace.folder,
+        line: 1,
+        message: `the rule ${id} stopped with: ${cause}`,
+      });
+      return [];
+    },
+    choicesAt: ({ at }) => workspace.settingsOf(at.document).rules,
+    finish: (drafts) =>
+      capped(distinct(drafts)).map((draft) => {
+        const finding = findingOf(draft);
+        return wantsFixes?.(finding) ? { ...finding, fixes: fixesOf(draft) } : finding;
+      }),
+  });
+  return findings.sort((a, b) =>
+    a.file === b.file ? a.line - b.line || a.column - b.column : a.file < b.file ? -1 : 1,
+  );
 }
 
 function inputOf(survey: Survey): RuleInput {
@@ -69,7 +69,7 @@ function inputOf(survey: Survey): RuleInput {
 
 /** By the settings nearest to the file, so that it does not matter which folder is open. */
 function isSilenced(workspace: Workspace, rule: string, { document, start }: Located): boolean {
-  const { rules, ignore, folder = workspace.root } = workspace.settingsOf(document);
+  const { ignore, folder = workspace.root } = workspace.settingsOf(document);
   const entries = workspace.remember(`silenced ${folder}`, () =>
     ignore.map((entry) => ({ ...entry, isFile: matcherAt(folder, [entry.file]) })),
   );
@@ -77,12 +77,12 @@ function isSilenced(workspace: Workspace, rule: string, { document, start }: Loc
     (entry.rule ?? rule) === rule &&
     entry.isFile(document.file) &&
     document.slice(document.lineAt(start)).includes(entry.text ?? '');
-  return rules[rule] === 'off' || entries.some(silences);
+  return entries.some(silences);
 }
 
 /** The tools of a measured server share one place, so for them the title tells findings apart. */
-function distinct(drafts: Draft[]): Draft[] {
-  const byPlace = new Map<string, Draft>();
+function distinct(drafts: Labelled<Draft>[]): Labelled<Draft>[] {
+  const byPlace = new Map<string, Labelled<Draft>>();
   for (const draft of drafts) {
     const { document, start } = draft.at;
     const key = `${document.file} ${start} ${/\.(?:json|toml)$/.test(document.file) ? draft.title : ''}`;
@@ -92,7 +92,7 @@ function distinct(drafts: Draft[]): Draft[] {
   return [...byPlace.values()];
 }
 
-function capped(drafts: Draft[]): Draft[] {
+function capped(drafts: Labelled<Draft>[]): Labelled<Draft>[] {
   return [...groupBy(drafts, ({ at }) => at.document).values()].flatMap((own) => {
     const last = own[MOST_PER_RULE_AND_FILE - 1];
     const moreCount = own.length - MOST_PER_RULE_AND_FILE;
@@ -102,16 +102,9 @@ function capped(drafts: Draft[]): Draft[] {
   });
 }
 
-function findingOf(
-  { id, name }: PromptRule,
-  { at, related = [], fixes: _fixes, ...words }: Draft,
-  chosen: Severity | 'off' | undefined,
-): PromptFinding {
+function findingOf({ at, related = [], fixes: _fixes, ...words }: Labelled<Draft>): PromptFinding {
   return {
-    rule: id,
-    name,
     ...words,
-    severity: chosen && chosen !== 'off' ? chosen : words.severity,
     ...rangeOf(at),
     related: related
       .filter(({ document, start }) => document !== at.document || start !== at.start)

@@ -4,6 +4,7 @@ import type { WastePricer } from '../../analysis/cost/waste';
 import type { ReadTexts } from '../../model/block';
 import type { Finding } from '../../model/finding';
 import type { TextMeasure } from '../../model/tokens';
+import type { RuleInfo } from '../runner';
 
 export interface RuleFinding extends Omit<Finding, 'rule'> {
   /** The blocks whose saving it counts. Later rules pass over them. */
@@ -22,13 +23,7 @@ export interface RuleContext {
 }
 
 /** A judgement on a trace. It reads the analysis, and never parses the trace again. */
-export interface Rule {
-  /** Also its file's name, and its heading in docs/findings.md. */
-  id: string;
-  /** A few words that hold no text of the trace. */
-  name: string;
-  /** Runs only where the settings give it a severity. */
-  isOffByDefault?: boolean;
+export interface Rule extends RuleInfo {
   /** Says what the trace would have to record for the rule to apply. */
   lacks?: (analysis: Analysis) => string | undefined;
   check(analysis: Analysis, context: RuleContext): RuleFinding[] | Promise<RuleFinding[]>;

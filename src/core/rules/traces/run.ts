@@ -4,14 +4,16 @@ import { WastePricer } from '../../analysis/cost/waste';
 import type { Block, ReadTexts } from '../../model/block';
 import type { Finding, InapplicableRule, Severity } from '../../model/finding';
 import type { Settings } from '../../model/settings';
+import { isOn, runRules, type Labelled } from '../runner';
 import { RULES } from '.';
 import type { Rule, RuleContext, RuleFinding } from './rule';
 
+/** A guess at how many a person reads. */
 const MOST_WARNINGS = 12;
 const SEVERITY_RANK: Record<Severity, number> = { error: 0, warning: 1, info: 2 };
 
 /** The findings of all rules that are on, the most valuable first. */
-export async function runRules(
+export async function runTraceRules(
   analysis: Analysis,
   textsOf: ReadTexts,
   measureText: RuleContext['measureText'],
@@ -25,18 +27,20 @@ export async function runRules(
     textsOf: remembering(textsOf),
     measureText,
   };
-  const findings: Finding[] = [];
-  for (const rule of rulesInUse(analysis)) {
-    if (rule.lacks?.(analysis)) continue;
-    const chosen = analysis.settings.rules[rule.id] as Severity | undefined;
-    for (const { claims = [], ...found } of await checkSafely(rule, analysis, context)) {
-      // An instruction that was buried and then lost needs saying again only once.
-      if (found.restatement && findings.some(({ restatement }) => restatement === found.restatement))
-        continue;
-      for (const carried of claims) claimed.add(carried);
-      findings.push({ rule: rule.id, name: rule.name, ...found, severity: chosen ?? found.severity });
-    }
-  }
+  const restatements = new Set<string>();
+  const keep = ({ claims = [], ...finding }: Labelled<RuleFinding>): Finding[] => {
+    // An instruction that was buried and then lost needs saying again only once.
+    if (finding.restatement && restatements.has(finding.restatement)) return [];
+    if (finding.restatement) restatements.add(finding.restatement);
+    for (const carried of claims) claimed.add(carried);
+    return [finding];
+  };
+  const findings = await runRules<Rule, RuleFinding, Finding>(rulesInUse(analysis), {
+    check: (rule) => (rule.lacks?.(analysis) ? [] : rule.check(analysis, context)),
+    failed: (rule, cause) => [failureOf(rule, cause, analysis.trace.file)],
+    choicesAt: () => analysis.settings.rules,
+    finish: (found) => found.flatMap(keep),
+  });
   return rank(findings, analysis.settings);
 }
 
@@ -59,27 +63,19 @@ export function inapplicableRules(analysis: Analysis): InapplicableRule[] {
 }
 
 function rulesInUse({ settings }: Analysis): Rule[] {
-  return RULES.filter(({ id, isOffByDefault }) =>
-    settings.rules[id] ? settings.rules[id] !== 'off' : !isOffByDefault,
-  );
+  return RULES.filter((rule) => isOn(rule, settings.rules));
 }
 
-/** One rule's failure, as when the file has gone, is reported and costs no other finding. */
-async function checkSafely(rule: Rule, analysis: Analysis, context: RuleContext): Promise<RuleFinding[]> {
-  try {
-    return await rule.check(analysis, context);
-  } catch (error) {
-    return [
-      {
-        severity: 'info',
-        title: `The rule ${rule.id} could not run`,
-        message: `It stopped with: ${error instanceof Error ? error.message : String(error)}`,
-        remedy: 'Open the trace again. The other findings still hold.',
-        file: analysis.trace.file,
-        line: 1,
-      },
-    ];
-  }
+/** A rule can fail where the file has gone since it was read. */
+function failureOf({ id }: Rule, cause: string, file: string): RuleFinding {
+  return {
+    severity: 'info',
+    title: `The rule ${id} could not run`,
+    message: `It stopped with: ${cause}`,
+    remedy: 'Open the trace again. The other findings still hold.',
+    file,
+    line: 1,
+  };
 }
 
 function remembering(textsOf: ReadTexts): ReadTexts {
