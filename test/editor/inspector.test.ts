@@ -210,6 +210,9 @@ async function exportPage(name, contents) {
 test('an exported page has the same figures and tabs, and none of the text', async () => {
   const page = await exportPage('plain.html', 'Sizes and kinds only');
   expect(await page.locator('.totals').innerText()).toBe(await textOf('.totals'));
+  expect(await page.locator('h1').innerText()).toBe('Claude Code run');
+  await page.getByRole('textbox', { name: 'Search the text' }).fill('audited');
+  await page.getByText('exported without text').waitFor();
   for (const tab of await page.getByRole('tab').all()) {
     await tab.click();
     await expect.poll(() => page.locator('.tab-body').innerText()).not.toBe('');
