@@ -37,14 +37,28 @@ export async function startMockModel(socket, agent, { reply, summary }) {
   async function serve(incoming, response) {
     const wire = WIRES.find(({ path }) => path.test(incoming.url));
     if (!wire) return void response.writeHead(404).end();
-    const request = await json(incoming);
+    // An agent that ends may cut off a side call.
+    const request = await json(incoming).catch(() => undefined);
+    if (!request) return void response.destroy();
     const answered = await answer(wire, incoming.url, request);
     const isStream = request.stream === true || incoming.url.includes(':stream');
     response.writeHead(200, { 'content-type': isStream ? 'text/event-stream' : 'application/json' });
     response.end(isStream ? wire.stream(answered) : JSON.stringify(wire.whole(answered)));
   }
 
-  const server = createServer((incoming, response) => void serve(incoming, response)).listen(socket);
+  const failures = [];
+  const server = createServer((incoming, response) => {
+    serve(incoming, response).catch((error) => {
+      failures.push(error);
+      // An agent does not try again after this status.
+      response.writeHead(400).end();
+    });
+  }).listen(socket);
   await once(server, 'listening');
-  return { calls, close: () => server.close().closeAllConnections() };
+  /** Throws what the script threw, if it did. */
+  function close() {
+    server.close().closeAllConnections();
+    if (failures.length > 0) throw failures[0];
+  }
+  return { calls, close };
 }
