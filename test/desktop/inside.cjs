@@ -10,11 +10,14 @@ async function waitFor(what, holds) {
     if (Date.now() > deadline) throw new Error(`There is no ${what}.`);
 }
 
-const hasFindings = (name) => languages.getDiagnostics().some(([{ path }, findings]) => path.endsWith(name) && findings.length > 0);
+const hasFindings = (name) =>
+  languages.getDiagnostics().some(([{ path }, findings]) => path.endsWith(name) && findings.length > 0);
 
 exports.run = async () => {
   const tabs = () => window.tabGroups.all.flatMap((group) => group.tabs);
-  await waitFor('inspector', () => tabs().some(({ input }) => input?.viewType === 'contextProfiler.inspector'));
+  await waitFor('inspector', () =>
+    tabs().some(({ input }) => input?.viewType === 'contextProfiler.inspector'),
+  );
   await waitFor('finding on the example', () => hasFindings(EXAMPLE));
   await window.showTextDocument(Uri.joinPath(workspace.workspaceFolders[0].uri, 'CLAUDE.md'));
   await waitFor('finding on a prompt file', () => hasFindings('CLAUDE.md'));

@@ -8,7 +8,10 @@ import { runTests, runVSCodeCommand } from '@vscode/test-electron';
 const root = mkdtempSync(join(tmpdir(), 'cp-'));
 const workspace = join(root, 'shop');
 const profile = [`--user-data-dir=${join(root, 'profile')}`, `--extensions-dir=${join(root, 'extensions')}`];
-const download = { version: process.env.VSCODE_VERSION || 'stable', cachePath: resolve('.scratch', 'desktop') };
+const download = {
+  version: process.env.VSCODE_VERSION || 'stable',
+  cachePath: resolve('.scratch', 'desktop'),
+};
 
 cpSync('media/examples', workspace, { recursive: true });
 writeFileSync(join(workspace, 'CLAUDE.md'), '@docs/gone.md\n');

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { appendFileSync, renameSync, symlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import zlib, { gzipSync } from 'node:zlib';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { runToFollow } from '../../src/core/views/run';
 import { RunFinder } from '../../src/engine/runs/run-finder';
@@ -68,6 +69,65 @@ test("honours each agent's home variable", async () => {
     PI_CODING_AGENT_DIR: join(moved, '.pi/agent'),
   };
   expect(await runsIn(home, {}, { env })).toHaveLength(6);
+});
+
+const claudeRecords = (folder = FOLDER) => claudeRun(folder, 'Label the seed trays.').records;
+const [codexRun, piRun] = [CODEX_RUN, 'pi/tree.jsonl'].map((path) => fixtureIn(FOLDER, path));
+
+test.each([
+  [
+    'the name that Claude Code is told to use',
+    {
+      'own/projects/mine/s.jsonl': claudeRecords(),
+      'own/projects/mine/other.jsonl': claudeRecords('/work/shed'),
+    },
+    { CLAUDE_CONFIG_DIR: '~/own', CLAUDE_CODE_PROJECT_DIR_NAME: 'mine' },
+  ],
+  [
+    'the desktop app',
+    {
+      '.config/Claude/local-agent-mode-sessions/a/b/local_c/.claude/projects/-work-greenhouse/s.jsonl':
+        claudeRecords(),
+    },
+    {},
+  ],
+  ['the archive of Codex', { '.codex/archived_sessions/rollout-a.jsonl': codexRun }, {}],
+  [
+    'the sandbox of Gemini CLI',
+    {
+      '.cache/.gemini/tmp/g/.project_root': FOLDER,
+      '.cache/.gemini/tmp/g/chats/session-a.jsonl': fixtureIn(FOLDER, 'gemini-cli/log.jsonl'),
+    },
+    {},
+  ],
+  [
+    'the sessionDir of pi',
+    { '.pi/agent/settings.json': '{ "sessionDir": "~/runs" }', 'runs/a.jsonl': piRun },
+    {},
+  ],
+])('finds a run under %s', async (_, files, env) => {
+  expect(await runsIn(scratch(files), {}, { env })).toHaveLength(1);
+});
+
+test('finds a run whose folder name was cut to fit the file system', async () => {
+  const folder = `/work/${'bed/'.repeat(50)}ferns`;
+  const name = `${folder.replaceAll('/', '-').slice(0, 130)}-0123456789ab`;
+  const home = scratch({ [`.claude/projects/${name}/s.jsonl`]: claudeRecords(folder) });
+  expect(await runsIn(home, { folders: [folder] })).toHaveLength(1);
+});
+
+test('lists a compressed run, and knows its folder', async () => {
+  const home = scratch({ 'runs/rollout-a.jsonl.gz': gzipSync(codexRun) });
+  expect(titles(await runsIn(home, { runFolders: ['~/runs'] }))).toEqual([
+    'Why are the ferns watered twice?',
+  ]);
+  expect(await runsIn(home, { folders: ['/work/shed'], runFolders: ['~/runs'] })).toEqual([]);
+});
+
+// Node reads zstd from 22.15 on.
+test.runIf('zstdCompressSync' in zlib)('finds a rollout that Codex has compressed', async () => {
+  const home = scratch({ '.codex/sessions/2026/11/03/rollout-a.jsonl.zst': zlib.zstdCompressSync(codexRun) });
+  expect(await runsIn(home)).toHaveLength(1);
 });
 
 test('on macOS, finds the chats under Application Support, and ignores letter case', async () => {

@@ -18,6 +18,10 @@ if (method) {
     child.disconnect();
   });
 } else {
-  const { status, stdout, stderr } = spawnSync(process.execPath, [script, ...args], { cwd, input, encoding: 'utf8' });
+  const { status, stdout, stderr } = spawnSync(process.execPath, [script, ...args], {
+    cwd,
+    input,
+    encoding: 'utf8',
+  });
   answer({ status, stdout, stderr });
 }

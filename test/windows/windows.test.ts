@@ -33,7 +33,11 @@ test('budget measures a server that a .cmd file starts', () => {
   windows.write('work/served/server.mjs', readFileSync('test/support/mcp-server.mjs'));
   windows.write('work/served/serve.cmd', '@C:\\app\\node.exe server.mjs\r\n');
   windows.write('work/served/.mcp.json', JSON.stringify({ mcpServers: { shop: { command: '.\\serve' } } }));
-  const { stdout } = windows.ctxprof('C:\\work\\served', ['budget', '--measure', '--text', '--json'], 'y\r\n');
+  const { stdout } = windows.ctxprof(
+    'C:\\work\\served',
+    ['budget', '--measure', '--text', '--json'],
+    'y\r\n',
+  );
   expect(JSON.parse(stdout).text).toContain('mcp__shop__mk-find');
 });
 
@@ -46,7 +50,15 @@ test('the engine lists and opens a run', () => {
 });
 
 test('the editor’s findings on a share keep its host', () => {
-  const params = { folder: FOLDERS[1], isWorkspace: true, editorSettings: {}, isTrusted: true, open: [], choices: { startUp: {} }, hasNewFiles: true };
+  const params = {
+    folder: FOLDERS[1],
+    isWorkspace: true,
+    editorSettings: {},
+    isTrusted: true,
+    open: [],
+    choices: { startUp: {} },
+    hasNewFiles: true,
+  };
   const { findings } = windows.run({ program: 'prompts', method: 'checkPrompts', params }).result;
   expect(findings.map(({ file }) => file)).toEqual(['//files/team/shop/docs/prices.md']);
 });

@@ -17,7 +17,14 @@ export class Windows {
     this.drive = join(this.prefix, 'drive_c');
     this.home = join(this.drive, 'users', USER);
     // The overrides keep Wine from offering to download .NET and a browser engine.
-    this.env = { PATH: process.env.PATH, HOME: this.root, USER, WINEPREFIX: this.prefix, WINEDEBUG: '-all', WINEDLLOVERRIDES: 'mscoree,mshtml=' };
+    this.env = {
+      PATH: process.env.PATH,
+      HOME: this.root,
+      USER,
+      WINEPREFIX: this.prefix,
+      WINEDEBUG: '-all',
+      WINEDLLOVERRIDES: 'mscoree,mshtml=',
+    };
     this.wine('winecfg', '-v', 'win10');
     const app = join(this.drive, 'app');
     cpSync('dist', join(app, 'dist'), { recursive: true });

@@ -61,8 +61,7 @@ export class RunScan {
     const subAgents: ProfileFile[] = [];
     const unknown = this.files.filter((file) => {
       if (this.takeStored(file)) return false;
-      const { folder, isSubAgent } =
-        file.sizeBytes > 0 ? labelOf(file.file) : { folder: '', isSubAgent: false };
+      const { folder, isSubAgent } = file.sizeBytes > 0 ? labelOf(file) : { folder: '', isSubAgent: false };
       if (file.isElsewhere(folder)) this.doneCount++;
       else if (isSubAgent) subAgents.push(file);
       else return true;

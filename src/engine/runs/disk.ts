@@ -2,6 +2,8 @@ import { closeSync, openSync, readdirSync, readFileSync, readSync, type Dirent }
 import { join } from 'node:path';
 import { AGENTS } from '../../core/agents';
 import { attempt } from '../attempt';
+import { plainPath } from '../read/file-bytes';
+import { unpack } from '../read/unpack';
 
 // Discovery makes thousands of tiny reads, which take several times as long when they are asynchronous.
 // Agents create and delete files meanwhile, so whatever cannot be read counts as absent.
@@ -17,7 +19,22 @@ export function readText(file: string): string {
   return attempt(() => decoder.decode(readFileSync(file))) ?? '';
 }
 
-export function readBytes(file: string, byteOffset: number, byteLength: number): Buffer {
+/** The text of a run's file, as bytes. */
+export interface Content {
+  file: string;
+  sizeBytes: number;
+  read(byteOffset: number, byteLength: number): Buffer;
+}
+
+/** A compressed file, such as an old Codex rollout, is unpacked whole. Any other is read by range. */
+export function contentOf({ file, sizeBytes }: Pick<Content, 'file' | 'sizeBytes'>): Content {
+  if (plainPath(file) === file)
+    return { file, sizeBytes, read: (offset, length) => readBytes(file, offset, length) };
+  const bytes = attempt(() => unpack(readFileSync(file), file)) ?? Buffer.alloc(0);
+  return { file, sizeBytes: bytes.length, read: (offset, length) => bytes.subarray(offset, offset + length) };
+}
+
+function readBytes(file: string, byteOffset: number, byteLength: number): Buffer {
   const buffer = Buffer.allocUnsafe(byteLength);
   const length = attempt(() => {
     const descriptor = openSync(file, 'r');

@@ -1,6 +1,9 @@
 import { createHash } from 'node:crypto';
 import { basename, dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { projectNameOf } from '../../core/agents/claude-code';
+import { pi as piAgent } from '../../core/agents/pi';
+import { readAgentSettings } from '../../core/agents/settings';
 import { asObject, asString } from '../../core/basics/json';
 import { attempt } from '../attempt';
 import { readText, type Search } from './disk';
@@ -24,8 +27,10 @@ export interface Scope extends Machine {
 
 const JSON_LINES = /\.jsonl$/;
 const EDITORS = ['Code', 'Code - Insiders', 'VSCodium'];
-/** Claude Code cuts a longer folder name, and adds a hash. */
-const MOST_SLUG_CHARS = 200;
+/** Claude Code cuts a long folder name and adds a hash, at 143 characters on some file systems. This much is always left. */
+const KEPT_SLUG_CHARS = 120;
+/** The desktop app keeps a `projects` folder at most this far down in its sessions. A guess from other readers. */
+const DESKTOP_SESSION_DEPTH = 6;
 
 /** Whether a path is one of the folders or below one. Windows and macOS ignore letter case. */
 export function isWithin(
@@ -51,12 +56,10 @@ function homeOf({ env, home }: Machine, variable: string, ...fallback: string[])
 /** The name of such a folder is a path with its punctuation lost, so a match is only a candidate. */
 function foldersNamedAfter(scope: Scope, root: string, search: Search): string[] {
   const slugOf = (text: string): string =>
-    `${text
-      .replace(/[^a-z\d]/gi, '-')
-      .slice(0, MOST_SLUG_CHARS)
+    `${projectNameOf(text)
       .replace(/^-+|-+$/g, '')
       .toLowerCase()}-`;
-  const slugs = scope.folders.map((folder) => slugOf(folder).slice(0, MOST_SLUG_CHARS - 10));
+  const slugs = scope.folders.map((folder) => slugOf(folder).slice(0, KEPT_SLUG_CHARS));
   return search
     .folders(root)
     .filter(
@@ -64,19 +67,46 @@ function foldersNamedAfter(scope: Scope, root: string, search: Search): string[]
     );
 }
 
-function claudeCode(scope: Scope, search: Search): string[] {
-  const root = join(homeOf(scope, 'CLAUDE_CONFIG_DIR', '.claude'), 'projects');
-  return foldersNamedAfter(scope, root, search).flatMap((folder) => search.files(folder, JSON_LINES));
+/** Where the system keeps the data of desktop programs. */
+function applicationData(machine: Machine): string {
+  if (machine.platform === 'win32') return homeOf(machine, 'APPDATA', 'AppData', 'Roaming');
+  if (machine.platform === 'darwin') return join(machine.home, 'Library', 'Application Support');
+  return homeOf(machine, 'XDG_CONFIG_HOME', '.config');
 }
 
+function claudeCode(scope: Scope, search: Search): string[] {
+  const root = join(homeOf(scope, 'CLAUDE_CONFIG_DIR', '.claude'), 'projects');
+  const { CLAUDE_CONFIG_DIR: movedHome, CLAUDE_CODE_PROJECT_DIR_NAME: chosenName } = scope.env;
+  const desktop = projectsBelow(join(applicationData(scope), 'Claude', 'local-agent-mode-sessions'), search);
+  return [
+    ...[root, ...desktop].flatMap((projects) => foldersNamedAfter(scope, projects, search)),
+    ...(movedHome && chosenName ? [join(root, chosenName)] : []),
+  ].flatMap((folder) => search.files(folder, JSON_LINES));
+}
+
+function projectsBelow(folder: string, search: Search, depth = DESKTOP_SESSION_DEPTH): string[] {
+  if (basename(folder) === 'projects') return [folder];
+  if (depth === 0 || basename(folder) === 'node_modules') return [];
+  return search.folders(folder).flatMap((below) => projectsBelow(below, search, depth - 1));
+}
+
+/** It can be set to compress the rollouts that are over a week old. */
 function codex(scope: Scope, search: Search): string[] {
-  return search.files(join(homeOf(scope, 'CODEX_HOME', '.codex'), 'sessions'), JSON_LINES, 3);
+  const home = homeOf(scope, 'CODEX_HOME', '.codex');
+  return ['sessions', 'archived_sessions'].flatMap((name) =>
+    search.files(join(home, name), /\.jsonl(?:\.zst)?$/, 3),
+  );
 }
 
 /** A project's folder names its root in a file. Older versions named the folder by a hash of it. */
 function geminiCli(scope: Scope, search: Search): string[] {
   const hashes = scope.folders.map((folder) => createHash('sha256').update(folder).digest('hex'));
-  return search.folders(join(homeOf(scope, 'GEMINI_CLI_HOME'), '.gemini', 'tmp')).flatMap((folder) => {
+  const home = homeOf(scope, 'GEMINI_CLI_HOME');
+  // The second is where it writes from inside the sandbox of macOS.
+  const projects = [home, join(home, '.cache')].flatMap((root) =>
+    search.folders(join(root, '.gemini', 'tmp')),
+  );
+  return projects.flatMap((folder) => {
     const root = readText(join(folder, '.project_root')).trim();
     // Its root may be written a moment after the folder is made.
     if (!root) search.visited.add(folder);
@@ -87,10 +117,22 @@ function geminiCli(scope: Scope, search: Search): string[] {
 
 function pi(scope: Scope, search: Search): string[] {
   const root = join(homeOf(scope, 'PI_CODING_AGENT_DIR', '.pi', 'agent'), 'sessions');
-  const chosen = scope.env.PI_CODING_AGENT_SESSION_DIR ? [homeOf(scope, 'PI_CODING_AGENT_SESSION_DIR')] : [];
+  const chosen = scope.env.PI_CODING_AGENT_SESSION_DIR
+    ? [homeOf(scope, 'PI_CODING_AGENT_SESSION_DIR')]
+    : piSessionFolders(scope);
   return [...foldersNamedAfter(scope, root, search), ...chosen].flatMap((folder) =>
     search.files(folder, JSON_LINES),
   );
+}
+
+/** The folders that `sessionDir` names, in the user's settings or a project's. A relative one starts at the project. */
+function piSessionFolders({ home, env, folders }: Scope): string[] {
+  return (folders.length > 0 ? folders : [home]).flatMap((folder) => {
+    const path = asString(
+      readAgentSettings(piAgent, { home, env, folders: [folder] }, readText).values.sessionDir,
+    );
+    return path ? resolve(folder, expandHome(path, home)) : [];
+  });
 }
 
 function copilotCli(scope: Scope, search: Search): string[] {
@@ -98,12 +140,7 @@ function copilotCli(scope: Scope, search: Search): string[] {
 }
 
 function copilotChat(scope: Scope, search: Search): string[] {
-  const data =
-    scope.platform === 'win32'
-      ? homeOf(scope, 'APPDATA', 'AppData', 'Roaming')
-      : scope.platform === 'darwin'
-        ? join(scope.home, 'Library', 'Application Support')
-        : homeOf(scope, 'XDG_CONFIG_HOME', '.config');
+  const data = applicationData(scope);
   const isOurs = (storage: string): boolean => {
     const uri = asString(
       asObject(attempt((): unknown => JSON.parse(readText(join(storage, 'workspace.json'))))).folder,

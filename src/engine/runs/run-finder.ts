@@ -37,7 +37,7 @@ export class RunFinder {
   private async runOf({ isElsewhere, ...found }: Candidate): Promise<Run | undefined> {
     let known = this.known.get(found.file);
     if (known?.sizeBytes !== found.sizeBytes || known.modifiedMs !== found.modifiedMs)
-      this.known.set(found.file, (known = { ...found, label: labelOf(found.file) }));
+      this.known.set(found.file, (known = { ...found, label: labelOf(found) }));
     if (known.label.isSubAgent || isElsewhere(known.label.folder)) return undefined;
     // Only JSON that is nested too deeply makes a reader throw. Opening the file says so.
     if (known.preview === undefined) known.preview = (await previewRun(found).catch(() => undefined)) ?? null;

@@ -11,7 +11,7 @@ import { attempt } from '../attempt';
 import { NOT_JSON, parseJson, TOO_DEEP } from '../read/json-text';
 import { LineCutter } from '../read/lines';
 import { readerHost } from '../read/reader-host';
-import { readBytes } from './disk';
+import { contentOf, type Content } from './disk';
 
 // What the two ends of a file say of its run. The format's own reader is given those records alone.
 
@@ -38,8 +38,8 @@ const NO_FOLDER: Folder = { fileName: '', list: async () => [], firstRecord: asy
 const decoder = new TextDecoder();
 
 /** Enough to rule out most files of an agent that keeps all folders' runs together. */
-export function labelOf(file: string): { folder: string; isSubAgent: boolean } {
-  const text = readBytes(file, 0, LABEL_BYTES).toString();
+export function labelOf(found: Found): { folder: string; isSubAgent: boolean } {
+  const text = contentOf(found).read(0, LABEL_BYTES).toString();
   const [escaped = ''] = AGENTS.flatMap(({ folderMark }) => folderMark?.exec(text)?.[1] ?? []);
   const folder = asString(attempt((): unknown => JSON.parse(`"${escaped}"`)));
   return { folder, isSubAgent: AGENTS.some(({ subAgentMark }) => subAgentMark?.test(text)) };
@@ -47,7 +47,7 @@ export function labelOf(file: string): { folder: string; isSubAgent: boolean } {
 
 /** Undefined for a file that is no trace, or that holds no call yet. */
 export async function previewRun(found: Found): Promise<{ run: Run; folder: string } | undefined> {
-  const ends = await readEnds(found);
+  const ends = await readEnds(contentOf(found));
   const [main] = ends?.trace.threads ?? [];
   if (!ends || (ends.isWhole && !main?.calls.length)) return undefined;
   const { trace, folder, lastCalls } = ends;
@@ -62,8 +62,9 @@ function lastBilledTokens(calls: Call[]): number | null {
   return (last?.usage ?? (isCompacted ? null : calls.at(-2)?.usage))?.inputTokens ?? null;
 }
 
-async function readEnds({ file, sizeBytes }: Found): Promise<Ends | undefined> {
-  const { format, isLines, records } = headOf(file, sizeBytes);
+async function readEnds(content: Content): Promise<Ends | undefined> {
+  const { file, sizeBytes } = content;
+  const { format, isLines, records } = headOf(content);
   if (!format) return undefined;
   const builder = new TraceBuilder(file, format);
   const reader = format.createReader(builder, readerHost);
@@ -81,54 +82,53 @@ async function readEnds({ file, sizeBytes }: Found): Promise<Ends | undefined> {
   }
   const namingEnd = isLines ? Math.min(sizeBytes - TAIL_BYTES, headBytes + HEAD_BYTES) : 0;
   if (namingEnd > headBytes)
-    for (const record of linesOf(file, headBytes, namingEnd, NAMES_RUN)) reader.read(record);
+    for (const record of linesOf(content, headBytes, namingEnd, NAMES_RUN)) reader.read(record);
   const tailStart = Math.max(headBytes, sizeBytes - TAIL_BYTES);
   const isWhole = isLines ? tailStart === headBytes : sizeBytes <= DOCUMENT_BYTES;
   const headCallCount = calls().length;
-  for (const record of isLines ? linesOf(file, tailStart, sizeBytes) : []) reader.read(record);
+  for (const record of isLines ? linesOf(content, tailStart, sizeBytes) : []) reader.read(record);
   const hasTailCalls = calls().length > headCallCount;
   // A reader may hold records back for a side file, or until it has seen them all.
   await reader.sideFiles?.(NO_FOLDER);
-  await reader.finish?.(async (source) => ({ value: decoded(textAt(source)), source }));
+  await reader.finish?.(async (source) => ({ value: decoded(textAt(content, source)), source }));
   const lastCalls = isWhole ? calls() : hasTailCalls ? calls().slice(headCallCount) : [];
   return { trace: builder.trace, isWhole, lastCalls, folder };
 }
 
-function textAt({ file, byteOffset, byteLength }: TraceRecord['source']): string {
-  return decoder.decode(readBytes(file, byteOffset, byteLength));
+function textAt(content: Content, { byteOffset, byteLength }: TraceRecord['source']): string {
+  return decoder.decode(content.read(byteOffset, byteLength));
 }
 
 /** A document, or a first line that is too long, is read as far as its start goes. */
-function headOf(
-  file: string,
-  sizeBytes: number,
-): { format?: Format; isLines: boolean; records: Iterable<TraceRecord> } {
-  const lines = linesOf(file, 0, Math.min(sizeBytes, HEAD_BYTES));
+function headOf(content: Content): { format?: Format; isLines: boolean; records: Iterable<TraceRecord> } {
+  const { file, sizeBytes } = content;
+  const lines = linesOf(content, 0, Math.min(sizeBytes, HEAD_BYTES));
   let isLines = false;
   for (const { value } of lines) {
     const format = recogniseFormat(value);
-    if (format) return { format, isLines: true, records: openingLines(file, lines, sizeBytes) };
+    if (format) return { format, isLines: true, records: openingLines(content, lines) };
     isLines = true;
   }
   const source = { file, line: 1, byteOffset: 0, byteLength: Math.min(sizeBytes, DOCUMENT_BYTES) };
-  const value = isLines ? undefined : attempt((): unknown => parse(textAt(source)));
+  const value = isLines ? undefined : attempt((): unknown => parse(textAt(content, source)));
   return { format: recogniseFormat(value), isLines, records: [{ value, source }] };
 }
 
 /** Goes on past the head only if it is asked to, which happens where the head names no task. */
-function* openingLines(file: string, head: Iterable<TraceRecord>, sizeBytes: number): Iterable<TraceRecord> {
+function* openingLines(content: Content, head: Iterable<TraceRecord>): Iterable<TraceRecord> {
+  const { sizeBytes } = content;
   let endBytes = 0;
   for (const record of head) {
     endBytes = record.source.byteOffset + record.source.byteLength;
     yield record;
   }
-  if (sizeBytes > HEAD_BYTES) yield* linesOf(file, endBytes, Math.min(sizeBytes, TITLE_BYTES));
+  if (sizeBytes > HEAD_BYTES) yield* linesOf(content, endBytes, Math.min(sizeBytes, TITLE_BYTES));
 }
 
 /** The lines of a range that are whole JSON, parsed as they are asked for. A file that does not start with one has none. */
-function linesOf(file: string, from: number, to: number, wanted?: RegExp): Iterable<TraceRecord> {
-  const cutter = new LineCutter(file, from);
-  const lines = [...cutter.cut(readBytes(file, from, to - from)), cutter.rest()];
+function linesOf(content: Content, from: number, to: number, wanted?: RegExp): Iterable<TraceRecord> {
+  const cutter = new LineCutter(content.file, from);
+  const lines = [...cutter.cut(content.read(from, to - from)), cutter.rest()];
   return {
     *[Symbol.iterator]() {
       let isStart = from === 0;
