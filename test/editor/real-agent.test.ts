@@ -28,7 +28,7 @@ test.runIf(process.platform === 'linux').each([claudeCode, codex])(
         return { text: 'The till adds up.', inputTokens: 32_400 };
       },
     });
-    await shown('32.4k');
+    await expect.poll(() => panel.locator('main').innerText()).toContain('32.4k');
     await editor.screenshot(`real-${agent.client}`);
   },
 );

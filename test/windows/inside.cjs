@@ -2,15 +2,15 @@
 // Usage: node inside.cjs <job.json> <answer.json>
 const { fork, spawnSync } = require('node:child_process');
 const { readFileSync, writeFileSync } = require('node:fs');
-const { join } = require('node:path');
 
 const [jobFile, answerFile] = process.argv.slice(2);
 const { program, args, cwd, input, method, params } = JSON.parse(readFileSync(jobFile, 'utf8'));
-const script = join(__dirname, 'dist', `${program}.js`);
+const script = `${__dirname}/dist/${program}.js`;
+const execArgv = ['--require', `${__dirname}/like-windows.cjs`];
 const answer = (value) => writeFileSync(answerFile, JSON.stringify(value));
 
 if (method) {
-  const child = fork(script, { stdio: ['ignore', 'ignore', 'ignore', 'ipc'] });
+  const child = fork(script, { execArgv, stdio: ['ignore', 'ignore', 'ignore', 'ipc'] });
   child.send({ jsonrpc: '2.0', id: 1, method, params });
   child.on('message', (message) => {
     if (message.id !== 1) return;
@@ -18,9 +18,7 @@ if (method) {
     child.disconnect();
   });
 } else {
-  const { status, stdout, stderr } = spawnSync(process.execPath, [script, ...args], {
-    cwd,
-    input,
+  const { status, stdout, stderr } = spawnSync(process.execPath, [...execArgv, script, ...args], { env: { ...process.env, START_FOLDER: cwd }, input,
     encoding: 'utf8',
   });
   answer({ status, stdout, stderr });
