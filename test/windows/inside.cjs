@@ -18,7 +18,9 @@ if (method) {
     child.disconnect();
   });
 } else {
-  const { status, stdout, stderr } = spawnSync(process.execPath, [...execArgv, script, ...args], { env: { ...process.env, START_FOLDER: cwd }, input,
+  const { status, stdout, stderr } = spawnSync(process.execPath, [...execArgv, script, ...args], {
+    env: { ...process.env, START_FOLDER: cwd },
+    input,
     encoding: 'utf8',
   });
   answer({ status, stdout, stderr });

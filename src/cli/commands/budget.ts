@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { escapeControls } from '../../core/basics/plain-text';
+import { plainText } from '../../core/basics/plain-text';
 import { CLIENT_IDS } from '../../core/model/clients';
 import { describeCount } from '../../core/wording/counting';
 import type { PromptChoice } from '../../core/views/prompts';
@@ -59,7 +59,7 @@ async function runBudget(path: string, options: Options): Promise<void> {
     ? ['', ...wrap(`Anthropic finds ${describeCount('this context', exact)}`, '')]
     : [];
   const quoted =
-    text === undefined ? [] : [...heading('TEXT'), ...text.split('\n').map((line) => escapeControls(line))];
+    text === undefined ? [] : [...heading('TEXT'), ...text.split('\n').map((line) => plainText(line))];
   if (!options.json) return printLines([...promptBudgetLines(profile, call, clients), ...counted, ...quoted]);
   printJson({
     schemaVersion: 1,

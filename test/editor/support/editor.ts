@@ -146,7 +146,7 @@ class Editor {
 
   /** Types into the quick input, and takes the first row that holds `rowText`. */
   async pick(typed, rowText = typed) {
-    await this.page.locator('.quick-input-widget input').fill(typed);
+    await this.page.locator('.quick-input-box input').fill(typed);
     await this.page.locator('.quick-input-list .monaco-list-row', { hasText: rowText }).first().click();
   }
 

@@ -35,15 +35,23 @@ export function findFiles(workspace: Workspace, top: string, search: FolderSearc
   return found;
 }
 
-/** The files that a glob matches, from a folder. */
-export function filesMatching(workspace: Workspace, folder: string, pattern: string): string[] {
+/** The files that a glob matches, from a folder. `mayRead` is asked before any folder is searched. */
+export function filesMatching(
+  workspace: Workspace,
+  folder: string,
+  pattern: string,
+  mayRead: (path: string) => boolean,
+): string[] {
   const { base, glob } = picomatch.scan(pattern);
   const top = pathFrom(folder, base);
+  if (!mayRead(top)) return [];
   if (!glob) return workspace.kindOf(top) === 'file' ? [top] : [];
   const depth = glob.includes('**') ? MOST_SEARCH_DEPTH : glob.split('/').length - 1;
-  return workspace.remember(`glob ${top} ${glob}`, () =>
-    findFiles(workspace, top, { depth, takes: matcherAt(top, [glob]) }),
-  );
+  return workspace
+    .remember(`glob ${top} ${glob}`, () =>
+      findFiles(workspace, top, { depth, takes: matcherAt(top, [glob]) }),
+    )
+    .filter(mayRead);
 }
 
 /** The folders in a folder, links to folders included. */

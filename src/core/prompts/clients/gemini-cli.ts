@@ -2,7 +2,7 @@ import { basename, dirname } from 'pathe';
 import { geminiCli as agent, userFolderOf } from '../../agents/gemini-cli';
 import { pathFrom, pathIn } from '../disk';
 import { foldersIn } from './find-files';
-import { addHooks } from './hooks';
+import { addHooks, mayName } from './from-settings';
 import { addWithImports } from './imports';
 import { addListed, byChoice, elementOf, missingKeys, statedName } from './listing';
 import type { Client, Load, ServerRules } from './load';
@@ -84,8 +84,12 @@ function addInstructions(load: Load, userFolder: string, extensions: Extension[]
       });
     }
   };
-  const names = [...settings.at('context', 'fileName').last().texts(), 'GEMINI.md'];
-  add([userFolder, null], names);
+  const added = settings.at('context', 'fileName').last();
+  const names = [...added.texts(), 'GEMINI.md'];
+  // The user's folder also holds credentials, which a project that is not trusted must not be able to name.
+  const isHarmless = (name: string): boolean =>
+    /^[\w.-]+\.md$/.test(name) || mayName(load, added, userFolder);
+  add([userFolder, null], names.filter(isHarmless));
   const project = load.read(pathIn(userFolder, 'projects.json')).at('projects', load.folder).text();
   if (project)
     add([pathIn(userFolder, `tmp/${project}/memory`), null], ['MEMORY.md'], 'its memory of this project');

@@ -81,7 +81,7 @@ function filled(load: Load, { folder, variables }: Server, text: string, unset: 
     const { bare = '', name = bare, fallback } = match.at(-1) as Partial<Texts>;
     if (name.startsWith('input:'))
       throw new InputError(`It needs ${whole}, which only the editor can ask for.`);
-    const value = known.get(name) ?? load.variable(name) ?? fallback;
+    const value = known.get(name) ?? load.workspace.env[name] ?? fallback;
     if (value === undefined) unset.add(whole);
     return value ?? (emptiesUnset ? '' : whole);
   });
@@ -94,7 +94,7 @@ function headersFromVariables(
 ): Texts {
   const headers: Texts = {};
   const add = (header: string, name: string, prefix = ''): void => {
-    const value = load.variable(name);
+    const value = load.workspace.env[name];
     if (value === undefined) unset.add(name);
     else headers[header] = prefix + value;
   };

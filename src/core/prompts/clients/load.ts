@@ -1,13 +1,13 @@
 import type { Agent, AgentPlace } from '../../agents/agent';
-import { asText, type JsonObject } from '../../basics/json';
+import type { JsonObject } from '../../basics/json';
 import { remember } from '../../basics/remember';
 import type { ClientId, ClientLimits } from '../../model/clients';
 import type { Problem } from '../../model/trace';
-import { isWithin, pathFrom } from '../disk';
+import { isWithin } from '../disk';
 import type { Document, Located } from '../document';
 import { frontMatterOf } from '../front-matter';
 import { outlineOf } from '../markdown';
-import { passageAt, sectionsOf, type Passage } from '../pieces';
+import { sectionsOf, type Passage } from '../pieces';
 import type { Workspace } from '../workspace';
 import { Setting } from './settings';
 
@@ -89,7 +89,7 @@ export interface Server extends Located {
   config: JsonObject;
   /** Where its command runs. */
   folder: string;
-  /** What the client defines for it, such as the folder of its plugin. */
+  /** What the client's settings define for it, such as the folder of its plugin. */
   variables?: Record<string, string>;
 }
 
@@ -181,28 +181,6 @@ export class Load {
     this.skipped.push(skipped);
   }
 
-  /** A text that stands in the settings. Nothing else of that file is sent. */
-  addSettingText(setting: Setting, note: string, write = (text: string): string => text): void {
-    const [text, at] = [setting.text(), setting.place];
-    if (!text || !at) return;
-    const { document } = at;
-    const listing = passageAt(document, at, `${write(text)}\n`);
-    const scope = this.scopeOf(document);
-    this.always.push({
-      kind: 'setting',
-      document,
-      path: document.file,
-      scope,
-      extent: 'whole',
-      listing,
-      note,
-    });
-  }
-
-  addUnsized({ place: at }: Setting, label: string, note: string): void {
-    if (at) this.unsized.push({ at, label, note });
-  }
-
   /** Settings files as one. A missing file sets nothing. */
   read(...paths: string[]): Setting {
     return Setting.read(this.workspace, paths, (problem) => {
@@ -211,36 +189,6 @@ export class Load {
       );
       if (!isKnown) this.problems.push(problem);
     });
-  }
-
-  /** The paths that a setting holds, from `folder` or `~`. Without trust, a project's file names none outside it. */
-  pathsNamedBy(setting: Setting, folder: string): string[] {
-    const { workspace } = this;
-    return setting
-      .texts()
-      .map((text) =>
-        pathFrom(
-          folder,
-          text.replace(/^~(?=\/|$)/, () => workspace.home),
-        ).replace(/(?<=.)\/$/, ''),
-      )
-      .filter((path) => setting.files.every((file) => workspace.mayReach(file, path)));
-  }
-
-  /** The nearest project folder that holds a settings file. Null for the user's own. */
-  scopeOf({ file }: Document): string | null {
-    return this.place.folders.findLast((folder) => isWithin(folder, file)) ?? null;
-  }
-
-  /** The variables that the client's settings add to its environment. */
-  settingsVariables(): Record<string, string> {
-    return Object.fromEntries(
-      Object.entries(this.settings.at('env').table()).map(([name, value]) => [name, asText(value)]),
-    );
-  }
-
-  variable(name: string): string | undefined {
-    return this.settingsVariables()[name] ?? this.workspace.env[name];
   }
 
   /** Undefined where there is no such file. */

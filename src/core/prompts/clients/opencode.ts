@@ -4,6 +4,7 @@ import { pathIn } from '../disk';
 import { frontMatterOf } from '../front-matter';
 import { matcherAt } from '../globs';
 import { filesMatching, MOST_SEARCH_DEPTH } from './find-files';
+import { addSettingText, addUnsized, mayName, pathsNamedBy, scopeOf } from './from-settings';
 import { addListed, bulletOf, byChoice, missingKeys, statedName } from './listing';
 import type { Client, Load, Part, ServerRules } from './load';
 import { addServers } from './servers';
@@ -57,12 +58,11 @@ function addNamedFiles(load: Load, entry: Setting): void {
   const [pattern, at] = [entry.text(), entry.place];
   if (!pattern || !at) return;
   if (/^https?:\/\//.test(pattern))
-    return load.addUnsized(entry, 'Instructions from the web', 'not fetched here');
+    return addUnsized(load, entry, 'Instructions from the web', 'not fetched here');
+  const mayRead = (path: string): boolean => mayName(load, entry, path);
   for (const folder of pattern.startsWith('~/') ? [workspace.home] : load.place.folders.toReversed()) {
-    for (const path of filesMatching(workspace, folder, pattern.replace(/^~\//, ''))) {
-      const part =
-        workspace.mayReach(at.document.file, path) &&
-        load.partAt(path, 'instructions', load.scopeOf(at.document));
+    for (const path of filesMatching(workspace, folder, pattern.replace(/^~\//, ''), mayRead)) {
+      const part = load.partAt(path, 'instructions', scopeOf(load, at.document));
       if (part) load.add({ ...part, note: 'named in its settings' });
     }
   }
@@ -74,7 +74,7 @@ function addSkills(load: Load, userFolder: string): void {
   const userPlaces = (folder: string, ...names: string[]): Place[] =>
     names.map((name) => [pathIn(folder, name), null]);
   const places: Place[] = [
-    ...load.pathsNamedBy(settings.at('skills', 'paths'), load.folder).map((path): Place => [path, null]),
+    ...pathsNamedBy(load, settings.at('skills', 'paths'), load.folder).map((path): Place => [path, null]),
     ...projectPlaces(load, '.opencode/skills', '.opencode/skill'),
     ...userPlaces(userFolder, 'skills', 'skill'),
     ...projectPlaces(load, '.agents/skills', '.claude/skills'),
@@ -112,7 +112,7 @@ function addAgents(load: Load, userFolder: string): void {
   });
   for (const [name, entry] of stated.entries()) {
     if (!isOff(name) && entry.at('mode').text() !== 'primary')
-      load.addSettingText(entry.at('description'), `the agent ${name}`, (text) => `- ${name}: ${text}`);
+      addSettingText(load, entry.at('description'), `the agent ${name}`, (text) => `- ${name}: ${text}`);
   }
 }
 

@@ -35,7 +35,7 @@ export function addServers(load: Load, table: Setting, source: ServerSource): vo
 
 /** Equal for servers that start the same program in the same way. It holds no credential. */
 export function keyOf(server: Server): string {
-  return `${digest([launchOf(server), server.variables])} ${describeLaunch(server)}`;
+  return `${digest([launchOf(server), server.variables ?? {}])} ${describeLaunch(server)}`;
 }
 
 export interface MeasuredServer {

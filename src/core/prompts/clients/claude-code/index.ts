@@ -1,6 +1,6 @@
 import { claudeCode as agent } from '../../../agents/claude-code';
 import { pathIn } from '../../disk';
-import { addHooks } from '../hooks';
+import { addHooks, addUnsized } from '../from-settings';
 import { statedName } from '../listing';
 import type { Client, Load } from '../load';
 import { markdownIn, projectPlaces } from '../skills';
@@ -31,7 +31,7 @@ export const claudeCode: Client = {
     addAgents(load, setUp);
     addSkills(load, setUp);
     addClaudeServers(load, setUp);
-    load.addUnsized(load.settings.at('language'), 'Language', 'a few lines that ask for it');
+    addUnsized(load, load.settings.at('language'), 'Language', 'a few lines that ask for it');
     if (load.settings.at('disableAllHooks').flag()) return;
     addHooks(load, load.settings.at('hooks'), HOOK_EVENTS);
     for (const { name, hooks } of setUp.plugins) addHooks(load, hooks, HOOK_EVENTS, name);
@@ -56,5 +56,5 @@ function addOutputStyle(load: Load, { userFolder, plugins }: SetUp): void {
     statedName(part) ? statedName(part) === ownName : part.path.endsWith(`/${ownName}.md`),
   );
   if (style) load.add({ ...style, note: 'the output style' });
-  else load.addUnsized(setting, `Output style ${name}`, 'built in, or in no file that was found');
+  else addUnsized(load, setting, `Output style ${name}`, 'built in, or in no file that was found');
 }

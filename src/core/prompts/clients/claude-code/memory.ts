@@ -5,23 +5,24 @@ import { frontMatterOf } from '../../front-matter';
 import { outlineOf } from '../../markdown';
 import type { ClientLimits } from '../../../model/clients';
 import { foldersIn } from '../find-files';
+import { pathsNamedBy } from '../from-settings';
 import { byChoice } from '../listing';
 import type { Load } from '../load';
-import type { SetUp } from './set-up';
+import { variableOf, type SetUp } from './set-up';
 
 /** The index of the notes that Claude Code keeps on a repository. */
 export function addMemory(load: Load, { userFolder }: SetUp): void {
   if (load.above) return;
   const chosen = load.settings.at('autoMemoryDirectory');
   const folder = chosen.isSet
-    ? load.pathsNamedBy(chosen.last(), load.folder)[0]
+    ? pathsNamedBy(load, chosen.last(), load.folder)[0]
     : usualFolder(load, userFolder);
   const part =
     folder && load.partAt(pathIn(folder, 'MEMORY.md'), 'instructions', null, 'bodyWithoutComments');
   if (!part) return;
   const isOff =
     load.settings.at('autoMemoryEnabled').flag() === false ||
-    /^(?:1|true)$/.test(load.variable('CLAUDE_CODE_DISABLE_AUTO_MEMORY') ?? '');
+    /^(?:1|true)$/.test(variableOf(load, 'CLAUDE_CODE_DISABLE_AUTO_MEMORY') ?? '');
   if (isOff) load.skipped.push({ document: part.document, ...byChoice('auto memory is off') });
   else load.add({ ...part, cutAt: cutOf(part.document, load.limits), note: 'auto memory' });
 }

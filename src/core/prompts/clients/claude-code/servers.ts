@@ -1,12 +1,12 @@
 import { pathIn } from '../../disk';
 import type { Load, ServerRules } from '../load';
 import { addServers, BRACED_VARIABLE } from '../servers';
-import type { SetUp } from './set-up';
+import { settingsVariables, variableOf, type SetUp } from './set-up';
 
 export const claudeServerRules: ServerRules = {
   toolName: (server, tool) => `${prefixOf(server)}__${tool}`,
   isDeferred: (load, { config }) =>
-    config.alwaysLoad !== true && load.variable('ENABLE_TOOL_SEARCH') !== 'false',
+    config.alwaysLoad !== true && variableOf(load, 'ENABLE_TOOL_SEARCH') !== 'false',
   isToolOff({ settings }, server, tool) {
     const prefix = prefixOf(server);
     const rules = [prefix, `${prefix}__*`, `${prefix}__${tool}`];
@@ -19,7 +19,6 @@ export const claudeServerRules: ServerRules = {
   variable: BRACED_VARIABLE,
   environment: (load) => ({
     ...load.workspace.env,
-    ...load.settingsVariables(),
     CLAUDE_PROJECT_DIR: load.folder,
   }),
 };
@@ -39,16 +38,18 @@ export function addClaudeServers(load: Load, { state, projectState, plugins }: S
     .at('disabledMcpjsonServers')
     .overruledBy(projectState.at('disabledMcpjsonServers'))
     .texts();
-  addServers(load, state.at('mcpServers'), { folder, offReason });
+  const source = { folder, offReason, variables: settingsVariables(load) };
+  addServers(load, state.at('mcpServers'), source);
   for (const path of workspace.chain(folder)) {
     addServers(load, load.read(pathIn(path, '.mcp.json')).at('mcpServers'), {
+      ...source,
       folder: path,
       offReason: (name) => (refused.includes(name) ? 'disabledMcpjsonServers names it' : offReason(name)),
     });
   }
-  addServers(load, projectState.at('mcpServers'), { folder, offReason });
+  addServers(load, projectState.at('mcpServers'), source);
   for (const plugin of plugins) {
-    const variables = { CLAUDE_PLUGIN_ROOT: plugin.folder };
-    addServers(load, plugin.servers, { folder, offReason, variables, prefix: `plugin:${plugin.name}:` });
+    const variables = { ...source.variables, CLAUDE_PLUGIN_ROOT: plugin.folder };
+    addServers(load, plugin.servers, { ...source, variables, prefix: `plugin:${plugin.name}:` });
   }
 }

@@ -1,4 +1,5 @@
 import { userFolderOf } from '../../../agents/claude-code';
+import { asText } from '../../../basics/json';
 import { pathIn } from '../../disk';
 import type { Load } from '../load';
 import type { Setting } from '../settings';
@@ -30,4 +31,15 @@ export function setUpOf(load: Load): SetUp {
     plugins: load.above ? [] : pluginsOf(load, userFolder),
     denied: new Set(load.settings.at('permissions', 'deny').texts()),
   };
+}
+
+/** The variables that its settings add to the environment. */
+export function settingsVariables({ settings }: Load): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(settings.at('env').table()).map(([name, value]) => [name, asText(value)]),
+  );
+}
+
+export function variableOf(load: Load, name: string): string | undefined {
+  return settingsVariables(load)[name] ?? load.workspace.env[name];
 }

@@ -24,7 +24,7 @@ import {
 } from '../skills';
 import { scopeNote } from './instructions';
 import type { Plugin } from './plugins';
-import type { SetUp } from './set-up';
+import { variableOf, type SetUp } from './set-up';
 
 /** Claude Code looks one folder deep. We look further, to say that a skill there is not loaded. */
 const GROUP_DEPTH = 3;
@@ -128,7 +128,7 @@ export function fitSkills(load: Load, skills: ListedSkill[], { model, windowToke
   // The rates at which Claude Code turns the window into characters, seen on Opus 5.6 and Sonnet 4.6.
   const charsPerToken = traitsOf(model).vocabulary === 'claudeNew' ? 3 : 4;
   const budgetChars =
-    Number(load.variable('SLASH_COMMAND_TOOL_CHAR_BUDGET')) ||
+    Number(variableOf(load, 'SLASH_COMMAND_TOOL_CHAR_BUDGET')) ||
     (windowTokens ?? Infinity) * charsPerToken * share;
   const bareOf = ({ name }: ListedSkill): string => `- ${name}\n`;
   const bundledChars =

@@ -3,7 +3,7 @@ import { codex as agent, userFolderOf } from '../../../agents/codex';
 import { withCommas } from '../../../wording/quantities';
 import { pathIn } from '../../disk';
 import type { Document } from '../../document';
-import { addHooks } from '../hooks';
+import { addHooks, addSettingText, pathsNamedBy, scopeOf } from '../from-settings';
 import { noteUnexpandedImports } from '../imports';
 import { launchOf } from '../launch';
 import { byChoice } from '../listing';
@@ -55,7 +55,7 @@ export const codex: Client = {
     ];
     const plugins = load.above ? [] : pluginsOf(load, userFolder);
     addBaseInstructions(load);
-    load.addSettingText(settings.at('developer_instructions'), 'developer_instructions');
+    addSettingText(load, settings.at('developer_instructions'), 'developer_instructions');
     addMemory(load, userFolder);
     addRoles(load, configFolders);
     addSkills(load, userFolder, plugins);
@@ -71,9 +71,9 @@ export const codex: Client = {
 function addBaseInstructions(load: Load): void {
   const setting = load.settings.at('model_instructions_file').last();
   const at = setting.place;
-  if (!at) return load.addSettingText(load.settings.at('instructions'), 'instructions');
-  for (const path of load.pathsNamedBy(setting, dirname(at.document.file))) {
-    const part = load.partAt(path, 'instructions', load.scopeOf(at.document));
+  if (!at) return addSettingText(load, load.settings.at('instructions'), 'instructions');
+  for (const path of pathsNamedBy(load, setting, dirname(at.document.file))) {
+    const part = load.partAt(path, 'instructions', scopeOf(load, at.document));
     if (part) load.add({ ...part, note: 'in place of the system prompt' });
   }
 }
@@ -100,7 +100,7 @@ function addRoles(load: Load, configFolders: string[]): void {
   ]);
   for (const [name, role] of roles)
     if (name)
-      load.addSettingText(role.at('description'), `the role ${name}`, (text) => `${name}: {\n${text}\n}`);
+      addSettingText(load, role.at('description'), `the role ${name}`, (text) => `${name}: {\n${text}\n}`);
 }
 
 function addInstructions(load: Load, userFolder: string): void {

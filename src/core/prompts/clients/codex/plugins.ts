@@ -1,5 +1,6 @@
 import { pathIn } from '../../disk';
 import { foldersIn } from '../find-files';
+import { pathsNamedBy } from '../from-settings';
 import type { Load } from '../load';
 import type { Setting } from '../settings';
 
@@ -25,7 +26,7 @@ export function pluginsOf(load: Load, userFolder: string): Plugin[] {
       const manifest = load.read(
         ...['.claude-plugin', '.codex-plugin'].map((own) => pathIn(folder, `${own}/plugin.json`)),
       );
-      const named = load.pathsNamedBy(manifest.at('skills').last(), folder);
+      const named = pathsNamedBy(load, manifest.at('skills').last(), folder);
       const servers = load.read(pathIn(folder, '.mcp.json')).at('mcpServers');
       return { name, folder, skillFolders: named.length > 0 ? named : [pathIn(folder, 'skills')], servers };
     });

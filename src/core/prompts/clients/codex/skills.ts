@@ -1,5 +1,6 @@
 import { dirname, relative } from 'pathe';
 import { isWithin, pathIn } from '../../disk';
+import { pathsNamedBy } from '../from-settings';
 import { addListed, byChoice, missingKeys, statedName, type Refusal } from '../listing';
 import type { ListedSkill, Load, ModelWindow, Part } from '../load';
 import { folderName, isVisible, projectPlaces, skillsIn, wrongFileName, type Place } from '../skills';
@@ -52,7 +53,7 @@ function turnedOffSkills(load: Load, userFolder: string): (part: Part, name: str
   const entries = load.read(pathIn(userFolder, 'config.toml')).at('skills', 'config').items();
   const choices = entries.map((entry) => ({
     name: entry.at('name').text(),
-    documents: load.pathsNamedBy(entry.at('path'), userFolder).map((path) => load.workspace.open(path)),
+    documents: pathsNamedBy(load, entry.at('path'), userFolder).map((path) => load.workspace.open(path)),
     isOff: entry.at('enabled').flag() === false,
   }));
   return ({ document }, name) =>

@@ -2,7 +2,7 @@ import { basename } from 'pathe';
 import { copilotCli as agent, userFolderOf } from '../../../agents/copilot-cli';
 import { pathIn } from '../../disk';
 import { frontMatterOf } from '../../front-matter';
-import { addHooks } from '../hooks';
+import { addHooks, pathsNamedBy } from '../from-settings';
 import { addListed, manualOnly, missingKeys, statedName } from '../listing';
 import type { Client, Load, ServerRules } from '../load';
 import { addServers, SHELL_VARIABLE } from '../servers';
@@ -65,7 +65,7 @@ function pluginsOf(load: Load, userFolder: string): { name: string; folder: stri
       const isOn =
         load.settings.at('enabledPlugins', `${name}@${market}`).flag() ?? plugin.at('enabled').flag();
       return isOn
-        ? load.pathsNamedBy(plugin.at('cache_path'), userFolder).map((folder) => ({ name, folder }))
+        ? pathsNamedBy(load, plugin.at('cache_path'), userFolder).map((folder) => ({ name, folder }))
         : [];
     });
 }

@@ -3,6 +3,7 @@ import { withCommas } from '../../../wording/quantities';
 import { pathIn } from '../../disk';
 import { frontMatterOf } from '../../front-matter';
 import { MOST_SEARCH_DEPTH } from '../find-files';
+import { pathsNamedBy } from '../from-settings';
 import { addListed, byChoice, elementOf, manualOnly, statedName, type Refusal } from '../listing';
 import type { Load, Part } from '../load';
 import {
@@ -25,7 +26,7 @@ export function addSkills(load: Load, userFolder: string, pluginFolders: string[
     pathIn(userFolder, 'skills'),
     pathIn(workspace.home, '.agents/skills'),
     ...pluginFolders.map((folder) => pathIn(folder, 'skills')),
-    ...load.pathsNamedBy(settings.at('skillDirectories'), userFolder),
+    ...pathsNamedBy(load, settings.at('skillDirectories'), userFolder),
   ];
   const places = [
     ...['.github/skills', '.agents/skills', '.claude/skills'].flatMap((name) => projectPlaces(load, name)),
