@@ -23,6 +23,9 @@ jobs:
           cache: npm
       - run: npm test
       - run: npm run test:install
+      - name: Open the example in desktop VS Code
+        if: runner.os != 'Linux'
+        run: npm run test:desktop
 
   editor:
     runs-on: ubuntu-latest
@@ -36,6 +39,14 @@ jobs:
         with:
           init-shell: none
       - run: micromamba create -y -q -p "$RUNNER_TEMP/code-server" -c conda-forge code-server
+      - run: micromamba create -y -q -p "$RUNNER_TEMP/oldest" -c conda-forge code-server=4.99.4
+      - name: Let the tests make network namespaces
+        run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+      - name: Try VS Code 1.99
+        run: npm run test:editor -- smoke
+        env:
+          CODE_SERVER: ${{ runner.temp }}/oldest/bin/code-server
+          CHROMIUM: /usr/bin/google-chrome
       - run: npm run test:editor
         env:
           CODE_SERVER: ${{ runner.temp }}/code-server/bin/code-server
