@@ -15,19 +15,23 @@ import type { ShownTrace } from './shown-trace';
 import type { PanelTarget } from './panel-target';
 
 /** What the command would send. */
-interface Target {
+export interface CountTarget {
   name: string;
   count(access: AnthropicAccess, token: vscode.CancellationToken): Promise<CountResult>;
 }
+
+/** Undefined where the file is no prompt. */
+export type PromptTargetOf = (document: vscode.TextDocument) => Promise<CountTarget | undefined>;
 
 export function registerAnthropicCount(
   context: vscode.ExtensionContext,
   engine: EngineClient,
   target: PanelTarget,
+  promptTargetOf: PromptTargetOf,
 ): vscode.Disposable {
   const run = async (): Promise<void> => {
     try {
-      await countTarget(await targetOf(engine, target.trace), context);
+      await countTarget(await targetOf(engine, target.trace, promptTargetOf), context);
     } catch (error) {
       void vscode.window.showWarningMessage(withoutLinks(messageOf(error)));
     }
@@ -35,18 +39,19 @@ export function registerAnthropicCount(
   return registerAll({ countWithAnthropic: run, forgetAnthropicKey: () => forgetAccess(context) });
 }
 
-/** The selection, or else what the panel shows of the active file, or else that file's text. */
-async function targetOf(engine: EngineClient, trace: ShownTrace | undefined): Promise<Target> {
+/** The selection, or else the call or the prompt that the active file shows, or else that file's text. */
+async function targetOf(
+  engine: EngineClient,
+  trace: ShownTrace | undefined,
+  promptTargetOf: PromptTargetOf,
+): Promise<CountTarget> {
   const editor = vscode.window.activeTextEditor;
   const selection = editor ? selectedText(editor) : '';
   const file = activeFile();
   if (!selection && file !== undefined && (await engine.request('isTrace', { file }).catch(() => false)))
     return callTarget(file, trace);
-  const state = trace?.file === file ? trace?.state : undefined;
-  if (!selection && trace && state?.status === 'ready' && state.trace.prompt) {
-    const name = `the context that holds ${basename(trace.file)}`;
-    return { name, count: (access, token) => trace.count(state.at, access, token) };
-  }
+  const prompt = !selection && editor && (await promptTargetOf(editor.document));
+  if (prompt) return prompt;
   if (!editor) throw new InputError('Open a prompt file or a request first.');
   const { document } = editor;
   const params = { text: selection || document.getText(), ...settingsOrigin(document.fileName) };
@@ -56,7 +61,7 @@ async function targetOf(engine: EngineClient, trace: ShownTrace | undefined): Pr
   };
 }
 
-async function callTarget(file: string, trace: ShownTrace | undefined): Promise<Target> {
+async function callTarget(file: string, trace: ShownTrace | undefined): Promise<CountTarget> {
   const state = trace?.file === file ? trace.state : undefined;
   if (!trace || state?.status !== 'ready')
     throw new InputError('Wait until the panel shows this trace, or unpin it.');
@@ -70,7 +75,7 @@ async function callTarget(file: string, trace: ShownTrace | undefined): Promise<
   };
 }
 
-async function countTarget(target: Target, context: vscode.ExtensionContext): Promise<void> {
+async function countTarget(target: CountTarget, context: vscode.ExtensionContext): Promise<void> {
   const access = await requestAccess(context, target.name);
   if (!access) return;
   const options = {

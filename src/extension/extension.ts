@@ -21,15 +21,16 @@ export function activate(context: vscode.ExtensionContext): void {
   const runs = new RunStore(engine, context.storageUri);
   const target = new PanelTarget(store, engine, runs, context.workspaceState);
   const sources = new SourceOpener(engine);
+  const prompts = registerPrompts(context, target);
   context.subscriptions.push(
     registerSidePanel(context, target, sources),
     registerRunsView(runs, target),
     registerInspector(context, store, sources, runs),
     registerInspectorCommands(store, target, runs),
     registerSelectionCount(engine),
-    registerAnthropicCount(context, engine, target),
+    registerAnthropicCount(context, engine, target, prompts.countTargetOf),
     registerStatusBar(target),
-    registerPrompts(context, target),
+    prompts,
     registerTraceDiagnostics(store),
     registerCommands(context.extensionUri, target, runs),
     sources,

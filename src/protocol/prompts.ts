@@ -1,4 +1,5 @@
 import type { Fix, PromptChoice, PromptFileView, PromptFinding } from '../core/views/prompts';
+import type { AnthropicAccess, CountResult } from '../core/views/counting';
 import type { Problem } from '../core/model/trace';
 import type { EngineApi } from './engine';
 
@@ -17,8 +18,8 @@ export interface CheckRequest {
   isWorkspace: boolean;
   editorSettings: unknown;
   isTrusted: boolean;
-  /** Those that may be prompts or part of one. A text is given where it is not saved. */
-  open: { file: string; text?: string }[];
+  /** Those that may be prompts or part of one. A text is given where it is not saved, and the cursor's line where it is shown. */
+  open: { file: string; text?: string; line?: number }[];
   choices: PromptChoices;
   /** The files and folders that have come or gone since the last check. */
   changedPaths?: string[];
@@ -37,10 +38,12 @@ export interface CheckResult {
 }
 
 /** `openTrace` gives the context of a prompt file as the last check found it. */
-export interface PromptApi extends Pick<EngineApi, 'openTrace' | 'closeTrace' | 'query' | 'countCall'> {
+export interface PromptApi extends Pick<EngineApi, 'openTrace' | 'closeTrace' | 'query'> {
   checkPrompts(params: CheckRequest): CheckResult;
   /** Starts or contacts the server. Later checks know its tools. */
   measureServer(params: { key: string }): void;
+  /** Has Anthropic count the context that a file is shown in. Later checks use the counts. */
+  countPrompt(params: { file: string; access: AnthropicAccess }): CountResult;
   /** A check gives its findings without them. */
   findFixes(params: { finding: PromptFinding }): Fix[];
   /** The settings file as it would be with the finding silenced. */

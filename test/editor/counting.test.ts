@@ -97,4 +97,10 @@ test('a prompt file is counted with the context that its client assembles', asyn
   await (await editor.panel()).getByText('CLAUDE.md').first().waitFor();
   await count();
   await notice('6 tokens in the context that holds CLAUDE.md, counted').waitFor();
+  const lens = () => editor.page.locator('.codelens-decoration').first().innerText();
+  await expect.poll(lens).toMatch(/^6\stokens/);
+  await expect.poll(() => editor.statusBar()).toMatch(/\s6 tokens/);
+  await expect.poll(async () => (await editor.panel()).locator('.fill-tokens').innerText()).toBe('6');
+  editor.write('CLAUDE.md', 'Keep all money in cents');
+  await expect.poll(lens).toMatch(/^≈\d+\stokens/);
 });

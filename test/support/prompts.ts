@@ -1,4 +1,5 @@
-import { readFileSync, existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { readFileSync, existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { normalize } from 'pathe';
 import { vi } from 'vitest';
@@ -48,6 +49,8 @@ export function project(files, { isTrusted = false } = {}) {
   const shown = (file) => normalize(file).replace(`${normalize(root)}/`, '');
   return {
     root,
+    home,
+    atHome,
     read,
     lint: (...paths) =>
       atHome(async () => {
@@ -81,3 +84,13 @@ export function project(files, { isTrusted = false } = {}) {
 /** Findings as `severity rule file:line`. */
 export const brief = (findings) =>
   findings.map(({ severity, rule, file, line }) => `${severity} ${rule} ${file}:${line}`);
+
+/** Makes the folder a real repository if it is none yet, and commits all that is in it. */
+export function commitAll(root) {
+  const env = { PATH: process.env.PATH, GIT_CONFIG_GLOBAL: join(root, 'none'), GIT_CONFIG_NOSYSTEM: '1' };
+  const git = (...args) => execFileSync('git', ['-C', root, ...args], { env, stdio: 'pipe' });
+  if (!existsSync(join(root, '.git/objects'))) rmSync(join(root, '.git'), { recursive: true, force: true });
+  git('init', '-q');
+  git('add', '-A');
+  git('-c', 'user.name=Test', '-c', 'user.email=test@example.com', 'commit', '-qm', 'A step');
+}

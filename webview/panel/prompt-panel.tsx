@@ -2,19 +2,20 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { CLIENT_IDS, CLIENT_NAMES, modelsOf } from '../../src/core/model/clients';
 import { formatShare, formatTokens } from '../../src/core/wording/quantities';
-import { BUDGET_CAVEAT, costWords } from '../../src/core/wording/prompts';
+import { clientShareWords, costWords } from '../../src/core/wording/prompts';
 import type { BudgetEntry, PromptBudget } from '../../src/core/views/prompts';
+import type { Basis } from '../../src/core/model/tokens';
 import type { CallView } from '../../src/core/views/call';
 import { Dropdown } from '../controls';
 import { useQuery, useSavedState, useSend, useTrace } from '../host';
 import { Alert, Section } from '../parts/basics';
-import { Budget } from '../parts/budget';
 import type { CachePart } from '../../src/core/wording/cache-use';
 import { CacheKeys, CacheStretches } from '../parts/cache-parts';
 import { FindingList } from '../parts/findings';
 import { LinkButton } from '../parts/links';
 import { Strip } from '../parts/window-strip';
 import { Fill, Title } from './header';
+import { SourceStack } from './source-stack';
 
 const FOLDED_ROWS = 6;
 const OTHER = 'other';
@@ -29,12 +30,11 @@ export function PromptPanel({ prompt }: { prompt: PromptBudget }): JSX.Element {
       <header>
         <Title />
         <Choices prompt={prompt} />
-        {call && <Fill call={{ ...call, basis }} />}
+        {call && <Fill call={{ ...call, basis, inputTokens: tokens }} />}
         <div class="muted small">{tokens > 0 ? costWords(tokens, rates) : prompt.cacheNote}</div>
       </header>
       <Alert error={error} />
-      {/* Against a whole window, the stack would be too thin to see. */}
-      {call && tokens > 0 && <Budget call={{ ...call, windowTokens: null }} />}
+      <SourceStack prompt={prompt} />
       {call && tokens > 0 && <Order call={call} prompt={prompt} />}
       <Section title="Findings">
         {trace.findings.length > 0 ? (
@@ -50,7 +50,7 @@ export function PromptPanel({ prompt }: { prompt: PromptBudget }): JSX.Element {
       <Entries title="Always loaded" entries={prompt.always} prompt={prompt} />
       <Entries title={client ? 'On demand' : 'Added later'} entries={prompt.onDemand} prompt={prompt} />
       <Entries title={client ? 'Not loaded' : 'Other prompts'} entries={prompt.notLoaded} prompt={prompt} />
-      <p class="muted small">≈ marks an estimate. {client && BUDGET_CAVEAT}</p>
+      <p class="muted small">≈ marks an estimate. {clientShareWords(prompt)}</p>
     </>
   );
 }
@@ -89,7 +89,7 @@ function Choices({ prompt: { client, model } }: { prompt: PromptBudget }): JSX.E
 
 function Order({
   call,
-  prompt: { stableTokens, untracedTokens, tokens, basis, cacheNote },
+  prompt: { stableTokens, untracedTokens, tokens, basis, partBasis, cacheNote },
 }: {
   call: CallView;
   prompt: PromptBudget;
@@ -109,7 +109,7 @@ function Order({
         <CacheStretches parts={parts} wholeTokens={tokens} />
       </div>
       <div class="cache-key muted">
-        <CacheKeys parts={parts} basis={basis} />
+        <CacheKeys parts={parts} basis={stableTokens === tokens ? basis : partBasis} />
       </div>
       <p class="muted small">{cacheNote}</p>
     </Section>
@@ -128,6 +128,10 @@ function Entries({
   const send = useSend();
   const [isOpen, setIsOpen] = useSavedState(`show ${title}`, false);
   if (entries.length === 0) return null;
+  // A count from Anthropic covers whole sources, and nothing that loads later.
+  const basisOf = (label: string): Basis =>
+    (entries === prompt.always ? prompt.sources.find((own) => own.label === label)?.basis : undefined) ??
+    prompt.partBasis;
   const hasShares = entries === prompt.always;
   return (
     <Section title={title}>
@@ -146,7 +150,7 @@ function Entries({
                 </span>
                 {note && <span class="muted small">{note}</span>}
               </span>
-              <span class="figure">{tokens === null ? 'unknown' : formatTokens(tokens, prompt.basis)}</span>
+              <span class="figure">{tokens === null ? 'unknown' : formatTokens(tokens, basisOf(label))}</span>
               {hasShares && (
                 <span class="figure share muted">{tokens ? formatShare(tokens / prompt.tokens) : ''}</span>
               )}

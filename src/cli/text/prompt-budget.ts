@@ -1,7 +1,8 @@
 import { CLIENT_NAMES, type ClientId } from '../../core/model/clients';
 import { formatShare, formatTokens } from '../../core/wording/quantities';
-import { BUDGET_CAVEAT, costWords } from '../../core/wording/prompts';
-import type { BudgetEntry, PromptBudget } from '../../core/views/prompts';
+import { clientShareWords, costWords } from '../../core/wording/prompts';
+import type { BudgetEntry } from '../../core/views/prompts';
+import type { Basis } from '../../core/model/tokens';
 import type { CallView } from '../../core/views/call';
 import type { PromptProfile } from '../../core/report/prompts/prompt-profile';
 import { colors } from '../colors';
@@ -21,20 +22,21 @@ export function promptBudgetLines(
     : 'window unknown';
   const blocks = call.layers.flatMap(({ largest }) => largest).map((block) => ({ ...block, note: '' }));
   const others = clients.filter((id) => id !== client).map((id) => `${CLIENT_NAMES[id]} (--client ${id})`);
-  const table = (title: string, entries: BudgetEntry[]): string[] =>
-    entries.length > 0 ? [...heading(title), ...rowsOf(entries, budget)] : [];
+  const table = (title: string, entries: BudgetEntry[], ownBasis = basis): string[] =>
+    entries.length > 0 ? [...heading(title), ...rowsOf(entries, ownBasis)] : [];
   return [
     ...wrap(`${trace.format.name} · ${trace.title} · ${model}`, '').map(colors.bold),
     ...wrap(`${formatTokens(tokens, basis)} tokens ${basis}, ${fill}. ${costWords(tokens, rates)}`, ''),
     ...wrap(budget.cacheNote, ''),
     ...table('ALWAYS LOADED, IN ORDER', budget.always),
-    ...table('LARGEST BLOCKS', blocks.sort((a, b) => b.tokens - a.tokens).slice(0, 5)),
+    ...table('LARGEST SECTIONS', budget.largestSections, 'estimated'),
+    ...table('LARGEST BLOCKS', client ? [] : blocks.sort((a, b) => b.tokens - a.tokens).slice(0, 5)),
     ...table(client ? 'ON DEMAND' : 'ADDED LATER', budget.onDemand),
     ...table(client ? 'NOT LOADED' : 'OTHER PROMPTS', budget.notLoaded),
     ...findingLines(findings),
     '',
     ...wrap(
-      `${client ? BUDGET_CAVEAT : ''} ${others.length > 0 ? `This folder also has files for ${others.join(', ')}.` : ''}`.trim(),
+      `${clientShareWords(budget)} ${others.length > 0 ? `This folder also has files for ${others.join(', ')}.` : ''}`.trim(),
       '',
     ).map(colors.dim),
   ];
@@ -50,7 +52,7 @@ function findingLines(findings: PromptProfile['findings']): string[] {
   return [...heading('FINDINGS · `ctxprof lint` has the remedies'), ...rows];
 }
 
-function rowsOf(entries: BudgetEntry[], { basis }: PromptBudget): string[] {
+function rowsOf(entries: BudgetEntry[], basis: Basis): string[] {
   const rows = entries.slice(0, MOST_ROWS).flatMap(({ tokens, label, note }) => {
     const size = tokens === null ? 'unknown' : formatTokens(tokens, basis);
     return rowLines(size.padStart(LEAD_COLUMNS), label, note);

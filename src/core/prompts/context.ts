@@ -2,7 +2,8 @@ import { basename } from 'pathe';
 import { TraceBuilder } from '../formats/reader/builder';
 import type { BlockDraft } from '../messages/block-draft';
 import { extend } from '../model/chain';
-import type { BudgetEntry } from '../views/prompts';
+import type { BudgetEntry, BudgetSource } from '../views/prompts';
+import { LAYER_WORDS } from '../model/layers';
 import { sameInAll } from '../model/tokens';
 import type { Trace } from '../model/trace';
 import type { Located } from './document';
@@ -15,7 +16,10 @@ export interface Item extends Pick<BlockDraft, 'layer' | 'kind' | 'text' | 'tool
   label: string;
   at: Located;
   tokens: number;
+  source: Source;
 }
+
+export type Source = Pick<BudgetSource, 'kind' | 'label'>;
 
 /** What a client assembles at start-up, or what a prompt renders to, sized for one model. */
 export interface Context {
@@ -38,12 +42,26 @@ export function entryAt(
   return { file: document.file, line: document.lineOf(start), label, tokens, note };
 }
 
-export function passageItem(passage: Passage, name: string, layer: Item['layer'], sizer: Sizer): Item {
+export function passageItem(
+  passage: Passage,
+  name: string,
+  layer: Item['layer'],
+  sizer: Sizer,
+  source = layerSource(layer),
+): Item {
   const label = passage.heading ? `${name} › ${passage.heading.title}` : name;
-  return { layer, kind: 'text', label, text: passage.text, at: passage, tokens: sizer.passage(passage) };
+  return {
+    layer,
+    kind: 'text',
+    label,
+    text: passage.text,
+    at: passage,
+    tokens: sizer.passage(passage),
+    source,
+  };
 }
 
-export function toolItem(tool: Tool, sizer: Sizer): Item {
+export function toolItem(tool: Tool, sizer: Sizer, source = layerSource('tools')): Item {
   const { name, description, schema } = tool;
   const text = JSON.stringify({ name, description, input_schema: schema }, null, 2);
   return {
@@ -54,23 +72,33 @@ export function toolItem(tool: Tool, sizer: Sizer): Item {
     text,
     at: tool,
     tokens: sizer.tool(tool),
+    source,
   };
 }
 
-/** `others` are the further prompts of its file. */
-export function promptContext(prompt: Prompt, others: Prompt[], sizer: Sizer): Context {
+function layerSource(layer: Item['layer']): Source {
+  return { kind: 'prompt', label: LAYER_WORDS[layer].name };
+}
+
+export function promptItems(prompt: Prompt, sizer: Sizer): Item[] {
   const tools = sentTools(prompt).map((tool) => toolItem(tool, sizer));
   const texts = prompt.pieces.flatMap((piece) => {
     const name = piece.document === prompt.document ? prompt.name : basename(piece.document.file);
     return piece.kind === 'text' && piece.text ? passageItem(piece, name, piece.role, sizer) : [];
   });
+  return [...tools, ...texts];
+}
+
+/** `others` are the further prompts of its file. */
+export function promptContext(prompt: Prompt, others: Prompt[], sizer: Sizer): Context {
+  const items = promptItems(prompt, sizer);
   const slots = slotsIn(prompt.pieces);
   const values = new Map(slots.toReversed().map((slot) => [slot.document.slice(slot).slice(0, 60), slot]));
   const deferred = prompt.tools.filter(({ sent }) => sent.defer_loading === true);
   return {
     title: prompt.name,
-    sender: texts.length > 0 ? 'Prompt' : 'Tool list',
-    items: [...tools, ...texts],
+    sender: items.some(({ kind }) => kind === 'text') ? 'Prompt' : 'Tool list',
+    items,
     stableTokens: tokensBefore(prompt, firstUntraced(prompt) ?? changingSlots(prompt)[0], sizer),
     always: [],
     onDemand: [

@@ -12,12 +12,12 @@ export interface FolderEntry {
 /** All that the core may do with files. Paths are absolute, with forward slashes. */
 export interface Disk {
   /** Follows links. Undefined for anything but a plain file or a folder. */
-  kindOf(path: string): 'file' | 'folder' | undefined;
-  realPath(path: string): string;
+  kindOf: (path: string) => 'file' | 'folder' | undefined;
+  realPath: (path: string) => string;
   /** Sorted by name. Empty where there is no such folder. */
-  list(folder: string): FolderEntry[];
+  list: (folder: string) => FolderEntry[];
   /** With the editor's unsaved changes. Throws an `InputError` where it cannot be read. */
-  read(file: string): string;
+  read: (file: string) => string;
 }
 
 export function isWithin(folder: string, path: string): boolean {

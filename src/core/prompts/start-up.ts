@@ -4,7 +4,7 @@ import type { BudgetEntry } from '../views/prompts';
 import { tokensIn } from '../basics/sums';
 import { passagesOf, type Load, type Part, type Unsized } from './clients/load';
 import { measuredServers, type MeasuredServer } from './clients/servers';
-import { entryAt, passageItem, toolItem, type Context, type Item } from './context';
+import { entryAt, passageItem, toolItem, type Context, type Item, type Source } from './context';
 import { isWithin, pathIn } from './disk';
 import { topOf } from './document';
 import type { Scan } from './scan';
@@ -19,11 +19,7 @@ export function startUpContext(load: Load, scan: Scan, sizer: Sizer, windowToken
   const itemsOf = (part: Part): Item[] => {
     const listed = listingItems.get(part);
     if (listed) return listed.text ? [listed] : [];
-    const name = part.kind === 'setting' ? (part.note ?? '') : workspace.show(part.path);
-    return passagesOf(part).map((passage) => ({
-      ...passageItem(passage, name, 'memory', sizer),
-      path: part.path,
-    }));
+    return partItems(load, part, sizer);
   };
   const entryOf = (part: Part): BudgetEntry =>
     entryAt(
@@ -63,11 +59,25 @@ export function startUpContext(load: Load, scan: Scan, sizer: Sizer, windowToken
   };
 }
 
+export function partItems({ workspace }: Load, part: Part, sizer: Sizer): Item[] {
+  const label = part.kind === 'setting' ? (part.note ?? '') : workspace.show(part.path);
+  return passagesOf(part).map((passage) => ({
+    ...passageItem(passage, label, 'memory', sizer, { kind: 'file', label }),
+    path: part.path,
+  }));
+}
+
+function listingSource({ skill, path }: Part): Source {
+  if (skill || /\/skill\.md$|\/commands?\//i.test(path)) return { kind: 'skills', label: 'Skills' };
+  return { kind: 'agents', label: /\/agents?\//.test(path) ? 'Agents' : 'Rules on request' };
+}
+
 /** With the tools deferred, only their names are sent, and the server's instructions. */
 export function serverItems({ client, limits }: Load, measured: MeasuredServer, sizer: Sizer): Item[] {
   const { server, tools, isDeferred } = measured;
   const mostChars = client.servers.mostChars?.(limits);
   const names = client.servers.hidesDeferredNames ? [] : tools.map(({ name }) => `${name}\n`);
+  const source: Source = { kind: 'server', label: `MCP server ${server.name}` };
   const item = (label: string, layer: Item['layer'], text: string): Item[] =>
     text
       ? [
@@ -77,6 +87,7 @@ export function serverItems({ client, limits }: Load, measured: MeasuredServer, 
             label: `${server.name}: ${label}`,
             text,
             at: server,
+            source,
             tokens: sizer.count(text),
           },
         ]
@@ -84,7 +95,7 @@ export function serverItems({ client, limits }: Load, measured: MeasuredServer, 
   const definitions = isDeferred
     ? item('tool names', 'tools', names.join(''))
     : tools.map((tool) =>
-        toolItem({ ...tool, description: tool.description.slice(0, mostChars?.description) }, sizer),
+        toolItem({ ...tool, description: tool.description.slice(0, mostChars?.description) }, sizer, source),
       );
   return [
     ...definitions,
@@ -116,7 +127,7 @@ function fitListing(
   const lines = new Map(skills.map(({ path }, index) => [path, fitted[index]]));
   const entries = listings.flatMap((part) =>
     passagesOf(part).map((passage): [Part, Item] => {
-      const item = passageItem(passage, `Listing: ${part.note}`, 'memory', sizer);
+      const item = passageItem(passage, `Listing: ${part.note}`, 'memory', sizer, listingSource(part));
       const text = lines.get(part.path) ?? item.text ?? '';
       return [part, text === item.text ? item : { ...item, text, tokens: sizer.count(text) }];
     }),
@@ -169,10 +180,10 @@ function notLoadedEntries({ always, skipped, turnedOff, workspace }: Load, sizer
 }
 
 /** The client loads them, but we may not look. */
-function untrustedEntries({ failedImports, always }: Load): BudgetEntry[] {
-  const loaded = new Set(always.map(({ path }) => path));
+function untrustedEntries({ failedImports, always, skipped }: Load): BudgetEntry[] {
+  const listed = new Set([...always, ...skipped].map(({ document }) => document.file));
   return failedImports
-    .filter(({ cause, path }) => cause === 'untrusted' && !loaded.has(path))
+    .filter(({ cause, path }) => cause === 'untrusted' && !listed.has(path))
     .map((at) =>
       entryAt(at, `@${at.target}`, null, 'not read here: it lies outside a workspace that is not trusted'),
     );

@@ -34,6 +34,7 @@ export interface WorkspaceOptions {
   isConfined?: boolean;
   /** By the server's key. */
   measurements?: ReadonlyMap<string, Measurement>;
+  counts?: ReadonlyMap<string, number>;
   /** The documents of an earlier look. Those that have not changed are not parsed again. */
   earlier?: ReadonlyMap<string, Document>;
 }
@@ -49,6 +50,8 @@ export class Workspace {
   /** Those of `folder`. A package in it may have its own. */
   readonly settings: Settings;
   readonly measurements: ReadonlyMap<string, Measurement>;
+  /** Those that Anthropic has given. */
+  readonly counts: ReadonlyMap<string, number>;
   /** By real path. */
   readonly documents = new Map<string, Document>();
   readonly problems: Problem[] = [];
@@ -57,6 +60,7 @@ export class Workspace {
   constructor(private readonly options: WorkspaceOptions) {
     ({ disk: this.disk, folder: this.folder, home: this.home, env: this.env } = options);
     this.measurements = options.measurements ?? new Map();
+    this.counts = options.counts ?? new Map();
     this.settings = options.settingsAt(this.folder);
     const root = this.repositoryOf(this.folder);
     // A home folder under version control does not make all that is in it part of a project.
@@ -82,7 +86,7 @@ export class Workspace {
 
   /** The same folder and settings over other files, such as those of a commit. */
   over(disk: Disk, earlier?: WorkspaceOptions['earlier']): Workspace {
-    return new Workspace({ ...this.options, disk, earlier });
+    return new Workspace({ ...this.options, disk, earlier, counts: undefined });
   }
 
   kindOf(path: string): 'file' | 'folder' | undefined {

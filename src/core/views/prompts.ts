@@ -1,6 +1,7 @@
 import type { Place } from '../model/block';
 import type { ClientId } from '../model/clients';
 import type { Finding } from '../model/finding';
+import type { Layer } from '../model/layers';
 import type { Basis } from '../model/tokens';
 
 // What is known of prompt files, as the editor and the CLI show it.
@@ -27,6 +28,8 @@ export interface PromptFinding extends Finding, TextRange {
 export interface PromptChoice {
   client?: ClientId;
   model?: string;
+  /** The cursor's, in a file of several prompts. */
+  line?: number;
 }
 
 /** Dollars per token. */
@@ -43,12 +46,32 @@ export interface BudgetEntry extends Place {
   note: string;
 }
 
+/** Something that a person can act on by itself: a file, the skills, the agents, a server, or a role of a prompt. */
+export interface BudgetSource extends Place {
+  kind: 'file' | 'skills' | 'agents' | 'server' | 'prompt';
+  layer: Layer;
+  label: string;
+  tokens: number;
+  basis: Basis;
+  /** Its sections, lines or tools, largest first. */
+  largest: BudgetEntry[];
+}
+
+/** A client's own system prompt and tools, as one of its runs shows them. Always an estimate. */
+export interface ClientShare {
+  /** The run. */
+  file: string;
+  tokens: number;
+}
+
 /** A start-up context, or one prompt of a template or a program. */
 export interface PromptBudget {
   /** Null for a prompt that the user's own program sends. */
   client: ClientId | null;
   model: string;
   basis: Basis;
+  /** Of the figures that cover no whole source. A count from Anthropic leaves them estimates. */
+  partBasis: Basis;
   tokens: number;
   /** How much of the start is the same in every request. */
   stableTokens: number;
@@ -57,6 +80,12 @@ export interface PromptBudget {
   /** What it means for the cache, in a sentence. */
   cacheNote: string;
   rates: InputRates | null;
+  /** They add up to `tokens`. */
+  sources: BudgetSource[];
+  /** It comes on top of `tokens`. Null where no run shows it. */
+  clientShare: ClientShare | null;
+  /** Those that `over-budget` names. */
+  largestSections: BudgetEntry[];
   always: BudgetEntry[];
   onDemand: BudgetEntry[];
   notLoaded: BudgetEntry[];
@@ -66,6 +95,9 @@ export interface PromptBudget {
 export interface SizedRange extends TextRange {
   label: string;
   tokens: number;
+  basis: Basis;
+  /** Of a whole file or prompt, since the last commit. Absent where that is not known. */
+  changeTokens?: number;
   /** Of all that the file sends. Null for the whole. */
   share: number | null;
   /** When it is sent, or why it is not. */
@@ -90,9 +122,9 @@ export interface ServerView extends TextRange {
 export interface PromptFileView {
   file: string;
   model: string;
-  basis: Basis;
   rates: InputRates | null;
-  tokens: number;
+  /** The file, or the prompt under the cursor. */
+  current?: SizedRange;
   sizes: SizedRange[];
   /** The values at which a stable prefix ends, or from which on it is unknown. */
   prefixEnds: (TextRange & { label: string; note: string })[];

@@ -1,8 +1,22 @@
 import { CLIENT_NAMES } from '../model/clients';
+import type { Basis } from '../model/tokens';
 import type { InputRates, PromptBudget } from '../views/prompts';
+import { aboutTokens, formatTokens } from './quantities';
 
-export const BUDGET_CAVEAT =
-  "The client's own system prompt and tools come on top. They are in no file, so only a trace shows them.";
+/** Where the size of the client's own system prompt and tools comes from, or why there is none. */
+export function clientShareWords({ client, clientShare }: PromptBudget): string {
+  if (!client) return '';
+  const own = `${CLIENT_NAMES[client]}'s own system prompt and tools`;
+  return clientShare
+    ? `${own} add ${aboutTokens(clientShare.tokens)}, going by its newest run here.`
+    : `${own} come on top. They are in no file, and no run here shows them yet.`;
+}
+
+/** With its sign, as in “−1.2k”. */
+export function formatChange(tokens: number, basis: Basis): string {
+  if (tokens === 0) return '0';
+  return `${basis === 'estimated' ? '≈' : ''}${tokens < 0 ? '−' : '+'}${formatTokens(Math.abs(tokens))}`;
+}
 
 /** A prompt costs fractions of a cent a call, so this keeps two significant digits. */
 function formatCallUsd(usd: number): string {

@@ -1,49 +1,52 @@
-import type { Analysis } from '../../core/analysis/facts';
-import { groupBy } from '../../core/basics/group';
+import { sum } from '../../core/basics/sums';
 import { countPlan } from '../../core/formats/logs/countable';
-import type { Block } from '../../core/model/block';
 import type { AnthropicAccess, CountResult } from '../../core/views/counting';
-import { InputError } from '../../core/basics/input-error';
 import type { LayerTokens } from '../../core/model/layers';
+import type { Item } from '../../core/prompts/context';
+import { batchesOf, countKeyOf } from '../../core/prompts/counts';
+import { traitsOf } from '../../core/providers/models';
+import type { PromptProfile } from '../../core/report/prompts/prompt-profile';
 import { anthropicModelId, textTokens } from './count-text';
 import { AnthropicCounter } from './counter';
 import { orEstimate } from './failures';
 
-/** Has Anthropic count, layer by layer, the context that a prompt file is part of. */
+interface CountOptions {
+  signal?: AbortSignal;
+  /** Takes the count of each source. */
+  counts?: Map<string, number>;
+  /** Counted too, though they are not in the total. */
+  others?: Item[];
+}
+
+/** Has Anthropic count, source by source, the context that a prompt file is part of. */
 export async function countContext(
-  { trace, threads }: Analysis,
+  { items, budget: { model, tokens, basis } }: PromptProfile,
   access: AnthropicAccess,
-  signal?: AbortSignal,
+  { signal, counts, others = [] }: CountOptions,
 ): Promise<CountResult> {
-  const facts = threads[0]?.calls[0];
-  if (!facts) throw new InputError(`${trace.file}: no prompt was found in it.`);
-  const { model } = facts.call;
-  const estimate: CountResult = {
-    model,
-    tokens: facts.inputTokens,
-    basis: facts.basis === 'counted' ? 'counted' : 'estimated',
-  };
-  if (estimate.basis === 'counted') return estimate;
+  const estimate: CountResult = { model, tokens, basis: basis === 'counted' ? 'counted' : 'estimated' };
+  if (estimate.basis === 'counted' && traitsOf(model).provider !== 'anthropic') return estimate;
   return orEstimate(estimate, async () => {
     const [counter, id] = [new AnthropicCounter(access, signal), anthropicModelId(model)];
-    const layers: LayerTokens = {};
-    for (const [layer, blocks] of groupBy(trace.blocks, (block) => block.layer)) {
-      const texts = blocks.flatMap(({ kind, text = '' }) => (kind === 'toolDefinition' ? [] : text));
-      layers[layer] =
-        (await textTokens(texts.join(''), counter, id)) + (await toolTokens(blocks, counter, id));
-    }
-    return {
-      model,
-      tokens: Object.values(layers).reduce((sum, tokens) => sum + tokens, 0),
-      basis: 'counted',
-      layers,
+    const count = async (batch: Item[]): Promise<number> => {
+      const texts = batch.flatMap(({ kind, text = '' }) => (kind === 'toolDefinition' ? [] : text));
+      const own = (await textTokens(texts.join(''), counter, id)) + (await toolTokens(batch, counter, id));
+      counts?.set(countKeyOf(batch, model), own);
+      return own;
     };
+    const layers: LayerTokens = {};
+    for (const batch of batchesOf(items)) {
+      const layer = batch[0]?.layer ?? 'memory';
+      layers[layer] = (layers[layer] ?? 0) + (await count(batch));
+    }
+    for (const batch of batchesOf(others)) await count(batch);
+    return { model, tokens: sum(Object.values(layers)), basis: 'counted', layers };
   });
 }
 
 /** With Anthropic's tool preamble, which no count can leave out. */
-async function toolTokens(blocks: Block[], counter: AnthropicCounter, model: string): Promise<number> {
-  const tools = blocks.flatMap(({ kind, text }) =>
+async function toolTokens(items: Item[], counter: AnthropicCounter, model: string): Promise<number> {
+  const tools = items.flatMap(({ kind, text }) =>
     kind === 'toolDefinition' && text ? [JSON.parse(text) as unknown] : [],
   );
   if (tools.length === 0) return 0;

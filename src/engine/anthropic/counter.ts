@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Anthropic } from '@anthropic-ai/sdk';
@@ -5,7 +6,8 @@ import { asObject, asObjects, asString, asStrings, type JsonObject } from '../..
 import type { AnthropicAccess } from '../../core/views/counting';
 import { CountFailure, failureOf } from './failures';
 
-const TIMEOUT_MS = 60_000;
+/** For one count with all its retries. A guess at how long a person waits: a count takes about a second. */
+export const TIMEOUT_MS = 25_000;
 
 /** Asks Anthropic's count_tokens, once for each body. It fails only with a `CountFailure`. */
 export class AnthropicCounter {
@@ -36,6 +38,9 @@ export class AnthropicCounter {
   private async ask(body: JsonObject): Promise<number> {
     const sdk = await import('@anthropic-ai/sdk');
     const { apiKey, baseUrl } = this.access;
+    const deadline = new AbortController();
+    const timer = setTimeout(() => deadline.abort(), TIMEOUT_MS);
+    const signal = AbortSignal.any([deadline.signal, ...(this.signal ? [this.signal] : [])]);
     let answer: unknown;
     try {
       // The environment could otherwise turn on logs and spans that hold the text.
@@ -45,13 +50,17 @@ export class AnthropicCounter {
       const client = new sdk.Anthropic({
         apiKey,
         baseURL: baseUrl,
-        timeout: TIMEOUT_MS,
         fetchOptions,
         ...quiet,
       });
-      answer = await send(client, body, this.signal);
+      // The SDK does not heed the signal while it waits to try again.
+      const aborted = once(signal, 'abort').then(() => Promise.reject(new sdk.APIUserAbortError()));
+      answer = await Promise.race([send(client, body, signal), aborted]);
     } catch (error) {
-      throw failureOf(error, sdk, this.access, asString(body.model));
+      const cause = deadline.signal.aborted ? new sdk.APIConnectionTimeoutError() : error;
+      throw failureOf(cause, sdk, this.access, asString(body.model));
+    } finally {
+      clearTimeout(timer);
     }
     const tokens = asObject(answer).input_tokens;
     if (typeof tokens === 'number' && Number.isInteger(tokens) && tokens > 0) return tokens;

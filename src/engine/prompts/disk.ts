@@ -23,6 +23,10 @@ export function realPathOf(path: string): string {
   return absolutePathOf(attempt(() => realpathSync.native(path)) ?? path);
 }
 
+export function unsavedOf(open: { file: string; text?: string }[]): Map<string, string> {
+  return new Map(open.flatMap(({ file, text }) => (text === undefined ? [] : [[realPathOf(file), text]])));
+}
+
 /** `unsaved` holds the editor's texts by real path. */
 export function diskWith(unsaved: ReadonlyMap<string, string>): Disk {
   return {
@@ -50,7 +54,7 @@ export function diskWith(unsaved: ReadonlyMap<string, string>): Disk {
 
 export interface OpenOptions extends Pick<
   WorkspaceOptions,
-  'isTrusted' | 'isConfined' | 'earlier' | 'measurements'
+  'isTrusted' | 'isConfined' | 'earlier' | 'measurements' | 'counts'
 > {
   editorSettings?: unknown;
   unsaved?: ReadonlyMap<string, string>;

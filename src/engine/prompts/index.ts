@@ -2,13 +2,14 @@ import { dirname } from 'pathe';
 import { groupBy } from '../../core/basics/group';
 import type { ClientId } from '../../core/model/clients';
 import { InputError } from '../../core/basics/input-error';
-import type { PromptChoice, PromptFinding } from '../../core/views/prompts';
+import type { BudgetSource, PromptChoice, PromptFinding } from '../../core/views/prompts';
 import type { Problem } from '../../core/model/trace';
 import { clientsInUse, loadOf } from '../../core/prompts/clients';
 import type { Load } from '../../core/prompts/clients/load';
 import { isWithin } from '../../core/prompts/disk';
 import type { Document } from '../../core/prompts/document';
 import { matcherAt } from '../../core/prompts/globs';
+import type { Prompt } from '../../core/prompts/pieces';
 import { Scan } from '../../core/prompts/scan';
 import { shownContextOf } from '../../core/prompts/shown-context';
 import { problemsOf, startFolderOf, surveyOf, type Survey } from '../../core/prompts/survey';
@@ -67,14 +68,23 @@ export async function lintPaths(paths: string[], options: OpenOptions): Promise<
 interface ProfilePathOptions extends OpenOptions {
   /** Adds to `measurements`, before anything is sized. */
   measure?: (load: Load) => Promise<void>;
+  /** A git ref, at which the same context is sized too. */
+  against?: string;
+}
+
+export interface PathProfile extends PromptProfile {
+  clients: ClientId[];
+  problems: Problem[];
+  /** Those at the ref. */
+  earlierSources?: BudgetSource[];
 }
 
 /** A folder gives the start-up context of a client there, and a file the context that it is part of. */
 export async function profilePath(
   path: string,
   choice: PromptChoice,
-  { measure, ...options }: ProfilePathOptions,
-): Promise<PromptProfile & { clients: ClientId[]; problems: Problem[] }> {
+  { measure, against, ...options }: ProfilePathOptions,
+): Promise<PathProfile> {
   const file = realPathOf(path);
   const isFolder = kindOf(path) === 'folder';
   const { survey, documents } = await surveyFiles(
@@ -90,15 +100,42 @@ export async function profilePath(
     : loadOf(workspace, choice.client ?? clients[0] ?? 'claude-code', file);
   if (!shown) throw new InputError(`${path}: ${whyLeftOut(workspace, file) ?? 'no prompt was found in it.'}`);
   if ('client' in shown) await measure?.(shown);
-  return {
-    ...(await profilePrompt(survey, shown, {
-      file,
-      model: choice.model,
-      findings: await runPromptRules(survey),
-    })),
-    clients,
-    problems: 'client' in shown ? shown.problems : [],
-  };
+  const firstCall = 'client' in shown ? await (await import('./first-call')).firstCallOf(shown) : undefined;
+  const profile = await profilePrompt(survey, shown, {
+    file,
+    model: choice.model,
+    findings: await runPromptRules(survey),
+    firstCall,
+  });
+  const earlierSources =
+    against === undefined ? undefined : await sourcesAt(against, workspace, shown, profile.budget.model);
+  return { ...profile, clients, problems: 'client' in shown ? shown.problems : [], earlierSources };
+}
+
+async function sourcesAt(
+  ref: string,
+  now: Workspace,
+  shown: Load | Prompt,
+  model: string,
+): Promise<BudgetSource[]> {
+  const { Commit, commitIdOf } = await import('./git');
+  const id = commitIdOf(now.root, ref);
+  if (!id)
+    throw new InputError(
+      `${now.root}: git knows no commit "${ref}" here. In a shallow clone, fetch it first.`,
+    );
+  const workspace = now.over(new Commit(now.root, id).diskFor(now));
+  const named = 'client' in shown ? [] : [shown.document.file];
+  const survey = await surveyOf(workspace, new Scan(workspace, false), { named });
+  const earlier =
+    'client' in shown
+      ? loadOf(workspace, shown.client.id, shown.folder)
+      : [...survey.prompts.values()]
+          .flat()
+          .find(({ name, document }) => name === shown.name && named.includes(document.file));
+  return earlier
+    ? (await profilePrompt(survey, earlier, { file: workspace.folder, model, findings: [] })).budget.sources
+    : [];
 }
 
 function kindOf(path: string): 'file' | 'folder' {

@@ -1,6 +1,5 @@
 import { answer } from '../../core/report/queries';
 import type { PromptApi } from '../../protocol/prompts';
-import { countContext } from '../anthropic/count-context';
 import { connectToHost, signalOf } from '../serve/host';
 import { ServedPrompts } from './served-prompts';
 
@@ -16,8 +15,7 @@ host.serve<PromptApi>({
   silenceFinding: ({ finding, open }) => prompts.silence(finding, open),
   openTrace: ({ file }) => prompts.open(file),
   closeTrace: ({ file }) => prompts.close(file),
-  countCall: ({ file, access }, token) =>
-    countContext(prompts.profileOf(file).analysis, access, signalOf(token)),
+  countPrompt: ({ file, access }, token) => prompts.count(file, access, signalOf(token)),
   query: ({ file, name, params }) => answer(prompts.profileOf(file), name, params as never),
 });
 host.connection.listen();

@@ -1,109 +1,95 @@
-import { dirname } from 'pathe';
-import { remember } from '../../core/basics/remember';
 import { InputError } from '../../core/basics/input-error';
-import { relocated, type Fix, type PromptChoice, type PromptFinding } from '../../core/views/prompts';
+import { remember } from '../../core/basics/remember';
+import type { AnthropicAccess, CountResult } from '../../core/views/counting';
+import type { Fix, PromptFinding } from '../../core/views/prompts';
+import { loadOf } from '../../core/prompts/clients';
+import type { Load } from '../../core/prompts/clients/load';
 import { keyOf } from '../../core/prompts/clients/servers';
-import { isWithin } from '../../core/prompts/disk';
-import type { Document } from '../../core/prompts/document';
-import { Scan } from '../../core/prompts/scan';
-import { promptsHolding, shownContextOf } from '../../core/prompts/shown-context';
-import { problemsOf, surveyOf, type Survey } from '../../core/prompts/survey';
-import type { Measurement, Workspace } from '../../core/prompts/workspace';
-import { buildPromptFileView } from '../../core/report/prompts/prompt-file';
+import type { Prompt } from '../../core/prompts/pieces';
+import { shownContextOf } from '../../core/prompts/shown-context';
+import { Sizer } from '../../core/prompts/sizer';
+import type { Measurement } from '../../core/prompts/workspace';
+import { fileItems } from '../../core/report/prompts/file-items';
 import { profilePrompt, type PromptProfile } from '../../core/report/prompts/prompt-profile';
+import type { FirstCall } from '../../core/report/prompts/prompt-sources';
 import { buildTraceView } from '../../core/report/queries/trace-view';
-import { runPromptRules } from '../../core/rules/prompts/run';
 import type { OpenedTrace } from '../../protocol/engine';
 import type { CheckRequest, CheckResult } from '../../protocol/prompts';
-import { absolutePathOf, diskWith, openWorkspace, realPathOf } from './disk';
+import { countContext } from '../anthropic/count-context';
+import { CheckedFolder, type Check } from './checked-folder';
+import { diskWith, unsavedOf } from './disk';
 import { withSilenced } from './silence';
 
-interface Checked {
-  request: CheckRequest;
-  survey: Survey;
-  findings: PromptFinding[];
+interface Subject {
+  check: Check;
+  shown: Load | Prompt;
+  model: string | undefined;
 }
 
-/** The workspaces that the editor has had checked, and the prompt files that its panel shows. */
+/** A guess: the panel is drawn again at each pause in typing, and the runs are searched no more often than this. */
+const RUN_SEARCH_MS = 30_000;
+
+/** The folders that the editor has had checked, and the prompt files that its panel shows. */
 export class ServedPrompts {
-  private readonly byFolder = new Map<string, Checked>();
-  /** Kept until a check gets as far as to use them. */
-  private readonly changedPaths = new Map<string, Set<string>>();
-  private readonly profiles = new Map<string, PromptProfile>();
+  private readonly folders = new Map<string, CheckedFolder>();
+  private readonly panels = new Map<string, Subject & { profile: PromptProfile }>();
   private readonly measurements = new Map<string, Measurement>();
+  private readonly counts = new Map<string, number>();
+  private lastSearch: { key: string; timeMs: number; firstCall: Promise<FirstCall | undefined> } | undefined;
   /** Starts at the clock, so that a process that was restarted repeats no revision. */
   private lastRevision = Date.now();
 
-  async check(request: CheckRequest): Promise<CheckResult> {
-    const { folder, open, editorSettings, isTrusted } = request;
-    const before = this.byFolder.get(folder)?.survey;
-    const changedPaths = remember(this.changedPaths, folder, () => new Set<string>());
-    for (const path of request.changedPaths ?? []) changedPaths.add(path);
-    const unsaved = unsavedOf(open);
-    const { measurements } = this;
-    const workspace = openWorkspace(folder, {
-      editorSettings,
-      isTrusted,
-      isConfined: true,
-      unsaved,
-      measurements,
-      earlier: before?.workspace.documents,
-    });
-    const scan = scanOf(workspace, request, before?.scan, changedPaths);
-    const offered = [...open.map(({ file }) => file), ...this.profiles.keys()]
-      .map(realPathOf)
-      .filter((file) => isWithin(workspace.root, file) && !file.includes('/node_modules/'));
-    const survey = await surveyOf(workspace, scan, { offered });
-    const checked = { request, survey, findings: await runPromptRules(survey) };
-    this.byFolder.set(folder, checked);
-    this.changedPaths.delete(folder);
-    const views = await Promise.all(
-      open.map(async ({ file }) => {
-        const document = documentOf(checked, file);
-        const view = document && (await buildPromptFileView(survey, document, choiceFor(checked, document)));
-        return view ? [{ ...view, file }] : [];
-      }),
-    );
-    return {
-      findings: forEditor(checked),
-      problems: problemsOf(survey).filter(({ file }) => isWithin(workspace.root, file)),
-      views: views.flat(),
-      ...watchedOf(checked),
-    };
+  check(request: CheckRequest): Promise<CheckResult> {
+    const { measurements, counts } = this;
+    const folder = remember(this.folders, request.folder, () => new CheckedFolder());
+    return folder.check(request, [...this.panels.keys()], { measurements, counts });
   }
 
   async open(file: string): Promise<OpenedTrace> {
-    for (const checked of this.byFolder.values()) {
-      const { survey, findings, request } = checked;
-      const document =
-        request.open.some((entry) => entry.file === file) || this.profiles.has(file)
-          ? documentOf(checked, file)
-          : undefined;
-      const choice = document && choiceFor(checked, document);
-      const shown = document && choice && shownContextOf(survey, document, choice);
-      if (!shown) continue;
-      const profile = await profilePrompt(survey, shown, { file, model: choice.model, findings });
-      this.profiles.set(file, profile);
-      const view = { ...buildTraceView(profile.analysis, profile.findings), prompt: profile.budget };
-      return { view, files: profile.files, revision: ++this.lastRevision, activeMs: 0 };
-    }
-    throw new InputError(`${file}: no client loads it, and no prompt was found in it.`);
+    const subject = this.subjectOf(file);
+    const { check, shown, model } = subject;
+    const { workspace } = check.survey;
+    const findings = check.findings.map((own) => ({
+      ...own,
+      title: `${workspace.show(own.file)}: ${own.title}`,
+    }));
+    const firstCall = 'client' in shown ? await this.firstCallOf(shown) : undefined;
+    const profile = await profilePrompt(check.survey, shown, { file, model, findings, firstCall });
+    this.panels.set(file, { ...subject, profile });
+    const view = { ...buildTraceView(profile.analysis, profile.findings), prompt: profile.budget };
+    return { view, files: profile.files, revision: ++this.lastRevision, activeMs: 0 };
   }
 
   close(file: string): void {
-    this.profiles.delete(file);
+    this.panels.delete(file);
   }
 
   profileOf(file: string): PromptProfile {
-    const profile = this.profiles.get(file);
-    if (!profile) throw new InputError(`${file}: it is no longer open.`);
-    return profile;
+    const panel = this.panels.get(file);
+    if (!panel) throw new InputError(`${file}: it is no longer open.`);
+    return panel.profile;
+  }
+
+  /** Later checks show the counts in place of estimates. */
+  async count(file: string, access: AnthropicAccess, signal: AbortSignal): Promise<CountResult> {
+    const { check, shown, model } = this.subjectOf(file);
+    const profile = await profilePrompt(check.survey, shown, { file, model, findings: [] });
+    const document = check.documentOf(file);
+    // The lens sizes the whole file, which the client may load only in part, or only later.
+    const others =
+      document && 'client' in shown ? fileItems(shown, document, new Sizer(profile.budget.model)) : [];
+    return countContext(profile, access, { signal, counts: this.counts, others });
   }
 
   /** The key covers all that the user was shown, so a server that has been edited since is not found. */
   async measure(key: string, signal: AbortSignal): Promise<void> {
-    const trusted = [...this.byFolder.values()].filter(({ request }) => request.isTrusted);
-    for (const load of trusted.flatMap(({ survey }) => survey.loads)) {
+    const trusted = this.checks().filter(({ request }) => request.isTrusted);
+    const loads = trusted.flatMap(({ survey, request: { choices } }) => {
+      // A server inherits its environment from the client, so the chosen one comes first.
+      const isChosen = ({ client }: Load): number => Number(client.id === choices.startUp.client);
+      return survey.loads.toSorted((a, b) => isChosen(b) - isChosen(a));
+    });
+    for (const load of loads) {
       const server = [...load.servers.values()].find((candidate) => keyOf(candidate) === key);
       if (!server) continue;
       const { measureServer } = await import('./mcp');
@@ -112,81 +98,53 @@ export class ServedPrompts {
     throw new InputError('Its settings have changed, or the workspace is not trusted.');
   }
 
-  async fixesOf(wanted: PromptFinding): Promise<Fix[]> {
-    const checked = [...this.byFolder.values()].find((own) => documentOf(own, wanted.file));
-    const file = realPathOf(wanted.file);
-    const isWanted = (own: PromptFinding): boolean =>
-      own.file === file &&
-      own.rule === wanted.rule &&
-      own.line === wanted.line &&
-      own.column === wanted.column;
-    const finding = checked && (await runPromptRules(checked.survey, isWanted)).find(isWanted);
-    return finding ? relocated(finding, editorPathOf(checked)).fixes : [];
+  async fixesOf(finding: PromptFinding): Promise<Fix[]> {
+    return this.checkWith(finding)?.fixesOf(finding) ?? [];
   }
 
   silence(finding: PromptFinding, open: CheckRequest['open']): { file: string; text: string } {
-    const checked = [...this.byFolder.values()].find((own) => documentOf(own, finding.file));
-    const document = checked && documentOf(checked, finding.file);
-    if (!document) throw new InputError(`${finding.file}: it is no longer checked.`);
-    const { file, text } = withSilenced(
-      checked.survey.workspace,
-      diskWith(unsavedOf(open)),
-      document,
-      finding,
-    );
-    return { file: editorPathOf(checked)(file), text };
+    const check = this.checkWith(finding);
+    const document = check?.documentOf(finding.file);
+    if (!check || !document) throw new InputError(`${finding.file}: it is no longer checked.`);
+    const { file, text } = withSilenced(check.survey.workspace, diskWith(unsavedOf(open)), document, finding);
+    return { file: check.editorPathOf(file), text };
   }
-}
 
-function unsavedOf(open: CheckRequest['open']): Map<string, string> {
-  return new Map(open.flatMap(({ file, text }) => (text === undefined ? [] : [[realPathOf(file), text]])));
-}
+  private checks(): Check[] {
+    return [...this.folders.values()].flatMap(({ last }) => last ?? []);
+  }
 
-function scanOf(
-  workspace: Workspace,
-  request: CheckRequest,
-  before: Scan | undefined,
-  changedPaths: Set<string>,
-): Scan {
-  if (!before) return new Scan(workspace, request.isWorkspace);
-  // A path that is gone has no real path, so it is found from the folder's.
-  const [opened, paths] = [absolutePathOf(request.folder), [...changedPaths].map(absolutePathOf)];
-  const realPaths = paths.map((path) =>
-    isWithin(opened, path) ? workspace.folder + path.slice(opened.length) : path,
-  );
-  return paths.length > 0 ? before.after(workspace, new Set(realPaths)) : before;
-}
+  private checkWith({ file }: PromptFinding): Check | undefined {
+    return this.checks().find((check) => check.documentOf(file));
+  }
 
-function watchedOf(checked: Checked): Pick<CheckResult, 'readFiles' | 'outerFolders'> {
-  const { workspace } = checked.survey;
-  const files = [...workspace.documents.keys(), ...workspace.problems.map(({ file }) => file)];
-  const folders = [...workspace.chain(workspace.folder), ...files.map((file) => dirname(file))];
-  const isOuter = (folder: string): boolean =>
-    isWithin(workspace.root, folder) && !isWithin(workspace.folder, folder);
-  return { readFiles: files.map(editorPathOf(checked)), outerFolders: [...new Set(folders)].filter(isOuter) };
-}
+  private subjectOf(file: string): Subject {
+    for (const check of this.checks()) {
+      const isOffered = this.panels.has(file) || check.request.open.some((entry) => entry.file === file);
+      const document = isOffered ? check.documentOf(file) : undefined;
+      const choice = document && check.choiceFor(document);
+      const shown = document && choice && shownContextOf(check.survey, document, choice);
+      if (shown) return { check, shown, model: choice.model };
+    }
+    // The start-up context that a file was part of is still there when the file has been renamed.
+    const { check: earlier, shown } = this.panels.get(file) ?? {};
+    const check = earlier && this.folders.get(earlier.request.folder)?.last;
+    if (check && shown && 'client' in shown) {
+      const { client = shown.client.id, model } = check.request.choices.startUp;
+      return { check, shown: loadOf(check.survey.workspace, client, shown.folder), model };
+    }
+    const cause = diskWith(new Map()).kindOf(file)
+      ? 'no prompt was found in it'
+      : 'it has been moved or deleted';
+    throw new InputError(`${file}: ${cause}.`);
+  }
 
-function documentOf({ survey }: Checked, file: string): Document | undefined {
-  return survey.workspace.documents.get(realPathOf(file));
-}
-
-function choiceFor({ survey, request: { choices } }: Checked, document: Document): PromptChoice {
-  return promptsHolding(survey, document).length > 0 ? { model: choices.promptModel } : choices.startUp;
-}
-
-/** We work with real paths, and the editor may know a file or its whole folder through a link. */
-function editorPathOf({ request, survey: { workspace } }: Checked): (file: string) => string {
-  const opened = new Map(request.open.map(({ file }) => [realPathOf(file), file]));
-  return (file) =>
-    opened.get(file) ??
-    (isWithin(workspace.folder, file)
-      ? absolutePathOf(request.folder) + file.slice(workspace.folder.length)
-      : file);
-}
-
-function forEditor(checked: Checked): PromptFinding[] {
-  const pathOf = editorPathOf(checked);
-  return checked.findings
-    .filter(({ file }) => isWithin(checked.survey.workspace.root, file))
-    .map((finding) => relocated(finding, pathOf));
+  private firstCallOf(load: Load): Promise<FirstCall | undefined> {
+    const key = `${load.client.id} ${load.workspace.root}`;
+    if (this.lastSearch?.key !== key || Date.now() - this.lastSearch.timeMs > RUN_SEARCH_MS) {
+      const firstCall = import('./first-call').then(({ firstCallOf }) => firstCallOf(load));
+      this.lastSearch = { key, timeMs: Date.now(), firstCall };
+    }
+    return this.lastSearch.firstCall;
+  }
 }

@@ -55,6 +55,11 @@ export async function previewRun(found: Found): Promise<{ run: Run; folder: stri
   return { run: { ...found, agent: trace.format.name, title: runTitle(trace), inputTokens }, folder };
 }
 
+/** Its first and its last calls, without those between. */
+export async function traceEndsOf(found: Found): Promise<Trace | undefined> {
+  return (await readEnds(found))?.trace;
+}
+
 /** The last call's usage may not be written yet. The one before then stands in, unless the window was compacted. */
 function lastBilledTokens(calls: Call[]): number | null {
   const last = calls.at(-1);

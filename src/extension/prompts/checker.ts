@@ -11,8 +11,9 @@ import type { EngineClient } from '../engine-client';
 import { onSettingsChanged, settingsOrigin } from '../settings';
 import { DiskWatcher } from './disk-watcher';
 
+/** A guess: longer than the gap between two keys. */
 const TYPING_PAUSE_MS = 200;
-/** A checkout or a build changes files in bursts. */
+/** A guess. A checkout or a build changes files in bursts. */
 const DISK_PAUSE_MS = 700;
 const MOST_CHARS = 8 * 2 ** 20;
 
@@ -24,6 +25,7 @@ export class PromptChecker implements vscode.Disposable {
   readonly choices: PromptChoices = { startUp: {} };
   private views = new Map<string, PromptFileView>();
   private timer: NodeJS.Timeout | undefined;
+  private cursorLine: number | undefined;
   private isChecking = false;
   private isOutOfDate = false;
   private waiting: (() => void)[] = [];
@@ -48,6 +50,9 @@ export class PromptChecker implements vscode.Disposable {
       workspace.onDidCloseTextDocument(onDocument(TYPING_PAUSE_MS)),
       workspace.onDidChangeTextDocument(({ document }) => onDocument(TYPING_PAUSE_MS)(document)),
       workspace.onDidGrantWorkspaceTrust(() => this.schedule(0)),
+      vscode.window.onDidChangeTextEditorSelection(({ textEditor }) =>
+        this.followCursor(textEditor.document),
+      ),
       onSettingsChanged(() => this.schedule(TYPING_PAUSE_MS)),
     );
     this.schedule(0);
@@ -130,11 +135,23 @@ export class PromptChecker implements vscode.Disposable {
         isWorkspace: workspaceFolder !== undefined,
         editorSettings,
         isTrusted: vscode.workspace.isTrusted,
-        open: [...open].map((own) => ({ file: own.fileName, text: own.isDirty ? own.getText() : undefined })),
+        open: [...open].map((own) => ({
+          file: own.fileName,
+          text: own.isDirty ? own.getText() : undefined,
+          line: cursorLineOf(own),
+        })),
         choices: this.choices,
         changedPaths,
       };
     });
+  }
+
+  /** In a file of several prompts, the panel and the status bar show the one under the cursor. */
+  private followCursor(document: vscode.TextDocument): void {
+    const wholes = this.views.get(document.fileName)?.sizes.filter(({ share }) => share === null) ?? [];
+    const line = cursorLineOf(document);
+    if (wholes.length > 1 && line !== this.cursorLine) this.schedule(TYPING_PAUSE_MS);
+    this.cursorLine = line;
   }
 
   private matters(document: vscode.TextDocument): boolean {
@@ -147,6 +164,12 @@ function hasSettingsFile({ fileName }: vscode.TextDocument): boolean {
   for (let path = fileName; dirname(path) !== path; path = dirname(path))
     if (existsSync(join(dirname(path), SETTINGS_FILE_NAME))) return true;
   return false;
+}
+
+function cursorLineOf(document: vscode.TextDocument): number | undefined {
+  const { activeTextEditor, visibleTextEditors } = vscode.window;
+  const editor = [activeTextEditor, ...visibleTextEditors].find((own) => own?.document === document);
+  return editor && editor.selection.active.line + 1;
 }
 
 function isReadable(document: vscode.TextDocument): boolean {

@@ -1,10 +1,12 @@
 import * as vscode from 'vscode';
 import { activeFile, onActiveFileChanged } from '../active-file';
+import type { PromptTargetOf } from '../anthropic-count';
 import { EngineClient } from '../engine-client';
 import type { PanelTarget } from '../panel-target';
 import { TraceStore } from '../trace-store';
 import { PromptChecker } from './checker';
 import { registerPromptCommands } from './commands';
+import { promptTargets } from './count-target';
 import { registerPromptDiagnostics } from './diagnostics';
 import { registerPrefixMarks } from './marks';
 import { registerSizes } from './sizes';
@@ -14,7 +16,7 @@ import { registerPromptStatus } from './status';
 export function registerPrompts(
   { extensionUri, workspaceState }: vscode.ExtensionContext,
   target: PanelTarget,
-): vscode.Disposable {
+): vscode.Disposable & { countTargetOf: PromptTargetOf } {
   const engine = new EngineClient(extensionUri, 'prompts');
   const store = new TraceStore(engine, workspaceState);
   const checker = new PromptChecker(engine);
@@ -29,7 +31,7 @@ export function registerPrompts(
   };
   const tellMenus = (): unknown =>
     vscode.commands.executeCommand('setContext', 'contextProfiler.showsPrompt', store.traces.length > 0);
-  return vscode.Disposable.from(
+  const disposable = vscode.Disposable.from(
     registerPromptDiagnostics(checker, engine),
     registerSizes(checker),
     registerPrefixMarks(checker),
@@ -42,4 +44,5 @@ export function registerPrompts(
     store,
     engine,
   );
+  return Object.assign(disposable, { countTargetOf: promptTargets(checker, engine) });
 }

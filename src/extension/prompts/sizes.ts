@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { aboutTokens, formatShare, formatTokens, plural } from '../../core/wording/quantities';
-import { costWords } from '../../core/wording/prompts';
+import { costWords, formatChange } from '../../core/wording/prompts';
 import type { PromptFileView, ServerView, SizedRange } from '../../core/views/prompts';
 import { SECTION } from '../settings';
 import type { PromptChecker } from './checker';
@@ -42,9 +42,12 @@ export function registerSizes(checker: PromptChecker): vscode.Disposable {
   );
 }
 
-function sizeLens(size: SizedRange, { basis, model, rates }: PromptFileView): vscode.CodeLens {
+function sizeLens(size: SizedRange, { model, rates }: PromptFileView): vscode.CodeLens {
+  const { tokens, basis, changeTokens, note } = size;
+  // The figure before it already says whether it is an estimate.
+  const change = changeTokens ? `${formatChange(changeTokens, 'counted')} tokens since HEAD` : '';
   return new vscode.CodeLens(rangeOf(size), {
-    title: [`${formatTokens(size.tokens, basis)} tokens`, size.note].filter(Boolean).join(' · '),
+    title: [`${formatTokens(tokens, basis)} tokens`, change, note].filter(Boolean).join(' · '),
     tooltip: `${model}: ${costWords(size.tokens, rates)}`,
     command: 'contextProfiler.panel.focus',
   });
@@ -65,7 +68,7 @@ function serverLens(server: ServerView): vscode.CodeLens {
 }
 
 function hintOf(size: SizedRange, view: PromptFileView): vscode.InlayHint {
-  const words = [`${formatTokens(size.tokens, view.basis)} tokens`, formatShare(size.share ?? 1), size.note];
+  const words = [`${formatTokens(size.tokens, size.basis)} tokens`, formatShare(size.share ?? 1), size.note];
   const hint = new vscode.InlayHint(rangeOf(size).end, words.filter(Boolean).join(' · '));
   return Object.assign(hint, { paddingLeft: true, tooltip: sizeWords(size, view) });
 }
@@ -80,8 +83,8 @@ function hoverAt(view: PromptFileView, position: vscode.Position): vscode.Hover 
 }
 
 function sizeWords(
-  { label, tokens, share }: SizedRange,
-  { basis, model, rates }: PromptFileView,
+  { label, tokens, basis, share }: SizedRange,
+  { model, rates }: PromptFileView,
 ): vscode.MarkdownString {
   return paragraphs(
     `${label}: ${formatTokens(tokens, basis)} tokens, ${formatShare(share ?? 1)} of the whole`,

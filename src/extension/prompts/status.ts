@@ -17,9 +17,10 @@ export function registerPromptStatus(checker: PromptChecker): vscode.Disposable 
     if (checker.failure !== undefined) {
       item.text = '$(warning) Prompts not all checked';
       item.tooltip = checker.failure;
-    } else if (view?.sizes.some(({ share }) => share === null)) {
-      item.text = `$(layers) ${formatTokens(view.tokens, view.basis)} tokens`;
-      item.tooltip = `This file, ${view.basis} for ${view.model}. ${costWords(view.tokens, view.rates)}`;
+    } else if (view?.current) {
+      const { label, tokens, basis } = view.current;
+      item.text = `$(layers) ${formatTokens(tokens, basis)} tokens`;
+      item.tooltip = `${label}, ${basis} for ${view.model}. ${costWords(tokens, view.rates)}`;
     } else return item.hide();
     item.show();
   };

@@ -57,7 +57,7 @@ export function addImports(load: Load, part: Part, rules: ImportRules, depth = 0
       if (!imported || load.has(imported.document)) continue;
       const note = `imported by ${workspace.show(part.path)}`;
       if (depth >= Math.min(rules.depth, MOST_IMPORT_DEPTH)) fail('depth');
-      else addWithImports(load, { ...imported, note }, rules, depth + 1);
+      else addWithImports(load, { ...imported, note, importer: part.document }, rules, depth + 1);
     }
   }
 }

@@ -29,6 +29,8 @@ export interface Part {
   listing?: Passage;
   /** For a line in the listing of skills, which has a limit. */
   skill?: Listed;
+  /** The file whose import brings it in. */
+  importer?: Document;
   /** What brings it in. */
   note?: string;
 }

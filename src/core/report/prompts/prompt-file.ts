@@ -1,8 +1,11 @@
+import { tokensIn } from '../../basics/sums';
 import { CLIENT_NAMES } from '../../model/clients';
 import { formatTokens, plural } from '../../wording/quantities';
 import { JSON_FILE } from '../../views/prompt-files';
 import type { PromptChoice, PromptFileView, SizedRange } from '../../views/prompts';
 import { passagesOf, type Load } from '../../prompts/clients/load';
+import { promptItems } from '../../prompts/context';
+import { batchesOf, sizeOf, type Counts, type Size } from '../../prompts/counts';
 import { rangeOf, topOf, type Document, type Located } from '../../prompts/document';
 import { placeOf } from '../../prompts/json/tool-places';
 import { passagesIn, TOP_BRANCH, type Passage, type Prompt } from '../../prompts/pieces';
@@ -10,68 +13,79 @@ import { changingSlots, firstUntraced, PACE_WORDS, tokensBefore } from '../../pr
 import { Sizer } from '../../prompts/sizer';
 import { promptsHolding, shownContextOf } from '../../prompts/shown-context';
 import { modelOf, type Survey } from '../../prompts/survey';
+import type { Workspace } from '../../prompts/workspace';
 import { Catalogue } from '../../providers/catalogue';
+import { committedFileTokens, committedPromptTokens } from './committed-sizes';
+import { fileItems, wholePartOf } from './file-items';
 import { inputRatesOf, shortPrefixNote } from './prompt-profile';
 import { serverViews } from './prompt-servers';
 
-type Marks = Pick<PromptFileView, 'tokens' | 'sizes' | 'prefixEnds' | 'servers'>;
+type Marks = Pick<PromptFileView, 'current' | 'sizes' | 'prefixEnds' | 'servers'>;
 
-/** Undefined where the file is no prompt. */
+/** One file, and what it is sized with. */
+interface Subject {
+  survey: Survey;
+  document: Document;
+  sizer: Sizer;
+  counts: Counts;
+  committed: Workspace | undefined;
+}
+
+/** Undefined where the file is no prompt. `committed` holds the files of the last commit. */
 export async function buildPromptFileView(
   survey: Survey,
   document: Document,
   choice: PromptChoice,
+  committed?: Workspace,
 ): Promise<PromptFileView | undefined> {
   const shown = shownContextOf(survey, document, choice);
   if (!shown) return undefined;
-  const sizer = await Sizer.exact(choice.model ?? modelOf(survey.workspace, shown));
-  const hasTools = 'tools' in shown && shown.tools.length > 0;
-  const marks =
-    'client' in shown
-      ? clientMarks(survey, shown, document, sizer)
-      : promptMarks(promptsHolding(survey, document), document, sizer);
-  const rates = inputRatesOf(new Catalogue(survey.workspace.settings.models), sizer.model);
-  // How a provider renders a tool is not public.
-  const basis = hasTools || marks.servers.length > 0 ? 'estimated' : sizer.basis;
-  return { file: document.file, model: sizer.model, basis, rates, ...marks };
+  const { workspace } = survey;
+  const sizer = await Sizer.exact(choice.model ?? modelOf(workspace, shown));
+  const subject = { survey, document, sizer, counts: workspace.counts, committed };
+  const marks = 'client' in shown ? clientMarks(subject, shown) : await promptMarks(subject, shown);
+  const rates = inputRatesOf(new Catalogue(workspace.settingsOf(document).models), sizer.model);
+  return { file: document.file, model: sizer.model, rates, ...marks };
 }
 
-function sized(at: Located, label: string, tokens: number, share: number | null, note = ''): SizedRange {
-  return { ...rangeOf(at), label, tokens, share, note };
+function sized(at: Located, label: string, size: Size, share: number | null, note = ''): SizedRange {
+  return { ...rangeOf(at), label, ...size, share, note };
 }
 
-function clientMarks(survey: Survey, load: Load, document: Document, sizer: Sizer): Marks {
+function clientMarks({ survey, document, sizer, counts, committed }: Subject, load: Load): Marks {
   const servers = serverViews(survey, load, document, sizer);
-  if (servers.length > 0) return { tokens: 0, sizes: [], prefixEnds: [], servers };
-  const name = CLIENT_NAMES[load.client.id];
-  const own = load.always.filter((part) => part.document === document);
-  const part = [...own, ...load.onDemand].find((other) => other.document === document && !other.listing);
-  const whole = {
-    kind: 'instructions',
-    document,
-    path: document.file,
-    scope: null,
-    extent: 'whole',
-  } as const;
-  const passages = passagesOf({ ...(part ?? whole), cutAt: undefined });
-  const tokens = sizer.pieces(passages);
-  const startTokens = formatTokens(sizer.pieces(own.flatMap(passagesOf)), sizer.basis);
-  let note = `${name} does not load it`;
-  if (part?.cutAt !== undefined) note = `${name} loads only the first ${startTokens}`;
-  else if (part && own.includes(part)) note = `${name} always loads it`;
-  else if (part)
-    note = `${name} loads it ${part.note}${own.length > 0 ? `, and ${startTokens} at start-up` : ''}`;
-  const sections = sectionSizes(passages, tokens, sizer).map((section) =>
-    part?.cutAt !== undefined && section.line > document.lineOf(part.cutAt)
-      ? { ...section, note: `${name} never sees it` }
-      : section,
-  );
-  return {
-    tokens,
-    sizes: [sized(topOf(document), 'This file', tokens, null, note), ...sections],
-    prefixEnds: [],
-    servers,
+  if (servers.length > 0) return { sizes: [], prefixEnds: [], servers };
+  const items = fileItems(load, document, sizer);
+  const part = wholePartOf(load, document);
+  const importCount = batchesOf(items.filter(({ at }) => at.document !== document)).length;
+  const note = [
+    importCount > 0 ? `with ${plural(importCount, 'import')}` : [],
+    loadingNote(load, document, sizer),
+  ];
+  const before = committed && committedFileTokens(committed, load, document, sizer);
+  const current = {
+    ...sized(topOf(document), 'This file', sizeOf(items, sizer, counts), null, note.flat().join(' · ')),
+    changeTokens: before === undefined ? undefined : tokensIn(items) - before,
   };
+  const cutLine = part.cutAt === undefined ? Infinity : document.lineOf(part.cutAt);
+  const sections = sectionSizes(passagesOf({ ...part, cutAt: undefined }), tokensIn(items), sizer).map(
+    (section) =>
+      section.line > cutLine
+        ? { ...section, note: `${CLIENT_NAMES[load.client.id]} never sees it` }
+        : section,
+  );
+  return { current, sizes: [current, ...sections], prefixEnds: [], servers };
+}
+
+function loadingNote(load: Load, document: Document, sizer: Sizer): string {
+  const name = CLIENT_NAMES[load.client.id];
+  const part = wholePartOf(load, document);
+  const own = load.always.filter((other) => other.document === document);
+  const startTokens = formatTokens(sizer.pieces(own.flatMap(passagesOf)), sizer.basis);
+  if (part.cutAt !== undefined) return `${name} loads only the first ${startTokens}`;
+  if (own.includes(part)) return `${name} always loads it`;
+  if (!load.onDemand.includes(part)) return `${name} does not load it`;
+  return `${name} loads it ${part.note}${own.length > 0 ? `, and ${startTokens} at start-up` : ''}`;
 }
 
 /** Each heading with all that is under it. */
@@ -90,39 +104,69 @@ function sectionSizes(passages: Passage[], wholeTokens: number, sizer: Sizer): S
   // A title over the whole file would only repeat the file's own figure.
   return sections
     .filter(({ tokens }) => tokens < wholeTokens)
-    .map(({ at, title, tokens }) => sized(at, title, tokens, tokens / wholeTokens));
+    .map(({ at, title, tokens }) => sized(at, title, { tokens, basis: sizer.basis }, tokens / wholeTokens));
 }
 
-function promptMarks(prompts: Prompt[], document: Document, sizer: Sizer): Marks {
-  const marks: Marks = { tokens: 0, sizes: [], prefixEnds: [], servers: [] };
+async function promptMarks(subject: Subject, shown: Prompt): Promise<Marks> {
+  const { survey, document, sizer, committed } = subject;
+  // A file that others include is shown in one of them.
+  const prompts = survey.prompts.has(document) ? promptsHolding(survey, document) : [shown];
+  const before = committed && (await committedPromptTokens(committed, document, prompts, sizer));
+  const marks: Marks = { sizes: [], prefixEnds: [], servers: [] };
   for (const prompt of prompts) {
-    const isOwn = prompt.document === document;
-    const passages = passagesIn(prompt.pieces).filter((passage) => passage.document === document);
-    const tokens = isOwn ? tokensBefore(prompt, undefined, sizer) : sizer.pieces(passages);
     marks.prefixEnds.push(...prefixEndsOf(prompt, sizer).filter(({ file }) => file === document.file));
-    if (tokens === 0 || (!isOwn && marks.tokens > 0)) continue;
-    marks.tokens += tokens;
+    const passages = passagesIn(prompt.pieces).filter((passage) => passage.document === document);
+    const whole = wholeSize(subject, prompt, before?.get(prompt));
+    // A saved request is a trace too, and only that has its whole size, with the provider's framing.
     const isRequest = JSON_FILE.test(document.file) && passages.length > 0;
-    const at = isOwn ? document.at({ start: prompt.start, end: prompt.start }) : topOf(document);
-    const toolTokens = sizer.tools(prompt.tools);
-    marks.sizes = marks.sizes.concat(
-      // A saved request is a trace too, and only that has its whole size, with the provider's framing.
-      isRequest
-        ? []
-        : sized(at, prompt.name, tokens, null, isOwn ? noteOn(prompt) : `included in ${prompt.name}`),
-      sectionSizes(passages, tokens, sizer),
-      prompt.tools.map((tool) =>
-        sized(
-          placeOf(tool),
-          tool.name,
-          sizer.tool(tool),
-          sizer.tool(tool) / toolTokens,
-          tool.sent.defer_loading ? 'deferred' : '',
-        ),
-      ),
-    );
+    if (whole.tokens === 0) continue;
+    if (prompt === shown && !isRequest) marks.current = whole;
+    const parts = [...sectionSizes(passages, sizer.pieces(passages), sizer), ...toolSizes(prompt, sizer)];
+    marks.sizes = marks.sizes.concat(isRequest ? [] : whole, parts);
   }
   return marks;
+}
+
+function wholeSize(
+  { document, sizer, counts }: Subject,
+  prompt: Prompt,
+  tokensAtCommit: number | undefined,
+): SizedRange {
+  const items = promptItems(prompt, sizer);
+  if (prompt.document !== document) {
+    const own = items.filter(({ at }) => at.document === document);
+    return sized(
+      topOf(document),
+      prompt.name,
+      sizeOf(own, sizer, counts),
+      null,
+      `included in ${prompt.name}`,
+    );
+  }
+  return {
+    ...sized(
+      { ...prompt, end: prompt.start },
+      prompt.name,
+      sizeOf(items, sizer, counts),
+      null,
+      noteOn(prompt),
+    ),
+    changeTokens: tokensAtCommit === undefined ? undefined : tokensIn(items) - tokensAtCommit,
+  };
+}
+
+function toolSizes({ tools }: Prompt, sizer: Sizer): SizedRange[] {
+  const wholeTokens = sizer.tools(tools);
+  return tools.map((tool) => {
+    const size: Size = { tokens: sizer.tool(tool), basis: 'estimated' };
+    return sized(
+      placeOf(tool),
+      tool.name,
+      size,
+      size.tokens / wholeTokens,
+      tool.sent.defer_loading ? 'deferred' : '',
+    );
+  });
 }
 
 function prefixEndsOf(prompt: Prompt, sizer: Sizer): Marks['prefixEnds'] {

@@ -5,9 +5,11 @@ import { formatTokens } from '../../wording/quantities';
 import type { BudgetEntry, InputRates, PromptBudget, PromptFinding } from '../../views/prompts';
 import { tokensIn } from '../../basics/sums';
 import type { Load } from '../../prompts/clients/load';
-import { promptContext, traceOf, type Context } from '../../prompts/context';
+import { entryAt, promptContext, traceOf, type Context, type Item } from '../../prompts/context';
+import { sizeOf, withCounts, type Counts } from '../../prompts/counts';
 import { isWithin } from '../../prompts/disk';
 import type { Located } from '../../prompts/document';
+import { largestSections } from '../../prompts/largest-sections';
 import type { Prompt } from '../../prompts/pieces';
 import {
   changingSlots,
@@ -22,9 +24,11 @@ import { documentsOf, modelOf, startFolderOf, type Survey } from '../../prompts/
 import { Catalogue } from '../../providers/catalogue';
 import { traitsOf } from '../../providers/models';
 import type { Profile } from '../profile';
+import { clientShareOf, sourcesOf, type FirstCall } from './prompt-sources';
 
 export interface PromptProfile extends Profile {
   budget: PromptBudget;
+  items: Item[];
   /** All that it names. */
   files: string[];
 }
@@ -35,6 +39,8 @@ export interface ProfileOptions {
   model: string | undefined;
   /** Of the whole survey. */
   findings: PromptFinding[];
+  /** The first call of the client's newest run here. */
+  firstCall?: FirstCall;
 }
 
 /** A start-up context or a prompt, as a trace of one call with its budget. */
@@ -43,8 +49,9 @@ export async function profilePrompt(
   shown: Load | Prompt,
   options: ProfileOptions,
 ): Promise<PromptProfile> {
-  const { settings } = survey.workspace;
-  const sizer = await Sizer.exact(options.model ?? modelOf(survey.workspace, shown));
+  const { workspace } = survey;
+  const { settings, counts } = workspace;
+  const sizer = await Sizer.exact(options.model ?? modelOf(workspace, shown));
   const catalogue = new Catalogue(settings.models);
   const windowTokens = windowTokensOf(shown, sizer.model, catalogue);
   const context =
@@ -55,32 +62,65 @@ export async function profilePrompt(
           survey.prompts.get(shown.document)?.filter((other) => other !== shown) ?? [],
           sizer,
         );
-  const { always, onDemand, notLoaded, stableTokens, items } = context;
+  const items = withCounts(context.items, sizer, counts);
   const documents =
     'client' in shown ? documentsOf(shown) : [shown, ...shown.pieces].map(({ document }) => document);
   const ownFiles = new Set(documents.map(({ file }) => file));
   return {
-    analysis: analyze(traceOf(context, options.file, sizer, windowTokens), settings),
+    analysis: analyze(traceOf({ ...context, items }, options.file, sizer, windowTokens), settings),
     findings: options.findings.filter(({ file }) => ownFiles.has(file)),
     textsOf: async (blocks) => new Map(blocks.map((block) => [block, block.text ?? ''])),
-    files: [...new Set([options.file, ...ownFiles, ...onDemand.map(({ file }) => file)])],
+    files: [...new Set([options.file, ...ownFiles, ...context.onDemand.map(({ file }) => file)])],
+    items,
     budget: {
-      client: 'client' in shown ? shown.client.id : null,
-      model: sizer.model,
-      basis: items.every(({ kind }) => kind === 'text') ? sizer.basis : 'estimated',
-      tokens: tokensIn(items),
-      stableTokens,
-      untracedTokens:
-        'client' in shown || !firstUntraced(shown)
-          ? null
-          : tokensBefore(shown, changingSlots(shown)[0], sizer) - stableTokens,
-      cacheNote: cacheNoteOf(shown, context, sizer),
+      ...budgetOf(shown, context, sizer, counts),
       rates: inputRatesOf(catalogue, sizer.model),
-      always: [...always, ...('client' in shown ? unreadEntries(shown) : [])],
-      onDemand,
-      notLoaded,
+      clientShare: options.firstCall ? clientShareOf(options.firstCall, items) : null,
     },
   };
+}
+
+function budgetOf(
+  shown: Load | Prompt,
+  context: Context,
+  sizer: Sizer,
+  counts: Counts,
+): Omit<PromptBudget, 'rates' | 'clientShare'> {
+  const { items, onDemand, notLoaded } = context;
+  const size = sizeOf(items, sizer, counts);
+  const sources = sourcesOf(items, sizer, counts);
+  const scaled = (tokens: number): number => Math.round((tokens * size.tokens) / (tokensIn(items) || 1));
+  const counted = new Map(sources.map(({ label, tokens }) => [label, tokens]));
+  const always = context.always.map((entry) => ({
+    ...entry,
+    tokens: counted.get(entry.label) ?? entry.tokens,
+  }));
+  const common = {
+    ...size,
+    partBasis: sizeOf(items, sizer, new Map()).basis,
+    model: sizer.model,
+    sources,
+    onDemand,
+    notLoaded,
+    stableTokens: scaled(context.stableTokens),
+    cacheNote: cacheNoteOf(shown, context, sizer),
+  };
+  if ('client' in shown) {
+    // With the estimates that the rule has, so that both name the same.
+    const sections = largestSections(shown, new Sizer(sizer.model)).map(({ at, title, tokens }) =>
+      entryAt(at, title, tokens, shown.workspace.show(at.document.file)),
+    );
+    return {
+      ...common,
+      client: shown.client.id,
+      untracedTokens: null,
+      largestSections: sections,
+      always: [...always, ...unreadEntries(shown)],
+    };
+  }
+  const tracedEnd = scaled(tokensBefore(shown, changingSlots(shown)[0], sizer));
+  const untracedTokens = firstUntraced(shown) ? tracedEnd - common.stableTokens : null;
+  return { ...common, client: null, untracedTokens, largestSections: [], always };
 }
 
 /** A client's own window for the model, where it has one. */

@@ -1,16 +1,19 @@
+import { tokensIn } from '../../basics/sums';
 import { CLIENT_NAMES } from '../../model/clients';
 import { aboutTokens, formatTokens } from '../../wording/quantities';
 import { passagesOf, projectParts, type Load } from '../../prompts/clients/load';
+import { measuredServers } from '../../prompts/clients/servers';
 import { isWithin } from '../../prompts/disk';
 import { openingOf } from '../../prompts/document';
-import type { Passage, Prompt } from '../../prompts/pieces';
+import { largestSections } from '../../prompts/largest-sections';
+import type { Prompt } from '../../prompts/pieces';
 import { tokensBefore } from '../../prompts/prefix';
 import type { Sizer } from '../../prompts/sizer';
+import { serverItems } from '../../prompts/start-up';
 import type { Draft, PromptRule, RuleInput } from './rule';
 
 /** A guess. No study supports a cap, so passing this default is information. Passing the user's own budget is an error. */
 const DEFAULT_STARTUP_TOKENS = 10_000;
-const NAMED_SECTIONS = 3;
 
 interface Excess {
   load: Load;
@@ -41,7 +44,10 @@ function startUps(input: RuleInput): Draft[] {
     // Every folder below one that is over is over too, for the same reason.
     if (!isTop && workspace.chain(folder).some((path) => over.has(client.id + path))) continue;
     const sizer = input.sizerFor(load);
-    const tokens = sizer.pieces(projectParts(load).flatMap(passagesOf)) + listedTokens(load.above, sizer);
+    const tokens =
+      sizer.pieces(projectParts(load).flatMap(passagesOf)) +
+      listedTokens(load.above, sizer) +
+      serverTokens(load, sizer);
     if (tokens <= (budget.startupTokens ?? DEFAULT_STARTUP_TOKENS)) continue;
     over.add(client.id + folder);
     found.push({ load, tokens, chosenTokens: budget.startupTokens, isTop });
@@ -49,6 +55,14 @@ function startUps(input: RuleInput): Draft[] {
   return found
     .sort((a, b) => b.tokens - a.tokens)
     .flatMap((excess) => judgeLoad(excess, input.sizerFor(excess.load)) ?? []);
+}
+
+/** Of the project's servers that have been measured. */
+function serverTokens(load: Load, sizer: Sizer): number {
+  const own = measuredServers(load).filter(({ server }) =>
+    isWithin(load.workspace.root, server.document.file),
+  );
+  return tokensIn(own.flatMap((server) => serverItems(load, server, sizer)));
 }
 
 /** The listings of the skills and agents in a load's folder and above it. */
@@ -66,9 +80,12 @@ function judgeLoad({ load, tokens, chosenTokens, isTop }: Excess, sizer: Sizer):
   const parts = projectParts(load).toSorted(
     (a, b) => sizer.pieces(passagesOf(b)) - sizer.pieces(passagesOf(a)),
   );
-  const largest = parts.find(({ document }) => isWithin(folder, document.file)) ?? parts[0];
+  const largest =
+    parts.find(({ document }) => isWithin(folder, document.file)) ??
+    parts[0] ??
+    measuredServers(load)[0]?.server;
   if (!largest) return undefined;
-  const sections = largestSections(parts.flatMap(passagesOf), sizer);
+  const sections = largestSections(load, sizer);
   const where = folder === workspace.root ? '' : ` in ${workspace.show(folder)}`;
   const names = sections.map(({ title, tokens: own }) => `“${title}” (${formatTokens(own, 'estimated')})`);
   return {
@@ -84,22 +101,6 @@ function judgeLoad({ load, tokens, chosenTokens, isTop }: Excess, sizer: Sizer):
       message: `${title}: ${aboutTokens(own)}`,
     })),
   };
-}
-
-/** Second-level sections, each with those under it. */
-function largestSections(
-  passages: Passage[],
-  sizer: Sizer,
-): { at: Passage; title: string; tokens: number }[] {
-  const sections: ReturnType<typeof largestSections> = [];
-  for (const passage of passages) {
-    const last = sections.at(-1);
-    if (!passage.heading) continue;
-    if (passage.heading.level > 2 && last?.at.document === passage.document)
-      last.tokens += sizer.passage(passage);
-    else sections.push({ at: passage, title: passage.heading.title, tokens: sizer.passage(passage) });
-  }
-  return sections.sort((a, b) => b.tokens - a.tokens).slice(0, NAMED_SECTIONS);
 }
 
 function judgePrompt(input: RuleInput, prompt: Prompt): Draft | undefined {
