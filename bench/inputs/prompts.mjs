@@ -32,6 +32,21 @@ export const FILES = {
   'tools.json': `[${repeated((n) => `${JSON.stringify(tool(n), null, 2)},`).slice(0, -1)}]`,
 };
 
+const FIVE = [0, 1, 2, 3, 4];
+/** What `importer.ts` and `CLAUDE.local.md` import. */
+export const IMPORTED = Object.fromEntries(
+  FIVE.flatMap((n) => [
+    [`texts/rules${n}.ts`, `export const RULES${n} = ${JSON.stringify(section(n).repeat(100))};\n`],
+    [`texts/rules${n}.md`, section(n).repeat(100)],
+  ]),
+);
+export const IMPORTERS = {
+  'importer.ts':
+    FIVE.map((n) => `import { RULES${n} } from './texts/rules${n}';\n`).join('') +
+    `export const systemPrompt = () => ${FIVE.map((n) => `RULES${n}`).join(' + ')};\n${FILES['prompt.ts']}`,
+  'CLAUDE.local.md': FIVE.map((n) => `@texts/rules${n}.md\n`).join('') + FILES['AGENTS.md'],
+};
+
 /** Ten files to a folder, and an instruction file for every thousand. */
 export function workspace(root, fileCount) {
   put(join(root, '.gitignore'), 'out/\n*.log\n');

@@ -1,20 +1,21 @@
-import { mkdtempSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { put } from '../../test/support/agent-homes';
-import { FILES, workspace } from '../inputs/prompts.mjs';
+import { FILES, IMPORTED, IMPORTERS, workspace } from '../inputs/prompts.mjs';
 import { CLI, medianMs, timeNode, withEngine } from '../support/measure.mjs';
 import { IN_STEP, mb, ms, printTable, times, within } from '../support/tables.mjs';
 
 export const title = 'Prompt files';
 
 const EDITS = 15;
+const TEXTS = { ...FILES, ...IMPORTERS };
 
 /** From the request to its answer, as the extension host sees it. */
 function timeTyping(folder, name, home) {
   const file = join(folder, name);
   return withEngine('prompts', home, async (engine) => {
     const check = async (edit) => {
-      const open = [{ file, text: FILES[name].replace('aisle 90', `aisle 90${'x'.repeat(edit)}`) }];
+      const open = [{ file, text: TEXTS[name].replace('aisle 90', `aisle 90${'x'.repeat(edit)}`) }];
       const { views } = await engine.request('checkPrompts', {
         folder,
         open,
@@ -30,7 +31,7 @@ function timeTyping(folder, name, home) {
 
 function folderWith(name, root) {
   const folder = mkdtempSync(join(root, 'typing-'));
-  put(join(folder, name), FILES[name]);
+  put(join(folder, name), TEXTS[name]);
   put(join(folder, 'CLAUDE.md'), name === 'AGENTS.md' ? '@AGENTS.md' : '');
   return folder;
 }
@@ -44,6 +45,18 @@ export async function run(scratch) {
   for (const name of Object.keys(FILES))
     edits.push(row(`\`${name}\``, await timeTyping(folderWith(name, root), name, home)));
   edits.push(row('`AGENTS.md`, among 100,000 files', await timeTyping(folders[1], 'AGENTS.md', home)));
+  for (const [name, text] of Object.entries(IMPORTERS)) {
+    for (const [where, folder] of [
+      ['', folderWith(name, root)],
+      [', among 100,000 files', folders[1]],
+    ]) {
+      const files = Object.entries({ ...IMPORTED, [name]: text }).map(([path, own]) =>
+        put(join(folder, path), own),
+      );
+      edits.push(row(`\`${name}\` with five imports${where}`, await timeTyping(folder, name, home)));
+      for (const file of files) rmSync(file);
+    }
+  }
   printTable(['An edit of 100 KB', 'Time to its diagnostics', 'To `node -e 0`'], edits);
 
   const [small, large] = folders.map((cwd) => timeNode([[CLI, 'lint']], { home, cwd, rounds: 3 })[0]);

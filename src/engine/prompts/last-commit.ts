@@ -24,7 +24,9 @@ export class LastCommit {
     const { root } = now;
     if (this.stampIn(root) !== this.stamp) {
       const isRepository = now.kindOf(pathIn(root, '.git')) !== undefined;
-      this.gitFolder = isRepository ? askGit(root, ['rev-parse', '--absolute-git-dir'])?.toString().trim() : undefined;
+      this.gitFolder = isRepository
+        ? askGit(root, ['rev-parse', '--absolute-git-dir'])?.toString().trim()
+        : undefined;
       this.stamp = this.stampIn(root);
       this.moveTo(root, this.gitFolder && commitIdOf(root, 'HEAD'));
     }
