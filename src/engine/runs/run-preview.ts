@@ -57,7 +57,7 @@ export async function previewRun(found: Found): Promise<{ run: Run; folder: stri
 
 /** Its first and its last calls, without those between. */
 export async function traceEndsOf(found: Found): Promise<Trace | undefined> {
-  return (await readEnds(found))?.trace;
+  return (await readEnds(contentOf(found)))?.trace;
 }
 
 /** The last call's usage may not be written yet. The one before then stands in, unless the window was compacted. */
