@@ -29,7 +29,7 @@ export async function countContext(
   return orEstimate(estimate, async () => {
     const [counter, id] = [new AnthropicCounter(access, signal), anthropicModelId(model)];
     const count = async (batch: Item[]): Promise<number> => {
-      const texts = batch.flatMap(({ kind, text = '' }) => (kind === 'toolDefinition' ? [] : text));
+      const texts = batch.flatMap(({ kind, text }) => (kind === 'toolDefinition' ? [] : text));
       const own = (await textTokens(texts.join(''), counter, id)) + (await toolTokens(batch, counter, id));
       counts?.set(countKeyOf(batch, model), own);
       return own;

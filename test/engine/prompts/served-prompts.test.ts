@@ -138,6 +138,12 @@ test('without trust, a package lists each file once, and reads no import outside
   await check([{ file: 'p/CLAUDE.md' }]);
   const { always, notLoaded } = await budget('p/CLAUDE.md');
   const names = [...always, ...notLoaded].map(({ label }) => label);
-  expect(names.sort()).toEqual(['@../b.md', 'AGENTS.md', 'CLAUDE.md', 'a.md', 'p/CLAUDE.md']);
+  expect(names.sort((a, b) => (a < b ? -1 : 1))).toEqual([
+    '@../b.md',
+    'AGENTS.md',
+    'CLAUDE.md',
+    'a.md',
+    'p/CLAUDE.md',
+  ]);
   expect(always.at(-1)).toMatchObject({ label: '@../b.md', tokens: null });
 });
