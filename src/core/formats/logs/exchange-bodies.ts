@@ -32,6 +32,10 @@ export interface Exchange {
   shape?: Shape;
   /** Where the log knows the conversation. Otherwise the messages tell. */
   thread?: Thread;
+  /** The thread that a new conversation is a sub-agent of. */
+  parent?: Thread;
+  /** The window's size, where the log states it. */
+  windowTokens?: number;
 }
 
 /** An exchange's two bodies, each taken apart in its own shape. */

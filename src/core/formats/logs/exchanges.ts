@@ -9,6 +9,7 @@ import { BlockPool, type SentBlock } from './block-pool';
 import { Conversations } from './conversations';
 import { bodiesOf, type Bodies, type Exchange } from './exchange-bodies';
 import { opensTurn, shownHistory, type Message, type Shown } from './history';
+import { MainThread } from './main-thread';
 import { RequestBlocks } from './request-blocks';
 import { cacheControlOf } from './settings';
 
@@ -31,6 +32,7 @@ interface Added extends Omit<Shown, 'blocks'> {
 /** Turns recorded requests and responses into calls. Every log of whole requests is read through it. */
 export class Exchanges {
   private readonly pool: BlockPool;
+  private readonly main: MainThread;
   private readonly conversations = new Conversations<Thread>();
   private readonly toolCalls = new Map<string, Block>();
   private readonly byResponseId = new Map<string, Added>();
@@ -38,6 +40,7 @@ export class Exchanges {
 
   constructor(private readonly builder: TraceBuilder) {
     this.pool = new BlockPool(builder);
+    this.main = new MainThread(builder.trace.threads);
   }
 
   /** Undefined, with nothing added, where the request is in no known shape. */
@@ -74,7 +77,10 @@ export class Exchanges {
     call.events = eventsOf(added, this.latest.get(thread), previous, messages);
     this.latest.set(thread, added);
     if (response.id) this.byResponseId.set(response.id, added);
-    return { call: this.builder.addCall(thread, call), thread };
+    this.builder.addCall(thread, call);
+    if (exchange.parent && thread.calls.length === 1) thread.parentId = exchange.parent.id;
+    this.main.noteCall(thread);
+    return { call, thread };
   }
 
   private sentOf(
@@ -93,7 +99,7 @@ export class Exchanges {
   }
 
   private callOf(
-    { source, timeMs = null }: Exchange,
+    { source, timeMs = null, windowTokens }: Exchange,
     { request, response, model, settings }: Bodies,
     { preamble, messages, reply }: ExchangeBlocks,
     { history, hasWholeHistory }: { history: Chain; hasWholeHistory: boolean },
@@ -116,6 +122,7 @@ export class Exchanges {
       cacheControl: cacheControlOf(request, asked, model, settings),
       statedMiss: response.statedMiss,
       settings,
+      windowTokens,
     };
   }
 

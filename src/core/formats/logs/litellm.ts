@@ -1,4 +1,4 @@
-import type { Format } from '../reader/format';
+import { defineFormat } from '../reader/format';
 import {
   asAmount,
   asObject,
@@ -10,8 +10,11 @@ import {
   type JsonObject,
 } from '../../basics/json';
 import { itemsOrSelf } from '../reader/parts';
-import { LoggedRequests } from './logged-requests';
+import { problemAt } from '../reader/run-facts';
+import { linkExchanges } from './exchange-linker';
+import { exchangeRows, type Logged } from './logged-requests';
 
+/** Stands in where a failure names no status of its own. */
 const FAILURE_STATUS = 500;
 
 /** No request takes this long. */
@@ -44,8 +47,21 @@ function responseOf(entry: JsonObject): unknown {
   return { id: entry.id ?? entry.request_id, ...asObject(response), usage };
 }
 
+function loggedOf(entry: JsonObject): Logged {
+  const failure = asObject(entry.error_information).error_code || FAILURE_STATUS;
+  return {
+    request: requestOf(entry),
+    response: responseOf(entry),
+    url: entry.call_type,
+    status: entry.status === 'failure' || entry.error ? failure : undefined,
+    timeMs: sentAtMs(entry),
+    seller: asString(entry.custom_llm_provider),
+    statedUsd: asAmount(entry.response_cost ?? entry.spend ?? entry.cost),
+  };
+}
+
 /** LiteLLM's logging payloads and spend logs, and the completion logs that OpenHands writes through it. */
-export const liteLlm: Format = {
+export const liteLlm = defineFormat({
   id: 'litellm',
   name: 'LiteLLM log',
   holdsCredentials: true,
@@ -58,27 +74,12 @@ export const liteLlm: Format = {
   },
   nearMiss: (value) => ('call_type' in firstItem(value) ? 'it was saved without its "messages"' : undefined),
   timeInFolder: (value) => sentAtMs(firstItem(value)),
-  createReader(builder) {
-    const requests = new LoggedRequests(builder);
-    return {
-      read(record) {
-        for (const item of itemsOrSelf(record)) {
-          const entry = asObject(item.value);
-          // LiteLLM answered this from its own cache, and no provider billed it.
-          if (entry.cache_hit === true || entry.cache_hit === 'True') continue;
-          const failure = asObject(entry.error_information).error_code || FAILURE_STATUS;
-          const isKnown = requests.add(item, {
-            request: requestOf(entry),
-            response: responseOf(entry),
-            url: entry.call_type,
-            status: entry.status === 'failure' || entry.error ? failure : undefined,
-            timeMs: sentAtMs(entry),
-            seller: asString(entry.custom_llm_provider),
-            statedUsd: asAmount(entry.response_cost ?? entry.spend ?? entry.cost),
-          });
-          if (!isKnown) builder.addProblem(item.source, 'This entry holds no messages, and was skipped.');
-        }
-      },
-    };
-  },
-};
+  extract: (record) =>
+    itemsOrSelf(record).flatMap((item) => {
+      const entry = asObject(item.value);
+      // LiteLLM answered this from its own cache, and no provider billed it.
+      if (entry.cache_hit === true || entry.cache_hit === 'True') return [];
+      return exchangeRows(item, loggedOf(entry)) ?? problemAt(item.source, 'This entry holds no messages, and was skipped.');
+    }),
+  createLinker: linkExchanges,
+});

@@ -1,10 +1,9 @@
-import type { TraceBuilder } from '../reader/builder';
+import type { RunFact } from '../reader/run-facts';
 import type { TraceRecord } from '../reader/format';
 import { asCount, asObject, asString, decoded, isObject, type JsonObject } from '../../basics/json';
 import { shapeOfRequest } from '../../messages';
 import { sellerAt } from '../../providers/sellers';
 import type { Exchange } from './exchange-bodies';
-import { Exchanges } from './exchanges';
 import { locatorOf } from './request-lines';
 import { wholeResponse } from './streams';
 
@@ -21,6 +20,8 @@ export interface Logged extends Pick<Exchange, 'seller' | 'statedUsd'> {
 
 /** These take bodies like a model's, but no model reads them as a prompt. */
 const NO_GENERATION = /count[_-]?tokens|input_tokens|embed|moderations|audio\/speech|rerank/i;
+/** HTTP's own. */
+const FIRST_ERROR_STATUS = 400;
 const MODEL_IN_PATH = /\/(?:models?|deployments)\/(.+?)(?::[a-z]+$|\/|$)/i;
 
 /** The body of a request to a model. Undefined for any other value. */
@@ -37,40 +38,21 @@ export function pathOf(url: unknown): string {
     .replace(/%3A/gi, ':');
 }
 
-/** Adds the requests of a log that were billed as calls to a model. */
-export class LoggedRequests {
-  private readonly exchanges: Exchanges;
-
-  constructor(private readonly builder: TraceBuilder) {
-    this.exchanges = new Exchanges(builder);
+/** Undefined where there is no request in a known shape, and empty where no model read it as a prompt. */
+export function exchangeRows(record: TraceRecord, logged: Logged): (Exchange | RunFact<never>)[] | undefined {
+  const request = requestBody(logged.request);
+  if (!request) return undefined;
+  const path = pathOf(logged.url);
+  if (NO_GENERATION.test(path) || /embed/i.test(asString(request.model))) return [];
+  const { source } = record;
+  const response = wholeResponse(logged.response);
+  const status = asCount(logged.status);
+  if (status >= FIRST_ERROR_STATUS || (isObject(response.error) && !response.usage)) {
+    const failure = status >= FIRST_ERROR_STATUS ? `failed with status ${status}` : 'failed';
+    return [{ fact: 'note', place: source, message: `This request ${failure}, and is not counted as a call.` }];
   }
-
-  /** False where there is no request in a known shape. */
-  add(record: TraceRecord, logged: Logged): boolean {
-    const request = requestBody(logged.request);
-    if (!request) return false;
-    const path = pathOf(logged.url);
-    if (NO_GENERATION.test(path) || /embed/i.test(asString(request.model))) return true;
-    const { source } = record;
-    const response = wholeResponse(logged.response);
-    const status = asCount(logged.status);
-    if (status >= 400 || (isObject(response.error) && !response.usage)) {
-      const failure = status >= 400 ? `failed with status ${status}` : 'failed';
-      this.builder.addNote(source, `This request ${failure}, and is not counted as a call.`);
-      return true;
-    }
-    const model =
-      logged.model || asString(request.model) || MODEL_IN_PATH.exec(path)?.[1]?.replace(/%2F/gi, '/');
-    this.exchanges.add({
-      request,
-      response,
-      model,
-      seller: logged.seller || sellerAt(asString(logged.url)),
-      statedUsd: logged.statedUsd,
-      timeMs: logged.timeMs,
-      source,
-      locate: locatorOf(record),
-    });
-    return true;
-  }
+  const model = logged.model || asString(request.model) || MODEL_IN_PATH.exec(path)?.[1]?.replace(/%2F/gi, '/');
+  const seller = logged.seller || sellerAt(asString(logged.url));
+  const { statedUsd, timeMs } = logged;
+  return [{ request, response, model, seller, statedUsd, timeMs, source, locate: locatorOf(record) }];
 }

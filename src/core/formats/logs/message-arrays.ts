@@ -1,6 +1,5 @@
-import type { TraceBuilder } from '../reader/builder';
-import { Conversation } from '../reader/conversation';
-import type { Format, TraceRecord } from '../reader/format';
+import { defineFormat, type TraceRecord } from '../reader/format';
+import { problemAt, type Rows } from '../reader/run-facts';
 import {
   asArray,
   asObject,
@@ -13,7 +12,8 @@ import {
 import { itemsAt, lineAt, partAt } from '../reader/parts';
 import { openAiChat, shapeOfResponse } from '../../messages';
 import { messagesIn, toolsIn } from '../../messages/frameworks/bodies';
-import { MessageList } from './message-list';
+import { inputRow, messageRow, type ListRow } from './list-rows';
+import { linkMessageList } from './message-list';
 import { isMessage, frameworkShape } from '../../messages/frameworks/shape';
 
 const LIST_KEYS = ['messages', 'traj', 'conversations', 'conversation', 'history', 'items', 'data'];
@@ -46,28 +46,31 @@ function inOrder(items: TraceRecord[], run: JsonObject): TraceRecord[] {
   return opens(roles.at(-1)) && (!opens(roles[0]) || isResultFirst) ? items.reverse() : items;
 }
 
-function readRun(builder: TraceBuilder, record: TraceRecord, path: string[]): void {
+function* runRows(record: TraceRecord, path: string[]): Rows<ListRow> {
   const run = asObject(record.value);
-  const list = new MessageList(new Conversation(builder));
-  const { conversation } = list;
-  conversation.model = asString(run.model);
-  list.addTools(toolsIn(run.tools), lineAt(record, 'tools'));
-  for (const message of messagesIn(run.system, 'system')) list.addInput(message, lineAt(record, 'system'));
+  yield { type: 'model', model: asString(run.model) };
+  yield { type: 'tools', tools: toolsIn(run.tools), source: lineAt(record, 'tools') };
+  for (const message of messagesIn(run.system, 'system')) yield inputRow(message, lineAt(record, 'system'));
   for (const { value, source } of inOrder(itemsAt(record, ...path), run)) {
-    if (isMessage(value) || asObject(value).role) list.add(asObject(value), source);
-    else builder.addProblem(source, 'This is no message, and was skipped.');
+    if (isMessage(value) || asObject(value).role) yield messageRow(asObject(value), source);
+    else yield problemAt(source, 'This is no message, and was skipped.');
   }
-  // The response that is stored with the messages answers all of them, and the usage is that of the last call.
-  const response = shapeOfResponse(run, openAiChat).response(run);
-  const last = conversation.thread.calls.at(-1);
-  if (!last || response.messages.length > 0 || (response.usage && !list.isAnswered)) {
-    const { source } = partAt(record, 'choices', 0, 'message');
-    list.addReply(response.messages, source, response);
-  } else if (response.usage) conversation.bill(last, response);
+  const { source } = partAt(record, 'choices', 0, 'message');
+  yield { type: 'stored-response', response: shapeOfResponse(run, openAiChat).response(run), source };
+}
+
+function extract(record: TraceRecord): Rows<ListRow> {
+  const { value, source } = record;
+  if (isMessage(value) || asObject(value).role) return [messageRow(asObject(value), source)];
+  return (listPath(value) || !Array.isArray(value) ? [record] : itemsAt(record)).map((run) => {
+    const path = listPath(run.value);
+    if (!path) return problemAt(run.source, 'This holds no messages, and was skipped.');
+    return { fact: 'run', key: run.source.byteOffset, title: titleOf(run, path), rows: runRows(run, path) };
+  });
 }
 
 /** Lists of messages in which each reply implies a call: one list, a file of many, or a message a line. */
-export const messageArrays: Format = {
+export const messageArrays = defineFormat({
   id: 'messages',
   name: 'Message list',
   recognises: (value) =>
@@ -81,19 +84,6 @@ export const messageArrays: Format = {
     if ('role' in message) return 'its messages have no "content", or a role that no model takes';
     return messages !== undefined || 'content' in message ? 'its messages have no "role"' : undefined;
   },
-  createReader(builder) {
-    let lines: MessageList | undefined;
-    return {
-      read(record) {
-        const { value, source } = record;
-        if (isMessage(value) || asObject(value).role)
-          return (lines ??= new MessageList(new Conversation(builder))).add(asObject(value), source);
-        for (const run of listPath(value) || !Array.isArray(value) ? [record] : itemsAt(record)) {
-          const path = listPath(run.value);
-          if (!path) builder.addProblem(run.source, 'This holds no messages, and was skipped.');
-          else if (builder.offerRun(run.source.byteOffset, titleOf(run, path))) readRun(builder, run, path);
-        }
-      },
-    };
-  },
-};
+  extract,
+  createLinker: linkMessageList,
+});

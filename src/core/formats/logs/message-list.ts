@@ -1,17 +1,24 @@
-import type { Block, Source } from '../../model/block';
+import type { Source } from '../../model/block';
 import { extend } from '../../model/chain';
 import type { Call } from '../../model/trace';
 import { billedModel } from '../../providers/sellers';
-import type { Conversation, ReplyDetails } from '../reader/conversation';
-import { asObject, asObjects, asString, asTimeMs, type JsonObject } from '../../basics/json';
-import { openAiChat, shapeOfResponse } from '../../messages';
+import type { TraceBuilder } from '../reader/builder';
+import { Conversation } from '../reader/conversation';
+import { draftsOf } from '../reader/conversation-rows';
+import type { Linker } from '../reader/format';
+import type { JsonObject } from '../../basics/json';
+import { openAiChat } from '../../messages';
 import { rendererOf } from '../../messages/rendering';
 import type { ResponseParts, SentDraft } from '../../messages/shape';
-import { replyIn } from '../../messages/frameworks/bodies';
 import { frameworkShape } from '../../messages/frameworks/shape';
+import type { ListedInput, ListedReply, ListRow } from './list-rows';
 
-/** A growing conversation that is told message by message. Each reply is a call. */
-export class MessageList {
+export function linkMessageList(builder: TraceBuilder): MessageList {
+  return new MessageList(new Conversation(builder));
+}
+
+/** Links a growing conversation that is told message by message. Each reply is a call. */
+export class MessageList implements Linker<ListRow> {
   private toolNames: string[] = [];
   private hasSystem = false;
   /** Until the first other message, system messages belong to the preamble. */
@@ -21,59 +28,48 @@ export class MessageList {
 
   constructor(readonly conversation: Conversation) {}
 
-  get isAnswered(): boolean {
-    return this.answering !== undefined;
+  link(row: ListRow): void {
+    if (row.type === 'model') this.conversation.model = row.model || this.conversation.model;
+    else if (row.type === 'tools') this.addTools(row.tools, row.source);
+    else if (row.type === 'input') this.addInput(row);
+    else if (row.type === 'reply') this.addReply(row);
+    else this.addStoredResponse(row.response, row.source);
   }
 
   /** They come ahead of the messages. Their text is kept, since reading it back would take the whole run. */
-  addTools(tools: JsonObject[], source: Source): void {
+  private addTools(tools: JsonObject[], source: Source): void {
     const drafts = tools.flatMap((tool) => frameworkShape.toolDrafts(tool, this.conversation));
     this.toolNames = drafts.flatMap(({ toolName }) => toolName ?? []);
     this.addToPreamble(drafts, source);
   }
 
-  /** A message of any role, or a whole response. */
-  add(message: JsonObject, source: Source): void {
-    const isResponse = Array.isArray(message.output) && message.object === 'response';
-    if (!isResponse && frameworkShape.roleOf(message) !== 'assistant')
-      return void this.addInput(message, source);
-    // The Responses API gives one reply as several items.
-    const isItem = !isResponse && (message.role === undefined || message.type === 'message');
-    const response = responseOn(message);
-    if (isItem && this.answering && !response.usage && !message.kwargs)
-      return this.continueReply([message], source);
-    this.addReply(isResponse ? asObjects(message.output) : [message], source, response);
-  }
-
-  /** What the model was given. `adjust` may file its blocks elsewhere. */
-  addInput(message: JsonObject, source: Source, adjust = (draft: SentDraft): SentDraft => draft): Block[] {
-    const drafts = this.draftsOf([message]).map(adjust);
+  private addInput({ message, refile, source, timeMs }: ListedInput): void {
+    const drafts = draftsOf([{ shape: frameworkShape, body: message, refile }], this.conversation);
     this.answering = undefined;
     if (this.isOpening && frameworkShape.roleOf(message) === 'system') {
       this.hasSystem = true;
-      this.addToPreamble(drafts, source);
-      return [];
+      return this.addToPreamble(drafts, source);
     }
     this.closePreamble(source);
-    return this.conversation.add(
-      drafts,
-      source,
-      asTimeMs(message.timestamp ?? asObject(message.extra).timestamp),
-    );
+    this.conversation.add(drafts, source, timeMs);
   }
 
-  addReply(messages: JsonObject[], source: Source, details: ReplyDetails & { model?: string } = {}): Call {
-    this.conversation.model = billedModel(this.conversation.model, details.model ?? '');
+  private addReply({ messages, details, source, mayContinue }: ListedReply): void {
+    const { conversation, answering } = this;
+    const drafts = (): SentDraft[] => messages.flatMap((message) => frameworkShape.messageDrafts(message, conversation));
+    if (mayContinue && answering) return conversation.continueReply(answering, drafts(), source);
+    conversation.model = billedModel(conversation.model, details.model ?? '');
     this.closePreamble(source);
-    return (this.answering = this.conversation.reply(this.draftsOf(messages), source, details));
+    this.answering = conversation.reply(drafts(), source, details);
   }
 
-  continueReply(messages: JsonObject[], source: Source): void {
-    if (this.answering) this.conversation.continueReply(this.answering, this.draftsOf(messages), source);
-  }
-
-  private draftsOf(messages: JsonObject[]): SentDraft[] {
-    return messages.flatMap((message) => frameworkShape.messageDrafts(message, this.conversation));
+  /** A response that is stored beside the messages answers all of them. Usage by itself is that of the last call. */
+  private addStoredResponse(response: ResponseParts, source: Source): void {
+    const { messages, usage } = response;
+    const last = this.conversation.thread.calls.at(-1);
+    if (!last || messages.length > 0 || (usage && !this.answering))
+      this.addReply({ type: 'reply', messages, details: response, source });
+    else if (usage) this.conversation.bill(last, response);
   }
 
   private closePreamble(source: Source): void {
@@ -93,23 +89,3 @@ export class MessageList {
   }
 }
 
-/** People keep the provider's response on a reply in several ways, or append the response itself. */
-function responseOn(message: JsonObject): ResponseParts {
-  const response = asObject(asObject(message.extra).response ?? (message.usage ? message : undefined));
-  if (response.usage) return shapeOfResponse(response, openAiChat).response(response);
-  const reply = replyIn({ generations: [{ message }] });
-  return { ...reply, model: reply.model || asString(message.model) };
-}
-
-/** For agents that send a command's output under the user's name. */
-export function asToolOutput(isError = false): (draft: SentDraft) => SentDraft {
-  return (draft) =>
-    draft.kind === 'prompt' || draft.kind === 'toolResult'
-      ? {
-          ...draft,
-          kind: 'toolResult',
-          layer: draft.kind === 'prompt' || isError ? 'toolResults' : draft.layer,
-          isError,
-        }
-      : draft;
-}

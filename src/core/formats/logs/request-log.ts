@@ -1,8 +1,10 @@
-import type { Format } from '../reader/format';
+import { defineFormat } from '../reader/format';
 import { asObject, asObjects, asString, asTimeMs, firstItem, type JsonObject } from '../../basics/json';
 import { itemsOrSelf } from '../reader/parts';
 import { shapeOfRequest } from '../../messages';
-import { LoggedRequests, requestBody } from './logged-requests';
+import { problemAt } from '../reader/run-facts';
+import { linkExchanges } from './exchange-linker';
+import { exchangeRows, requestBody } from './logged-requests';
 
 const NO_REQUEST = 'This line holds no Anthropic, OpenAI or Gemini request, and was skipped.';
 /** A bare list of messages is a conversation. These make it a request. */
@@ -16,7 +18,7 @@ function isBody(body: JsonObject): boolean {
 }
 
 /** JSON Lines of `{ request, response?, timestamp?, model? }`, or request bodies by themselves. */
-export const requestLog: Format = {
+export const requestLog = defineFormat({
   id: 'request-log',
   name: 'Request log',
   recognises: (value) => requestBody(firstItem(value).request) !== undefined || isBody(firstItem(value)),
@@ -28,22 +30,13 @@ export const requestLog: Format = {
       : undefined;
   },
   timeInFolder: (value) => asTimeMs(firstItem(value).timestamp),
-  createReader(builder) {
-    const requests = new LoggedRequests(builder);
-    return {
-      read(record) {
-        for (const item of itemsOrSelf(record)) {
-          const line = asObject(item.value);
-          const { request = line, response, timestamp, model } = line;
-          const details = {
-            timeMs: asTimeMs(timestamp),
-            model: asString(model),
-            url: line.url ?? line.path ?? line['url path'],
-          };
-          if (!requests.add(item, { request, response, ...details }))
-            builder.addProblem(item.source, NO_REQUEST);
-        }
-      },
-    };
-  },
-};
+  extract: (record) =>
+    itemsOrSelf(record).flatMap((item) => {
+      const line = asObject(item.value);
+      const { request = line, response, timestamp, model } = line;
+      const url = line.url ?? line.path ?? line['url path'];
+      const logged = { request, response, url, timeMs: asTimeMs(timestamp), model: asString(model) };
+      return exchangeRows(item, logged) ?? problemAt(item.source, NO_REQUEST);
+    }),
+  createLinker: linkExchanges,
+});

@@ -45,7 +45,7 @@ export class Conversation implements ContentContext {
 
   /** With `thread` null, its calls are no part of the trace. */
   constructor(
-    private readonly builder: TraceBuilder,
+    readonly builder: TraceBuilder,
     thread: Omit<Thread, 'calls'> | null = MAIN_THREAD,
   ) {
     this.isInTrace = thread !== null;

@@ -1,5 +1,6 @@
 import type { Source } from '../../model/block';
 import type { TraceBuilder } from './builder';
+import { dealOut, isFact, type Rows } from './run-facts';
 
 /** One line of a JSON Lines file, a JSON document, or a part of either. */
 export interface TraceRecord {
@@ -44,7 +45,11 @@ export interface ReaderHost {
   unpack(chunks: string[], encoding: 'base64' | 'hex', compression: string): string;
 }
 
+/** Only `defineFormat` can set it, so no format is written in another way. */
+const DEFINED = Symbol('defined');
+
 export interface Format {
+  [DEFINED]: true;
   id: string;
   name: string;
   /** Its files can hold keys and cookies, so a source line opens as a copy without them. */
@@ -69,28 +74,28 @@ export interface UnusedMember {
 export interface Linker<Row> extends Pick<Reader, 'sideFiles'> {
   link(row: Row): void;
   /** As `Reader.finish`, with the rows of a record that is read again. */
-  finish?(reread: (source: Source) => Promise<Row[]>): Promise<void>;
+  finish?(reread: (source: Source) => Promise<Row[]>): Promise<void> | void;
 }
 
 /** A format as it is written: all that knows its records, apart from all that needs the records before. */
-interface FormatDefinition<Row> extends Omit<Format, 'createReader'> {
+interface FormatDefinition<Row> extends Omit<Format, 'createReader' | typeof DEFINED> {
   /** Takes from one record what is used, as typed rows. It keeps no state. */
-  extract(record: TraceRecord, host: ReaderHost): Row[];
+  extract(record: TraceRecord, host: ReaderHost): Rows<Row>;
   createLinker(builder: TraceBuilder): Linker<Row>;
 }
 
-export function defineFormat<Row>(definition: FormatDefinition<Row>): Format {
+export function defineFormat<Row extends object>(definition: FormatDefinition<Row>): Format {
   return {
     ...definition,
+    [DEFINED]: true,
     createReader(builder, host) {
       const linker = definition.createLinker(builder);
-      const finish = linker.finish?.bind(linker);
+      const link = linker.link.bind(linker);
+      const rowsOf = (record: TraceRecord): Row[] =>
+        [...definition.extract(record, host)].filter((row): row is Row => !isFact(row));
       return {
-        read(record) {
-          for (const row of definition.extract(record, host)) linker.link(row);
-        },
-        finish:
-          finish && ((reread) => finish(async (source) => definition.extract(await reread(source), host))),
+        read: (record) => dealOut(definition.extract(record, host), builder, link),
+        finish: linker.finish && (async (reread) => linker.finish?.(async (source) => rowsOf(await reread(source)))),
         sideFiles: linker.sideFiles?.bind(linker),
       };
     },

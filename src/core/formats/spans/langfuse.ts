@@ -1,5 +1,4 @@
 import { asBilledCount } from '../../messages/billed-counts';
-import type { Format } from '../reader/format';
 import {
   asAmount,
   asObject,
@@ -10,14 +9,13 @@ import {
   isObject,
   type JsonObject,
 } from '../../basics/json';
-import { holds } from '../reader/parts';
 import { replyIn, requestIn } from '../../messages/frameworks/bodies';
 import type { ResponseBill } from '../../messages/shape';
 import { usageOf } from '../../messages/usage';
 import { Attributes } from './attributes';
 import { callInAttributes } from './otel-call';
 import { mergeReplies, mergeRequests, type Dialect } from './span';
-import { SpanReader } from './span-reader';
+import { defineSpanFormat } from './span-format';
 
 // The interface and the API write names in camel case, and scheduled exports in snake case.
 
@@ -88,16 +86,13 @@ const dialect: Dialect = {
 };
 
 /** A trace downloaded from Langfuse, or observations from its API and exports. */
-export const langfuse: Format = {
+export const langfuse = defineSpanFormat(dialect, {
   id: 'langfuse',
   name: 'Langfuse',
-  recognises: (value) => holds(value, (item) => dialect.isSpan(item)),
   nearMiss(value) {
     const trace = firstItem(asObject(value).trace ?? asObject(value).data ?? value);
     return 'observations' in trace || 'bookmarked' in trace
       ? 'it holds no whole observations. Download the trace from its own page'
       : undefined;
   },
-  timeInFolder: () => null,
-  createReader: (builder) => new SpanReader(builder, dialect),
-};
+});

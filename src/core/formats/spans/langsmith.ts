@@ -1,9 +1,7 @@
-import type { Format } from '../reader/format';
 import { asAmount, asObject, asString, asTimeMs, firstItem, type JsonObject } from '../../basics/json';
-import { holds } from '../reader/parts';
 import { langChainUsage, replyIn, requestIn } from '../../messages/frameworks/bodies';
 import { mergeReplies, mergeRequests, type Dialect, type Span } from './span';
-import { SpanReader } from './span-reader';
+import { defineSpanFormat } from './span-format';
 
 const idOf = (run: JsonObject): string => asString(run.id ?? run.run_id);
 
@@ -54,14 +52,11 @@ const dialect: Dialect = {
 };
 
 /** LangSmith's runs, as its SDK sends or lists them. */
-export const langSmith: Format = {
+export const langSmith = defineSpanFormat(dialect, {
   id: 'langsmith',
   name: 'LangSmith',
-  recognises: (value) => holds(value, (item) => dialect.isSpan(item)),
   nearMiss: (value) =>
     'inputs' in firstItem(value) && 'outputs' in firstItem(value)
       ? 'it has no "id" and "run_type"'
       : undefined,
-  timeInFolder: () => null,
-  createReader: (builder) => new SpanReader(builder, dialect),
-};
+});

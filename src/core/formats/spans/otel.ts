@@ -1,4 +1,3 @@
-import type { Format } from '../reader/format';
 import {
   asArray,
   asObject,
@@ -9,11 +8,10 @@ import {
   isObject,
   type JsonObject,
 } from '../../basics/json';
-import { holds } from '../reader/parts';
 import { Attributes } from './attributes';
 import { callInAttributes, kindOf } from './otel-call';
 import type { Dialect } from './span';
-import { SpanReader } from './span-reader';
+import { defineSpanFormat } from './span-format';
 
 // The containers differ in their names for a span's fields: OTLP and Tempo, Jaeger, the SDKs' console
 // exporters, Phoenix, and lists that people flatten themselves.
@@ -81,15 +79,12 @@ const dialect: Dialect = {
 };
 
 /** OpenTelemetry spans, with GenAI or OpenInference attributes. */
-export const openTelemetry: Format = {
+export const openTelemetry = defineSpanFormat(dialect, {
   id: 'otel',
   name: 'OpenTelemetry',
-  recognises: (value) => holds(value, (item) => dialect.isSpan(item)),
   nearMiss(value) {
     if (!isObject(value)) return undefined;
     if (value.resourceLogs ?? value.resourceMetrics) return 'it holds logs or metrics, and no spans';
     return (value.resourceSpans ?? value.batches) ? 'it holds no span with an id' : undefined;
   },
-  timeInFolder: () => null,
-  createReader: (builder) => new SpanReader(builder, dialect),
-};
+});

@@ -1,6 +1,8 @@
 import type { JsonObject } from '../../basics/json';
 import type { FrameworkRequest } from '../../messages/frameworks/bodies';
 import type { ResponseParts } from '../../messages/shape';
+import type { Source } from '../../model/block';
+import type { Locate } from '../logs/request-lines';
 
 /** A step of a run's tree: an OpenTelemetry span, a Langfuse observation or a LangSmith run. */
 export interface Span {
@@ -20,6 +22,17 @@ export interface Span {
 export interface ModelCall {
   request: FrameworkRequest;
   reply: ResponseParts;
+}
+
+export interface SpanDetails extends ModelCall {
+  source: Source;
+  locate: Locate;
+}
+
+export interface SpanRow {
+  span: Span & { source: Source };
+  /** Decoding its messages is most of the work, so that is done only for a call of the run that is shown. */
+  details(): SpanDetails;
 }
 
 /** How one tracing tool writes its spans. */

@@ -1,125 +1,91 @@
-import type { Source } from '../../model/block';
-import type { StatedTotal } from '../../model/trace';
 import { fileNameOf } from '../../basics/file-name';
-import { MAIN_THREAD, type TraceBuilder } from '../reader/builder';
-import { Conversation } from '../reader/conversation';
-import type { Format, Reader, TraceRecord } from '../reader/format';
+import { asAmount, asCount, asObject, asObjects, asString, asTimeMs, type JsonObject } from '../../basics/json';
 import { sum } from '../../basics/sums';
-import {
-  asAmount,
-  asCount,
-  asObject,
-  asObjects,
-  asString,
-  asTimeMs,
-  type JsonObject,
-} from '../../basics/json';
-import { itemsAt, lineAt } from '../reader/parts';
-import { MessageList } from '../logs/message-list';
 import { frameworkShape } from '../../messages/frameworks/shape';
 import { usageOf } from '../../messages/usage';
+import type { Source } from '../../model/block';
+import type { StatedTotal } from '../../model/trace';
+import { inputRow, type ListRow } from '../logs/list-rows';
+import type { Message } from '../reader/conversation-rows';
+import { defineFormat, type TraceRecord } from '../reader/format';
+import { itemsAt, lineAt } from '../reader/parts';
+import { AtifLinker, type Row, type Trajectory } from './atif-linker';
 
-/** What a file that a trajectory names is to it. */
-interface Reference {
-  path: string;
-  owner: MessageList;
-  /** Ties a sub-agent to its launch. A continuation has none. */
-  launchId?: string;
+/** Harbor's Agent Trajectory Interchange Format. */
+export const atif = defineFormat({
+  id: 'atif',
+  name: 'ATIF',
+  recognises: (value) =>
+    /^atif/i.test(asString(asObject(value).schema_version)) && Array.isArray(asObject(value).steps),
+  nearMiss(value) {
+    const { schema_version, steps } = asObject(value);
+    if (/^atif/i.test(asString(schema_version))) return 'it has no "steps"';
+    return 'step_id' in (asObjects(steps)[0] ?? {}) ? 'its "schema_version" does not name ATIF' : undefined;
+  },
+  extract,
+  createLinker: (builder) => new AtifLinker(builder),
+});
+
+function extract(record: TraceRecord): Trajectory[] {
+  const { steps } = asObject(record.value);
+  // A step comes alone when its text is read back.
+  return [{ ...trajectoryOf(record), ...(!steps && { rows: stepRows(record, false) }) }];
 }
 
-class AtifReader implements Reader {
-  private readonly references = new Map<string, Reference>();
-  /** A step leaves out a cache count of 0, which only the trajectory's totals tell from an unknown one. */
-  private countsCache = false;
+function trajectoryOf(record: TraceRecord): Trajectory {
+  const trajectory = asObject(record.value);
+  return {
+    type: 'trajectory',
+    id: asString(trajectory.trajectory_id),
+    sessionId: asString(trajectory.session_id),
+    agentName: asString(asObject(trajectory.agent).name),
+    total: statedTotalOf(trajectory),
+    source: record.source,
+    rows: trajectoryRows(record),
+  };
+}
 
-  constructor(private readonly builder: TraceBuilder) {}
+function* trajectoryRows(record: TraceRecord): Iterable<Row> {
+  const { agent, final_metrics, continued_trajectory_ref } = asObject(record.value);
+  const { model_name, tool_definitions } = asObject(agent);
+  yield { type: 'model', model: asString(model_name) };
+  yield { type: 'tools', tools: asObjects(tool_definitions), source: lineAt(record, 'agent', 'tool_definitions') };
+  // A step leaves out a cache count of 0, which only the trajectory's totals tell from an unknown one.
+  const countsCache = asObject(final_metrics).total_cached_tokens === 0;
+  for (const step of itemsAt(record, 'steps')) yield* stepRows(step, countsCache);
+  yield* itemsAt(record, 'subagent_trajectories').map(trajectoryOf);
+  yield { type: 'reference', path: asString(continued_trajectory_ref) };
+}
 
-  read(record: TraceRecord): void {
-    const { steps, session_id, agent } = asObject(record.value);
-    const { builder } = this;
-    // A step comes alone when its text is read back.
-    if (!steps) return this.readStep(new MessageList(new Conversation(builder)), record);
-    const isSideFile = record.source.file !== builder.trace.file;
-    const reference = isSideFile ? this.references.get(fileNameOf(record.source.file)) : undefined;
-    if (reference && !reference.launchId) {
-      const { conversation } = reference.owner;
-      // The file repeats all that its calls were given.
-      conversation.preamble = conversation.history = null;
-      this.readTrajectory(record, conversation);
-    } else if (reference) this.readSubAgent(record, reference.owner.conversation, reference.launchId);
-    else if (builder.offerRun(record.source.byteOffset, asString(session_id ?? asObject(agent).name)))
-      this.readTrajectory(record, new Conversation(builder, MAIN_THREAD));
-  }
+function stepRows({ value, source }: TraceRecord, countsCache: boolean): Row[] {
+  const step = asObject(value);
+  const { timestamp } = step;
+  const results = asObjects(asObject(step.observation).results);
+  const launches = results.flatMap((result) => asObjects(result.subagent_trajectory_ref).flatMap((ref) => launchRows(ref, source)));
+  const outputs = results.filter(({ content }) => content !== undefined && content !== null);
+  // What such a step observed is all that the model keeps of the steps before it.
+  if (asObject(asObject(step.extra).context_management).boundary === 'replace')
+    return [...launches, { type: 'compaction', content: outputs.map(summaryOf), source }];
+  const said = { role: step.source === 'user' ? 'user' : 'system', content: step.message, timestamp };
+  const [onlyCall, ...others] = asObjects(step.tool_calls);
+  const observed = outputs.map(({ source_call_id, content }) => {
+    const id = source_call_id ?? (others.length === 0 ? onlyCall?.tool_call_id : undefined);
+    return inputRow({ role: 'tool', tool_call_id: id, content, timestamp }, source);
+  });
+  return [...launches, step.source === 'agent' ? replyRow(step, source, countsCache) : inputRow(said, source), ...observed];
+}
 
-  sideFiles(): Promise<string[]> {
-    return Promise.resolve([...this.references.values()].map(({ path }) => path));
-  }
+function launchRows({ trajectory_id, session_id, trajectory_path }: JsonObject, source: Source): Row[] {
+  const path = asString(trajectory_path);
+  const id = fileNameOf(path) || asString(trajectory_id ?? session_id);
+  return [
+    { type: 'launch', launch: { threadId: asString(trajectory_id) || id, toolCallId: id, title: id }, source },
+    { type: 'reference', path, launchId: id },
+  ];
+}
 
-  private readSubAgent(record: TraceRecord, parent: Conversation, spawnedByToolCallId?: string): void {
-    const { agent, trajectory_id, session_id } = asObject(record.value);
-    const id = asString(trajectory_id ?? session_id) || 'sub-agent';
-    const title = asString(asObject(agent).name) || id;
-    this.readTrajectory(
-      record,
-      new Conversation(this.builder, { id, parentId: parent.thread.id, title, spawnedByToolCallId }),
-    );
-  }
-
-  private readTrajectory(record: TraceRecord, conversation: Conversation): void {
-    const trajectory = asObject(record.value);
-    const agent = asObject(trajectory.agent);
-    const list = new MessageList(conversation);
-    conversation.model = asString(agent.model_name) || conversation.model;
-    list.addTools(asObjects(agent.tool_definitions), lineAt(record, 'agent', 'tool_definitions'));
-    this.builder.stateTotal(statedTotalOf(trajectory));
-    this.countsCache = asObject(trajectory.final_metrics).total_cached_tokens === 0;
-    for (const step of itemsAt(record, 'steps')) this.readStep(list, step);
-    for (const inner of itemsAt(record, 'subagent_trajectories')) this.readSubAgent(inner, conversation);
-    this.refer(trajectory.continued_trajectory_ref, list);
-  }
-
-  private readStep(list: MessageList, { value, source }: TraceRecord): void {
-    const step = asObject(value);
-    const results = asObjects(asObject(step.observation).results);
-    for (const result of results) this.noteSubAgents(result, list, source);
-    const outputs = results.filter(({ content }) => content !== undefined && content !== null);
-    const management = asObject(asObject(step.extra).context_management);
-    if (management.boundary === 'replace') return compact(list.conversation, outputs, source);
-    const { timestamp } = step;
-    if (step.source === 'agent') readReply(list, step, source, this.countsCache);
-    else
-      list.addInput(
-        { role: step.source === 'user' ? 'user' : 'system', content: step.message, timestamp },
-        source,
-      );
-    const [onlyCall, ...others] = asObjects(step.tool_calls);
-    for (const { source_call_id, content } of outputs) {
-      const id = source_call_id ?? (others.length === 0 ? onlyCall?.tool_call_id : undefined);
-      list.addInput({ role: 'tool', tool_call_id: id, content, timestamp }, source);
-    }
-  }
-
-  private noteSubAgents(result: JsonObject, owner: MessageList, source: Source): void {
-    for (const { trajectory_id, session_id, trajectory_path: path } of asObjects(
-      result.subagent_trajectory_ref,
-    )) {
-      const id = fileNameOf(asString(path)) || asString(trajectory_id ?? session_id);
-      const parentId = owner.conversation.thread.id;
-      this.builder.addLaunch(source, {
-        threadId: asString(trajectory_id) || id,
-        parentId,
-        toolCallId: id,
-        title: id,
-      });
-      this.refer(path, owner, id);
-    }
-  }
-
-  private refer(given: unknown, owner: MessageList, launchId?: string): void {
-    const path = asString(given);
-    if (path && !this.references.has(fileNameOf(path)))
-      this.references.set(fileNameOf(path), { path, owner, launchId });
-  }
+function summaryOf({ content }: JsonObject): Message {
+  return { shape: frameworkShape, body: { role: 'user', content }, refile: (draft) => ({ ...draft, layer: 'summary', kind: 'text' }) };
 }
 
 /** The closing totals cover sub-agents, and the files that this one continues. */
@@ -133,15 +99,7 @@ function statedTotalOf({ final_metrics, steps }: JsonObject): StatedTotal {
   };
 }
 
-/** What the step observed is all that the model keeps of the steps before it. */
-function compact(conversation: Conversation, outputs: JsonObject[], source: Source): void {
-  const drafts = outputs
-    .flatMap(({ content }) => frameworkShape.messageDrafts({ role: 'user', content }, conversation))
-    .map((draft) => ({ ...draft, layer: 'summary' as const, kind: 'text' as const }));
-  conversation.compact(conversation.blocksFrom(drafts, source), source);
-}
-
-function readReply(list: MessageList, step: JsonObject, source: Source, countsCache: boolean): void {
+function replyRow(step: JsonObject, source: Source, countsCache: boolean): ListRow {
   const message = {
     role: 'assistant',
     content: step.message,
@@ -152,10 +110,7 @@ function readReply(list: MessageList, step: JsonObject, source: Source, countsCa
       arguments: call.arguments,
     })),
   };
-  if (step.is_copied_context === true || step.llm_call_count === 0)
-    return void list.addInput(message, source);
-  // Converters split one response into a step for each of its parts, and give the first the counts.
-  if (!step.metrics && list.isAnswered) return list.continueReply([message], source);
+  if (step.is_copied_context === true || step.llm_call_count === 0) return inputRow(message, source);
   const metrics = asObject(step.metrics);
   const extra = asObject(metrics.extra);
   const bill = usageOf({
@@ -166,23 +121,7 @@ function readReply(list: MessageList, step: JsonObject, source: Source, countsCa
     longCacheWrite: asObject(extra.cache_creation).ephemeral_1h_input_tokens,
     reasoning: extra.reasoning_tokens ?? extra.reasoning_output_tokens,
   });
-  list.addReply([message], source, {
-    ...bill,
-    model: asString(step.model_name),
-    timeMs: asTimeMs(step.timestamp),
-  });
+  const details = { ...bill, model: asString(step.model_name), timeMs: asTimeMs(step.timestamp) };
+  // Converters split one response into a step for each of its parts, and give the first the counts.
+  return { type: 'reply', messages: [message], details, mayContinue: !step.metrics, source };
 }
-
-/** Harbor's Agent Trajectory Interchange Format. */
-export const atif: Format = {
-  id: 'atif',
-  name: 'ATIF',
-  recognises: (value) =>
-    /^atif/i.test(asString(asObject(value).schema_version)) && Array.isArray(asObject(value).steps),
-  nearMiss(value) {
-    const { schema_version, steps } = asObject(value);
-    if (/^atif/i.test(asString(schema_version))) return 'it has no "steps"';
-    return 'step_id' in (asObjects(steps)[0] ?? {}) ? 'its "schema_version" does not name ATIF' : undefined;
-  },
-  createReader: (builder) => new AtifReader(builder),
-};

@@ -1,6 +1,7 @@
 import { MAIN_THREAD, type TraceBuilder } from '../reader/builder';
-import { Conversation } from '../reader/conversation';
-import type { Format, TraceRecord } from '../reader/format';
+import type { Thread } from '../../model/trace';
+import { defineFormat, type Linker, type TraceRecord } from '../reader/format';
+import type { Rows } from '../reader/run-facts';
 import {
   asAmount,
   asArray,
@@ -14,8 +15,12 @@ import {
 import { itemsAt } from '../reader/parts';
 import { Exchanges } from '../logs/exchanges';
 import { locatorOf } from '../logs/request-lines';
-import { asToolOutput, MessageList } from '../logs/message-list';
+import type { Exchange } from '../logs/exchange-bodies';
+import { asToolOutput, inputRow, messageRow, type ListRow } from '../logs/list-rows';
+import { linkMessageList, type MessageList } from '../logs/message-list';
 import { frameworkShape } from '../../messages/frameworks/shape';
+
+type Row = Exchange | ListRow;
 
 /** A list of messages that a step holds. */
 interface Listed {
@@ -42,17 +47,15 @@ function messagesOf(step: TraceRecord): JsonObject[] {
  * Steps show what was sent after the history processors have shortened it. `query` is the step's own
  * request. `messages`, in 1.0, is the list after the step, and so the request of the next.
  */
-function readSteps(builder: TraceBuilder, steps: Listed[], model: string, isAfterStep: boolean): void {
-  const exchanges = new Exchanges(builder);
-  const thread = builder.addThread(MAIN_THREAD);
+function stepRows(steps: Listed[], model: string, isAfterStep: boolean): Exchange[] {
   const [first] = steps;
   const opening = first?.messages.slice(0, first.messages.findLastIndex(isReply)) ?? [];
   const lists = first && isAfterStep ? [{ ...first, messages: opening }, ...steps] : steps;
-  steps.forEach(({ step: own }, index) => {
+  return steps.map(({ step: own }, index) => {
     const { messages, step } = lists[index] as Listed;
     const next = lists[index + 1];
     const reply = next?.messages.findLast(isReply);
-    exchanges.add({
+    return {
       request: { messages },
       shape: frameworkShape,
       reply: {
@@ -64,25 +67,57 @@ function readSteps(builder: TraceBuilder, steps: Listed[], model: string, isAfte
       source: own.source,
       locate: locatorOf(step),
       locateReply: locatorOf(next && reply ? next.step : own),
-      thread,
       isFromFramework: true,
-    });
+    };
   });
 }
 
 /** Older versions keep only the whole conversation. */
-function readHistory(builder: TraceBuilder, history: TraceRecord[], model: string): void {
-  const list = new MessageList(new Conversation(builder));
-  list.conversation.model = model;
-  for (const { value, source } of history) {
+function historyRows(history: TraceRecord[]): ListRow[] {
+  const firstReply = history.findIndex(({ value }) => isReply(asObject(value)));
+  return history.map(({ value, source }, index) => {
     const message = asObject(value);
-    if (isReply(message)) list.add(message, source);
-    else
-      list.addInput(message, source, list.conversation.thread.calls.length > 0 ? asToolOutput() : undefined);
-  }
+    if (isReply(message)) return messageRow(message, source);
+    return inputRow(message, source, firstReply >= 0 && index > firstReply ? asToolOutput() : undefined);
+  });
 }
 
-export const sweAgent: Format = {
+function* runRows(record: TraceRecord): Rows<Row> {
+  const run = asObject(record.value);
+  const stats = asObject(asObject(run.info).model_stats);
+  yield { fact: 'title', title: asString(run.environment) };
+  // Its count of output leaves out tool calls, so only the input and the cost are compared with ours.
+  yield { fact: 'total', total: { inputTokens: asCount(stats.tokens_sent), costUsd: asAmount(stats.instance_cost) } };
+  const model = asString(asObject(asObject(asObject(decoded(run.replay_config)).agent).model).name);
+  const steps = itemsAt(record, 'trajectory')
+    .map((step) => ({ messages: messagesOf(step), step }))
+    .filter(({ messages }) => messages.length > 0);
+  if (steps[0]) yield* stepRows(steps, model, !asObject(steps[0].step.value).query);
+  else yield* [{ type: 'model', model } as const, ...historyRows(itemsAt(record, 'history'))];
+}
+
+function extract(record: TraceRecord): Rows<Row> {
+  const { role, trajectory, environment } = asObject(record.value);
+  // A message or a step comes alone when its text is read back.
+  if (role) return historyRows([record]);
+  if (!trajectory) return stepRows([{ messages: messagesOf(record), step: record }], '', false);
+  return [{ fact: 'run', key: record.source.byteOffset, title: asString(environment), rows: runRows(record) }];
+}
+
+/** A run has either steps or a history, and one thread. */
+function createLinker(builder: TraceBuilder): Linker<Row> {
+  const exchanges = new Exchanges(builder);
+  let thread: Thread | undefined;
+  let list: MessageList | undefined;
+  return {
+    link(row) {
+      if ('request' in row) exchanges.add({ ...row, thread: (thread ??= builder.addThread(MAIN_THREAD)) });
+      else (list ??= linkMessageList(builder)).link(row);
+    },
+  };
+}
+
+export const sweAgent = defineFormat({
   id: 'swe-agent',
   name: 'SWE-agent',
   recognises(value) {
@@ -93,24 +128,6 @@ export const sweAgent: Format = {
     'observation' in asObject(asArray(asObject(value).trajectory)[0])
       ? 'it has no "history" of messages'
       : undefined,
-  createReader: (builder) => ({
-    read(record) {
-      const run = asObject(record.value);
-      // A message or a step comes alone when its text is read back.
-      if (run.role) return readHistory(builder, [record], '');
-      if (!run.trajectory)
-        return readSteps(builder, [{ messages: messagesOf(record), step: record }], '', false);
-      if (!builder.offerRun(record.source.byteOffset, asString(run.environment))) return;
-      builder.trace.title = asString(run.environment) || null;
-      // Its count of output leaves out tool calls, so only the input and the cost are held against ours.
-      const stats = asObject(asObject(run.info).model_stats);
-      builder.stateTotal({ inputTokens: asCount(stats.tokens_sent), costUsd: asAmount(stats.instance_cost) });
-      const model = asString(asObject(asObject(asObject(decoded(run.replay_config)).agent).model).name);
-      const steps = itemsAt(record, 'trajectory')
-        .map((step) => ({ messages: messagesOf(step), step }))
-        .filter(({ messages }) => messages.length > 0);
-      if (steps[0]) readSteps(builder, steps, model, !asObject(steps[0].step.value).query);
-      else readHistory(builder, itemsAt(record, 'history'), model);
-    },
-  }),
-};
+  extract,
+  createLinker,
+});

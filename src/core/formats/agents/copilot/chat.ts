@@ -1,7 +1,7 @@
-import type { Source } from '../../../model/block';
 import type { TraceBuilder } from '../../reader/builder';
 import { Conversation } from '../../reader/conversation';
-import type { Format, Reader, TraceRecord } from '../../reader/format';
+import { defineFormat, type Linker, type TraceRecord } from '../../reader/format';
+import type { Rows } from '../../reader/run-facts';
 import {
   asArray,
   asCount,
@@ -9,11 +9,11 @@ import {
   asObject,
   asString,
   isObject,
-  type JsonObject,
 } from '../../../basics/json';
 import { itemsAt, partAt } from '../../reader/parts';
 import { bySession } from '../../reader/sessions';
-import { readTurn, type Turn } from './turn';
+import { linkTurn } from './turn';
+import { turnFieldsOf, type TurnFields } from './turn-fields';
 
 const CHANGE = { whole: 0, set: 1, append: 2 };
 
@@ -25,13 +25,14 @@ function isSession(value: unknown): boolean {
 }
 
 /** A session of VS Code's chat: an export, a saved session, or the log of changes that newer versions keep. */
-const chats: Format = {
+const chats = defineFormat({
   id: 'copilot-chat',
   name: 'Copilot Chat',
   recognises: (value) =>
     isSession(value) || (asObject(value).kind === CHANGE.whole && isSession(asObject(value).v)),
-  createReader: (builder) => new ChatReader(builder),
-};
+  extract,
+  createLinker: (builder) => new ChatLinker(builder),
+});
 
 /** An export has no id, so each is a session by its first request. */
 export const copilotChat = bySession(chats, () => ({
@@ -43,87 +44,81 @@ export const copilotChat = bySession(chats, () => ({
     asArray(requests ?? asObject(v).requests).length > 0 || asArray(k)[0] === 'requests',
 }));
 
+type Row =
+  | { type: 'window'; modelId: unknown; tokens: number }
+  | { type: 'cut'; keptCount: number }
+  | { type: 'turn'; fields: TurnFields }
+  // With `keptCount`, the parts of the shown reply follow that many of the earlier ones.
+  | { type: 'change'; index: number; fields: TurnFields; keptCount?: number };
+
+function extract(record: TraceRecord): Rows<Row> {
+  const change = asObject(record.value);
+  const [name, index, field, ...deeper] = asArray(change.k);
+  const key = asKeyword(name);
+  const keptCount = change.kind !== CHANGE.append ? 0 : typeof change.i === 'number' ? change.i : Infinity;
+  if (change.kind === CHANGE.whole) return sessionRows(partAt(record, 'v'));
+  if (change.requests) return sessionRows(record);
+  // One request of a document, whose text is being read back.
+  if ('requestId' in change) return [turnRow(record)];
+  if (key === 'customtitle') return [{ fact: 'title', title: asString(change.v) }];
+  if (key === 'inputstate') return [windowRow(index === 'selectedModel' ? change.v : asObject(change.v).selectedModel)];
+  if (key !== 'requests' || deeper.length > 0) return [];
+  if (typeof index !== 'number') return [{ type: 'cut', keptCount }, ...itemsAt(record, 'v').map(turnRow)];
+  return [{ type: 'change', index, fields: turnFieldsOf({ [asString(field)]: change.v }, record.source), keptCount }];
+}
+
+function sessionRows(record: TraceRecord): Rows<Row> {
+  const { customTitle, inputState } = asObject(record.value);
+  return [
+    { fact: 'title', title: asString(customTitle) },
+    windowRow(asObject(inputState).selectedModel),
+    { type: 'cut', keptCount: 0 },
+    ...itemsAt(record, 'requests').map(turnRow),
+  ];
+}
+
+function turnRow({ value, source }: TraceRecord): Row {
+  return { type: 'turn', fields: turnFieldsOf(asObject(value), source) };
+}
+
+/** Copilot allows a model less than its provider does, and holds the room for the reply apart. */
+function windowRow(selected: unknown): Row {
+  const { identifier, metadata } = asObject(selected);
+  return { type: 'window', modelId: identifier, tokens: asCount(asObject(metadata).maxInputTokens) };
+}
+
 /** Any turn can change until the log ends, so the calls are made only then. */
-class ChatReader implements Reader {
-  private readonly turns = new Map<number, Turn>();
+class ChatLinker implements Linker<Row> {
+  private readonly turns = new Map<number, TurnFields>();
   /** By model id. */
   private readonly windows = new Map<unknown, number>();
 
   constructor(private readonly builder: TraceBuilder) {}
 
-  read(record: TraceRecord): void {
-    const change = asObject(record.value);
-    const [name, index, field, ...deeper] = asArray(change.k);
-    const key = asKeyword(name);
-    if (change.kind === CHANGE.whole) this.readSession(partAt(record, 'v'));
-    else if (change.requests) this.readSession(record);
-    // One request of a document, whose text is being read back.
-    else if ('requestId' in change) this.append([record]);
-    else if (key === 'customtitle') this.builder.trace.title = asString(change.v) || null;
-    else if (key === 'inputstate')
-      this.noteModel(index === 'selectedModel' ? change.v : asObject(change.v).selectedModel);
-    else if (key === 'requests' && index === undefined) {
-      this.cutTo(change.kind === CHANGE.append ? change.i : 0);
-      this.append(itemsAt(record, 'v'));
-    } else if (key === 'requests' && typeof index === 'number' && deeper.length === 0)
-      this.changeField(index, asString(field), change, record.source);
+  link(row: Row): void {
+    const { turns } = this;
+    if (row.type === 'turn') turns.set(turns.size, row.fields);
+    else if (row.type === 'change') {
+      const turn = turns.get(row.index);
+      const { shown } = row.fields;
+      const joined = shown && { shown: (turn?.shown ?? []).slice(0, row.keptCount).concat(shown) };
+      turns.set(row.index, { ...turn, ...row.fields, ...joined });
+    } else if (row.type === 'cut') {
+      if (row.keptCount < Infinity) for (const index of turns.keys()) if (index >= row.keptCount) turns.delete(index);
+    } else if (row.tokens > 0) this.windows.set(row.modelId, row.tokens);
   }
 
-  finish(): Promise<void> {
+  finish(): void {
     const conversation = new Conversation(this.builder);
     for (const turn of this.turns.values()) {
-      conversation.details.windowTokens = this.windows.get(turn.request.modelId);
-      readTurn(turn, conversation);
+      conversation.details.windowTokens = this.windows.get(turn.modelId);
+      linkTurn(turn, conversation);
     }
     // A chat holds a sub-agent's answer, and none of its calls.
-    for (const { toolName, toolCallId = '', kind, label, source } of this.builder.trace.blocks) {
-      if (kind !== 'toolCall' || toolName !== 'runSubagent') continue;
-      this.builder.addLaunch(source, {
-        threadId: toolCallId,
-        parentId: conversation.thread.id,
-        toolCallId,
-        title: label,
-      });
+    for (const { tool, toolCallId = '', label, source } of this.builder.trace.blocks) {
+      if (tool?.effect === 'delegate')
+        this.builder.addLaunch(source, { threadId: toolCallId, parentId: conversation.thread.id, toolCallId, title: label });
     }
     this.turns.clear();
-    return Promise.resolve();
-  }
-
-  private readSession(record: TraceRecord): void {
-    const { customTitle, inputState } = asObject(record.value);
-    this.builder.trace.title = asString(customTitle) || null;
-    this.noteModel(asObject(inputState).selectedModel);
-    this.cutTo(0);
-    this.append(itemsAt(record, 'requests'));
-  }
-
-  /** Copilot allows a model less than its provider does, and holds the room for the reply apart. */
-  private noteModel(selected: unknown): void {
-    const { identifier, metadata } = asObject(selected);
-    const tokens = asCount(asObject(metadata).maxInputTokens);
-    if (tokens > 0) this.windows.set(identifier, tokens);
-  }
-
-  private changeField(
-    index: number,
-    field: string,
-    { kind, v: value, i: keptCount }: JsonObject,
-    source: Source,
-  ): void {
-    const turn = this.turns.get(index) ?? { request: {}, source, resultSource: source };
-    const kept = asArray(turn.request[field]).slice(0, typeof keptCount === 'number' ? keptCount : undefined);
-    turn.request = { ...turn.request, [field]: kind === CHANGE.append ? kept.concat(asArray(value)) : value };
-    if (field === 'result') turn.resultSource = source;
-    this.turns.set(index, turn);
-  }
-
-  private cutTo(count: unknown): void {
-    if (typeof count !== 'number') return;
-    for (const index of this.turns.keys()) if (index >= count) this.turns.delete(index);
-  }
-
-  private append(requests: TraceRecord[]): void {
-    for (const { value, source } of requests)
-      this.turns.set(this.turns.size, { request: asObject(value), source, resultSource: source });
   }
 }

@@ -1,5 +1,5 @@
 import { apportion } from '../../../basics/apportion';
-import { asCount, asObject, type JsonObject } from '../../../basics/json';
+import { asCount, asObject } from '../../../basics/json';
 import { sum } from '../../../basics/sums';
 import { usageOf, type ReadUsage } from '../../../messages/usage';
 import type { Call, Usage } from '../../../model/trace';
@@ -9,7 +9,8 @@ import type { TraceBuilder } from '../../reader/builder';
 const COUNTS = ['inputTokens', 'cacheReadTokens', 'cacheWriteTokens', 'outputTokens'] as const;
 
 /** What a closing record says of one model. */
-interface ModelTotal {
+export interface ModelTotal {
+  model: string;
   calls: number;
   usage: Usage;
 }
@@ -32,6 +33,13 @@ export function billOf(value: unknown): ReadUsage {
   });
 }
 
+export function modelTotalsOf(modelMetrics: unknown): ModelTotal[] {
+  return Object.entries(asObject(modelMetrics)).flatMap(([model, metrics]) => {
+    const { usage } = billOf(asObject(metrics).usage);
+    return usage ? { model, calls: asCount(asObject(asObject(metrics).requests).count), usage } : [];
+  });
+}
+
 /** Older versions state their input only when they exit, as a total for each model. This shares it among the calls. */
 export class ClosingRecords {
   private calls: SeenCall[] = [];
@@ -43,19 +51,13 @@ export class ClosingRecords {
     this.calls.push(seen);
   }
 
-  read(modelMetrics: JsonObject): void {
-    const models = Object.entries(modelMetrics);
-    for (const [model, metrics] of models) {
-      const { usage } = billOf(asObject(metrics).usage);
-      if (!usage) continue;
+  close(models: ModelTotal[]): void {
+    for (const stated of models) {
+      const { model } = stated;
       const own = this.calls.filter(
         ({ call }) => models.length === 1 || traitsOf(call.model).name === traitsOf(model).name,
       );
-      const total = this.sinceLastExit(
-        model,
-        { calls: asCount(asObject(asObject(metrics).requests).count), usage },
-        own.length,
-      );
+      const total = this.sinceLastExit(stated, own.length);
       this.builder.statePart({
         inputTokens: total.usage.inputTokens,
         outputTokens: total.usage.outputTokens,
@@ -68,7 +70,8 @@ export class ClosingRecords {
   }
 
   /** After a resume, some versions count on and others start again. The number of calls tells which. */
-  private sinceLastExit(model: string, total: ModelTotal, callCount: number): ModelTotal {
+  private sinceLastExit(total: ModelTotal, callCount: number): ModelTotal {
+    const { model } = total;
     const before = this.earlier.get(model);
     this.earlier.set(model, total);
     if (!before || COUNTS.some((name) => total.usage[name] < before.usage[name])) return total;
@@ -76,7 +79,7 @@ export class ClosingRecords {
     if (Math.abs(calls - callCount) >= Math.abs(total.calls - callCount)) return total;
     const usage = { ...total.usage };
     for (const name of COUNTS) usage[name] -= before.usage[name];
-    return { calls, usage };
+    return { model, calls, usage };
   }
 }
 

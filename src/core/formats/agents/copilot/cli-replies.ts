@@ -1,17 +1,17 @@
-import { asCount, asString, type JsonObject } from '../../../basics/json';
-import type { BlockDraft } from '../../../messages/block-draft';
 import type { Source } from '../../../model/block';
 import type { Chain } from '../../../model/chain';
 import type { Call } from '../../../model/trace';
 import { traitsOf } from '../../../providers/models';
 import type { Bill } from '../../reader/bills';
 import type { Conversation } from '../../reader/conversation';
-import { billOf, type ClosingRecords } from './cli-bills';
+import { draftsOf } from '../../reader/conversation-rows';
+import type { ClosingRecords } from './cli-bills';
+import type { MessageRow, UsageRow } from './cli-events';
 
 /** The newest call, while more of its records may follow. */
 interface OpenCall {
   call: Call;
-  apiCallId: unknown;
+  apiCallId: string;
   /** The window after its reply so far. */
   history: Chain;
   bill?: Bill;
@@ -27,42 +27,40 @@ export class AgentReplies {
     private readonly closing: ClosingRecords,
   ) {}
 
-  readUsage(record: JsonObject, source: Source): void {
+  addUsage({ bill, model, windowTokens, apiCallId, source }: UsageRow): void {
     const { conversation } = this;
-    const bill = billOf(record);
     if (!bill.usage) return;
-    conversation.model = asString(record.model) || conversation.model;
-    conversation.details.windowTokens = asCount(record.maxPromptTokens) || conversation.details.windowTokens;
-    const unbilled = this.openFor(record.apiCallId);
-    const open = unbilled && !unbilled.bill ? unbilled : this.begin(record.apiCallId, '', source);
+    conversation.model = model || conversation.model;
+    conversation.details.windowTokens = windowTokens || conversation.details.windowTokens;
+    const unbilled = this.openFor(apiCallId);
+    const open = unbilled && !unbilled.bill ? unbilled : this.begin(apiCallId, '', source);
     open.bill = bill;
     open.call.windowTokens = conversation.details.windowTokens;
     conversation.bill(open.call, bill);
   }
 
-  readMessage(message: JsonObject, drafts: BlockDraft[], source: Source): void {
+  addMessage({ content, apiCallId, messageId, outputTokens, source }: MessageRow): void {
     const { conversation } = this;
-    const { apiCallId, messageId, outputTokens } = message;
     const known = this.openFor(apiCallId);
     const isSame = known && (apiCallId || known.call.reply.length === 0);
-    const open = isSame ? known : this.begin(apiCallId, asString(messageId), source);
-    conversation.continueReply(open.call, drafts, source);
+    const open = isSame ? known : this.begin(apiCallId, messageId, source);
+    conversation.continueReply(open.call, draftsOf(content, conversation), source);
     open.history = conversation.history;
     if (open.bill) conversation.bill(open.call, open.bill);
-    else if (asCount(outputTokens) > 0)
-      open.call.outputTokens = (open.call.outputTokens ?? 0) + asCount(outputTokens);
+    else if (outputTokens > 0)
+      open.call.outputTokens = (open.call.outputTokens ?? 0) + outputTokens;
   }
 
   /** A gateway can repeat an id, so a call also ends with the next input. */
-  private openFor(apiCallId: unknown): OpenCall | undefined {
+  private openFor(apiCallId: string): OpenCall | undefined {
     const { open } = this;
     const isOther = apiCallId && open?.apiCallId && apiCallId !== open.apiCallId;
     return isOther || open?.history !== this.conversation.history ? undefined : open;
   }
 
-  private begin(apiCallId: unknown, messageId: string, source: Source): OpenCall {
+  private begin(apiCallId: string, messageId: string, source: Source): OpenCall {
     const { conversation } = this;
-    const call = conversation.reply([], source, { id: messageId || asString(apiCallId) });
+    const call = conversation.reply([], source, { id: messageId || apiCallId });
     const visibleTokens = this.tokensOf(call.preamble, call.model) + this.tokensOf(call.history, call.model);
     this.closing.noteCall({ call, visibleTokens });
     return (this.open = { call, apiCallId, history: conversation.history });

@@ -1,4 +1,4 @@
-import type { Format, TraceRecord } from '../../reader/format';
+import { defineFormat, type TraceRecord } from '../../reader/format';
 import {
   asCount,
   asObject,
@@ -9,7 +9,8 @@ import {
   type JsonObject,
 } from '../../../basics/json';
 import { itemsAt } from '../../reader/parts';
-import { Exchanges } from '../../logs/exchanges';
+import type { Exchange } from '../../logs/exchange-bodies';
+import { linkExchanges } from '../../logs/exchange-linker';
 import { openAiChat } from '../../../messages';
 import { chatParts } from './content';
 import type { Shape } from '../../../messages/shape';
@@ -22,35 +23,31 @@ const copilotShape: Shape = {
 };
 
 /** An export of Copilot Chat's debug view, of all prompts or of one. It holds whole requests. */
-export const copilotReplay: Format = {
+export const copilotReplay = defineFormat({
   id: 'copilot-chat-replay',
   name: 'Copilot Chat replay',
   recognises(value) {
     const [prompt = asObject(value)] = asObjects(asObject(value).prompts);
     return typeof prompt.prompt === 'string' && Array.isArray(prompt.logs);
   },
-  createReader(builder) {
-    const exchanges = new Exchanges(builder);
-    return {
-      read(record) {
-        for (const { value, source } of logsIn(record)) {
-          const { kind, id, metadata, requestMessages, response } = asObject(value);
-          if (kind !== 'request' || !isObject(metadata)) continue;
-          const messages = asObjects(asObject(requestMessages).messages).map(chatMessage);
-          const content = [asObject(response).message].flat().map(asString).join('');
-          const added = exchanges.add({
-            request: { model: metadata.model, tools: metadata.tools, messages },
-            response: { id, usage: metadata.usage, choices: content ? [{ message: { content } }] : [] },
-            timeMs: asTimeMs(metadata.startTime),
-            shape: copilotShape,
-            source,
-          });
-          if (added) added.call.windowTokens = asCount(metadata.maxPromptTokens) || undefined;
-        }
-      },
-    };
-  },
-};
+  extract: (record) => logsIn(record).flatMap((log) => exchangeOf(log) ?? []),
+  createLinker: linkExchanges,
+});
+
+function exchangeOf({ value, source }: TraceRecord): Exchange | undefined {
+  const { kind, id, metadata, requestMessages, response } = asObject(value);
+  if (kind !== 'request' || !isObject(metadata)) return undefined;
+  const messages = asObjects(asObject(requestMessages).messages).map(chatMessage);
+  const content = [asObject(response).message].flat().map(asString).join('');
+  return {
+    request: { model: metadata.model, tools: metadata.tools, messages },
+    response: { id, usage: metadata.usage, choices: content ? [{ message: { content } }] : [] },
+    timeMs: asTimeMs(metadata.startTime),
+    windowTokens: asCount(metadata.maxPromptTokens) || undefined,
+    shape: copilotShape,
+    source,
+  };
+}
 
 function logsIn(record: TraceRecord): TraceRecord[] {
   const { prompts, logs } = asObject(record.value);

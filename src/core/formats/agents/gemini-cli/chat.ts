@@ -5,18 +5,9 @@ import type { Call } from '../../../model/trace';
 import type { BlockDraft } from '../../../messages/block-draft';
 import type { Conversation } from '../../reader/conversation';
 import { keepingEqual } from '../../reader/equal-blocks';
-import {
-  asCount,
-  asKeyword,
-  asObject,
-  asObjects,
-  asString,
-  asTimeMs,
-  type JsonObject,
-} from '../../../basics/json';
+import type { JsonObject } from '../../../basics/json';
 import { thinkingDraft } from '../../../messages/drafts';
-import { readGeminiUsage } from '../../../messages/gemini';
-import { callIdOf, callsIn, draftsOf, partsIn, resultsIn } from './parts';
+import { callIdOf, draftsOf, type WrittenMessage } from './parts';
 
 /** A message as it now stands. */
 interface ChatMessage {
@@ -40,34 +31,33 @@ export class Chat {
 
   constructor(readonly conversation: Conversation) {}
 
-  write(message: JsonObject, source: Source): void {
-    const id = asString(message.id);
+  write(message: WrittenMessage, source: Source): void {
+    const { id, role } = message;
     const entry = this.known.get(id);
     if (entry && entry !== this.shown.at(-1)) return this.edit(() => this.update(entry, message, source));
     if (entry) return this.grow(entry, message, source);
-    const type = asKeyword(message.type);
-    if (type !== 'user' && type !== 'gemini' && !message.tokens) return;
-    const added: ChatMessage = { role: type === 'user' ? 'user' : 'model', blocks: [] };
+    if (!role) return;
+    const added: ChatMessage = { role, blocks: [] };
     if (id) this.known.set(id, added);
     this.shown.push(added);
     this.grow(added, message, source);
   }
 
-  patch(updates: JsonObject[], removedIds: string[], source: Source): void {
+  patch(updates: WrittenMessage[], removedIds: string[], source: Source): void {
     const removed = new Set(removedIds.map((id) => this.known.get(id)));
     this.edit(() => {
       this.shown = this.shown.filter((entry) => !removed.has(entry));
-      for (const update of updates) this.update(this.known.get(asString(update.id)), update, source);
+      for (const update of updates) this.update(this.known.get(update.id), update, source);
     });
     if (removed.size > 0) this.noteRemoval(source);
   }
 
-  replaceAll(messages: JsonObject[], source: Source): void {
+  replaceAll(messages: WrittenMessage[], source: Source): void {
     const before = this.shown;
     const inWindow = new Set(blocksOf(this.conversation.history));
     this.edit(() => (this.shown = []));
     for (const message of messages) {
-      const entry = this.known.get(asString(message.id));
+      const entry = this.known.get(message.id);
       if (!entry) this.write(message, source);
       else if (this.shown.at(-1) !== entry) this.restore(entry, message, source, inWindow);
     }
@@ -101,7 +91,7 @@ export class Chat {
     for (const entry of this.shown) this.noteResults(entry);
   }
 
-  private restore(entry: ChatMessage, message: JsonObject, source: Source, inWindow: Set<Block>): void {
+  private restore(entry: ChatMessage, message: WrittenMessage, source: Source, inWindow: Set<Block>): void {
     dropForgotten(entry, inWindow);
     this.noteResults(entry);
     this.update(entry, message, source);
@@ -114,64 +104,55 @@ export class Chat {
   }
 
   /** Adds what a message holds beyond its last writing. */
-  private grow(entry: ChatMessage, message: JsonObject, source: Source): void {
+  private grow(entry: ChatMessage, message: WrittenMessage, source: Source): void {
     const { conversation } = this;
-    const content = partsIn(message.content);
+    const { content } = message;
     const made = new Set(entry.blocks.map(({ toolCallId }) => toolCallId));
     const own = entry.blocks.length > 0 ? [] : content;
     if (entry.role === 'model') {
-      const parts = uniqueCalls([...own, ...callsIn(message)]).filter((part) => !made.has(callIdOf(part)));
+      const parts = uniqueCalls([...own, ...message.calls]).filter((part) => !made.has(callIdOf(part)));
       this.answer(entry, message, parts, source);
     }
-    const given = uniqueCalls(entry.role === 'user' ? own : resultsIn(message));
+    const given = uniqueCalls(entry.role === 'user' ? own : message.results);
     const parts = given.filter((part) => !this.holders.has(callIdOf(part)));
-    const finishedAt = asObjects(message.toolCalls).at(-1)?.timestamp;
     if (parts.length === 0) return;
     const blocks = conversation.add(
       draftsOf('user', parts, conversation),
       source,
-      asTimeMs(finishedAt ?? message.timestamp),
+      message.finishedMs ?? message.timeMs,
     );
     entry.blocks = [...entry.blocks, ...blocks];
     this.hasNewSummary ||= blocks.some(({ layer }) => layer === 'summary');
     this.noteResults(entry);
   }
 
-  private answer(entry: ChatMessage, message: JsonObject, parts: JsonObject[], source: Source): void {
+  private answer(entry: ChatMessage, message: WrittenMessage, parts: JsonObject[], source: Source): void {
     const { conversation } = this;
-    const tokens = asObject(message.tokens);
-    conversation.model = asString(message.model) || conversation.model;
+    const { bill } = message;
+    conversation.model = message.model || conversation.model;
     const drafts = draftsOf('model', parts, conversation);
-    const isImported = (asTimeMs(message.timestamp) ?? Infinity) < this.importedBeforeMs;
-    // Gemini CLI writes some replies itself, and gives those no model.
-    if ((message.model || message.tokens) && !isImported)
-      entry.call ??= conversation.reply([], source, { id: asString(message.id) });
+    const isImported = (message.timeMs ?? Infinity) < this.importedBeforeMs;
+    if (bill && !isImported)
+      entry.call ??= conversation.reply([], source, { id: message.id });
     const hasThinking = entry.blocks.some(({ kind }) => kind === 'thinking');
-    if (!hasThinking && parts.some((part) => part.functionCall)) drafts.unshift(...signatureDrafts(tokens));
+    if (!hasThinking && parts.some((part) => part.functionCall)) drafts.unshift(...signatureDrafts(bill?.thinkingTokens ?? 0));
     const blocks = conversation.blocksFrom(drafts, source);
     conversation.append(blocks);
     entry.blocks = [...entry.blocks, ...blocks];
     if (!entry.call) return;
     entry.call.reply = [...entry.call.reply, ...blocks];
-    const { usage, charges } = readGeminiUsage({
-      promptTokenCount: tokens.input,
-      cachedContentTokenCount: tokens.cached,
-      candidatesTokenCount: tokens.output,
-      thoughtsTokenCount: tokens.thoughts,
-      toolUsePromptTokenCount: tokens.tool,
-    });
-    if (usage) Object.assign(entry.call, { usage, charges });
+    if (bill?.usage) Object.assign(entry.call, { usage: bill.usage, charges: bill.charges });
   }
 
   /** Takes a later wording of a message, such as new session context or a result that was cut short. */
-  private update(entry: ChatMessage | undefined, message: JsonObject, source: Source): void {
+  private update(entry: ChatMessage | undefined, message: WrittenMessage, source: Source): void {
     const { conversation } = this;
-    const content = partsIn(message.content);
+    const { content } = message;
     const blocksOfParts = (role: ChatMessage['role'], parts: JsonObject[]): Block[] =>
       conversation.blocksFrom(draftsOf(role, parts, conversation), source);
     for (const part of uniqueCalls([
       ...content.filter((each) => each.functionResponse),
-      ...resultsIn(message),
+      ...message.results,
     ])) {
       const id = callIdOf(part);
       const blocks = blocksOfParts('user', [part]);
@@ -185,9 +166,8 @@ export class Chat {
 }
 
 /** Reasoning is sent again only through the signature of a tool call. */
-function signatureDrafts(tokens: JsonObject): BlockDraft[] {
-  const size = sameInAll(asCount(tokens.thoughts));
-  return size.o200k > 0 ? [{ ...thinkingDraft('', ''), size, isSizeUnknown: false }] : [];
+function signatureDrafts(tokens: number): BlockDraft[] {
+  return tokens > 0 ? [{ ...thinkingDraft('', ''), size: sameInAll(tokens), isSizeUnknown: false }] : [];
 }
 
 function dropForgotten(entry: ChatMessage, inWindow: Set<Block>): void {

@@ -1,6 +1,7 @@
 import { MAIN_THREAD, type TraceBuilder } from '../../reader/builder';
 import { Conversation } from '../../reader/conversation';
-import type { Folder, Format, Reader, TraceRecord } from '../../reader/format';
+import type { Source } from '../../../model/block';
+import { defineFormat, type Folder, type Linker, type TraceRecord } from '../../reader/format';
 import {
   asObject,
   asObjects,
@@ -8,13 +9,13 @@ import {
   asStrings,
   asTimeMs,
   isObject,
-  type JsonObject,
 } from '../../../basics/json';
 import { itemsAt } from '../../reader/parts';
 import { bySession } from '../../reader/sessions';
 import { Chat } from './chat';
+import { writtenMessageOf, type WrittenMessage } from './parts';
 
-const chats: Format = {
+const chats = defineFormat({
   id: 'gemini-cli',
   name: 'Gemini CLI',
   recognises(value) {
@@ -23,25 +24,56 @@ const chats: Format = {
       ('sessionId' in value && 'projectHash' in value) || (value.type === 'gemini' && 'content' in value)
     );
   },
-  createReader: (builder) => new GeminiReader(builder),
-};
+  extract,
+  createLinker: (builder) => new GeminiLinker(builder),
+});
 
 export const geminiCli = bySession(chats, () => ({
   sessionOf: (record) => ('projectHash' in record ? asString(record.sessionId) : ''),
   isReply: (record) => [record, ...asObjects(record.messages)].some(({ type }) => type === 'gemini'),
 }));
 
-/** The tool call that started a sub-agent. */
-interface Launch {
-  parentId: string;
-  spawnedByToolCallId: string;
-  title: string;
+type Row = { source: Source } & (
+  | { type: 'header'; sessionId: string; startMs: number | null; title: string }
+  | { type: 'message'; message: WrittenMessage }
+  | { type: 'history'; messages: WrittenMessage[] }
+  | { type: 'patch'; updates: WrittenMessage[]; removedIds: string[] }
+  | { type: 'rewind'; id: string }
+  // Messages from before the session's start follow, which were billed in another.
+  | { type: 'import' }
+  | { type: 'launch'; agentId: string; toolCallId: string; title: string }
+);
+
+/** A session is one document, or a log of changes to one. */
+function extract(record: TraceRecord): Row[] {
+  const { source } = record;
+  const value = asObject(record.value);
+  const { $set: set, $patch: patch, $rewindTo: id } = value;
+  if (typeof id === 'string') return [{ type: 'rewind', id, source }];
+  if (isObject(patch))
+    return [{ type: 'patch', updates: asObjects(patch.updates).map(writtenMessageOf), removedIds: asStrings(patch.removeIds), source }];
+  if ('type' in value) return messageRows(record);
+  const { sessionId, startTime, kind, summary, messages } = asObject(set ?? value);
+  const title = kind === 'subagent' ? '' : asString(summary);
+  const header: Row = { type: 'header', sessionId: asString(sessionId), startMs: asTimeMs(startTime), title, source };
+  if (!set) return [header, ...itemsAt(record, 'messages').flatMap(messageRows)];
+  return Array.isArray(messages) ? [header, { type: 'history', messages: asObjects(messages).map(writtenMessageOf), source }] : [header];
 }
 
-/** Reads a session as one document or as a log of changes, and the files of its sub-agents. */
-class GeminiReader implements Reader {
+function messageRows({ value, source }: TraceRecord): Row[] {
+  const message = asObject(value);
+  if (message.type === 'info' && asString(message.id).startsWith('import-')) return [{ type: 'import', source }];
+  const launches = asObjects(message.toolCalls).flatMap(({ agentId, id, name, args }): Row[] => {
+    const title = asString(asObject(args).agent_name ?? name);
+    return typeof agentId === 'string' ? [{ type: 'launch', agentId, toolCallId: asString(id), title, source }] : [];
+  });
+  return [{ type: 'message', message: writtenMessageOf(message), source }, ...launches];
+}
+
+/** Sends each row to the chat of its file, and finds the files of sub-agents. */
+class GeminiLinker implements Linker<Row> {
   private readonly chats = new Map<string, Chat>();
-  private readonly launches = new Map<string, Launch>();
+  private readonly launches = new Map<string, { parentId: string; spawnedByToolCallId: string; title: string }>();
   private readonly sessionIds = new Set<string>();
   private startMs = 0;
 
@@ -49,18 +81,16 @@ class GeminiReader implements Reader {
     this.chats.set(builder.trace.file, new Chat(new Conversation(builder)));
   }
 
-  read(record: TraceRecord): void {
-    const { source } = record;
-    const value = asObject(record.value);
-    const chat = this.chats.get(source.file) ?? this.addSubAgent(source.file, asString(value.sessionId));
-    const { $set: header = value, $patch: patch, $rewindTo: rewindId } = value;
-    if (typeof rewindId === 'string') chat.rewindTo(rewindId, source);
-    else if (isObject(patch)) chat.patch(asObjects(patch.updates), asStrings(patch.removeIds), source);
-    else if ('type' in value) this.write(chat, record);
-    else if (header === value) for (const message of itemsAt(record, 'messages')) this.write(chat, message);
-    else if (Array.isArray(asObject(header).messages))
-      chat.replaceAll(asObjects(asObject(header).messages), source);
-    if (!('type' in value)) this.readHeader(asObject(header), source.file === this.builder.trace.file);
+  link(row: Row): void {
+    const { source } = row;
+    const chat = this.chats.get(source.file) ?? this.addSubAgent(source.file, row.type === 'header' ? row.sessionId : '');
+    if (row.type === 'message') chat.write(row.message, source);
+    else if (row.type === 'history') chat.replaceAll(row.messages, source);
+    else if (row.type === 'patch') chat.patch(row.updates, row.removedIds, source);
+    else if (row.type === 'rewind') chat.rewindTo(row.id, source);
+    else if (row.type === 'import') chat.importedBeforeMs = this.startMs;
+    else if (row.type === 'launch') this.noteLaunch(row, chat.conversation);
+    else this.noteHeader(row);
   }
 
   async sideFiles(folder: Folder): Promise<string[]> {
@@ -69,29 +99,22 @@ class GeminiReader implements Reader {
     return paths.filter((path) => /\/.*\.jsonl?$/.test(path));
   }
 
-  private readHeader(header: JsonObject, isNamedFile: boolean): void {
-    if (/^[\w-]+$/.test(asString(header.sessionId))) this.sessionIds.add(asString(header.sessionId));
-    if (!isNamedFile) return;
-    this.startMs = asTimeMs(header.startTime) ?? this.startMs;
-    if (header.kind !== 'subagent' && header.summary) this.builder.trace.title = asString(header.summary);
+  private noteHeader({ sessionId, startMs, title, source }: Row & { type: 'header' }): void {
+    const { trace } = this.builder;
+    if (/^[\w-]+$/.test(sessionId)) this.sessionIds.add(sessionId);
+    if (source.file !== trace.file) return;
+    this.startMs = startMs ?? this.startMs;
+    trace.title = title || trace.title;
   }
 
-  private write(chat: Chat, { value, source }: TraceRecord): void {
-    const message = asObject(value);
-    if (message.type === 'info' && asString(message.id).startsWith('import-'))
-      chat.importedBeforeMs = this.startMs;
-    chat.write(message, source);
-    for (const { agentId, id, name, args } of asObjects(message.toolCalls)) {
-      if (typeof agentId !== 'string') continue;
-      const title = asString(asObject(args).agent_name ?? name);
-      const launch = { parentId: chat.conversation.thread.id, spawnedByToolCallId: asString(id), title };
-      this.launches.set(agentId, launch);
-      const { parentId, spawnedByToolCallId: toolCallId } = launch;
-      this.builder.addLaunch(source, { threadId: `agent-${agentId}`, parentId, toolCallId, title });
-      // The link is written when the sub-agent has finished, long after its file was first read.
-      const thread = this.builder.trace.threads.find((each) => each.id === `agent-${agentId}`);
-      if (thread && thread !== chat.conversation.thread) Object.assign(thread, launch);
-    }
+  private noteLaunch({ agentId, toolCallId, title, source }: Row & { type: 'launch' }, parent: Conversation): void {
+    const parentId = parent.thread.id;
+    const launch = { parentId, spawnedByToolCallId: toolCallId, title };
+    this.launches.set(agentId, launch);
+    this.builder.addLaunch(source, { threadId: `agent-${agentId}`, parentId, toolCallId, title });
+    // The link is written when the sub-agent has finished, long after its file was first read.
+    const thread = this.builder.trace.threads.find((each) => each.id === `agent-${agentId}`);
+    if (thread && thread !== parent.thread) Object.assign(thread, launch);
   }
 
   private addSubAgent(file: string, id: string): Chat {

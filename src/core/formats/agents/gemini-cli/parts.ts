@@ -7,9 +7,10 @@ import {
   type Origins,
   type Section,
 } from '../../../messages/injected-text';
-import { asObject, asObjects, asString, type JsonObject } from '../../../basics/json';
+import { asKeyword, asObject, asObjects, asString, asTimeMs, type JsonObject } from '../../../basics/json';
 import { gemini } from '../../../messages';
-import type { ContentContext } from '../../../messages/shape';
+import { readGeminiUsage } from '../../../messages/gemini';
+import type { ContentContext, ResponseBill } from '../../../messages/shape';
 
 // A message's content is Gemini's parts. Its `toolCalls` repeat the calls, and hold their results.
 
@@ -35,9 +36,49 @@ const CONTEXT_FILE: Section = {
   }),
 };
 const FAILED_COMMAND = /\nExit Code: -?[1-9]/;
+/** A guess that holds the lines which the shell tool writes after its output. */
 const FOOTER_CHARS = 300;
 
-export function partsIn(content: unknown): JsonObject[] {
+/** One writing of a message. */
+export interface WrittenMessage {
+  id: string;
+  /** Undefined for a message that is only shown. */
+  role: 'user' | 'model' | undefined;
+  content: JsonObject[];
+  calls: JsonObject[];
+  results: JsonObject[];
+  model: string;
+  /** Undefined for a reply that Gemini CLI wrote itself. */
+  bill: ResponseBill | undefined;
+  timeMs: number | null;
+  /** When its last tool finished. */
+  finishedMs: number | null;
+}
+
+export function writtenMessageOf(message: JsonObject): WrittenMessage {
+  const type = asKeyword(message.type);
+  const tokens = asObject(message.tokens);
+  const counts = {
+    promptTokenCount: tokens.input,
+    cachedContentTokenCount: tokens.cached,
+    candidatesTokenCount: tokens.output,
+    thoughtsTokenCount: tokens.thoughts,
+    toolUsePromptTokenCount: tokens.tool,
+  };
+  return {
+    id: asString(message.id),
+    role: type === 'user' ? type : type === 'gemini' || message.tokens ? 'model' : undefined,
+    content: partsIn(message.content),
+    calls: callsIn(message),
+    results: resultsIn(message),
+    model: asString(message.model),
+    bill: message.model || message.tokens ? readGeminiUsage(counts) : undefined,
+    timeMs: asTimeMs(message.timestamp),
+    finishedMs: asTimeMs(asObjects(message.toolCalls).at(-1)?.timestamp),
+  };
+}
+
+function partsIn(content: unknown): JsonObject[] {
   const parts = [content].flat().map((part: unknown) => (typeof part === 'string' ? { text: part } : part));
   // Thought summaries are for display. What is sent again is their signature, which usage sizes.
   return asObjects(parts)
@@ -50,13 +91,13 @@ export function callIdOf(part: JsonObject): string {
   return asString(asObject(part.functionCall ?? part.functionResponse).id);
 }
 
-export function callsIn(message: JsonObject): JsonObject[] {
+function callsIn(message: JsonObject): JsonObject[] {
   return asObjects(message.toolCalls).flatMap(({ id, name, args }) =>
     name ? { functionCall: { id, name, args } } : [],
   );
 }
 
-export function resultsIn(message: JsonObject): JsonObject[] {
+function resultsIn(message: JsonObject): JsonObject[] {
   return asObjects(message.toolCalls).flatMap(({ id, name, result }) =>
     typeof result === 'string'
       ? { functionResponse: { id, name, response: { output: result } } }
