@@ -25,6 +25,10 @@ import type { ContentContext, SentDraft } from './shape';
 
 // The content blocks of Anthropic's Messages API, as drafts of ours.
 
+// Thinking that is shown whole has a signature about as long as itself. Both margins are guesses.
+const MOST_SIGNED_RATIO = 1.1;
+const SIGNATURE_OWN_BYTES = 60;
+
 export function draftsOfPart(part: JsonObject, textLayer: Layer, context: ContentContext): SentDraft[] {
   const type = asString(part.type);
   if (type === 'text') return [textDraft(asString(part.text), textLayer)];
@@ -51,9 +55,9 @@ export function signedThinkingDraft(text: string, signature: string): SentDraft 
   const draft = thinkingDraft(text, signature);
   draft.framing = CLAUDE_FRAMING.thinking;
   const bytes = signedBytes(signature);
-  // Whole thinking leaves a signature about as long as itself.
-  const isWhole =
-    text !== '' && (bytes < text.length * 1.1 + 60 || bytes < measureText(text).bytes * 1.1 + 60);
+  const fits = (textBytes: number): boolean => bytes < textBytes * MOST_SIGNED_RATIO + SIGNATURE_OWN_BYTES;
+  // The text's length is at hand, and is never more than its bytes.
+  const isWhole = text !== '' && (fits(text.length) || fits(measureText(text).bytes));
   return isWhole ? draft : Object.assign(draft, { size: thinkingTokensIn(bytes), isSizeUnknown: true });
 }
 

@@ -3,6 +3,7 @@ import type { BlockDraft } from './block-draft';
 /** What a text is, told by how it starts. A pattern's first group, if it has one, is a file's path. */
 export type Origins = [pattern: RegExp, layer: BlockDraft['layer'], label: string][];
 
+/** A guess that holds every opening which names a text's origin, with a file's path. */
 const HEAD_CHARS = 500;
 
 /** Agents send their own context under the user's name. This files such a text where it belongs. */

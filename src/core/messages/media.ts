@@ -13,7 +13,7 @@ export interface Media {
   detail?: string;
 }
 
-/** For media whose pixels or pages we cannot see. */
+/** A guess for media whose pixels or pages we cannot see: about what a screenshot costs. */
 export const UNSEEN_MEDIA_TOKENS = 1500;
 
 /** `%PDF` in base64. */

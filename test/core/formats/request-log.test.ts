@@ -26,7 +26,11 @@ describe('threads', () => {
             expected.set(name, [...ids, `${name}${ids.length}`]);
             return line(`${name}${ids.length}`, messagesOf(name, ids.length));
           });
-          expect(idsByThread(await reportOf(lines))).toEqual([...expected.values()]);
+          const threads = [...expected.values()];
+          const found = idsByThread(await reportOf(lines));
+          expect(found.toSorted()).toEqual(threads.toSorted());
+          // A lone call that opens the log gives way to the first conversation.
+          expect(found[0]).toEqual(threads.find((ids) => ids.length > 1) ?? threads[0]);
         },
       ),
     );

@@ -5,7 +5,7 @@ import type { TraceBuilder } from '../reader/builder';
 import type { SentDraft } from '../../messages/shape';
 import type { Locate } from './request-lines';
 
-/** One content, and its blocks. It needs as many as the most times that it stood in one window. */
+/** The blocks made for one content. A block stands in a window only once, so content that a request repeats needs several. */
 interface Pooled {
   blocks: Block[];
   window: number;
@@ -45,7 +45,7 @@ export class BlockPool {
 
   constructor(private readonly builder: TraceBuilder) {}
 
-  /** From here on, blocks that were handed out may be handed out again. */
+  /** Starts the next request, which may use the blocks of earlier ones again. */
   openWindow(): void {
     this.window++;
   }

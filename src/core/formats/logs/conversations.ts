@@ -13,8 +13,9 @@ interface Latest {
   prefix: number;
 }
 
-/** A message that many conversations hold, such as "go on", points only to the latest few. */
+/** A message that many conversations hold, such as "go on", points only to the latest few. The number is a guess. */
 const MOST_HOLDERS = 8;
+/** The largest prime that a number holds exactly. */
 const PREFIX_MODULUS = 2 ** 53 - 111;
 
 /** Tells interleaved conversations apart, at a cost that does not grow with their number. */
@@ -72,6 +73,7 @@ export class Conversations<Conversation> {
       const { requestLength, hasReplies } = this.latest.get(conversation) as Latest;
       // The opening of a conversation that has moved on is a second run of the same task.
       if (isOpening && hasReplies) continue;
+      // Half is a guess. It keeps a thread together through the trimming of old turns.
       if (shared * 2 >= Math.min(requestLength, keys.size) && shared > (best?.shared ?? 0))
         best = { conversation, shared };
     }

@@ -164,7 +164,7 @@ export class Exchanges {
   }
 }
 
-/** What a framework's record of a request does not show is unknown, not absent. */
+/** A framework may leave tools and cache markers out of its record, so their absence there proves nothing. */
 function allowForGaps(call: Call, request: RequestParts, blocks: Block[]): void {
   const usesTools = blocks.some(({ kind }) => kind === 'toolCall' || kind === 'toolResult');
   if (request.messages.length === 0 || (usesTools && request.tools.length === 0)) call.isWholeRequest = false;

@@ -33,7 +33,8 @@ function bodyText(message: JsonObject, body: JsonObject, host: ReaderHost): stri
 function entryRows(entry: TraceRecord, host: ReaderHost): Rows<Exchange> | undefined {
   const request = asObject(asObject(entry.value).request);
   const response = asObject(asObject(entry.value).response);
-  const isToModel = !/^(get|head|options|delete)$/i.test(asString(request.method)) && MODEL_PATH.test(pathOf(request.url));
+  const isToModel =
+    !/^(get|head|options|delete)$/i.test(asString(request.method)) && MODEL_PATH.test(pathOf(request.url));
   const body = requestBody(bodyText(request, asObject(request.postData), host));
   if (!isToModel && !body?.model) return undefined;
   if (!body) return [problemAt(entry.source, 'This request was saved without a body that can be read.')];

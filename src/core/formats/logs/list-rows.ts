@@ -42,11 +42,23 @@ export function messageRow(message: JsonObject, source: Source): ListRow {
   const isItem = !isResponse && (message.role === undefined || message.type === 'message');
   const details = responseOn(message);
   const messages = isResponse ? asObjects(message.output) : [message];
-  return { type: 'reply', messages, details, mayContinue: isItem && !details.usage && !message.kwargs, source };
+  return {
+    type: 'reply',
+    messages,
+    details,
+    mayContinue: isItem && !details.usage && !message.kwargs,
+    source,
+  };
 }
 
 export function inputRow(message: JsonObject, source: Source, refile?: Refile): ListedInput {
-  return { type: 'input', message, refile, timeMs: asTimeMs(message.timestamp ?? asObject(message.extra).timestamp), source };
+  return {
+    type: 'input',
+    message,
+    refile,
+    timeMs: asTimeMs(message.timestamp ?? asObject(message.extra).timestamp),
+    source,
+  };
 }
 
 /** People keep the provider's response on a reply in several ways, or append the response itself. */

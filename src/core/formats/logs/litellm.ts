@@ -17,7 +17,7 @@ import { exchangeRows, type Logged } from './logged-requests';
 /** Stands in where a failure names no status of its own. */
 const FAILURE_STATUS = 500;
 
-/** No request takes this long. */
+/** A stated latency of a day or more is taken for damage. A guess. */
 const DAY_SECONDS = 86_400;
 
 /** OpenHands notes the time when the response is there, and how long that took. */
@@ -79,7 +79,10 @@ export const liteLlm = defineFormat({
       const entry = asObject(item.value);
       // LiteLLM answered this from its own cache, and no provider billed it.
       if (entry.cache_hit === true || entry.cache_hit === 'True') return [];
-      return exchangeRows(item, loggedOf(entry)) ?? problemAt(item.source, 'This entry holds no messages, and was skipped.');
+      return (
+        exchangeRows(item, loggedOf(entry)) ??
+        problemAt(item.source, 'This entry holds no messages, and was skipped.')
+      );
     }),
   createLinker: linkExchanges,
 });

@@ -49,9 +49,12 @@ export function exchangeRows(record: TraceRecord, logged: Logged): (Exchange | R
   const status = asCount(logged.status);
   if (status >= FIRST_ERROR_STATUS || (isObject(response.error) && !response.usage)) {
     const failure = status >= FIRST_ERROR_STATUS ? `failed with status ${status}` : 'failed';
-    return [{ fact: 'note', place: source, message: `This request ${failure}, and is not counted as a call.` }];
+    return [
+      { fact: 'note', place: source, message: `This request ${failure}, and is not counted as a call.` },
+    ];
   }
-  const model = logged.model || asString(request.model) || MODEL_IN_PATH.exec(path)?.[1]?.replace(/%2F/gi, '/');
+  const model =
+    logged.model || asString(request.model) || MODEL_IN_PATH.exec(path)?.[1]?.replace(/%2F/gi, '/');
   const seller = logged.seller || sellerAt(asString(logged.url));
   const { statedUsd, timeMs } = logged;
   return [{ request, response, model, seller, statedUsd, timeMs, source, locate: locatorOf(record) }];

@@ -1,24 +1,26 @@
+import { remember } from '../../basics/remember';
 import type { Thread } from '../../model/trace';
 
 /**
- * A run may open with a lone side call, such as one that writes a title. The longest thread at the top
- * then takes its id and its place, for as long as that holds.
+ * A run may open with a lone side call, such as one that writes a title. The earliest thread at the top
+ * that has a second call then takes its id and its place.
  */
 export class MainThread {
-  private longest: Thread | undefined;
-  private opening: Thread | undefined;
+  /** In the order of their first calls. */
+  private readonly ranks = new Map<Thread, number>();
 
   constructor(private readonly threads: Thread[]) {}
 
   /** Call it whenever a thread has gained a call. */
   noteCall(thread: Thread): void {
-    const opening = (this.opening ??= thread);
-    this.longest ??= thread;
-    if (thread.parentId === null && thread.calls.length > this.longest.calls.length) this.longest = thread;
-    const main = opening.calls.length > 1 ? opening : this.longest;
-    if (this.threads[0] === main) return;
+    const { ranks } = this;
+    const rank = remember(ranks, thread, () => ranks.size);
+    const [main = thread] = this.threads;
+    if (thread.parentId !== null || thread.calls.length !== 2) return;
+    if (main.calls.length > 1 && Number(ranks.get(main)) <= rank) return;
+    const [opening = main] = ranks.keys();
     this.swapWithFirst(opening);
-    this.swapWithFirst(main);
+    this.swapWithFirst(thread);
   }
 
   private swapWithFirst(other: Thread): void {

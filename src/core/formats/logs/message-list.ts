@@ -56,7 +56,8 @@ export class MessageList implements Linker<ListRow> {
 
   private addReply({ messages, details, source, mayContinue }: ListedReply): void {
     const { conversation, answering } = this;
-    const drafts = (): SentDraft[] => messages.flatMap((message) => frameworkShape.messageDrafts(message, conversation));
+    const drafts = (): SentDraft[] =>
+      messages.flatMap((message) => frameworkShape.messageDrafts(message, conversation));
     if (mayContinue && answering) return conversation.continueReply(answering, drafts(), source);
     conversation.model = billedModel(conversation.model, details.model ?? '');
     this.closePreamble(source);
@@ -88,4 +89,3 @@ export class MessageList implements Linker<ListRow> {
     conversation.preamble = extend(conversation.preamble, blocks);
   }
 }
-

@@ -70,7 +70,7 @@ export class RequestBlocks implements ContentContext {
     return `${kind} ${rendererOf(shape.id, this.model).id} ${encodingOf(this.model)}`;
   }
 
-  /** With a bill too, so that a block's own size never depends on whether there is one. */
+  /** Asks for exact counts. It does so for a billed call too, so that a block's size never depends on whether there is a bill. */
   private counted(drafts: SentDraft[]): SentDraft[] {
     const encoding = encodingOf(this.model);
     return drafts.map((draft) => {

@@ -30,6 +30,7 @@ const HOLDERS = [
   'response',
   'body',
 ];
+/** The text of a part of a logged request lies at most this deep: request, body, messages, one, content, one, content, one. */
 const MOST_DEPTH = 8;
 const NEWLINE = 10;
 

@@ -1,6 +1,7 @@
 import type { Format } from './format';
 import { itemsAt } from './parts';
 
+/** A guess at how many records of bookkeeping can open a file. */
 const MOST_TRIED_ITEMS = 50;
 
 /** Also takes a format's records as one JSON array, as `jq --slurp` and some exports write them. */

@@ -4,7 +4,7 @@ import { addCounts, sameInAll } from '../../model/tokens';
 import { loadCounter } from '../../tokens/exact';
 import { pdfTokens } from '../../tokens/pdf';
 
-/** Each is a second or two of work. Past it, a trace's blocks keep their estimates. */
+/** Chosen so that each takes a second or two. Past it, a trace's blocks keep their estimates. */
 const MOST_TEXT_CHARS = 8_000_000;
 const MOST_PDF_CHARS = 48_000_000;
 

@@ -95,7 +95,9 @@ export function defineFormat<Row extends object>(definition: FormatDefinition<Ro
         [...definition.extract(record, host)].filter((row): row is Row => !isFact(row));
       return {
         read: (record) => dealOut(definition.extract(record, host), builder, link),
-        finish: linker.finish && (async (reread) => linker.finish?.(async (source) => rowsOf(await reread(source)))),
+        finish:
+          linker.finish &&
+          (async (reread) => linker.finish?.(async (source) => rowsOf(await reread(source)))),
         sideFiles: linker.sideFiles?.bind(linker),
       };
     },

@@ -9,7 +9,10 @@ import { childRanges, type JsonRange } from '../../basics/json-ranges';
 type Key = string | number;
 type Test = (value: JsonObject) => boolean;
 
+/** OTLP's spans lie six levels down. The other three are a guess at what a list or an API's answer adds. */
 const MOST_CONTAINER_DEPTH = 9;
+/** Guesses, which keep the test of a large document quick. */
+const MOST_TRIED = { items: 3, members: 30 };
 const decoder = new TextDecoder();
 const rangesByRecord = new WeakMap<TraceRecord, Map<Key, JsonRange>>();
 
@@ -80,7 +83,9 @@ export function findParts(record: TraceRecord, test: Test, depth = MOST_CONTAINE
 export function holds(value: unknown, test: Test, depth = MOST_CONTAINER_DEPTH): boolean {
   if (typeof value !== 'object' || value === null) return false;
   if (isObject(value) && test(value)) return true;
-  const items = Array.isArray(value) ? value.slice(0, 3) : Object.values(value).slice(0, 30);
+  const items = Array.isArray(value)
+    ? value.slice(0, MOST_TRIED.items)
+    : Object.values(value).slice(0, MOST_TRIED.members);
   return depth > 0 && items.some((item) => holds(item, test, depth - 1));
 }
 

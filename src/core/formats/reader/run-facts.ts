@@ -22,7 +22,11 @@ export function isFact<Row extends object>(row: Row | RunFact<Row>): row is RunF
 }
 
 /** Notes the facts in the trace, and gives each other row to `link`. */
-export function dealOut<Row extends object>(rows: Rows<Row>, builder: TraceBuilder, link: (row: Row) => void): void {
+export function dealOut<Row extends object>(
+  rows: Rows<Row>,
+  builder: TraceBuilder,
+  link: (row: Row) => void,
+): void {
   for (const row of rows) {
     if (!isFact(row)) link(row);
     else if (row.fact === 'title') builder.trace.title = row.title || null;

@@ -8,7 +8,7 @@ import {
   type JsonObject,
 } from '../../basics/json';
 
-/** Longer keys are no instrumentation's. */
+/** A guess, which bounds the depth of a tree of keys. OpenInference's longest have about half as many steps. */
 const MOST_KEY_STEPS = 16;
 
 type Tree = Map<string, unknown>;

@@ -153,7 +153,7 @@ function replyOf(attributes: Attributes, events: SpanEvent[]): ResponseParts {
       reasoning: attributes.get(...REASONING_KEYS),
     }),
   };
-  // The provider's own response is the better witness of the bill.
+  // The provider's own response has more of the bill than the attributes do, so it comes first.
   const asReceived = replyIn(raw);
   return mergeReplies(asReceived.usage ? [asReceived, named] : [named, asReceived]);
 }

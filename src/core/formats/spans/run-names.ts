@@ -1,6 +1,6 @@
 import type { Noted } from './span-tree';
 
-/** A run is a session, or else a trace. Calls that are each a trace by themselves make one run together. */
+/** A run is a session, or else a trace. Traces that hold nothing but one call are all one run. */
 export class RunNames {
   private readonly traces = new Map<string, { sessionId: string; first: Noted; hasStructure: boolean }>();
 

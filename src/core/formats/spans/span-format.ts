@@ -24,6 +24,7 @@ function* spanRows(record: TraceRecord, dialect: Dialect): Iterable<SpanRow> {
       span: { ...dialect.spanOf(value), source },
       details: () => ({ ...dialect.callOf(value), source, locate: locatorOf(part) }),
     };
-    if (dialect.childrenKey) for (const child of itemsAt(part, dialect.childrenKey)) yield* spanRows(child, dialect);
+    if (dialect.childrenKey)
+      for (const child of itemsAt(part, dialect.childrenKey)) yield* spanRows(child, dialect);
   }
 }

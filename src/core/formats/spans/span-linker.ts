@@ -15,7 +15,7 @@ import { SpanTree, type Noted, type SpanCall } from './span-tree';
 const FAILED = 'This call failed, and is not counted.';
 const PARTIAL_COUNT =
   'The input tokens of this call are too few for its request, as when a log leaves out the cached part. It is estimated.';
-/** The framing of a request to Claude alone is this large (providers/anthropic-framing.ts). */
+/** No request to Claude is billed less: its framing alone is this large. */
 const FEWEST_INPUT_TOKENS = 7;
 /** A guess, far outside the error of an estimate. */
 const LEAST_SHARE_OF_VISIBLE = 0.5;
@@ -82,7 +82,8 @@ export class SpanLinker implements Linker<SpanRow> {
       model: asString(request.model),
       timeMs: innermost.startMs,
       source: withMessages.source,
-      locate: (value, index, count) => (tools.has(value) ? withTools : withMessages).locate(value, index, count),
+      locate: (value, index, count) =>
+        (tools.has(value) ? withTools : withMessages).locate(value, index, count),
       locateReply: () => (told.find((call) => call.reply.messages === reply.messages) ?? first).source,
       // Without messages, only its place in the tree tells which conversation a call belongs to.
       thread: request.messages.length === 0 ? this.threads.get(tool) : undefined,

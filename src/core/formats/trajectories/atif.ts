@@ -1,5 +1,13 @@
 import { fileNameOf } from '../../basics/file-name';
-import { asAmount, asCount, asObject, asObjects, asString, asTimeMs, type JsonObject } from '../../basics/json';
+import {
+  asAmount,
+  asCount,
+  asObject,
+  asObjects,
+  asString,
+  asTimeMs,
+  type JsonObject,
+} from '../../basics/json';
 import { sum } from '../../basics/sums';
 import { frameworkShape } from '../../messages/frameworks/shape';
 import { usageOf } from '../../messages/usage';
@@ -49,7 +57,11 @@ function* trajectoryRows(record: TraceRecord): Iterable<Row> {
   const { agent, final_metrics, continued_trajectory_ref } = asObject(record.value);
   const { model_name, tool_definitions } = asObject(agent);
   yield { type: 'model', model: asString(model_name) };
-  yield { type: 'tools', tools: asObjects(tool_definitions), source: lineAt(record, 'agent', 'tool_definitions') };
+  yield {
+    type: 'tools',
+    tools: asObjects(tool_definitions),
+    source: lineAt(record, 'agent', 'tool_definitions'),
+  };
   // A step leaves out a cache count of 0, which only the trajectory's totals tell from an unknown one.
   const countsCache = asObject(final_metrics).total_cached_tokens === 0;
   for (const step of itemsAt(record, 'steps')) yield* stepRows(step, countsCache);
@@ -61,7 +73,9 @@ function stepRows({ value, source }: TraceRecord, countsCache: boolean): Row[] {
   const step = asObject(value);
   const { timestamp } = step;
   const results = asObjects(asObject(step.observation).results);
-  const launches = results.flatMap((result) => asObjects(result.subagent_trajectory_ref).flatMap((ref) => launchRows(ref, source)));
+  const launches = results.flatMap((result) =>
+    asObjects(result.subagent_trajectory_ref).flatMap((ref) => launchRows(ref, source)),
+  );
   const outputs = results.filter(({ content }) => content !== undefined && content !== null);
   // What such a step observed is all that the model keeps of the steps before it.
   if (asObject(asObject(step.extra).context_management).boundary === 'replace')
@@ -72,20 +86,32 @@ function stepRows({ value, source }: TraceRecord, countsCache: boolean): Row[] {
     const id = source_call_id ?? (others.length === 0 ? onlyCall?.tool_call_id : undefined);
     return inputRow({ role: 'tool', tool_call_id: id, content, timestamp }, source);
   });
-  return [...launches, step.source === 'agent' ? replyRow(step, source, countsCache) : inputRow(said, source), ...observed];
+  return [
+    ...launches,
+    step.source === 'agent' ? replyRow(step, source, countsCache) : inputRow(said, source),
+    ...observed,
+  ];
 }
 
 function launchRows({ trajectory_id, session_id, trajectory_path }: JsonObject, source: Source): Row[] {
   const path = asString(trajectory_path);
   const id = fileNameOf(path) || asString(trajectory_id ?? session_id);
   return [
-    { type: 'launch', launch: { threadId: asString(trajectory_id) || id, toolCallId: id, title: id }, source },
+    {
+      type: 'launch',
+      launch: { threadId: asString(trajectory_id) || id, toolCallId: id, title: id },
+      source,
+    },
     { type: 'reference', path, launchId: id },
   ];
 }
 
 function summaryOf({ content }: JsonObject): Message {
-  return { shape: frameworkShape, body: { role: 'user', content }, refile: (draft) => ({ ...draft, layer: 'summary', kind: 'text' }) };
+  return {
+    shape: frameworkShape,
+    body: { role: 'user', content },
+    refile: (draft) => ({ ...draft, layer: 'summary', kind: 'text' }),
+  };
 }
 
 /** The closing totals cover sub-agents, and the files that this one continues. */

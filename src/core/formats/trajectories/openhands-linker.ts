@@ -19,7 +19,8 @@ export interface Evaluation {
   bills: (ReadUsage & { id: string })[];
 }
 
-export type Row = Evaluation | { type: 'event'; id: unknown; meaning: Meaning; timestamp: unknown; source: Source };
+export type Row =
+  Evaluation | { type: 'event'; id: unknown; meaning: Meaning; timestamp: unknown; source: Source };
 
 export class OpenHandsLinker implements Linker<Row> {
   private readonly list: MessageList;
@@ -45,7 +46,9 @@ export class OpenHandsLinker implements Linker<Row> {
     if (meaning.kind === 'condensation') return this.condense(meaning, source);
     if (meaning.kind === 'reply') this.addReply(meaning, source);
     else if (meaning.kind === 'input')
-      list.link(inputRow({ ...meaning.message, timestamp }, source, (draft) => this.adjusted(draft, meaning)));
+      list.link(
+        inputRow({ ...meaning.message, timestamp }, source, (draft) => this.adjusted(draft, meaning)),
+      );
     else {
       list.link({ type: 'tools', tools: meaning.tools, source });
       list.link(inputRow({ role: 'system', content: meaning.content }, source));
@@ -66,7 +69,9 @@ export class OpenHandsLinker implements Linker<Row> {
     const index = response.id ? this.billIndexes.get(response.id) : this.nextBill;
     this.nextBill = (index ?? this.nextBill) + 1;
     const listed = this.evaluation.bills[index ?? -1];
-    this.list.link(response.usage ? reply : { ...reply, details: { ...listed, id: response.id || listed?.id } });
+    this.list.link(
+      response.usage ? reply : { ...reply, details: { ...listed, id: response.id || listed?.id } },
+    );
   }
 
   private adjusted(draft: SentDraft, { isError, isMemory }: Meaning & { kind: 'input' }): SentDraft {
@@ -98,4 +103,3 @@ export class OpenHandsLinker implements Linker<Row> {
     );
   }
 }
-

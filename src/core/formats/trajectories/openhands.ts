@@ -1,4 +1,14 @@
-import { asAmount, asArray, asCount, asObject, asObjects, asString, asText, asTimeMs, type JsonObject } from '../../basics/json';
+import {
+  asAmount,
+  asArray,
+  asCount,
+  asObject,
+  asObjects,
+  asString,
+  asText,
+  asTimeMs,
+  type JsonObject,
+} from '../../basics/json';
 import { usageOf } from '../../messages/usage';
 import { defineFormat, type TraceRecord } from '../reader/format';
 import { itemsAt, itemsOrSelf } from '../reader/parts';
@@ -25,7 +35,9 @@ function extract(record: TraceRecord): Rows<Row> {
   if (!('history' in line)) return itemsOrSelf(record).flatMap(eventRows);
   // An instance that failed to start has no history, and is no run.
   if (asArray(line.history).length === 0) return [];
-  return [{ fact: 'run', key: record.source.byteOffset, title: asText(line.instance_id), rows: runRows(record) }];
+  return [
+    { fact: 'run', key: record.source.byteOffset, title: asText(line.instance_id), rows: runRows(record) },
+  ];
 }
 
 function* runRows(record: TraceRecord): Rows<Row> {
@@ -46,14 +58,20 @@ function eventRows({ value, source }: TraceRecord): (Row | RunFact<never>)[] {
   const event = asObject(value);
   const { id, timestamp } = event;
   const meaning = meaningOf(event);
-  return [totalOf(event.llm_metrics), ...(meaning ? [{ type: 'event', id, meaning, timestamp, source } as const] : [])];
+  return [
+    totalOf(event.llm_metrics),
+    ...(meaning ? [{ type: 'event', id, meaning, timestamp, source } as const] : []),
+  ];
 }
 
 /** It also covers the calls that no event shows, such as a condenser's. */
 function totalOf(metrics: unknown): RunFact<never> {
   const { accumulated_cost: cost, accumulated_token_usage: counts } = asObject(metrics);
   const { prompt_tokens: input, completion_tokens: output } = asObject(counts);
-  return { fact: 'total', total: { inputTokens: asCount(input), outputTokens: asCount(output), costUsd: asAmount(cost) } };
+  return {
+    fact: 'total',
+    total: { inputTokens: asCount(input), outputTokens: asCount(output), costUsd: asAmount(cost) },
+  };
 }
 
 function billOf(counts: JsonObject): Evaluation['bills'][number] {
@@ -66,4 +84,3 @@ function billOf(counts: JsonObject): Evaluation['bills'][number] {
   });
   return { ...bill, id: asString(counts.response_id) };
 }
-

@@ -87,7 +87,10 @@ function* runRows(record: TraceRecord): Rows<Row> {
   const stats = asObject(asObject(run.info).model_stats);
   yield { fact: 'title', title: asString(run.environment) };
   // Its count of output leaves out tool calls, so only the input and the cost are compared with ours.
-  yield { fact: 'total', total: { inputTokens: asCount(stats.tokens_sent), costUsd: asAmount(stats.instance_cost) } };
+  yield {
+    fact: 'total',
+    total: { inputTokens: asCount(stats.tokens_sent), costUsd: asAmount(stats.instance_cost) },
+  };
   const model = asString(asObject(asObject(asObject(decoded(run.replay_config)).agent).model).name);
   const steps = itemsAt(record, 'trajectory')
     .map((step) => ({ messages: messagesOf(step), step }))
@@ -101,7 +104,9 @@ function extract(record: TraceRecord): Rows<Row> {
   // A message or a step comes alone when its text is read back.
   if (role) return historyRows([record]);
   if (!trajectory) return stepRows([{ messages: messagesOf(record), step: record }], '', false);
-  return [{ fact: 'run', key: record.source.byteOffset, title: asString(environment), rows: runRows(record) }];
+  return [
+    { fact: 'run', key: record.source.byteOffset, title: asString(environment), rows: runRows(record) },
+  ];
 }
 
 /** A run has either steps or a history, and one thread. */

@@ -29,6 +29,7 @@ export function forcedToolName({ toolChoice }: Options): string | undefined {
   return typeof toolChoice === 'object' ? toolChoice.name : undefined;
 }
 
+/** A guess, of the order of the prompts that Anthropic publishes for its tools. */
 export const UNPUBLISHED_TOOL_TOKENS = 300;
 
 /** The provider's own prompt for a tool such as web search. Its size is a placeholder until a bill decides. */

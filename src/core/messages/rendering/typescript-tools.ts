@@ -12,7 +12,7 @@ import type { ToolSpec } from './renderer';
 // OpenAI shows its models each tool as a TypeScript declaration. The outline is that of its published
 // Harmony format, and the details are inferred from bills.
 
-/** References can multiply a schema's size without end, so only so many types are written out. */
+/** References can multiply a schema's size without end. Both limits are guesses, far above any real tool. */
 const MOST_TYPES = 20_000;
 const MOST_DEPTH = 40;
 const NOTED_KEYWORDS = [

@@ -23,6 +23,7 @@ import { addReplyFraming, replyFraming } from './reply-framing';
 import type { ReplyContent } from './rows';
 import type { Session } from './session';
 
+/** What a model id that ends in `[1m]` stands for. */
 const LARGE_WINDOW_TOKENS = 1_000_000;
 /** The part of a reply's output count that is not sent again. */
 const OUTPUT_FRAMING_TOKENS = 9;

@@ -31,8 +31,10 @@ const FAILED_START =
   /^(?:Script (?:failed|error)|\w+ (?:verification )?failed|failed to )|^(?:Command: [^]*?)?(?:Chunk ID: .*\n)?(?:Wall time: .*\n)?(?:Process exited with code|Exit code:) -?[1-9]|^Script completed[^]{0,200}?"exit_code":-?[1-9]/;
 const FAILED_END = /"metadata":\{"exit_code":-?[1-9][^{}]*\}\}$/;
 const REQUEST_HEADING = '## My request for Codex:';
+// Guesses at how far from each end of a result Codex can note an exit code.
 const ENVELOPE_CHARS = 4000;
-/** Base64 of prose, at about four bytes a token. */
+const FOOTER_CHARS = 200;
+/** Prose has about four bytes a token, and base64 writes four characters for three bytes. */
 const ENCRYPTED_CHARS_PER_TOKEN = 5.3;
 
 export function itemDrafts(item: JsonObject, context: ContentContext): SentDraft[] {
@@ -61,7 +63,7 @@ function apartFromEditorContext(draft: SentDraft): SentDraft[] {
 
 function withOutcome(draft: SentDraft, context: ContentContext): SentDraft {
   const { text, toolCallId = '' } = draft;
-  if (FAILED_START.test(text.slice(0, ENVELOPE_CHARS)) || FAILED_END.test(text.slice(-200)))
+  if (FAILED_START.test(text.slice(0, ENVELOPE_CHARS)) || FAILED_END.test(text.slice(-FOOTER_CHARS)))
     return asFailed(draft);
   const tool = context.toolCall(toolCallId)?.tool;
   if (tool && FILE_READER.test(tool.command ?? '') && onlyLooks(effectOf(tool))) draft.layer = 'retrieved';

@@ -12,7 +12,7 @@ import { Replies } from './replies';
 
 const TIME_ORDERED_ID = /^[\da-f]{8}-[\da-f]{4}-7/;
 const SPAWNED_ID = /^\{"agent_id":"([\w-]+)"/;
-/** A fork's copy of its parent is written in one go. */
+/** A fork's copy of its parent is written in one go. A guess at the longest pause within that. */
 const MOST_COPY_GAP_MS = 1000;
 
 /** The window after a record, for a fork that starts there. */

@@ -2,14 +2,7 @@ import type { TraceBuilder } from '../../reader/builder';
 import { Conversation } from '../../reader/conversation';
 import { defineFormat, type Linker, type TraceRecord } from '../../reader/format';
 import type { Rows } from '../../reader/run-facts';
-import {
-  asArray,
-  asCount,
-  asKeyword,
-  asObject,
-  asString,
-  isObject,
-} from '../../../basics/json';
+import { asArray, asCount, asKeyword, asObject, asString, isObject } from '../../../basics/json';
 import { itemsAt, partAt } from '../../reader/parts';
 import { bySession } from '../../reader/sessions';
 import { linkTurn } from './turn';
@@ -61,10 +54,18 @@ function extract(record: TraceRecord): Rows<Row> {
   // One request of a document, whose text is being read back.
   if ('requestId' in change) return [turnRow(record)];
   if (key === 'customtitle') return [{ fact: 'title', title: asString(change.v) }];
-  if (key === 'inputstate') return [windowRow(index === 'selectedModel' ? change.v : asObject(change.v).selectedModel)];
+  if (key === 'inputstate')
+    return [windowRow(index === 'selectedModel' ? change.v : asObject(change.v).selectedModel)];
   if (key !== 'requests' || deeper.length > 0) return [];
   if (typeof index !== 'number') return [{ type: 'cut', keptCount }, ...itemsAt(record, 'v').map(turnRow)];
-  return [{ type: 'change', index, fields: turnFieldsOf({ [asString(field)]: change.v }, record.source), keptCount }];
+  return [
+    {
+      type: 'change',
+      index,
+      fields: turnFieldsOf({ [asString(field)]: change.v }, record.source),
+      keptCount,
+    },
+  ];
 }
 
 function sessionRows(record: TraceRecord): Rows<Row> {
@@ -104,7 +105,8 @@ class ChatLinker implements Linker<Row> {
       const joined = shown && { shown: (turn?.shown ?? []).slice(0, row.keptCount).concat(shown) };
       turns.set(row.index, { ...turn, ...row.fields, ...joined });
     } else if (row.type === 'cut') {
-      if (row.keptCount < Infinity) for (const index of turns.keys()) if (index >= row.keptCount) turns.delete(index);
+      if (row.keptCount < Infinity)
+        for (const index of turns.keys()) if (index >= row.keptCount) turns.delete(index);
     } else if (row.tokens > 0) this.windows.set(row.modelId, row.tokens);
   }
 
@@ -117,7 +119,12 @@ class ChatLinker implements Linker<Row> {
     // A chat holds a sub-agent's answer, and none of its calls.
     for (const { tool, toolCallId = '', label, source } of this.builder.trace.blocks) {
       if (tool?.effect === 'delegate')
-        this.builder.addLaunch(source, { threadId: toolCallId, parentId: conversation.thread.id, toolCallId, title: label });
+        this.builder.addLaunch(source, {
+          threadId: toolCallId,
+          parentId: conversation.thread.id,
+          toolCallId,
+          title: label,
+        });
     }
     this.turns.clear();
   }

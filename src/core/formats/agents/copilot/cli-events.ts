@@ -69,7 +69,13 @@ export function extractEvent({ value, source }: TraceRecord): Rows<CliEvent> {
   if (event.type === 'subagent.started') {
     const [toolCallId, agentId] = [asString(data.toolCallId), asString(event.agentId)];
     const title = asString(data.agentDisplayName ?? data.agentName);
-    return [{ agentKey: '', rows: [{ type: 'sub-agent', toolCallId, agentId, title, model: asString(data.model) }], source }];
+    return [
+      {
+        agentKey: '',
+        rows: [{ type: 'sub-agent', toolCallId, agentId, title, model: asString(data.model) }],
+        source,
+      },
+    ];
   }
   const type = asString(event.type);
   const agentKey = asString(data.parentToolCallId ?? asObject(data.usage).parentToolCallId ?? event.agentId);
@@ -80,10 +86,19 @@ export function extractEvent({ value, source }: TraceRecord): Rows<CliEvent> {
 function rowsOf(type: string, data: JsonObject, timeMs: number | null, source: Source): Row[] {
   switch (type) {
     case 'system.message':
-      return [{ type: 'preamble', content: [{ shape: openAiChat, body: { ...data, role: 'system' } }], source }];
+      return [
+        { type: 'preamble', content: [{ shape: openAiChat, body: { ...data, role: 'system' } }], source },
+      ];
     case 'user.message': {
       const text = asString(data.transformedContent ?? data.content);
-      return [{ type: 'input', content: splitSections(text, ADDED_NOTE, { layer: 'user', kind: 'prompt' }), timeMs, source }];
+      return [
+        {
+          type: 'input',
+          content: splitSections(text, ADDED_NOTE, { layer: 'user', kind: 'prompt' }),
+          timeMs,
+          source,
+        },
+      ];
     }
     case 'tool.execution_complete':
       return [{ type: 'input', content: [resultOf(data)], timeMs, source }];
@@ -125,7 +140,11 @@ function messageRow(data: JsonObject, source: Source): MessageRow {
 function resultOf(data: JsonObject): Message {
   const content = asString(asObject(data.result).content ?? asObject(data.error).message);
   const isError = data.success === false || FAILED_COMMAND.test(content.slice(-FOOTER_CHARS));
-  return { shape: openAiChat, body: { role: 'tool', tool_call_id: data.toolCallId, content }, refile: isError ? asFailed : undefined };
+  return {
+    shape: openAiChat,
+    body: { role: 'tool', tool_call_id: data.toolCallId, content },
+    refile: isError ? asFailed : undefined,
+  };
 }
 
 function usageRow(record: JsonObject, timeMs: number | null, source: Source): UsageRow {
@@ -142,8 +161,17 @@ function usageRow(record: JsonObject, timeMs: number | null, source: Source): Us
 }
 
 /** The call that wrote the summary is billed even where the compaction failed. */
-function compactionRows({ compactionTokensUsed: counts, success, summaryContent, trigger }: JsonObject, source: Source): Row[] {
-  const bill: Row = { type: 'summary-bill', usage: billOf(counts).usage, model: asString(asObject(counts).model) };
+function compactionRows(
+  { compactionTokensUsed: counts, success, summaryContent, trigger }: JsonObject,
+  source: Source,
+): Row[] {
+  const bill: Row = {
+    type: 'summary-bill',
+    usage: billOf(counts).usage,
+    model: asString(asObject(counts).model),
+  };
   const isAutomatic = trigger === undefined ? undefined : trigger !== 'manual';
-  return success === false ? [bill] : [bill, { type: 'compaction', content: [summaryDraft(asString(summaryContent))], isAutomatic, source }];
+  return success === false
+    ? [bill]
+    : [bill, { type: 'compaction', content: [summaryDraft(asString(summaryContent))], isAutomatic, source }];
 }

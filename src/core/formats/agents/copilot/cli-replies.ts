@@ -47,8 +47,7 @@ export class AgentReplies {
     conversation.continueReply(open.call, draftsOf(content, conversation), source);
     open.history = conversation.history;
     if (open.bill) conversation.bill(open.call, open.bill);
-    else if (outputTokens > 0)
-      open.call.outputTokens = (open.call.outputTokens ?? 0) + outputTokens;
+    else if (outputTokens > 0) open.call.outputTokens = (open.call.outputTokens ?? 0) + outputTokens;
   }
 
   /** A gateway can repeat an id, so a call also ends with the next input. */

@@ -40,7 +40,8 @@ class EventsLinker implements Linker<CliEvent> {
   }
 
   link({ agentKey, rows, source }: CliEvent): void {
-    if (agentKey && !this.subAgents.has(agentKey)) this.addSubAgent({ type: 'sub-agent', toolCallId: agentKey }, source);
+    if (agentKey && !this.subAgents.has(agentKey))
+      this.addSubAgent({ type: 'sub-agent', toolCallId: agentKey }, source);
     const replies = this.subAgents.get(agentKey) ?? this.main;
     for (const row of rows) {
       if (row.type === 'message') replies.addMessage(row);
@@ -61,9 +62,14 @@ class EventsLinker implements Linker<CliEvent> {
     addSideCall(this.builder, { ...row, title: `Side call: ${purpose}` }, bill);
   }
 
-  private billSummary({ usage, model }: Row & { type: 'summary-bill' }, conversation: Conversation, source: Source): void {
+  private billSummary(
+    { usage, model }: Row & { type: 'summary-bill' },
+    conversation: Conversation,
+    source: Source,
+  ): void {
     const tokens = usage?.inputTokens;
-    const isRecorded = this.compactionTokens.delete(tokens) || conversation.thread.calls.at(-1)?.usage?.inputTokens === tokens;
+    const isRecorded =
+      this.compactionTokens.delete(tokens) || conversation.thread.calls.at(-1)?.usage?.inputTokens === tokens;
     if (!usage || isRecorded) return;
     const call = conversation.reply([], source, { usage });
     call.model = model || call.model;
@@ -74,7 +80,12 @@ class EventsLinker implements Linker<CliEvent> {
     const parent = [...this.subAgents.values()].find((each) => each.conversation.toolCall(toolCallId));
     const parentId = (parent?.conversation.thread ?? MAIN_THREAD).id;
     const title = row.title || 'Sub-agent';
-    const conversation = new Conversation(this.builder, { id: `agent-${toolCallId}`, parentId, title, spawnedByToolCallId: toolCallId });
+    const conversation = new Conversation(this.builder, {
+      id: `agent-${toolCallId}`,
+      parentId,
+      title,
+      spawnedByToolCallId: toolCallId,
+    });
     conversation.model = model || this.main.conversation.model;
     this.builder.addLaunch(source, { threadId: conversation.thread.id, parentId, toolCallId, title });
     const replies = new AgentReplies(conversation, this.closing);

@@ -53,8 +53,12 @@ export function turnFieldsOf(request: JsonObject, source: Source): TurnFields {
   return {
     ...('modelId' in request && { modelId: asString(modelId) }),
     ...('timestamp' in request && { timeMs: asTimeMs(timestamp) }),
-    ...('message' in request && { typed: { content: userContent(asObject(message).text ?? message), source } }),
-    ...('response' in request && { shown: asObjects(response).map(({ kind, value }) => (kind ? '' : asString(value))) }),
+    ...('message' in request && {
+      typed: { content: userContent(asObject(message).text ?? message), source },
+    }),
+    ...('response' in request && {
+      shown: asObjects(response).map(({ kind, value }) => (kind ? '' : asString(value))),
+    }),
     ...('result' in request && { result: result ? resultOf(asObject(result), source) : undefined }),
     ...('promptTokens' in request && { promptTokens }),
     ...('completionTokens' in request && { completionTokens: asCount(completionTokens) }),
@@ -78,7 +82,9 @@ function resultOf(result: JsonObject, source: Source): TurnResult {
 
 function userContent(content: unknown): Content {
   const parts = chatParts(content).filter(({ text }) => text !== '');
-  return parts.length === 0 ? [] : [{ shape: openAiChat, body: { role: 'user', content: parts }, refile: splitUserMessage }];
+  return parts.length === 0
+    ? []
+    : [{ shape: openAiChat, body: { role: 'user', content: parts }, refile: splitUserMessage }];
 }
 
 export function roundOf(round: JsonObject, metadata: JsonObject): Round {
@@ -93,7 +99,9 @@ export function roundOf(round: JsonObject, metadata: JsonObject): Round {
       const refile = FAILED_TOOL.test(content) ? asFailed : undefined;
       return { shape: openAiChat, body: { role: 'tool', tool_call_id: id, content }, refile };
     }),
-    summary: asString(round.summary ?? summaries.findLast((each) => round.id && each.toolCallRoundId === round.id)?.text),
+    summary: asString(
+      round.summary ?? summaries.findLast((each) => round.id && each.toolCallRoundId === round.id)?.text,
+    ),
   };
 }
 

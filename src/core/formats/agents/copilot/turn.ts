@@ -33,7 +33,11 @@ function roundsOf({ shown = [] }: TurnFields, { rounds, hasFailed }: TurnResult)
   return response || !hasFailed ? [roundOf({ response }, {})] : [];
 }
 
-function linkRound({ reply, details, results, summary }: Round, conversation: Conversation, source: Source): Call {
+function linkRound(
+  { reply, details, results, summary }: Round,
+  conversation: Conversation,
+  source: Source,
+): Call {
   const call = conversation.reply(draftsOf(reply, conversation), source, details);
   conversation.add(draftsOf(results, conversation), source);
   if (summary) {
@@ -44,7 +48,11 @@ function linkRound({ reply, details, results, summary }: Round, conversation: Co
 }
 
 /** A turn's result states at most its last call, and nothing of the cache. The request counts the output of all its calls. */
-function billTurn(calls: Call[], { promptTokens, completionTokens = 0 }: TurnFields, result: TurnResult): void {
+function billTurn(
+  calls: Call[],
+  { promptTokens, completionTokens = 0 }: TurnFields,
+  result: TurnResult,
+): void {
   const last = calls.at(-1);
   if (!last) return;
   const lastOutput = result.outputTokens;
@@ -53,5 +61,8 @@ function billTurn(calls: Call[], { promptTokens, completionTokens = 0 }: TurnFie
   const shares = restTokens > 0 ? apportion(restTokens, sharing.map(replyTokensOf)) : [];
   sharing.forEach((call, index) => (call.outputTokens = shares[index]));
   last.outputTokens ??= asCount(lastOutput) || undefined;
-  last.usage = usageOf({ input: result.inputTokens ?? promptTokens, output: lastOutput ?? last.outputTokens }).usage;
+  last.usage = usageOf({
+    input: result.inputTokens ?? promptTokens,
+    output: lastOutput ?? last.outputTokens,
+  }).usage;
 }

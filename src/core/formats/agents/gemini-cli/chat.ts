@@ -132,10 +132,10 @@ export class Chat {
     conversation.model = message.model || conversation.model;
     const drafts = draftsOf('model', parts, conversation);
     const isImported = (message.timeMs ?? Infinity) < this.importedBeforeMs;
-    if (bill && !isImported)
-      entry.call ??= conversation.reply([], source, { id: message.id });
+    if (bill && !isImported) entry.call ??= conversation.reply([], source, { id: message.id });
     const hasThinking = entry.blocks.some(({ kind }) => kind === 'thinking');
-    if (!hasThinking && parts.some((part) => part.functionCall)) drafts.unshift(...signatureDrafts(bill?.thinkingTokens ?? 0));
+    if (!hasThinking && parts.some((part) => part.functionCall))
+      drafts.unshift(...signatureDrafts(bill?.thinkingTokens ?? 0));
     const blocks = conversation.blocksFrom(drafts, source);
     conversation.append(blocks);
     entry.blocks = [...entry.blocks, ...blocks];

@@ -2,14 +2,7 @@ import { MAIN_THREAD, type TraceBuilder } from '../../reader/builder';
 import { Conversation } from '../../reader/conversation';
 import type { Source } from '../../../model/block';
 import { defineFormat, type Folder, type Linker, type TraceRecord } from '../../reader/format';
-import {
-  asObject,
-  asObjects,
-  asString,
-  asStrings,
-  asTimeMs,
-  isObject,
-} from '../../../basics/json';
+import { asObject, asObjects, asString, asStrings, asTimeMs, isObject } from '../../../basics/json';
 import { itemsAt } from '../../reader/parts';
 import { bySession } from '../../reader/sessions';
 import { Chat } from './chat';
@@ -51,21 +44,39 @@ function extract(record: TraceRecord): Row[] {
   const { $set: set, $patch: patch, $rewindTo: id } = value;
   if (typeof id === 'string') return [{ type: 'rewind', id, source }];
   if (isObject(patch))
-    return [{ type: 'patch', updates: asObjects(patch.updates).map(writtenMessageOf), removedIds: asStrings(patch.removeIds), source }];
+    return [
+      {
+        type: 'patch',
+        updates: asObjects(patch.updates).map(writtenMessageOf),
+        removedIds: asStrings(patch.removeIds),
+        source,
+      },
+    ];
   if ('type' in value) return messageRows(record);
   const { sessionId, startTime, kind, summary, messages } = asObject(set ?? value);
   const title = kind === 'subagent' ? '' : asString(summary);
-  const header: Row = { type: 'header', sessionId: asString(sessionId), startMs: asTimeMs(startTime), title, source };
+  const header: Row = {
+    type: 'header',
+    sessionId: asString(sessionId),
+    startMs: asTimeMs(startTime),
+    title,
+    source,
+  };
   if (!set) return [header, ...itemsAt(record, 'messages').flatMap(messageRows)];
-  return Array.isArray(messages) ? [header, { type: 'history', messages: asObjects(messages).map(writtenMessageOf), source }] : [header];
+  return Array.isArray(messages)
+    ? [header, { type: 'history', messages: asObjects(messages).map(writtenMessageOf), source }]
+    : [header];
 }
 
 function messageRows({ value, source }: TraceRecord): Row[] {
   const message = asObject(value);
-  if (message.type === 'info' && asString(message.id).startsWith('import-')) return [{ type: 'import', source }];
+  if (message.type === 'info' && asString(message.id).startsWith('import-'))
+    return [{ type: 'import', source }];
   const launches = asObjects(message.toolCalls).flatMap(({ agentId, id, name, args }): Row[] => {
     const title = asString(asObject(args).agent_name ?? name);
-    return typeof agentId === 'string' ? [{ type: 'launch', agentId, toolCallId: asString(id), title, source }] : [];
+    return typeof agentId === 'string'
+      ? [{ type: 'launch', agentId, toolCallId: asString(id), title, source }]
+      : [];
   });
   return [{ type: 'message', message: writtenMessageOf(message), source }, ...launches];
 }
@@ -73,7 +84,10 @@ function messageRows({ value, source }: TraceRecord): Row[] {
 /** Sends each row to the chat of its file, and finds the files of sub-agents. */
 class GeminiLinker implements Linker<Row> {
   private readonly chats = new Map<string, Chat>();
-  private readonly launches = new Map<string, { parentId: string; spawnedByToolCallId: string; title: string }>();
+  private readonly launches = new Map<
+    string,
+    { parentId: string; spawnedByToolCallId: string; title: string }
+  >();
   private readonly sessionIds = new Set<string>();
   private startMs = 0;
 
@@ -83,7 +97,9 @@ class GeminiLinker implements Linker<Row> {
 
   link(row: Row): void {
     const { source } = row;
-    const chat = this.chats.get(source.file) ?? this.addSubAgent(source.file, row.type === 'header' ? row.sessionId : '');
+    const chat =
+      this.chats.get(source.file) ??
+      this.addSubAgent(source.file, row.type === 'header' ? row.sessionId : '');
     if (row.type === 'message') chat.write(row.message, source);
     else if (row.type === 'history') chat.replaceAll(row.messages, source);
     else if (row.type === 'patch') chat.patch(row.updates, row.removedIds, source);
@@ -107,7 +123,10 @@ class GeminiLinker implements Linker<Row> {
     trace.title = title || trace.title;
   }
 
-  private noteLaunch({ agentId, toolCallId, title, source }: Row & { type: 'launch' }, parent: Conversation): void {
+  private noteLaunch(
+    { agentId, toolCallId, title, source }: Row & { type: 'launch' },
+    parent: Conversation,
+  ): void {
     const parentId = parent.thread.id;
     const launch = { parentId, spawnedByToolCallId: toolCallId, title };
     this.launches.set(agentId, launch);

@@ -1,4 +1,14 @@
-import { asAmount, asArray, asCount, asKeyword, asObject, asObjects, asString, asTimeMs, type JsonObject } from '../../../basics/json';
+import {
+  asAmount,
+  asArray,
+  asCount,
+  asKeyword,
+  asObject,
+  asObjects,
+  asString,
+  asTimeMs,
+  type JsonObject,
+} from '../../../basics/json';
 import { anthropic } from '../../../messages';
 import { summaryDraft } from '../../../messages/injected-text';
 import type { SentDraft } from '../../../messages/shape';
@@ -41,16 +51,24 @@ function* extract(record: TraceRecord): Rows<Row> {
     const message = asObject(asObject(value).info);
     const parts = asObjects(asObject(value).parts).map((part) => ({ ...part, type: asKeyword(part.type) }));
     const isReply = message.role === 'assistant';
-    yield { type: 'message', id: message.id, sentMs: isReply ? asTimeMs(asObject(message.time).created) : null };
+    yield {
+      type: 'message',
+      id: message.id,
+      sentMs: isReply ? asTimeMs(asObject(message.time).created) : null,
+    };
     yield* (isReply ? replyRows : promptRows)(message, parts, source);
   }
 }
 
 function* promptRows(_: JsonObject, parts: JsonObject[], source: Source): Iterable<Row> {
-  for (const part of parts) if (part.type === 'compaction') yield { type: 'kept-from', id: part.tail_start_id };
+  for (const part of parts)
+    if (part.type === 'compaction') yield { type: 'kept-from', id: part.tail_start_id };
   const asRetrieved = (draft: SentDraft): SentDraft => ({ ...draft, layer: 'retrieved', kind: 'text' });
   // OpenCode writes a synthetic part for a file that the prompt mentions.
-  const content = parts.map((part) => ({ ...messageOf('user', inputParts(part)), refile: part.synthetic ? asRetrieved : undefined }));
+  const content = parts.map((part) => ({
+    ...messageOf('user', inputParts(part)),
+    refile: part.synthetic ? asRetrieved : undefined,
+  }));
   yield { type: 'input', content, source };
 }
 

@@ -78,5 +78,4 @@ export class OpenCodeLinker implements Linker<Row> {
     this.conversation.history = rewrite(this.conversation.history, standIn);
     this.conversation.note('microcompaction', source);
   }
-
 }

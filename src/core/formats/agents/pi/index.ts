@@ -1,4 +1,13 @@
-import { asAmount, asKeyword, asObject, asObjects, asString, asTimeMs, isObject, type JsonObject } from '../../../basics/json';
+import {
+  asAmount,
+  asKeyword,
+  asObject,
+  asObjects,
+  asString,
+  asTimeMs,
+  isObject,
+  type JsonObject,
+} from '../../../basics/json';
 import { anthropic } from '../../../messages';
 import { partsOf, textDraft } from '../../../messages/drafts';
 import { summaryDraft } from '../../../messages/injected-text';
@@ -65,12 +74,16 @@ function ownRows(type: string, record: JsonObject, source: Source): Row[] {
       return [{ type: 'edit', targetId: record.targetId, parts, source }];
     }
     case 'branch_summary':
-      return [{ type: 'input', content: [summaryDraft(summary, SIDE_CALL_TITLES.get(type))], timeMs, source }];
+      return [
+        { type: 'input', content: [summaryDraft(summary, SIDE_CALL_TITLES.get(type))], timeMs, source },
+      ];
     case 'custom_message':
       return [{ type: 'input', content: inputOf(record), timeMs, source }];
     case 'message':
       if (message.role === 'system') return [systemRow(message, source, message.replace === true)];
-      return message.role === 'assistant' ? replyRows(message, source) : [{ type: 'input', content: inputOf(message), timeMs, source }];
+      return message.role === 'assistant'
+        ? replyRows(message, source)
+        : [{ type: 'input', content: inputOf(message), timeMs, source }];
     default:
       return [];
   }
@@ -84,7 +97,9 @@ function sideCallRows(type: string, record: JsonObject, source: Source): Row[] {
   const title = SIDE_CALL_TITLES.get(type) ?? `Side call: ${asString(record.kind ?? message.toolName)}`;
   // Only a `usage` entry names its model. pi writes summaries with the session's, and a tool may use any.
   const model = modelOf(record) || (SIDE_CALL_TITLES.has(type) ? undefined : '');
-  return [{ type: 'side-call', title, model, bill: billOf(usage), timeMs: asTimeMs(record.timestamp), source }];
+  return [
+    { type: 'side-call', title, model, bill: billOf(usage), timeMs: asTimeMs(record.timestamp), source },
+  ];
 }
 
 /** The first holds the whole prompt and all tools, and each later one what has changed. */
@@ -97,9 +112,15 @@ function systemRow(message: JsonObject, source: Source, isWhole: boolean): Row {
     isWhole,
     sections: [
       ...added.map((draft) => [draft.text, draft] as const),
-      ...Object.entries(asObject(message.sections)).map(([name, text]) => [name, section(text, name)] as const),
+      ...Object.entries(asObject(message.sections)).map(
+        ([name, text]) => [name, section(text, name)] as const,
+      ),
     ],
-    toolsAdded: asObjects(message.toolsAdded).map(({ name, description, parameters }) => ({ name, description, input_schema: parameters })),
+    toolsAdded: asObjects(message.toolsAdded).map(({ name, description, parameters }) => ({
+      name,
+      description,
+      input_schema: parameters,
+    })),
     toolsRemoved: asObjects(message.toolsRemoved).map(({ name }) => asString(name)),
     source,
   };
@@ -112,8 +133,11 @@ function replyRows(message: JsonObject, source: Source): Row[] {
   if (hasFailed && !bill.usage) return [settings];
   // What OpenAI shows of its reasoning is only a summary.
   const isSummarised = asString(message.api).includes('responses');
-  const refile = (draft: SentDraft): SentDraft => (draft.kind === 'thinking' && isSummarised ? { ...draft, isSizeUnknown: true } : draft);
-  const content = [{ shape: anthropic, body: { role: 'assistant', content: anthropicParts(message.content) }, refile }];
+  const refile = (draft: SentDraft): SentDraft =>
+    draft.kind === 'thinking' && isSummarised ? { ...draft, isSizeUnknown: true } : draft;
+  const content = [
+    { shape: anthropic, body: { role: 'assistant', content: anthropicParts(message.content) }, refile },
+  ];
   const details = { id: asString(message.responseId), timeMs: asTimeMs(message.timestamp), ...bill };
   const reply = { type: 'reply', content, details, source } as const;
   // pi leaves an unfinished reply out of the next request.
@@ -123,14 +147,21 @@ function replyRows(message: JsonObject, source: Source): Row[] {
 function inputOf(message: JsonObject): Content {
   const content = anthropicParts(message.content);
   if (message.role === 'toolResult') {
-    const result = { type: 'tool_result', tool_use_id: message.toolCallId, is_error: message.isError, content };
+    const result = {
+      type: 'tool_result',
+      tool_use_id: message.toolCallId,
+      is_error: message.isError,
+      content,
+    };
     return [{ shape: anthropic, body: { role: 'user', content: [result] } }];
   }
   if (message.role !== 'bashExecution')
     return [{ shape: anthropic, body: { role: message.role === 'user' ? 'user' : 'system', content } }];
   const command = asString(message.command);
   const text = `${command}\n${asString(message.output)}`;
-  return message.excludeFromContext ? [] : [{ layer: 'toolResults', kind: 'text', label: `! ${command}`, text }];
+  return message.excludeFromContext
+    ? []
+    : [{ layer: 'toolResults', kind: 'text', label: `! ${command}`, text }];
 }
 
 function modelOf({ provider, model, responseModel }: JsonObject): string {

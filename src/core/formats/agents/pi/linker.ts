@@ -54,7 +54,13 @@ interface SessionNode extends State {
   edits?: SessionNode;
 }
 
-const START: State = { history: null, preamble: null, settings: undefined, tools: new Map(), sections: new Map() };
+const START: State = {
+  history: null,
+  preamble: null,
+  settings: undefined,
+  tools: new Map(),
+  sections: new Map(),
+};
 
 export class PiLinker implements Linker<Entry> {
   private readonly conversation: Conversation;
@@ -118,15 +124,18 @@ export class PiLinker implements Linker<Entry> {
     const { conversation } = this;
     const target = this.nodes.get(targetId);
     const path = pathFrom(target, node);
-    const old = new Set((path.findLast(({ edits }) => edits === target) ?? target)?.blocks);
     const message = replacementOf(target?.blocks[0], parts);
     const drafts = parts.length > 0 ? anthropic.messageDrafts(message, conversation) : [];
     // The edit's own record does not say whose words these are, so their text could not be read back.
     node.blocks = drafts.map((draft) => this.builder.addBlockWithText(draft, source));
     node.edits = target ?? node;
-    const [first] = old;
+    const old = new Set((path.findLast(({ edits }) => edits === target) ?? target)?.blocks);
+    const later = new Set(editedBlocks(path.slice(1)));
     const blocks = blocksOf(conversation.history);
-    conversation.replaceHistory(blocks.flatMap((block) => (block === first ? node.blocks : old.has(block) ? [] : block)));
+    // After an edit that removed it, its place is ahead of the entries that followed it.
+    const at = blocks.findIndex((block) => old.has(block) || (old.size === 0 && later.has(block)));
+    if (at >= 0)
+      conversation.replaceHistory(blocks.toSpliced(at, 0, ...node.blocks).filter((block) => !old.has(block)));
   }
 
   /** The window becomes the summary, and the entries from the first kept one on, each as last edited. */
@@ -134,10 +143,7 @@ export class PiLinker implements Linker<Entry> {
     const { conversation } = this;
     const inWindow = new Set(blocksOf(conversation.history));
     const path = pathFrom(this.nodes.get(firstKeptId), node);
-    const edited = new Map(path.map(({ edits, blocks }) => [edits, blocks]));
-    const kept = path
-      .flatMap((each) => (each.edits ? [] : (edited.get(each) ?? each.blocks)))
-      .filter((block) => block.kind !== 'thinking' || inWindow.has(block));
+    const kept = editedBlocks(path).filter((block) => block.kind !== 'thinking' || inWindow.has(block));
     conversation.compact([...conversation.blocksFrom([summary], source), ...kept], source);
   }
 }
@@ -149,9 +155,18 @@ function pathFrom(start: SessionNode | undefined, end: SessionNode): SessionNode
   return path.at(-1) === start ? path.reverse() : [];
 }
 
+/** What the entries of a path put in the window, each as its last edit on that path left it. */
+function editedBlocks(path: SessionNode[]): Block[] {
+  const edited = new Map(path.map(({ edits, blocks }) => [edits, blocks]));
+  return path.flatMap((node) => (node.edits ? [] : (edited.get(node) ?? node.blocks)));
+}
+
 /** An edit keeps the role of what it replaces. */
 function replacementOf(old: Block | undefined, content: JsonObject[]): JsonObject {
   if (old?.kind === 'toolResult')
-    return { role: 'user', content: [{ type: 'tool_result', tool_use_id: old.toolCallId, is_error: old.isError, content }] };
+    return {
+      role: 'user',
+      content: [{ type: 'tool_result', tool_use_id: old.toolCallId, is_error: old.isError, content }],
+    };
   return { role: old?.layer === 'thinking' ? 'assistant' : old?.layer, content };
 }
