@@ -28,7 +28,7 @@ describe('threads', () => {
           });
           const threads = [...expected.values()];
           const found = idsByThread(await reportOf(lines));
-          expect(found.toSorted()).toEqual(threads.toSorted());
+          expect(new Set(found)).toEqual(new Set(threads));
           // A lone call that opens the log gives way to the first conversation.
           expect(found[0]).toEqual(threads.find((ids) => ids.length > 1) ?? threads[0]);
         },

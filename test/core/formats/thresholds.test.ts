@@ -25,7 +25,7 @@ const resultOf = async (records) => (await traceOf(records)).blocks.find(({ kind
 describe('recognising a format', () => {
   const header = { type: 'session', id: 's', cwd: '/shop', timestamp: '2026-10-05T09:00:00Z' };
   const nested = (levels) => (levels === 0 ? span() : { inner: nested(levels - 1) });
-  const after = (count) => ({ ...times(count, 1), last: span() });
+  const after = (count) => ({ ...Object.fromEntries(times(count, 1).entries()), last: span() });
 
   test.each([
     ['50 records of a list', [...times(49, {}), header], [...times(50, {}), header]],
