@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { realpathSync } from 'node:fs';
 import { relative, sep } from 'node:path';
 import { formatUsd, preview } from '../core/wording/quantities';
@@ -66,8 +67,22 @@ export function wrap(text: string, indent: string): string[] {
   return lines;
 }
 
+/** Wraps a text beside a label, whose `labelColumns` leave out its colour codes. */
+export function wrapBeside(label: string, labelColumns: number, text: string): string[] {
+  const lines = wrap(text, ' '.repeat(labelColumns));
+  return lines.map((line, index) => (index === 0 ? label + line.slice(labelColumns) : line));
+}
+
+/** Puts a short ending on the last line, or on a line of its own where the screen is too narrow. */
+export function withEnding(lines: string[], ending: string): string[] {
+  const joined = `${lines.at(-1)}  ${ending}`;
+  if (stripVTControlCharacters(ending) === '') return lines;
+  const fits = stripVTControlCharacters(joined).length <= screenColumns();
+  return fits ? lines.with(-1, joined) : [...lines, `    ${ending}`];
+}
+
 export function heading(text: string): string[] {
-  return ['', colors.bold(plainText(text))];
+  return ['', ...wrap(text, '').map(colors.bold)];
 }
 
 export function estimatedUsd(usd: number | null | undefined): string {

@@ -67,6 +67,28 @@ test.for([
     expect(result).toMatchObject({ isMet: false, message: expect.stringContaining(reason) });
 });
 
+test.for([
+  [{ outputTokens: 50 }, 'only a part of the input'],
+  [{}, 'neither a bill nor the whole'],
+])(
+  "no limit is met where an agent's input is neither billed nor recorded whole: %j",
+  async ([counts, reason]) => {
+    const event = (type, data) => ({ type, id: type, timestamp: '2026-10-05T09:00:00Z', data });
+    const results = await verdictsOf([
+      event('session.start', {
+        sessionId: 's1',
+        copilotVersion: '1.0.60',
+        selectedModel: 'claude-sonnet-4.6',
+      }),
+      event('user.message', { content: 'Go.' }),
+      event('assistant.message', { messageId: 'm1', content: 'Done.', toolRequests: [], ...counts }),
+    ]);
+    expect(results).toHaveLength(4);
+    for (const result of results)
+      expect(result).toMatchObject({ isMet: false, message: expect.stringContaining(reason) });
+  },
+);
+
 test('an unpriced call fails the limit on cost, and no other', async () => {
   const results = await verdictsOf(
     twoCalls()

@@ -121,3 +121,13 @@ test.each(Object.entries(RUNS))(
     }
   },
 );
+
+test.each([
+  ['x-ai/grok-4', 'x-ai/grok-4'],
+  ['us.anthropic.claude-opus-5-6', 'aws/us.anthropic.claude-opus-5-6'],
+  ['made-up-relay/claude-sonnet-4-6', 'gateway/claude-sonnet-4-6'],
+])('an export without text names %s as %s, at the same price', async (model, shown) => {
+  const profile = await profileOf([{ request: { model, messages } }]);
+  const { totals, threads } = JSON.parse(await renderExport(profile, { format: 'json', hasText: false }));
+  expect([threads[0].calls[0].model, totals.cost]).toEqual([shown, profile.analysis.totals.cost]);
+});

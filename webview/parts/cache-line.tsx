@@ -32,14 +32,14 @@ interface Props {
 export function CacheLine({ call, isInCacheTab = false, children }: Props): JSX.Element {
   const { inputTokens, cacheBreak, cache } = call;
   const send = useSend();
-  const { basis, markers, expiry } = cache;
-  if (!basis) return <p class="cache-key muted">{UNKNOWN_CACHE_USE}</p>;
+  const { counts, markers, expiry } = cache;
+  if (!counts) return <p class="cache-key muted">{UNKNOWN_CACHE_USE}</p>;
   const inspect = (): void => {
     send('selectTab', { tab: 'cache' });
     send('act', { action: 'inspect' });
   };
   const onInspect = isInCacheTab ? undefined : inspect;
-  const parts = cachePartsOf(call);
+  const parts = cachePartsOf(counts, inputTokens);
   return (
     <>
       <div class="cache-line">
@@ -62,13 +62,13 @@ export function CacheLine({ call, isInCacheTab = false, children }: Props): JSX.
         )}
       </div>
       <div class="cache-key muted">
-        <CacheKeys parts={parts} basis={basis} />
+        <CacheKeys parts={parts} basis={counts.basis} />
         {markers.length > 0 && (
           <span>
             <span class="cache-marker" /> {plural(markers.length, 'marker')}
           </span>
         )}
-        {basis === 'estimated' && <span>predicted, not billed</span>}
+        {counts.basis === 'estimated' && <span>predicted, not billed</span>}
       </div>
       <ul class="notes">
         {cacheBreak && <BreakNote cacheBreak={cacheBreak} onInspect={onInspect} />}

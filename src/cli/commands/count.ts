@@ -77,7 +77,8 @@ async function readText(path: string, name: string): Promise<string> {
     throw explainFileError(error, name);
   }
   const whole = Buffer.concat(chunks);
-  if (!isUtf8(whole)) throw new InputError(`${name}: this is not UTF-8 text.`);
+  if (!isUtf8(whole))
+    throw new InputError(`${name}: this is not UTF-8 text. If it is UTF-16, save it as UTF-8.`);
   return new TextDecoder().decode(whole);
 }
 

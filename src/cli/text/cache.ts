@@ -1,4 +1,4 @@
-import { cachedTokens, type CacheSummary } from '../../core/model/cache';
+import type { CacheLoss, CacheSummary } from '../../core/model/cache';
 import { describeExpiry } from '../../core/wording/cache-expiry';
 import type { CacheDiff, DiffSide } from '../../core/views/cache';
 import { CAUSE_NAMES, CERTAINTY_WORDS, CHANGE_NAMES } from '../../core/wording/cache';
@@ -8,7 +8,7 @@ import { plainText } from '../../core/basics/plain-text';
 import type { ShownTotals } from '../../core/views/report';
 import type { CallView } from '../../core/views/call';
 import { colors } from '../colors';
-import { columns, estimatedUsd, heading, wrap } from '../terminal';
+import { columns, heading, withEnding, wrap } from '../terminal';
 
 const DIFF_LEAD_CHARS = 24;
 const PART_MARKS = { read: '━', written: '╍', plain: '┄' };
@@ -19,16 +19,17 @@ export function cacheRowLines(
   tokensAt: number[],
   columnOf: (tokenOffset: number) => number,
 ): string[] {
-  const { cacheReadTokens, cacheBreak } = call;
-  const { basis, markers } = call.cache;
-  if (!basis) return [colors.dim(`  ${UNKNOWN_CACHE_USE}`)];
+  const { inputTokens, cacheBreak } = call;
+  const { counts, markers } = call.cache;
+  if (!counts) return [colors.dim(`  ${UNKNOWN_CACHE_USE}`)];
+  const { basis, readTokens, writeTokens } = counts;
   const row = tokensAt.map(
     (tokens) =>
-      PART_MARKS[tokens < cacheReadTokens ? 'read' : tokens < cachedTokens(call) ? 'written' : 'plain'],
+      PART_MARKS[tokens < readTokens ? 'read' : tokens < readTokens + writeTokens ? 'written' : 'plain'],
   );
   for (const { tokenOffset } of markers) row[columnOf(tokenOffset)] = '╿';
   if (cacheBreak) row[columnOf(cacheBreak.tokenOffset)] = colors.yellow('x');
-  const key = cachePartsOf(call).flatMap(({ kind, words, tokens }) =>
+  const key = cachePartsOf(counts, inputTokens).flatMap(({ kind, words, tokens }) =>
     tokens > 0 ? `${PART_MARKS[kind]} ${words} (${formatTokens(tokens, basis)})` : [],
   );
   return [
@@ -59,7 +60,7 @@ export function breakLines({ cacheBreak }: CallView, diff: CacheDiff | null): st
 function diffLines({ kind, position, before, after }: CacheDiff): string[] {
   const place = position ? `, at line ${position.line}, column ${position.column} of the block` : '';
   return [
-    `    ${CHANGE_NAMES[kind]}${place}:`,
+    ...wrap(`${CHANGE_NAMES[kind]}${place}:`, '    '),
     colors.red(`    - ${excerpt(before)}`),
     colors.green(`    + ${excerpt(after)}`),
   ];
@@ -84,19 +85,21 @@ export function cacheLines(
   totals: ShownTotals,
   { callCount, cache: { expiry } }: CallView,
 ): string[] {
-  const { basis, costUsd, noCacheCostUsd, perfectCostUsd, losses, limits } = summary;
-  const costs = `${formatQuantity(totals.cost)}, against ${estimatedUsd(noCacheCostUsd)} with no cache and ${estimatedUsd(perfectCostUsd)} with a perfect one.`;
-  const rows = losses.map(({ cause, breaks, lostTokens, basis: lostBasis, extraCostUsd, largestAt }) => {
-    const lost = `${formatTokens(lostTokens, lostBasis).padStart(7)} lost`;
-    const where = largestAt.thread === 0 ? colors.dim(`  --call ${largestAt.call + 1}`) : '';
-    return `  ${CAUSE_NAMES[cause].padEnd(23)}${plural(breaks, 'break').padEnd(11)}${lost} ${estimatedUsd(extraCostUsd).padStart(9)}${where}`;
-  });
+  const { basis, noCacheCost, perfectCost, losses, limits } = summary;
+  const costs = `${formatQuantity(totals.cost)}, against ${formatQuantity(noCacheCost)} with no cache and ${formatQuantity(perfectCost)} with a perfect one.`;
+  const rows = losses.flatMap(lossLines);
   const next = expiry && describeExpiry(expiry, Date.now());
   return [
     ...heading('CACHE'),
-    ...(costUsd === null ? [] : wrap(`The run cost ${costs}`, '  ')),
+    ...(perfectCost.state === 'unknown' ? [] : wrap(`The run cost ${costs}`, '  ')),
     ...(rows.length > 0 || !basis || callCount < 2 ? rows : ['  The cache never broke.']),
     ...(next ? wrap(`${next.when} ${next.cost}`, '  ') : []),
     ...limits.flatMap((limit) => wrap(limit, '  ').map(colors.dim)),
   ];
+}
+
+function lossLines({ cause, breaks, lostTokens, basis, extraCost, largestAt }: CacheLoss): string[] {
+  const lost = `${formatTokens(lostTokens, basis).padStart(7)} lost`;
+  const row = `  ${CAUSE_NAMES[cause].padEnd(23)}${plural(breaks, 'break').padEnd(11)}${lost} ${formatQuantity(extraCost).padStart(9)}`;
+  return withEnding([row], largestAt.thread === 0 ? colors.dim(`--call ${largestAt.call + 1}`) : '');
 }

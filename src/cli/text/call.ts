@@ -25,8 +25,8 @@ export function budgetLines(call: CallView): string[] {
     ...heading(
       `BUDGET · call ${call.at.call + 1} of ${call.callCount} · ${call.model || 'unknown model'} · ${size}`,
     ),
-    ...(compactedTo ? [colors.yellow(`  The window has since been compacted, ${since}.`)] : []),
-    ...(room ? [`  ${room.full}`] : []),
+    ...(compactedTo ? wrap(`The window has since been compacted, ${since}.`, '  ').map(colors.yellow) : []),
+    ...(room ? wrap(room.full, '  ') : []),
     ...call.layers.map((layer) => layerRow(layer, inputTokens)),
   ];
 }

@@ -1,7 +1,7 @@
 import type { Finding, InapplicableRule } from '../../core/model/finding';
 import { plainText } from '../../core/basics/plain-text';
 import { colors } from '../colors';
-import { estimatedUsd, PAINTS, showPath, wrap } from '../terminal';
+import { estimatedUsd, PAINTS, showPath, withEnding, wrap, wrapBeside } from '../terminal';
 
 export function findingLines({
   severity,
@@ -14,10 +14,12 @@ export function findingLines({
   file,
   line,
 }: Finding): string[] {
+  const head = wrapBeside(`  ${PAINTS[severity](severity)}  `, severity.length + 4, title);
+  const place = plainText(`    ${showPath(file)}:${line}`);
   return [
-    `  ${PAINTS[severity](severity)}  ${plainText(title)}  ${colors.bold(estimatedUsd(costUsd))}`.trimEnd(),
+    ...withEnding(head, colors.bold(estimatedUsd(costUsd))),
     ...wrap(`${message} ${remedy}`, '    '),
-    colors.dim(plainText(`    ${showPath(file)}:${line}  ${rule}${remedyKind ? ` · ${remedyKind}` : ''}`)),
+    ...withEnding([place], `${rule}${remedyKind ? ` · ${remedyKind}` : ''}`).map(colors.dim),
   ];
 }
 

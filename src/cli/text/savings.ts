@@ -1,9 +1,8 @@
 import { rankChanges, savingWords } from '../../core/wording/best-changes';
-import { plainText } from '../../core/basics/plain-text';
 import { REPLAY_CAVEAT, type Policy, type Saving } from '../../core/views/replay';
 import type { TraceView } from '../../core/views/call';
 import { colors } from '../colors';
-import { heading, wrap } from '../terminal';
+import { heading, wrap, wrapBeside } from '../terminal';
 
 const MOST_CHANGES = 4;
 const SAVING_COLUMNS = 15;
@@ -14,9 +13,15 @@ export function savingLines(savings: Saving[], { findings, totals }: TraceView):
   return [
     ...heading('WHAT SAVES MOST · each by itself'),
     ...changes.flatMap(({ title, savedUsd, policy }) => [
-      `  ${savingWords(savedUsd, totals).padStart(SAVING_COLUMNS)}  ${plainText(title)}`,
+      ...wrapBeside(
+        `  ${savingWords(savedUsd, totals).padStart(SAVING_COLUMNS)}  `,
+        SAVING_COLUMNS + 4,
+        title,
+      ),
       ...(policy
-        ? [colors.dim(`${' '.repeat(SAVING_COLUMNS + 4)}ctxprof simulate <trace> ${optionsOf(policy)}`)]
+        ? wrap(`ctxprof simulate <trace> ${optionsOf(policy)}`, ' '.repeat(SAVING_COLUMNS + 4)).map(
+            colors.dim,
+          )
         : []),
     ]),
     ...(changes.some(({ policy }) => policy) ? wrap(REPLAY_CAVEAT, '  ').map(colors.dim) : []),

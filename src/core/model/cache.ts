@@ -1,5 +1,6 @@
 import type { Block } from './block';
 import type { CallRef } from './finding';
+import type { Quantity } from './quantity';
 import type { Basis } from './tokens';
 
 /** The parts of a prefix, in order. A change at one level loses that level and those after it. */
@@ -63,6 +64,8 @@ export interface CacheLoss {
   lostTokens: number;
   /** Estimated as soon as one of the breaks is. */
   basis: Basis;
+  /** A part where some of the breaks have no price. The two plain numbers are then null. */
+  extraCost: Quantity;
   extraCostUsd: number | null;
   savedAloneUsd: number | null;
   largestAt: CallRef;
@@ -70,14 +73,16 @@ export interface CacheLoss {
   shared?: string;
 }
 
-/** What the cache did for a whole run. Each cost is null where a model has no price, or `basis` is null. */
+/** What the cache did for a whole run. Each plain cost is null where a model has no price, or `basis` is null. */
 export interface CacheSummary {
   /** Null where no call's use of the cache is known. */
   basis: 'billed' | 'estimated' | null;
   costUsd: number | null;
   /** With every input token at the plain price. */
+  noCacheCost: Quantity;
   noCacheCostUsd: number | null;
   /** Had every call read all that it had in common, by size, with the call before it. */
+  perfectCost: Quantity;
   perfectCostUsd: number | null;
   /** The costliest first. */
   losses: CacheLoss[];

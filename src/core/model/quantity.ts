@@ -1,5 +1,4 @@
 import type { Basis } from './tokens';
-import type { StatedTotal } from './trace';
 
 export type Unit = 'count' | 'tokens' | 'usd' | 'share';
 
@@ -47,7 +46,7 @@ export type Gap =
   | { kind: 'unread'; count: number }
   | { kind: 'unrecordedAgents'; titles: string[] }
   /** Only those of the trace's own totals that are above the sums of its calls. */
-  | ({ kind: 'statedTotals' } & Partial<StatedTotal>);
+  | { kind: 'statedTotals'; inputTokens?: number; outputTokens?: number; costUsd?: number };
 
 export function gapOf<Kind extends Gap['kind']>(gaps: Gap[], kind: Kind): (Gap & { kind: Kind }) | undefined {
   return gaps.find((gap): gap is Gap & { kind: Kind } => gap.kind === kind);

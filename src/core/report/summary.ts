@@ -30,7 +30,7 @@ export function summarize(analysis: Analysis): RunSummary {
   const extraUsd = sum(breaks.map(({ extraCostUsd }) => extraCostUsd ?? 0));
   const isCacheKnown = analysis.totals.cacheRead.state !== 'unknown';
   const spend = spendOf(calls, analysis.totals);
-  const hasPartialWindows = calls.some(isPartial);
+  const hasPartialWindows = calls.some(isPartialWindow);
   return {
     title: runTitle(analysis.trace),
     formatName: analysis.trace.format.name,
@@ -49,8 +49,8 @@ export function summarize(analysis: Analysis): RunSummary {
   };
 }
 
-/** No bill sizes it, and the request is not recorded whole. Sizing fills the gap where another call was billed. */
-function isPartial({ basis, call, layers }: CallFacts): boolean {
+/** The call has no bill, its request is not recorded whole, and no earlier bill shows how much is missing. */
+export function isPartialWindow({ basis, call, layers }: CallFacts): boolean {
   return basis === 'estimated' && !call.isWholeRequest && !layers.unrecorded;
 }
 

@@ -1,11 +1,13 @@
+import { agentOf } from '../agents';
 import { priceFactorOf } from '../analysis/cost/carry-cost';
 import type { Analysis } from '../analysis/facts';
 import { peakCallOf } from '../analysis/peak';
 import { sum } from '../basics/sums';
 import { asCompleteAs, gapOf, quantity, type Gap, type Quantity, type Unit } from '../model/quantity';
 import { gapWords } from '../wording/gaps';
+import { isPartialWindow } from './summary';
 
-// A limit is held against the whole run. Where the trace tells how much it leaves out, that is added.
+// A limit is checked against the whole run. Where the trace tells how much it leaves out, that is added.
 
 /** `note` says what was added, or why the figure is still a part. */
 export interface WholeFigure {
@@ -17,7 +19,7 @@ export function wholeCost(analysis: Analysis): WholeFigure {
   const { cost, gaps } = analysis.totals;
   const reason = wordsOf(gapOf(gaps, 'unpriced')) ?? lostRecordsIn(analysis);
   if (cost.state === 'unknown' || reason) return partOf(cost, reason);
-  if (cost.state === 'known') return { amount: cost };
+  if (cost.state === 'known') return { amount: cost, note: wordsOf(gapOf(gaps, 'assumedPrice')) };
   const stated = gapOf(gaps, 'statedTotals');
   const usd = stated?.costUsd ?? cost.value + unloggedUsd(analysis);
   return estimateOf('usd', usd, stated ?? gapOf(gaps, 'shortOutput'));
@@ -46,10 +48,20 @@ export function wholeHitRate(analysis: Analysis): WholeFigure {
   return estimateOf('share', cacheReadTokens / (inputTokens + missingTokens), gapOf(gaps, 'statedTotals'));
 }
 
-/** What is missing, of a size that nothing tells. */
-function lostRecordsIn({ totals: { gaps }, trace }: Analysis): string | undefined {
-  const gap = gapOf(gaps, 'unread') ?? gapOf(gaps, 'unrecordedAgents');
-  return wordsOf(gap) ?? trace.problems.find(({ isUnfinished }) => isUnfinished)?.message;
+/** A sentence on what the trace lacks, where nothing tells how large that is. */
+function lostRecordsIn(analysis: Analysis): string | undefined {
+  const { totals, trace } = analysis;
+  const gap = gapOf(totals.gaps, 'unread') ?? gapOf(totals.gaps, 'unrecordedAgents');
+  const unfinished = trace.problems.find(({ isUnfinished }) => isUnfinished);
+  return wordsOf(gap) ?? unfinished?.message ?? lostInputIn(analysis);
+}
+
+function lostInputIn({ totals: { gaps }, trace, threads }: Analysis): string | undefined {
+  if (gapOf(gaps, 'statedTotals')?.inputTokens !== undefined) return undefined;
+  // An agent always sends a system prompt and tools. A list of messages may be all that its program sent.
+  const lacksSetUp = agentOf(trace) && threads.some(({ calls }) => calls.some(isPartialWindow));
+  const words = lacksSetUp ? 'The trace has neither a bill nor the whole of what its agent sent.' : undefined;
+  return wordsOf(gapOf(gaps, 'partialInput')) ?? words;
 }
 
 function unrecordedInputTokens({ totals: { gaps, inputTokens } }: Analysis): number {

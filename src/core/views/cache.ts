@@ -1,9 +1,15 @@
 import type { SourcePlace } from './source';
 import type { BreakCause, CacheSummary, ChangeKind, TextChangeKind } from '../model/cache';
 
+export interface CacheCounts {
+  basis: 'billed' | 'estimated';
+  readTokens: number;
+  writeTokens: number;
+}
+
 export interface CallCache {
-  /** Of the call's reads and writes. Null where they are unknown. */
-  basis: 'billed' | 'estimated' | null;
+  /** Null where they are unknown, so that no view can print them as 0. */
+  counts: CacheCounts | null;
   /** Where the request's breakpoints end their prefixes. */
   markers: { tokenOffset: number; ttl: string | null; isAutomatic: boolean }[];
   /** Set on a thread's last call. */

@@ -24,11 +24,11 @@ export function describeDifference({ kind, level, before, after, value }: Differ
   return sentences[kind];
 }
 
-export function describeTextChange({ kind, line, column, values }: TextChange): string {
+export function describeTextChange({ kind, line, column, values }: TextChange, isFirst = true): string {
   const place = `line ${line}, column ${column} of its text`;
   if (values)
     return `${CHANGE_NAMES[kind]} changed at ${place}: “${values.before}” became “${values.after}”.`;
-  if (kind === 'text') return `The first difference is at ${place}.`;
+  if (kind === 'text') return `${isFirst ? 'The first' : 'Another'} difference is at ${place}.`;
   const what = { 'key-order': 'the order of JSON keys', 'line-order': 'the order of lines' }[kind as string];
-  return `Only ${what ?? 'white space'} differs, from ${place} on.`;
+  return `${isFirst ? 'Only' : 'Then only'} ${what ?? 'white space'} differs, from ${place} on.`;
 }

@@ -1,5 +1,6 @@
 // What one call did with the cache, for the terminal and the views alike.
-import { cachedTokens, type CacheBreak } from '../model/cache';
+import type { CacheBreak } from '../model/cache';
+import type { CacheCounts } from '../views/cache';
 import type { BlockView, CallView } from '../views/call';
 import { CAUSE_NAMES } from './cache';
 import { formatTokens, formatUsd } from './quantities';
@@ -13,11 +14,11 @@ export interface CachePart {
 export const UNKNOWN_CACHE_USE = 'What this call read from cache is unknown.';
 
 /** The window from its start on. The parts add up to it. */
-export function cachePartsOf(call: CallView): CachePart[] {
+export function cachePartsOf({ readTokens, writeTokens }: CacheCounts, inputTokens: number): CachePart[] {
   return [
-    { kind: 'read', words: 'read from cache', tokens: call.cacheReadTokens },
-    { kind: 'written', words: 'written', tokens: call.cacheWriteTokens },
-    { kind: 'plain', words: 'paid in full', tokens: call.inputTokens - cachedTokens(call) },
+    { kind: 'read', words: 'read from cache', tokens: readTokens },
+    { kind: 'written', words: 'written', tokens: writeTokens },
+    { kind: 'plain', words: 'paid in full', tokens: inputTokens - readTokens - writeTokens },
   ];
 }
 

@@ -18,9 +18,14 @@ export function formatQuantity(amount: Quantity): string {
   const text = FORMATS[unit](value, basis);
   if (amount.state === 'known' || text.startsWith('>')) return text;
   // "Less than a cent" would be false of a lower bound.
-  if (text.startsWith('<'))
-    return `${markOf(amount)}${unit === 'usd' ? `$${value.toFixed(1 - Math.floor(Math.log10(value)))}` : '0%'}`;
+  if (text.startsWith('<')) return `${markOf(amount)}${unit === 'usd' ? formatUnderCent(value) : '0%'}`;
   return `≥${text}`;
+}
+
+/** Rounded down, as a lower bound must be. Four decimals fit a column of costs. */
+function formatUnderCent(usd: number): string {
+  const steps = Math.floor(usd * 1e4);
+  return steps === 0 ? '$0.00' : `$${(steps / 1e4).toFixed(4)}`;
 }
 
 export function markOf(amount: Quantity): string {

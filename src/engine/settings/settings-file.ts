@@ -6,6 +6,7 @@ import { InputError } from '../../core/basics/input-error';
 import { remember } from '../../core/basics/remember';
 import { DEFAULT_SETTINGS, SETTINGS_FILE_NAME, type Settings } from '../../core/model/settings';
 import { attempt } from '../attempt';
+import { unpack } from '../read/unpack';
 import { explainFileError } from '../file-errors';
 import { SETTINGS_SCHEMA } from './settings-schema';
 
@@ -38,7 +39,8 @@ function readSettingsFile(file: string): string | undefined {
   if (!stats?.isFile()) return undefined;
   if (stats.size > MOST_BYTES) throw new InputError(`${file}: it is larger than the limit of 1 MB.`);
   try {
-    return new TextDecoder().decode(readFileSync(file));
+    // Windows PowerShell writes UTF-16.
+    return new TextDecoder().decode(unpack(readFileSync(file), file));
   } catch (error) {
     throw explainFileError(error, file);
   }

@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
 import { addQuantities, quantity } from '../../../src/core/model/quantity';
+import { answer } from '../../../src/core/report/queries';
+import { buildTraceView } from '../../../src/core/report/queries/trace-view';
 import { buildReplayView } from '../../../src/core/report/queries/replay-view';
 import { gapWords } from '../../../src/core/wording/gaps';
 import { formatQuantity } from '../../../src/core/wording/quantities';
@@ -18,7 +20,9 @@ test.each([
   [quantity('usd', 1.5, 'billed', true), '≥$1.50'],
   [quantity('usd', 1.5, 'estimated', true), '≥≈$1.50'],
   [quantity('usd', 0.002, 'billed', true), '≥$0.0020'],
-  [quantity('usd', 0.000021, 'billed', true), '≥$0.000021'],
+  [quantity('usd', 0.00049, 'billed', true), '≥$0.0004'],
+  [quantity('usd', 0.000021, 'billed', true), '≥$0.00'],
+  [quantity('usd', 1e-120, 'estimated', true), '≥≈$0.00'],
   [quantity('usd', null, 'billed'), 'unpriced'],
   [quantity('tokens', null, 'billed'), 'unknown'],
   [quantity('share', 0.001, 'billed', true), '≥0%'],
@@ -116,4 +120,35 @@ test("the JSON of compare keeps each cost's plain number, which is null once a c
   );
   expect([a.layers[0].costUsd, a.outputCostUsd]).toEqual([a.layers[0].cost.value, a.outputCost.value]);
   expect([b.layers[0].costUsd, b.outputCostUsd, b.layers[0].cost.state]).toEqual([null, null, 'atLeast']);
+});
+
+test('one unpriced call leaves the costs with no cache and with a perfect one as parts', async () => {
+  const [whole, part] = [await reportOf(run().records), await reportOf(withHouseModel())];
+  expect(whole.cache.noCacheCost).toMatchObject({ state: 'known', value: whole.cache.noCacheCostUsd });
+  expect(part.cache).toMatchObject({
+    noCacheCost: { state: 'atLeast', value: whole.cache.noCacheCostUsd },
+    perfectCost: { state: 'atLeast', value: whole.cache.perfectCostUsd },
+    noCacheCostUsd: null,
+  });
+});
+
+test("a call's view has no cache counts where nothing gives them", async () => {
+  const profile = await profileOf([
+    { request: { model: 'house', messages: [{ role: 'user', content: 'Go.' }] } },
+  ]);
+  expect((await answer(profile, 'call', { at: { thread: 0, call: 0 } })).cache.counts).toBeNull();
+});
+
+test('a skipped line marks the rows of its thread and of the tasks beside it, and no others', async () => {
+  const session = new ClaudeSession().user('Count.').reply().user('Weigh.').reply().user('Ship.').reply();
+  const helper = new ClaudeSession({ name: 'h', isSidechain: true, agentId: 'h1' }).user('Look.').reply();
+  const { records } = session;
+  const profile = await profileOf(`${jsonLines(records.slice(0, 4))}{oops}\n${jsonLines(records.slice(4))}`, {
+    sideFiles: { 's1/subagents/agent-h1.jsonl': jsonLines(helper.records) },
+  });
+  const statesOf = (rows) => rows.map((row) => (row.spend ?? row).totals.cost.state);
+  const tasks = (await answer(profile, 'tasks', { isRanked: false, count: 9 })).items;
+  expect(statesOf(tasks.filter(({ number }) => number))).toEqual(['known', 'atLeast', 'atLeast']);
+  expect(statesOf((await answer(profile, 'agents', { count: 9 })).items)).toEqual(['atLeast', 'known']);
+  expect(statesOf(buildTraceView(profile.analysis, []).threads)).toEqual(['atLeast', 'known']);
 });

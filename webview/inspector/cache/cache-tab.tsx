@@ -29,12 +29,13 @@ export function CacheTab(): JSX.Element {
 }
 
 function SelectedCall({ call, breaks }: { call: CallView; breaks: CacheOverview['breaks'] }): JSX.Element {
-  const { at, cache, cacheBreak, cacheReadTokens, inputTokens } = call;
+  const { at, cacheBreak, inputTokens } = call;
+  const { counts } = call.cache;
   const { value: diff, error } = useQuery('cacheDiff', cacheBreak?.change ? { at } : null);
   // The last answer stays while the next is on its way, and may be of another call.
   const ownDiff = diff?.after.call === at.call ? diff : null;
   const hitRate =
-    cache.basis && inputTokens > 0 && ` · ${formatShare(cacheReadTokens / inputTokens, cache.basis)} read`;
+    counts && inputTokens > 0 && ` · ${formatShare(counts.readTokens / inputTokens, counts.basis)} read`;
   return (
     <Section title={`Call ${at.call + 1}${hitRate || ''}`} aside={<BreakLinks breaks={breaks} />}>
       <CacheLine call={call} isInCacheTab>
@@ -45,7 +46,7 @@ function SelectedCall({ call, breaks }: { call: CallView; breaks: CacheOverview[
           </li>
         )}
       </CacheLine>
-      {!cacheBreak && cache.basis && at.call > 0 && (
+      {!cacheBreak && counts && at.call > 0 && (
         <p class="muted cache-quiet">The cache did not break at this call.</p>
       )}
       <Alert error={error} />

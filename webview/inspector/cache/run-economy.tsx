@@ -2,13 +2,13 @@ import type { JSX } from 'preact';
 import type { CacheLoss } from '../../../src/core/model/cache';
 import type { CacheOverview } from '../../../src/core/views/cache';
 import { CAUSE_NAMES } from '../../../src/core/wording/cache';
-import { formatQuantity, formatTokens, formatUsd } from '../../../src/core/wording/quantities';
+import { formatQuantity, formatTokens } from '../../../src/core/wording/quantities';
 import { useSend, useTrace } from '../../host';
 import { percent, Section } from '../../parts/basics';
 import { LinkButton } from '../../parts/links';
 import { Table, type Column } from '../tabs/table';
 import { HitRates } from './hit-rates';
-import { asCompleteAs } from '../../../src/core/model/quantity';
+import { knownPartOf, quantity } from '../../../src/core/model/quantity';
 
 /** The run's cost between its two bounds, and what the breaks of each cause cost. */
 export function RunEconomy({ overview }: { overview: CacheOverview }): JSX.Element {
@@ -41,29 +41,26 @@ export function RunEconomy({ overview }: { overview: CacheOverview }): JSX.Eleme
 
 function Costs({ overview }: { overview: CacheOverview }): JSX.Element {
   const { totals } = useTrace().trace;
-  const { costUsd, noCacheCostUsd, perfectCostUsd } = overview;
-  if (noCacheCostUsd === null) return <p class="muted">A model of this run has no price.</p>;
+  const { basis, noCacheCost, perfectCost } = overview;
+  if (noCacheCost.state === 'unknown') return <p class="muted">No model of this run has a price.</p>;
+  const ownCost = basis ? totals.cost : quantity('usd', null, 'estimated');
   const rows = [
-    { name: 'No cache', usd: noCacheCostUsd, meaning: 'Every input token at the plain price' },
-    { name: 'This run', usd: costUsd, meaning: "At the provider's list prices", isOwn: true },
+    { name: 'No cache', cost: noCacheCost, meaning: 'Every input token at the plain price' },
+    { name: 'This run', cost: ownCost, meaning: "At the provider's list prices", isOwn: true },
     {
       name: 'Perfect cache',
-      usd: perfectCostUsd,
+      cost: perfectCost,
       meaning: 'Had each call read all that the call before it sent',
     },
   ];
-  const mostUsd = Math.max(noCacheCostUsd, costUsd ?? 0);
+  const mostUsd = Math.max(noCacheCost.value, knownPartOf(ownCost) ?? 0);
   return (
     <div class="cache-costs">
-      {rows.map(({ name, usd, meaning, isOwn }) => (
+      {rows.map(({ name, cost, meaning, isOwn }) => (
         <div key={name} title={meaning} data-own={isOwn}>
           <span>{name}</span>
-          <span class="cost-bar" style={{ width: percent((usd ?? 0) / mostUsd) }} />
-          <span class="figure">
-            {usd === null
-              ? 'unknown'
-              : formatQuantity(isOwn ? totals.cost : asCompleteAs(totals.cost, usd, 'estimated'))}
-          </span>
+          <span class="cost-bar" style={{ width: percent((knownPartOf(cost) ?? 0) / mostUsd) }} />
+          <span class="figure">{cost.state === 'unknown' ? 'unknown' : formatQuantity(cost)}</span>
         </div>
       ))}
     </div>
@@ -87,7 +84,7 @@ function Losses({ overview: { losses } }: { overview: CacheOverview }): JSX.Elem
       class: 'figure',
       cell: ({ lostTokens, basis }) => formatTokens(lostTokens, basis),
     },
-    { name: 'Extra', class: 'figure', cell: ({ extraCostUsd }) => formatUsd(extraCostUsd, 'estimated') },
+    { name: 'Extra', class: 'figure', cell: ({ extraCost }) => formatQuantity(extraCost) },
   ];
   return <Table label="Loss by cause" columns={columns} items={losses} />;
 }

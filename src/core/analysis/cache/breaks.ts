@@ -89,13 +89,13 @@ function breakIn(context: BreakContext): CacheBreak | null {
   const others = otherCauses(context, named);
   const stored = storedTokens(before);
   const readableAloneTokens = Math.min(stored, ...others.map(({ readableTokens }) => readableTokens));
-  const also = others.length > 0 ? ['That is not all.', ...others.map(({ evidence }) => evidence)] : [];
+  const also = new Set(others.map(({ evidence }) => evidence).filter((words) => words !== named.evidence));
   return {
     tokenOffset: readTokens,
     lostTokens: stored - readTokens,
     cause: named.cause,
     certainty: named.certainty,
-    evidence: [named.evidence, ...also].join(' '),
+    evidence: [named.evidence, ...(also.size > 0 ? ['That is not all.', ...also] : [])].join(' '),
     longerTtl: named.longerTtl,
     extraCostUsd: missCostUsd(facts, stored - readTokens),
     savedAloneUsd: missCostUsd(facts, readableAloneTokens - readTokens),

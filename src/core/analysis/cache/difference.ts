@@ -6,13 +6,16 @@ import type { SizedCall, Slot } from '../facts';
 import { offsetIn, tailOf } from '../window';
 import { isSameContent, isSwitchedOn } from './content';
 
+type SlotLists = [was: Slot[], is: Slot[]];
 type BlockChange = Pick<Difference, 'kind' | 'before' | 'after'>;
 
 /** Guesses: the note that replaces a cleared result is a sentence or two, and far shorter than the result. */
 const MOST_STAND_IN_BYTES = 200;
 const LEAST_CLEARED_FACTOR = 3;
-/** A guess that bounds the work for a list of tools that changed throughout. */
-const MOST_TOOL_CHANGES = 20;
+/** A guess that bounds the work for a list of tools or messages that changed throughout. */
+const MOST_CHANGES = 20;
+/** A guess at how many edited blocks a reader wants named. */
+const MOST_EDITS = 3;
 
 /** In the order in which the cache matches. Empty where the later window only appends, as far as the trace records. */
 export function differencesBetween(earlier: SizedCall, later: SizedCall): Difference[] {
@@ -51,7 +54,7 @@ export function isSameModel(oneId: string, otherId: string): boolean {
 }
 
 /** Both are empty where nothing changed, and where one side is recorded less fully than the other. */
-function changedPreambles(earlier: SizedCall, later: SizedCall): [Slot[], Slot[]] {
+function changedPreambles(earlier: SizedCall, later: SizedCall): SlotLists {
   const { isWholeRequest } = later.call;
   const isComparable =
     earlier.call.isWholeRequest === isWholeRequest &&
@@ -92,29 +95,65 @@ export function startOf(sized: SizedCall, level: CacheLevel): number {
   return lastTool ? offsetIn(sized, lastTool) + lastTool.carried.tokens : 0;
 }
 
-/** The first change of each kind. Past the first in the messages, blocks can no longer be paired with confidence. */
+/** The first change of each kind, and the first few edited blocks, since each edit can have a reason of its own. */
 function blockChanges(earlier: SizedCall, level: CacheLevel, was: Slot[], is: Slot[]): Difference[] {
   const changes: Difference[] = [];
   let [old, fresh] = [was, is];
-  for (let round = 0; round < (level === 'tools' ? MOST_TOOL_CHANGES : 1); round++) {
+  for (let round = 0; round < MOST_CHANGES; round++) {
     const change = firstBlockChange(earlier, level, old, fresh);
     if (!change) break;
-    if (!changes.some(({ kind }) => kind === change.kind)) changes.push(change);
-    const names = [change.before?.toolName, change.after?.toolName];
-    const isOther = ({ carried }: Slot): boolean => !names.includes(carried.block.toolName);
-    [old, fresh] = [old.filter(isOther), fresh.filter(isOther)];
+    const alike = changes.filter((other) => isSameKind(other, change));
+    if (alike.length < (change.kind === 'block-edited' ? MOST_EDITS : 1)) changes.push(change);
+    [old, fresh] = level === 'tools' ? otherTools(change, old, fresh) : blocksAfter(change, old, fresh);
   }
   return changes;
 }
 
-function firstBlockChange(earlier: SizedCall, level: CacheLevel, was: Slot[], is: Slot[]): Difference | null {
-  const [old, fresh] = [was, is].map((slots) => slots.map(({ carried }) => carried.block)) as [
-    Block[],
-    Block[],
+/** Dropped thinking is a cause of its own, apart from other removed blocks. */
+function isSameKind(a: Difference, b: Difference): boolean {
+  return a.kind === b.kind && (a.before?.kind === 'thinking') === (b.before?.kind === 'thinking');
+}
+
+function otherTools({ before, after }: Difference, old: Slot[], fresh: Slot[]): SlotLists {
+  const names = [before?.toolName, after?.toolName];
+  const isOther = ({ carried }: Slot): boolean => !names.includes(carried.block.toolName);
+  return [old.filter(isOther), fresh.filter(isOther)];
+}
+
+/** Both lists from where they line up again after a change. Empty where they do not, as after a compaction. */
+function blocksAfter({ before, after, level }: Difference, was: Slot[], is: Slot[]): SlotLists {
+  const [allOld, allFresh] = [blocksIn(was), blocksIn(is)];
+  const start = sharedCount(allOld, allFresh);
+  const [old, fresh] = [allOld.slice(start), allFresh.slice(start)];
+  const skipping = (oldCount: number, freshCount: number): SlotLists => [
+    was.slice(start + oldCount),
+    is.slice(start + freshCount),
   ];
-  let index = 0;
-  while (index < old.length && fresh[index] && isSameContent(old[index] as Block, fresh[index] as Block))
-    index++;
+  if (!old[0] || !fresh[0]) return [[], []];
+  if (!after) return skipping(indexOf(old, fresh[0]), 0);
+  if (!before) return skipping(0, indexOf(fresh, old[0]));
+  // The parts of a system prompt keep their order, even where all of them change.
+  const isLinedUp = level === 'system' && old.length === fresh.length;
+  return isLinedUp || isEditInPlace(old, fresh) ? skipping(1, 1) : [[], []];
+}
+
+function blocksIn(slots: Slot[]): Block[] {
+  return slots.map(({ carried }) => carried.block);
+}
+
+function sharedCount(old: Block[], fresh: Block[]): number {
+  const index = old.findIndex((block, at) => !fresh[at] || !isSameContent(block, fresh[at]));
+  return index < 0 ? old.length : index;
+}
+
+/** Where the next blocks agree, the first was changed in place, even if its text recurs elsewhere. */
+function isEditInPlace(old: Block[], fresh: Block[]): boolean {
+  return old[1] !== undefined && fresh[1] !== undefined && isSameContent(old[1], fresh[1]);
+}
+
+function firstBlockChange(earlier: SizedCall, level: CacheLevel, was: Slot[], is: Slot[]): Difference | null {
+  const [old, fresh] = [blocksIn(was), blocksIn(is)];
+  const index = sharedCount(old, fresh);
   const slot = was[index];
   // Appending to the messages moves nothing. Appending to the tools or the system prompt moves all after it.
   if (!slot && (level === 'messages' || index === fresh.length)) return null;
@@ -141,8 +180,7 @@ function messageChange(old: Block[], fresh: Block[]): BlockChange {
   const [before = null, after = null] = [old[0], fresh[0]];
   if (!before) return { kind: 'block-inserted', before, after };
   if (!after) return { kind: 'block-removed', before, after };
-  // Where the next blocks agree, this one was changed in place, even if its text recurs elsewhere.
-  const isInPlace = old[1] !== undefined && fresh[1] !== undefined && isSameContent(old[1], fresh[1]);
+  const isInPlace = isEditInPlace(old, fresh);
   if (!isInPlace && indexOf(old, after) > 0) return { kind: 'block-removed', before, after: null };
   if (!isInPlace && indexOf(fresh, before) > 0) return { kind: 'block-inserted', before: null, after };
   const isCleared =

@@ -12,6 +12,9 @@ export interface OtherCause extends Explanation {
 
 export function otherCauses(context: BreakContext, named: Explanation): OtherCause[] {
   const expiry = named.cause === 'expired' ? undefined : expired(context);
+  // One compaction, rewind or reason that the provider states covers all the differences of its kind.
+  const hasSeparateEdits =
+    named.difference !== undefined && !['rewind', 'thinking-dropped'].includes(named.cause);
   const changes = context.differences
     .filter((difference) => difference !== named.difference)
     // No model is sent another's thinking, so that is part of the switch.
@@ -20,8 +23,7 @@ export function otherCauses(context: BreakContext, named: Explanation): OtherCau
       ...explainDifference(context, difference),
       readableTokens: readableBefore(context, difference),
     }))
-    // A compaction, or the provider's own word, already stands for the edit that it made.
-    .filter(({ cause }) => named.difference !== undefined || cause !== named.cause);
+    .filter(({ cause }) => cause !== named.cause || hasSeparateEdits);
   return expiry ? [{ ...expiry, readableTokens: context.readTokens }, ...changes] : changes;
 }
 

@@ -1,4 +1,5 @@
 import type { CacheBreak, CacheLoss, CacheSummary } from '../../model/cache';
+import { knownPartOf, quantity, type Quantity } from '../../model/quantity';
 import { plural } from '../../wording/quantities';
 import { sum, sumUsd } from '../../basics/sums';
 import { cacheRulesOf } from '../../providers/cache-rules';
@@ -14,6 +15,8 @@ export function summarizeCache({ threads, totals, catalogue }: Analysis): CacheS
   const perfect = calls.map((facts, index) =>
     perfectCostUsd(facts.index > 0 ? calls[index - 1] : undefined, facts),
   );
+  const noCache = calls.map((facts) => noCacheCostUsd(facts, catalogue));
+  const isPart = totals.cost.state === 'atLeast';
   return {
     basis: !isKnown
       ? null
@@ -21,11 +24,20 @@ export function summarizeCache({ threads, totals, catalogue }: Analysis): CacheS
         ? 'billed'
         : 'estimated',
     costUsd: isKnown ? totals.costUsd : null,
-    noCacheCostUsd: sumUsd(calls.map((facts) => noCacheCostUsd(facts, catalogue))),
+    noCacheCost: pricedPartOf(noCache, isPart),
+    noCacheCostUsd: sumUsd(noCache),
+    perfectCost: pricedPartOf(isKnown ? perfect : [], isPart),
     perfectCostUsd: isKnown ? sumUsd(perfect) : null,
     losses: lossesOf(threads),
     limits: limitsOf(calls),
   };
+}
+
+/** The estimated sum of the costs that are known. */
+function pricedPartOf(costsUsd: (number | null)[], isPart = false): Quantity {
+  const priced = costsUsd.filter((usd) => usd !== null);
+  const usd = priced.length > 0 ? sum(priced) : null;
+  return quantity('usd', usd, 'estimated', isPart || priced.length < costsUsd.length);
 }
 
 export function lossesOf(threads: ThreadFacts[]): CacheLoss[] {
@@ -39,6 +51,7 @@ export function lossesOf(threads: ThreadFacts[]): CacheLoss[] {
     breaks: breaks.length,
     lostTokens: sum(breaks.map(({ lostTokens }) => lostTokens)),
     basis: breaks.find(({ basis }) => basis !== 'billed')?.basis ?? 'billed',
+    extraCost: pricedPartOf(breaks.map(({ extraCostUsd }) => extraCostUsd)),
     extraCostUsd: sumUsd(breaks.map(({ extraCostUsd }) => extraCostUsd)),
     savedAloneUsd: sumUsd(breaks.map(({ savedAloneUsd }) => savedAloneUsd)),
     shared:
@@ -50,7 +63,8 @@ export function lossesOf(threads: ThreadFacts[]): CacheLoss[] {
         : undefined,
     largestAt: breaks.reduce((a, b) => (b.lostTokens > a.lostTokens ? b : a)).at,
   }));
-  return losses.sort((a, b) => (b.extraCostUsd ?? 0) - (a.extraCostUsd ?? 0) || b.lostTokens - a.lostTokens);
+  const usdOf = ({ extraCost }: CacheLoss): number => knownPartOf(extraCost) ?? 0;
+  return losses.sort((a, b) => usdOf(b) - usdOf(a) || b.lostTokens - a.lostTokens);
 }
 
 /** Each tests a call, given the one before it, and words the limit for a count of calls. */

@@ -5,6 +5,33 @@ import { findVolatile, type Volatile } from '../../basics/volatile';
 /** How far around a difference to look: more than the longest timestamp or id that `findVolatile` knows. */
 const REACH_CHARS = 100;
 
+/** A guess that bounds the work for a text that changed throughout. */
+const MOST_TEXT_CHANGES = 10;
+
+/** The first change of each kind, such as a timestamp and, further on, an id. */
+export function eachTextChange(before: string, after: string): TextChange[] {
+  const changes: TextChange[] = [];
+  let text: string | undefined = before;
+  for (let round = 0; round < MOST_TEXT_CHANGES && text !== undefined; round++) {
+    const change = compareTexts(text, after);
+    if (change && !changes.some(({ kind }) => kind === change.kind)) changes.push(change);
+    text = change ? withChangeMade(text, after, change) : undefined;
+  }
+  return changes;
+}
+
+/** The earlier text with one change made, so that the next shows. Undefined where the change has no clear end. */
+function withChangeMade(before: string, after: string, change: TextChange): string | undefined {
+  const { kind, charOffset, line, values } = change;
+  if (values) {
+    const start = before.lastIndexOf(values.before, charOffset);
+    return before.slice(0, start) + values.after + before.slice(start + values.before.length);
+  }
+  const [old, fresh] = [before.split('\n'), after.split('\n')];
+  if (kind !== 'text' || old.length !== fresh.length) return undefined;
+  return old.with(line - 1, fresh[line - 1] as string).join('\n');
+}
+
 /** Null for equal texts. */
 export function compareTexts(before: string, after: string): TextChange | null {
   if (before === after) return null;
@@ -54,24 +81,20 @@ function withSortedKeys(text: string): string {
 }
 
 /** Reads the two versions of an edited block back, and compares them. */
-export async function textChangeOf(difference: Difference, textsOf: ReadTexts): Promise<TextChange | null> {
+export async function textChangesOf(difference: Difference, textsOf: ReadTexts): Promise<TextChange[]> {
   const { before, after } = difference;
-  return before && after ? compareBlocks(difference, await textsOf([before, after])) : null;
+  return before && after ? compareBlocks(difference, await textsOf([before, after])) : [];
 }
 
-/** Null where the difference is no edit of one block, or a text is not to be had. */
-export function compareBlocks(
-  { kind, before, after }: Difference,
-  texts: Map<Block, string>,
-): TextChange | null {
-  if (!before || !after || kind === 'tools-reordered') return null;
+/** Empty where the difference is no edit of one block, or a text cannot be read back. */
+export function compareBlocks({ kind, before, after }: Difference, texts: Map<Block, string>): TextChange[] {
+  if (!before || !after || kind === 'tools-reordered') return [];
   const [was, is] = [texts.get(before), texts.get(after)];
-  if (was === undefined || is === undefined) return null;
-  const change = compareTexts(...withCallIds([before, was], [after, is]));
+  if (was === undefined || is === undefined) return [];
   // A tool call's arguments are listed one a line.
-  return change?.kind === 'line-order' && after.kind === 'toolCall'
-    ? { ...change, kind: 'key-order' }
-    : change;
+  return eachTextChange(...withCallIds([before, was], [after, is])).map((change) =>
+    change.kind === 'line-order' && after.kind === 'toolCall' ? { ...change, kind: 'key-order' } : change,
+  );
 }
 
 /** A tool call's id is no part of its text, and is shown where nothing else differs. */

@@ -1,7 +1,8 @@
 import { gapOf, knownPartOf, quantity, type Gap } from '../../model/quantity';
 import type { Trace } from '../../model/trace';
 import type { Totals } from '../../views/report';
-import type { BilledCall } from '../facts';
+import type { Analysis, BilledCall, CallFacts, ThreadFacts } from '../facts';
+import { skippedAmong } from './skipped-lines';
 import { CallSums } from './call-sums';
 import { gapsOfCalls, gapsOfTrace, mayLackCalls } from './gaps';
 import type { Catalogue } from '../../providers/catalogue';
@@ -18,6 +19,15 @@ export function totalsOfRun(trace: Trace, sums: CallSums, catalogue: Catalogue):
     costUsd: isListPrice ? (costUsd ?? undefined) : undefined,
   });
   return gaps.length === 0 ? recorded : totalsFrom(sums, gaps);
+}
+
+/** Of some calls of a run, such as a thread's or a task's. */
+export function totalsAmong(analysis: Analysis, calls: CallFacts[], otherGaps: Gap[] = []): Totals {
+  return totalsOf(calls, [...skippedAmong(analysis, calls), ...otherGaps]);
+}
+
+export function totalsOfThread(analysis: Analysis, { calls, totals }: ThreadFacts): Totals {
+  return gapOf(analysis.totals.gaps, 'unread') ? totalsAmong(analysis, calls) : totals;
 }
 
 export function totalsOf(calls: BilledCall[], traceGaps: Gap[] = []): Totals {

@@ -10,9 +10,9 @@ export const VERSION = /^\d{1,4}(?:\.\d{1,4}){0,3}$/;
 export const PARAMETER_VALUE =
   /^(?:true|false|on|auto|any|none|required|minimal|low|medium|x?high|max|default|standard|flex|priority|fast|explicit|implicit|in[_-]memory|\d{1,2}[mh])$/;
 
-/** Versions, sizes, dates, and the words that makers put after a model's name. */
+/** Versions, sizes, dates, Bedrock's regions, and the words that makers put after a model's name. */
 const MODEL_WORD =
-  /^(?:v?\d{1,4}[a-z]?|20\d{6}|ft|chat|code[rx]?|exp|flash|instruct|latest|lite|max|mini|nano|preview|pro|thinking|turbo)$/;
+  /^(?:v?\d{1,4}[a-z]?|20\d{6}|aws|gateway|us|eu|apac|ft|chat|code[rx]?|exp|flash|instruct|latest|lite|max|mini|nano|oss|preview|pro|thinking|turbo)$/;
 const WINDOW_TAG = /\[\d[km]\]$/i;
 
 type Figure = number | boolean | null | undefined;
@@ -25,8 +25,8 @@ export function figuresOf<Item extends { [Key in keyof Item]: Figure }>(item: It
 }
 
 /**
- * An id can name an account, a deployment or a customer. A word of it stays only if it is one of the
- * makers', or if the price list or the tokenizer would take the id for another model without it.
+ * An id can name an account, a deployment or a customer. So each word of it becomes an alias, unless it is a
+ * `MODEL_WORD` or the id would then get another price or tokenizer.
  */
 export function allowedModelId(id: string, numberOf: (secret: string) => number): string {
   if (id === '') return id;
@@ -37,7 +37,7 @@ export function allowedModelId(id: string, numberOf: (secret: string) => number)
   const meaning = publicMeaningOf(whole);
   for (let index = 0; index < parts.length; index += 2) {
     const word = parts[index] ?? '';
-    const isNeeded = (): boolean => publicMeaningOf(parts.with(index, 'x').join('')) !== meaning;
+    const isNeeded = (): boolean => publicMeaningOf(parts.with(index, 'x0').join('')) !== meaning;
     if (word && !MODEL_WORD.test(word) && !isNeeded()) parts[index] = `x${numberOf(word)}`;
   }
   return parts.join('') + (WINDOW_TAG.exec(id)?.[0] ?? '');

@@ -1,3 +1,4 @@
+import { totalsOfThread } from '../../analysis/cost/totals';
 import type { Analysis, Carried, ThreadFacts } from '../../analysis/facts';
 import type { AgentView, Page } from '../../views/inspector';
 import { sum } from '../../basics/sums';
@@ -8,7 +9,8 @@ import { threadTree } from './thread-tree';
 const OUTLINE_POINTS = 40;
 
 /** The threads as a tree, each parent ahead of its children. */
-export function buildAgents({ threads }: Analysis, count: number): Page<AgentView> {
+export function buildAgents(analysis: Analysis, count: number): Page<AgentView> {
+  const { threads } = analysis;
   const tree = threadTree(threads);
   const results = new Map<string | undefined, Carried>();
   for (const { carried } of threads)
@@ -22,7 +24,7 @@ export function buildAgents({ threads }: Analysis, count: number): Page<AgentVie
       thread: thread.index,
       depth,
       title,
-      spend: spendOf(thread.calls),
+      spend: spendOf(thread.calls, totalsOfThread(analysis, thread)),
       outline: outlineOf(thread),
       lastWindow: thread.calls.at(-1)?.layers ?? {},
       // An agent that runs in the background returns only a receipt at once, and its answer later.

@@ -22,7 +22,7 @@ export async function buildCacheDiff(
   const { before, after } = difference;
   const texts = await profile.textsOf([before ?? [], after ?? []].flat());
   const versions = versionsOf(difference, texts, [earlier, facts]);
-  const change = compareBlocks(difference, texts);
+  const [change = null] = compareBlocks(difference, texts);
   const [was, is] = excerptDiff(versions?.[0] ?? '', versions?.[1] ?? '');
   return {
     kind:

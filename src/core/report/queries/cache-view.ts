@@ -12,8 +12,9 @@ export function callCacheOf(
   blocks: BlockView[],
 ): CallCache {
   const isLatest = facts === calls.at(-1) && !thread.compactedTo;
+  const { cacheBasis: basis, usage } = facts;
   return {
-    basis: facts.cacheBasis,
+    counts: basis && { basis, readTokens: usage.cacheReadTokens, writeTokens: usage.cacheWriteTokens },
     markers: markersOf(facts, blocks),
     expiry: isLatest ? expiryAfter(facts, trustedTimeMs(calls, facts.index)) : null,
   };

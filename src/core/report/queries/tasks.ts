@@ -1,5 +1,5 @@
 import { tasksOf, type Task } from '../../analysis/activity/tasks';
-import { totalsOf } from '../../analysis/cost/totals';
+import { totalsAmong, totalsOf } from '../../analysis/cost/totals';
 import { unrecordedAgents } from '../../analysis/cost/unrecorded';
 import type { Analysis, CallFacts } from '../../analysis/facts';
 import type { Page, TaskView } from '../../views/inspector';
@@ -14,7 +14,7 @@ export function buildTasks(analysis: Analysis, { isRanked, count }: QueryParams<
   const missing = unrecordedAgents(analysis.trace);
   const items = (isRanked ? rank(tasks) : tasks).slice(0, count).map(({ calls, ...task }) => ({
     ...task,
-    spend: spendOf(calls, totalsOf(calls, gapsOf(calls, missing))),
+    spend: spendOf(calls, totalsAmong(analysis, calls, gapsOf(calls, missing))),
   }));
   return { items, itemCount: tasks.length };
 }

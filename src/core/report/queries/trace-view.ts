@@ -1,3 +1,4 @@
+import { totalsOfThread } from '../../analysis/cost/totals';
 import type { Analysis } from '../../analysis/facts';
 import type { Finding } from '../../model/finding';
 import type { TraceView } from '../../views/call';
@@ -13,15 +14,10 @@ export function buildTraceView(analysis: Analysis, findings: Finding[]): TraceVi
     runs: trace.runs && { shown: trace.runs.shown, count: trace.runs.titles.length },
     title: runTitle(trace),
     totals,
-    threads: threadTree(threads).map(
-      ({
-        thread: {
-          index,
-          thread: { id, parentId, title },
-          totals,
-        },
-      }) => ({ index, id, parentId, title, totals }),
-    ),
+    threads: threadTree(threads).map(({ thread: facts }) => {
+      const { id, parentId, title } = facts.thread;
+      return { index: facts.index, id, parentId, title, totals: totalsOfThread(analysis, facts) };
+    }),
     findings,
     notApplicable: inapplicableRules(analysis),
     problems: trace.problems,

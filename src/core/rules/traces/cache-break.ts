@@ -1,6 +1,6 @@
 import { differencesAt } from '../../analysis/cache/breaks';
 import { lossesOf } from '../../analysis/cache/summary';
-import { textChangeOf } from '../../analysis/cache/text-change';
+import { textChangesOf } from '../../analysis/cache/text-change';
 import type { Analysis, CallFacts, ThreadFacts } from '../../analysis/facts';
 import {
   isEdit,
@@ -51,7 +51,7 @@ async function describe(loss: CacheLoss, { threads }: Analysis, textsOf: ReadTex
   const isIntended = INTENDED.includes(cause);
   const hasEdits = !isIntended && [cause, ...largest.otherCauses].some(isEdit);
   const differences = hasEdits ? differencesAt(thread.calls, facts) : [];
-  const edits = await Promise.all(differences.map((difference) => editOf(difference, textsOf)));
+  const edits = (await Promise.all(differences.map((difference) => editsOf(difference, textsOf)))).flat();
   const changed = isEdit(cause) ? differences[0]?.after : undefined;
   const { file, line } = placeOf(facts, changed?.source);
   const sentences = [
@@ -75,12 +75,13 @@ async function describe(loss: CacheLoss, { threads }: Analysis, textsOf: ReadTex
   };
 }
 
-async function editOf(difference: Difference, textsOf: ReadTexts): Promise<Edit> {
-  const change = await textChangeOf(difference, textsOf);
-  return {
-    kind: change && change.kind !== 'text' ? change.kind : difference.kind,
-    sentence: change ? describeTextChange(change) : '',
-  };
+async function editsOf(difference: Difference, textsOf: ReadTexts): Promise<Edit[]> {
+  const changes = await textChangesOf(difference, textsOf);
+  if (changes.length === 0) return [{ kind: difference.kind, sentence: '' }];
+  return changes.map((change, index) => ({
+    kind: change.kind === 'text' ? difference.kind : change.kind,
+    sentence: describeTextChange(change, index === 0),
+  }));
 }
 
 function openingOf({ breaks, lostTokens, basis }: CacheLoss, largest: CacheBreak, call: string): string {

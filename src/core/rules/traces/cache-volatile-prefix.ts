@@ -2,7 +2,7 @@ import { frontDifferences } from '../../analysis/cache/difference';
 import { missCostUsd } from '../../analysis/cache/economy';
 import { isInTime, sharingOf, type Opening } from '../../analysis/cache/openings';
 import { storedTokens } from '../../analysis/cache/stored';
-import { textChangeOf } from '../../analysis/cache/text-change';
+import { textChangesOf } from '../../analysis/cache/text-change';
 import type { Analysis } from '../../analysis/facts';
 import { groupBy } from '../../basics/group';
 import type { ReadTexts } from '../../model/block';
@@ -28,6 +28,8 @@ export const cacheVolatilePrefix: Rule = {
 interface Edit {
   opening: Opening;
   difference: Difference;
+  /** Equal for the edits of one block across conversations. */
+  key: string;
   /** Those that would keep the conversations apart even without this one. */
   others: Difference[];
   unreadTokens: number;
@@ -38,9 +40,11 @@ function editsBetween(earlier: Opening | undefined, opening: Opening): Edit[] {
     Math.min(opening.layout.front.tokens, storedTokens(opening.facts)) - opening.facts.usage.cacheReadTokens;
   if (!earlier || !isInTime(earlier, opening) || unreadTokens <= 0) return [];
   const differences = frontDifferences(earlier.facts, opening.facts);
-  return differences.filter(isSmallEdit).map((difference) => ({
+  const small = differences.filter(isSmallEdit);
+  return small.map((difference) => ({
     opening,
     difference,
+    key: `${opening.facts.call.model} ${difference.level} ${small.filter(({ level }) => level === difference.level).indexOf(difference)}`,
     others: differences.filter((other) => other !== difference),
     unreadTokens,
   }));
@@ -56,21 +60,22 @@ async function seenAcross(analysis: Analysis, textsOf: ReadTexts): Promise<RuleF
   const edits = [...byModel.values()].flatMap((openings) =>
     openings.flatMap((opening, index) => editsBetween(openings[index - 1], opening)),
   );
-  const groups = groupBy(
-    edits,
-    ({ opening, difference }) => `${opening.facts.call.model} ${difference.level}`,
-  );
+  const groups = groupBy(edits, ({ key }) => key);
   const findings: RuleFinding[] = [];
   for (const group of [...groups.values()].sort((a, b) => b.length - a.length).slice(0, MOST_COMPARED)) {
     const [{ opening, difference, others }] = group;
-    const change = await textChangeOf(difference, textsOf);
-    if (!change?.values || !difference.after) continue;
+    const changes = await textChangesOf(difference, textsOf);
+    const change = changes.find(({ values }) => values);
+    if (!change || !difference.after) continue;
+    const sentences = changes.map((each, index) => describeTextChange(each, index === 0));
+    const isAlone = (edit: Edit): boolean =>
+      edit.others.length === 0 && changes.every(({ values }) => values);
     const tokens = sum(group.map(({ unreadTokens }) => unreadTokens));
     const where = difference.level === 'tools' ? `the tool “${difference.after.label}”` : 'the system prompt';
     findings.push({
       severity: 'warning',
       title: `${CHANGE_NAMES[change.kind]} in the prefix: ${aboutTokens(tokens)} paid again`,
-      message: `${plural(group.length, 'conversation')} could not read what an earlier one had cached, because ${where} differs. ${[describeTextChange(change), ...others.map(describeDifference)].join(' ')}`,
+      message: `${plural(group.length, 'conversation')} could not read what an earlier one had cached, because ${where} differs. ${[...sentences, ...others.map(describeDifference)].join(' ')}`,
       remedy: remedyOf({ cause: 'system-changed' }, change.kind),
       file: difference.after.source.file,
       line: difference.after.source.line,
@@ -78,7 +83,7 @@ async function seenAcross(analysis: Analysis, textsOf: ReadTexts): Promise<RuleF
       blockIds: [difference.after.id],
       tokens,
       costUsd: sumUsd(
-        group.map((edit) => missCostUsd(edit.opening.facts, edit.others.length > 0 ? 0 : edit.unreadTokens)),
+        group.map((edit) => missCostUsd(edit.opening.facts, isAlone(edit) ? edit.unreadTokens : 0)),
       ),
     });
   }

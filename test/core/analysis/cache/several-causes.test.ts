@@ -47,6 +47,47 @@ test('each setting and each kind of change to the tools is named', async () => {
   );
 });
 
+const id = (n) => `550e8400-e29b-41d4-a716-44665544000${n}`;
+const messageOf = async (changesOf, turn = 0) =>
+  (await cacheOf([0, 1].map((n) => claude(turn + n, changesOf(n))))).findings[0].message;
+
+test.each([
+  ['one block', (n) => `${timed(n)}\nVisit: ${id(n)}`],
+  ['two blocks', (n) => [timed(n), `Visit: ${id(n)}`].map((text) => ({ type: 'text', text }))],
+])('a timestamp and an id in %s of the system prompt are both named', async (_, system) => {
+  expect(await messageOf((n) => ({ system: system(n) }))).toMatch(/A timestamp changed.*An id changed/);
+});
+
+test('a timestamp behind an edited line is named', async () => {
+  const system = (n) => `Be ${n ? 'brief' : 'kind'}.\n${timed(n)}`;
+  expect(await messageOf((n) => ({ system: system(n) }))).toMatch(/first difference.*A timestamp changed/);
+});
+
+test.each([
+  [9, true],
+  [10, false],
+])('behind %i timestamps, an id is named: %s', async (count, isNamed) => {
+  const system = (n) => `${`Now: 09:00:0${n}\n`.repeat(count)}Visit: ${id(n)}\n${RULES_TEXT}`;
+  expect((await messageOf((n) => ({ system: system(n) }))).includes('An id changed')).toBe(isNamed);
+});
+
+test('a cleared message, an edited one and removed ones are each named', async () => {
+  const messages = messagesOf(7)
+    .with(2, { role: 'user', content: '[cleared]' })
+    .with(5, { role: 'assistant', content: 'It is lost.' })
+    .toSpliced(7, 2);
+  const { last } = await cacheOf([claude(6), claude(7, { messages })]);
+  expect(last.cacheBreak.evidence).toMatch(/was cleared.*was edited.*was removed/);
+});
+
+test('of four edited messages, three are named', async () => {
+  const messages = messagesOf(9).map((message, at) =>
+    [1, 3, 5, 7].includes(at) ? { ...message, content: `${message.content} Or not.` } : message,
+  );
+  const { last } = await cacheOf([claude(8), claude(9, { messages })]);
+  expect(last.cacheBreak.evidence.match(/was edited/g)).toHaveLength(3);
+});
+
 test('across conversations, an id behind reordered tools is found, and saves nothing alone', async () => {
   const opening = (n, changes) =>
     claude(0, { messages: messagesOf(0, `van ${n}`), system: marked(timed(n)), ...changes }, n * 30);
