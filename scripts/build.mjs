@@ -84,7 +84,7 @@ const starterOf = (program) => ({
 const programs = [
   { ...commonJs, entryPoints: ['src/launch/programs.ts'], plugins: [largeLibrariesApart, asciiOnly] },
   { ...commonJs, entryPoints: LARGE_LIBRARIES },
-  ...['cli', 'engine', 'prompts', 'profile-reader'].map(starterOf),
+  ...['cli', 'engine', 'prompts', 'profile', 'profile-reader'].map(starterOf),
   {
     ...node,
     entryPoints: { extension: 'src/extension/extension.ts' },
@@ -96,6 +96,7 @@ const programs = [
     entryPoints: {
       panel: 'webview/panel/main.tsx',
       inspector: 'webview/inspector/main.tsx',
+      profile: 'webview/profile/main.tsx',
       export: 'webview/export/main.tsx',
     },
     outdir: 'dist/webview',

@@ -47,8 +47,10 @@ jobs:
         env:
           CODE_SERVER: ${{ runner.temp }}/oldest/bin/code-server
           CHROMIUM: /usr/bin/google-chrome
+      - run: micromamba create -y -q -p "$RUNNER_TEMP/duckdb" -c conda-forge duckdb-cli
       - run: npm run test:editor
         env:
+          DUCKDB: ${{ runner.temp }}/duckdb/bin/duckdb
           CODE_SERVER: ${{ runner.temp }}/code-server/bin/code-server
           CHROMIUM: /usr/bin/google-chrome
       - run: npm run format:check

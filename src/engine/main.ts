@@ -1,8 +1,6 @@
 import { summarize } from '../core/report/summary';
 import type { EngineApi } from '../protocol/engine';
 import { countOffline, countWithAnthropic } from './anthropic/count-text';
-import { ceilingReportOf } from './profile/ceiling-report';
-import { RunScan } from './profile/run-scan';
 import { isTrace } from './read/is-trace';
 import { connectToHost, signalOf } from './serve/host';
 import { OpenTrace } from './read/open-trace';
@@ -38,16 +36,6 @@ host.serve<EngineApi>({
   sourceRange: ({ file, place, isCopy }) => sourceRange(traces.profileOf(file), place, isCopy),
   listRuns: async ({ runFolders, ...query }) =>
     runs.list({ ...query, runFolders: (await loadSettings(query.folders[0], { runFolders })).runFolders }),
-  async ceiling({ folder, editorSettings, folders, editorStorage, ...own }) {
-    const settings = await loadSettings(folder, editorSettings);
-    const { runFolders } = await loadSettings(folders[0], own);
-    const scan = new RunScan(
-      { folders, runFolders, editorStorage },
-      { settings, usesIndex: true, isBackground: true },
-    );
-    await scan.read();
-    return ceilingReportOf(scan);
-  },
   closeRuns: () => runs.close(),
 });
 host.connection.listen();

@@ -3,12 +3,13 @@ import * as vscode from 'vscode';
 import { createMessageConnection, IPCMessageReader, IPCMessageWriter } from 'vscode-jsonrpc/node';
 import { InputError } from '../core/basics/input-error';
 import type { EngineApi, EngineEvents } from '../protocol/engine';
+import type { ProfileApi } from '../protocol/profile';
 import type { PromptApi } from '../protocol/prompts';
 import { Peer, type ParamsOf, type ResultOf } from '../protocol/rpc';
 
 export const ENGINE_STOPPED = 'The analysis process stopped, perhaps because it ran out of memory.';
 
-type Api = EngineApi & PromptApi;
+type Api = EngineApi & PromptApi & ProfileApi;
 
 interface Running {
   child: ChildProcess;
@@ -28,10 +29,10 @@ export class EngineClient implements vscode.Disposable {
   /** All that the engine held is gone. */
   readonly onStopped = this.stopped.event;
 
-  /** `program` decides which of the two APIs it serves. */
+  /** `program` decides which of the APIs it serves. */
   constructor(
     private readonly extensionUri: vscode.Uri,
-    private readonly program: 'engine' | 'prompts' = 'engine',
+    private readonly program: 'engine' | 'prompts' | 'profile' = 'engine',
   ) {}
 
   get isRunning(): boolean {

@@ -7,29 +7,40 @@ import type { ShownTrace } from './shown-trace';
 
 /** Asks for the format, the contents and the place, then has the engine write the report. */
 export async function exportReport(trace: ShownTrace): Promise<void> {
-  const choice = await chooseExport();
-  const target = choice && (await chooseTarget(choice));
-  if (!choice || !target) return;
+  const format = await chooseFormat();
+  // The save dialog has asked before it names a file that exists.
+  if (format)
+    await exportAs(format, (hasText, target) => trace.export({ format, hasText, mayReplace: true }, target));
+}
+
+/** Asks for the contents and the place, then calls `write`. */
+export async function exportAs(
+  format: ExportChoice['format'],
+  write: (hasText: boolean, target: string) => Promise<void>,
+): Promise<void> {
+  const hasText = await chooseContents();
+  const target = hasText !== undefined && (await chooseTarget(format));
+  if (!target) return;
   try {
     const progress = { location: vscode.ProgressLocation.Notification, title: 'Exporting the report…' };
-    // The save dialog has asked before it names a file that exists.
-    await vscode.window.withProgress(progress, () =>
-      trace.export({ ...choice, mayReplace: true }, target.fsPath),
-    );
+    await vscode.window.withProgress(progress, () => write(hasText === true, target.fsPath));
     void vscode.window.showInformationMessage(`Exported ${withoutLinks(basename(target.fsPath))}.`);
   } catch (error) {
     void vscode.window.showErrorMessage(withoutLinks(messageOf(error)));
   }
 }
 
-async function chooseExport(): Promise<ExportChoice | undefined> {
+async function chooseFormat(): Promise<ExportChoice['format'] | undefined> {
   const formats = Object.entries(EXPORT_FORMATS).map(([format, { name, holds }]) => ({
     label: name,
     description: holds,
     format: format as ExportChoice['format'],
   }));
   const picked = await vscode.window.showQuickPick(formats, { title: 'Export a report as' });
-  if (!picked) return undefined;
+  return picked?.format;
+}
+
+async function chooseContents(): Promise<boolean | undefined> {
   const contents = [
     { label: 'Sizes and kinds only', description: "None of the trace's text or paths", hasText: false },
     {
@@ -39,10 +50,10 @@ async function chooseExport(): Promise<ExportChoice | undefined> {
     },
   ];
   const content = await vscode.window.showQuickPick(contents, { title: 'What should the report hold?' });
-  return content && { format: picked.format, hasText: content.hasText };
+  return content?.hasText;
 }
 
-function chooseTarget({ format }: ExportChoice): Thenable<vscode.Uri | undefined> {
+function chooseTarget(format: ExportChoice['format']): Thenable<vscode.Uri | undefined> {
   const { name, extension } = EXPORT_FORMATS[format];
   const folder = vscode.workspace.workspaceFolders?.[0]?.uri;
   return vscode.window.showSaveDialog({

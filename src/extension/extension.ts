@@ -4,6 +4,8 @@ import { registerCommands } from './commands';
 import { EngineClient } from './engine-client';
 import { registerInspector } from './inspector';
 import { registerInspectorCommands } from './inspector-commands';
+import { registerProfile } from './profile';
+import { LensStore } from './profile/lens-store';
 import { registerPrompts } from './prompts';
 import { RunStore } from './run-store';
 import { registerRunsView } from './runs-view';
@@ -21,11 +23,13 @@ export function activate(context: vscode.ExtensionContext): void {
   const runs = new RunStore(engine, context.storageUri);
   const target = new PanelTarget(store, engine, runs, context.workspaceState);
   const sources = new SourceOpener(engine);
-  const prompts = registerPrompts(context, target);
+  const lenses = new LensStore(context);
+  const prompts = registerPrompts(context, target, lenses);
   context.subscriptions.push(
     registerSidePanel(context, target, sources),
     registerRunsView(runs, target),
-    registerInspector(context, store, sources, runs),
+    registerInspector(context, store, sources),
+    registerProfile(context, store, lenses),
     registerInspectorCommands(store, target, runs),
     registerSelectionCount(engine),
     registerAnthropicCount(context, engine, target, prompts.countTargetOf),
@@ -33,6 +37,7 @@ export function activate(context: vscode.ExtensionContext): void {
     prompts,
     registerTraceDiagnostics(store),
     registerCommands(context.extensionUri, target, runs),
+    lenses,
     sources,
     target,
     runs,

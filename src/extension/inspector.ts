@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
 import { InspectorGroup } from './inspector-group';
-import type { RunStore } from './run-store';
 import type { ShownTrace } from './shown-trace';
 import type { SourceOpener } from './source-opener';
 import type { TraceStore } from './trace-store';
@@ -18,7 +17,6 @@ export function registerInspector(
   { extensionUri }: vscode.ExtensionContext,
   store: TraceStore,
   sources: SourceOpener,
-  runs: RunStore,
 ): vscode.Disposable {
   const groups = new WeakMap<ShownTrace, InspectorGroup>();
   const provider: vscode.CustomReadonlyEditorProvider = {
@@ -33,7 +31,6 @@ export function registerInspector(
       const connection = bridge(panel.webview, {
         target,
         sources,
-        runs,
         sourceColumn: vscode.ViewColumn.Beside,
       });
       panel.onDidDispose(() => vscode.Disposable.from(connection, lease).dispose());

@@ -1,9 +1,8 @@
 import * as vscode from 'vscode';
-import type { CeilingReport } from '../core/views/ceiling';
 import type { Run, RunList } from '../core/views/run';
 import { messageOf } from '../protocol/rpc';
 import type { EngineClient } from './engine-client';
-import { onSettingsChanged, SECTION, settingsOrigin } from './settings';
+import { onSettingsChanged, SECTION } from './settings';
 
 const PAGE_RUNS = 30;
 
@@ -70,11 +69,6 @@ export class RunStore implements vscode.Disposable {
     await this.search();
     this.hold(asker, false);
     return this.list?.runs ?? [];
-  }
-
-  /** With the settings that hold for `file`. */
-  ceiling(file: string): Promise<CeilingReport> {
-    return this.engine.request('ceiling', { ...this.scope(), ...settingsOrigin(file) });
   }
 
   dispose(): void {

@@ -10,7 +10,7 @@ import type { RunSummary } from '../core/views/summary';
 import { isLatestCall, nearestCall } from '../core/views/selection';
 import type { OpenedTrace } from '../protocol/engine';
 import { messageOf } from '../protocol/rpc';
-import type { ViewState } from '../protocol/view';
+import type { AskedBlock, ViewState } from '../protocol/view';
 import type { EngineClient } from './engine-client';
 import { settingsOrigin } from './settings';
 
@@ -26,6 +26,7 @@ export interface Position {
 
 /** What is kept between reloads. */
 export interface Selection extends Position {
+  askedBlock?: AskedBlock;
   comparedFile?: string;
   comparedRun?: number;
   /** Where the trace's other inspectors stand, by their editor column. */
@@ -84,6 +85,7 @@ export class ShownTrace implements vscode.Disposable {
       at: nearestCall(view, position),
       tab: position?.tab,
       offeredPolicy: position?.offeredPolicy,
+      askedBlock: this.selection?.askedBlock,
       comparedFile: this.selection?.comparedFile,
       comparedRun: this.selection?.comparedRun,
       isLive: Date.now() - activeMs < LIVE_MS,

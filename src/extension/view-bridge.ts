@@ -5,7 +5,6 @@ import { PostedMessageReader, PostedMessageWriter } from '../protocol/message-po
 import { Peer } from '../protocol/rpc';
 import type { HostApi, HostEvents, ViewAction, ViewState } from '../protocol/view';
 import { chooseComparedRun, chooseRun } from './run-picker';
-import type { RunStore } from './run-store';
 import type { Position, ShownTrace } from './shown-trace';
 import type { SourceOpener } from './source-opener';
 
@@ -22,8 +21,6 @@ export interface ViewTarget {
 export interface BridgeOptions {
   target: ViewTarget;
   sources: SourceOpener;
-  /** Only the inspector looks across runs. */
-  runs?: RunStore;
   /** Where source lines open. */
   sourceColumn: vscode.ViewColumn;
 }
@@ -47,7 +44,7 @@ function runOn(trace: ShownTrace | undefined, command: string): Thenable<unknown
 /** Answers a webview's requests, and tells it when its target changes. */
 export function bridge(
   webview: vscode.Webview,
-  { target, sources, runs, sourceColumn }: BridgeOptions,
+  { target, sources, sourceColumn }: BridgeOptions,
 ): vscode.Disposable {
   const reader = new PostedMessageReader((callback) => webview.onDidReceiveMessage(callback));
   const view = new Peer<unknown, HostEvents>(
@@ -70,8 +67,6 @@ export function bridge(
     selectTab: ({ tab, offeredPolicy }) => led().choose({ tab: String(tab), offeredPolicy }),
     comparedRun: () => trace().comparedRun(),
     choosePrompt: async (choice) => vscode.commands.executeCommand('contextProfiler.choosePrompt', choice),
-    ceiling: () =>
-      runs?.ceiling(trace().file) ?? Promise.reject(new InputError('Only the inspector shows this.')),
     openSource: (place) => sources.open(trace(), place, sourceColumn),
     copy: async ({ text }) => vscode.env.clipboard.writeText(text),
     async act({ action }) {

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 
-export type PageName = 'panel' | 'inspector';
+export type PageName = 'panel' | 'inspector' | 'profile';
 
 /** A static page. A trace's text reaches it only by message, and is only ever rendered as text. */
 export function loadPage(webview: vscode.Webview, extensionUri: vscode.Uri, page: PageName): void {

@@ -3,5 +3,6 @@ export const PROGRAMS = {
   cli: (): Promise<unknown> => import('../cli/main'),
   engine: (): Promise<unknown> => import('../engine/main'),
   prompts: (): Promise<unknown> => import('../engine/prompts/main'),
+  profile: (): Promise<unknown> => import('../engine/profile/main'),
   'profile-reader': (): Promise<unknown> => import('../engine/profile/reader-main'),
 };

@@ -1,7 +1,6 @@
 import type { Place } from '../core/model/block';
 import type { ExportChoice } from '../core/views/export';
 import type { AnthropicAccess, CountResult } from '../core/views/counting';
-import type { CeilingReport } from '../core/views/ceiling';
 import type { CallRef } from '../core/model/finding';
 import type { QueryName } from '../core/views/queries';
 import type { RunList } from '../core/views/run';
@@ -55,9 +54,6 @@ export interface EngineApi {
     limit: number;
   }): RunList;
   closeRuns(params: object): void;
-  ceiling(
-    params: { folders: string[]; runFolders: unknown; editorStorage?: string } & SettingsOrigin,
-  ): CeilingReport;
   /** The record at a line, laid out for reading. */
   recordText(params: { file: string; place: Place }): string;
   /** What a link selects: in the file, or with `isCopy` in its `recordText`. */

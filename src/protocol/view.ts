@@ -1,4 +1,3 @@
-import type { CeilingReport } from '../core/views/ceiling';
 import type { CallRef } from '../core/model/finding';
 import type { PromptChoice } from '../core/views/prompts';
 import type { QueryName } from '../core/views/queries';
@@ -8,6 +7,12 @@ import type { RunSummary } from '../core/views/summary';
 import type { TraceView } from '../core/views/call';
 
 // Between a webview and the extension host. A webview can ask for nothing that is not listed here.
+
+/** A block that the profile asked to see. Each request has another number. */
+export interface AskedBlock {
+  id: number | null;
+  number: number;
+}
 
 export interface ReadyState {
   status: 'ready';
@@ -19,6 +24,7 @@ export interface ReadyState {
   tab?: string;
   /** For What if to take over. It is gone with the next `selectTab`. */
   offeredPolicy?: Policy;
+  askedBlock?: AskedBlock;
   /** The run that the inspector puts beside this one. */
   comparedFile?: string;
   comparedRun?: number;
@@ -51,8 +57,6 @@ export interface HostApi {
   comparedRun(params: object): RunSummary;
   /** An empty model asks the user for one. */
   choosePrompt(params: PromptChoice): void;
-  /** Across the workspace's runs. */
-  ceiling(params: object): CeilingReport;
   openSource(params: SourcePlace): void;
   copy(params: { text: string }): void;
   act(params: { action: ViewAction }): void;

@@ -143,7 +143,8 @@ test("a compaction's mark leads to the rule that it dropped", async () => {
 });
 
 test('tasks give each request its cost by layer, and agents their own maps', async () => {
-  await openTab('Tasks');
+  await openTab('Cost');
+  await inspector.getByRole('button', { name: 'By request' }).click();
   await press(/^3\. Back from lunch/);
   await expect.poll(() => textOf('.sticky')).toMatch(/^Back from lunch.*Retrieved\s+≈/s);
   expect(await textOf('tr[aria-current]')).toMatch(/\d+ : 1/);
@@ -187,11 +188,12 @@ test.each(['Dark Modern', 'Light Modern', 'Dark High Contrast'])(
 test('a reload brings back the call, the tab and the picture', async () => {
   await map().press('Home');
   await press('Cost');
-  await openTab('Tasks');
+  await openTab('Cost');
+  await inspector.getByRole('button', { name: 'By request' }).click();
   await editor.reload();
   inspector = await editor.inspector();
   await expect.poll(selectedCall).toMatch(/^call 1 of/);
-  expect(await textOf('[role=tab][aria-selected=true]')).toBe('Tasks');
+  expect(await textOf('[role=tab][aria-selected=true]')).toBe('Cost');
   expect(await textOf('.map-section [aria-pressed=true]')).toBe('Cost');
 });
 

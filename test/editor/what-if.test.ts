@@ -1,5 +1,4 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { troubledRun } from '../support/findings';
 import { EXAMPLE, startEditor } from './support/editor';
 
 let editor;
@@ -107,17 +106,4 @@ test('an impossible policy gives its reason, and policies combine', async () => 
   expect(await inspector.locator('.tab-body').evaluate((body) => body.scrollWidth - body.clientWidth)).toBe(
     0,
   );
-});
-
-test("the ceiling says when there is too little data, and else counts the workspace's runs", async () => {
-  await editor.page.setViewportSize({ width: 1400, height: 900 });
-  await tab('Ceiling');
-  await inspector.getByText('Too little data').waitFor();
-  for (const name of ['a', 'b', 'c']) editor.write(`runs/${name}.jsonl`, troubledRun(name));
-  await tab('What if');
-  await slider('Threshold').waitFor();
-  await tab('Ceiling');
-  await inspector.getByRole('button', { name: 'Tokens', exact: true }).click();
-  await inspector.getByText('Trouble rises from 50k tokens').waitFor();
-  await editor.screenshot('ceiling-light');
 });

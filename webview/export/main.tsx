@@ -1,6 +1,8 @@
 import { mount } from '../app';
 import { Inspector } from '../inspector/inspector';
+import { mountProfile } from '../profile/profile-page';
 import { hostOfPage } from './page-host';
+import { hostOfProfile } from './profile-host';
 import './theme.css';
 
 // The classes are those that VS Code gives a webview, which the styles and the toolkit look for.
@@ -10,4 +12,6 @@ const applyTheme = (): void =>
 darkness.addEventListener('change', applyTheme);
 applyTheme();
 
-mount(hostOfPage(document.getElementById('contents')?.textContent ?? ''), Inspector);
+const profile = document.getElementById('profile')?.textContent;
+if (profile) mountProfile(hostOfProfile(profile));
+else mount(hostOfPage(document.getElementById('contents')?.textContent ?? ''), Inspector);

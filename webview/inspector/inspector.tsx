@@ -1,10 +1,10 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { useHost, useRunState, useSend, useTrace } from '../host';
+import { useHost, useSend, useTrace } from '../host';
 import './inspector.css';
 import './tabs/tabs.css';
 import { MapSection } from './map/map-section';
-import { OpenTabContext, SelectedBlockContext } from './selection';
+import { OpenTabContext, SelectedBlockContext, useBlockSelection } from './selection';
 import { TABS, type Tab } from './tabs';
 import { Verdict } from './verdict';
 
@@ -22,7 +22,7 @@ export function Inspector(): JSX.Element {
     send('selectTab', { tab: id });
   };
   return (
-    <SelectedBlockContext.Provider value={useRunState<number | null>('block', null)}>
+    <SelectedBlockContext.Provider value={useBlockSelection()}>
       <div class="inspector">
         <Verdict />
         <OpenTabContext.Provider value={openTab}>

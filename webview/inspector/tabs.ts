@@ -2,12 +2,11 @@ import type { ComponentType } from 'preact';
 import { BlocksTab } from './blocks/blocks-tab';
 import { CacheTab } from './cache/cache-tab';
 import { AgentsTab } from './tabs/agents';
-import { CeilingTab } from './tabs/ceiling';
 import { ChangesTab } from './tabs/changes';
 import { CompareTab } from './tabs/compare';
+import { CostTab } from './tabs/cost';
 import { FindingsTab } from './tabs/findings';
 import { InstructionsTab } from './tabs/instructions';
-import { TasksTab } from './tabs/tasks';
 import { WhatIfTab } from './what-if/what-if-tab';
 
 export interface Tab {
@@ -25,9 +24,8 @@ export const TABS: Tab[] = [
   { id: 'cache', name: 'Cache', Body: CacheTab },
   { id: 'instructions', name: 'Instructions', Body: InstructionsTab },
   { id: 'findings', name: 'Findings', Body: FindingsTab },
-  { id: 'tasks', name: 'Tasks', Body: TasksTab },
+  { id: 'tasks', name: 'Cost', Body: CostTab },
   { id: 'agents', name: 'Agents', Body: AgentsTab },
   { id: 'what-if', name: 'What if', Body: WhatIfTab },
-  { id: 'ceiling', name: 'Ceiling', Body: CeilingTab, needsEditor: true },
   { id: 'compare', name: 'Compare', Body: CompareTab, needsEditor: true },
 ];

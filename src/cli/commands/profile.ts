@@ -1,7 +1,10 @@
+import { resolve } from 'node:path';
 import { Option, type Command } from 'commander';
-import { dayOf, isInPeriod, lastDays, periodSince } from '../../core/analysis/profile/days';
+import { isInPeriod, lastDays, periodSince } from '../../core/analysis/profile/days';
+import { dayOf } from '../../core/basics/calendar';
 import { UNDATED, type Period } from '../../core/views/profile';
 import { plural } from '../../core/wording/quantities';
+import type { ScannedProfile } from '../../engine/profile/profile-view';
 import { invalid } from '../amounts';
 import { runQueryHere } from '../newest-run';
 import { runOptions, RUNS_ARGUMENT, scanRuns, type RunOptions } from '../scan-runs';
@@ -12,6 +15,10 @@ interface ProfileOptions extends RunOptions {
   tokens?: boolean;
   json?: boolean;
   rows?: boolean;
+  /** A file's name, or true for standard output. */
+  html?: string | true;
+  includeText?: boolean;
+  force?: boolean;
   clearIndex?: boolean;
 }
 
@@ -28,9 +35,18 @@ export function addProfileCommand(program: Command): void {
       parsePeriod,
     )
     .option('--tokens', 'rank and show tokens in place of dollars')
+    .option('--html [file]', 'export the profile as one page')
+    .option(
+      '--include-text',
+      'put titles, paths and the names of skills into the page, which otherwise holds none',
+    )
+    .option('--force', 'let the page replace a file that is no earlier export')
     .option('--json', 'print the whole profile as JSON')
     .addOption(
-      new Option('--rows', 'print one line of JSON for each call, with no text or paths').conflicts('json'),
+      new Option('--rows', 'print one line of JSON for each call, with no text or paths').conflicts([
+        'json',
+        'html',
+      ]),
     );
   for (const option of runOptions()) command.addOption(option);
   command.option('--clear-index', 'delete the index of summaries, and do nothing else').action(runProfile);
@@ -53,7 +69,10 @@ async function runProfile(paths: string[], options: ProfileOptions): Promise<voi
   const { buildProfile } = await import('../../core/analysis/profile/workspace-profile');
   const { addTitles, namesFrom } = await import('../../engine/profile/shown-names');
   const [folder] = (await runQueryHere(0)).folders;
-  const profile = buildProfile(scan.runs(), period, namesFrom(options.all ? undefined : folder));
+  const showName = namesFrom(options.all ? undefined : folder);
+  if (options.html) await exportPage({ scan, period, showName }, options.html, options);
+  if (options.html === true) return;
+  const profile = buildProfile(scan.runs(), period, showName);
   if (!options.json) {
     const { dearestRunsOf, profileLines } = await import('../text/profile');
     const measure = options.tokens || profile.totals.costUsd === null ? 'tokens' : 'costUsd';
@@ -69,6 +88,18 @@ async function runProfile(paths: string[], options: ProfileOptions): Promise<voi
     requests: { ...profile.requests, dearest },
     unread: scan.unread.map(withShownPath),
   });
+}
+
+async function exportPage(
+  profile: ScannedProfile,
+  target: string | true,
+  options: ProfileOptions,
+): Promise<void> {
+  const { renderProfilePage } = await import('../../engine/profile/profile-view');
+  const { writeExport } = await import('../../engine/export/export-trace');
+  const page = await renderProfilePage(profile, options.includeText === true);
+  if (target === true) print(page);
+  else await writeExport(page, resolve(target), options.force);
 }
 
 async function printRows(paths: string[], options: ProfileOptions): Promise<void> {

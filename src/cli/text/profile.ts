@@ -1,8 +1,7 @@
-import { addDays } from '../../core/analysis/profile/days';
 import { plainText } from '../../core/basics/plain-text';
-import { largestOf, sum } from '../../core/basics/sums';
+import { sum } from '../../core/basics/sums';
 import {
-  UNDATED,
+  calendarOf,
   type Amount,
   type CostNode,
   type Measure,
@@ -17,9 +16,10 @@ import {
   headline,
   NO_SETUP_WORDS,
   profileNotes,
-  runAmountWords,
   SETUP_NOUNS,
   setupCostWords,
+  setupGroupsOf,
+  requestWords,
   verdictOf,
 } from '../../core/wording/profile';
 import { formatShare, formatUsd, plural } from '../../core/wording/quantities';
@@ -32,7 +32,6 @@ const MOST_PARTS = 6;
 const MOST_RUNS = 3;
 const MOST_CAUSES = 3;
 const MOST_UNREAD = 3;
-const MOST_CHARTED_DAYS = 400;
 
 export function dearestRunsOf({ runs }: WorkspaceProfile, measure: Measure): ProfileRun[] {
   return runs.toSorted((a, b) => (b[measure] ?? 0) - (a[measure] ?? 0)).slice(0, MOST_RUNS);
@@ -80,24 +79,17 @@ function fitted(line: string): string {
   return text.length > columns() ? `${text.slice(0, columns() - 1)}…` : text;
 }
 
-function dayLines({ days, period, totals }: WorkspaceProfile, measure: Measure): string[] {
-  const dated = new Map(days.filter(({ day }) => day !== UNDATED).map((own) => [own.day, own]));
-  const first = period?.since ?? [...dated.keys()][0];
-  const last = period ? addDays(period.since, period.days - 1) : [...dated.keys()].at(-1);
-  if (!first || !last || first >= last) return [];
-  const shown: string[] = [];
-  for (let day = last; day >= first && shown.length < MOST_CHARTED_DAYS; day = addDays(day, -1))
-    shown.unshift(day);
-  const values = shown.map((day) => dated.get(day)?.[measure] ?? 0);
-  const [peak] = ranked(
-    shown.flatMap((day) => dated.get(day) ?? []),
-    measure,
+function dayLines(profile: WorkspaceProfile, measure: Measure): string[] {
+  const days = calendarOf(profile);
+  const [peak] = ranked(days, measure);
+  if (!peak || days.length < 2) return [];
+  const words = `at most ${amountWords(peak, measure, profile.totals.basis)} a day`;
+  const line = sparkline(
+    days.map((day) => day[measure]),
+    columns() - 25 - words.length,
+    peak[measure],
   );
-  const words = peak ? `at most ${amountWords(peak, measure, totals.basis)} a day` : '';
-  return [
-    '',
-    `${shown[0]} ${sparkline(values, columns() - 25 - words.length, largestOf(values))} ${last}, ${words}`,
-  ];
+  return ['', `${days[0]?.day} ${line} ${days.at(-1)?.day}, ${words}`];
 }
 
 function partLines(tree: CostNode, measure: Measure): string[] {
@@ -135,67 +127,32 @@ function largestIn({ children = [] }: CostNode, measure: Measure): string {
 }
 
 function setupLines({ setup }: WorkspaceProfile, measure: Measure): string[] {
-  const lines = Object.entries(SETUP_NOUNS).flatMap(([kind, noun]) => {
-    const rows = ranked(
-      setup.filter((row) => row.kind === kind),
-      measure,
-    );
-    if (rows.length === 0) return [];
-    const seen = rows.filter(({ usedRuns }) => usedRuns !== null);
-    const unused = seen.filter(({ usedRuns }) => usedRuns === 0);
-    const total = (key: 'tokens' | 'costUsd' | 'unsizedRuns'): number => sum(rows.map((row) => row[key]));
-    const cost = setupCostWords(
-      { tokens: total('tokens'), costUsd: total('costUsd'), unsizedRuns: total('unsizedRuns') },
-      measure,
-    );
-    const use = seen.length === 0 ? 'use not seen' : `${seen.length - unused.length} used`;
-    const names = (unused.length > 0 ? unused : rows).slice(0, 4).map(({ name }) => name);
-    return fitted(
-      `  ${plural(rows.length, noun).padEnd(21)}${use.padStart(12)}${cost.padStart(11)}  ${unused.length > 0 ? 'unused: ' : ''}${names.join(', ')}`,
-    );
+  const lines = setupGroupsOf(setup, measure).map((group) => {
+    const title = plural(group.rows.length, SETUP_NOUNS[group.kind]);
+    return fitted(`  ${title.padEnd(19)}${setupCostWords(group, measure).padStart(11)}  ${group.useWords}`);
   });
   return [...heading('Set-up against use'), ...(lines.length > 0 ? lines : [`  ${NO_SETUP_WORDS}`])];
 }
 
-function factLines(
-  { cacheLosses, windows, requests, tree, totals }: WorkspaceProfile,
-  measure: Measure,
-): string[] {
-  const line = (name: string, parts: string[]): string[] => {
-    const text = fitted(`${name.padEnd(12)}${parts.join(', ')}`);
-    return parts.length === 0 ? [] : [colors.bold(name) + text.slice(name.length)];
+function factLines(profile: WorkspaceProfile, measure: Measure): string[] {
+  const { cacheLosses, windows, requests, tree } = profile;
+  const losses = ranked(cacheLosses, measure).slice(0, MOST_CAUSES);
+  const facts = {
+    'Cache lost': losses.map((loss) => `${CAUSE_NAMES[loss.cause]} ${amountWords(loss, measure)}`).join(', '),
+    Windows: windows
+      .map((band) => `${bandWords(band)}: ${formatShare(band[measure] / (tree[measure] || 1))}`)
+      .join(', '),
+    Requests: requests.count > 0 ? requestWords(profile, measure) : '',
   };
-  const cost = (amount: Amount): string => amountWords(amount, measure, totals.basis);
-  const [dearest] = ranked(requests.dearest, measure);
-  return [
-    ...line(
-      'Cache lost',
-      ranked(cacheLosses, measure)
-        .slice(0, MOST_CAUSES)
-        .map((loss) => `${CAUSE_NAMES[loss.cause]} ${amountWords(loss, measure)} (${loss.breaks}×)`),
-    ),
-    ...line(
-      'Windows',
-      windows.map((band) => `${bandWords(band)}: ${formatShare(band[measure] / (tree[measure] || 1))}`),
-    ),
-    ...line(
-      'Requests',
-      dearest
-        ? [
-            `${plural(requests.count, 'request')}`,
-            `median ${cost(requests.median)}`,
-            `a tenth from ${cost(requests.ninthDecile)} up`,
-            `the dearest ${cost(dearest)}`,
-          ]
-        : [],
-    ),
-  ];
+  return Object.entries(facts).flatMap(([name, words]) =>
+    words ? colors.bold(name) + fitted(`${name.padEnd(12)}${words}`).slice(name.length) : [],
+  );
 }
 
 function runLines(profile: WorkspaceProfile, measure: Measure): string[] {
   const lines = dearestRunsOf(profile, measure).flatMap((run) => [
     fitted(
-      `  ${runAmountWords(run, measure, profile.totals).padStart(9)}  ${run.lastDay}  ${run.agentName}  ${run.title ?? ''}`,
+      `  ${amountWords({ ...run, costUsd: run.costUsd ?? 0 }, measure, profile.totals.basis).padStart(9)}  ${run.lastDay}  ${run.agentName}  ${run.title ?? ''}`,
     ),
     colors.dim(plainText(`             ${showPath(run.file)}${run.run > 1 ? ` --run ${run.run}` : ''}`)),
   ]);

@@ -1,3 +1,4 @@
+import { addDays } from '../basics/calendar';
 import type { BreakCause } from '../model/cache';
 import type { CallRef } from '../model/finding';
 import type { Layer } from '../model/layers';
@@ -63,18 +64,21 @@ export interface ProfileRun extends RunRef {
 export interface RunPlace {
   at: CallRef;
   blockId?: number;
+  /** Of the inspector, where it is not the one that shows blocks. */
+  tab?: string;
 }
 
 /** What one run adds to a node, to an item of the set-up or to a list. */
 export interface RunShare extends Amount {
   of: ProfileRun;
-  place: RunPlace;
+  place?: RunPlace;
   /** For an item of the set-up whose use can be seen. */
   isUsed?: boolean;
 }
 
 /** What to list the runs of. A node is named by its path below the root. */
-export type Subject = { node: string[] } | { setup: SetupItem } | { cause: BreakCause };
+export type ProfileItem =
+  { node: string[] } | { file: string } | { setup: SetupItem } | { cause: BreakCause };
 
 export interface SetupRow extends SetupItem, Amount {
   loadedRuns: number;
@@ -150,4 +154,18 @@ export interface WorkspaceProfile {
   requests: RequestCosts;
   changes: ProfileChange[];
   ceiling: Record<FillScale, Ceiling>;
+}
+
+/** A chart of more days would give each less than two pixels. */
+const MOST_CHARTED_DAYS = 400;
+
+/** Each day of the period in order, those without calls too. */
+export function calendarOf({ days, period }: WorkspaceProfile): ProfileDay[] {
+  const dated = new Map(days.filter(({ day }) => day !== UNDATED).map((own) => [own.day, own]));
+  const first = period?.since ?? [...dated.keys()][0];
+  let day = period ? addDays(period.since, period.days - 1) : [...dated.keys()].at(-1);
+  const calendar: ProfileDay[] = [];
+  for (; first && day && day >= first && calendar.length < MOST_CHARTED_DAYS; day = addDays(day, -1))
+    calendar.push(dated.get(day) ?? { day, tokens: 0, costUsd: 0, parts: {} });
+  return calendar.reverse();
 }

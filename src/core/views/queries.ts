@@ -13,6 +13,7 @@ import type {
   Page,
   TaskView,
 } from './inspector';
+import type { CostNode, RunPlace } from './profile';
 import type { RunSummary } from './summary';
 import type { Policy, ReplayChoices, ReplayView, Saving, Suggestion } from './replay';
 import type { CallView, Timeline } from './call';
@@ -36,6 +37,8 @@ interface TraceQueries {
   instructions(params: { at: CallRef; count: number }): Page<InstructionView>;
   agents(params: { count: number }): Page<AgentView>;
   tasks(params: { isRanked: boolean; count: number }): Page<TaskView>;
+  costTree(params: object): CostNode;
+  costPlace(params: { node: string[] }): RunPlace | null;
   replayChoices(params: object): ReplayChoices;
   replay(params: { policy: Policy; thread?: number }): ReplayView;
   suggestClearing(params: { policy: Policy }): Suggestion;

@@ -1,3 +1,4 @@
+import { sum } from '../basics/sums';
 import { LAYER_WORDS } from '../model/layers';
 import { addQuantities, type Gap } from '../model/quantity';
 import type { SetupKind } from '../model/setup';
@@ -7,12 +8,15 @@ import {
   type BillPart,
   type Measure,
   type Period,
-  type ProfileRun,
+  type RunShare,
+  type ProfileItem,
   type SetupRow,
   type WindowBand,
   type WorkspaceProfile,
 } from '../views/profile';
 import type { Totals } from '../views/report';
+import { LENS_DAYS, type LensFacts } from '../views/profile-view';
+import { CAUSE_NAMES } from './cache';
 import { gapWords } from './gaps';
 import { formatQuantity, formatShare, formatTokens, formatUsd, plural, withCommas } from './quantities';
 
@@ -47,17 +51,13 @@ export function amountWords(
     : formatUsd(costUsd === 0 && tokens > 0 ? null : costUsd, basis);
 }
 
-export function totalWords({ cost, input, output }: Totals, measure: Measure): string {
+function totalWords({ cost, input, output }: Totals, measure: Measure): string {
   return measure === 'tokens'
     ? `${formatQuantity(addQuantities(input, output))} tokens`
     : formatQuantity(cost);
 }
 
-export function runAmountWords({ tokens, costUsd }: ProfileRun, measure: Measure, { basis }: Totals): string {
-  return amountWords({ tokens, costUsd: costUsd ?? 0 }, measure, basis);
-}
-
-export function periodWords(period: Period | null): string {
+function periodWords(period: Period | null): string {
   if (!period) return 'All time';
   return period.days === 1 ? 'Today' : `Last ${withCommas(period.days)} days`;
 }
@@ -100,6 +100,69 @@ export function setupCostWords(row: Amount & Pick<SetupRow, 'unsizedRuns'>, meas
   if (row.tokens === 0) return 'unknown';
   const words = amountWords(row, measure);
   return row.unsizedRuns > 0 && words.startsWith('≈') ? `≥${words}` : words;
+}
+
+/** The items of one kind, the largest first, with their sums. */
+export interface SetupGroup extends Amount, Pick<SetupRow, 'kind' | 'unsizedRuns'> {
+  rows: SetupRow[];
+  useWords: string;
+}
+
+export function setupGroupsOf(setup: SetupRow[], measure: Measure): SetupGroup[] {
+  return (Object.keys(SETUP_NOUNS) as SetupKind[]).flatMap((kind) => {
+    const rows = setup.filter((row) => row.kind === kind).sort((a, b) => b[measure] - a[measure]);
+    const total = (key: Measure | 'unsizedRuns'): number => sum(rows.map((row) => row[key]));
+    const sums = { tokens: total('tokens'), costUsd: total('costUsd'), unsizedRuns: total('unsizedRuns') };
+    return rows.length === 0 ? [] : { kind, rows, ...sums, useWords: useWordsOf(rows, measure) };
+  });
+}
+
+function useWordsOf(rows: SetupRow[], measure: Measure): string {
+  const used = rows.filter(({ usedRuns }) => usedRuns);
+  const unused = rows.filter(({ usedRuns }) => usedRuns === 0);
+  if (used.length + unused.length === 0) return 'use cannot be seen';
+  if (unused.length === 0) return `${used.length} used`;
+  const amount = {
+    tokens: sum(unused.map((row) => row.tokens)),
+    costUsd: sum(unused.map((row) => row.costUsd)),
+  };
+  const names = unused.slice(0, 3).map(({ name }) => name);
+  return `${used.length} used, ${unused.length} unused for ${amountWords(amount, measure)}: ${names.join(', ')}${unused.length > 3 ? '…' : ''}`;
+}
+
+export function requestWords({ requests, totals }: WorkspaceProfile, measure: Measure): string {
+  const words = (amount: Amount): string => amountWords(amount, measure, totals.basis);
+  return `${plural(requests.count, 'request')}: the median took ${words(requests.median)}, and one in ten ${words(requests.ninthDecile)} or more.`;
+}
+
+export function subjectWords(subject: ProfileItem): string {
+  if ('node' in subject) return subject.node.join(' › ');
+  if ('setup' in subject) return `The ${SETUP_NOUNS[subject.setup.kind]} ${subject.setup.name}`;
+  return 'file' in subject ? `Reads of ${subject.file}` : CAUSE_NAMES[subject.cause];
+}
+
+/** What became of the subject in one run, or empty. */
+export function outcomeWords({ isUsed }: RunShare): string {
+  return isUsed === undefined ? '' : isUsed ? 'used' : 'not used';
+}
+
+/** As in "38 runs · used in 0 · ≈$6.80 in 30 days". */
+export function setupLensWords(row: SetupRow): string {
+  const use = row.usedRuns === null ? [] : [`used in ${row.usedRuns}`];
+  const cost = row.tokens === 0 ? 'cost unknown' : inOwnMeasure(row, setupCostWords);
+  return [plural(row.loadedRuns, 'run'), ...use, `${cost} in ${LENS_DAYS} days`].join(' · ');
+}
+
+export function fileLensWords(file: LensFacts['files'][number]): string {
+  return `Read by agents in ${plural(file.runs, 'run')} · ${inOwnMeasure(file, amountWords)} in ${LENS_DAYS} days`;
+}
+
+/** A lens has no toggle, so tokens stand in where there is no price. */
+function inOwnMeasure<Item extends Amount>(
+  item: Item,
+  words: (item: Item, measure: Measure) => string,
+): string {
+  return item.costUsd > 0 ? words(item, 'costUsd') : `${words(item, 'tokens')} tokens`;
 }
 
 const RUN_GAPS: Partial<Record<Gap['kind'], string>> = {

@@ -3,10 +3,15 @@ import { readFile } from 'node:fs/promises';
 import { escapeControls } from '../../core/basics/plain-text';
 import { remember } from '../../core/basics/remember';
 import type { PageData } from '../../core/report/export/snapshot';
+import type { ProfileView } from '../../core/views/profile-view';
 import { PAGE_TITLE } from './own-exports';
 
 /** Its policy lets it run its one script, and reach nothing outside itself. */
-export async function renderPage(contents: PageData, showPath: (file: string) => string): Promise<string> {
+export async function renderPage(
+  contents: PageData | ProfileView,
+  showPath: (file: string) => string,
+  kind: 'contents' | 'profile' = 'contents',
+): Promise<string> {
   const asset = (name: string, encoding: 'utf8' | 'base64'): Promise<string> =>
     readFile(new URL(`webview/${name}`, import.meta.url), encoding);
   const script = await asset('export.js', 'utf8');
@@ -28,7 +33,7 @@ ${PAGE_TITLE}
 </head>
 <body>
 <noscript>This report needs JavaScript. It loads nothing from the network.</noscript>
-<script type="application/json" id="contents">${data}</script>
+<script type="application/json" id="${kind}">${data}</script>
 <script>${script}</script>
 </body>
 </html>

@@ -32,14 +32,17 @@ export async function renderExport(profile: Profile, { format, hasText }: Export
 }
 
 export async function saveExport(profile: Profile, choice: ExportChoice, target: string): Promise<void> {
-  // Made first, so that little time passes between the look at the target and the write.
-  const text = await renderExport(profile, choice);
-  await checkTarget(target, choice);
+  await writeExport(await renderExport(profile, choice), target, choice.mayReplace);
+}
+
+/** The text is made first, so that little time passes between the look at the target and the write. */
+export async function writeExport(text: string, target: string, mayReplace = false): Promise<void> {
+  await checkTarget(target, mayReplace);
   await writeFile(target, text).catch((error: unknown) => Promise.reject(explainWriteError(error, target)));
 }
 
 /** Nothing is lost with an empty file, such as `mktemp` makes, or with a device, such as `/dev/stdout`. */
-async function checkTarget(target: string, { mayReplace }: ExportChoice): Promise<void> {
+async function checkTarget(target: string, mayReplace: boolean): Promise<void> {
   const stats = await stat(target).catch(() => undefined);
   if (!stats?.isFile() || stats.size === 0 || (await isOwnExport(target))) return;
   if ((await findInHead(target, recogniseFormat)) !== undefined)

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import type { CallRow } from '../../core/analysis/profile/call-rows';
 import { findCopies } from '../../core/analysis/profile/copies';
 import type { SummarizedRun } from '../../core/analysis/profile/run-summary';
@@ -22,6 +23,9 @@ export interface ScanOptions extends PoolOptions {
 
 /** Covers any time zone, and a sub-agent that works on after its parent's last line. */
 const SLACK_MS = 2 * 86_400_000;
+
+/** Between these, the process answers those who ask what it has so far. About 50 ms of work. */
+const FILES_AT_A_TIME = 250;
 
 /** One pass over many runs. What it has found can be asked for at any time. */
 export class RunScan {
@@ -59,20 +63,22 @@ export class RunScan {
 
   async read(): Promise<void> {
     const subAgents: ProfileFile[] = [];
-    const unknown = this.files.filter((file) => {
-      if (this.takeStored(file)) return false;
+    const unknown: ProfileFile[] = [];
+    for (const [number, file] of this.files.entries()) {
+      if (number % FILES_AT_A_TIME === 0) await setImmediate(undefined, { signal: this.options.signal });
+      if (this.takeStored(file)) continue;
       const { folder, isSubAgent } = file.sizeBytes > 0 ? labelOf(file) : { folder: '', isSubAgent: false };
       if (file.isElsewhere(folder)) this.doneCount++;
       else if (isSubAgent) subAgents.push(file);
-      else return true;
-      return false;
-    });
+      else unknown.push(file);
+    }
     await this.readWhole(unknown);
     // A sub-agent whose parent is missing was billed all the same.
     const orphans = subAgents.filter(({ file }) => !this.sideFiles.has(file));
     this.doneCount += subAgents.length - orphans.length;
     await this.readWhole(orphans);
-    for (const file of this.summaries.keys()) if (this.sideFiles.has(file.file)) this.summaries.delete(file);
+    for (const file of this.summaries.keys())
+      if (this.sideFiles.has(file.file) && labelOf(file).isSubAgent) this.summaries.delete(file);
     await this.readWithoutCopies();
     this.index?.sweep();
   }

@@ -36,6 +36,7 @@ const WHOLE_RUN_QUERIES = new Set<QueryName>([
   'summary',
   'map',
   'tasks',
+  'costTree',
   'agents',
   'replayChoices',
   'replay',

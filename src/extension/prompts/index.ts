@@ -3,6 +3,8 @@ import { activeFile, onActiveFileChanged } from '../active-file';
 import type { PromptTargetOf } from '../anthropic-count';
 import { EngineClient } from '../engine-client';
 import type { PanelTarget } from '../panel-target';
+import type { LensStore } from '../profile/lens-store';
+import { registerLenses } from '../profile/lenses';
 import { TraceStore } from '../trace-store';
 import { PromptChecker } from './checker';
 import { registerPromptCommands } from './commands';
@@ -16,6 +18,7 @@ import { registerPromptStatus } from './status';
 export function registerPrompts(
   { extensionUri, workspaceState }: vscode.ExtensionContext,
   target: PanelTarget,
+  lenses: LensStore,
 ): vscode.Disposable & { countTargetOf: PromptTargetOf } {
   const engine = new EngineClient(extensionUri, 'prompts');
   const store = new TraceStore(engine, workspaceState);
@@ -34,6 +37,7 @@ export function registerPrompts(
   const disposable = vscode.Disposable.from(
     registerPromptDiagnostics(checker, engine),
     registerSizes(checker),
+    registerLenses(lenses, checker),
     registerPrefixMarks(checker),
     registerPromptStatus(checker),
     registerPromptCommands({ extensionUri, engine, checker, target }),

@@ -19,7 +19,7 @@ const ORDERS: [Order, string][] = [
 ];
 
 /** What each of the person's requests used, and beside that the layers of one request or of the whole run. */
-export function TasksTab(): JSX.Element | null {
+export function Tasks({ toggle }: { toggle: JSX.Element }): JSX.Element | null {
   const send = useSend();
   const [order, setOrder] = useSavedState<Order>('taskOrder', 'time');
   const [chosen, setChosen] = useState<TaskView['number']>();
@@ -36,6 +36,7 @@ export function TasksTab(): JSX.Element | null {
     <div class="split">
       <div>
         <div class="toolbar">
+          {toggle}
           <Toggle label="Order" value={order} options={ORDERS} onChange={setOrder} />
           <span class="muted">Each request of yours, with its sub-agents</span>
         </div>

@@ -16,7 +16,7 @@ export function changesOf(setup: SetupRow[]): ProfileChange[] {
     .map(([kind, noun]): ProfileChange => {
       const rows = unused.filter((row) => row.kind === kind);
       return {
-        title: `Turn off the ${plural(rows.length, noun)} that no run used`,
+        title: `Turn off ${plural(rows.length, noun)} that ${LEAST_LOADED_RUNS} or more runs loaded and none used`,
         savedUsd: sum(rows.map(({ costUsd }) => costUsd)),
         lever: 'setting',
         isTradeOff: false,

@@ -6,7 +6,7 @@ import { addTo, dearestFirst, type Leaf } from './run-summary';
 export type ShowName = (name: string) => string;
 
 /** A guess at how many children a picture can tell apart, for each measure. */
-const MOST_SHOWN_CHILDREN = 24;
+const MOST_SHOWN_CHILDREN = 40;
 
 class Branch implements Amount {
   tokens = 0;

@@ -7,14 +7,13 @@ import { dearestFirst, type RunDay, type SummarizedRun } from './run-summary';
 export interface PeriodRun {
   shown: ProfileRun;
   days: RunDay[];
-  copiedCalls: number;
 }
 
 /** The dearest first. */
 export function runsOnDays(runs: SummarizedRun[], isWanted: (day: string) => boolean): PeriodRun[] {
   const within = runs.flatMap((run) => {
     const days = run.days.filter(({ day }) => isWanted(day));
-    return days.length === 0 ? [] : { shown: shownOf(run, days), days, copiedCalls: run.copiedCalls };
+    return days.length === 0 ? [] : { shown: shownOf(run, days), days };
   });
   return within.sort((a, b) => dearestFirst(a.shown, b.shown) || (a.shown.file < b.shown.file ? -1 : 1));
 }

@@ -1,5 +1,5 @@
 import type { SetupItem } from '../../model/setup';
-import type { RunShare, Subject } from '../../views/profile';
+import type { RunShare, ProfileItem } from '../../views/profile';
 import { isBelow, type ShowName } from './cost-tree';
 import { joinedOver, type PeriodRun } from './period-runs';
 import { addTo, dearestFirst, placeOf, type RunDay, type SetupUse } from './run-summary';
@@ -8,7 +8,9 @@ import { pluginOf } from './setup-rows';
 type Part = Omit<RunShare, 'of'>;
 
 /** The runs that add to a subject, the dearest first. Each opens where its largest part is. */
-export function runsBehind(runs: PeriodRun[], subject: Subject, showName: ShowName): RunShare[] {
+export function runsBehind(runs: PeriodRun[], subject: ProfileItem | null, showName: ShowName): RunShare[] {
+  if (!subject)
+    return runs.map(({ shown }) => ({ of: shown, tokens: shown.tokens, costUsd: shown.costUsd ?? 0 }));
   const shares = runs.flatMap(({ shown, days }) => {
     const [largest, ...others] = joinedOver(days, (day) => partsOf(day, subject, showName)).sort(
       dearestFirst,
@@ -23,14 +25,18 @@ export function runsBehind(runs: PeriodRun[], subject: Subject, showName: ShowNa
   return shares.sort(dearestFirst);
 }
 
-function partsOf(day: RunDay, subject: Subject, showName: ShowName): Part[] {
+function partsOf(day: RunDay, subject: ProfileItem, showName: ShowName): Part[] {
   if ('cause' in subject)
     return day.losses
       .filter(({ cause }) => cause === subject.cause)
-      .map(({ tokens, costUsd, at }) => ({ tokens, costUsd, place: { at } }));
-  if ('node' in subject)
+      .map(({ tokens, costUsd, at }) => ({ tokens, costUsd, place: { at, tab: 'cache' } }));
+  if (!('setup' in subject))
     return day.leaves
-      .filter((leaf) => isBelow(leaf, subject.node, showName))
+      .filter((leaf) =>
+        'node' in subject
+          ? isBelow(leaf, subject.node, showName)
+          : leaf[0] === 'retrieved' && showName(leaf[2]) === subject.file,
+      )
       .map(([, , , tokens, costUsd, ...place]) => ({ tokens, costUsd, place: placeOf(place) }));
   return day.setup
     .filter((use) => isOfItem(use, subject.setup, showName))

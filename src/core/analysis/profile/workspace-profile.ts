@@ -1,3 +1,4 @@
+import { dayOf } from '../../basics/calendar';
 import { groupBy } from '../../basics/group';
 import { sum } from '../../basics/sums';
 import {
@@ -41,7 +42,7 @@ export function buildProfile(
     totals: addTotals(days.map(({ totals }) => totals)),
     earlier: period && earlierOf(all, period),
     runCount: runs.length,
-    copiedCalls: sum(runs.map(({ copiedCalls }) => copiedCalls)),
+    copiedCalls: sum(all.filter((run) => endsIn(run, period)).map(({ copiedCalls }) => copiedCalls)),
     undatedRuns: all.filter((run) => run.days[0]?.day === UNDATED).length,
     gapRuns: gapRunsOf(runs),
     days: daysOf(days),
@@ -57,6 +58,10 @@ export function buildProfile(
     changes: changesOf(setup),
     ceiling: ceilingsOf(tallies),
   };
+}
+
+function endsIn({ spanMs }: SummarizedRun, period: Period | null): boolean {
+  return !period || (spanMs !== null && isInPeriod(dayOf(spanMs[1]), period));
 }
 
 function earlierOf(all: SummarizedRun[], { since, earlierSince }: Period): WorkspaceProfile['earlier'] {
@@ -129,7 +134,7 @@ function requestsOf(runs: PeriodRun[]): RequestCosts {
       ),
       ([number, own]) => {
         const { tokens, costUsd } = amountOf(own);
-        return { of: shown, number, place: { at: own[0].at }, tokens, costUsd };
+        return { of: shown, number, place: { at: own[0].at, tab: 'tasks' }, tokens, costUsd };
       },
     ),
   );

@@ -8,6 +8,7 @@ import { buildInstructions } from './instruction-list';
 import { buildCacheDiff } from './cache-diff';
 import { buildCacheOverview } from './cache-view';
 import { buildCallView, factsAt } from './call-view';
+import { buildCostTree, findCostPlace } from './cost-tree';
 import type { Profile } from '../profile';
 import { findSavings } from '../savings';
 import { suggestClearing } from './suggest-clearing';
@@ -37,6 +38,8 @@ const ANSWERS: Answers = {
   instructions: ({ analysis }, { at, count }) => buildInstructions(analysis, at, count),
   agents: ({ analysis }, { count }) => buildAgents(analysis, count),
   tasks: ({ analysis }, params) => buildTasks(analysis, params),
+  costTree: ({ analysis }) => buildCostTree(analysis),
+  costPlace: ({ analysis }, { node }) => findCostPlace(analysis, node),
   replayChoices: ({ analysis }) => buildReplayChoices(analysis),
   replay: (profile, { policy, thread }) => buildReplayView(profile, policy, thread),
   suggestClearing: (profile, { policy }) => suggestClearing(profile, policy),

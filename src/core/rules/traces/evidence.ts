@@ -55,3 +55,6 @@ function hasDefinitions({ trace }: Analysis): boolean {
 export function lacksDefinitions(analysis: Analysis): string | undefined {
   return derived(analysis, hasDefinitions) ? undefined : 'The trace does not record tool definitions.';
 }
+
+/** A guess. A shorter run had no chance to use what it was given. */
+export const LEAST_CALLS_FOR_USE = 5;

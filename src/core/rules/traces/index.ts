@@ -28,6 +28,7 @@ import { summaryOfSummary } from './summary-of-summary';
 import { tooManyTools } from './too-many-tools';
 import { unknownTool } from './unknown-tool';
 import { unusedRetrieval } from './unused-retrieval';
+import { unusedSetup } from './unused-setup';
 import { unusedTools } from './unused-tools';
 import type { Rule } from './rule';
 
@@ -53,6 +54,7 @@ export const RULES: Rule[] = [
   delegableSearch,
   buriedBestChunk,
   unusedTools,
+  unusedSetup,
   tooManyTools,
   overlappingTools,
   unknownTool,

@@ -4,12 +4,9 @@ import { definitionsOf, toolsCalledIn } from '../../analysis/activity/tool-use';
 import type { Waste } from '../../analysis/cost/waste';
 import { aboutTokens, plural } from '../../wording/quantities';
 import { sum } from '../../basics/sums';
-import { lacksDefinitions, someOf } from './evidence';
+import { lacksDefinitions, LEAST_CALLS_FOR_USE, someOf } from './evidence';
 import type { Rule, RuleFinding } from './rule';
 import { worthwhile, type Saving } from './savings';
-
-/** A shorter run had no chance to use its tools. */
-const LEAST_CALLS = 5;
 
 const nameOf = ({ carried }: Waste): string => carried.block.toolName ?? carried.block.label;
 
@@ -20,7 +17,7 @@ export const unusedTools: Rule = {
   check(analysis, { pricer }) {
     const called = new Set(analysis.threads.flatMap((thread) => [...toolsCalledIn(thread)]));
     const unused = analysis.threads
-      .filter(({ calls }) => calls.length >= LEAST_CALLS)
+      .filter(({ calls }) => calls.length >= LEAST_CALLS_FOR_USE)
       .flatMap((thread) =>
         definitionsOf(thread)
           .filter(({ block }) => !called.has(block.toolName ?? ''))

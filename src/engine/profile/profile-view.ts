@@ -1,0 +1,61 @@
+import { shortened, type ShowName } from '../../core/analysis/profile/cost-tree';
+import type { SummarizedRun } from '../../core/analysis/profile/run-summary';
+import { buildProfile } from '../../core/analysis/profile/workspace-profile';
+import { withoutNames } from '../../core/report/export/private-profile';
+import type { Period, WorkspaceProfile } from '../../core/views/profile';
+import type { ProfileView } from '../../core/views/profile-view';
+import { fileNameOf } from '../../core/basics/file-name';
+import { renderPage } from '../export/export-page';
+import type { RunScan } from './run-scan';
+import { addTitles } from './shown-names';
+
+/** For each measure. */
+const MOST_SHOWN_RUNS = 20;
+
+export interface ScannedProfile {
+  scan: RunScan;
+  period: Period | null;
+  showName: ShowName;
+}
+
+export async function profileViewOf({ scan, period, showName }: ScannedProfile): Promise<ProfileView> {
+  const profile = shownProfileOf(scan.runs(), period, showName);
+  await addTitles(profile.requests.dearest.map(({ of }) => of));
+  const isEmpty = !scan.hasRuns && !scan.hasOlderFiles;
+  return {
+    profile,
+    doneFiles: scan.doneCount,
+    fileCount: scan.files.length,
+    unread: scan.unread,
+    searched: isEmpty ? scan.searched : [],
+  };
+}
+
+/** Without `hasText` it holds no title and no path. */
+export async function renderProfilePage(
+  { scan, period, showName }: ScannedProfile,
+  hasText: boolean,
+): Promise<string> {
+  const profile = shownProfileOf(hasText ? scan.runs() : withoutNames(scan.runs()), period, showName);
+  if (hasText) await addTitles([...profile.runs, ...profile.requests.dearest.map(({ of }) => of)]);
+  // Where a trace lay on its owner's disk is no part of an export, and a reason may quote the file.
+  const unread = scan.unread.map(({ file }, index) => {
+    const name = hasText ? fileNameOf(file) : `File ${index + 1}`;
+    return { file: name, message: `${name}: it could not be read.` };
+  });
+  const view: ProfileView = {
+    profile,
+    doneFiles: scan.doneCount,
+    fileCount: scan.doneCount,
+    unread,
+    searched: [],
+  };
+  return renderPage(view, fileNameOf, 'profile');
+}
+
+function shownProfileOf(runs: SummarizedRun[], period: Period | null, showName: ShowName): WorkspaceProfile {
+  const profile = buildProfile(runs, period, showName);
+  const byTokens = profile.runs.toSorted((a, b) => b.tokens - a.tokens);
+  const dearest = new Set([profile.runs, byTokens].flatMap((ranked) => ranked.slice(0, MOST_SHOWN_RUNS)));
+  return { ...profile, runs: [...dearest], tree: shortened(profile.tree) };
+}

@@ -1,0 +1,113 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { claudeFile, put } from '../support/agent-homes';
+import { filler } from '../support/claude-session';
+import { troubledRun } from '../support/findings';
+import { setupRun } from '../support/setup-run';
+import { startEditor } from './support/editor';
+
+let editor;
+let profile;
+const lens = (text) => editor.page.locator('.codelens-decoration a', { hasText: text });
+const cell = (page, name) => page.locator(`.cell[aria-label^="${name}:"]`);
+const runs = () => profile.locator('.profile-runs');
+
+beforeAll(async () => {
+  editor = await startEditor({
+    files: {
+      '.claude/skills/weigh/SKILL.md':
+        '---\nname: weigh\ndescription: Weighs a parcel.\n---\nUse the scale.\n',
+      '.mcp.json': JSON.stringify({ mcpServers: { post: { command: 'post-server' } } }, null, 2),
+      'src/routes.ts': 'export const routes = [];\n',
+    },
+  });
+});
+afterAll(() => editor?.close());
+
+function putRun(name, daysAgo, work) {
+  const cwd = editor.workspace;
+  const session = setupRun(name, { cwd, daysAgo }).tool(
+    'Read',
+    { file_path: join(cwd, 'src/routes.ts') },
+    filler(6000, `route-${name}`),
+  );
+  put(claudeFile(editor.home, cwd, name), work(session).reply().records);
+}
+
+test('with no runs, it says where it looked', async () => {
+  await editor.command('Context Profiler: Profile My Runs');
+  profile = await editor.webview('profile');
+  await profile.getByText(join(editor.home, '.claude/projects')).waitFor();
+});
+
+test('the picture leads to the runs behind a file, and a run opens at that block', async () => {
+  putRun('north', 0, (session) => session.tool('Skill', { skill: 'weigh' }, 'Launching'));
+  putRun('south', 2, (session) => session);
+  putRun('east', 3, (session) => session);
+  put(claudeFile(editor.home, editor.workspace, 'torn'), 'no JSON\n');
+  await profile.getByRole('button', { name: 'Read new runs' }).click();
+  await profile.getByRole('heading', { name: /Last 30 days · 3 runs/ }).waitFor();
+  await profile.getByText('1 file could not be read').waitFor();
+  await cell(profile, 'src/routes.ts').click();
+  await runs().getByText('Retrieved › Read › src/routes.ts').waitFor();
+  await editor.screenshot('profile');
+  await runs().getByRole('button', { name: 'Sort the parcels of lane south.' }).click();
+  const inspector = await editor.inspector();
+  await inspector.locator('.detail-side').getByText('Row 3: the route-south left').waitFor();
+});
+
+test("the inspector's picture of one run opens a block too", async () => {
+  const inspector = await editor.inspector();
+  await inspector.getByRole('tab', { name: 'Cost' }).click();
+  await cell(inspector, 'Retrieved').waitFor();
+  await editor.screenshot('inspector-cost');
+  await inspector.locator('.cell[aria-label*=" small ones:"]').first().click();
+  await cell(inspector, 'label').click();
+  await inspector.locator('.detail-side').getByText('- weigh: Weighs a parcel.').waitFor();
+});
+
+test("a skill's lens leads to its runs", async () => {
+  await editor.open('.claude/skills/weigh/SKILL.md');
+  await lens(/^3\sruns\s·\sused\sin\s1\s·.*in\s30\sdays$/).click();
+  profile = await editor.webview('profile');
+  await runs().getByText('The skill weigh').waitFor();
+  await runs().locator('.run').nth(2).waitFor();
+  const rows = await runs().locator('.run').allInnerTexts();
+  expect(rows.filter((row) => row.endsWith('· used'))).toEqual([expect.stringContaining('north')]);
+});
+
+test("a server's entry and a costly file have lenses, and one setting turns them off", async () => {
+  await editor.open('.mcp.json');
+  await lens(/3\sruns\s·\sused\sin\s0/).waitFor();
+  await editor.open('src/routes.ts');
+  await lens(/Read\sby\sagents\sin\s3\sruns/).waitFor();
+  editor.write('.vscode/settings.json', '{ "contextProfiler.profile.lenses": false }');
+  await lens(/Read\sby\sagents/).waitFor({ state: 'detached' });
+});
+
+test('the ceiling counts all runs, and the tab comes back after a reload', async () => {
+  for (const name of ['a', 'b', 'c']) editor.write(`runs/${name}.jsonl`, troubledRun(name));
+  editor.write('.ctxprof.json', '{ "runFolders": ["runs"] }');
+  await editor.command('Context Profiler: Profile My Runs');
+  profile = await editor.webview('profile');
+  await profile.getByRole('button', { name: 'All time' }).click();
+  await profile.getByRole('heading', { name: /All time · 6 runs/ }).waitFor();
+  await editor.reload();
+  profile = await editor.webview('profile');
+  await profile.getByRole('button', { name: 'Tokens in the window' }).click();
+  await profile.getByText('Trouble rises from').waitFor();
+});
+
+test('the export is a page of its own, without titles or paths', async () => {
+  await profile.getByRole('button', { name: 'Export as a page…' }).click();
+  await editor.pick('Sizes and kinds only');
+  await editor.typePath('profile.html');
+  await editor.page.getByText('Exported profile.html').first().waitFor();
+  const file = join(editor.workspace, 'profile.html');
+  expect(readFileSync(file, 'utf8')).not.toMatch(/routes\.ts|Sort the parcels|"weigh"/);
+  const page = await editor.browser.newPage();
+  await page.goto(`file://${file}`);
+  await cell(page, 'Retrieved').click();
+  await cell(page, 'file 1').waitFor();
+});
