@@ -5,8 +5,8 @@ import { callRowsOf, type CallRow } from '../../core/analysis/profile/call-rows'
 import { summarizeRun } from '../../core/analysis/profile/summarize-run';
 import { InputError } from '../../core/basics/input-error';
 import type { Settings } from '../../core/model/settings';
-import { RULES } from '../../core/rules/traces';
 import { attempt } from '../attempt';
+import { SharedFolders } from '../read/folder';
 import { isTrace } from '../read/is-trace';
 import { EmptyTrace } from '../read/empty-trace';
 import { OpenTrace } from '../read/open-trace';
@@ -33,46 +33,52 @@ export interface FileResult extends FileSummary {
 const MOST_PASSED_BYTES = 2 ** 30;
 const LEAST_RUNS_OF_FILE = 100;
 
-/** Never throws: a file that cannot be read must not hide the others. */
-export async function readFile(job: FileJob, options?: ReadOptions): Promise<FileResult> {
-  const readAtMs = Date.now();
-  const result: FileResult = { runs: [], files: [job.file] };
-  try {
-    await readRuns(job, result, options);
-  } catch (error) {
-    if (job.isNamed || !(await holdsNoRun(job.file, error)))
-      result.failure =
-        error instanceof InputError
-          ? error.message
-          : `${job.file}: it could not be analysed (${String(error)}).`;
-  }
-  // A failure is not stored, since its message may quote the file.
-  if (job.indexVersion && !result.failure) new SummaryIndex(job.indexVersion).write(job, result, readAtMs);
-  return result;
-}
+/** Reads files one after another, for one profile. */
+export class FileReader {
+  private readonly shared = new SharedFolders();
 
-async function readRuns(job: FileJob, result: FileResult, options?: ReadOptions): Promise<void> {
-  const { file, sizeBytes, copied, wantsRows } = job;
-  const settings: Settings = {
-    ...job.settings,
-    rules: Object.fromEntries(RULES.map(({ id }) => [id, 'off'])),
-  };
-  const mostRuns = Math.max(LEAST_RUNS_OF_FILE, Math.floor(MOST_PASSED_BYTES / sizeBytes));
-  for (let run = 1, runCount = 1; run <= runCount; run++) {
-    if (run > mostRuns)
-      throw new InputError(
-        `${file}: only the first ${mostRuns} of its ${runCount} runs were read. Split the file.`,
-      );
-    const trace = new OpenTrace(file, run);
-    const analysis = await trace.profile(settings, options).then(
-      (profile) => profile.analysis,
-      (error: unknown) => (error instanceof EmptyTrace && error.runCount > 1 ? error : Promise.reject(error)),
-    );
-    runCount = analysis instanceof EmptyTrace ? analysis.runCount : (analysis.trace.runs?.titles.length ?? 1);
-    if (analysis instanceof EmptyTrace) continue;
-    result.files = [...new Set([...result.files, ...trace.files])];
-    if (wantsRows) result.rows = (result.rows ?? []).concat(rowsOf(analysis));
-    result.runs.push(summarizeRun(analysis, { copied: new Set(copied?.[run]), isFile }));
+  constructor(private readonly options?: ReadOptions) {}
+
+  /** Never throws: a file that cannot be read must not hide the others. */
+  async read(job: FileJob): Promise<FileResult> {
+    const result: FileResult = { runs: [], files: [job.file] };
+    try {
+      await this.readRuns(job, result);
+    } catch (error) {
+      if (job.isNamed || !(await holdsNoRun(job.file, error)))
+        result.failure =
+          error instanceof InputError
+            ? error.message
+            : `${job.file}: it could not be analysed (${String(error)}).`;
+    }
+    // A failure is not stored, since its message may quote the file.
+    if (job.indexVersion && !result.failure)
+      new SummaryIndex(job.indexVersion).write(job, result, this.shared.sinceMs);
+    return result;
+  }
+
+  private async readRuns(
+    { file, sizeBytes, settings, copied, wantsRows }: FileJob,
+    result: FileResult,
+  ): Promise<void> {
+    const mostRuns = Math.max(LEAST_RUNS_OF_FILE, Math.floor(MOST_PASSED_BYTES / sizeBytes));
+    for (let run = 1, runCount = 1; run <= runCount; run++) {
+      if (run > mostRuns)
+        throw new InputError(
+          `${file}: only the first ${mostRuns} of its ${runCount} runs were read. Split the file.`,
+        );
+      const trace = new OpenTrace(file, run, this.shared);
+      try {
+        const analysis = await trace.analysis(settings, this.options);
+        runCount = analysis.trace.runs?.titles.length ?? 1;
+        result.files = [...new Set([...result.files, ...trace.files])];
+        if (wantsRows) result.rows = (result.rows ?? []).concat(rowsOf(analysis));
+        result.runs.push(summarizeRun(analysis, { copied: new Set(copied?.[run]), isFile }));
+      } catch (error) {
+        if (!(error instanceof EmptyTrace) || error.runCount === 1) throw error;
+        runCount = error.runCount;
+      }
+    }
   }
 }
 

@@ -28,8 +28,10 @@ export async function readFiles(
   // A pipe or standard input has no size, and only this process can read it.
   const isOwn = ({ sizeBytes }: FileJob): boolean =>
     sizeBytes === 0 || (count === 1 && !options.isBackground);
-  for (const job of jobs.filter(isOwn))
-    onResult(await (await import('./read-file')).readFile(job, options), job);
+  if (jobs.some(isOwn)) {
+    const reader = new (await import('./read-file')).FileReader(options);
+    for (const job of jobs.filter(isOwn)) onResult(await reader.read(job), job);
+  }
   const queue = jobs.filter((job) => !isOwn(job)).values();
   await Promise.all(Array.from({ length: count }, () => work(queue, onResult, options)));
 }

@@ -1,5 +1,6 @@
 import { lstat, readdir, realpath } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { remember } from '../../core/basics/remember';
 import type { Folder } from '../../core/formats/reader/format';
 import { findInHead } from './file-head';
 import { plainPath, storedPath } from './file-bytes';
@@ -34,28 +35,49 @@ function isOutside(root: string, path: string): boolean {
   return steps.split(sep)[0] === '..' || isAbsolute(steps);
 }
 
-export function folderOf(traceFile: string): Folder {
+/**
+ * What one look at the folders that many runs share has shown. Without it, each of a thousand runs would list the
+ * other thousand.
+ */
+export class SharedFolders {
+  /** A trace that has changed since may have side files that are not listed here. */
+  readonly sinceMs = Date.now();
+  readonly listings = new Map<string, Promise<string[]>>();
+  readonly firstRecords = new Map<string, Promise<unknown>>();
+}
+
+export function folderOf(traceFile: string, shared?: SharedFolders): Folder {
   const reach = async (path: string): Promise<string | undefined> => {
     const fullPath = resolveBeside(traceFile, path);
     return fullPath === undefined || (await leadsOutside(traceFile, fullPath)) ? undefined : fullPath;
   };
+  const keyOf = (path: string): string => `${dirname(traceFile)}\0${path}`;
   return {
     fileName: basename(plainPath(traceFile)),
-    async list(path, options) {
-      const folder = await reach(path);
-      const entries = folder
-        ? await readdir(folder, { ...options, withFileTypes: true }).catch(() => [])
-        : [];
-      const files = entries
-        .filter((entry) => entry.isFile() || entry.isSymbolicLink())
-        .map((entry) => plainPath(join(entry.parentPath, entry.name)));
-      return [...new Set(files)]
-        .map((file) => relative(dirname(traceFile), file).replaceAll(sep, '/'))
-        .sort();
+    list(path, options) {
+      const list = async (): Promise<string[]> => listFiles(await reach(path), dirname(traceFile), options);
+      // Only the trace's own folder, and those above it, are shared.
+      return shared && path.startsWith('.') ? remember(shared.listings, keyOf(path), list) : list();
     },
-    async firstRecord(path) {
-      const file = await reach(path);
-      return file === undefined ? undefined : findInHead(file, () => true);
+    firstRecord(path) {
+      const read = (): Promise<unknown> => reach(path).then((file) => file && findInHead(file, () => true));
+      return shared && !path.includes('/') ? remember(shared.firstRecords, keyOf(path), read) : read();
     },
   };
+}
+
+/** Relative to `from`, with forward slashes. */
+async function listFiles(
+  folder: string | undefined,
+  from: string,
+  options?: { recursive: boolean },
+): Promise<string[]> {
+  const entries = folder ? await readdir(folder, { ...options, withFileTypes: true }).catch(() => []) : [];
+  const starts = new Map<string, string>();
+  const startOf = (parent: string): string =>
+    remember(starts, parent, () => relative(from, parent).replaceAll(sep, '/').replace(/.$/, '$&/'));
+  const files = entries
+    .filter((entry) => entry.isFile() || entry.isSymbolicLink())
+    .map(({ parentPath, name }) => startOf(parentPath) + plainPath(name));
+  return [...new Set(files)].sort();
 }

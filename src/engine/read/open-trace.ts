@@ -1,4 +1,5 @@
 import { TraceFold } from '../../core/analysis/analyze';
+import type { Analysis } from '../../core/analysis/facts';
 import type { Settings } from '../../core/model/settings';
 import type { Profile } from '../../core/report/profile';
 import { runTraceRules } from '../../core/rules/traces/run';
@@ -6,6 +7,7 @@ import { measureText } from '../../core/tokens/estimate';
 import { withLimitSettings } from '../settings/agent-settings';
 import { readBlockTexts } from './block-texts';
 import { EmptyTrace } from './empty-trace';
+import type { SharedFolders } from './folder';
 import { TraceReading, type Change, type ReadOptions } from './trace-reading';
 
 interface ProfileOptions extends ReadOptions {
@@ -33,6 +35,7 @@ export class OpenTrace {
   constructor(
     readonly file: string,
     readonly run = 1,
+    private readonly shared?: SharedFolders,
   ) {}
 
   /** The trace's own file, and the side files that have been read. */
@@ -55,6 +58,11 @@ export class OpenTrace {
     const result = this.queue.then(() => this.refresh(settings, options));
     this.queue = result.catch(() => {});
     return result;
+  }
+
+  /** For a trace that is read once, and whose findings nobody wants. */
+  async analysis(settings: Settings, options: ReadOptions = {}): Promise<Analysis> {
+    return this.unjudged((await this.read(options)).reading, new TraceFold(settings)).analysis;
   }
 
   /** For after the sizes of blocks were changed. */
@@ -99,7 +107,7 @@ export class OpenTrace {
   }
 
   private async read(options: ReadOptions): Promise<{ reading: TraceReading; change: Change }> {
-    let reading = this.reading ?? new TraceReading(this.file, this.run);
+    let reading = this.reading ?? new TraceReading(this.file, this.run, this.shared);
     this.reading = undefined;
     const change = await reading.catchUp(options);
     if (change === 'rewritten') {

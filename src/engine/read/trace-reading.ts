@@ -10,7 +10,7 @@ import type { Problem, Trace } from '../../core/model/trace';
 import { explainFileError } from '../file-errors';
 import { MOST_HEAD_LINES } from './file-head';
 import { openBytes, plainPath, storedPath, type FileBytes } from './file-bytes';
-import { folderOf, homesOf, leadsOutside, resolveBeside } from './folder';
+import { folderOf, homesOf, leadsOutside, resolveBeside, type SharedFolders } from './folder';
 import { STANDARD_INPUT } from './standard-input';
 import { PAST_NESTING_LIMIT, TOO_DEEP } from './json-text';
 import { readerHost } from './reader-host';
@@ -43,6 +43,7 @@ export class TraceReading {
   constructor(
     readonly file: string,
     private readonly run = 1,
+    private readonly shared?: SharedFolders,
   ) {}
 
   /** Throws where the file is no trace. */
@@ -141,7 +142,7 @@ export class TraceReading {
 
   private async namedSideFiles(): Promise<string[]> {
     for (const home of this.homes) {
-      const paths = (await this.started?.reader.sideFiles?.(folderOf(home))) ?? [];
+      const paths = (await this.started?.reader.sideFiles?.(folderOf(home, this.shared))) ?? [];
       const files = paths
         .flatMap((path) => resolveBeside(home, path) ?? [])
         .filter((file) => file !== plainPath(home));
