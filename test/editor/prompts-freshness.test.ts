@@ -74,7 +74,7 @@ describe('with the root open', () => {
       `import { at } from './clock';\nconst prompt = () => \`At \${at()}.\n${prose(24)}\`;`,
     );
     await editor.open('agent.ts');
-    await poll(shownCode).toContain('unknown from here');
+    await poll(shownCode).toContain('unknown from line 2');
     await typeAtEnd('clock.ts', '.now()');
     await poll(problems).toContain('can never be read from cache');
   });
@@ -96,6 +96,8 @@ describe('with the root open', () => {
     await editor.page.keyboard.press('F2');
     await editor.page.locator('.explorer-item input').fill('house.md');
     await editor.page.keyboard.press('Enter');
+    await editor.page.locator('.tab.active', { hasText: 'house.md' }).waitFor();
+    await poll(shownCode).toContain('always loads it');
     await editor.command('Context Profiler: Focus on Window View');
     await poll(panelText).toContain('.claude/rules/house.md');
     expect(await panelText()).not.toContain('style.md');

@@ -2,7 +2,7 @@
 import type { Span } from '../document';
 import { enclosuresIn } from './enclosures';
 import { SEAM, VALUE } from './layout';
-import { LIST_MARK, ROLE_LEVEL, SENTENCE_END, unitsIn, type Unit } from './units';
+import { LABEL, LIST_MARK, ROLE_LEVEL, SENTENCE_END, unitsIn, type Unit } from './units';
 
 export interface Wish {
   /** What is to move, with all that belongs to it. */
@@ -145,13 +145,14 @@ function lastToPass({ later, isSection }: Place, { afterOffset = -1 }: Wish): Un
 }
 
 /** Text that the reply is to continue, such as "Answer:", the user's question or an open code block. */
-function isCue({ text, level, isOpenEnded }: Unit): boolean {
+function isCue({ text, level, isOpenEnded, startsParagraph }: Unit): boolean {
   const words = text.replace(SEAM_TAG, '').trim();
   const fenceCount = words.match(/(?:\\?`){3}/g)?.length ?? 0;
   if (level !== undefined || isOpenEnded || fenceCount % 2 === 1 || /(?:[:：]\**|<\w+>)$/.test(words))
     return true;
-  if (words.length > MOST_UNIT_CHARS) return false;
-  const isClosed =
-    SENTENCE_END.test(words) || LIST_MARK.test(words) || fenceCount > 0 || /<\/[\w:-]+>$/.test(words);
-  return !isClosed || words.endsWith('?') || VALUE.test(words) || CALL_TO_ANSWER.test(words);
+  if (words.length > MOST_UNIT_CHARS || LIST_MARK.test(words) || fenceCount > 0) return false;
+  const isAsked = words.endsWith('?') || CALL_TO_ANSWER.test(words);
+  // Only a sure sign is worth splitting a paragraph for.
+  if (!startsParagraph) return isAsked || (LABEL.test(words) && VALUE.test(words));
+  return isAsked || VALUE.test(words) || !(SENTENCE_END.test(words) || /<\/[^<>]+>$/.test(words));
 }

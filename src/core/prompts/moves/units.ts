@@ -8,6 +8,7 @@ export interface Unit extends Span {
   text: string;
   /** Of a heading. The start of a role has `ROLE_LEVEL`. */
   level?: number;
+  startsParagraph: boolean;
   /** It holds a condition whose end is not marked, so that what is added after it would fall under it. */
   isOpenEnded?: boolean;
 }
@@ -31,7 +32,7 @@ const PLAIN_TITLE =
 const BARE_TITLE = /^(?=.*\p{L})[^.!?:⟦<]{1,60}$/su;
 const ABBREVIATION = /(?:\b(?:e\.g|i\.e|vs|etc|Mrs?|Ms|Dr|St|No|[A-Z])|^\d+)\.$/;
 const LEAD_IN = /[:：][*_]*$/;
-const LABEL = /^[*_]*\p{Lu}[\p{L}\d' _-]{0,40}[*_]*:(?:\s|[*_]|$)/u;
+export const LABEL = /^[*_]*\p{Lu}[\p{L}\d' _-]{0,40}[*_]*:(?:\s|[*_]|$)/u;
 /** A guess: more words after the colon are a sentence that may run on in the next line. */
 const LABELLED_VALUE = /^[^:]{1,50}:[*_]*(?: \S+){1,4}$/;
 const ENDS_IN_VALUE = /(?:⟧["'`)\]\\]*|<\/[^<>]+>)$/;
@@ -49,9 +50,20 @@ export function unitsIn(text: string, room: Span, enclosures: Enclosure[], keeps
     const last = units.at(-1);
     const level = levelOf(fragment);
     const isTied = ties.take(fragment, level !== undefined);
-    const start = last && isTied && last.level === undefined ? (units.pop()?.start ?? 0) : fragment.start;
+    const continued = isTied && last?.level === undefined ? units.pop() : undefined;
+    const { start, startsParagraph } = continued ?? {
+      ...fragment,
+      startsParagraph: fragment.gapBefore === 'paragraph',
+    };
     const { end } = fragment;
-    units.push({ start, end, text: text.slice(start, end), level, isOpenEnded: ties.isUnderCondition });
+    units.push({
+      start,
+      end,
+      text: text.slice(start, end),
+      level,
+      startsParagraph,
+      isOpenEnded: ties.isUnderCondition,
+    });
   }
   return units;
 }

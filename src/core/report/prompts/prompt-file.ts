@@ -17,7 +17,7 @@ import type { Workspace } from '../../prompts/workspace';
 import { Catalogue } from '../../providers/catalogue';
 import { committedFileTokens, committedPromptTokens } from './committed-sizes';
 import { fileItems, wholePartOf } from './file-items';
-import { inputRatesOf, shortPrefixNote } from './prompt-profile';
+import { inputRatesOf, placeWords, shortPrefixNote } from './prompt-profile';
 import { serverViews } from './prompt-servers';
 
 type Marks = Pick<PromptFileView, 'current' | 'sizes' | 'prefixEnds' | 'servers'>;
@@ -192,11 +192,14 @@ function prefixEndsOf(prompt: Prompt, sizer: Sizer): Marks['prefixEnds'] {
   return ends;
 }
 
-function noteOn({ pieces, tools }: Prompt): string {
+function noteOn(prompt: Prompt): string {
+  const { pieces, tools, document } = prompt;
+  const untraced = firstUntraced(prompt);
   const notes = [
     tools.length > 0 && plural(tools.length, 'tool'),
     passagesIn(pieces).some(({ branch }) => branch !== TOP_BRANCH) && 'all branches',
     pieces.some(({ kind }) => kind === 'slot') && 'without its values',
+    untraced && `unknown from ${placeWords(untraced, document)}`,
   ];
   return notes.filter(Boolean).join(', ');
 }

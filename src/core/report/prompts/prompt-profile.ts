@@ -8,7 +8,7 @@ import type { Load } from '../../prompts/clients/load';
 import { entryAt, promptContext, traceOf, type Context, type Item } from '../../prompts/context';
 import { sizeOf, withCounts, type Counts } from '../../prompts/counts';
 import { isWithin } from '../../prompts/disk';
-import type { Located } from '../../prompts/document';
+import type { Document, Located } from '../../prompts/document';
 import { largestSections } from '../../prompts/largest-sections';
 import type { Prompt } from '../../prompts/pieces';
 import {
@@ -157,15 +157,19 @@ function cacheNoteOf(shown: Load | Prompt, { stableTokens, items, sender }: Cont
     return 'These files hold no values that change between calls, so they do not break the cache.';
   const [slot] = changingSlots(shown);
   const untraced = firstUntraced(shown);
-  const lineOf = ({ document, start }: Located): string =>
-    `line ${document.lineOf(start)}${document === shown.document ? '' : ` of ${basename(document.file)}`}`;
-  const change = slot && `at ${lineOf(slot)}, at a value that changes ${PACE_WORDS[slot.pace]}.`;
+  const change =
+    slot && `at ${placeWords(slot, shown.document)}, at a value that changes ${PACE_WORDS[slot.pace]}.`;
   if (untraced) {
     const latest = change ? ` At the latest, the cached prefix ends ${change}` : '';
-    return `Unknown from here: ${lineOf(untraced)} holds a value or a condition that could not be traced.${latest}`;
+    return `Unknown from here: ${placeWords(untraced, shown.document)} holds a value or a condition that could not be traced.${latest}`;
   }
   const end = change ? `The stable prefix ends ${change}` : 'No value in it changes between requests.';
   return `${end}${shortPrefixNote(stableTokens, sizer.model)}`;
+}
+
+/** Its line, and its file where that is not the one being looked at. */
+export function placeWords({ document, start }: Located, shown: Document): string {
+  return `line ${document.lineOf(start)}${document === shown ? '' : ` of ${basename(document.file)}`}`;
 }
 
 /** Empty where the prefix is long enough to be cached. */

@@ -3,6 +3,7 @@ import type { Load, Part, Skipped } from '../../prompts/clients/load';
 import { folderName, isSkillPath } from '../../prompts/clients/skills';
 import { openingOf } from '../../prompts/document';
 import { frontMatterOf } from '../../prompts/front-matter';
+import { misplacedSkills } from './misplaced-skills';
 import type { Draft, PromptRule } from './rule';
 
 const PORTABLE_NAME = /^[a-z\d-]+$/;
@@ -10,10 +11,11 @@ const PORTABLE_NAME = /^[a-z\d-]+$/;
 export const invalidSkill: PromptRule = {
   id: 'invalid-skill',
   name: "A skill breaks a client's rules",
-  check: ({ loads }) =>
-    loads
+  check: (survey) =>
+    survey.loads
       .flatMap((load) => [
         ...load.skipped.flatMap((skipped) => skippedSkill(load, skipped) ?? []),
+        ...misplacedSkills(survey, load),
         ...(load.client.id === 'copilot' ? load.onDemand : []).flatMap((part) => unlikeItsFolder(part) ?? []),
       ])
       // The first finding at a place stands for all.

@@ -21,8 +21,17 @@ export const staleReference: PromptRule = {
     [...survey.clientDocuments]
       .filter(({ file }) => INSTRUCTIONS.test(file) && isWithin(survey.workspace.root, file))
       .flatMap(referencesIn)
-      .flatMap((at) => (at.kind === 'script' ? judgeScript(survey, at) : judgePath(survey, at)) ?? []),
+      .flatMap((at) => judge(survey, at) ?? []),
 };
+
+/** A long file may name one path a thousand times. */
+function judge(survey: Survey, at: Reference): Draft | undefined {
+  const key = `stale ${at.document.file} ${at.kind} ${at.folder} ${at.target}`;
+  const draft = survey.workspace.remember(key, () =>
+    (at.kind === 'script' ? judgeScript : judgePath)(survey, at),
+  );
+  return draft && { ...draft, at };
+}
 
 function judgePath(survey: Survey, at: Reference): Draft | undefined {
   const { workspace } = survey;

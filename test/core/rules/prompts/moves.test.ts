@@ -125,6 +125,12 @@ describe('a changing value', () => {
       script("['Time:', `${Date.now()}`, '', `TEXT`, 'Answer:'].join('\\n')"),
       script("['', `TEXT`, 'Time:', `${Date.now()}`, 'Answer:'].join('\\n')"),
     ],
+    [
+      'a last list',
+      'a.md',
+      'It is {{now}}.\nTEXT\n\n- Be brief\n- Write {{lang}}',
+      'TEXT\n\n- Be brief\n- Write {{lang}}\n\nIt is {{now}}.',
+    ],
   ])('moves with regard to %s', async (_, name, text, result) => {
     expect(await fixed(name, text)).toEqual([result]);
   });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { brief, project } from '../../../support/prompts';
+import { brief, project, skill } from '../../../support/prompts';
 
 const REPOSITORY = {
   '.gitignore': 'src/secrets.ts\n',
@@ -68,4 +68,16 @@ test('each file is judged by its nearest settings, wherever the check starts', a
   const expected = ['info broken-import CLAUDE.md:1', 'error broken-import a/CLAUDE.md:1'];
   expect(brief(await workspace.lint())).toEqual(expected);
   expect(brief(await workspace.lint('a'))).toEqual(expected);
+});
+
+test.each([
+  ['.claude/skills/audit.md', 1],
+  ['.claude/skill/audit/SKILL.md', 1],
+  ['.claude/audit/SKILL.md', 1],
+  ['.claude/skills/README.md', 0],
+  ['.claude/skills/audit/SKILL.md', 0],
+])('a skill at %s gets %i finding for where it lies', async (path, count) => {
+  expect(brief(await lint(skill('audit'), path))).toEqual(
+    Array(count).fill(`warning invalid-skill ${path}:1`),
+  );
 });
