@@ -28,7 +28,7 @@ export class ThreadLimits implements FoldStep {
   private seenByModel = new Map<string, Seen>();
   /** The last two calls. The later one may turn out to have written a summary. */
   private recent: [earlier?: Call, last?: Call] = [];
-  /** One call of each kind that has its own limits, which stands for all that are like it. */
+  /** One call for each model, stated window and agent version. Calls that agree in those have the same limits. */
   private readonly samples = new Map<string, CallFacts>();
 
   constructor(
@@ -97,7 +97,7 @@ export class ThreadLimits implements FoldStep {
     };
   }
 
-  /** The settings are today's and the run may be older, so the defaults stand in where it went past them. */
+  /** The settings may have changed since the run. If it grew past the point that they give, the defaults are tried. */
   private expectedPoint(use: ModelUse, windowTokens: number, { passedTokens }: Seen): number | null {
     for (const settings of [use.settings, {}]) {
       const tokens = this.agent?.compactsAtTokens({ ...use, settings }, windowTokens) ?? 0;
@@ -125,7 +125,7 @@ export class ThreadLimits implements FoldStep {
   }
 }
 
-/** Null where the thread shows no point. One near the expected point confirms that, which is more exact. */
+/** Where the thread was seen to compact, or null. If that is near the expected point, the expected one is more exact. */
 function seenPoint(
   { compactedAfterTokens, passedTokens }: Seen,
   expectedTokens: number | null,

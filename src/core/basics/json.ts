@@ -4,9 +4,9 @@
 export type JsonObject = Record<string, unknown>;
 
 const EMPTY: JsonObject = Object.freeze({});
-/** More than any request can hold; a count beyond it is damage. */
+/** A guess, far above any model's window. A larger count is taken as damage. */
 const MOST_COUNT = 1e9;
-/** JSON of any depth can be parsed, but the stack runs out where it is walked or written out again. */
+/** JSON of any depth can be parsed, but the stack runs out where it is walked or written. A guess, well short of that. */
 export const MOST_LEVELS = 1000;
 
 export function isObject(value: unknown): value is JsonObject {
@@ -57,6 +57,7 @@ export function asTimeMs(value: unknown): number | null {
   return timeMs > 0 && timeMs < 1e14 ? timeMs : null;
 }
 
+/** The size of a count tells its unit, for any time from 1974 to the year 5000. */
 function millisecondsPerUnit(count: number): number {
   if (count < 1e14) return count < 1e11 ? 1000 : 1;
   return count < 1e17 ? 1e-3 : 1e-6;

@@ -17,6 +17,7 @@ const DATES = [
 /** Unix time in seconds or milliseconds, from 2020 to 2033. */
 const EPOCH = String.raw`1[6-9]\d{8}(?:\d{3}|\.\d{1,7})?`;
 const TIMESTAMP = `(?:${DATES.join('|')})(?:(?:T|,? | at )${CLOCK})?|${CLOCK}|${EPOCH}`;
+/** A UUID, a hash from Git's short length on, and a prefix with a random tail. The other lengths are guesses. */
 const IDS = [
   String.raw`[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}`,
   String.raw`(?=[a-f]{0,63}\d)(?=\d{0,63}[a-f])[\da-f]{7,64}`,

@@ -54,7 +54,7 @@ export interface Block extends BlockDetails {
   kind: BlockKind;
   /** One short line. */
   label: string;
-  /** With its share of the framing, and without a look at any billed input. */
+  /** From its text and the framing that the provider puts around it, whatever was billed. */
   size: TokenCounts;
   bytes: number;
   hash: number;

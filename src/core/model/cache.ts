@@ -81,12 +81,12 @@ export interface CacheSummary {
   /** With every input token at the plain price. */
   noCacheCost: Quantity;
   noCacheCostUsd: number | null;
-  /** Had every call read all that it had in common, by size, with the call before it. */
+  /** If every call had read from cache as many tokens as the call before it sent. */
   perfectCost: Quantity;
   perfectCostUsd: number | null;
   /** The costliest first. */
   losses: CacheLoss[];
-  /** Why there are fewer conclusions than there could be. */
+  /** Sentences on what the trace does not let us judge. */
   limits: string[];
 }
 

@@ -112,7 +112,7 @@ export interface Problem extends Place {
   isUnfinished?: boolean;
 }
 
-/** One more entry stands for all the problems after these. */
+/** A guess at how many are worth listing. One more entry stands for all the problems after these. */
 export const MOST_PROBLEMS = 100;
 
 /** The runs of a file that holds several. */

@@ -27,7 +27,7 @@ export function plainPromptOf(document: Document): Prompt {
   return promptAt(document.at(body), document.file, [passageAt(document, body)]);
 }
 
-/** Undefined where a glance shows that the file holds no prompt. */
+/** Undefined where a quick search shows that the file holds no prompt. */
 export async function readerFor(workspace: Workspace, { file, text }: Document): Promise<Reader | undefined> {
   if (SOURCE_FILE.test(file)) return PROMPT_WORD.test(text) ? sourceReader(workspace, file) : undefined;
   if (JSON_FILE.test(file)) {

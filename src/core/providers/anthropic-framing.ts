@@ -24,7 +24,7 @@ export function parallelFraming(callCount: number): TokenCounts {
   return callCount < 2 ? byGeneration(0, 0) : byGeneration(17 + 5 * callCount, 42);
 }
 
-/** A thinking block's signature is its whole text, encrypted, so its length tells the text's. */
+/** A thinking block's signature is its whole text, encrypted, in base64. The fitted 200 bytes are its envelope. */
 export function signedBytes(signature: string): number {
   return Math.max(0, signature.length * 0.75 - 200);
 }
@@ -56,7 +56,7 @@ export function toolPreambleTokens(model: string, isForced = false): number {
   return (PREAMBLES.find(([pattern]) => pattern.test(name))?.[1] ?? NEWEST_PREAMBLE)[isForced ? 1 : 0];
 }
 
-/** In tokens, but for the last. */
+/** The numbers are tokens. */
 export interface ModelFraming {
   turn: number;
   /** Beyond `CLAUDE_FRAMING.toolCall`. */

@@ -12,6 +12,7 @@ const HALF_HOUR_MS = 1_800_000;
 const CLAUDE_LONG_WRITE_FACTOR = 2;
 /** OpenAI's 12-hour write over its 30-minute one. Known only from a third party, so it counts as assumed. */
 const OPENAI_LONG_WRITE_FACTOR = 2;
+/** The larger of the two windows that Anthropic offers, as of 2027-01-02. */
 const LARGE_CLAUDE_WINDOW_TOKENS = 1_000_000;
 
 /** A model's listing over one period, and its rates for each size at which a price changes, largest first. */

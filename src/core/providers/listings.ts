@@ -5,11 +5,11 @@ import { LOCAL, offerOf, UNLISTED, type Offer } from './sellers';
 
 // Finds the list price of a model's id: at the seller that it names, or else at its maker.
 
-/** genai-prices rounds this for some of Gemini's models, and lacks it for others. */
+/** Gemini's input limit of 2^20 tokens, which genai-prices rounds for some models and lacks for others. */
 const GEMINI_WINDOW_TOKENS = 1_048_576;
 /** Any Bedrock profile but a global one. Anthropic's pricing page, as of 2027-01-02; genai-prices has the same for OpenAI's models. */
 const BEDROCK_REGION_FACTOR = 1.1;
-/** What the makers take off for a batch. */
+/** Anthropic's pricing page, as of 2027-01-02. Other makers are assumed to follow. */
 const BATCH_FACTOR = 0.5;
 /** Sellers whose prefix is also how OpenRouter spells their models. */
 const MAKERS = new Set([

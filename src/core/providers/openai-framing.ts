@@ -2,7 +2,7 @@ import { gptVersion, traitsOf } from './models';
 
 // What OpenAI adds around the text of a request. Fitted to billed requests; see docs/accuracy.md.
 
-/** In tokens, but for the last two. */
+/** The numbers are tokens, except `namesInCall`. */
 export interface OpenAiFraming {
   request: number;
   message: number;
@@ -14,6 +14,7 @@ export interface OpenAiFraming {
   parallelCalls: number;
   forcedTool: number;
   outputSchema: number;
+  /** How many times a call's framing spells the tool's name. */
   namesInCall: number;
   /** Requiring a call, with one tool to choose from, costs what naming that tool does. */
   forcesOnlyTool: boolean;
@@ -65,7 +66,7 @@ export function openAiFraming(model: string, isResponses: boolean): OpenAiFramin
 /** The words that introduce an `additional_tools` item. */
 export const ADDED_TOOLS_TOKENS = 94;
 
-/** Encrypted reasoning grows with the reasoning, from a fixed envelope on. */
+/** Encrypted reasoning is a fixed envelope, and then some characters for each token. */
 export function encryptedTokens(content: string): number {
   return Math.max(0, content.length - 750) / 8;
 }

@@ -7,7 +7,7 @@ import { traitsOf } from './models';
 export type PriceFactor = Pick<Charge, 'priceFactor' | 'isFactorAssumed'>;
 
 const PLAIN_TIERS = new Set(['', 'auto', 'default', 'standard', 'unspecified']);
-/** For a model whose own is not listed: what most of the provider's models have, as of 2027-01-04. */
+/** For a model whose own is not listed. OpenAI's are what most of its models have in genai-prices. Google's are guesses. */
 const USUAL_FACTORS: Record<'openai' | 'google', ReadonlyMap<string, number>> = {
   openai: new Map(Object.entries({ flex: 0.5, priority: 2, fast: 2 })),
   google: new Map(Object.entries({ flex: 0.5, priority: 1.8 })),

@@ -7,8 +7,9 @@ export interface Pixels {
   height: number;
 }
 
-/** Enough to reach the frame header of a JPEG behind its metadata. */
+/** A guess at what reaches the frame header of a JPEG behind its metadata. Past it, the image's size is unknown. */
 const HEAD_CHARS = 128 * 1024;
+/** Anthropic's vision page, as of 2027-01-02, which also gives the limits in `claudeImageTokens`. */
 const CLAUDE_PATCH_PIXELS = 28;
 
 /** Google's SDKs write base64 in its URL-safe alphabet. */
@@ -29,7 +30,7 @@ export function pixelsOf(base64: string): Pixels | null {
   }
 }
 
-/** Anthropic shrinks an image to the largest size within both limits (its vision page, 2027-01-02). */
+/** Anthropic shrinks an image to the largest size within both limits. */
 function claudeTokens({ width, height }: Pixels, maxEdgePixels: number, maxTokens: number): number {
   const ratio = Math.min(width, height) / Math.max(width, height);
   for (let edge = Math.min(Math.max(width, height), maxEdgePixels); ; edge--) {
@@ -49,7 +50,7 @@ function shrunk({ width, height }: Pixels, factor: number): Pixels {
   return { width: Math.max(1, Math.floor(width * scale)), height: Math.max(1, Math.floor(height * scale)) };
 }
 
-/** OpenAI's 512-pixel tiles, after fitting 2,048 pixels and then a short side of 768. */
+/** OpenAI's 512-pixel tiles, after fitting 2,048 pixels and then a short side of 768 (its guide to vision). */
 function openAiTiles(pixels: Pixels): number {
   const fitted = shrunk(pixels, 2048 / Math.max(pixels.width, pixels.height));
   const { width, height } = shrunk(fitted, 768 / Math.min(fitted.width, fitted.height));
@@ -76,7 +77,10 @@ export function openAiImageTokens(pixels: Pixels, detail: string, rule: OpenAiIm
   return Math.ceil(Math.round(100 * rule.patchTokens * openAiPatches(pixels, mostPatches)) / 100);
 }
 
-/** Before 2.5, all but a small image was shown whole and then in crops. */
+/**
+ * Before Gemini 2.5, a large image was shown whole and then in crops. 384 and 768 are from others' summaries of
+ * Google's docs, and the rest counts as a guess.
+ */
 export function geminiTiles({ width, height }: Pixels): number {
   if (Math.max(width, height) <= 384) return 1;
   const cropPixels = Math.max(256, Math.min(768, Math.floor(Math.min(width, height) / 1.5)));

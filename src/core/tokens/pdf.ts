@@ -8,7 +8,7 @@ export interface PdfRule {
   billsText: boolean;
 }
 
-/** Reading text is slow, so the pages of a longer document are sampled. */
+/** Reading text is slow, so the pages of a longer document are sampled. A guess at how many are enough. */
 const MOST_READ_PAGES = 20;
 
 /** Null where the data is no PDF that can be read, such as one with a password. */

@@ -1,9 +1,9 @@
 import type { CacheExpiry } from '../views/cache';
 import { formatDuration, formatUsd } from './quantities';
 
-/** A run that has been cold for longer than this is over, and its next call is of no interest. */
+/** A guess: a run whose cache expired longer ago than this is over, and its next call is of no interest. */
 const SHOWN_AFTER_MS = 60 * 60_000;
-/** No lifetime is longer, so a later expiry comes from a wrong clock. */
+/** The longest lifetime in `cache-rules.ts` is 12 hours, so a later expiry comes from a wrong clock. */
 const MOST_LEFT_MS = 13 * 60 * 60_000;
 
 /** Null once the run is long over. */

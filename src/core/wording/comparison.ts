@@ -125,10 +125,10 @@ function layerRows(runs: Pair, measure: (run: RunSummary, spend?: LayerSpend) =>
       const spend = layerIn(run, layer);
       const amount = measure(run, spend);
       if (amount.state === 'unknown' || isAlike || !mayHide(run, layer)) return amount;
-      // Of any unit but dollars, whose unknown reads "unpriced".
+      // An unknown cost would be written "unpriced", which is not the reason here, so the unit is a count.
       return spend ? { ...amount, state: 'atLeast' } : quantity('count', null, 'estimated');
     });
-    // Between other files, the unrecorded part tells only what each leaves out.
+    // Where two files record different things, their unrecorded parts measure different things too.
     return { ...own, layer, isComparable: own.isComparable && (isAlike || layer !== 'unrecorded') };
   });
 }
@@ -188,7 +188,7 @@ export function formatChange({ a, b, isComparable }: ComparedRow): string {
   if (unit === 'count') return `${sign}${change}`;
   if (a.value === 0) return 'new';
   if (b.value >= a.value * 3) return `×${(b.value / a.value).toFixed(1)}`;
-  // Only what is gone has fallen by all of it.
+  // Rounding must not show −100% for something that is still there.
   const share = b.value > 0 && b.value < a.value ? Math.min(change / a.value, 0.99) : change / a.value;
   return `${sign}${Math.max(1, Math.round(share * 100))}%`;
 }

@@ -1,6 +1,6 @@
 import { RecordFile } from './record-file';
 
-/** A file whose first lines show no format is refused without reading the rest. */
+/** A file whose first lines show no format is refused without reading the rest. A guess at how many it can take. */
 export const MOST_HEAD_LINES = 200;
 
 /** The first of a file's opening records that passes a test. Undefined if none does, or the file cannot be read. */

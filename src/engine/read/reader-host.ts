@@ -1,7 +1,7 @@
 import { brotliDecompressSync, unzipSync } from 'node:zlib';
 import type { ReaderHost } from '../../core/formats/reader/format';
 
-/** No response is larger, and a few compressed bytes could otherwise fill the memory. */
+/** A guess, far above any response. Without a limit, a few compressed bytes could fill the memory. */
 const MOST_UNPACKED_BYTES = 64 * 2 ** 20;
 
 export const readerHost: ReaderHost = {

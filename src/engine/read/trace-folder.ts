@@ -8,6 +8,7 @@ import { findInHead } from './file-head';
 import { plainPath } from './file-bytes';
 import { leadsOutside } from './folder';
 
+/** A guess that bounds the work where a folder of other files was named by mistake. */
 const MOST_FILES = 50_000;
 
 interface Member {

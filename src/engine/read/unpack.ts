@@ -1,7 +1,7 @@
 import type { ZlibOptions } from 'node:zlib';
 import { InputError } from '../../core/basics/input-error';
 
-/** Text is read back by its offset, so what is compressed or piped is held whole. A few bytes could fill the memory. */
+/** Text is read back by its offset, so what is compressed or piped is held whole. A guess at what memory can spare. */
 export const MOST_HELD_BYTES = 2 ** 30;
 export const MOST_HELD_WORDS = 'the limit of 1 GB for a trace that is compressed, piped or in UTF-16';
 /** As many as the longest signature below. */
@@ -76,7 +76,7 @@ function unzstd(bytes: Buffer, file: string): Buffer {
   if (!zstdDecompressSync)
     throw new InputError(`${file}: zstd is read from Node.js 22.15 on. Unpack it first, with zstd -d.`);
   const frames: Buffer[] = [];
-  // Nor does it report a frame that is cut off. Such a frame alone reads on into one more byte.
+  // Node does not report a frame that is cut off. A spare byte shows it: only such a frame consumes that byte.
   const padded = Buffer.concat([bytes, Buffer.alloc(1)]);
   for (let offset = 0, roomBytes = MOST_HELD_BYTES; offset < bytes.length;) {
     const { buffer, engine } = zstdDecompressSync(padded.subarray(offset), {

@@ -30,6 +30,7 @@ interface Ends {
 const LABEL_BYTES = 4096;
 /** Instructions and tool definitions can fill 150 KB ahead of the first prompt. */
 const HEAD_BYTES = 384 * 1024;
+/** A guess at what holds a run's last bill. Where it does not, the list shows no size. */
 const TAIL_BYTES = 96 * 1024;
 /** The parser that takes unfinished JSON is slow. */
 const DOCUMENT_BYTES = 48 * 1024;

@@ -23,6 +23,7 @@ export interface Candidate extends Found {
 }
 
 const TRACE_NAME = /\.(?:jsonl?|ndjson|har|traj)(?:\.(?:gz|zst))?$/i;
+/** A guess: room for folders by year, month and day, below one more. */
 const RUN_FOLDER_DEPTH = 4;
 
 export function thisMachine(): Machine {

@@ -23,14 +23,14 @@ interface Served {
   profile?: Profile;
   revision: number;
   firstSizeBytes?: number;
-  /** After a change, the queries on one call have until this ends to be answered first. */
+  /** After a change, queries on the whole run wait for this, so that those on one call are answered first. */
   headStart?: Promise<void>;
 }
 
 type Choice = SettingsOrigin & { run?: number };
 
 const PROGRESS_INTERVAL_MS = 100;
-/** With more, the rules take long enough to hold up the picture of a new call, so their findings follow it. */
+/** A guess: with more blocks the rules would delay the drawing of a new call, so their findings are sent after it. */
 const MOST_BLOCKS_AT_ONCE = 5000;
 const WHOLE_RUN_QUERIES = new Set<QueryName>([
   'summary',
@@ -44,7 +44,7 @@ const WHOLE_RUN_QUERIES = new Set<QueryName>([
 const HEAD_START_MS = 60;
 /** Someone who goes from tab to tab closes many traces, and one collection does for all. */
 const FREE_AFTER_MS = 2000;
-/** A file that is written this long after its last call was copied or checked out, and is not live. */
+/** A guess: a file that is written this long after its last call was copied or checked out, and is not live. */
 const LONGEST_PAUSE_MS = 3_600_000;
 
 /** The traces that the editor has open. */

@@ -138,7 +138,9 @@ test('the last call tells when its cache expires, and what the next costs before
     cost: 'Sending this window again costs ≈$0.03 until then, and up to ≈$0.38 after.',
   });
   expect(wordsAt(421).when).toBe('The cache expired 2 min ago.');
-  expect(wordsAt(86_400)).toBeNull();
+  // It expires at 301 s. That is told for an hour after, and up to 13 hours ahead.
+  const isTold = (seconds) => wordsAt(301 + seconds) !== null;
+  expect([3600, 3601, -46_800, -46_801].map(isTold)).toEqual([true, false, true, false]);
 });
 
 test('the terminal shows the diff and the loss by cause', () => {

@@ -63,3 +63,14 @@ test("one agent's tools keep their names, and what is left has not fallen by 100
   expect(table['Input tokens by layer: Unrecorded'][2]).toBe('same');
   expect(table['Calls by tool: Bash']).toEqual(['1', '1', 'same']);
 });
+
+test.each([
+  [0.09, ''],
+  [0.11, '≥'],
+])('with an unrecorded part of %f of its set-up, the tools of a run are marked "%s"', async (share, mark) => {
+  const a = await summaryOf([claude(0)]);
+  const setUp = a.layers.filter(({ layer }) => layer !== 'user');
+  const tokens = (setUp[0].tokens + setUp[1].tokens) * share;
+  const b = { ...a, layers: [...a.layers, { ...setUp[0], layer: 'unrecorded', tokens }] };
+  expect(tableOf(a, b)['Input tokens by layer: Tools'][1]).toMatch(new RegExp(`^${mark}≈`));
+});

@@ -13,7 +13,7 @@ export interface BreakContext {
   longEndTokens: number;
   /** Null where a time is missing or out of order. */
   idleMs: number | null;
-  /** Those within what was lost, the first one first. */
+  /** How the two requests differ within the part that was lost, in window order. */
   differences: Difference[];
 }
 

@@ -52,7 +52,7 @@ export function comparedCall(calls: CallFacts[], facts: CallFacts): CallFacts | 
   return undefined;
 }
 
-/** Of a small prefix, losing half is enough. */
+/** A prefix under twice `LEAST_LOST_TOKENS` has broken once half of it is lost, which is a guess too. */
 function fallsShort(readTokens: number, expectedTokens: number): boolean {
   const leastTokens = Math.max(
     Math.min(LEAST_LOST_TOKENS, expectedTokens / 2),
@@ -82,7 +82,7 @@ function contextOf(
 function breakIn(context: BreakContext): CacheBreak | null {
   const { before, facts, readTokens } = context;
   const named = explain(context);
-  // The loss may rest on a write that no bill shows.
+  // Some providers report no writes. The loss then rests on our assumption that the window was stored.
   const isAssumed = facts.cacheBasis === 'billed' && !fallsShort(readTokens, cachedTokens(before.usage));
   if (isAssumed && !hasEnoughEvidence(named, readTokens + cachedTokens(before.usage))) return null;
   const isPromised = (cacheRulesOf(before.call.model)?.matching ?? 'unpromised') !== 'unpromised';
@@ -105,7 +105,7 @@ function breakIn(context: BreakContext): CacheBreak | null {
   };
 }
 
-/** Those that lie in what was stored, and that the bill does not show to be harmless. */
+/** The differences that lie in the stored prefix, except those that the cache is seen to have read past. */
 function harmfulDifferences(calls: CallFacts[], before: CallFacts, facts: CallFacts): Difference[] {
   const stored = storedTokens(before);
   return differencesBetween(before, facts).filter(
@@ -113,7 +113,10 @@ function harmfulDifferences(calls: CallFacts[], before: CallFacts, facts: CallFa
   );
 }
 
-/** A change that the cache read past did no harm, unless the call went back to earlier tools and settings, and read their entry. */
+/**
+ * A change did no harm if the cache was read beyond it. The exception is a return to the tools and settings of an
+ * earlier call: what was read is then that call's entry, and the change did lose the newer one.
+ */
 function wasReadPast(found: Difference, calls: CallFacts[], before: CallFacts, facts: CallFacts): boolean {
   const { kind, level, tokenOffset, tokens } = found;
   if (kind === 'model' || facts.cacheBasis !== 'billed') return false;

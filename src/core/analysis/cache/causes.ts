@@ -32,7 +32,7 @@ function firstOf(tests: CauseTest[], context: BreakContext): Explanation | undef
   return undefined;
 }
 
-/** The provider names only a level, so the trace's own account is added where it agrees. */
+/** The provider says only which part of the request changed. Our own evidence is added where it agrees. */
 const stated: CauseTest = (context) => {
   const { cause, words } = context.facts.call.statedMiss ?? {};
   if (!cause) return undefined;
@@ -99,14 +99,17 @@ export function explainDifference(context: BreakContext, difference: Difference)
   return named(before?.kind === 'toolDefinition' ? 'tools-changed' : 'history-edited');
 }
 
-/** With markers, a change can lose all back to any earlier one. Without, it must explain half of the loss at least. */
+/**
+ * Whether a change explains where reading stopped. With markers, reading falls back to any earlier marker. Without,
+ * at least half of the lost tokens must lie after the change, which is a guess.
+ */
 function accountsForLoss({ before, readTokens }: BreakContext, { tokenOffset }: Difference): boolean {
   const rules = cacheRulesOf(before.call.model);
   if (rules?.matching === 'breakpoints' || tokenOffset < (rules?.leastTokens ?? 0)) return true;
   return tokenOffset - readTokens <= storedTokens(before) - tokenOffset;
 }
 
-/** An entry is found only from a marker at or shortly after its end. */
+/** The provider looks for a cached prefix only at each marker, and a few blocks back from it. */
 const outOfReach: CauseTest = (context) => {
   const { before, facts } = context;
   const cacheControl = markersOf(facts);

@@ -28,11 +28,14 @@ export function inOrderSent<Facts extends SizedCall>(threads: Facts[][]): TimedC
   );
   const isTimed = all.every(({ timeMs }) => timeMs !== null);
   let latest = { thread: -1, rank: 0 };
-  const ranked = all.map((sent) => {
-    const own = isTimed ? (sent.timeMs as number) : sent.facts.call.source.byteOffset;
-    // A thread's own order always holds.
-    latest = { thread: sent.thread, rank: sent.thread === latest.thread ? Math.max(own, latest.rank) : own };
-    return { sent, rank: latest.rank };
+  const ranked = all.map((timed) => {
+    const own = isTimed ? (timed.timeMs as number) : timed.facts.call.source.byteOffset;
+    // A call never moves ahead of an earlier one of its own thread.
+    latest = {
+      thread: timed.thread,
+      rank: timed.thread === latest.thread ? Math.max(own, latest.rank) : own,
+    };
+    return { timed, rank: latest.rank };
   });
-  return ranked.sort((a, b) => a.rank - b.rank).map(({ sent }) => sent);
+  return ranked.sort((a, b) => a.rank - b.rank).map(({ timed }) => timed);
 }

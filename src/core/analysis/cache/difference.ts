@@ -31,7 +31,7 @@ export function differencesBetween(earlier: SizedCall, later: SizedCall): Differ
   ];
 }
 
-/** Ahead of the messages only, so the two calls may be of different threads. */
+/** The differences in the tools, the system prompt and their settings. The calls may be of different threads. */
 export function frontDifferences(earlier: SizedCall, later: SizedCall): Difference[] {
   const [was, is] = changedPreambles(earlier, later);
   const isTool = ({ carried }: Slot): boolean => carried.block.kind === 'toolDefinition';

@@ -15,7 +15,7 @@ import {
   type CauseTest,
 } from './break-context';
 
-// Causes that a trace leaves out, told from the bill together with an event just before the break.
+// Causes for a trace that does not hold whole requests. Each is inferred from the bill and an event just before the break.
 
 /** From this version on Claude chooses whether to think, so a reply shows nothing of the setting (Anthropic's guide to thinking). */
 const ADAPTIVE_THINKING_VERSION = 4.6;
@@ -38,7 +38,7 @@ const forgotten: CauseTest = ({ before, facts, idleMs }) => {
   );
 };
 
-/** OpenAI's longer retention is neither recorded by most traces nor promised. */
+/** OpenAI may keep a prefix for longer on request, but does not promise to, and most traces do not record the request. */
 const evicted: CauseTest = ({ before, idleMs }) => {
   if (cacheRulesOf(before.call.model)?.matching !== 'anyPrefix' || (idleMs ?? 0) <= IN_MEMORY_MS)
     return undefined;

@@ -24,7 +24,7 @@ export interface Unshared {
 
 /** A guess: a prefix counts as read from this share on, since its size is an estimate and the read is billed. */
 export const LEAST_READ_SHARE = 0.8;
-/** Stands in for an unknown lifetime: no provider that states one has a shorter. */
+/** Stands in for an unknown lifetime. It is the shortest in `cache-rules.ts`. */
 const SHORTEST_LIFETIME_MS = 5 * 60_000;
 
 interface Sharing {

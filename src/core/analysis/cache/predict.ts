@@ -33,7 +33,7 @@ export function predictCacheUse(threads: SizedCall[][]): Predictions {
   return predictions;
 }
 
-/** The unrecorded part can shrink after a prefix was laid out with it. */
+/** Keeps a prediction within the window, whose unrecorded part may have shrunk since the prefix was sized. */
 function within(use: CacheUse, inputTokens: number): CacheUse {
   const cacheReadTokens = Math.min(use.cacheReadTokens, inputTokens);
   const cacheWriteTokens = Math.min(use.cacheWriteTokens, inputTokens - cacheReadTokens);

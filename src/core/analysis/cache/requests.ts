@@ -11,7 +11,7 @@ import type { Breakpoint } from './prefix-cache';
 
 const UNASKED: CacheControl = { markers: [], automatic: { ttl: null } };
 
-/** What a call asked of the cache. Undefined where that decides what is cached, and is not recorded. */
+/** What a call asked of the cache. Undefined where the provider caches only on request, and the trace has no request. */
 export function controlOf({ cacheControl, model }: Call): CacheControl | undefined {
   return cacheControl ?? (cacheRulesOf(model)?.isOptIn === false ? UNASKED : undefined);
 }
@@ -47,7 +47,7 @@ export class Layouts {
     return { front, end, breakpoints };
   }
 
-  /** Each level opens with the settings that it depends on, so that a change to one loses all from there. */
+  /** The key of each level (tools, system, messages) includes its settings, so changing one loses the cache from there on. */
   private startOf(sized: SizedCall): { front: Prefix; history: Prefix } {
     const { call, preamble } = sized;
     const [tools, system, messages] = [

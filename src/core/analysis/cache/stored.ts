@@ -18,7 +18,7 @@ export function storedTokens(facts: CallFacts): number {
 function storesSilently({ call, usage, rates, cacheBasis }: CallFacts): boolean {
   const rules = cacheRulesOf(call.model);
   if (rules && rules.matching !== 'unpromised') return !rules.isOptIn && Boolean(controlOf(call)?.automatic);
-  // No rule says that it was stored. So it takes a sign of a cache, and a whole request to compare the next one with.
+  // With no rule from the provider, storing is assumed only where there is a sign of a cache and the request is whole.
   const isAsked = Boolean(call.cacheControl?.automatic || call.cacheControl?.markers.length);
   const hasCache = isAsked || usage.cacheReadTokens > 0 || (rates !== null && rates.cacheRead < rates.input);
   return hasCache && call.isWholeRequest && cacheBasis === 'billed';

@@ -67,7 +67,7 @@ export function lossesOf(threads: ThreadFacts[]): CacheLoss[] {
   return losses.sort((a, b) => usdOf(b) - usdOf(a) || b.lostTokens - a.lostTokens);
 }
 
-/** Each tests a call, given the one before it, and words the limit for a count of calls. */
+/** What keeps us from judging the cache: a test of a call and the one before it, and a sentence for those that pass it. */
 const LIMITS: [(facts: CallFacts, before: CallFacts | undefined) => boolean, (calls: string) => string][] = [
   [
     ({ call }) => !cacheRulesOf(call.model),

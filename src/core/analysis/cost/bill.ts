@@ -6,7 +6,7 @@ import { traitsOf } from '../../providers/models';
 import type { Predictions } from '../cache/predict';
 import type { CallFacts, SizedCall } from '../facts';
 
-/** A reply's size is an estimate, with framing that is not output, so only a count far below it is short. */
+/** A reply's size is an estimate and includes framing, so only an output count far below it is short. Both are guesses. */
 const SHORT_OUTPUT = { times: 2, slackTokens: 50 };
 
 /** A call with its usage and its cost. The steps that follow fill in its limits and its cache break. */
@@ -14,7 +14,7 @@ export function billCall(sized: SizedCall, catalogue: Catalogue, predictions: Pr
   const { call } = sized;
   const predicted = call.usage ? undefined : predictions.get(call);
   const usage = call.usage ?? { ...estimateUsage(sized), ...predicted };
-  // A spread would give every call a hidden class of its own, and slow each later pass over them.
+  // With a spread, V8 would give each of these objects its own layout, which slows every later pass over them.
   return {
     call,
     index: sized.index,

@@ -10,7 +10,7 @@ import { offsetIn } from '../window';
  * depth are visited at each call. It catches up with the thread when it is asked.
  */
 export class CarryCosts {
-  /** Of the calls before each. The thread's last call may yet change, so it is kept apart. */
+  /** By call: what one token cost over all earlier calls. The thread's last call may yet change, so it is in `last`. */
   private readonly usdPerTokenBefore = [0];
   /** By `Carried.index`: what the block paid beyond the read rate. */
   private readonly surchargesUsd: number[] = [];
@@ -62,7 +62,7 @@ export function priceFactorOf({ call }: CallFacts): number {
   return call.charges?.[0]?.priceFactor ?? 1;
 }
 
-/** Hands out the surcharge of each block that was not read from cache, and gives the rate that all blocks pay. */
+/** Returns the rate that every block of a call pays, and passes to `charge` what each uncached block pays on top. */
 export function chargeUnreadBlocks(
   facts: CallFacts,
   charge: (carried: Carried, usd: number) => void,

@@ -30,7 +30,7 @@ export function gapsOfTrace(trace: Trace, ours: Partial<StatedTotal>): Gap[] {
   return gaps;
 }
 
-/** The gaps of a run that are its files', and that a replay of its calls therefore has too. */
+/** The gaps that come from what a run's files lack. A replay of the run has them too. */
 export function traceGapsAmong(gaps: Gap[]): Gap[] {
   return gaps.filter(
     ({ kind }) => kind === 'unread' || kind === 'unrecordedAgents' || kind === 'statedTotals',

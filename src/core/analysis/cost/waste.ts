@@ -61,7 +61,7 @@ function steadyRate({ rates, usage, cacheBreak }: CallFacts): number {
   return usage.cacheReadTokens > 0 || cacheBreak ? rates.cacheRead : unreadRate(usage, rates);
 }
 
-/** A block is paid in full once, unless an earlier run had already cached it. */
+/** A block is paid in full once, unless its first call read most of it from cache, where an earlier run had left it. */
 function entrySurcharge({ calls }: ThreadFacts, { tokens, slots: [slot] }: Carried): number {
   const call = calls[slot?.firstCall ?? -1];
   if (!slot || !call?.rates || offsetIn(call, slot) + tokens / 2 < call.usage.cacheReadTokens) return 0;

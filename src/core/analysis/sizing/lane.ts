@@ -26,7 +26,7 @@ export class Lane {
     for (const slot of this.slots) slot.lastCall = lastCall;
   }
 
-  /** Takes off all that `chain` does not keep in place, into `removed`. `fill` then adds what is `arriving`. */
+  /** Keeps the start that the lane shares with `chain`, and moves the rest to `removed`. `fill` then adds the new blocks. */
   cutTo(chain: Chain, callIndex: number, removed: Carried[]): void {
     const { links, slots, arriving } = this;
     arriving.length = 0;
@@ -51,7 +51,7 @@ export class Lane {
     return blocks;
   }
 
-  /** Gives a slot to each arriving block, which `sized` has from `start` on. Returns where the next lane's are. */
+  /** Gives a slot to each arriving block. Their sizes are in `sized` from `start` on. Returns the index after the last. */
   fill(sized: Carried[], start: number, firstCall: number): number {
     const { isPreamble, lastCall } = this;
     let at = start;
@@ -59,7 +59,7 @@ export class Lane {
       const previous = this.last;
       const carried = sized[at++] as Carried;
       const slot = { carried, previous, isPreamble, offsetTokens: endOf(previous), firstCall, lastCall };
-      // Most blocks only ever have one slot, and a push would make room for seventeen.
+      // Most blocks only ever have one slot, and V8's first push would reserve room for seventeen.
       if (carried.slots.length === 0) carried.slots = [slot];
       else carried.slots.push(slot);
       this.slots.push(slot);

@@ -5,7 +5,7 @@ import type { Carried } from '../facts';
 /** Running sums over the blocks of a window. */
 export class LayerSums {
   blockTokens = 0;
-  /** What the blocks come to by their own sizes, with no look at a bill. */
+  /** The sum of the blocks' own estimates, whatever was billed. */
   estimatedTokens = 0;
   uncountedBlocks = 0;
   /** In the order of `LAYERS`. */
@@ -19,7 +19,7 @@ export class LayerSums {
     if (!block.isCounted) this.uncountedBlocks += sign;
   }
 
-  /** What the blocks leave of the input is unrecorded. Where they hold more, all shrink alike. */
+  /** Input beyond the blocks is unrecorded. Where the blocks are more than the input, all layers shrink by one factor. */
   addingUpTo(inputTokens: number): LayerTokens {
     const restTokens = inputTokens - this.blockTokens;
     const sizes = restTokens < 0 ? apportion(inputTokens, this.byLayer) : this.byLayer;

@@ -2,8 +2,9 @@ import { apportion } from '../../basics/apportion';
 import { tokensIn } from '../../basics/sums';
 import type { Carried } from '../facts';
 
-// Growth outside these bounds is not the new blocks' doing. Reminders that a transcript leaves out fall within
-// the slack. A whole request leaves nothing out, so there only the estimate can be off. All four are guesses.
+// New blocks share a call's billed growth only if that is within these multiples of their estimate. Otherwise they keep
+// their estimates. The slack allows for short reminders that a transcript leaves out. A whole request leaves nothing
+// out, so more of its growth is put down to a poor estimate. All four are guesses.
 const MOST_RATIO = 1.2;
 const MOST_RATIO_OF_WHOLE_REQUEST = 1.6;
 const LEAST_RATIO = 0.5;

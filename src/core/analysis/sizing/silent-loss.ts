@@ -3,7 +3,7 @@ import { apportion } from '../../basics/apportion';
 import type { Carried, SilentLoss } from '../facts';
 
 // Agents and providers clear thinking and old tool results without a record of it. Taking that loss
-// out of the unrecorded part would show a system prompt that vanishes, so it goes where it fits.
+// out of the unrecorded part would show a system prompt that vanishes, so it is taken from the blocks that can explain it.
 
 /** A smaller drop may be the error of earlier estimates. A guess. */
 const LEAST_LOST_TOKENS = 2000;

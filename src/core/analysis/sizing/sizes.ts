@@ -10,7 +10,7 @@ import { LayerSums } from './layer-sums';
 import { shareGrowth } from './share-growth';
 import { isWorthPlacing, placeLoss } from './silent-loss';
 
-/** Shared by all that have none, since most calls drop nothing and a run has many. */
+/** One empty list for all, to save memory: most calls drop no block. */
 const NO_BLOCKS: Carried[] = [];
 const NO_SLOTS: Slot[] = [];
 
@@ -50,7 +50,7 @@ export class Sizer {
 
   constructor(private readonly costs: CarryCosts) {}
 
-  /** Say this before the calls up to `lastCall` are sized. */
+  /** Tells the sizer the index of the thread's last call, before it sizes any call up to that. */
   expect(lastCall: number): void {
     this.preamble.lastUntil(lastCall);
     this.history.lastUntil(lastCall);
@@ -152,7 +152,7 @@ export class Sizer {
     return added;
   }
 
-  /** What the bill leaves for the new blocks. Null where it cannot tell them from what is unrecorded. */
+  /** The billed tokens that are left for the new blocks. Null at a first bill that may also hold an unrecorded part. */
   private growthOf(
     { usage, isWholeRequest }: Call,
     returningTokens: number,

@@ -30,7 +30,7 @@ function checkThread(thread: ThreadFacts): RuleFinding[] {
       title: `The early history was summarised ${deepest.generation} times over`,
       message:
         `The summary at ${callName(thread, deepest.callIndex)} (${aboutTokens(deepest.summary.tokens)}) was made from a window that held an earlier summary. ` +
-        `The start of the run has now been retold ${deepest.generation} times.`,
+        `The start of the run has now been summarised ${deepest.generation} times.`,
       remedy:
         'Keep decisions and constraints in a file that is read again after each compaction, or start a new session from it.',
       remedyKind: 'write',
