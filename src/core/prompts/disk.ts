@@ -1,6 +1,6 @@
 import { isAbsolute, join, normalize } from 'pathe';
 
-/** Files beyond this are refused. No client reads an instruction file of that size whole. */
+/** Files beyond this are refused. It is twice the 4 MiB at which Claude Code skips an instruction file. */
 export const MOST_FILE_BYTES = 8 * 2 ** 20;
 
 export interface FolderEntry {

@@ -2,7 +2,7 @@ import { cacheRulesOf } from '../providers/cache-rules';
 import { passagesIn, type Prompt, type PromptPart, type Slot } from './pieces';
 import type { Sizer } from './sizer';
 
-/** The minimum of most models, for one whose own is not known. */
+/** The minimum of most models in `providers/cache-rules`, for one whose own is not known. */
 const USUAL_LEAST_TOKENS = 1024;
 
 export const PACE_WORDS: Record<Slot['pace'], string> = {

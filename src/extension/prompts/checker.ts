@@ -15,6 +15,7 @@ import { DiskWatcher } from './disk-watcher';
 const TYPING_PAUSE_MS = 200;
 /** A guess. A checkout or a build changes files in bursts. */
 const DISK_PAUSE_MS = 700;
+/** The engine refuses a larger file. */
 const MOST_CHARS = 8 * 2 ** 20;
 
 /** Has the open prompt files and their workspaces checked, one check at a time, and keeps the result. */

@@ -130,6 +130,7 @@ test.each([
     'a.ts',
     { 'a.ts': 'const prompt = () => b(); function b() { return prompt(); }' },
   ],
+  ['a long chain of calls', 'a.ts', { 'a.ts': `const prompt = (a) => a${'.replace(b, c)'.repeat(90)};` }],
   ['deep code', 'a.ts', { 'a.ts': `const prompt = ${'('.repeat(20_000)}` }],
   ['deep JSON', 'a.json', { 'a.json': `{"messages":${'['.repeat(50_000)}` }],
   ['deep YAML', 'a.yaml', { 'a.yaml': `a: ${'['.repeat(20_000)}` }],

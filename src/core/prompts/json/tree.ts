@@ -2,7 +2,7 @@ import { getNodeValue, parseTree, type Node } from 'jsonc-parser';
 import { asObject, type JsonObject } from '../../basics/json';
 import type { Document, Span } from '../document';
 
-/** The parser recurses, so deeper JSON is not read. No schema comes near it. */
+/** A guess, far above real schemas. The parser recurses, so deeper JSON is not read. */
 const MOST_DEPTH = 200;
 
 /** Half-typed JSON gives what could be read of it. */

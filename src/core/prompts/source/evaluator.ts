@@ -1,52 +1,21 @@
-import type { Located } from '../document';
-import {
-  charsIn,
-  loneSlotIn,
-  passageAt,
-  passagesIn,
-  seamAt,
-  slotAt,
-  type PromptPart,
-  type Slot,
-  type Variability,
-} from '../pieces';
-import { formattedAs, variabilityOfCode, variabilityOfName } from '../variability';
-import { asOneValue, filledIn, fixedAtSetUp, inBranch, joinedWith, oneOf } from './combine';
+import { remember } from '../../basics/remember';
+import { loneSlotIn, passageAt, seamAt, slotAt, type PromptPart, type Slot } from '../pieces';
+import { variabilityOfName } from '../variability';
+import { asOneValue, fixedAtSetUp, inBranch, oneOf } from './combine';
 import { MOST_DEPTH } from './module';
-import { innerOf, type Expression, type Frame, type Resolver } from './resolver';
+import { innerOf, placeOf, type Expression, type Frame, type Resolver } from './resolver';
 import type { Assignment, Scope } from './scope';
-import {
-  literalPieces,
-  PERCENT_PLACEHOLDER,
-  POSITION_PLACEHOLDER,
-  shownAt,
-  withPlaceholders,
-} from './strings';
-import {
-  argumentsOf,
-  childrenOf,
-  codeOf,
-  entriesOf,
-  isPython,
-  LITERAL,
-  nameOf,
-  termsOf,
-  type SyntaxNode,
-} from './syntax';
-import { unorderedSlot } from './unordered';
+import { literalPieces, shownAt } from './strings';
+import { childrenOf, codeOf, entriesOf, isPython, LITERAL, nameOf, termsOf, type SyntaxNode } from './syntax';
+import { percentFormatted, reworked } from './text-calls';
+import { valueOf } from './values';
 
 // These limits are guesses, far above real prompts. Past them a value is unknown.
 const MOST_PIECES = 5000;
 /** Functions that each call the next twice would take exponential time. */
 const MOST_CALLS = 20_000;
+/** Of a variable that is set under conditions. */
 const MOST_OPTIONS = 8;
-
-const KEEPS_TEXT = /^(?:trim(?:Start|End)?|[lr]?strip|replace(?:All)?|filter)$/;
-const FILLS_TEXT = /^(?:format(?:_messages)?|render|partial)$/;
-const WRAPS_TEXT = /(?:^|\.)(?:dedent|cleandoc|stripIndents?|from_template|fromTemplate|Template)$/;
-/** Functions whose result changes when their argument does. Of any other function nothing is known. */
-const PASSES_ON =
-  /format|strftime|(?:^|\.)(?:str|String|int|round|floor|Date|dayjs|moment|stringify|dumps|(?:utc)?fromtimestamp|from(?:JSDate|Millis)|toZonedTime|[ac]s?c?time)$/i;
 
 /** Works out the text that an expression builds, from the syntax alone. Nothing is run. */
 export class Evaluator {
@@ -54,16 +23,19 @@ export class Evaluator {
   private callCount = 0;
   private readonly running = new Set<Scope>();
 
-  constructor(private readonly resolver: Resolver) {}
+  constructor(readonly resolver: Resolver) {}
 
   evaluate(node: SyntaxNode, frame: Frame): PromptPart[] {
     if (this.depth >= MOST_DEPTH) return [unknownAt({ node, frame })];
-    this.depth++;
-    const text = this.textOf(node, frame);
-    const pieces =
-      text && text.length <= MOST_PIECES ? text : [this.valueOf({ node, frame }, text !== undefined)];
-    this.depth--;
-    return pieces;
+    const evaluateOnce = (): PromptPart[] => {
+      this.depth++;
+      const pieces = this.textOf(node, frame) ?? [valueOf(this, { node, frame })];
+      this.depth--;
+      return pieces.length <= MOST_PIECES ? pieces : [unknownAt({ node, frame })];
+    };
+    // Each link of a chain of calls is tried as text and as a value, which would take exponential time.
+    const isLink = node.name === 'CallExpression' || node.name === 'BinaryExpression';
+    return isLink ? remember(frame.values, `${node.from} ${node.to}`, evaluateOnce) : evaluateOnce();
   }
 
   /** What a variable holds after a statement. A long run of additions is gone through in a loop. */
@@ -125,7 +97,7 @@ export class Evaluator {
       case 'ConditionalExpression':
         return this.either([childrenOf(node)[isPython(document.file) ? 0 : 2], node.lastChild], frame);
       case 'CallExpression':
-        return this.returned({ node, frame }) ?? this.reworked({ node, frame });
+        return this.returned({ node, frame }) ?? reworked(this, { node, frame });
       case 'ObjectExpression':
       case 'DictionaryExpression':
         return entriesOf(node).flatMap(({ key, value }) =>
@@ -171,10 +143,7 @@ export class Evaluator {
     if (operator === '+') return termsOf(document, node).flatMap((term) => this.evaluate(term, frame));
     if (/^(?:\?\?|\|\||or)$/.test(operator)) return this.either([left, right], frame);
     if (/^(?:&&|and)$/.test(operator)) return this.either([right], frame);
-    const template = operator === '%' ? this.evaluate(left, frame) : [];
-    if (charsIn(template) === 0) return undefined;
-    const values = right.name === 'TupleExpression' ? childrenOf(right) : [right];
-    return this.formatted(withPlaceholders(template, PERCENT_PLACEHOLDER), values, right, frame);
+    return operator === '%' ? percentFormatted(this, left, right, frame) : undefined;
   }
 
   private either(sides: (SyntaxNode | null | undefined)[], frame: Frame): PromptPart[] | undefined {
@@ -203,89 +172,6 @@ export class Evaluator {
     const pieces = asOneValue(oneOf(options, placeOf(call)), placeOf(call));
     return pieces.length > 0 ? pieces : undefined;
   }
-
-  /** A call that joins, trims or fills in text. */
-  private reworked(call: Expression): PromptPart[] | undefined {
-    const { node, frame } = call;
-    const { document } = frame.scope;
-    const values = argumentsOf(node);
-    const [first, second] = values;
-    if (first && WRAPS_TEXT.test(codeOf(document, node.firstChild))) return this.evaluate(first, frame);
-    const [receiver, key] = node.firstChild?.name === 'MemberExpression' ? childrenOf(node.firstChild) : [];
-    const method = codeOf(document, key);
-    if (!receiver) return undefined;
-    if (method === 'join')
-      return isPython(document.file)
-        ? this.joined(call, first, receiver)
-        : this.joined(call, receiver, first);
-    const pieces = FILLS_TEXT.test(method) || KEEPS_TEXT.test(method) ? this.evaluate(receiver, frame) : [];
-    if (charsIn(pieces) === 0) return undefined;
-    if (FILLS_TEXT.test(method)) {
-      const named = first?.name === 'ObjectExpression' ? first : node.lastChild;
-      return this.formatted(withPlaceholders(pieces, POSITION_PLACEHOLDER), values, named, frame);
-    }
-    return filledIn(pieces, (placeholder) =>
-      second && placeholder === nameOf(document, first) ? this.evaluate(second, frame) : undefined,
-    );
-  }
-
-  private joined(call: Expression, list?: SyntaxNode, separator?: SyntaxNode): PromptPart[] | undefined {
-    const unordered = unorderedSlot(this.resolver, call, call.node.getChild('ArgList') ?? undefined);
-    if (unordered) return [unordered];
-    const texts = separator
-      ? passagesIn(this.evaluate(separator, call.frame)).map(({ text }) => text)
-      : [','];
-    return list && shownAt(joinedWith(this.evaluate(list, call.frame), texts.join('')), placeOf(call));
-  }
-
-  private formatted(
-    template: PromptPart[],
-    values: SyntaxNode[],
-    named: SyntaxNode | null,
-    frame: Frame,
-  ): PromptPart[] {
-    const byName = new Map(
-      entriesOf(named).map(({ key, value }) => [nameOf(frame.scope.document, key), value]),
-    );
-    let position = 0;
-    return filledIn(template, (placeholder) => {
-      const name = /^(?:\{+ ?|%\()(\w+)/.exec(placeholder)?.[1];
-      const value = name === undefined ? values[position++] : (byName.get(name) ?? values[Number(name)]);
-      return value && this.evaluate(value, frame);
-    });
-  }
-
-  /** For what is not text, or is too much of it. */
-  private valueOf(expression: Expression, isTooLong: boolean): Slot {
-    if (isTooLong) return unknownAt(expression);
-    const code = codeOf(expression.frame.scope.document, expression.node);
-    const derived = this.derived(expression);
-    const proven = derived?.isProven ? derived : variabilityOfCode(code);
-    const variability = proven ?? derived ?? variabilityOfName(code);
-    return unorderedSlot(this.resolver, expression) ?? slotAt(placeOf(expression), variability);
-  }
-
-  /** A method of a changing value changes with it, and so does a formatter that is given one. */
-  private derived({ node, frame }: Expression): Variability | undefined {
-    const { document } = frame.scope;
-    const children = childrenOf(node);
-    const isCall = /^(?:Call|New)Expression$/.test(node.name);
-    const callee = isCall ? children.at(-2) : node;
-    const receivers = /^(?:Member|Binary)Expression$/.test(callee?.name ?? '')
-      ? childrenOf(callee).slice(0, 1)
-      : [];
-    const values = isCall ? argumentsOf(node) : [];
-    const isPassedOn = PASSES_ON.test(codeOf(document, callee?.lastChild ?? callee));
-    for (const source of [...receivers, ...(isPassedOn ? values : [])]) {
-      const { pace = 'unknown', holds, isProven } = loneSlotIn(this.evaluate(source, frame)) ?? {};
-      if (pace === 'unknown') continue;
-      // The format may stand in a constant, or in a formatter that was made elsewhere.
-      const origins = [...receivers, ...values].map((own) => this.resolver.originOf({ node: own, frame }));
-      const codes = origins.map((origin) => codeOf(origin.frame.scope.document, origin.node));
-      return formattedAs({ pace, holds, isProven }, [...codes, codeOf(document, node)].join('\n'));
-    }
-    return undefined;
-  }
 }
 
 /** The last one, and those before it that still hold where a condition passes it by. */
@@ -296,10 +182,6 @@ function assignmentsThatReach(last: Assignment, { node, frame }: Expression): As
   for (let own = last; own.previous && isPassedBy(own) && all.length < MOST_OPTIONS; own = own.previous)
     all.push(own.previous);
   return all;
-}
-
-function placeOf({ node, frame }: Expression): Located {
-  return { document: frame.scope.document, start: node.from, end: node.to };
 }
 
 function unknownAt(expression: Expression): Slot {

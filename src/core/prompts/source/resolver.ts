@@ -1,6 +1,6 @@
 // Follows a name to the expression behind it: through scopes, fields, arguments and imports.
 import { remember } from '../../basics/remember';
-import type { Document } from '../document';
+import type { Document, Located } from '../document';
 import type { PromptPart } from '../pieces';
 import type { Workspace } from '../workspace';
 import { moduleOf, normalName } from './module';
@@ -22,8 +22,8 @@ export interface Frame {
   scope: Scope;
   /** The arguments, by the name of their parameter. */
   given: ReadonlyMap<string, Definition | undefined>;
-  /** What has been worked out in it. */
-  values: Map<Assignment, PromptPart[]>;
+  /** What has been worked out in it, by the statement or by the span of an expression. */
+  values: Map<Assignment | string, PromptPart[]>;
 }
 
 export interface Expression {
@@ -37,6 +37,12 @@ export interface Definition extends Expression {
   assignment?: Assignment;
   /** Set where the name stands for a text file that is imported. */
   textFile?: Document;
+}
+
+/** What the parts of the evaluator need of it. */
+export interface Evaluation {
+  resolver: Resolver;
+  evaluate(node: SyntaxNode, frame: Frame): PromptPart[];
 }
 
 const WRAPPER = /^(?:Parenthesized|Await|Postfix)Expression$/;
@@ -176,6 +182,10 @@ export class Resolver {
     const scope = moduleOf(frame.scope.document, this.grammar)?.innerScopes.get(node.from);
     return scope?.node.to === node.to && node.parent ? scope : undefined;
   }
+}
+
+export function placeOf({ node, frame }: Expression): Located {
+  return { document: frame.scope.document, start: node.from, end: node.to };
 }
 
 /** What brackets, `await`, `!` or a type's name are wrapped around. */

@@ -5,9 +5,12 @@ import type { Located } from '../../prompts/document';
 import type { Sizer } from '../../prompts/sizer';
 import type { Draft, PromptRule } from './rule';
 
+// The three limits are guesses.
 /** Shorter lines, such as headings and commands, are equal by accident. */
 const LEAST_LINE_CHARS = 40;
+/** Less is a sentence or two, which costs nothing that matters. */
 const LEAST_TOKENS = 50;
+/** From here it is a copied section. */
 const LEAST_WARNING_TOKENS = 200;
 
 export const duplicateInstructions: PromptRule = {

@@ -9,7 +9,9 @@ import type { Scan } from '../../prompts/scan';
 import { appendAt } from './edits';
 import type { Draft, DraftFix, PromptRule } from './rule';
 
-/** A file with this share of its lines in the loaded one is a copy that is kept in step. */
+/** A guess: a longer file has instructions of its own. */
+const MOST_POINTER_CHARS = 500;
+/** A guess. A file with this share of its lines in the loaded one is a copy that is kept in step. */
 const LEAST_COPIED_SHARE = 0.8;
 
 const REMEDIES: Record<Skipped['cause'], string> = {
@@ -74,7 +76,7 @@ function isCopy(document: Document, loaded: Document): boolean {
 
 /** A few lines that only send other clients to the loaded file. */
 function pointsTo({ text }: Document, { file }: Document): boolean {
-  return text.length < 500 && text.includes(basename(file));
+  return text.length < MOST_POINTER_CHARS && text.includes(basename(file));
 }
 
 function importFix({ workspace }: Load, document: Document, importer: Document | undefined): DraftFix {

@@ -10,8 +10,8 @@ export const unstableSerialization: PromptRule = {
       changingSlots(prompt).flatMap(({ origin, role }): Draft | [] => {
         if (!origin || role !== 'system') return [];
         const code = origin.document.slice(origin);
-        // Tools are objects, which need a key to be sorted by.
-        const canSort = prompt.name !== 'tools';
+        // Tools and a folder's entries are objects, which need a key to be sorted by.
+        const canSort = prompt.name !== 'tools' && !origin.document.text.includes('scandir');
         return {
           at: origin,
           severity: 'warning',

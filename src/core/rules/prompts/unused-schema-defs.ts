@@ -9,7 +9,9 @@ import { severityOf, type Draft, type DraftFix, type PromptRule } from './rule';
 
 const TABLE_KEYS = ['$defs', 'definitions'];
 const REFERENCE = /"\$(?:dynamicRef|ref)":"((?:[^"\\]|\\.)*)"/g;
+/** A guess: a smaller saving is not worth an edit. */
 const LEAST_TOKENS = 20;
+/** As many as the editor's list of related places shows well. */
 const MOST_RELATED = 10;
 
 interface Unused {
