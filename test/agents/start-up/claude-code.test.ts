@@ -55,7 +55,8 @@ test('in a lower folder, the root’s shared settings do not count, and imports 
 test('AGENTS.md stands in, and memory can be moved or off', async () => {
   const files = { 'AGENTS.md': 'mk-agents', [MEMORY]: 'mk-usual', '~/notes/MEMORY.md': 'mk-moved' };
   await start({ ...files, '~/.claude/settings.json': { autoMemoryDirectory: '~/notes' } });
-  await start({ ...files, '.claude/settings.local.json': { autoMemoryEnabled: false } });
+  const settings = { autoMemoryEnabled: false, claudeMdExcludes: ['**/CLAUDE.md'] };
+  await start({ ...files, 'CLAUDE.md': 'mk-excluded', '.claude/settings.local.json': settings });
 });
 
 test('skills, commands and agents that are off, shadowed, scoped or nested', async () => {
@@ -67,6 +68,9 @@ test('skills, commands and agents that are off, shadowed, scoped or nested', asy
     ...skill('.claude/skills/mk-user-only'),
     ...skill('.claude/skills/mk-manual', { 'disable-model-invocation': true }),
     ...skill('.claude/skills/mk-scoped', { paths: '"web/**"' }),
+    ...skill('.claude/skills/mk-unscoped', { paths: '"**/**"' }),
+    ...skill('.claude/skills/mk-also-manual', { 'disable-model-invocation': 'yes' }),
+    ...skill('~/.claude/skills/mk-on', { 'disable-model-invocation': true }),
     ...skill('.claude/skills/group/mk-grouped'),
     ...skill('.claude/skills/mk-long', { description: `${'word '.repeat(400)} mk-past-the-cut` }),
     ...skill('.agents/skills/mk-foreign'),
@@ -75,8 +79,12 @@ test('skills, commands and agents that are off, shadowed, scoped or nested', asy
     '.claude/skills/mk-bare/SKILL.md': '# mk-heading\nmk-body',
     '.claude/commands/git/mk-push.md': 'mk-first-line\nmk-body',
     ...described('.claude/commands/mk-on.md', { description: 'mk-shadowed-command' }),
-    ...described('.claude/agents/mk-helper.md', { tools: 'Read, Grep' }),
+    ...described('.claude/agents/mk-helper.md', {
+      description: String.raw`One line.\nAnother.`,
+      tools: 'Read, Grep',
+    }),
     ...described('~/.claude/agents/mk-helper.md', { description: 'mk-shadowed-agent' }),
+    ...described('.claude/agents/a.md', { name: 'mk-helper', description: 'mk-earlier-file' }),
     ...described('.claude/agents/mk-denied.md'),
     ...described('.claude/agents/mk-nameless.md', { name: null }),
     '.claude/settings.json': {

@@ -48,6 +48,9 @@ test('skills that are nested, nameless, off, explicit-only, faulty or from a plu
     ...skill('.agents/skills/mk-explicit'),
     '.agents/skills/mk-explicit/agents/openai.yaml': 'policy:\n  allow_implicit_invocation: false\n',
     '.agents/skills/mk-marked/SKILL.md': `\uFEFF${header({ name: 'mk-marked', description: 'Any.' })}`,
+    '.agents/skills/mk-late/SKILL.md': `\n${header({ description: 'Any.' })}`,
+    ...skill('.agents/skills/mk-for-chat'),
+    '.agents/skills/mk-for-chat/agents/openai.yaml': 'policy: { products: [chatgpt] }',
     ...skill('.agents/skills/mk-off-by-path'),
     ...skill('.agents/skills/mk-off-by-name'),
     ...skill('.codex/skills/mk-off-in-vain'),
@@ -76,6 +79,16 @@ test('descriptions come back with a setting, and shrink alike in a long listing'
     (n) => `mk-use-${n} ${'word '.repeat(50)}mk-kept ${'word '.repeat(20)}mk-cut`,
   );
   await start({ [CONFIG]: described, ...many });
+});
+
+test('a marker moves the project’s root', async () => {
+  const files = {
+    'AGENTS.md': 'mk-above',
+    ...skill('.agents/skills/mk-high'),
+    'a/.top': '',
+    'a/AGENTS.md': 'mk-root',
+  };
+  await start({ ...files, [CONFIG]: 'project_root_markers = [".top"]' }, { start: 'a/b' });
 });
 
 test('the listing can be off', async () => {

@@ -35,6 +35,8 @@ const SHARED = {
   ...skill('.agents/skills/.hidden/mk-hidden'),
   ...skill('.agents/skills/mk-folder', { name: 'mk-other-name' }),
   ...skill('.agents/skills/mk-odd', { name: 'mk-odd!' }),
+  ...skill('.agents/skills/mk-colon', { description: 'Use it: often' }),
+  '.claude/commands/mk-bare-command.md': '# Title\n\nmk-first\nmk-second\n\nmk-third\n\nmk-fourth',
   ...skill('.agents/skills/mk-nameless', { name: null }),
   ...skill('.agents/skills/mk-undescribed', { description: null }),
   ...skill('.agents/skills/mk-longest', { description: 'x'.repeat(1024) }),

@@ -13,7 +13,7 @@ export interface ListingRules {
   refusal?: (part: Part, name: string) => Refusal | undefined;
   /** For one that can be used and is not listed: what brings it in. */
   unlisted?: (part: Part, name: string) => string | undefined;
-  /** Otherwise the first of a name stands for it. */
+  /** Otherwise the first of a name to be listed stands for it. */
   keepsNamesakes?: boolean;
 }
 
@@ -31,10 +31,11 @@ export function addListed(load: Load, parts: Part[], rules: ListingRules): void 
       load.skipped.push({ document: part.document, ...refusal });
       continue;
     }
-    owners.set(name, part);
     const unlisted = rules.unlisted?.(part, name);
     load.add({ ...part, note: unlisted ?? part.note ?? `when the ${part.kind} is used` }, load.onDemand);
-    if (!unlisted) addLine(load, part, name, rules.line);
+    if (unlisted) continue;
+    owners.set(name, part);
+    addLine(load, part, name, rules.line);
   }
 }
 
@@ -63,7 +64,9 @@ export function missingKeys({ document }: Part, ...keys: string[]): Refusal | un
 
 /** For the clients that honour this key. */
 export function manualOnly({ document }: Part): string | undefined {
-  return frontMatterOf(document).isTrue('disable-model-invocation') ? 'when you invoke it' : undefined;
+  return /^(?:true|yes|on|1)$/i.test(frontMatterOf(document).text('disable-model-invocation'))
+    ? 'when you invoke it'
+    : undefined;
 }
 
 export function statedName({ document }: Part): string {

@@ -1,4 +1,5 @@
 import { basename, dirname } from 'pathe';
+import { parse } from 'yaml';
 import { pathIn } from '../disk';
 import { findFiles, type FolderSearch } from './find-files';
 import { elementOf, type Refusal } from './listing';
@@ -64,6 +65,15 @@ export function outermost(skills: Part[]): Part[] {
   const isInSkill = (folder: string): boolean =>
     dirname(folder) !== folder && (folders.has(dirname(folder)) || isInSkill(dirname(folder)));
   return skills.filter(({ path }) => !isInSkill(dirname(path)));
+}
+
+/** Undefined where it is not valid. */
+export function yamlOf(text: string): unknown {
+  try {
+    return parse(text, { logLevel: 'error' });
+  } catch {
+    return undefined;
+  }
 }
 
 /** As Gemini CLI and OpenCode list a skill. */

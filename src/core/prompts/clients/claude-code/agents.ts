@@ -6,12 +6,12 @@ import type { Load, Part } from '../load';
 import { markdownIn, projectPlaces, type Place } from '../skills';
 import type { SetUp } from './set-up';
 
-/** A project's agent wins over the user's. */
+/** A project's agent wins over the user's, and within a folder the last file. */
 export function addAgents(load: Load, { userFolder, plugins, denied }: SetUp): void {
   const rules = (prefix: string): ListingRules => ({
     nameOf: (part) => prefix + (statedName(part) || basename(part.path, '.md')),
     line: (listed, { document }) =>
-      `${bulletOf(listed)} (Tools: ${frontMatterOf(document).globs('tools').join(', ') || 'All tools'})`,
+      `${bulletOf(listed).replaceAll('\\n', '\n')} (Tools: ${frontMatterOf(document).globs('tools').join(', ') || 'All tools'})`,
     refusal(part, name) {
       const isDenied = ['Agent', 'Task'].some((tool) => denied.has(tool) || denied.has(`${tool}(${name})`));
       if (isDenied) return byChoice('permissions.deny names it');
@@ -19,9 +19,9 @@ export function addAgents(load: Load, { userFolder, plugins, denied }: SetUp): v
     },
   });
   const agentsIn = (places: Place[]): Part[] =>
-    markdownIn(load, places, 'agent').filter(
-      (part) => statedName(part) || !/^readme/i.test(basename(part.path)),
-    );
+    places
+      .flatMap((place) => markdownIn(load, [place], 'agent').reverse())
+      .filter((part) => statedName(part) || !/^readme/i.test(basename(part.path)));
   const own = agentsIn([...projectPlaces(load, '.claude/agents'), [pathIn(userFolder, 'agents'), null]]);
   addListed(load, own, rules(''));
   for (const { name, paths } of plugins)

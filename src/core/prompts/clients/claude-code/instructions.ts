@@ -34,11 +34,12 @@ function addProjectFiles(load: Load, { userFolder }: SetUp, rules: ImportRules):
       .map((name) => pathIn(folder, name))
       .filter((path) => path !== pathIn(userFolder, 'CLAUDE.md'))
       .flatMap((path) => load.partAt(path, 'instructions', scopeOf(folder), 'bodyWithoutComments') ?? []);
-  const firstOwn = (folder: string): Part | undefined => partsIn(folder, [...OWN_NAMES, LOCAL_NAME])[0];
+  const firstOwn = (folder: string): Part | undefined =>
+    partsIn(folder, [...OWN_NAMES, LOCAL_NAME]).find((part) => !rules.refusal?.(part));
   const ancestry = workspace.ancestry(load.folder);
   const nearestOwn = ancestry.map(firstOwn).findLast(Boolean);
   for (const folder of ancestry) {
-    for (const part of partsIn(folder, nearestOwn ? OWN_NAMES : STAND_IN_NAMES))
+    for (const part of partsIn(folder, nearestOwn ? OWN_NAMES : [...OWN_NAMES, ...STAND_IN_NAMES]))
       addWithImports(load, part, rules);
     if (scopeOf(folder)) addRuleFiles(load, [pathIn(folder, '.claude/rules'), folder], rules);
     for (const part of partsIn(folder, [LOCAL_NAME])) addWithImports(load, part, rules);
@@ -66,7 +67,9 @@ function addRuleFiles(load: Load, place: Place, rules: ImportRules): void {
 /** When a rule or a skill with `paths` comes in. Undefined for one that is there from the start. */
 export function scopeNote({ document }: Part): string | undefined {
   const globs = frontMatterOf(document).globs('paths');
-  return globs.every((glob) => glob === '**') ? undefined : `when it reads ${globs.join(', ')}`;
+  return globs.every((glob) => glob === '**' || glob === '**/**')
+    ? undefined
+    : `when it reads ${globs.join(', ')}`;
 }
 
 function importRulesOf(

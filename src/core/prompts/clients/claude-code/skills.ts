@@ -28,6 +28,8 @@ import { variableOf, type SetUp } from './set-up';
 
 /** Claude Code looks one folder deep. We look further, to say that a skill there is not loaded. */
 const GROUP_DEPTH = 3;
+/** Where it cuts a first line that stands in for a description. */
+const MOST_FIRST_LINE_CHARS = 100;
 /** What the skills that come with Claude Code take of the listing. Measured in 2.1.358. */
 const BUNDLED_LISTING_CHARS = { all: 6336, whenDisabled: 295 };
 
@@ -104,7 +106,8 @@ function nameOf(part: Part, commandPlaces: Place[]): string {
 
 function lineOf(load: Load, part: Part, name: string, description: string, prefix = ''): string {
   const stated = part.kind === 'skill' && statedName(part) ? prefix + statedName(part) : name;
-  const whole = withWhenToUse(part, description);
+  const isFromText = missingKeys(part, 'description') !== undefined;
+  const whole = withWhenToUse(part, isFromText ? description.slice(0, MOST_FIRST_LINE_CHARS) : description);
   const mostChars = mostDescriptionChars(load);
   const kept = whole.length > mostChars ? `${whole.slice(0, mostChars - 1)}…` : whole;
   return `- ${name}${stated === name ? '' : ` (${stated})`}: ${kept}`;

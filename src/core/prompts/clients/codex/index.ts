@@ -58,14 +58,23 @@ export const codex: Client = {
     addSettingText(load, settings.at('developer_instructions'), 'developer_instructions');
     addMemory(load, userFolder);
     addRoles(load, configFolders);
-    addSkills(load, userFolder, plugins);
-    addInstructions(load, userFolder);
+    const folders = projectFolders(load);
+    addSkills(load, userFolder, folders, plugins);
+    addInstructions(load, userFolder, folders);
     addServers(load, settings.at('mcp_servers'), { folder });
     for (const plugin of plugins) addServers(load, plugin.servers, { folder: plugin.folder });
     const hooks = load.read(...configFolders.map((path) => pathIn(path, 'hooks.json'))).overruledBy(settings);
     addHooks(load, hooks.at('hooks'), ['SessionStart', 'UserPromptSubmit']);
   },
 };
+
+/** From the project's root down. With `project_root_markers`, the root is the nearest folder that holds one. */
+function projectFolders({ settings, place, workspace }: Load): string[] {
+  const markers = settings.at('project_root_markers').last();
+  const isRoot = (folder: string): boolean =>
+    markers.texts().some((name) => workspace.kindOf(pathIn(folder, name)));
+  return markers.isSet ? place.folders.slice(place.folders.findLastIndex(isRoot)) : place.folders;
+}
 
 /** Either of two settings replaces Codex's own system prompt. */
 function addBaseInstructions(load: Load): void {
@@ -103,7 +112,7 @@ function addRoles(load: Load, configFolders: string[]): void {
       addSettingText(load, role.at('description'), `the role ${name}`, (text) => `${name}: {\n${text}\n}`);
 }
 
-function addInstructions(load: Load, userFolder: string): void {
+function addInstructions(load: Load, userFolder: string, folders: string[]): void {
   const { settings } = load;
   const hasText = ({ document }: Part): boolean => document.text.trim() !== '';
   // An empty override gives way in the user's folder, and silences a project's folder.
@@ -111,7 +120,7 @@ function addInstructions(load: Load, userFolder: string): void {
   if (global) load.add(global);
   const names = [...NAMES, ...settings.at('project_doc_fallback_filenames').last().texts()];
   load.budgetBytes = settings.at('project_doc_max_bytes').amount() ?? load.limits.codexProjectBytes;
-  const parts = load.place.folders.flatMap((path) => firstOf(load, partsIn(load, path, path, names)) ?? []);
+  const parts = folders.flatMap((path) => firstOf(load, partsIn(load, path, path, names)) ?? []);
   spendBudget(load, parts.filter(hasText));
 }
 

@@ -1,9 +1,10 @@
 import { dirname, relative } from 'pathe';
+import { asObject, asStrings } from '../../../basics/json';
 import { isWithin, pathIn } from '../../disk';
 import { pathsNamedBy } from '../from-settings';
 import { addListed, byChoice, missingKeys, statedName, type Refusal } from '../listing';
 import type { ListedSkill, Load, ModelWindow, Part } from '../load';
-import { folderName, isVisible, projectPlaces, skillsIn, wrongFileName, type Place } from '../skills';
+import { folderName, isVisible, projectPlaces, skillsIn, wrongFileName, yamlOf, type Place } from '../skills';
 import type { Plugin } from './plugins';
 
 // All as seen in Codex 0.177.4.
@@ -14,13 +15,13 @@ const CHARS_PER_TOKEN = 4;
 /** Its budget for the listing where the window is unknown (developers.openai.com/codex/skills). */
 const UNKNOWN_WINDOW_LISTING_TOKENS = 2000;
 
-const EXPLICIT_ONLY = /^[^#\n]*\ballow_implicit_invocation:\s*false\b/im;
-
-export function addSkills(load: Load, userFolder: string, plugins: Plugin[]): void {
+export function addSkills(load: Load, userFolder: string, folders: string[], plugins: Plugin[]): void {
   const { workspace, settings } = load;
   const userFolders = [pathIn(userFolder, 'skills'), pathIn(workspace.home, '.agents/skills')];
   const places: Place[] = [
-    ...projectPlaces(load, '.codex/skills', '.agents/skills'),
+    ...projectPlaces(load, '.codex/skills', '.agents/skills').filter(([, scope]) =>
+      folders.includes(scope ?? ''),
+    ),
     ...[...userFolders, ...plugins.flatMap(({ skillFolders }) => skillFolders)].map((path): Place => [
       path,
       null,
@@ -38,7 +39,7 @@ export function addSkills(load: Load, userFolder: string, plugins: Plugin[]): vo
     },
     refusal: (part, name) =>
       isTurnedOff(part, name) ? byChoice('skills.config turns it off') : faultOf(part),
-    unlisted: (part) => (hasListing && !isExplicitOnly(load, part) ? undefined : 'when you invoke it'),
+    unlisted: (part) => (hasListing && isOffered(load, part) ? undefined : 'when you invoke it'),
     line({ name, description, path }) {
       // Codex names each folder of skills once, and refers to it by number.
       const index = roots.findIndex((root) => isWithin(root, path));
@@ -63,13 +64,22 @@ function turnedOffSkills(load: Load, userFolder: string): (part: Part, name: str
 function faultOf(part: Part): Refusal | undefined {
   if (part.document.hasByteOrderMark)
     return { cause: 'header', reason: 'the file starts with a byte order mark' };
+  if (!/^[ \t]*---/.test(part.document.text))
+    return { cause: 'header', reason: 'its first line is not “---”' };
   if (statedName(part).length > MOST_NAME_CHARS)
     return { cause: 'header', reason: `its name is over ${MOST_NAME_CHARS} characters long` };
   return wrongFileName(part) ?? missingKeys(part, 'description');
 }
 
-function isExplicitOnly({ workspace }: Load, { path }: Part): boolean {
-  return EXPLICIT_ONLY.test(workspace.open(pathIn(dirname(path), 'agents/openai.yaml'))?.text ?? '');
+/** A skill's own file can keep it for when the user names it, or for other products. */
+function isOffered({ workspace }: Load, { path }: Part): boolean {
+  const document = workspace.open(pathIn(dirname(path), 'agents/openai.yaml'));
+  const policy = asObject(document?.remember('policy', () => asObject(yamlOf(document.text)).policy));
+  const products = asStrings(policy.products);
+  return (
+    policy.allow_implicit_invocation !== false &&
+    (products.length === 0 || products.some((name) => /codex/i.test(name)))
+  );
 }
 
 /** Descriptions shrink alike until the listing fits a share of the window, and then the last skills drop out. */

@@ -14,10 +14,13 @@ import {
   projectPlaces,
   skillsIn,
   wrongFileName,
+  yamlOf,
   type Place,
 } from '../skills';
 
 const LEGAL_NAME = /^[\w .:-]+$/;
+/** This many lines of text stand in for a missing description. */
+const OPENING_LINE_COUNT = 3;
 
 /** A project's skill wins over the user's, and `.github` over the other clients' folders. */
 export function addSkills(load: Load, userFolder: string, pluginFolders: string[]): void {
@@ -47,9 +50,20 @@ export function addSkills(load: Load, userFolder: string, pluginFolders: string[
       return part.kind === 'skill' ? (wrongFileName(part) ?? headerFault(load, part, name)) : undefined;
     },
     unlisted: manualOnly,
-    line: ({ name, description }, { scope }) =>
-      elementOf('skill', { name, description, location: scope ? 'project' : 'user' }),
+    line: ({ name }, part) =>
+      elementOf('skill', {
+        name,
+        description: descriptionOf(part),
+        location: part.scope ? 'project' : 'user',
+      }),
   });
+}
+
+function descriptionOf({ document }: Part): string {
+  const header = frontMatterOf(document);
+  const opening = (): string[] =>
+    (document.text.slice(header.bodyStart).match(/^[^#\s].*/gm) ?? []).slice(0, OPENING_LINE_COUNT);
+  return header.text('description') || opening().join(' ');
 }
 
 function headerFault({ limits }: Load, { document }: Part, name: string): Refusal | undefined {
@@ -57,6 +71,9 @@ function headerFault({ limits }: Load, { document }: Part, name: string): Refusa
   const fault = (reason: string, key = ''): Refusal => ({ cause: 'header', reason, at: header.field(key) });
   const { length } = header.text('description');
   if (header.bodyStart === 0) return fault('it has no front matter');
+  const source = document.text.slice(0, header.bodyStart).replace(/---\s*$/, '');
+  if (document.remember('is YAML', () => yamlOf(source) === undefined))
+    return fault('its front matter is not valid YAML, as happens with a colon in a text without quotes');
   if (!LEGAL_NAME.test(name) || name.length > limits.copilotSkillNameChars)
     return fault(
       `its name is not made of at most ${limits.copilotSkillNameChars} letters, digits and hyphens`,
