@@ -13,6 +13,7 @@ export interface Palette {
   error: string;
   output: string;
   font: string;
+  stretchOpacity: number;
   layer(layer: Layer): string | CanvasPattern;
 }
 
@@ -45,6 +46,7 @@ function readPalette(): Palette {
     warning: variable('warning'),
     error: variable('error'),
     output: variable('output'),
+    stretchOpacity: Number(variable('stretch-opacity')),
     font: style.fontFamily,
     layer: (layer) => fills.get(layer) ?? (fills.set(layer, variable(`layer-${layer}`)).get(layer) as string),
   };

@@ -11,7 +11,7 @@ import { LEAST_DRAG_PIXELS, percent, Section } from '../parts/basics';
 import { CallStepper } from '../parts/call-stepper';
 import { LinkButton } from '../parts/links';
 import { groupNear, markAfter, markNear } from '../parts/near-marks';
-import { useWidth } from '../parts/width';
+import { useSize } from '../parts/size';
 
 /** The width of a break's cross, with its line. */
 const CROSS_PIXELS = 12;
@@ -36,7 +36,7 @@ function Track({ timeline }: { timeline: Timeline }): JSX.Element {
   const send = useSend();
   const { at } = useTrace();
   const palette = usePalette();
-  const [track, pixels] = useWidth();
+  const [track, { width: pixels }] = useSize();
   const { inputTokens, basis } = timeline;
   const [breaks, compactions] = [marksAt(timeline.breaks), marksAt(timeline.compactions)];
   const lastCall = inputTokens.length - 1;

@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import { formatTokens, plural } from '../../src/core/wording/quantities';
 import { LAYER_WORDS } from '../../src/core/model/layers';
 import type { CallView, Segment } from '../../src/core/views/call';
-import { useSend } from '../host';
+import { useQuery, useSend } from '../host';
 import { percent, Section } from './basics';
 import { CacheLine } from './cache-line';
 import { lightBlock, useLitBlock } from './highlight';
@@ -24,14 +24,17 @@ export function WindowInOrder({ call }: { call: CallView }): JSX.Element {
   );
 }
 
-function describe({ largest, blockCount }: Segment): string {
-  const others = blockCount > 1 ? `, and ${plural(blockCount - 1, 'smaller block')}` : '';
-  return `${LAYER_WORDS[largest.layer].name}: ${largest.label}, ${formatTokens(largest.tokens, largest.basis)}${others}`;
+function describe({ largest, blockCount, tokens }: Segment): string {
+  return blockCount > 1
+    ? `${plural(blockCount, 'small block')}, ${formatTokens(tokens, 'estimated')}. Largest: ${largest.label}`
+    : `${LAYER_WORDS[largest.layer].name}: ${largest.label}, ${formatTokens(tokens, largest.basis)}`;
 }
 
-export function Strip({ call: { segments, inputTokens, middle } }: { call: CallView }): JSX.Element {
+export function Strip({ call: { at, segments, inputTokens, middle } }: { call: CallView }): JSX.Element {
   const send = useSend();
-  const litBlockId = useLitBlock();
+  const blockId = useLitBlock();
+  const range = { thread: at.thread, firstCall: at.call, endCall: at.call + 1 };
+  const [litBand] = useQuery('blockBands', blockId === null ? null : { ...range, blockId }).value ?? [];
   const [cursor, setCursor] = useState<number | null>(null);
   const current = cursor === null ? undefined : segments[cursor];
   const open = (segment: Segment | undefined): void =>
@@ -51,6 +54,7 @@ export function Strip({ call: { segments, inputTokens, middle } }: { call: CallV
     left: percent(start / inputTokens),
     width: percent(tokens / inputTokens),
   });
+  const lit = current ? span(current.tokenOffset, current.tokens) : litBand && span(litBand[2], litBand[3]);
   return (
     <>
       <div class="strip-caption muted" aria-hidden="true">
@@ -79,13 +83,14 @@ export function Strip({ call: { segments, inputTokens, middle } }: { call: CallV
         {segments.map((segment, index) => (
           <div
             key={index}
-            class={`segment fill ${index === cursor || (litBlockId !== null && segment.largest.id === litBlockId) ? 'lit' : ''}`}
-            data-layer={segment.largest.layer}
+            class={`segment fill ${segment.isStretch ? 'stretch' : ''}`}
+            data-layer={segment.layer}
             style={span(segment.tokenOffset, segment.tokens)}
             onMouseEnter={() => point(index)}
             onClick={() => open(segment)}
           />
         ))}
+        {lit && <div class="lit-mark" style={lit} />}
         {middle && (
           <div class="middle" style={span(middle.startTokens, middle.endTokens - middle.startTokens)} />
         )}

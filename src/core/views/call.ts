@@ -64,13 +64,15 @@ export interface LayerView {
   largest: BlockView[];
 }
 
-/** Neighbouring blocks that are too thin to draw apart. */
-export interface Segment<Item = BlockView> {
+/** One large block, or a stretch of small ones. */
+export interface Segment {
   tokenOffset: number;
   tokens: number;
+  isStretch: boolean;
   blockCount: number;
-  /** Gives the segment its colour. */
-  largest: Item;
+  /** The one with most of its tokens. */
+  layer: Layer;
+  largest: BlockView;
 }
 
 /** An instruction that lies far from both ends of the window. */

@@ -21,9 +21,19 @@ export type Band = [
   bottom: number,
   height: number,
   fill: Layer | CostPart,
-  /** Of the largest block in it. */
-  blockId: number | null,
+  firstBlockId: number | null,
+  /** It holds small blocks, and `fill` is the layer with most of their tokens. */
+  isStretch: boolean,
 ];
+
+/** What a band holds. */
+export interface MapLabel {
+  band: Band;
+  layer: Layer;
+  name: string;
+  /** Null for a model without a price. */
+  carryCostUsd: number | null;
+}
 
 /** Where calls are too many to draw apart, the largest stands for its neighbours. */
 export interface MapColumn {
@@ -31,6 +41,7 @@ export interface MapColumn {
   endCall: number;
   inputTokens: number;
   cacheReadTokens: number;
+  compactsAtTokens: number | null;
   hasPrompt: boolean;
   hasError: boolean;
 }
@@ -59,6 +70,8 @@ export interface MapView {
   /** The tallest column. */
   top: number;
   bands: Band[];
+  /** Dearest first. */
+  labels: MapLabel[];
   columns: MapColumn[];
   events: MapEvent[];
   pins: MapPin[];

@@ -2,6 +2,7 @@ import type { CacheDiff, CacheOverview } from './cache';
 import type { CallRef } from '../model/finding';
 import type {
   AgentView,
+  Band,
   BlockDetail,
   BlockListParams,
   BlockPage,
@@ -24,6 +25,7 @@ interface TraceQueries {
   call(params: { at: CallRef }): CallView;
   summary(params: object): RunSummary;
   map(params: { thread: number; mode: MapMode; firstCall: number; endCall: number }): MapView;
+  blockBands(params: { thread: number; blockId: number; firstCall: number; endCall: number }): Band[];
   mapPoint(params: { at: CallRef; tokenOffset: number }): MapPoint;
   blocks(params: BlockListParams): BlockPage;
   /** With no `charOffset`, the page of its text that holds `search`. */

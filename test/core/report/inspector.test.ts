@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { sum } from '../../../src/core/basics/sums';
 import { answer } from '../../../src/core/report/queries';
+import { piecesOf } from '../../../src/core/report/queries/pieces';
 import { WindowPieces } from '../../../src/core/report/queries/window-pieces';
 import { arbitraryRecords } from '../../support/arbitrary-session';
 import { ClaudeSession, filler, toolUse } from '../../support/claude-session';
@@ -51,20 +52,52 @@ describe('the window map', () => {
     fc.assert(
       fc.asyncProperty(arbitraryRecords, async (records) => {
         const { calls } = (await profileOf(records)).analysis.threads[0];
-        const inTurn = new WindowPieces(300);
-        for (const call of calls) expect(inTurn.of(call)).toEqual(new WindowPieces(300).of(call));
+        const inTurn = new WindowPieces(calls, 5000);
+        // A stretch's colour is that of its whole length, which later calls add to.
+        const shapes = (pieces, call) => pieces.of(call).map((slice) => slice.toSpliced(2, 1));
+        for (const call of calls)
+          expect(shapes(inTurn, call)).toEqual(shapes(new WindowPieces([call], 5000), call));
       }),
       { numRuns: 40 },
     ));
 
   test('a block is one band for as long as it is carried, and events are marked', async () => {
-    const map = await mapOf(await profileOf(depotRun().records), 'order');
-    expect(map.bands.filter((band) => band[4] === 'retrieved').map((band) => band.slice(0, 2))).toEqual([
-      [1, 5],
-    ]);
+    const profile = await profileOf(depotRun().records);
+    const map = await mapOf(profile, 'order');
+    const { id, tokenOffset, tokens } = (await list(profile, 4)).rows.find(
+      ({ layer }) => layer === 'retrieved',
+    );
+    expect(await answer(profile, 'blockBands', { thread: 0, blockId: id, firstCall: 0, endCall: 9 })).toEqual(
+      [[1, 5, tokenOffset, tokens, 'retrieved', id, false]],
+    );
     expect(map.events).toMatchObject([{ kind: 'compaction', call: 5 }]);
     expect(map.columns.filter(({ hasError }) => hasError)).toMatchObject([{ firstCall: 4 }]);
     expect(map.columns.filter(({ hasPrompt }) => hasPrompt)).toMatchObject([{ firstCall: 0 }]);
+  });
+
+  test('a large block stands alone, and small ones join up to the height of a label', () => {
+    const cut = (...sizes) =>
+      piecesOf(
+        sizes.map((tokens) => ({ layer: 'user', tokenOffset: 0, tokens })),
+        7000,
+      ).map(({ tokens }) => tokens);
+    expect(cut(10, 139, 10)).toEqual([159]);
+    expect(cut(10, 140, 10)).toEqual([10, 140, 10]);
+    expect(cut(125, 125, 125, 124, 5)).toEqual([504]);
+    expect(cut(125, 125, 125, 125, 5)).toEqual([500, 5]);
+  });
+
+  test('the dearest bands are named, with the cost that the list of blocks gives them', async () => {
+    const session = new ClaudeSession().user('Go.').tool('Bash', { command: 'make all' }, filler(3000));
+    for (let n = 0; n < 40; n++) session.tool('Read', { file_path: `/depot/${n}.ts` }, filler(20));
+    const profile = await profileOf(session.reply().records);
+    const { labels } = await mapOf(profile, 'order');
+    const [dearest] = (await list(profile, 41, { order: 'cost' })).rows;
+    expect(labels[0]).toMatchObject({ name: dearest.label, carryCostUsd: dearest.carryCostUsd });
+    expect(labels.map(({ name }) => name)).toContainEqual(
+      expect.stringMatching(/^Calls 3–\d+: mostly file reads/),
+    );
+    expect(sum(labels.map((label) => label.carryCostUsd))).toBeLessThan(profile.analysis.totals.cost.value);
   });
 
   test('thousands of calls give a small answer that keeps a lone break', async () => {
@@ -75,7 +108,7 @@ describe('the window map', () => {
       session.tool('Bash', { command: `make ${n}` }, filler(40));
     }
     const map = await mapOf(await profileOf(session.records), 'order');
-    expect(JSON.stringify(map).length).toBeLessThan(2e6);
+    expect(JSON.stringify(map).length).toBeLessThan(5e5);
     expect(map.events).toMatchObject([{ kind: 'break', call: 1234 }]);
   });
 });

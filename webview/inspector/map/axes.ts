@@ -10,8 +10,13 @@ const MARGIN_PIXELS = { left: 48, bottom: 30 };
 /** The canvas would cut a higher label in half. */
 const HIGHEST_LABEL_SHARE = 0.96;
 
-export function topOf({ top, mode }: MapView): number {
-  return top * 1.04 || (mode === 'cost' ? 0.01 : 1);
+/** Chosen by eye. To reach a compaction point that is further up, the map would flatten the run. */
+const MOST_HEADROOM = 1.5;
+
+export function topOf({ top, mode, columns }: MapView): number {
+  const compactsAtTokens = mode === 'cost' ? 0 : (columns.at(-1)?.compactsAtTokens ?? 0);
+  const highest = compactsAtTokens <= top * MOST_HEADROOM ? Math.max(top, compactsAtTokens) : top;
+  return highest * 1.04 || (mode === 'cost' ? 0.01 : 1);
 }
 
 /** Chart.js draws the axes and the grid, and `painter` the rest. */

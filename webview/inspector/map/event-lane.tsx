@@ -7,7 +7,7 @@ import { Icon } from '../../controls';
 import { useSend, useTrace } from '../../host';
 import { percent } from '../../parts/basics';
 import { groupNear, markAfter } from '../../parts/near-marks';
-import { useWidth } from '../../parts/width';
+import { useSize } from '../../parts/size';
 import { useOpenTab } from '../selection';
 import { shareAcross, type MapProps } from './viewport';
 
@@ -23,7 +23,7 @@ export function EventLane({ map: { events, thread }, viewport }: MapProps): JSX.
   const send = useSend();
   const openTab = useOpenTab();
   const { at } = useTrace();
-  const [lane, pixels] = useWidth();
+  const [lane, { width: pixels }] = useSize();
   const { start, end } = viewport;
   const groups = useMemo(() => {
     const visible = events.filter(({ call }) => start <= call + 0.5 && call + 0.5 <= end);

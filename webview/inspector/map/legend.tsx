@@ -36,8 +36,13 @@ export function Legend({ map }: { map: MapView }): JSX.Element {
   );
 }
 
-function marksOf({ mode, columns, events, pins }: MapView): [words: string, mark: JSX.Element][] {
+function marksOf({ mode, bands, columns, events, pins }: MapView): [words: string, mark: JSX.Element][] {
   const marks: [boolean, string, JSX.Element][] = [
+    [
+      bands.some((band) => band[6]),
+      'faint: small blocks, by main layer',
+      <span class="swatch fill stretch" data-layer="assistant" />,
+    ],
     [
       mode === 'order' && columns.some((column) => column.cacheReadTokens > 0),
       'cache read up to here',

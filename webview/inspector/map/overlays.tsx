@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useMemo } from 'preact/hooks';
+import { useQuery } from '../../host';
 import { percent } from '../../parts/basics';
 import { useLitBlock } from '../../parts/highlight';
 import { useSelectedBlock } from '../selection';
@@ -17,10 +17,9 @@ export function BlockOutline({ map, viewport: { start, end } }: MapProps): JSX.E
   const litId = useLitBlock();
   const [selectedId] = useSelectedBlock();
   const blockId = litId ?? selectedId;
-  const bands = useMemo(
-    () => map.bands.filter((band) => blockId !== null && band[5] === blockId),
-    [map, blockId],
-  );
+  const range = { thread: map.thread, firstCall: Math.floor(start), endCall: Math.ceil(end) };
+  const isShown = blockId !== null && map.mode === 'order';
+  const bands = useQuery('blockBands', isShown ? { ...range, blockId } : null).value ?? [];
   const top = topOf(map);
   const path = bands
     .map(

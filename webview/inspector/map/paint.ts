@@ -34,6 +34,7 @@ export function paintMap(chart: Chart, map: MapView, palette: Palette): void {
   paintBands(frame, map, palette);
   if (map.mode !== 'order') paintGaps(frame, map, palette);
   else paintCacheDepth(frame, map, palette);
+  if (map.mode !== 'cost') paintCompactionPoint(frame, map, palette);
   paintPins(frame, map, palette);
   paintTicks(frame, map, palette);
   pen.restore();
@@ -48,16 +49,17 @@ function fillOf(fill: Band[4], palette: Palette): string | CanvasPattern {
 
 function paintBands({ pen, x, y }: Frame, { bands, mode }: MapView, palette: Palette): void {
   const rules = new Path2D();
-  for (const [firstCall, endCall, bottom, height, fill] of bands) {
+  for (const [firstCall, endCall, bottom, height, fill, , isStretch] of bands) {
     const [left, top] = [x(firstCall), y(bottom + height)];
     const [width, pixels] = [x(endCall) - left, y(bottom) - top];
     if (pixels === 0) continue;
     pen.fillStyle = fillOf(fill, palette);
+    pen.globalAlpha = isStretch ? palette.stretchOpacity : 1;
     pen.fillRect(left, top, width, pixels);
     if (mode === 'order' && pixels >= LEAST_RULED_PIXELS) rules.rect(left, top, width, 1);
   }
   pen.fillStyle = palette.background;
-  pen.globalAlpha = 0.35;
+  pen.globalAlpha = 0.6;
   pen.fill(rules);
   pen.globalAlpha = 1;
 }
@@ -72,10 +74,10 @@ function paintGaps({ pen, x, y }: Frame, { columns }: MapView, palette: Palette)
 function strokeWithHalo(pen: CanvasRenderingContext2D, path: Path2D, color: string, palette: Palette): void {
   pen.lineJoin = 'round';
   pen.strokeStyle = palette.background;
-  pen.lineWidth = 3;
+  pen.lineWidth = 2;
   pen.stroke(path);
   pen.strokeStyle = color;
-  pen.lineWidth = 1.5;
+  pen.lineWidth = 1;
   pen.stroke(path);
 }
 
@@ -105,6 +107,20 @@ function paintCacheDepth(
   pen.strokeStyle = palette.text;
   pen.lineWidth = 1;
   pen.stroke(line);
+}
+
+function paintCompactionPoint({ pen, x, y }: Frame, { columns }: MapView, palette: Palette): void {
+  const line = new Path2D();
+  for (const { firstCall, endCall, compactsAtTokens } of columns) {
+    if (compactsAtTokens === null) continue;
+    line.lineTo(x(firstCall), y(compactsAtTokens) + 0.5);
+    line.lineTo(x(endCall), y(compactsAtTokens) + 0.5);
+  }
+  pen.strokeStyle = palette.text;
+  pen.lineWidth = 1;
+  pen.setLineDash([2, 3]);
+  pen.stroke(line);
+  pen.setLineDash([]);
 }
 
 function paintPins({ pen, x, y }: Frame, { pins }: MapView, palette: Palette): void {

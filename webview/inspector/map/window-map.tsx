@@ -10,6 +10,7 @@ import { useCallCount } from '../../parts/call-stepper';
 import { STEP_KEYS } from '../../parts/step-keys';
 import { axesConfig } from './axes';
 import { EventLane } from './event-lane';
+import { Labels } from './labels';
 import { BlockOutline, Cursor } from './overlays';
 import { paintMap } from './paint';
 import { usePointer } from './pointer';
@@ -51,6 +52,7 @@ export function WindowMap({ map, viewport }: MapProps): JSX.Element {
       >
         <BlockOutline map={map} viewport={viewport} />
         <Cursor call={at.call} viewport={viewport} />
+        <Labels map={map} viewport={viewport} />
         {map.mode === 'cost' && map.top === 0 && (
           <p class="plot-note">This model has no price. Give it one in the setting contextProfiler.models.</p>
         )}

@@ -4,6 +4,8 @@ import type { Block } from '../../model/block';
 import type { Basis } from '../../model/tokens';
 import type { BlockView } from '../../views/call';
 
+export const UNRECORDED_LABEL = 'Billed, but not in the file';
+
 /** The blocks of a call, in order. */
 export function blockViewsOf(facts: CallFacts): BlockView[] {
   return windowOf(facts).map((placed) => blockViewOf(placed, facts));
@@ -15,7 +17,7 @@ export function blockViewOf(
 ): BlockView {
   const block = carried?.block;
   const { file, line } = block?.source ?? facts.call.source;
-  const label = block?.label ?? 'Billed, but not in the file';
+  const label = block?.label ?? UNRECORDED_LABEL;
   return {
     id: block?.id ?? null,
     layer,

@@ -5,14 +5,13 @@ import type { CallRef } from '../../model/finding';
 import { InputError } from '../../basics/input-error';
 import { rankLayers } from '../../model/layers';
 import type { PositionSettings } from '../../model/settings';
-import type { BlockView, CallView, LayerView, Pin } from '../../views/call';
+import type { BlockView, CallView, LayerView, Pin, Segment } from '../../views/call';
 import { blockViewsOf } from './block-view';
-import { segmentsOf } from './segments';
+import { mainLayerOf, piecesOf, type Piece } from './pieces';
 import { callCacheOf } from './cache-view';
 import { totalsOf } from '../../analysis/cost/totals';
 
 const LARGEST_BLOCKS = 8;
-const MOST_SEGMENTS = 300;
 const MOST_PINS = 20;
 
 export function factsAt({ threads }: Analysis, at: CallRef): { thread: ThreadFacts; facts: CallFacts } {
@@ -46,7 +45,7 @@ export function buildCallView(analysis: Analysis, at: CallRef): CallView {
     compactsAtTokens: facts.compactsAtTokens,
     compactedTo: (facts === thread.calls.at(-1) && thread.thread.compactedTo) || null,
     layers: layerViews(facts, blocks),
-    segments: segmentsOf(blocks, inputTokens / MOST_SEGMENTS),
+    segments: piecesOf(blocks, inputTokens).map(segmentOf),
     regime: regimeOf(inputTokens, position),
     middle: middleOf(inputTokens, position),
     pins: pinsOf(thread, facts, position),
@@ -58,6 +57,12 @@ export function buildCallView(analysis: Analysis, at: CallRef): CallView {
       block: (cacheBreak.tokenOffset > 0 && blocks.find(holds(cacheBreak.tokenOffset))) || null,
     },
   };
+}
+
+function segmentOf(piece: Piece<BlockView>): Segment {
+  const { blocks, ...place } = piece;
+  const largest = blocks.reduce((most, block) => (block.tokens > most.tokens ? block : most));
+  return { ...place, blockCount: blocks.length, layer: mainLayerOf(piece), largest };
 }
 
 function layerViews({ layers }: CallFacts, blocks: BlockView[]): LayerView[] {

@@ -17,7 +17,7 @@ import { buildTasks } from './tasks';
 import { buildReplayChoices } from './replay-choices';
 import { buildReplayView } from './replay-view';
 import { buildTimeline } from './timeline';
-import { buildMap, buildMapPoint } from './window-map';
+import { buildBlockBands, buildMap, buildMapPoint } from './window-map';
 
 type Answers = {
   [Name in QueryName]: (
@@ -31,6 +31,7 @@ const ANSWERS: Answers = {
   call: ({ analysis }, { at }) => buildCallView(analysis, at),
   summary: ({ analysis }) => summarize(analysis),
   map: ({ analysis }, params) => buildMap(analysis, params),
+  blockBands: ({ analysis }, params) => buildBlockBands(analysis, params),
   mapPoint: ({ analysis }, { at, tokenOffset }) => buildMapPoint(analysis, at, tokenOffset),
   blocks: buildBlockPage,
   block: buildBlockDetail,

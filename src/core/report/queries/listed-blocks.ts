@@ -16,9 +16,7 @@ export function listedBlocks(thread: ThreadFacts, facts: CallFacts, scope: Block
     ({ tokens }) => tokens > 0,
   );
   const isPriced = scope === 'call' ? facts.rates !== null : thread.calls.some(({ rates }) => rates);
-  // A change of tokenizer, or a silent loss, has a block carried a second time.
-  const costsUsd = new Map<Block, number>();
-  for (const { block, costUsd } of thread.carried) costsUsd.set(block, (costsUsd.get(block) ?? 0) + costUsd);
+  const costsUsd = blockCostsOf(thread);
   const costOf = (carried: Carried | null): number =>
     carried ? (costsUsd.get(carried.block) ?? 0) : unrecordedCostUsd(thread);
   return placed.map((item) => Object.assign(item, { carryCostUsd: isPriced ? costOf(item.carried) : null }));
@@ -35,6 +33,13 @@ function everCarried({ carried, calls }: ThreadFacts): PositionedBlock[] {
   return [{ carried: null, layer: 'unrecorded', tokens, tokenOffset: 0 }, ...firsts.values()];
 }
 
-function unrecordedCostUsd({ calls }: ThreadFacts): number {
+/** A change of tokenizer, or a silent loss, has a block carried a second time. */
+export function blockCostsOf({ carried }: ThreadFacts): Map<Block, number> {
+  const costsUsd = new Map<Block, number>();
+  for (const { block, costUsd } of carried) costsUsd.set(block, (costsUsd.get(block) ?? 0) + costUsd);
+  return costsUsd;
+}
+
+export function unrecordedCostUsd({ calls }: ThreadFacts): number {
   return sum(calls.map((facts) => layerCostsOf(facts).unrecorded ?? 0));
 }

@@ -2,7 +2,7 @@ import { priceFactorOf } from '../../analysis/cost/carry-cost';
 import { followsCompaction, isGivenByPerson } from '../../analysis/instructions/compaction-loss';
 import type { Analysis, CallFacts, Instruction, ThreadFacts } from '../../analysis/facts';
 import { burialAt } from '../../analysis/instructions/positions';
-import { windowOf } from '../../analysis/window';
+import { offsetIn, slotAtCall, windowOf } from '../../analysis/window';
 import { preview } from '../../wording/quantities';
 import type { CallRef } from '../../model/finding';
 import type { Band, MapColumn, MapEvent, MapMode, MapPin, MapPoint, MapView } from '../../views/inspector';
@@ -11,12 +11,11 @@ import type { QueryParams } from '../../views/queries';
 import type { PositionSettings } from '../../model/settings';
 import { blockViewOf } from './block-view';
 import { factsAt } from './call-view';
+import { labelsOf } from './map-labels';
 import { WindowPieces, type BandSlice } from './window-pieces';
 import { totalsOf } from '../../analysis/cost/totals';
 
 const MOST_COLUMNS = 640;
-/** About two for each pixel of the map's height. */
-const MOST_ROWS = 600;
 /** Keeps an answer near one megabyte. */
 const MOST_BANDS = 24_000;
 const MOST_PINS = 40;
@@ -35,18 +34,29 @@ export function buildMap(analysis: Analysis, params: QueryParams<'map'>): MapVie
   const calls = thread.calls.slice(Math.max(0, firstCall), endCall);
   const top = calls.reduce((most, call) => Math.max(most, heightOf(call, mode)), 0);
   const columns = columnsOf(calls, mode);
-  let bands: Band[] | undefined;
-  // Where blocks move at every call, as in a sliding window, bands do not join up, and must be thicker.
-  for (let rows = MOST_ROWS; !bands; rows /= 2) bands = bandsOf(columns, cutterFor(mode, top / rows));
   return {
     thread: thread.index,
     mode,
     top,
-    bands,
+    ...(mode === 'order' ? inOrder(thread, columns, top) : inStacks(columns, mode)),
     columns: columns.map(describeColumn),
     events: columns.flatMap(eventsOf),
     pins: mode === 'order' ? pinsOf(thread, columns, analysis.settings.position) : [],
   };
+}
+
+/** Where one block lies on the map in order, however small it is. */
+export function buildBlockBands(analysis: Analysis, params: QueryParams<'blockBands'>): Band[] {
+  const { thread } = factsAt(analysis, { thread: params.thread, call: 0 });
+  const copies = thread.carried.filter(({ block }) => block.id === params.blockId);
+  const slicesIn = (call: CallFacts): BandSlice[] =>
+    copies.flatMap((carried): BandSlice[] => {
+      const slot = slotAtCall(carried, call.index);
+      const { layer, id } = carried.block;
+      return slot ? [[offsetIn(call, slot), carried.tokens * call.scale, layer, id, false]] : [];
+    });
+  const calls = thread.calls.slice(Math.max(0, params.firstCall), params.endCall);
+  return bandsOf(columnsOf(calls, 'order'), slicesIn) ?? [];
 }
 
 export function buildMapPoint(analysis: Analysis, at: CallRef, tokenOffset: number): MapPoint {
@@ -102,18 +112,31 @@ function bandsOf(columns: Column[], piecesIn: (call: CallFacts) => BandSlice[]):
   return bands;
 }
 
-function cutterFor(mode: MapMode, leastTokens: number): (call: CallFacts) => BandSlice[] {
-  if (mode === 'layers') return (call) => stacked(LAYERS.map((layer) => [layer, call.layers[layer] ?? 0]));
-  if (mode === 'cost') return (call) => stacked(costParts(call));
-  const pieces = new WindowPieces(leastTokens);
-  return (call) => pieces.of(call);
+type Picture = Pick<MapView, 'bands' | 'labels'>;
+
+function inOrder(thread: ThreadFacts, columns: Column[], wholeTokens: number): Picture {
+  const pieces = new WindowPieces(
+    columns.map(({ shown }) => shown),
+    wholeTokens,
+  );
+  const bands = bandsOf(columns, (call) => pieces.of(call));
+  // Where blocks move at every call, as in a sliding window, bands do not join up, and must be thicker.
+  return bands
+    ? { bands, labels: labelsOf(thread, bands, pieces) }
+    : inOrder(thread, columns, wholeTokens * 2);
+}
+
+function inStacks(columns: Column[], mode: MapMode): Picture {
+  const partsOf = (call: CallFacts): [Band[4], number][] =>
+    mode === 'cost' ? costParts(call) : LAYERS.map((layer) => [layer, call.layers[layer] ?? 0]);
+  return { bands: bandsOf(columns, (call) => stacked(partsOf(call))) ?? [], labels: [] };
 }
 
 function stacked(parts: [fill: Band[4], height: number][]): BandSlice[] {
   let top = 0;
   return parts
     .filter(([, height]) => height > 0)
-    .map(([fill, height]) => [(top += height) - height, height, fill, null]);
+    .map(([fill, height]) => [(top += height) - height, height, fill, null, false]);
 }
 
 function costParts(facts: CallFacts): [fill: Band[4], usd: number][] {
@@ -139,6 +162,7 @@ function describeColumn({ firstCall, endCall, calls, shown }: Column): MapColumn
     endCall,
     inputTokens: shown.inputTokens,
     cacheReadTokens: shown.usage.cacheReadTokens,
+    compactsAtTokens: shown.compactsAtTokens,
     hasPrompt: calls.some(({ entered }) => entered.some(({ block }) => block.kind === 'prompt')),
     hasError: calls.some(({ entered }) => entered.some(({ block }) => block.isError)),
   };

@@ -1,0 +1,61 @@
+import type { ThreadFacts } from '../../analysis/facts';
+import { groupBy } from '../../basics/group';
+import { sum } from '../../basics/sums';
+import type { Block } from '../../model/block';
+import { LAYER_WORDS } from '../../model/layers';
+import type { Band, MapLabel } from '../../views/inspector';
+import { UNRECORDED_LABEL } from './block-view';
+import { blockCostsOf, unrecordedCostUsd } from './listed-blocks';
+import { layersOf, mainLayerOf, type Piece } from './pieces';
+import type { InLane, WindowPieces } from './window-pieces';
+
+/** Far more than a map has room for. A smaller band is not among the dearest, since cost goes with area. */
+const MOST_LABELS = 30;
+
+/** Names the pieces that cost most to carry, dearest first. With no price, those that take most of the map. */
+export function labelsOf(thread: ThreadFacts, bands: Band[], pieces: WindowPieces): MapLabel[] {
+  const costsUsd = blockCostsOf(thread);
+  const largest = [...groupBy(bands, (band) => band[5]).values()]
+    .map((own) => ({ own, band: own.reduce((most, band) => (areaOf(band) > areaOf(most) ? band : most)) }))
+    .sort((a, b) => areaOf(b.band) - areaOf(a.band));
+  const named = new Set<Block>();
+  const labels = largest.slice(0, MOST_LABELS).flatMap(({ own, band }): MapLabel[] => {
+    const piece = pieces.behind(band);
+    const blocks = piece?.blocks.map(({ slot }) => slot.carried.block) ?? [];
+    // When history is edited, its blocks fall into new stretches, and their cost must not be shown twice.
+    if (blocks.some((block) => named.has(block))) return [];
+    for (const block of blocks) named.add(block);
+    const costUsd = piece ? sum(blocks.map((block) => costsUsd.get(block) ?? 0)) : unrecordedCostUsd(thread);
+    return [{ band: lengthened(band, own), ...describe(piece), carryCostUsd: costUsd || null }];
+  });
+  return labels.sort((a, b) => (b.carryCostUsd ?? 0) - (a.carryCostUsd ?? 0));
+}
+
+/** A piece that grows or shifts a little has several bands, which look like one. */
+function lengthened([firstCall, endCall, ...rest]: Band, others: Band[]): Band {
+  const middle = rest[0] + rest[1] / 2;
+  const level = others.filter(([, , bottom, height]) => bottom <= middle && middle <= bottom + height);
+  return [level[0]?.[0] ?? firstCall, level.at(-1)?.[1] ?? endCall, ...rest];
+}
+
+function areaOf([firstCall, endCall, , height]: Band): number {
+  return (endCall - firstCall) * height;
+}
+
+function describe(piece: Piece<InLane> | undefined): Pick<MapLabel, 'layer' | 'name'> {
+  if (!piece) return { layer: 'unrecorded', name: UNRECORDED_LABEL };
+  const [{ slot }, second] = piece.blocks;
+  return { layer: mainLayerOf(piece), name: second ? stretchName(piece) : slot.carried.block.label };
+}
+
+/** By the calls at which its blocks entered, and by what most of it is. */
+function stretchName(piece: Piece<InLane>): string {
+  const layers = layersOf(piece);
+  const [main, next] = layers.map(({ layer }) => LAYER_WORDS[layer].contents);
+  const what = (layers[0]?.tokens ?? 0) > piece.tokens / 2 ? `mostly ${main}` : `${main} and ${next}`;
+  const calls = piece.blocks
+    .map(({ slot }) => (slot.carried.slots[0]?.firstCall ?? 0) + 1)
+    .sort((a, b) => a - b);
+  const [first, last] = [calls[0], calls.at(-1)];
+  return `${first === last ? `Call ${first}` : `Calls ${first}–${last}`}: ${what}`;
+}
