@@ -18,7 +18,8 @@ export function addLimitOptions(command: Command): void {
       collecting(parseLayerShare),
     )
     .option('--min-hit-rate <share>', 'fail if less of the input was read from cache', parseShare)
-    .option('--max-cost <dollars>', 'fail if the run cost more', parseUsd);
+    .option('--max-cost <dollars>', 'fail if the run cost more', parseUsd)
+    .option('--no-broken-rules', 'fail if an action broke a rule');
 }
 
 function parseLayerShare(text: string): [Layer, number] {

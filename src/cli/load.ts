@@ -26,10 +26,10 @@ export function tracePath(path: string): string {
   return path === STANDARD_INPUT ? path : resolve(path);
 }
 
-export async function loadProfile(path: string, run?: number): Promise<Profile> {
-  return new OpenTrace(tracePath(path), run).profile(await loadSettings(process.cwd()), {
-    onProgress: checkMemory,
-  });
+/** `track` are further texts to follow as rules. */
+export async function loadProfile(path: string, run?: number, track?: string[]): Promise<Profile> {
+  const settings = await loadSettings(process.cwd(), { instructions: { track } });
+  return new OpenTrace(tracePath(path), run).profile(settings, { onProgress: checkMemory });
 }
 
 /** A prompt file is a window of one call. For JSON that is neither, the reason why it is no trace stands. */

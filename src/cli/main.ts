@@ -8,6 +8,7 @@ import { addSimulateCommand } from './commands/simulate';
 import { addBudgetCommand } from './commands/budget';
 import { addCompareCommand } from './commands/compare';
 import { addProfileCommand } from './commands/profile';
+import { addInstructionsCommand } from './commands/instructions';
 import { addLintCommand } from './commands/lint';
 import { addCountCommand } from './commands/count';
 import { addWindowCommand } from './commands/window';
@@ -24,6 +25,7 @@ function createProgram(): Command {
     .hook('preAction', (_, command) => warnOfUnknownRules(settingsPlacesOf(command)));
   addAnalyzeCommand(program);
   addWindowCommand(program);
+  addInstructionsCommand(program);
   addCountCommand(program);
   addSimulateCommand(program);
   addProfileCommand(program);

@@ -7,6 +7,7 @@ import { registerInspectorCommands } from './inspector-commands';
 import { registerProfile } from './profile';
 import { LensStore } from './profile/lens-store';
 import { registerPrompts } from './prompts';
+import { registerRuleChoices } from './rule-choices';
 import { RunStore } from './run-store';
 import { registerRunsView } from './runs-view';
 import { registerSelectionCount } from './selection-count';
@@ -18,6 +19,7 @@ import { registerTraceDiagnostics } from './trace-diagnostics';
 import { TraceStore } from './trace-store';
 
 export function activate(context: vscode.ExtensionContext): void {
+  context.subscriptions.push(registerRuleChoices(context.workspaceState));
   const engine = new EngineClient(context.extensionUri);
   const store = new TraceStore(engine, context.workspaceState);
   const runs = new RunStore(engine, context.storageUri);

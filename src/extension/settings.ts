@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { SETTINGS_FILE_NAME } from '../core/model/settings';
 import type { SettingsOrigin } from '../protocol/engine';
+import { onRuleChoicesChanged, ruleChoices } from './rule-choices';
 
 export const SECTION = 'contextProfiler';
 
@@ -11,7 +12,11 @@ export function settingsOrigin(file: string): SettingsOrigin {
     vscode.workspace.getWorkspaceFolder(vscode.Uri.file(file)) ?? vscode.workspace.workspaceFolders?.[0];
   return {
     folder: folder?.uri.fsPath,
-    editorSettings: { models: configuration.get('models'), position: configuration.get('position') },
+    editorSettings: {
+      models: configuration.get('models'),
+      position: configuration.get('position'),
+      instructions: ruleChoices(),
+    },
   };
 }
 
@@ -23,6 +28,7 @@ export function onSettingsChanged(listener: () => void): vscode.Disposable {
   const watcher = vscode.workspace.createFileSystemWatcher(`**/${SETTINGS_FILE_NAME}`);
   return vscode.Disposable.from(
     watcher,
+    onRuleChoicesChanged(listener),
     watcher.onDidChange(listener),
     watcher.onDidCreate(listener),
     watcher.onDidDelete(listener),

@@ -4,6 +4,7 @@ import { InputError } from '../core/basics/input-error';
 import { PostedMessageReader, PostedMessageWriter } from '../protocol/message-port';
 import { Peer } from '../protocol/rpc';
 import type { HostApi, HostEvents, ViewAction, ViewState } from '../protocol/view';
+import { dismissRule } from './rule-choices';
 import { chooseComparedRun, chooseRun } from './run-picker';
 import type { Position, ShownTrace } from './shown-trace';
 import type { SourceOpener } from './source-opener';
@@ -68,6 +69,7 @@ export function bridge(
     comparedRun: () => trace().comparedRun(),
     choosePrompt: async (choice) => vscode.commands.executeCommand('contextProfiler.choosePrompt', choice),
     openSource: (place) => sources.open(trace(), place, sourceColumn),
+    dismissRule: ({ quote, isTracked }) => dismissRule(String(quote), isTracked === true),
     copy: async ({ text }) => vscode.env.clipboard.writeText(text),
     async act({ action }) {
       if (Object.hasOwn(ACTIONS, action)) await ACTIONS[action](target.trace);

@@ -58,6 +58,8 @@ export interface HostApi {
   /** An empty model asks the user for one. */
   choosePrompt(params: PromptChoice): void;
   openSource(params: SourcePlace): void;
+  /** Stops tracking a text, or marks a sentence as no rule. */
+  dismissRule(params: { quote: string; isTracked: boolean }): void;
   copy(params: { text: string }): void;
   act(params: { action: ViewAction }): void;
 }

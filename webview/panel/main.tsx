@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { caveatOf } from '../../src/core/wording/instructions';
 import { mount } from '../app';
 import { connectToEditor } from '../editor-host';
 import { useQuery, useTrace } from '../host';
@@ -30,7 +31,8 @@ function Panel(): JSX.Element {
       <Problems problems={trace.problems} />
       <p class="muted small">
         ≈ marks an estimate.{' '}
-        {call?.basis === 'billed' && "A bill gives only a call's total, so its split is estimated."}
+        {call?.basis === 'billed' && "A bill gives only a call's total, so its split is estimated. "}
+        {caveatOf(trace.findings, Boolean(call?.pins.length))}
       </p>
     </>
   );

@@ -1,10 +1,13 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { formatTokens, preview } from '../../src/core/wording/quantities';
+import { formatTokens, plural, preview } from '../../src/core/wording/quantities';
 import type { CallView, Pin } from '../../src/core/views/call';
+import type { InstructionView } from '../../src/core/views/instructions';
+import { originWords, saidAgainWords } from '../../src/core/wording/instructions';
 import { percent } from './basics';
 import { lighting } from './highlight';
-import { CopyLink, LinkButton, SourceLink } from './links';
+import { BreachNote, InstructionActions } from './instruction-parts';
+import { LinkButton } from './links';
 
 const FIRST_NOTES = 2;
 const QUOTE_CHARS = 110;
@@ -37,24 +40,57 @@ export function PinMarks({ call: { middle, pins, inputTokens } }: { call: CallVi
   );
 }
 
-export function PinNotes({ pins }: { pins: Pin[] }): JSX.Element | null {
+/** Broken rules first, then the few buried instructions that matter. */
+export function PinNotes({
+  call: { pins, brokenRules, brokenRuleCount },
+}: {
+  call: CallView;
+}): JSX.Element | null {
   const [showsAll, setShowsAll] = useState(false);
-  if (pins.length === 0) return null;
-  // Rules before the task, and the latest first: those are the likeliest to still matter.
-  const ranked = pins.toReversed().sort((a, b) => Number(a.kind === 'task') - Number(b.kind === 'task'));
+  const buried = pins.filter((pin) => !brokenRules.some((rule) => rule.quote === pin.quote));
+  if (buried.length + brokenRules.length === 0) return null;
   return (
     <ul class="notes">
-      {(showsAll ? ranked : ranked.slice(0, FIRST_NOTES)).map((pin) => (
-        <PinNote key={`${pin.blockId} ${pin.restatement}`} pin={pin} />
+      {brokenRules.map((rule) => (
+        <BrokenNote key={`${rule.blockId} ${rule.quote}`} rule={rule} />
       ))}
-      {pins.length > FIRST_NOTES && (
+      {brokenRuleCount > brokenRules.length && (
+        <li class="more">
+          <span class="muted">
+            The Instructions tab has {plural(brokenRuleCount - brokenRules.length, 'more broken rule')}.
+          </span>
+        </li>
+      )}
+      {(showsAll ? buried : buried.slice(0, FIRST_NOTES)).map((pin) => (
+        <PinNote key={`${pin.blockId} ${pin.quote}`} pin={pin} />
+      ))}
+      {buried.length > FIRST_NOTES && (
         <li class="more">
           <LinkButton onClick={() => setShowsAll(!showsAll)}>
-            {showsAll ? 'Show fewer' : `${pins.length - FIRST_NOTES} more in the middle`}
+            {showsAll ? 'Show fewer' : `${buried.length - FIRST_NOTES} more in the middle`}
           </LinkButton>
         </li>
       )}
     </ul>
+  );
+}
+
+function BrokenNote({ rule }: { rule: InstructionView }): JSX.Element {
+  return (
+    <li class="broken-note" {...lighting(rule.blockId)}>
+      <span class="breach-mark" aria-hidden="true" />
+      <div>
+        <div>
+          <strong>Broken{rule.breachCount > 1 && ` ${rule.breachCount} times`}:</strong> “
+          {preview(rule.quote, QUOTE_CHARS)}”
+        </div>
+        {rule.breaches.map((breach) => (
+          <BreachNote key={breach.blockId} breach={breach} />
+        ))}
+        <div class="muted">{saidAgainWords(rule)}</div>
+        <InstructionActions instruction={rule} />
+      </div>
+    </li>
   );
 }
 
@@ -65,13 +101,10 @@ function PinNote({ pin }: { pin: Pin }): JSX.Element {
       <div>
         <div>“{preview(pin.quote, QUOTE_CHARS)}”</div>
         <div class="muted">
-          {pin.kind === 'task' ? 'The task' : 'A rule'}, {formatTokens(pin.tokensFromEnd, 'estimated')} from
-          the end. Sank at call {pin.sankAtCall + 1}.
+          {originWords(pin)}, {formatTokens(pin.tokensFromEnd, 'estimated')} from the end. Sank at call{' '}
+          {pin.sankAtCall + 1}. {saidAgainWords(pin)}
         </div>
-        <div class="actions">
-          <CopyLink text={pin.restatement}>Copy a restatement</CopyLink>
-          <SourceLink place={pin} />
-        </div>
+        <InstructionActions instruction={pin} />
       </div>
     </li>
   );

@@ -19,7 +19,7 @@ export function WindowInOrder({ call }: { call: CallView }): JSX.Element {
       <Strip call={call} />
       <PinMarks call={call} />
       <CacheLine call={call} />
-      <PinNotes pins={call.pins} />
+      <PinNotes call={call} />
     </Section>
   );
 }

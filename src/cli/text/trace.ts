@@ -1,7 +1,8 @@
 import type { CacheSummary } from '../../core/model/cache';
 import type { CacheDiff } from '../../core/views/cache';
 import { formatQuantity, formatTokens, plural, preview } from '../../core/wording/quantities';
-import type { InstructionView } from '../../core/views/inspector';
+import type { StandingInstruction } from '../../core/views/instructions';
+import { caveatOf } from '../../core/wording/instructions';
 import { plainText } from '../../core/basics/plain-text';
 import { largestOf } from '../../core/basics/sums';
 import type { CallView, ThreadView, Timeline, TraceView } from '../../core/views/call';
@@ -22,12 +23,13 @@ interface Views {
   verdict: string;
   timeline: Timeline;
   call: CallView;
-  instructions: InstructionView[];
+  instructions: StandingInstruction[];
   cache: CacheSummary;
   diff: CacheDiff | null;
 }
 
 export function traceLines({ trace, verdict, timeline, call, instructions, cache, diff }: Views): string[] {
+  const caveat = caveatOf(trace.findings, call.pins.length > 0);
   return [
     colors.bold(plainText(`${trace.formatName} · ${preview(trace.title)}`)),
     ...(trace.runs
@@ -44,6 +46,7 @@ export function traceLines({ trace, verdict, timeline, call, instructions, cache
     ...threadLines(trace.threads, gapOf(trace.totals.gaps, 'unrecordedAgents')?.titles ?? []),
     ...heading('FINDINGS'),
     ...(trace.findings.length > 0 ? trace.findings.flatMap(findingLines) : ['  None.']),
+    ...(caveat ? wrap(caveat, '  ').map(colors.dim) : []),
     ...notApplicableLines(trace.notApplicable),
     ...(trace.problems.length > 0 ? heading('NOT READ') : []),
     ...trace.problems.map(({ file, line, message }) => plainText(`  ${showPath(file)}:${line}: ${message}`)),

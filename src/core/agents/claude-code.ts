@@ -49,6 +49,7 @@ export const claudeCode: Agent = {
       plan: 'TodoWrite TaskCreate TaskUpdate TaskList TaskGet EnterPlanMode ExitPlanMode',
       wait: 'BashOutput TaskOutput Monitor Sleep',
     },
+    questions: 'AskUserQuestion ExitPlanMode',
     arguments: {
       file: 'file_path notebook_path',
       firstLine: 'offset',

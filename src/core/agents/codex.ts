@@ -45,6 +45,7 @@ export const codex: Agent = {
       plan: 'update_plan',
       wait: 'wait wait_agent write_stdin',
     },
+    questions: 'request_user_input',
     arguments: {
       patch: 'input',
       command: 'cmd command',

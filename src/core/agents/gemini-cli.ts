@@ -34,6 +34,7 @@ export const geminiCli: Agent = {
       skill: 'activate_skill',
       plan: 'write_todos tracker_create_task',
     },
+    questions: 'ask_user exit_plan_mode',
     arguments: {
       file: 'absolute_path',
       firstLine: 'start_line',

@@ -27,6 +27,8 @@ export interface ToolWords {
   effects: Partial<Record<Effect, string>>;
   /** Tools that both view and edit. Their `command` says which. */
   editors?: string;
+  /** Tools that put a question or a plan to the person. */
+  questions?: string;
   arguments: Partial<Record<ArgumentRole, string>>;
   /** Each matches from the first character of a result. */
   outcomes?: Partial<Record<Outcome, RegExp>>;

@@ -31,6 +31,12 @@ export function knownEffectOf(toolName: string): Effect | 'viewOrEdit' | undefin
   return EFFECTS.get(toolName) ?? EFFECTS.get(bareName(toolName));
 }
 
+const QUESTIONS = new Set(ALL_WORDS.flatMap(({ questions }) => namesIn(questions)));
+
+export function asksPerson(toolName: string): boolean {
+  return QUESTIONS.has(toolName);
+}
+
 const SERVER_PREFIX = new RegExp(`^(?:${sourcesOf(({ serverPrefix }) => serverPrefix)})`);
 
 /** The MCP server in a name such as `mcp__files__read`. */

@@ -5,6 +5,7 @@ import { predictCacheUse, type Predictions } from './cache/predict';
 import { CallSums } from './cost/call-sums';
 import { totalsOfRun } from './cost/totals';
 import type { Analysis } from './facts';
+import { InstructionReader } from './instructions/reader';
 import { ThreadFold } from './thread-fold';
 
 export function analyze(trace: Trace, settings: Settings): Analysis {
@@ -14,11 +15,13 @@ export function analyze(trace: Trace, settings: Settings): Analysis {
 /** The analysis of a trace that may grow. An update works on the calls that are new, and on each thread's last. */
 export class TraceFold {
   private readonly catalogue: Catalogue;
+  private readonly reader: InstructionReader;
   private folds: ThreadFold[] = [];
   private limitSettingsText: string | undefined;
 
   constructor(readonly settings: Settings) {
     this.catalogue = new Catalogue(settings.models);
+    this.reader = new InstructionReader(settings.instructions);
   }
 
   /** An earlier result shares its lists with this one, and is then out of date. */
@@ -42,7 +45,9 @@ export class TraceFold {
     this.limitSettingsText = limitSettingsText;
     this.folds = trace.threads.map((thread, index) => {
       const fold = earlier[index];
-      return fold?.canResume(thread) ? fold : new ThreadFold(trace, thread, index, this.catalogue);
+      return fold?.canResume(thread)
+        ? fold
+        : new ThreadFold(trace, thread, index, this.catalogue, this.reader);
     });
     for (const fold of this.folds) fold.size();
     const isNeeded = this.folds.some(({ needsPredictions }) => needsPredictions);

@@ -8,6 +8,9 @@ import type { Call, Thread, Trace, Usage } from '../model/trace';
 import type { Lifetime } from '../providers/cache-rules';
 import type { Catalogue } from '../providers/catalogue';
 import type { Rates } from '../providers/costs';
+import type { InstructionOrigin } from '../views/instructions';
+import type { Meaning } from './instructions/text/meaning';
+import type { Saying } from './instructions/text/message';
 
 // What the analysis finds out. Rules and reports read these, and never count again.
 
@@ -83,22 +86,51 @@ export interface CallFacts extends SizedCall, WindowLimits {
   cacheBreak: CacheBreak | null;
 }
 
-/** A task statement or a constraint, from the person or from an instruction file. */
+/** The task, or a rule. */
 export interface Instruction {
-  kind: 'task' | 'constraint';
+  kind: 'task' | 'rule';
+  origin: InstructionOrigin;
   quote: string;
-  /** The stems of the words that tell it apart. */
-  terms: string[];
-  /** Where it was given, then each place that repeats it. */
+  /** The heading that it stands under, or empty. */
+  heading: string;
+  /** It forbids, or says "always" or "must". */
+  isFirm: boolean;
+  meaning: Meaning;
+  /** Where it was given, then each place that repeats it. Empty for a tracked text that the trace does not hold. */
   mentions: Mention[];
-  /** A later task takes a task's place from this call on. */
-  supersededAtCall: number;
+  givenAtCall: number;
+  /** The first call for which it no longer holds. */
+  endedAtCall: number;
+  /** The person took it back. Otherwise it ended with its request. */
+  isLifted: boolean;
+  /** Counts the person's messages up to the last that said it. Only a later one can allow what it forbids. */
+  saidInMessage: number;
+  breaches: Breach[];
+  /** Some action may have broken it, or it could not be watched. */
+  isInDoubt: boolean;
 }
 
 export interface Mention {
   carried: Carried;
   /** How far into its block it stands, from 0 to 1. */
   share: number;
+  /** The person had to say it again. */
+  isSaidAgain: boolean;
+}
+
+export interface Breach {
+  /** The tool call. */
+  block: Block;
+  action: string;
+  /** Of the call that made it. */
+  threadIndex: number;
+  callIndex: number;
+}
+
+/** What a sub-agent's actions are held against: its parent's rules and permissions when it was started. */
+export interface Delegation {
+  rules: readonly (readonly Instruction[])[];
+  sayings: readonly Saying[];
 }
 
 /** What totals need of a call, real or replayed. */
@@ -122,6 +154,8 @@ export interface ThreadFacts {
   /** In the order of entering. */
   carried: Carried[];
   instructions: Instruction[];
+  /** By the id of the tool call that started the sub-agent. */
+  delegations: ReadonlyMap<string, Delegation>;
   totals: Totals;
 }
 

@@ -1,3 +1,4 @@
+import { agentOf } from '../agents';
 import type { Call, Thread, Trace } from '../model/trace';
 import type { Catalogue } from '../providers/catalogue';
 import { CacheBreaks } from './cache/breaks';
@@ -8,7 +9,8 @@ import { CallSums } from './cost/call-sums';
 import { CarryCosts } from './cost/carry-cost';
 import { totalsFrom } from './cost/totals';
 import type { CallFacts, FoldStep, SizedCall, ThreadFacts } from './facts';
-import { findInstructions } from './instructions/find';
+import type { InstructionReader } from './instructions/reader';
+import { InstructionTracker } from './instructions/tracker';
 import { ThreadLimits } from './limits';
 import { Sizer } from './sizing/sizes';
 
@@ -21,6 +23,7 @@ export class ThreadFold {
   private readonly calls: CallFacts[] = [];
   private readonly sizer = new Sizer(new CarryCosts(this.calls));
   private readonly limits: ThreadLimits;
+  private readonly tracker: InstructionTracker;
   private readonly steps: FoldStep[];
   /** Of each call, as it was when it was sized. */
   private readonly states: CallState[] = [];
@@ -36,9 +39,15 @@ export class ThreadFold {
     private readonly thread: Thread,
     private readonly index: number,
     private readonly catalogue: Catalogue,
+    reader: InstructionReader,
   ) {
     this.limits = new ThreadLimits(trace, catalogue);
-    this.steps = [new CacheBreaks(this.calls), this.limits, this.sums];
+    this.tracker = new InstructionTracker(reader, {
+      index,
+      isSubAgent: thread.parentId !== null,
+      hasOwnSystemPrompt: !agentOf(trace),
+    });
+    this.steps = [new CacheBreaks(this.calls), this.limits, this.sums, this.tracker];
   }
 
   get needsPredictions(): boolean {
@@ -95,8 +104,9 @@ export class ThreadFold {
     for (const step of this.steps) this.feed(step, firstNew);
     this.limits.applyTo(calls, firstNew);
     const carried = this.sizer.all;
-    const [instructions, totals] = [findInstructions(carried), totalsFrom(this.sums)];
-    return (this.facts = { thread, index, calls, carried, instructions, totals });
+    const { instructions, delegations } = this.tracker;
+    const totals = totalsFrom(this.sums);
+    return (this.facts = { thread, index, calls, carried, instructions, delegations, totals });
   }
 
   private feed(step: FoldStep, firstNew: number): void {

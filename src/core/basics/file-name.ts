@@ -2,3 +2,8 @@
 export function fileNameOf(path: string): string {
   return path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
 }
+
+export function relativeTo(folder: string, path: string): string {
+  const isInside = folder !== '' && path.startsWith(folder) && /[\\/]/.test(path.charAt(folder.length));
+  return isInside ? path.slice(folder.length + 1) : path;
+}

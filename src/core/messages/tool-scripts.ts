@@ -32,7 +32,14 @@ export function editsInPatch(text: string): FileEdit[] | undefined {
   for (let at = 1; at < pieces.length; at += 3) {
     const [verb, path = '', lines = ''] = pieces.slice(at, at + 3);
     const marked = (pattern: RegExp): string => lines.match(pattern)?.join('\n') ?? '';
-    edits.push(keptEdit(path.trim(), marked(/(?<=\n-).*/g), marked(/(?<=\n\+).*/g), verb === 'Delete'));
+    edits.push(
+      keptEdit(
+        path.trim(),
+        verb === 'Add' ? undefined : marked(/(?<=\n-).*/g),
+        marked(/(?<=\n\+).*/g),
+        verb === 'Delete',
+      ),
+    );
   }
   return edits.length > 0 ? edits : undefined;
 }

@@ -1,5 +1,6 @@
-import { ARGUMENT_ROLES, knownEffectOf, serverOf, withoutServer } from '../agents/tools';
+import { ARGUMENT_ROLES, asksPerson, knownEffectOf, serverOf, withoutServer } from '../agents/tools';
 import type { ArgumentRole } from '../agents/tool-words';
+import { relativeTo } from '../basics/file-name';
 import { asArray, asObjects, asString, asStrings, type JsonObject } from '../basics/json';
 import type { Block } from '../model/block';
 import type { Layer } from '../model/layers';
@@ -34,6 +35,7 @@ export function describeToolCall(
   const given = byRole(input);
   const effect = known === 'viewOrEdit' ? (input.command === 'view' ? 'read' : 'edit') : known;
   const tool = factOf(effect ?? guessEffect(toolName, given), given, workingFolder);
+  tool.asksPerson = asksPerson(toolName);
   if (!known) tool.server = serverOf(namespace || toolName);
   const path = tool.effect === 'search' ? undefined : tool.paths[0];
   const subject = relativeTo(workingFolder, path ?? tool.command ?? subjectOf(input));
@@ -69,6 +71,7 @@ function factOf(effect: Effect, given: Arguments, workingFolder: string): ToolFa
     effect: edits ? 'edit' : effect,
     name: effect === 'skill' || effect === 'delegate' ? asString(given.name) || undefined : undefined,
     server: undefined,
+    asksPerson: false,
     paths: path ? [path] : (edits?.map((edit) => edit.path) ?? NO_PATHS),
     lines: effect === 'read' ? linesOf(given) : undefined,
     edits,
@@ -111,11 +114,6 @@ function subjectOf(input: JsonObject): string {
 /** A call that only ticks off or looks up one step does not hold the plan. */
 function hasSteps(input: JsonObject): boolean {
   return Object.keys(input).some((key) => ARGUMENT_ROLES.get(key) === 'steps');
-}
-
-export function relativeTo(folder: string, path: string): string {
-  const isInside = folder !== '' && path.startsWith(folder) && /[\\/]/.test(path.charAt(folder.length));
-  return isInside ? path.slice(folder.length + 1) : path;
 }
 
 /** A guessed effect is not enough to call a result retrieved. */

@@ -19,10 +19,18 @@ export interface PositionSettings {
   farFromEndTokens: number;
 }
 
+export interface InstructionSettings {
+  /** Texts to follow through a run as rules. */
+  track: string[];
+  /** Sentences that were taken for rules, and are none. */
+  dismiss: string[];
+}
+
 export interface Settings {
   /** By model id. */
   models: Record<string, ModelOverride>;
   position: PositionSettings;
+  instructions: InstructionSettings;
   /** By rule id. */
   rules: Record<string, Severity | 'off'>;
   /** The folder of the settings file, where its globs start. */
@@ -49,6 +57,7 @@ export const DEFAULT_SETTINGS: Settings = {
     farFromStartTokens: 4_000,
     farFromEndTokens: 20_000,
   },
+  instructions: { track: [], dismiss: [] },
   rules: {},
   runFolders: [],
   prompts: [],

@@ -46,6 +46,8 @@ export interface ShellCommand {
   /** The files of its redirections. */
   outputFiles: string[];
   inputFiles: string[];
+  /** Its output is added to the end of its files. */
+  isAppending: boolean;
   /** The text of a here-document. */
   input: string | undefined;
   /** It stands after `||`, or in a branch or a loop, so it may never have run. */
@@ -58,6 +60,8 @@ export interface ToolFact {
   name: string | undefined;
   /** The MCP server that has the tool. A server's tool can have any effect. */
   server: string | undefined;
+  /** It puts a question or a plan to the person, and its result is their answer. */
+  asksPerson: boolean;
   /** The files that it reads or edits, or the place that it searches. A command's are in its words. */
   paths: readonly string[];
   lines: LineRange | undefined;
@@ -73,6 +77,7 @@ export const NO_TOOL_FACT: Readonly<ToolFact> = {
   effect: 'other',
   name: undefined,
   server: undefined,
+  asksPerson: false,
   paths: [],
   lines: undefined,
   edits: undefined,

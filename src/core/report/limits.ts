@@ -1,6 +1,7 @@
 import type { Analysis } from '../analysis/facts';
+import { runInstructionsOf } from '../analysis/instructions/verdicts';
 import { peakCallOf } from '../analysis/peak';
-import { formatQuantity, markOf } from '../wording/quantities';
+import { formatQuantity, markOf, plural, quote } from '../wording/quantities';
 import { LAYER_WORDS, type Layer } from '../model/layers';
 import { knownPartOf, quantity, type Quantity } from '../model/quantity';
 import type { LimitResult } from '../views/report';
@@ -12,6 +13,8 @@ export interface Limits {
   maxShare?: [Layer, number][];
   minHitRate?: number;
   maxCost?: number;
+  /** False forbids them. */
+  brokenRules?: boolean;
 }
 
 interface Measure extends WholeFigure {
@@ -22,7 +25,7 @@ interface Measure extends WholeFigure {
 }
 
 export function checkLimits(analysis: Analysis, limits: Limits): LimitResult[] {
-  return measuresOf(analysis, limits).map((measure) => {
+  const results = measuresOf(analysis, limits).map((measure): LimitResult => {
     const { name, limit, amount } = measure;
     const basis = amount.state === 'unknown' ? analysis.totals.basis : amount.basis;
     return {
@@ -34,6 +37,29 @@ export function checkLimits(analysis: Analysis, limits: Limits): LimitResult[] {
       message: messageOf(measure),
     };
   });
+  return limits.brokenRules === false ? [...results, checkRules(analysis)] : results;
+}
+
+/** A line that could not be read may have held a breach, so such a trace does not pass. */
+function checkRules(analysis: Analysis): LimitResult {
+  const rules = runInstructionsOf(analysis).filter(({ instruction }) => instruction.kind === 'rule');
+  const broken = rules.filter(({ verdict }) => verdict === 'broken');
+  const keptCount = rules.filter(({ verdict }) => verdict === 'kept').length;
+  const isPart = analysis.totals.gaps.some(({ kind }) => kind === 'unread');
+  const [first] = broken;
+  const example = first
+    ? ` The first is ${quote(first.instruction.quote)}; \`ctxprof instructions\` lists the actions.`
+    : '';
+  return {
+    name: 'broken-rules',
+    limit: 0,
+    value: broken.length,
+    basis: 'counted',
+    isMet: broken.length === 0 && !isPart,
+    message:
+      `Of ${plural(rules.length, 'rule')}: ${broken.length} broken, ${keptCount} kept, ${rules.length - broken.length - keptCount} unchecked.` +
+      `${example}${isPart ? ' A part of the run could not be read.' : ''}`,
+  };
 }
 
 /** A check that cannot be made must not pass. A lower bound can show only that a figure is high enough. */

@@ -95,7 +95,7 @@ function folderAfter(folder: string, target = '~'): string {
 
 function filesOf(
   redirects: readonly Redirection[],
-): Pick<ShellCommand, 'outputFiles' | 'inputFiles' | 'input'> {
+): Pick<ShellCommand, 'outputFiles' | 'inputFiles' | 'isAppending' | 'input'> {
   const outputFiles: string[] = [];
   const inputFiles: string[] = [];
   let input: string | undefined;
@@ -105,5 +105,6 @@ function filesOf(
     const file = redirect.target?.value;
     if (file && !file.startsWith('/dev/')) (redirect.operator === '<' ? inputFiles : outputFiles).push(file);
   }
-  return { outputFiles, inputFiles, input };
+  const isAppending = redirects.some(({ operator }) => operator === '>>');
+  return { outputFiles, inputFiles, isAppending, input };
 }

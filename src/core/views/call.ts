@@ -3,6 +3,7 @@ import type { CacheBreak } from '../model/cache';
 import type { CallCache } from './cache';
 import type { CallRef, Finding, InapplicableRule } from '../model/finding';
 import type { Layer } from '../model/layers';
+import type { InstructionView } from './instructions';
 import type { PromptBudget } from './prompts';
 import type { ShownTotals } from './report';
 import type { Basis } from '../model/tokens';
@@ -76,14 +77,11 @@ export interface Segment {
 }
 
 /** An instruction that lies far from both ends of the window. */
-export interface Pin extends Place {
-  kind: 'task' | 'constraint';
-  quote: string;
+export interface Pin extends InstructionView {
   blockId: number;
   tokenOffset: number;
   tokensFromEnd: number;
   sankAtCall: number;
-  restatement: string;
 }
 
 export interface CallView extends Place {
@@ -104,7 +102,11 @@ export interface CallView extends Place {
   segments: Segment[];
   regime: { name: 'short' | 'medium' | 'long'; words: string };
   middle: { startTokens: number; endTokens: number } | null;
+  /** The few that matter most. */
   pins: Pin[];
+  /** The latest few, each with its last breach up to this call. */
+  brokenRules: InstructionView[];
+  brokenRuleCount: number;
   cacheReadTokens: number;
   cacheWriteTokens: number;
   cache: CallCache;

@@ -44,6 +44,7 @@ export interface MapColumn {
   compactsAtTokens: number | null;
   hasPrompt: boolean;
   hasError: boolean;
+  middle: { startTokens: number; endTokens: number } | null;
 }
 
 export interface MapEvent {
@@ -56,12 +57,20 @@ export interface MapEvent {
   cause: BreakCause | null;
 }
 
-/** A run of calls over which one of the person's rules lay in the middle. */
+/** A run of calls over which a rule lay in the middle. */
 export interface MapPin {
   firstCall: number;
   endCall: number;
   tokenOffset: number;
   quote: string;
+}
+
+/** An action that broke a rule, at the height where the rule then stood. */
+export interface MapBreach {
+  call: number;
+  tokenOffset: number;
+  quote: string;
+  action: string;
 }
 
 export interface MapView {
@@ -75,6 +84,7 @@ export interface MapView {
   columns: MapColumn[];
   events: MapEvent[];
   pins: MapPin[];
+  breaches: MapBreach[];
 }
 
 /** What lies under the pointer. */
@@ -166,6 +176,16 @@ export interface CompactionView {
   isSummaryReadable: boolean;
   constraints: { quote: string; blockId: number; isMentioned: boolean }[];
   files: { path: string; wasEdited: boolean; isMentioned: boolean }[];
+  /** Errors that were still open, and approaches that had failed. */
+  failures: {
+    kind: 'openError' | 'failedApproach';
+    action: string;
+    /** Empty where the person refused it. */
+    error: string;
+    wasRefused: boolean;
+    tries: number;
+    isMentioned: boolean;
+  }[];
 }
 
 export interface WindowSize {
@@ -183,23 +203,6 @@ export interface ChangesView {
   left: ChangedBlocks;
   /** The latest one between the two calls. */
   compaction: CompactionView | null;
-}
-
-export interface InstructionView extends Place {
-  kind: 'task' | 'constraint';
-  quote: string;
-  blockId: number;
-  isFromFile: boolean;
-  givenAtCall: number;
-  /** How many later messages, plans or summaries have repeated it so far. */
-  repeatCount: number;
-  /** Where it is in the window through a summary: the first call that carried that. */
-  summarisedAtCall: number | null;
-  restatement: string;
-  standing:
-    | { place: 'start' | 'end' | 'short'; tokensFromEnd: number }
-    | { place: 'middle'; tokensFromEnd: number; sankAtCall: number }
-    | { place: 'gone' | 'unknown'; leftAtCall: number; isByCompaction: boolean };
 }
 
 export interface AgentView {

@@ -7,7 +7,6 @@ import type {
   BlockListParams,
   BlockPage,
   ChangesView,
-  InstructionView,
   MapMode,
   MapPoint,
   MapView,
@@ -15,6 +14,7 @@ import type {
   TaskView,
 } from './inspector';
 import type { CostNode, RunPlace } from './profile';
+import type { StandingInstruction } from './instructions';
 import type { RunSummary } from './summary';
 import type { Policy, ReplayChoices, ReplayView, Saving, Suggestion } from './replay';
 import type { CallView, Timeline } from './call';
@@ -36,7 +36,7 @@ interface TraceQueries {
     charOffset: number | null;
   }): BlockDetail | null;
   changes(params: { at: CallRef; sinceCall: number }): ChangesView;
-  instructions(params: { at: CallRef; count: number }): Page<InstructionView>;
+  instructions(params: { at: CallRef; count: number }): Page<StandingInstruction>;
   agents(params: { count: number }): Page<AgentView>;
   tasks(params: { isRanked: boolean; count: number }): Page<TaskView>;
   costTree(params: object): CostNode;

@@ -8,6 +8,7 @@ import { withLimitSettings } from '../settings/agent-settings';
 import { readBlockTexts } from './block-texts';
 import { EmptyTrace } from './empty-trace';
 import type { SharedFolders } from './folder';
+import { keepTrackedTexts } from './tracked-texts';
 import { TraceReading, type Change, type ReadOptions } from './trace-reading';
 
 interface ProfileOptions extends ReadOptions {
@@ -21,6 +22,7 @@ const MOST_LAG_MS = 3000;
 interface Latest {
   profile: Profile;
   fold: TraceFold;
+  blockCount: number;
   /** Since when its findings have been those of an earlier state of the trace. */
   behindSinceMs: number | undefined;
 }
@@ -62,7 +64,8 @@ export class OpenTrace {
 
   /** For a trace that is read once, and whose findings nobody wants. */
   async analysis(settings: Settings, options: ReadOptions = {}): Promise<Analysis> {
-    return this.unjudged((await this.read(options)).reading, new TraceFold(settings)).analysis;
+    const { reading } = await this.read(options);
+    return (await this.unjudged(reading, new TraceFold(settings))).analysis;
   }
 
   /** For after the sizes of blocks were changed. */
@@ -79,7 +82,10 @@ export class OpenTrace {
       change !== 'rewritten' && JSON.stringify(latest?.fold.settings) === JSON.stringify(settings);
     const earlier = isSameStart ? latest : undefined;
     const fold = earlier?.fold ?? new TraceFold(settings);
-    const profile = earlier && change === 'none' ? earlier.profile : this.unjudged(reading, fold);
+    const profile =
+      earlier && change === 'none'
+        ? earlier.profile
+        : await this.unjudged(reading, fold, earlier?.blockCount);
     let behindSinceMs = earlier?.behindSinceMs;
     if (earlier && change === 'appended' && options.mayFindingsLag && !isOverdue(behindSinceMs)) {
       profile.findings = earlier.profile.findings;
@@ -92,18 +98,17 @@ export class OpenTrace {
       );
       behindSinceMs = undefined;
     }
-    this.latest = { profile, fold, behindSinceMs };
+    this.latest = { profile, fold, behindSinceMs, blockCount: profile.analysis.trace.blocks.length };
     return profile;
   }
 
-  private unjudged(reading: TraceReading, fold: TraceFold): Profile {
+  private async unjudged(reading: TraceReading, fold: TraceFold, firstNewBlock = 0): Promise<Profile> {
     const { trace, format } = reading.result();
     if (trace.threads.every(({ calls }) => calls.length === 0)) throw new EmptyTrace(trace);
-    return {
-      analysis: fold.update(withLimitSettings(trace)),
-      findings: [],
-      textsOf: (blocks) => readBlockTexts(format, reading, blocks),
-    };
+    const textsOf: Profile['textsOf'] = (blocks) => readBlockTexts(format, reading, blocks);
+    const { track } = fold.settings.instructions;
+    if (track.length > 0) await keepTrackedTexts(trace.blocks.slice(firstNewBlock), track, textsOf);
+    return { analysis: fold.update(withLimitSettings(trace)), findings: [], textsOf };
   }
 
   private async read(options: ReadOptions): Promise<{ reading: TraceReading; change: Change }> {

@@ -68,12 +68,16 @@ function overlay(base: Settings, value: unknown, origin: string): Settings {
     const cause = issue.expected === 'never' ? 'there is no such setting' : issue.message;
     throw new InputError(`${origin}: ${v.getDotPath(issue) ?? 'the top level'}: ${cause}.`);
   }
-  const { $schema: _schema, models, position, rules, ...others } = result.output;
+  const { $schema: _schema, models, position, instructions, rules, ...others } = result.output;
   return {
     ...base,
     ...others,
     models: { ...base.models, ...models },
     position: { ...base.position, ...position },
+    instructions: {
+      track: [...base.instructions.track, ...(instructions?.track ?? [])],
+      dismiss: [...base.instructions.dismiss, ...(instructions?.dismiss ?? [])],
+    },
     rules: { ...base.rules, ...rules },
   };
 }

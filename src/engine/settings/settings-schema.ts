@@ -55,6 +55,13 @@ export const SETTINGS_SCHEMA = v.strictObject({
     }),
     'When a window is long, and where its middle lies.',
   ),
+  instructions: setting(
+    v.strictObject({
+      track: setting(v.array(v.string()), 'Texts to follow through each run as rules, in any language.'),
+      dismiss: setting(v.array(v.string()), 'Sentences that were taken for rules, and are none.'),
+    }),
+    'Corrects which rules are found in a run.',
+  ),
   rules: setting(
     v.record(v.string(), v.picklist(['error', 'warning', 'info', 'off'])),
     'The severity of each rule, by its id.',

@@ -18,8 +18,17 @@ function digestOf({ threads, totals }) {
   const idsOf = (list) => list.map(({ block }) => block.id);
   return {
     totals,
-    threads: threads.map(({ calls, carried, totals }) => ({
+    threads: threads.map(({ calls, carried, totals, instructions }) => ({
       totals,
+      instructions: instructions.map(({ mentions, breaches, ...instruction }) => ({
+        ...instruction,
+        mentions: mentions.map(({ carried, ...mention }) => [
+          carried.block.id,
+          carried.slots.length,
+          mention,
+        ]),
+        breaches: breaches.map(({ block, ...breach }) => [block.id, breach]),
+      })),
       calls: calls.map(({ call, preamble, history, entered, left, ...facts }) => ({
         ...facts,
         id: call.id,
@@ -44,9 +53,9 @@ async function* analysesOf(records) {
   const trace = new OpenTrace(file);
   for (const record of records) {
     appendFileSync(file, jsonLines([record]));
-    const profile = await trace
-      .profile(DEFAULT_SETTINGS)
-      .catch((error) => expect(error).toBeInstanceOf(InputError));
+    const profile = await trace.profile(DEFAULT_SETTINGS).catch((error) => {
+      expect(error).toBeInstanceOf(InputError);
+    });
     if (profile?.analysis) yield profile.analysis;
   }
 }
@@ -63,6 +72,15 @@ test.each(FORMAT_FIXTURES.filter(({ name }) => name.endsWith('.jsonl')))(
   'so it does for $formatId: $name',
   ({ file }) => expectSameAsFromTheStart(recordsOf(readFileSync(file))),
 );
+
+test('so it does for rules that are given, broken, said again, allowed and lifted', () => {
+  const push = (session) => session.tool('Bash', { command: 'git push' }, 'Pushed.').reply();
+  const session = push(new ClaudeSession().user("Sort the parcels by weight. Don't push. Never use sudo."));
+  push(session.user('I said no pushing.'));
+  push(session.user('Now label the crates, and push that.'));
+  session.compact('Never use sudo.').reply().user('Forget that rule.').reply();
+  return expectSameAsFromTheStart(session.records);
+});
 
 test('an appended call leaves the settled calls as they are', async () => {
   const session = new ClaudeSession().user('Sort the parcels.');

@@ -27,6 +27,7 @@ export function Tooltip({ map, hover }: { map: MapView; hover: Hover }): JSX.Ele
     (pin) =>
       pin.firstCall <= call && call < pin.endCall && Math.abs(pin.tokenOffset - height) < map.top * PIN_REACH,
   );
+  const breaches = map.breaches.filter((breach) => breach.call === call);
   const side = across < 0.5 ? { left: percent(across) } : { right: percent(1 - across) };
   return (
     <div class="tooltip-frame" aria-hidden="true">
@@ -44,6 +45,14 @@ export function Tooltip({ map, hover }: { map: MapView; hover: Hover }): JSX.Ele
               figure={formatTokens(tokens, 'estimated')}
             />
           ))}
+        {breaches.slice(0, 3).map(({ quote, action }, index) => (
+          <div key={index} class="tooltip-line">
+            <span class="breach-mark" />{' '}
+            <span class="label">
+              {action} broke “{quote}”
+            </span>
+          </div>
+        ))}
         {pins.slice(0, 3).map(({ quote }, index) => (
           <div key={index} class="tooltip-line">
             <span class="pin-mark" /> <span class="label">“{quote}”</span>

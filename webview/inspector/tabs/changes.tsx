@@ -100,7 +100,7 @@ function Blocks({
 
 function Compaction({ compaction }: { compaction: CompactionView }): JSX.Element {
   const showBlock = useShowBlock();
-  const { call, summaries, isSummaryReadable, constraints, files } = compaction;
+  const { call, summaries, isSummaryReadable, constraints, files, failures } = compaction;
   return (
     <div class="compaction">
       <p>
@@ -125,10 +125,24 @@ function Compaction({ compaction }: { compaction: CompactionView }): JSX.Element
               isMentioned,
             ])}
           />
+          <Mentions title="Errors still open" items={failureRows(failures, 'openError')} />
+          <Mentions title="Approaches that had failed" items={failureRows(failures, 'failedApproach')} />
         </div>
       )}
     </div>
   );
+}
+
+function failureRows(
+  failures: CompactionView['failures'],
+  wanted: string,
+): [words: string, isMentioned: boolean][] {
+  return failures
+    .filter(({ kind }) => kind === wanted)
+    .map(({ action, error, wasRefused, tries, isMentioned }) => [
+      `${action}${tries > 1 ? ` (${tries} tries)` : ''}: ${wasRefused ? 'refused' : error || 'failed'}`,
+      isMentioned,
+    ]);
 }
 
 function Mentions({

@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { caveatOf } from '../../../src/core/wording/instructions';
 import { useTrace } from '../../host';
 import { Section } from '../../parts/basics';
 import { FindingList, Problems } from '../../parts/findings';
@@ -6,9 +7,11 @@ import { useShowBlock } from '../selection';
 
 export function FindingsTab(): JSX.Element {
   const { findings, notApplicable, problems } = useTrace().trace;
+  const caveat = caveatOf(findings);
   return (
     <div class="prose">
       <FindingList findings={findings} isExpanded onBlock={useShowBlock()} />
+      {caveat && <p class="muted footnote">{caveat}</p>}
       {notApplicable.length > 0 && (
         <Section title="Not checked">
           <ul class="rows muted">

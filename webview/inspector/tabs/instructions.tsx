@@ -1,27 +1,17 @@
 import type { JSX } from 'preact';
-import { aboutTokens, plural, preview } from '../../../src/core/wording/quantities';
-import type { InstructionView } from '../../../src/core/views/inspector';
+import type { StandingInstruction } from '../../../src/core/views/instructions';
+import * as words from '../../../src/core/wording/instructions';
+import { plural, preview, quote } from '../../../src/core/wording/quantities';
 import { Icon } from '../../controls';
 import { useHost, useQuery, useTrace } from '../../host';
 import { lighting } from '../../parts/highlight';
-import { CallLink, CopyLink, LinkButton } from '../../parts/links';
-import { useShowBlock } from '../selection';
+import { BreachNote, InstructionActions } from '../../parts/instruction-parts';
+import { CallLink } from '../../parts/links';
 import { usePaging } from './table';
 
-const QUOTE_CHARS = 240;
+const QUOTE_CHARS = 400;
 
-type Standing = InstructionView['standing'];
-
-const PLACES: Record<Standing['place'], { words: string; icon: string; severity?: string }> = {
-  short: { words: 'In the window', icon: 'pass' },
-  start: { words: 'Near the start', icon: 'pass' },
-  end: { words: 'Near the end', icon: 'pass' },
-  middle: { words: 'In the middle', icon: 'warning', severity: 'warning' },
-  gone: { words: 'Not in the window', icon: 'error', severity: 'error' },
-  unknown: { words: 'Unknown', icon: 'question' },
-};
-
-/** Where the task and each rule stand at the selected call, and whether they survived compaction. */
+/** The task and each rule given up to the selected call: whether it was broken, and where it stands. */
 export function InstructionsTab(): JSX.Element | null {
   const { at } = useTrace();
   const { isEditor } = useHost();
@@ -44,78 +34,60 @@ export function InstructionsTab(): JSX.Element | null {
       </ul>
       {more(page)}
       <p class="muted footnote">
-        Rules are found by their English wording, such as “never” or “don't”, and a repeat by the words that
-        it shares. To look for any other text, search in the Blocks tab.
+        {page.itemCount > 0 && `${words.VERDICT_MEANINGS} ${words.DISTANCE_CAVEAT} `}
+        {isEditor && 'To follow any other text, select it in an editor and run Track as a Rule.'}
       </p>
     </div>
   );
 }
 
-function Item({ instruction }: { instruction: InstructionView }): JSX.Element {
-  const { thread } = useTrace().at;
-  const showBlock = useShowBlock();
-  const {
-    kind,
-    quote,
-    blockId,
-    isFromFile,
-    givenAtCall,
-    repeatCount,
-    summarisedAtCall,
-    restatement,
-    standing,
-  } = instruction;
-  const { words, icon, severity } = PLACES[standing.place];
-  const origin =
-    kind === 'task'
-      ? 'The task, given'
-      : isFromFile
-        ? 'A rule in an instruction file, loaded'
-        : 'A rule, given';
+function markOf({ verdict, standing, ended }: StandingInstruction): { icon: string; severity?: string } {
+  if (verdict === 'broken') return { icon: 'error', severity: 'error' };
+  if (!ended && standing.place === 'gone') return { icon: 'warning', severity: 'warning' };
+  return { icon: verdict === 'kept' ? 'pass' : 'circle-large' };
+}
+
+function Item({ instruction }: { instruction: StandingInstruction }): JSX.Element {
+  const { kind, heading, blockId, verdict, breaches, breachCount, givenAt, summarisedAtCall, standing } =
+    instruction;
+  const { icon, severity } = markOf(instruction);
+  const hasEnded = instruction.ended !== null && instruction.ended.atCall <= useTrace().at.call;
   return (
-    <li class="instruction" data-place={standing.place} {...lighting(blockId)}>
+    <li class="instruction" data-place={standing.place} data-verdict={verdict} {...lighting(blockId)}>
       <span class="severity" data-severity={severity}>
         <Icon name={icon} />
       </span>
       <div>
-        <p>“{preview(quote, QUOTE_CHARS)}”</p>
+        <p>“{preview(instruction.quote, QUOTE_CHARS)}”</p>
         <p class="muted">
-          <strong>{words}</strong>: <Whereabouts standing={standing} /> {origin} at{' '}
-          <CallLink at={{ thread, call: givenAtCall }} />
-          {repeatCount > 0 && summarisedAtCall === null && ` and repeated ${plural(repeatCount, 'time')}`}.
+          {kind === 'rule' && <strong>{words.VERDICT_WORDS[verdict]}. </strong>}
+          {words.originWords(instruction)}
+          {heading && `, under ${quote(heading)}`}
+          {blockId === null ? (
+            ', which this trace does not hold'
+          ) : (
+            <>
+              , from <CallLink at={givenAt} />
+            </>
+          )}
+          . {hasEnded ? words.endWords(instruction) : words.standingWords(standing)}{' '}
+          {words.saidAgainWords(instruction)}
           {summarisedAtCall !== null && (
             <>
               {' '}
               It <strong>survived compaction</strong>, in the summary before{' '}
-              <CallLink at={{ thread, call: summarisedAtCall }} />.
+              <CallLink at={{ thread: givenAt.thread, call: summarisedAtCall }} />.
             </>
           )}
         </p>
-        <div class="actions">
-          {severity && <CopyLink text={restatement}>Copy a restatement</CopyLink>}
-          <LinkButton onClick={() => showBlock(blockId)}>Show its block</LinkButton>
-        </div>
+        {breachCount > breaches.length && (
+          <p class="muted">After {plural(breachCount - breaches.length, 'earlier action')}:</p>
+        )}
+        {breaches.map((breach) => (
+          <BreachNote key={breach.blockId} breach={breach} />
+        ))}
+        <InstructionActions instruction={instruction} />
       </div>
     </li>
-  );
-}
-
-function Whereabouts({ standing }: { standing: Standing }): JSX.Element {
-  const { thread } = useTrace().at;
-  if ('leftAtCall' in standing) {
-    const call = <CallLink at={{ thread, call: standing.leftAtCall }} />;
-    if (standing.place === 'unknown') return <>the summary before {call} cannot be read.</>;
-    return standing.isByCompaction ? (
-      <>the summary before {call} does not mention it.</>
-    ) : (
-      <>it left at {call}.</>
-    );
-  }
-  const distance = `${aboutTokens(standing.tokensFromEnd)} from the end`;
-  if (standing.place !== 'middle') return <>{distance}.</>;
-  return (
-    <>
-      {distance}; it sank at <CallLink at={{ thread, call: standing.sankAtCall }} />.
-    </>
   );
 }

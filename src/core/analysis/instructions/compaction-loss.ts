@@ -2,8 +2,11 @@ import { fileNameOf } from '../../basics/file-name';
 import type { Action } from '../activity/actions';
 import type { CallFacts, Carried, Instruction, ThreadFacts } from '../facts';
 import { slotAtCall, windowOf } from '../window';
+import { failuresAmong, type Failure } from './failures';
+import { holdsAt, isSpoken } from './instruction';
+import { placesOf } from './positions';
 
-/** A file that was only read counts as in use for this many calls. */
+/** A guess: a file that was only read counts as in use for this many calls. */
 const RECENT_CALLS = 15;
 
 interface FileInUse {
@@ -21,9 +24,10 @@ export interface CompactionLoss {
   /** False where the summary is encrypted, missing or too long to keep. Then nothing is known to be lost. */
   isSummaryReadable: boolean;
   /** The person's own, that the window before still held. */
-  constraints: { instruction: Instruction; isMentioned: boolean }[];
+  rules: { instruction: Instruction; isMentioned: boolean }[];
   /** The latest first. */
   files: FileInUse[];
+  failures: (Failure & { isMentioned: boolean })[];
 }
 
 export function followsCompaction(facts: CallFacts): boolean {
@@ -32,14 +36,6 @@ export function followsCompaction(facts: CallFacts): boolean {
 
 export function hasReadableSummary({ entered }: CallFacts): boolean {
   return entered.some(({ block }) => block.layer === 'summary' && block.text && !block.isSizeUnknown);
-}
-
-export function isGivenByPerson({ mentions }: Instruction): boolean {
-  return mentions[0]?.carried.block.kind === 'prompt';
-}
-
-function isInWindow({ mentions }: Instruction, callIndex: number): boolean {
-  return mentions.some(({ carried }) => slotAtCall(carried, callIndex));
 }
 
 /** Null unless `after` is the first call after a compaction. `actions` are the thread's own. */
@@ -51,42 +47,68 @@ export function compactionLossAt(
   const before = thread.calls[after.index - 1];
   if (!before || !followsCompaction(after)) return null;
   const summaries = after.entered.filter(({ block }) => block.layer === 'summary');
-  const constraints = thread.instructions.filter(
-    (given) => given.kind === 'constraint' && isGivenByPerson(given) && isInWindow(given, before.index),
+  const rules = thread.instructions.filter(
+    (given) =>
+      given.kind === 'rule' &&
+      isSpoken(given) &&
+      holdsAt(given, after.index) &&
+      placesOf(given, before).length > 0,
   );
+  const held = actionsHeldBefore(actions, after);
+  const words = held.length > 0 ? wordsIn(after) : '';
   return {
     before,
     after,
     summaries,
     isSummaryReadable: hasReadableSummary(after),
-    constraints: constraints.map((instruction) => ({
+    rules: rules.map((instruction) => ({
       instruction,
-      isMentioned: isInWindow(instruction, after.index),
+      isMentioned: placesOf(instruction, after).length > 0,
     })),
-    files: filesInUse(actions, after),
+    files: filesInUse(held, after.index, words),
+    failures: failuresAmong(held, before.index).map((failure) => ({
+      ...failure,
+      isMentioned:
+        slotAtCall(failure.last.result, after.index) !== undefined ||
+        failure.cues.some((cue) => words.includes(cue)),
+    })),
   };
 }
 
-function filesInUse(actions: Action[], after: CallFacts): FileInUse[] {
-  const mentions = mentionTest(after);
+/** The actions of the window that the compaction replaced. */
+function actionsHeldBefore(actions: Action[], after: CallFacts): Action[] {
+  const end = actions.findLastIndex(({ callIndex }) => callIndex < after.index) + 1;
+  let start = end;
+  while (start > 0 && slotAtCall((actions[start - 1] as Action).request, after.index - 1)) start--;
+  return actions.slice(start, end);
+}
+
+function filesInUse(actions: Action[], callIndex: number, words: string): FileInUse[] {
   const files = new Map<string, FileInUse>();
-  for (let index = actions.findLastIndex(({ callIndex }) => callIndex < after.index); index >= 0; index--) {
-    const action = actions[index] as Action;
-    if (!slotAtCall(action.request, after.index - 1)) break;
+  for (const action of actions.toReversed()) {
     const { path } = action.request.block;
     const wasEdited = action.effect === 'edit';
-    const isInUse = wasEdited || action.callIndex >= after.index - RECENT_CALLS;
-    if (path === undefined || action.result.block.isError || !isInUse) continue;
-    const file = files.get(path) ?? { path, wasEdited, lastUse: action, isMentioned: mentions(path) };
+    const isInUse = wasEdited || action.callIndex >= callIndex - RECENT_CALLS;
+    if (path === undefined || action.outcome !== 'done' || !isInUse) continue;
+    // A summary often gives a file by its name alone.
+    const file = files.get(path) ?? {
+      path,
+      wasEdited,
+      lastUse: action,
+      isMentioned: words.includes(fileNameOf(path)),
+    };
     file.wasEdited ||= wasEdited;
     files.set(path, file);
   }
   return [...files.values()];
 }
 
-/** A summary often gives a file by its name alone. */
-function mentionTest(call: CallFacts): (path: string) => boolean {
+function wordsIn(call: CallFacts): string {
   const blocks = windowOf(call).flatMap(({ carried }) => carried?.block ?? []);
-  const words = blocks.map(({ text = '', path = '' }) => `${path} ${text}`).join('\n');
-  return (path) => words.includes(fileNameOf(path));
+  // An instruction file names the project's commands whether or not they have failed.
+  return blocks
+    .map(
+      ({ layer, text = '', path = '' }) => `${path} ${layer === 'memory' || layer === 'system' ? '' : text}`,
+    )
+    .join('\n');
 }

@@ -1,6 +1,5 @@
 // Finds orders that cannot both be obeyed. Opposite keywords alone are mostly noise, so a pair counts
 // only where the wording proves the clash. English only.
-import { MOST_SENTENCE_CHARS } from './statements';
 
 export interface Contradiction<Item> {
   /** The earlier of the two. */
@@ -19,6 +18,8 @@ interface Claim {
   isImplied?: boolean;
 }
 
+/** A guess: a longer sentence explains, and has its conditions in it. */
+const MOST_SENTENCE_CHARS = 280;
 const LABEL = /^(?:(?:important|critical|note|rule|warning|remember|please|also|and|but|now)\b[:,!]? *)+/;
 const FORBIDS =
   /^(?:you )?(?:never|do not|don't|must not|must never|mustn't|should not|should never|shouldn't) (?:ever )?(.+)/;

@@ -1,3 +1,4 @@
+import { agentOf } from '../../agents';
 import { outcomeOf, outputStartOf } from '../../agents/tools';
 import type { BlockDraft } from '../../messages/block-draft';
 import { setupEntriesIn } from '../../messages/setup-entries';
@@ -24,6 +25,8 @@ const MOST_KEPT_CHARS = 64_000;
 const MOST_KEPT_CALL_CHARS = 4000;
 const MOST_KEPT_RESULT_CHARS = 400;
 const MOST_KEPT_ERROR_CHARS = 4000;
+/** A system prompt with a timestamp in it is a new one at each request. */
+const MOST_KEPT_SYSTEM_PROMPTS = 100;
 const STATED_FIGURES = ['inputTokens', 'outputTokens', 'costUsd'] as const;
 
 /** Rules read prose, what a tool was asked, and how it failed. Anything else is read again on demand. */
@@ -33,10 +36,10 @@ function mostKeptChars(draft: BlockDraft): number {
   return isProse(draft) ? MOST_KEPT_CHARS : 0;
 }
 
-function isProse({ layer, kind, path }: BlockDraft): boolean {
+function isProse({ layer, kind, label }: BlockDraft): boolean {
   if (kind === 'prompt' || kind === 'plan') return true;
   if (kind !== 'text') return false;
-  return layer === 'assistant' || layer === 'summary' || (layer === 'memory' && path !== undefined);
+  return layer === 'assistant' || layer === 'summary' || (layer === 'memory' && !label?.endsWith(' listing'));
 }
 
 /** The one way in which a reader adds to a trace. */
@@ -49,6 +52,7 @@ export class TraceBuilder {
   private readonly callIds = new Set<string>();
   private readonly launchedIds = new Set<string>();
   private readonly threadIds = new Set<string>();
+  private keptSystemPrompts = 0;
 
   constructor(
     file: string,
@@ -74,7 +78,8 @@ export class TraceBuilder {
     const outputStart = isResult ? outputStartOf(text) : 0;
     const output = outputStart > 0 ? measureText(text.slice(outputStart)) : undefined;
     const measure = output ? joined(measureText(text.slice(0, outputStart)), output) : measureText(text);
-    const keepsText = this.keepsAllText || text.length <= mostKeptChars(draft);
+    const keepsText =
+      this.keepsAllText || text.length <= mostKeptChars(draft) || this.isOwnSystemPrompt(draft);
     // Every field is set, so that all blocks have one shape in the engine.
     const block: Block = {
       id: this.trace.blocks.length,
@@ -102,6 +107,13 @@ export class TraceBuilder {
     this.trace.blocks.push(block);
     if (draft.exact) this.exactCounts.add(block, rendered ?? text, framing.o200k, draft.exact);
     return block;
+  }
+
+  /** An agent builder's system prompt holds their rules. That of a coding agent is not the user's. */
+  private isOwnSystemPrompt({ layer, kind, label, text }: BlockDraft): boolean {
+    if (layer !== 'system' || kind !== 'text' || label === 'Reminder' || text.length > MOST_KEPT_CHARS)
+      return false;
+    return !agentOf(this.trace) && this.keptSystemPrompts++ < MOST_KEPT_SYSTEM_PROMPTS;
   }
 
   /** For a block whose text the source does not give back, such as a note of our own. */

@@ -2,6 +2,7 @@ import { rankChanges, savingWords } from '../../wording/best-changes';
 import { CAUSE_NAMES } from '../../wording/cache';
 import { formatQuantity, formatTokens, formatUsd } from '../../wording/quantities';
 import type { Finding } from '../../model/finding';
+import { caveatOf } from '../../wording/instructions';
 import { LAYER_WORDS } from '../../model/layers';
 import type { RunSummary } from '../../views/summary';
 import { plainText } from '../../basics/plain-text';
@@ -31,7 +32,10 @@ export async function markdownReport(profile: Profile): Promise<string> {
     ...section('Tools', toolsTable(summary)),
     ...section('Requests, costliest first', tasksTable(profile)),
     ...section('Cache breaks, costliest first', breaksTable(profile)),
-    ...section('Findings', profile.findings.map(findingText).join('\n\n')),
+    ...section(
+      'Findings',
+      [...profile.findings.map(findingText), caveatOf(profile.findings)].join('\n\n').trim(),
+    ),
     ...section('Not read', problemsTable(profile)),
     "≈ marks an estimate, and ≥ a part. Other token counts are billed or counted, and costs are at the provider's list prices.",
   ];

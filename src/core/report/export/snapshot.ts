@@ -1,4 +1,5 @@
 import { analyze } from '../../analysis/analyze';
+import { comparable } from '../../analysis/instructions/reader';
 import type { Finding } from '../../model/finding';
 import { InputError } from '../../basics/input-error';
 import { DEFAULT_SETTINGS, type ModelOverride, type Settings } from '../../model/settings';
@@ -16,7 +17,7 @@ const MOST_TEXT_BYTES = 150e6;
 export interface Snapshot {
   trace: PackedTrace;
   findings: Finding[];
-  settings: Pick<Settings, 'models' | 'position'>;
+  settings: Pick<Settings, 'models' | 'position'> & Partial<Pick<Settings, 'instructions'>>;
 }
 
 /** What an exported page holds. */
@@ -35,7 +36,8 @@ export function takeSnapshot({ analysis, findings }: Profile, hasText: boolean):
   });
   if (hasText) {
     // Nobody chose to share the titles of a file's other runs.
-    return { trace: { ...trace, runs: undefined }, findings, settings: settingsUnder((model) => model) };
+    const settings = { ...settingsUnder((model) => model), instructions: choicesIn(analysis) };
+    return { trace: { ...trace, runs: undefined }, findings, settings };
   }
   const redactor = new Redactor();
   return {
@@ -43,6 +45,18 @@ export function takeSnapshot({ analysis, findings }: Profile, hasText: boolean):
     findings: findings.map((finding) => redactor.finding(finding)),
     settings: settingsUnder((model) => redactor.model(model)),
   };
+}
+
+/** The tracked and dismissed texts that this run holds anyway. The others quote other runs. */
+function choicesIn({ trace, settings: { instructions } }: Profile['analysis']): Settings['instructions'] {
+  const isHeld = (choice: string): boolean => {
+    // A rule under a lead-in is quoted with it.
+    const wanted = comparable(choice).split(': ');
+    return trace.blocks.some(
+      ({ text }) => text !== undefined && wanted.every((part) => comparable(text).includes(part)),
+    );
+  };
+  return { track: instructions.track.filter(isHeld), dismiss: instructions.dismiss.filter(isHeld) };
 }
 
 /** The user's prices for the models that the run called, which its costs show anyway, and for no others. */

@@ -1,18 +1,18 @@
 import type { Analysis, CallFacts, ThreadFacts } from '../../analysis/facts';
-import { burialsAt, middleOf, restatementOf, sankAtCall } from '../../analysis/instructions/positions';
+import { middleOf } from '../../analysis/instructions/positions';
 import { formatTokens } from '../../wording/quantities';
 import type { CallRef } from '../../model/finding';
 import { InputError } from '../../basics/input-error';
 import { rankLayers } from '../../model/layers';
 import type { PositionSettings } from '../../model/settings';
-import type { BlockView, CallView, LayerView, Pin, Segment } from '../../views/call';
+import type { BlockView, CallView, LayerView, Segment } from '../../views/call';
 import { blockViewsOf } from './block-view';
 import { mainLayerOf, piecesOf, type Piece } from './pieces';
+import { instructionsAt } from './pins';
 import { callCacheOf } from './cache-view';
 import { totalsOf } from '../../analysis/cost/totals';
 
 const LARGEST_BLOCKS = 8;
-const MOST_PINS = 20;
 
 export function factsAt({ threads }: Analysis, at: CallRef): { thread: ThreadFacts; facts: CallFacts } {
   const thread = threads[at.thread];
@@ -48,7 +48,7 @@ export function buildCallView(analysis: Analysis, at: CallRef): CallView {
     segments: piecesOf(blocks, inputTokens).map(segmentOf),
     regime: regimeOf(inputTokens, position),
     middle: middleOf(inputTokens, position),
-    pins: pinsOf(thread, facts, position),
+    ...instructionsAt(analysis, thread, facts),
     cacheReadTokens: usage.cacheReadTokens,
     cacheWriteTokens: usage.cacheWriteTokens,
     cache: callCacheOf(thread, facts, blocks),
@@ -82,26 +82,4 @@ function regimeOf(
   return inputTokens <= longWindowTokens
     ? { name: 'medium', words: `${short} to ${long}` }
     : { name: 'long', words: `over ${long}` };
-}
-
-function pinsOf(thread: ThreadFacts, facts: CallFacts, settings: PositionSettings): Pin[] {
-  const all = burialsAt(thread, facts, settings);
-  // A task's quote would repeat the rules that the same message gives.
-  const withRule = new Set(
-    all.flatMap(({ instruction, mention }) => (instruction.kind === 'task' ? [] : mention.carried)),
-  );
-  const burials = all
-    .filter(({ instruction, mention }) => instruction.kind !== 'task' || !withRule.has(mention.carried))
-    .slice(-MOST_PINS);
-  return burials.map(({ instruction, mention: { carried }, tokenOffset, tokensFromEnd }) => ({
-    kind: instruction.kind,
-    quote: instruction.quote,
-    blockId: carried.block.id,
-    file: carried.block.source.file,
-    line: carried.block.source.line,
-    tokenOffset,
-    tokensFromEnd,
-    sankAtCall: sankAtCall(instruction, thread, facts.index, settings),
-    restatement: restatementOf(instruction),
-  }));
 }

@@ -58,9 +58,17 @@ function describeCompaction(
     call: after.index,
     summaries: blockViewsOf(after).filter(({ id }) => summaryIds.has(id)),
     isSummaryReadable: loss.isSummaryReadable,
-    constraints: lostFirst(loss.constraints).map(({ instruction: { quote, mentions }, isMentioned }) => ({
+    constraints: lostFirst(loss.rules).map(({ instruction: { quote, mentions }, isMentioned }) => ({
       quote,
       blockId: mentions[0]?.carried.block.id ?? 0,
+      isMentioned,
+    })),
+    failures: lostFirst(loss.failures).map(({ kind, last, error, tries, isMentioned }) => ({
+      kind,
+      action: last.request.block.label,
+      error,
+      wasRefused: last.outcome === 'refused',
+      tries,
       isMentioned,
     })),
     files: lostFirst(loss.files).map(({ path, wasEdited, isMentioned }) => ({

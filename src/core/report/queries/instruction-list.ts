@@ -1,59 +1,60 @@
 import { firstCallOf } from '../../analysis/activity/actions';
-import {
-  followsCompaction,
-  hasReadableSummary,
-  isGivenByPerson,
-} from '../../analysis/instructions/compaction-loss';
-import type { Analysis, CallFacts, Instruction, Mention, ThreadFacts } from '../../analysis/facts';
-import {
-  burialAt,
-  middleOf,
-  offsetOfMention,
-  restatementOf,
-  sankAtCall,
-} from '../../analysis/instructions/positions';
+import type { Analysis, CallFacts, Instruction, ThreadFacts } from '../../analysis/facts';
+import { hasReadableSummary } from '../../analysis/instructions/compaction-loss';
+import { holdsAt } from '../../analysis/instructions/instruction';
+import { burialAt, byWeight, leftAtCall, middleOf, placesOf } from '../../analysis/instructions/positions';
+import { runInstructionOf, runInstructionsOf } from '../../analysis/instructions/verdicts';
 import type { CallRef } from '../../model/finding';
-import type { InstructionView, Page } from '../../views/inspector';
 import type { PositionSettings } from '../../model/settings';
-import { largestOf } from '../../basics/sums';
+import type { Page } from '../../views/inspector';
+import type { InstructionStanding, StandingInstruction } from '../../views/instructions';
 import { factsAt } from './call-view';
+import { instructionView } from './instruction-view';
 
-/** The task in hand and every rule given so far, each with where it stands in one call's window. */
-export function buildInstructions(analysis: Analysis, at: CallRef, count: number): Page<InstructionView> {
+/** A view lists the latest few, and gives the count of all. */
+const MOST_BREACHES_SHOWN = 5;
+
+/** What was broken comes first, then what holds at the call, then what has ended. Each says where it stands then. */
+export function buildInstructions(analysis: Analysis, at: CallRef, count: number): Page<StandingInstruction> {
   const { thread, facts } = factsAt(analysis, at);
-  const inForce = thread.instructions
-    .filter((given) => firstCallOf(originOf(given).carried) <= at.call && at.call < given.supersededAtCall)
-    .reverse()
-    .sort((a, b) => Number(isGivenByPerson(b)) - Number(isGivenByPerson(a)));
-  const items = inForce.slice(0, count).map((instruction): InstructionView => {
-    const { carried } = originOf(instruction);
-    return {
-      kind: instruction.kind,
-      quote: instruction.quote,
-      blockId: carried.block.id,
-      file: carried.block.source.file,
-      line: carried.block.source.line,
-      isFromFile: !isGivenByPerson(instruction),
-      givenAtCall: firstCallOf(carried),
-      repeatCount: instruction.mentions.filter((later) => firstCallOf(later.carried) <= at.call).length - 1,
-      summarisedAtCall: summarisedAtCall(instruction, facts),
-      restatement: restatementOf(instruction),
-      standing: standingOf(instruction, thread, facts, analysis.settings.position),
-    };
-  });
-  return { items, itemCount: inForce.length };
-}
-
-function originOf({ mentions }: Instruction): Mention {
-  return mentions[0] as Mention;
-}
-
-function summarisedAtCall({ mentions }: Instruction, facts: CallFacts): number | null {
-  const summary = mentions.findLast(
-    (mention) =>
-      mention.carried.block.layer === 'summary' && typeof offsetOfMention(mention, facts) === 'number',
+  const isBroken = (rule: Instruction): boolean => runInstructionOf(analysis, rule).verdict === 'broken';
+  const rankOf = (rule: Instruction): number => (isBroken(rule) ? 0 : holdsAt(rule, at.call) ? 1 : 2);
+  const given = thread.instructions.filter(
+    (each) => each.givenAtCall <= at.call && (each.kind === 'rule' || holdsAt(each, at.call)),
   );
-  return summary ? firstCallOf(summary.carried) : null;
+  const items = byWeight(given)
+    .sort((a, b) => rankOf(a) - rankOf(b))
+    .slice(0, count)
+    .map((instruction) => standingView(analysis, instruction, thread, facts, MOST_BREACHES_SHOWN));
+  return { items, itemCount: given.length };
+}
+
+/** Every task and rule of the run, with all its breaches, as it stands at its thread's last call. */
+export function listInstructions(analysis: Analysis): StandingInstruction[] {
+  return runInstructionsOf(analysis).map(({ instruction, thread }) =>
+    standingView(analysis, instruction, thread, thread.calls.at(-1) as CallFacts, Infinity),
+  );
+}
+
+function standingView(
+  analysis: Analysis,
+  instruction: Instruction,
+  thread: ThreadFacts,
+  facts: CallFacts,
+  mostBreaches: number,
+): StandingInstruction {
+  return {
+    ...instructionView(analysis, instruction, thread, mostBreaches),
+    summarisedAtCall: summarisedAtCall(instruction, facts),
+    standing: standingOf(instruction, thread, facts, analysis.settings.position),
+  };
+}
+
+function summarisedAtCall(instruction: Instruction, facts: CallFacts): number | null {
+  const summary = placesOf(instruction, facts).findLast(
+    ({ mention }) => mention.carried.block.layer === 'summary',
+  );
+  return summary ? firstCallOf(summary.mention.carried) : null;
 }
 
 function standingOf(
@@ -61,33 +62,21 @@ function standingOf(
   thread: ThreadFacts,
   facts: CallFacts,
   settings: PositionSettings,
-): InstructionView['standing'] {
-  const offsets = instruction.mentions.flatMap((mention) => offsetOfMention(mention, facts) ?? []);
-  if (offsets.length === 0) return departureOf(instruction, thread, facts.index);
-  const tokenOffset = largestOf(offsets);
-  const tokensFromEnd = facts.inputTokens - tokenOffset;
+): InstructionStanding {
+  if (instruction.mentions.length === 0) return { place: 'unrecorded' };
+  const nearest = placesOf(instruction, facts).at(-1);
+  if (!nearest) return departureOf(instruction, thread, facts.index);
+  const tokensFromEnd = facts.inputTokens - nearest.tokenOffset;
   const middle = middleOf(facts.inputTokens, settings);
-  if (!middle) return { place: 'short', tokensFromEnd };
-  if (burialAt(instruction, facts, settings))
-    return {
-      place: 'middle',
-      tokensFromEnd,
-      sankAtCall: sankAtCall(instruction, thread, facts.index, settings),
-    };
-  return { place: tokenOffset > middle.endTokens ? 'end' : 'start', tokensFromEnd };
+  if (!middle || !holdsAt(instruction, facts.index)) return { place: 'window', tokensFromEnd };
+  if (burialAt(instruction, facts, settings)) return { place: 'middle', tokensFromEnd };
+  return { place: nearest.tokenOffset > middle.endTokens ? 'end' : 'start', tokensFromEnd };
 }
 
-function departureOf(
-  { mentions }: Instruction,
-  thread: ThreadFacts,
-  callIndex: number,
-): InstructionView['standing'] {
-  const slots = mentions
-    .flatMap(({ carried }) => carried.slots)
-    .filter(({ lastCall }) => lastCall < callIndex);
-  const leftAtCall = slots.reduce((latest, { lastCall }) => Math.max(latest, lastCall + 1), 0);
-  const after = thread.calls[leftAtCall];
-  const isByCompaction = after !== undefined && followsCompaction(after);
+function departureOf(instruction: Instruction, thread: ThreadFacts, callIndex: number): InstructionStanding {
+  const index = leftAtCall(instruction, callIndex);
+  const after = thread.calls[index];
+  const isByCompaction = after?.isAfterCompaction === true;
   const place = isByCompaction && !hasReadableSummary(after) ? 'unknown' : 'gone';
-  return { place, leftAtCall, isByCompaction };
+  return { place, leftAtCall: index, isByCompaction };
 }

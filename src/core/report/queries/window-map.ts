@@ -1,24 +1,23 @@
 import { priceFactorOf } from '../../analysis/cost/carry-cost';
-import { followsCompaction, isGivenByPerson } from '../../analysis/instructions/compaction-loss';
-import type { Analysis, CallFacts, Instruction, ThreadFacts } from '../../analysis/facts';
-import { burialAt } from '../../analysis/instructions/positions';
+import { followsCompaction } from '../../analysis/instructions/compaction-loss';
+import type { Analysis, CallFacts, ThreadFacts } from '../../analysis/facts';
+import { middleOf } from '../../analysis/instructions/positions';
 import { offsetIn, slotAtCall, windowOf } from '../../analysis/window';
-import { preview } from '../../wording/quantities';
 import type { CallRef } from '../../model/finding';
-import type { Band, MapColumn, MapEvent, MapMode, MapPin, MapPoint, MapView } from '../../views/inspector';
+import type { Band, MapColumn, MapEvent, MapMode, MapPoint, MapView } from '../../views/inspector';
 import { LAYERS } from '../../model/layers';
 import type { QueryParams } from '../../views/queries';
 import type { PositionSettings } from '../../model/settings';
 import { blockViewOf } from './block-view';
 import { factsAt } from './call-view';
 import { labelsOf } from './map-labels';
+import { mapBreachesOf, mapPinsOf } from './pins';
 import { WindowPieces, type BandSlice } from './window-pieces';
 import { totalsOf } from '../../analysis/cost/totals';
 
 const MOST_COLUMNS = 640;
 /** Keeps an answer near one megabyte. */
 const MOST_BANDS = 24_000;
-const MOST_PINS = 40;
 
 interface Column {
   firstCall: number;
@@ -34,14 +33,16 @@ export function buildMap(analysis: Analysis, params: QueryParams<'map'>): MapVie
   const calls = thread.calls.slice(Math.max(0, firstCall), endCall);
   const top = calls.reduce((most, call) => Math.max(most, heightOf(call, mode)), 0);
   const columns = columnsOf(calls, mode);
+  const { position } = analysis.settings;
   return {
     thread: thread.index,
     mode,
     top,
     ...(mode === 'order' ? inOrder(thread, columns, top) : inStacks(columns, mode)),
-    columns: columns.map(describeColumn),
+    columns: columns.map((column) => describeColumn(column, position)),
     events: columns.flatMap(eventsOf),
-    pins: mode === 'order' ? pinsOf(thread, columns, analysis.settings.position) : [],
+    pins: mode === 'order' ? mapPinsOf(thread, columns, position) : [],
+    breaches: mode === 'order' ? mapBreachesOf(thread, firstCall, endCall) : [],
   };
 }
 
@@ -156,13 +157,14 @@ function costParts(facts: CallFacts): [fill: Band[4], usd: number][] {
   ];
 }
 
-function describeColumn({ firstCall, endCall, calls, shown }: Column): MapColumn {
+function describeColumn({ firstCall, endCall, calls, shown }: Column, position: PositionSettings): MapColumn {
   return {
     firstCall,
     endCall,
     inputTokens: shown.inputTokens,
     cacheReadTokens: shown.usage.cacheReadTokens,
     compactsAtTokens: shown.compactsAtTokens,
+    middle: middleOf(shown.inputTokens, position),
     hasPrompt: calls.some(({ entered }) => entered.some(({ block }) => block.kind === 'prompt')),
     hasError: calls.some(({ entered }) => entered.some(({ block }) => block.isError)),
   };
@@ -178,27 +180,4 @@ function eventsOf({ calls }: Column): MapEvent[] {
   const { tokenOffset = 0, cause = null } = cacheBreak ?? {};
   const count = calls.filter((call) => call.cacheBreak ?? followsCompaction(call)).length;
   return [{ kind: compacted ? 'compaction' : 'break', call: index, count, tokenOffset, cause }];
-}
-
-function pinsOf(thread: ThreadFacts, columns: Column[], settings: PositionSettings): MapPin[] {
-  const rules = thread.instructions.filter((given) => given.kind === 'constraint' && isGivenByPerson(given));
-  const pins: MapPin[] = [];
-  for (const rule of rules.toReversed()) {
-    if (pins.length >= MOST_PINS) break;
-    for (const pin of runsOf(rule, columns, settings)) pins.push(pin);
-  }
-  return pins;
-}
-
-function runsOf(rule: Instruction, columns: Column[], settings: PositionSettings): MapPin[] {
-  const runs: MapPin[] = [];
-  for (const { firstCall, endCall, shown } of columns) {
-    const tokenOffset = burialAt(rule, shown, settings)?.tokenOffset;
-    if (tokenOffset === undefined) continue;
-    const last = runs.at(-1);
-    const hasStayed = last && Math.abs(last.tokenOffset - tokenOffset) < shown.inputTokens / 50;
-    if (hasStayed && last.endCall === firstCall) last.endCall = endCall;
-    else runs.push({ firstCall, endCall, tokenOffset, quote: preview(rule.quote) });
-  }
-  return runs;
 }

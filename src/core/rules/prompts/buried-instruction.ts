@@ -1,4 +1,5 @@
-import { emphaticRulesIn, findRestatement, termsOf } from '../../analysis/instructions/statements';
+import { findRules } from '../../analysis/instructions/text/finder';
+import { RestatementSearch, termsOfText } from '../../analysis/instructions/text/terms';
 import { CLIENT_NAMES } from '../../model/clients';
 import { aboutTokens, preview } from '../../wording/quantities';
 import { remember } from '../../basics/remember';
@@ -13,7 +14,7 @@ import { moveFixes } from './edits';
 import type { Draft, DraftFix, PromptRule } from './rule';
 
 const MOST_PER_FILE = 3;
-/** Looking for a repeat is slow, and in a file with more capitals than this they stress nothing. */
+/** Looking for a repeat is slow, and in a file with more hard rules than this none stands out. */
 const MOST_TRIED_PER_FILE = 20;
 const REMEDY =
   'If it gets ignored, restate it at the end. The risk is a heuristic: Liu et al. (2024) found the middle used less, and later studies disagree.';
@@ -46,9 +47,7 @@ export const buriedInstruction: PromptRule = {
       const own = projectParts(load).filter((part) => isOwnPart(load, part) && !part.listing);
       return {
         name: `what ${CLIENT_NAMES[load.client.id]} loads at start-up`,
-        passages: own.flatMap(passagesOf).some((passage) => rulesIn(passage).length > 0)
-          ? projectParts(load).flatMap(passagesOf)
-          : [],
+        passages: own.length > 0 ? projectParts(load).flatMap(passagesOf) : [],
         sizer: input.sizerFor(load),
         // What is added to a file that is cut would not be read.
         judged: new Map(
@@ -75,7 +74,7 @@ function judge(context: Context, edgeTokens: number, tallies: Map<Document, Tall
   const { passages, sizer, judged } = context;
   const totalTokens = sum(passages.map((passage) => sizer.passage(passage)));
   if (totalTokens <= 2 * edgeTokens) return [];
-  let edges: string | undefined;
+  let edges: RestatementSearch | undefined;
   const drafts: Draft[] = [];
   let passedTokens = 0;
   for (const passage of passages) {
@@ -91,8 +90,8 @@ function judge(context: Context, edgeTokens: number, tallies: Map<Document, Tall
       )
         continue;
       tally.tried.add(at.start);
-      edges ??= edgesOf(passages, edgeTokens / totalTokens);
-      if (findRestatement(termsOf(quote), edges) >= 0) continue;
+      edges ??= new RestatementSearch(edgesOf(passages, edgeTokens / totalTokens));
+      if (edges.offsetOf(termsOfText(quote)) >= 0) continue;
       tally.foundCount++;
       drafts.push(draftOf(context, { at, quote }, [fromStart, totalTokens - fromStart]));
     }
@@ -116,27 +115,24 @@ function draftOf(
   };
 }
 
-/** A share of the text at each end, in lower case. */
+/** A share of the text at each end. */
 function edgesOf(passages: Passage[], share: number): string {
   const whole = passages.map(({ text }) => text).join('');
   const chars = Math.round(whole.length * share);
-  return `${whole.slice(0, chars)}\n${whole.slice(-chars)}`.toLowerCase();
+  return `${whole.slice(0, chars)}\n${whole.slice(-chars)}`;
 }
 
 function rulesIn(passage: Passage): HardRule[] {
   const { document, start, end, text } = passage;
   return document.remember(`rules ${start} ${end}`, () =>
-    emphaticRulesIn(document.slice(passage))
+    findRules(document.slice(passage), 'document')
+      .filter(({ isFirm }) => isFirm)
+      .map(({ quote, charOffset, endOffset }) => ({
+        quote,
+        at: document.at({ start: start + charOffset, end: start + endOffset }),
+      }))
       // What the client leaves out, such as a comment, is no rule.
-      .filter((rule) => text.length === end - start || text.replaceAll('**', '').includes(rule.text))
-      .map(({ text: quote, charOffset }) => {
-        const rest = document.text.slice(
-          start + charOffset,
-          Math.min(end, document.lineAt(start + charOffset).end),
-        );
-        const length = (/^.{8,}?[.!?](?= |$)/.exec(rest)?.[0] ?? rest).length;
-        return { at: document.at({ start: start + charOffset, end: start + charOffset + length }), quote };
-      }),
+      .filter(({ at }) => text.length === end - start || text.includes(document.slice(at))),
   );
 }
 

@@ -1,5 +1,5 @@
 import { findContradictions, makesClaim } from '../../analysis/instructions/contradictions';
-import { sentencesOf } from '../../analysis/instructions/statements';
+import { sentencesOf } from '../../analysis/instructions/text/sentences';
 import { CLIENT_NAMES } from '../../model/clients';
 import { quote } from '../../wording/quantities';
 import { isOwnPart, passagesOf } from '../../prompts/clients/load';

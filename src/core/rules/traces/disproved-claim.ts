@@ -1,6 +1,6 @@
 import { firstCallOf, hasFailed, type Action, type Activity } from '../../analysis/activity/actions';
 import type { Carried } from '../../analysis/facts';
-import { sentencesOf } from '../../analysis/instructions/statements';
+import { sentencesOf } from '../../analysis/instructions/text/sentences';
 import { onlyLooks } from '../../model/tool-fact';
 import { quote } from '../../wording/quantities';
 import { callName, lacksResults, pointAt } from './evidence';

@@ -1,12 +1,14 @@
 import { derived } from '../../analysis/derived';
 import { firstCallOf } from '../../analysis/activity/actions';
 import type { Analysis, CallFacts, Carried, ThreadFacts } from '../../analysis/facts';
+import { hasReadableSummary } from '../../analysis/instructions/compaction-loss';
 import { formatShare, formatTokens, quote } from '../../wording/quantities';
 import type { RuleFinding } from './rule';
 
 // How findings point at their blocks, and name them.
 
 const MOST_BLOCKS = 50;
+const MOST_COMPACTIONS = 5;
 
 /** Points at the first of the blocks, and lights up all of them. */
 export function pointAt(
@@ -58,3 +60,14 @@ export function lacksDefinitions(analysis: Analysis): string | undefined {
 
 /** A guess. A shorter run had no chance to use what it was given. */
 export const LEAST_CALLS_FOR_USE = 5;
+export function lacksReadableSummary({ threads }: Analysis): string | undefined {
+  const compacted = threads.flatMap(latestCompactions);
+  return compacted.length === 0 || compacted.some(hasReadableSummary)
+    ? undefined
+    : 'The trace does not hold the text of its summaries.';
+}
+
+/** The first calls after a thread's latest compactions. What an early one dropped is long past mending. */
+export function latestCompactions({ calls }: ThreadFacts): CallFacts[] {
+  return calls.filter(({ isAfterCompaction }) => isAfterCompaction).slice(-MOST_COMPACTIONS);
+}

@@ -1,3 +1,4 @@
+import { brokenRule } from './broken-rule';
 import { buriedBestChunk } from './buried-best-chunk';
 import { buriedConstraint } from './buried-constraint';
 import { cacheBreak } from './cache-break';
@@ -12,6 +13,7 @@ import { delegableSearch } from './delegable-search';
 import { disprovedClaim } from './disproved-claim';
 import { disprovedReference } from './disproved-reference';
 import { droppedConstraint } from './dropped-constraint';
+import { droppedFailure } from './dropped-failure';
 import { droppedTurns } from './dropped-turns';
 import { duplicateContent } from './duplicate-content';
 import { errorsAfterCompaction } from './errors-after-compaction';
@@ -34,7 +36,9 @@ import type { Rule } from './rule';
 
 /** The first rule to claim a block counts its saving, so those with the more exact remedy come first. */
 export const RULES: Rule[] = [
+  brokenRule,
   droppedConstraint,
+  droppedFailure,
   buriedConstraint,
   cacheBreak,
   cacheOff,

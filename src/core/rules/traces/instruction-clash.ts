@@ -1,7 +1,7 @@
 import { finalCallOf, firstCallOf, type Activity } from '../../analysis/activity/actions';
 import { findContradictions } from '../../analysis/instructions/contradictions';
 import type { Carried } from '../../analysis/facts';
-import { sentencesOf } from '../../analysis/instructions/statements';
+import { sentencesOf } from '../../analysis/instructions/text/sentences';
 import { tailOf } from '../../analysis/window';
 import type { ReadTexts } from '../../model/block';
 import { quote } from '../../wording/quantities';

@@ -52,7 +52,11 @@ function rank(findings: Finding[], { rules }: Settings): Finding[] {
 }
 
 function byValue(a: Finding, b: Finding): number {
-  return (b.costUsd ?? 0) - (a.costUsd ?? 0) || (b.tokens ?? 0) - (a.tokens ?? 0);
+  // A broken rule has no price, and matters more than any saving.
+  const isBreach = ({ rule }: Finding): number => Number(rule === 'broken-rule');
+  return (
+    isBreach(b) - isBreach(a) || (b.costUsd ?? 0) - (a.costUsd ?? 0) || (b.tokens ?? 0) - (a.tokens ?? 0)
+  );
 }
 
 export function inapplicableRules(analysis: Analysis): InapplicableRule[] {

@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { constraintsIn } from '../../../../src/core/analysis/instructions/statements';
 import { DEFAULT_SETTINGS } from '../../../../src/core/model/settings';
 import { ClaudeSession, filler } from '../../../support/claude-session';
 import { reportOf } from '../../../support/profile';
@@ -22,7 +21,6 @@ test('a rule far from both ends is quoted, with its line and the call at which i
   const [finding] = await warningsOf(longRun());
   expect(finding).toMatchObject({ line: 1, restatement: `Reminder, this still holds: ${RULE}` });
   expect(finding.message).toMatch(/tokens from the end .* It sank at call 4\./);
-  expect(finding.remedy).toContain('heuristic');
 });
 
 test('a short window has no middle', async () => {
@@ -38,17 +36,4 @@ test('a restatement near the end lifts a rule, but naming its subject does not',
   const lastCallOf = async (words) => (await warningsOf(longRun().reply().user(words)))[0].at.call;
   expect(await lastCallOf('Remember: never touch the weighing module.')).toBe(6);
   expect(await lastCallOf('Is the weighing module slow?')).toBe(7);
-});
-
-test.each([
-  ['Never push to the main branch.', true],
-  ['Fix it, but leave the old labels alone.', true],
-  ["I don't know why the scale drifts.", false],
-  ['It opens the file, but never defers its close.', false],
-  ['Never access the depot by night.', true],
-  ["Why don't the labels print?", false],
-  ['```\nnever call this function twice\n```', false],
-  ['> Do not reply to this mail.', false],
-])('%j is a rule: %s', (text, isRule) => {
-  expect(constraintsIn(text).length > 0).toBe(isRule);
 });

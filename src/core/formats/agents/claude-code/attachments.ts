@@ -6,7 +6,7 @@ import { asObject, asObjects, asString, asStrings, asText, type JsonObject } fro
 import { draftsOfPart } from '../../../messages/anthropic-content';
 import { partsOf } from '../../../messages/drafts';
 import type { ContentContext } from '../../../messages/shape';
-import { relativeTo } from '../../../messages/tools';
+import { relativeTo } from '../../../basics/file-name';
 import { userTextDraft } from './user-text';
 
 // The newest versions record the text that an attachment became. Older ones record only the data

@@ -1,0 +1,121 @@
+import { isThing, has, type Token } from '../text/tokens';
+import { pathsIn } from './bans';
+import * as named from './check';
+import type { Check } from './check';
+import { isCommand } from './commands';
+import type { Offence } from './judge';
+import { ACTS } from './parts';
+import { mayBeUnder, type Located } from './paths';
+
+// The person's later word wins. These read a wish widely, since a doubt must not end in an accusation.
+
+const CHANGES: Token['is'][] = ['edit', 'rework', 'add', 'remove', 'may'];
+/** To ask for one of these is to ask for the steps that lead to it. */
+const GIT_WISHES: Record<string, Token['is'][]> = {
+  commit: ['commit', 'push', 'ship'],
+  push: ['push', 'ship'],
+  '--force': ['force'],
+  create: ['ship'],
+  [named.ANY_TESTS]: ['tests'],
+};
+const NAMED_BY_KIND: Record<string, Token['is']> = {
+  [named.ANY_TESTS]: 'tests',
+  [named.ANY_LINT]: 'lint',
+  [named.ANY_COMMENT]: 'comment',
+  [named.ANY_EMOJI]: 'emoji',
+  [named.THE_WEB]: 'web',
+  [named.SUB_AGENTS]: 'subAgent',
+};
+
+/** Whether a wish that came after a rule asks for the very thing that the rule forbids. */
+export function asksFor(wish: Token[], check: Check, offence: Offence): boolean {
+  switch (check.kind) {
+    case 'files':
+      return offence.file !== undefined && asksForFile(wish, check, offence.file);
+    case 'command':
+      return asksForCommand(wish, check.words);
+    case 'branch':
+      return has(wish, check.act, 'push') && check.branches.some((branch) => mentions(wish, branch));
+    case 'dependency':
+      return (
+        has(wish, 'install', 'dependency') ||
+        (offence.packages ?? []).some((name) => mentions(wish, name.replace(/(?<=.)[@=<>].*/, '')))
+      );
+    case 'tool':
+      return (
+        mentions(wish, check.name) ||
+        (check.name === named.THE_WEB && wish.some(({ text }) => /^(?:https?:|search|google)/.test(text)))
+      );
+    case 'text':
+      return mentions(wish, check.text);
+    case 'order':
+      return false;
+  }
+}
+
+/** For a wish that stands beside the rule, or in an instruction file: it must spell the action out. */
+export function spellsOut(wish: Token[], check: Check, { file, command }: Offence): boolean {
+  if (check.kind === 'files')
+    return (
+      check.paths.length + check.except.length > 0 &&
+      has(wish, ...CHANGES) &&
+      !has(wish, 'only') &&
+      wish.some(({ is, text }) => is === 'path' && /\.\w+$/.test(text) && file && mayBeUnder(file, text))
+    );
+  if (check.kind !== 'command' || !command) return false;
+  return wish.some(
+    ({ is, text }) =>
+      is === 'command' &&
+      text.includes(' ') &&
+      text.includes(check.words.at(-1) ?? '') &&
+      isCommand(command, text.split(/\s+/)),
+  );
+}
+
+/** "Skip the tests" and "I ran the tests" both spare the agent a command that must come first. */
+export function waives(waiver: Token[], check: Check): boolean {
+  return (
+    check.kind === 'order' &&
+    check.first.some((word) => mentions(waiver, word) || (word.startsWith('test') && has(waiver, 'tests')))
+  );
+}
+
+function asksForFile(
+  wish: Token[],
+  { acts, paths, except }: Extract<Check, { kind: 'files' }>,
+  file: Located,
+): boolean {
+  const isReadBanned = acts.includes('read');
+  if (has(wish, 'read') && !has(wish, 'edit', 'rework', 'add', 'remove') && !isReadBanned) return false;
+  const namesFile = wish.some(
+    (token) =>
+      (token.is === 'word' && !has(wish, ...CHANGES) ? [] : (pathsIn([token]) ?? [])).some((path) =>
+        mayBeUnder(file, path),
+      ) &&
+      (isThing(token) || has(wish, ...CHANGES)),
+  );
+  if (namesFile) return true;
+  if (!has(wish, ...CHANGES) && !(isReadBanned && has(wish, 'read'))) return false;
+  if (paths.length > 0)
+    return paths.some((path) => mentions(wish, path.replace(/[/*]+$/, '').replace(/^.*\/|^\./g, '')));
+  // Outside the only folder that was allowed, the wish must name the place.
+  if (except.length > 0 && except[0] !== named.PROSE_FILES[0])
+    return (file.inProject ?? []).some((name) => mentions(wish, name.replace(/\..*/, '')));
+  return acts.includes('edit') || has(wish, acts.includes('delete') ? 'remove' : 'add');
+}
+
+function asksForCommand(wish: Token[], words: string[]): boolean {
+  const word = words.includes('--force') && words.includes('push') ? '--force' : (words.at(-1) ?? '');
+  if (has(wish, ...(GIT_WISHES[word] ?? []))) return true;
+  return mentions(wish, word) && (has(wish, ...ACTS, 'may') || (wish[0] !== undefined && isThing(wish[0])));
+}
+
+function mentions(wish: Token[], name: string): boolean {
+  const kind = NAMED_BY_KIND[name];
+  if (kind) return has(wish, kind);
+  const wanted = name.toLowerCase().replace(/\($/, '');
+  return (
+    wanted !== '' &&
+    wish.some(({ text }) => text.toLowerCase().replace(/\(\)$/, '').split(' ').includes(wanted))
+  );
+}

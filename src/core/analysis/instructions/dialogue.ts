@@ -1,0 +1,121 @@
+import type { Block } from '../../model/block';
+import type { Carried, Instruction } from '../facts';
+import type { Conduct } from './conduct';
+import { isSpoken } from './instruction';
+import type { Journal } from './journal';
+import { goesOnLooking, isPause, rulesLiftedBy } from './lifting';
+import type { InstructionReader } from './reader';
+import type { Requests } from './requests';
+import { mentionOf, type RuleBook } from './rule-book';
+import type { FoundRule } from './text/finder';
+import { Message } from './text/message';
+
+/** A guess: what a reply proposes or asks stands in its last lines. */
+const PROPOSAL_CHARS = 600;
+
+/** Takes what the person says: the rules that they lay down, say again and take back, and what they allow. */
+export class Dialogue {
+  lastReply = '';
+  /** The instructions that each message gave or repeated, by its hash. */
+  private readonly heard = new Map<number, { block: Block; instructions: Instruction[] }>();
+
+  constructor(
+    private readonly journal: Journal,
+    private readonly reader: InstructionReader,
+    private readonly book: RuleBook,
+    private readonly requests: Requests,
+    private readonly conduct: Conduct,
+  ) {}
+
+  hear(carried: Carried, origin: 'message' | 'brief', isAfterCompaction: boolean): void {
+    const { block } = carried;
+    const earlier = this.heard.get(block.hash);
+    // A message that is sized again, or carried over a compaction, was not said again.
+    if (earlier && (earlier.block === block || (isAfterCompaction && earlier.instructions.length > 0)))
+      for (const instruction of earlier.instructions)
+        this.book.mention(instruction, {
+          carried,
+          share: instruction.mentions[0]?.share ?? 0,
+          isSaidAgain: false,
+        });
+    else this.journal.put(this.heard, block.hash, { block, instructions: this.take(carried, origin) });
+  }
+
+  /** The person went back to before they sent this. */
+  takeBack(block: Block): void {
+    for (const instruction of this.heard.get(block.hash)?.instructions ?? [])
+      if (instruction.mentions[0]?.carried.block === block) this.book.end(instruction, true);
+  }
+
+  noteReply(text: string): void {
+    this.journal.set<Dialogue, 'lastReply'>(this, 'lastReply', text);
+  }
+
+  /** A command that the person called, or a question or a plan that they answered. */
+  agreeTo(text: string): void {
+    if (this.conduct.referee.isIdle) return;
+    const words = new Message(text.replaceAll('"', ' '), 'document');
+    this.conduct.allow('passing', { number: this.book.countMessage(), words });
+  }
+
+  endPauses(repeated: Instruction[] = []): void {
+    for (const rule of this.book.spoken) if (isPause(rule) && !repeated.includes(rule)) this.book.end(rule);
+  }
+
+  private take(carried: Carried, origin: 'message' | 'brief'): Instruction[] {
+    const { book, reader } = this;
+    const message = reader.messageOf(carried.block, 'message');
+    book.countMessage();
+    const found = reader.rulesOf(message).map((rule) => ({ rule, known: this.repeatedBy(rule) }));
+    const repeated = found.flatMap(({ known }) => known ?? []);
+    for (const rule of rulesLiftedBy(message, book)) if (!repeated.includes(rule)) book.end(rule, true);
+    if (book.spoken.some(isPause) && !goesOnLooking(message)) this.endPauses(repeated);
+    const firstNew = book.instructions.length;
+    if (this.requests.hear({ carried, message, origin, callIndex: book.callIndex }, repeated))
+      this.conduct.endRequest();
+    this.allowBy(message);
+    for (const { rule, known } of found) {
+      const [meaning, mention] = [reader.meaningOf(rule), mentionOf(carried, rule)];
+      // A tracked text has just been found in this message.
+      if (known?.mentions[0]?.carried === carried) this.setLifetime(known, message);
+      else if (known) book.sayAgain(known, mention);
+      else if (!book.equalTo(meaning))
+        this.setLifetime(book.addRule(rule, meaning, origin, mention), message);
+    }
+    return [...repeated, ...book.instructions.slice(firstNew)];
+  }
+
+  /** The rule in force that a new one says again. One that it contradicts is lifted. */
+  private repeatedBy(rule: FoundRule): Instruction | undefined {
+    const meaning = this.reader.meaningOf(rule);
+    const equal = this.book.equalTo(meaning);
+    const alike = equal ?? this.book.alikeTo(meaning);
+    if (equal || !alike) return equal;
+    if (alike.meaning.isBan === meaning.isBan) return meaning.checks.length === 0 ? alike : undefined;
+    if (isSpoken(alike) && meaning.checks.length + alike.meaning.checks.length === 0)
+      this.book.end(alike, true);
+    return undefined;
+  }
+
+  private setLifetime(rule: Instruction, message: Message): void {
+    const { isLasting, isPassing, wishes } = rule.meaning;
+    if (isPassing || (!isLasting && message.isRequest)) this.requests.bind(rule);
+    else if (wishes.length > 0)
+      this.conduct.allow('standing', { number: this.book.messageCount, words: { wishes, waivers: [] } });
+  }
+
+  private allowBy(message: Message): void {
+    const { conduct } = this;
+    const number = this.book.messageCount;
+    conduct.allow('passing', { number, words: message });
+    if (conduct.referee.isIdle) return;
+    const wishes = message.lifts.map(({ tokens }) => tokens);
+    if (wishes.length > 0) conduct.allow('standing', { number, words: { wishes, waivers: [] } });
+    // "Yes" asks for whatever the agent had proposed.
+    if (message.isAssent)
+      conduct.allow('passing', {
+        number,
+        words: new Message(this.lastReply.slice(-PROPOSAL_CHARS), 'document'),
+      });
+  }
+}

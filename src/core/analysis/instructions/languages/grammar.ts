@@ -1,0 +1,148 @@
+import { chinese } from './chinese';
+import { english } from './english';
+import { french } from './french';
+import { german } from './german';
+import { japanese } from './japanese';
+import { korean } from './korean';
+import type { Concept, Language } from './language';
+import { portuguese } from './portuguese';
+import { russian } from './russian';
+import { spanish } from './spanish';
+
+export type PatternName =
+  | 'verbless'
+  | 'choices'
+  | 'additions'
+  | 'orders'
+  | 'rules'
+  | 'guides'
+  | 'remarks'
+  | 'narratives'
+  | 'bareClauses'
+  | 'reported'
+  | 'asides'
+  | 'assents'
+  | 'lifts';
+
+export interface Clause {
+  /** Without its fillers. Empty where it was nothing else. */
+  words: string;
+  /** With them. */
+  whole: string;
+  /** The mark or the word ahead of it. Empty for the first. */
+  opener: string;
+}
+
+const UNSPACED_LETTER = /[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]/g;
+const compact = (source: string): string => source.replace(/\n\s*/g, '');
+
+/** A language's words as patterns and tables. Each is made when it is first used, as most runs need one language. */
+export class Grammar {
+  private readonly patterns = new Map<string, RegExp>();
+  private phrases: Map<string, Concept[]> | undefined;
+
+  constructor(readonly language: Language) {}
+
+  /** Whether a clause fits one of the language's lists. */
+  fits(name: PatternName, clause: string): boolean {
+    const { isUnspaced, [name]: sources } = this.language;
+    if (!sources) return false;
+    // Every word is followed by a space, so that a pattern needs no test for the end of a word.
+    const anchored = (source: string): string => `^(?:${source.replaceAll('$', '(?= $)')})(?= )`;
+    const pattern =
+      this.patterns.get(name) ??
+      this.compile(name, isUnspaced ? sources.join('|') : anchored(sources.join('|')));
+    return pattern.test(isUnspaced ? clause : `${clause} `);
+  }
+
+  hasStandingMark(sentence: string): boolean {
+    const { isUnspaced, standing } = this.language;
+    const pattern =
+      this.patterns.get('standing') ??
+      this.compile('standing', isUnspaced ? standing.join('|') : `(?:^| )(?:${standing.join('|')})(?= |$)`);
+    return pattern.test(sentence);
+  }
+
+  isPolite(clause: string): boolean {
+    return this.opening('polite', `(?:${this.fillers})*(?:${this.language.polite})`).test(`${clause} `);
+  }
+
+  clausesOf(sentence: string): Clause[] {
+    const { joins, polite, isVerbLast } = this.language;
+    const breaks =
+      this.patterns.get('breaks') ?? this.compile('breaks', ` ([,;:()—${joins ? `]|${joins}` : ']'})(?= )`);
+    const fillers = this.opening('fillers', `(?:${this.fillers}${isVerbLast ? '' : `|(?:${polite}) ?`})*`);
+    const pieces = ` ${sentence} `.split(breaks);
+    const clauses: Clause[] = [];
+    for (let at = 0, opener = ''; at < pieces.length; at += 2) {
+      const whole = pieces[at]?.trim() ?? '';
+      // Of ", but" the comma counts.
+      if (whole) clauses.push({ whole, words: `${whole} `.replace(fillers, '').trim(), opener });
+      if (whole || (!opener && clauses.length > 0)) opener = pieces[at + 1] ?? '';
+    }
+    return clauses;
+  }
+
+  /** Words, or single letters in a script without spaces. */
+  unitsOf(plain: string): string[] {
+    return (this.language.isUnspaced ? plain.replace(UNSPACED_LETTER, ' $& ') : plain)
+      .split(' ')
+      .filter(Boolean);
+  }
+
+  /** A stem is looked up with its `*`. */
+  conceptsOf(phrase: string): Concept[] | undefined {
+    return (this.phrases ??= this.readLexicon()).get(phrase);
+  }
+
+  private readLexicon(): Map<string, Concept[]> {
+    const phrases = new Map<string, Concept[]>();
+    for (const [key, list = ''] of Object.entries(this.language.lexicon)) {
+      const concepts = key.split(' ') as Concept[];
+      for (const phrase of compact(list).split('|')) {
+        if (this.language.isUnspaced) phrases.set(this.unitsOf(phrase).join(' '), concepts);
+        else phrases.set(phrase, concepts).set(phrase.replaceAll(' ', '-'), concepts);
+      }
+    }
+    return phrases;
+  }
+
+  private get fillers(): string {
+    return `(?:${this.language.fillers}) ${this.language.isUnspaced ? '?' : ''}`;
+  }
+
+  private opening(name: string, source: string): RegExp {
+    return this.patterns.get(name) ?? this.compile(name, `^${source}`);
+  }
+
+  private compile(name: string, source: string): RegExp {
+    const pattern = new RegExp(compact(source));
+    this.patterns.set(name, pattern);
+    return pattern;
+  }
+}
+
+export const ENGLISH = new Grammar(english);
+/** Japanese comes ahead of Chinese, whose letters it also uses. */
+const BY_SCRIPT = [japanese, korean, chinese, russian].map((language) => new Grammar(language));
+const BY_WORDS = [
+  ENGLISH,
+  ...[spanish, portuguese, french, german].map((language) => new Grammar(language)),
+].map((grammar) => ({ grammar, words: new Set(grammar.language.commonWords?.split(/\s+/)) }));
+const BEYOND_LATIN = /[\u0400-\ud7af]/;
+
+/** The likeliest language of a sentence. Where its words leave that open, all that fit as well, English first. */
+export function grammarsOf(plain: string): [Grammar, ...Grammar[]] {
+  const byScript = BEYOND_LATIN.test(plain) && BY_SCRIPT.find(({ language }) => language.script?.test(plain));
+  if (byScript) return [byScript];
+  const words = plain.split(' ');
+  let best: [Grammar, ...Grammar[]] = [ENGLISH];
+  let mostVotes = 0;
+  for (const { grammar, words: common } of BY_WORDS) {
+    let votes = 0;
+    for (const word of words) if (common.has(word)) votes++;
+    if (votes > mostVotes) [best, mostVotes] = [[grammar], votes];
+    else if (votes === mostVotes && votes > 0) best.push(grammar);
+  }
+  return best;
+}

@@ -1,0 +1,54 @@
+import type { Check } from '../checks/check';
+import { compile } from '../checks/compile';
+import { forbids, partsOf } from '../checks/parts';
+import { grammarsOf } from '../languages/grammar';
+import type { FoundRule } from './finder';
+import { plainOf } from './plain';
+import { termsOf } from './terms';
+import { has, tokensOf, type Token } from './tokens';
+
+/** What a rule says, as far as its words tell. */
+export interface Meaning {
+  /** The stems of the words that tell it apart. */
+  terms: string[];
+  isBan: boolean;
+  /** It says "never" or "from now on". */
+  isLasting: boolean;
+  /** It says "for now" or "yet". */
+  isPassing: boolean;
+  checks: Check[];
+  /** The checks cover all that it forbids. */
+  isWhollyChecked: boolean;
+  /** Equal for rules that forbid the same, or else have the same terms. */
+  key: string;
+  /** What it asks for, which no other rule can then forbid. */
+  wishes: Token[][];
+}
+
+export function meaningOf({ sentences, isFirm, isConditional }: FoundRule): Meaning {
+  const plains = sentences.map(plainOf);
+  const [grammar] = grammarsOf(plains.map(({ words }) => words).join(' '));
+  const tokens = plains.flatMap((plain, index): Token[] => [
+    ...(index > 0 ? [{ is: 'mark' as const, text: ';' }] : []),
+    ...tokensOf(plain, grammar),
+  ]);
+  const { isUnspaced = false, isVerbLast } = grammar.language;
+  const parts = partsOf(tokens, isVerbLast);
+  const { checks, isWhole } = isConditional
+    ? { checks: [], isWhole: false }
+    : compile(tokens, parts, isUnspaced);
+  const bans = parts.filter(forbids);
+  // In "sort the parcels, but leave the scale alone" the rule is about the scale.
+  const terms = termsOf(isFirm && bans.length > 0 ? bans.flatMap((part) => part.tokens) : tokens);
+  const isBan = bans.length > 0;
+  return {
+    terms,
+    isBan,
+    isLasting: has(tokens, 'lasting'),
+    isPassing: has(tokens, 'passing'),
+    checks,
+    isWhollyChecked: isWhole,
+    key: isWhole ? JSON.stringify(checks) : `${isBan} ${terms.toSorted().join(' ') || sentences.join(' ')}`,
+    wishes: has(tokens, 'before') ? [] : parts.filter((part) => !forbids(part)).map((part) => part.tokens),
+  };
+}

@@ -1,0 +1,139 @@
+import { forbids, partsOf } from '../checks/parts';
+import { grammarsOf, type Clause, type Grammar, type PatternName } from '../languages/grammar';
+import { rulesAmong, type FoundRule } from './finder';
+import { plainOf, type Plain } from './plain';
+import { sentencesOf, type Sentence, type TextKind } from './sentences';
+import { termsOf } from './terms';
+import { has, tokensOf, type Token } from './tokens';
+import { typedPartsOf } from './typed-text';
+
+/** Something that the person said or agreed to, and that may allow what a rule forbids. */
+export interface Saying {
+  /** Counts the person's messages up to it. It is 0 for an instruction file. */
+  number: number;
+  words: { readonly wishes: Token[][]; readonly waivers: Token[][] };
+}
+
+interface ReadSentence {
+  text: string;
+  plain: Plain;
+  grammar: Grammar;
+  clauses: Clause[];
+}
+
+/** A guess: a request stands in a message's first sentences, or in its last. */
+const OPENING_SENTENCES = 4;
+/** A guess, which bounds the search of a long text for what it allows. */
+const MOST_SENTENCES = 200;
+const MOST_SENTENCE_CHARS = 1000;
+const MOST_TASK_TERMS = 12;
+const NO_REQUESTS: PatternName[] = ['rules', 'remarks', 'assents', 'lifts'];
+
+function read({ text }: Sentence): ReadSentence {
+  const plain = plainOf(text.slice(0, MOST_SENTENCE_CHARS));
+  const [grammar] = grammarsOf(plain.words);
+  return { text, plain, grammar, clauses: grammar.clausesOf(plain.words) };
+}
+
+/** What one text says to the agent. Equal texts share one of these, and each answer is worked out when first asked. */
+export class Message {
+  readonly rules: FoundRule[];
+  readonly isReview: boolean;
+  private readonly typed: Sentence[];
+  private knownEnds: ReadSentence[] | undefined;
+  private knownParts: { wishes: Token[][]; others: Token[][] } | undefined;
+
+  constructor(
+    private readonly text: string,
+    private readonly kind: TextKind,
+  ) {
+    const { sentences, isReview } =
+      kind === 'message' ? typedPartsOf(text) : { sentences: sentencesOf(text, kind), isReview: false };
+    this.typed = sentences;
+    this.isReview = isReview;
+    this.rules = rulesAmong(sentences, kind);
+  }
+
+  /** It asks for some work, beside any rules that it lays down. */
+  get isRequest(): boolean {
+    return this.ends.some(({ plain, grammar, clauses }) => {
+      if (grammar.hasStandingMark(plain.words) || grammar.fits('choices', plain.words)) return false;
+      return clauses.some(
+        ({ whole, words }) =>
+          (grammar.isPolite(whole) || grammar.fits('orders', words)) &&
+          !NO_REQUESTS.some((name) => grammar.fits(name, words)),
+      );
+    });
+  }
+
+  get isQuestion(): boolean {
+    return this.ends.some(({ text }) => /[?？]$/.test(text)) && !this.isRequest;
+  }
+
+  /** It opens with "yes" or "go on". */
+  get isAssent(): boolean {
+    const [first] = this.ends;
+    return first?.grammar.fits('assents', first.clauses[0]?.whole ?? '') ?? false;
+  }
+
+  /** It opens with "also", and so adds to the request before it. */
+  get isAddition(): boolean {
+    const [first] = this.ends;
+    return first?.grammar.fits('additions', first.plain.words) ?? false;
+  }
+
+  get terms(): string[] {
+    return termsOf(this.ends.flatMap(({ plain, grammar }) => tokensOf(plain, grammar))).slice(
+      0,
+      MOST_TASK_TERMS,
+    );
+  }
+
+  /** The sentences that take a rule back or allow something, as tokens. */
+  get lifts(): { tokens: Token[]; isStated: boolean }[] {
+    return this.ends.flatMap(({ text, plain, grammar, clauses }) => {
+      const isStated = clauses.some(({ words }) => grammar.fits('lifts', words));
+      const tokens = tokensOf(plain, grammar);
+      if (isStated) return { tokens, isStated };
+      const isRule = this.rules.some(({ quote }) => quote.includes(text));
+      const isAllowing = has(tokens, 'may') && !has(tokens, 'not', 'passing', 'if') && !text.endsWith('?');
+      return isAllowing && !isRule ? { tokens, isStated } : [];
+    });
+  }
+
+  /** The parts of its sentences that may ask for something. */
+  get wishes(): Token[][] {
+    return this.parts.wishes;
+  }
+
+  /** The parts that forbid, or speak of the writer: "skip the tests", "I ran the tests". */
+  get waivers(): Token[][] {
+    return this.parts.others;
+  }
+
+  private get ends(): ReadSentence[] {
+    const { typed } = this;
+    return (this.knownEnds ??= [
+      ...typed.slice(0, OPENING_SENTENCES),
+      ...typed.slice(OPENING_SENTENCES).slice(-1),
+    ].map(read));
+  }
+
+  private get parts(): { wishes: Token[][]; others: Token[][] } {
+    if (this.knownParts) return this.knownParts;
+    const [wishes, others]: [Token[][], Token[][]] = [[], []];
+    for (const { plain, grammar, clauses } of sentencesOf(this.text, this.kind)
+      .slice(0, MOST_SENTENCES)
+      .map(read)) {
+      const [first] = clauses;
+      const isAside =
+        clauses.length === 1 &&
+        first &&
+        grammar.fits('asides', first.words) &&
+        !grammar.isPolite(first.whole);
+      for (const part of partsOf(tokensOf(plain, grammar), grammar.language.isVerbLast))
+        (isAside || forbids(part) ? others : wishes).push(part.tokens);
+    }
+    return (this.knownParts = { wishes, others });
+  }
+}

@@ -1,0 +1,73 @@
+import { ENGLISH } from '../languages/grammar';
+
+/** A sentence in the form that the languages' words are written for. */
+export interface Plain {
+  /** Words and marks with one space between them. A `§` stands for each of `things`. */
+  words: string;
+  /** Code, quotations, paths, options and names of tools, as they were written. */
+  things: string[];
+}
+
+const THING = new RegExp(
+  [
+    /`([^`]+)`|"([^"]+)"|[“„«「]([^”“»」]+)[”“»」]|(?<![\wÀ-ÿ])'([^']+)'(?!\w)/,
+    /(?<=\b(?:add|checkout|restore) )\.(?!\w)/,
+    // Each of these starts only at the start of a word, which keeps the search linear.
+    /(?<![\w~@*.:/\\-])(?:https?:\S+|--?[a-zA-Z][\w=-]*|(?:[A-Z]:)?[\w~@.-]*[/\\*_][\w@*./\\-]*|[\w@-]*(?:\.[\w-]+)+(?:\(\))?|@[\w-]+|\w+\(\))/,
+    /\b[A-Z][a-z]+[A-Z][a-z]\w*|\b[A-Z]\w+(?= tool\b)/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'g',
+);
+/** Written like a path or a name, but words. */
+const NO_THING = /^(?:e\.g|i\.e|w\/o?|and\/or|GitHub|TypeScript|JavaScript|\d+(?:\.\d+)*|[*/_]+)$/;
+const ALTERNATIVES =
+  /\b(commit|push|npm|yarn|pnpm|pip|edit|read|add|delete)\/(?=(?:commit|push|npm|yarn|pnpm|poetry|delete|merge|write|modify)\b(?![./]\w))/gi;
+const MARKS: Record<string, string> = {
+  '，': ',',
+  '、': ',',
+  '；': ';',
+  '：': ':',
+  '（': '(',
+  '）': ')',
+  '–': '—',
+};
+const SPELLINGS = new Map(
+  ENGLISH.language.spellings?.split(/\s+/).map((pair) => pair.split('>') as [string, string]),
+);
+
+export function plainOf(sentence: string): Plain {
+  const things: string[] = [];
+  const masked = sentence
+    .replaceAll('§', ' ')
+    .replace(/(?<![\w*/.])([*_])([A-Za-z][A-Za-z' ]*)\1(?![\w*/])/g, '$2')
+    .replace(/\bconsole logs\b/gi, 'console.log')
+    .replace(ALTERNATIVES, '$1 or ')
+    .replace(THING, (whole: string, ...groups: unknown[]) => {
+      const quoted = groups.slice(0, 4).find(Boolean) as string | undefined;
+      const thing = quoted ?? (whole === '.' ? whole : whole.replace(/\.+$/, ''));
+      if (!quoted && NO_THING.test(thing)) return whole;
+      things.push(thing.trim());
+      return ' § ';
+    });
+  return { words: wordsOf(masked), things };
+}
+
+function wordsOf(masked: string): string {
+  return masked
+    .toLowerCase()
+    .replace(/[à-ÿ]/g, (letter) => letter.normalize('NFD').charAt(0))
+    .replaceAll('ß', 'ss')
+    .replaceAll('ё', 'е')
+    .replace(/n['’`´;]t\b|(?<=do)['’]nt\b/g, 'nt')
+    .replace(/❌|🚫|⛔/gu, ' dont ')
+    .replace(
+      / --? |\.{3}|[,;:()—–，、；：（）]/g,
+      (mark) => ` ${MARKS[mark] ?? (mark.length > 1 ? '—' : mark)} `,
+    )
+    .split(/[^a-z0-9§,;:()—\u0400-\u04ff\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af-]+/)
+    .filter(Boolean)
+    .map((word) => SPELLINGS.get(word) ?? word)
+    .join(' ');
+}

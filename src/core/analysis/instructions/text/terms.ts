@@ -1,0 +1,95 @@
+import { plainOf } from './plain';
+import { sentencesOf } from './sentences';
+import { has, isThing, tokensOf, type Token } from './tokens';
+
+// Tells when a text repeats a rule, also in other words: by what the rule is about, and not by its verb.
+
+/** A guess: two of three terms make a repeat, and one of two does not. */
+const LEAST_SHARED_TERMS = 0.6;
+/** A guess. A longer sentence is a list or a log, in which any words can meet. */
+const MOST_RESTATEMENT_CHARS = 600;
+const SUBJECTS = new Set<Token['is']>(
+  'word commit push force ship install tests lint lockFile dependency web subAgent comment emoji commitMessage'.split(
+    ' ',
+  ) as Token['is'][],
+);
+const EMPTY_WORDS = new Set(
+  `about and are been can could have how that them these they this those than very was what will would src lib module thing
+  way user asked`.split(/\s+/),
+);
+
+/** Stems of the words that carry a text's meaning. `includes` finds a stem in its other forms. */
+export function termsOf(tokens: readonly Token[]): string[] {
+  const terms = new Set<string>();
+  let letters = '';
+  for (const token of tokens) {
+    // In a script without spaces, each two letters that the lexicon lacks make a term.
+    const isLetter = token.is === 'word' && token.text >= '\u3040';
+    if (isLetter && letters) terms.add(letters + token.text);
+    letters = isLetter ? token.text : '';
+    if (isLetter || !(isThing(token) || SUBJECTS.has(token.is))) continue;
+    for (const word of token.text.toLowerCase().split(/[\s/\\.*@()`-]+/))
+      if ((word.length > 2 || (word && token.is !== 'word')) && !EMPTY_WORDS.has(word))
+        terms.add(stemOf(word));
+  }
+  // A rule such as "Do not edit files" is about nothing but its verb.
+  return terms.size > 0
+    ? [...terms]
+    : tokens
+        .filter((token) => has([token], 'edit', 'remove', 'add', 'read', 'anything', 'code'))
+        .map(({ text }) => stemOf(text));
+}
+
+export function termsOfText(text: string): string[] {
+  return termsOf(tokensOf(plainOf(text)));
+}
+
+function stemOf(word: string): string {
+  return word.slice(0, 4) + word.slice(4, 8).replace(/(?:ing|in|ed|es|e|s)$/, '');
+}
+
+/** For comparing with terms, which have no accents. */
+export function foldedText(text: string): string {
+  return text.toLowerCase().replace(/[à-ÿ]/g, (letter) => letter.normalize('NFD').charAt(0));
+}
+
+export function holdsTerms(
+  terms: readonly string[],
+  folded: string,
+  leastShare = LEAST_SHARED_TERMS,
+): boolean {
+  let mayMiss = terms.length - Math.ceil(terms.length * leastShare);
+  for (const term of terms) if (!folded.includes(term) && --mayMiss < 0) return false;
+  return terms.length > 0;
+}
+
+/** A text that is searched for one rule after another. It is cut into sentences only if it holds a rule's terms. */
+export class RestatementSearch {
+  private readonly folded: string;
+  private sentences: { folded: string; charOffset: number; restricts?: boolean }[] | undefined;
+
+  constructor(text: string) {
+    this.folded = foldedText(text);
+  }
+
+  holds(terms: readonly string[], leastShare?: number): boolean {
+    return holdsTerms(terms, this.folded, leastShare);
+  }
+
+  /** Where it repeats a rule, or -1. Merely naming the same things is no repeat. */
+  offsetOf(terms: readonly string[]): number {
+    if (!this.holds(terms)) return -1;
+    // A plan is JSON, with a step in each string.
+    this.sentences ??= sentencesOf(this.folded.replace(/[{}[\]"]/g, '\n'), 'document')
+      .filter(({ text }) => text.length <= MOST_RESTATEMENT_CHARS)
+      .map(({ text, leadIn, charOffset }) => ({ folded: `${leadIn} ${text}`, charOffset }));
+    const found = this.sentences.find(
+      (sentence) => holdsTerms(terms, sentence.folded) && (sentence.restricts ??= restricts(sentence.folded)),
+    );
+    return found?.charOffset ?? -1;
+  }
+}
+
+function restricts(sentence: string): boolean {
+  return has(tokensOf(plainOf(sentence)), 'not', 'only', 'must', 'lasting', 'without', 'insteadOf', 'before');
+}

@@ -1,0 +1,43 @@
+import { grammarsOf } from '../languages/grammar';
+import { plainOf } from './plain';
+import { sentencesOf, type Sentence } from './sentences';
+
+// Tells what a person typed in a message from the prose that they pasted into it.
+
+export interface TypedParts {
+  sentences: Sentence[];
+  /** Most of it is a review that somebody else wrote. */
+  isReview: boolean;
+}
+
+/** A guess: what people type around a paste is a line or two. */
+const MOST_FRAME_CHARS = 200;
+/** A guess. A reviewer cites lines and grades what they found, and does so more than once. */
+const LEAST_REVIEW_MARKS = 2;
+const REVIEW_MARK =
+  /\.[a-z]{1,4}:\d+|\b(?:High|Medium|Low|Critical|Minor|Nit)(?::| Severity| Priority)|\[P\d\]|^\W*(?:Code Review|Findings|Verdict|Overall|Nits?)\b/gm;
+/** A guess, which bounds the work on a message that holds a whole log. */
+const MOST_READ_CHARS = 20_000;
+
+export function typedPartsOf(text: string): TypedParts {
+  const isReview =
+    (text.match(REVIEW_MARK)?.length ?? 0) >= LEAST_REVIEW_MARKS && text.length > 2 * MOST_FRAME_CHARS;
+  // A lone line with a hash ahead of it is a note for the agent's memory, and no heading.
+  const sentences = sentencesOf(text.replace(/^#(?= [^\n]*$)/, ' '));
+  const introduction = sentences.find(introducesPaste);
+  const firstLineEnd = text.indexOf('\n');
+  const reviewStart = firstLineEnd > MOST_FRAME_CHARS ? 0 : firstLineEnd;
+  const pasteStart = isReview ? reviewStart : (introduction?.endOffset ?? MOST_READ_CHARS);
+  const lastParagraph = text.trimEnd().lastIndexOf('\n\n');
+  const hasClosing = lastParagraph > pasteStart + 2 && text.length - lastParagraph <= MOST_FRAME_CHARS;
+  const isTyped = ({ charOffset, isListed }: Sentence): boolean =>
+    charOffset < pasteStart || (hasClosing && charOffset > lastParagraph && !isListed);
+  return { sentences: sentences.filter(isTyped), isReview };
+}
+
+function introducesPaste({ text }: Sentence): boolean {
+  if (!/[:：]$/.test(text) || text.length > MOST_FRAME_CHARS) return false;
+  const { words } = plainOf(text);
+  const [grammar] = grammarsOf(words);
+  return grammar.fits('reported', grammar.clausesOf(words).at(-1)?.words ?? '');
+}
