@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { appendFileSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import zlib, { gzipSync } from 'node:zlib';
@@ -7,7 +8,7 @@ import { OpenTrace } from '../../src/engine/read/open-trace';
 import { recordText } from '../../src/engine/read/record-text';
 import { TraceWatcher } from '../../src/engine/watch/trace-watcher';
 import { ClaudeSession, filler } from '../support/claude-session';
-import { ctxprof } from '../support/cli';
+import { CLI, ctxprof } from '../support/cli';
 import { jsonLines, scratch, traceFile } from '../support/files';
 import { FORMAT_FIXTURES } from '../support/format-fixtures';
 import { profileFile, profileOf, reportFrom, windowAt } from '../support/profile';
@@ -112,4 +113,11 @@ describe.skipIf(process.platform === 'win32')('a link', () => {
       problems: [{ message: expect.stringContaining('a link leads') }],
     });
   });
+});
+
+test.skipIf(process.platform === 'win32')('a pipe that is named by its link is not called missing', () => {
+  const script = 'echo {} | "$0" "$1" analyze /dev/stdin';
+  const env = { HOME: scratch() };
+  const { stderr } = spawnSync('/bin/sh', ['-c', script, process.execPath, CLI], { env, encoding: 'utf8' });
+  expect(stderr).toContain('name it as -');
 });

@@ -24,14 +24,15 @@ const STATED_CAUSES = new Map<string, BreakCause>([
 /** Anthropic's three input counts do not overlap. */
 function usageIn(counts: JsonObject, whole: JsonObject): Usage | null {
   const cacheWrite = counts.cache_creation_input_tokens;
-  const { ephemeral_1h_input_tokens: longWrite } = asObject(counts.cache_creation ?? whole.cache_creation);
+  const lifetimes = counts.cache_creation ?? whole.cache_creation;
+  const longWrite = asCount(asObject(lifetimes).ephemeral_1h_input_tokens);
   const named = {
     input: counts.input_tokens,
     output: counts.output_tokens,
     cacheRead: counts.cache_read_input_tokens ?? 0,
     cacheWrite,
     // The whole response's count may stand for several iterations.
-    longCacheWrite: Math.min(asCount(longWrite), asCount(cacheWrite)),
+    longCacheWrite: lifetimes ? Math.min(longWrite, asCount(cacheWrite)) : undefined,
   };
   return usageOf(named, CACHE_BESIDE).usage;
 }

@@ -40,6 +40,7 @@ export function usageOf(counts: Counts, beside: Beside = {}): ReadUsage {
   const usage: Usage = { inputTokens, cacheReadTokens, cacheWriteTokens, longCacheWriteTokens, outputTokens };
   if ((counts.cacheRead ?? counts.cacheWrite ?? counts.longCacheWrite ?? null) === null)
     usage.isCacheUnknown = true;
+  if (cacheWriteTokens > 0 && counts.longCacheWrite === undefined) usage.isLifetimeUnknown = true;
   return { usage: soundUsage(usage), thinkingTokens: reasoning || 0 };
 }
 

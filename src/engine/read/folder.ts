@@ -11,7 +11,9 @@ const DAY_FOLDER = /(?<=[\\/]\w*sessions)[\\/]\d{4}[\\/]\d\d[\\/]\d\d$/;
 /** The side files of a link lie beside the file that it leads to, or else beside the link. */
 export async function homesOf(traceFile: string): Promise<string[]> {
   const path = storedPath(traceFile);
-  return (await lstat(path)).isSymbolicLink() ? [await realpath(path), traceFile] : [traceFile];
+  if (!(await lstat(path)).isSymbolicLink()) return [traceFile];
+  // The link that a shell makes for a pipe leads to no path.
+  return [await realpath(path).catch(() => traceFile), traceFile];
 }
 
 /** The full path of a side file. Undefined outside the trace's folder, since a trace can name any path. */

@@ -356,3 +356,26 @@ test("a Copilot turn's output is that of all its rounds, and is counted once", a
   ]);
   expect(threads[0].calls.map(({ outputTokens }) => outputTokens)).toEqual([60, 40]);
 });
+
+test.each([
+  [['1h', '1h'], undefined, 0.6],
+  [['1h', '5m'], undefined, 0.375],
+  [['1h', '1h'], { ephemeral_5m_input_tokens: 100_000 }, 0.375],
+])(
+  'writes under markers of %j, with the lifetimes %j in the bill, cost $%f',
+  async (ttls, lifetimes, usd) => {
+    const content = ttls.map((ttl, n) => ({
+      type: 'text',
+      text: `Part ${n}.`,
+      cache_control: { type: 'ephemeral', ttl },
+    }));
+    const request = { model: 'claude-sonnet-4-6', messages: [{ role: 'user', content }] };
+    const usage = {
+      input_tokens: 0,
+      output_tokens: 0,
+      cache_creation_input_tokens: 100_000,
+      cache_creation: lifetimes,
+    };
+    expect((await reportOf([{ request, response: { content: [], usage } }])).totals.costUsd).toBeCloseTo(usd);
+  },
+);

@@ -10,6 +10,7 @@ import { Conversations } from './conversations';
 import { bodiesOf, type Bodies, type Exchange } from './exchange-bodies';
 import { opensTurn, shownHistory, type Message, type Shown } from './history';
 import { MainThread } from './main-thread';
+import { applyAskedLifetime } from './asked-lifetime';
 import { RequestBlocks } from './request-blocks';
 import { cacheControlOf } from './settings';
 
@@ -62,6 +63,7 @@ export class Exchanges {
     const history = this.pool.extend(stored.history, shown.blocks);
     const call = this.callOf(exchange, bodies, sent, { history, hasWholeHistory });
     applyBill(this.builder, call, response);
+    applyAskedLifetime(call);
     if (exchange.isFromFramework) allowForGaps(call, request, [...shown.blocks, ...call.reply]);
 
     const thread =
