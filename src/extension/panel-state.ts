@@ -3,29 +3,29 @@ import { runToFollow, type Run } from '../core/views/run';
 // What the side panel shows, as a state machine that knows nothing of the editor.
 
 /** A trace, or the context that holds a prompt file. */
-export interface Subject {
+export interface PanelFile {
   file: string;
   isPrompt?: boolean;
 }
 
 /** The claims on the panel, strongest first. It is saved as it stands, so that a reload changes nothing. */
 export interface PanelState {
-  pinned?: Subject;
+  pinned?: PanelFile;
   /** In the active tab. */
-  tab?: Subject;
+  tab?: PanelFile;
   /** Picked from the list of runs or the file dialog. */
-  chosen?: Subject;
+  chosen?: PanelFile;
   /** The workspace's newest run. */
-  followed?: Subject;
+  followed?: PanelFile;
   /** What the last tab showed. It stays only until there is a run. */
-  leftOver?: Subject;
+  leftOver?: PanelFile;
   /** The active tab's file, while the person has asked for something else over it. */
   overruledFile?: string;
 }
 
 export type PanelEvent =
   | { type: 'tabActivated'; file: string | undefined }
-  | { type: 'tabOffered'; subject: Subject }
+  | { type: 'tabOffered'; panelFile: PanelFile }
   | { type: 'tabLeft' }
   /** A command has opened the trace in a tab. Once that is closed, the newest run is followed. */
   | { type: 'opened'; file: string }
@@ -36,7 +36,7 @@ export type PanelEvent =
   | { type: 'pinned' }
   | { type: 'unpinned' };
 
-export function shownIn({ pinned, tab, chosen, followed, leftOver }: PanelState): Subject | undefined {
+export function shownIn({ pinned, tab, chosen, followed, leftOver }: PanelState): PanelFile | undefined {
   return pinned ?? tab ?? chosen ?? followed ?? leftOver;
 }
 
@@ -50,7 +50,7 @@ export function nextState(state: PanelState, event: PanelEvent): PanelState {
     case 'tabActivated':
       return event.file === state.overruledFile ? state : { ...state, overruledFile: undefined };
     case 'tabOffered':
-      return state.overruledFile === undefined ? { ...state, tab: event.subject } : state;
+      return state.overruledFile === undefined ? { ...state, tab: event.panelFile } : state;
     case 'tabLeft':
       return { ...state, tab: undefined, leftOver: state.tab ?? state.leftOver };
     case 'opened':
@@ -61,7 +61,7 @@ export function nextState(state: PanelState, event: PanelEvent): PanelState {
       return { pinned, chosen, followed: state.followed, overruledFile: event.activeFile };
     }
     case 'followAsked':
-      return { followed: subjectOf(event.runs[0]), overruledFile: event.activeFile };
+      return { followed: panelFileOf(event.runs[0]), overruledFile: event.activeFile };
     case 'runsListed':
       return { ...state, followed: nextFollowed(state, event) };
     case 'pinned':
@@ -73,8 +73,8 @@ export function nextState(state: PanelState, event: PanelEvent): PanelState {
 
 /** A saved state, without the files that have gone since. */
 export function restored(saved: PanelState, exists: (file: string) => boolean): PanelState {
-  const kept = (subject: Subject | undefined): Subject | undefined =>
-    subject && exists(subject.file) ? subject : undefined;
+  const kept = (panelFile: PanelFile | undefined): PanelFile | undefined =>
+    panelFile && exists(panelFile.file) ? panelFile : undefined;
   const { pinned, tab, chosen, followed, overruledFile } = saved;
   return {
     pinned: kept(pinned),
@@ -88,13 +88,13 @@ export function restored(saved: PanelState, exists: (file: string) => boolean): 
 function nextFollowed(
   state: PanelState,
   { runs, earlierRuns, isStudied }: Extract<PanelEvent, { type: 'runsListed' }>,
-): Subject | undefined {
+): PanelFile | undefined {
   const followedFile = state.followed?.file;
   const studied = isStudied && shownIn(state)?.file === followedFile;
   const held = studied ? runs.find(({ file }) => file === followedFile) : undefined;
-  return subjectOf(held ?? runToFollow(runs, followedFile, earlierRuns));
+  return panelFileOf(held ?? runToFollow(runs, followedFile, earlierRuns));
 }
 
-function subjectOf(run: Run | undefined): Subject | undefined {
+function panelFileOf(run: Run | undefined): PanelFile | undefined {
   return run && { file: run.file };
 }

@@ -88,7 +88,7 @@ export class PanelTarget implements vscode.Disposable {
   async offerPrompt(file: string): Promise<void> {
     const isTrace = file.endsWith('.json') && (await this.isTrace(file));
     if (!isTrace && file === activeFile())
-      this.dispatch({ type: 'tabOffered', subject: { file, isPrompt: true } });
+      this.dispatch({ type: 'tabOffered', panelFile: { file, isPrompt: true } });
   }
 
   /** Nothing is read or watched while no view shows it. */
@@ -117,10 +117,10 @@ export class PanelTarget implements vscode.Disposable {
     const { isShown, isPanelVisible, followsRuns } = this.visibility;
     // The Runs view is hidden until there is a run, so a visible panel watches for the first.
     this.runs.hold(this, (isFollowing(this.state) && followsRuns) || isPanelVisible);
-    const subject = isShown ? shownIn(this.state) : undefined;
-    if (subject?.file === this.trace?.file) return this.tellMenus();
+    const panelFile = isShown ? shownIn(this.state) : undefined;
+    if (panelFile?.file === this.trace?.file) return this.tellMenus();
     const previous = [this.listening, this.lease];
-    this.lease = subject && (subject.isPrompt ? this.promptStore : this.store)?.lease(subject.file);
+    this.lease = panelFile && (panelFile.isPrompt ? this.promptStore : this.store)?.lease(panelFile.file);
     this.listening = this.lease?.trace.onDidChange(() => this.changed.fire());
     for (const disposable of previous) disposable?.dispose();
     this.changed.fire();
@@ -146,10 +146,10 @@ export class PanelTarget implements vscode.Disposable {
     const shown = shownIn(this.state);
     // A block's source may be in a sub-agent's file, which is still the same trace.
     if (shown && file !== undefined && this.trace?.files.includes(file))
-      return this.dispatch({ type: 'tabOffered', subject: shown });
+      return this.dispatch({ type: 'tabOffered', panelFile: shown });
     const isTrace = file !== undefined && POSSIBLE_TRACE_NAME.test(file) && (await this.isTrace(file));
     if (file !== activeFile()) return;
-    if (file !== undefined && isTrace) this.dispatch({ type: 'tabOffered', subject: { file } });
+    if (file !== undefined && isTrace) this.dispatch({ type: 'tabOffered', panelFile: { file } });
     else if (this.leavesTab(file)) {
       clearTimeout(this.fallBackTimer);
       this.fallBackTimer = setTimeout(() => this.dispatch({ type: 'tabLeft' }), FALL_BACK_MS);

@@ -7,7 +7,7 @@ const runsOf = (files) => files.map((file, index) => ({ file, modifiedMs: -index
 const listed = (...files) => ({ type: 'runsListed', runs: runsOf(files), earlierRuns: [], isStudied: false });
 const tab = (file) => [
   { type: 'tabActivated', file },
-  { type: 'tabOffered', subject: { file } },
+  { type: 'tabOffered', panelFile: { file } },
 ];
 const closeTab = [{ type: 'tabActivated', file: undefined }, { type: 'tabLeft' }];
 const choose = (file, activeFile) => ({ type: 'chosen', file, activeFile });

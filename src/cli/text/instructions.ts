@@ -29,7 +29,9 @@ export function compactedRuleLines(instructions: StandingInstruction[]): string[
     ...heading('YOUR RULES, AFTER COMPACTION'),
     ...rows.slice(0, MOST_RULES),
     ...more,
-    colors.dim('  Judged by shared words. `ctxprof window <trace> --text` prints the summary.'),
+    ...wrap('Judged by shared words. `ctxprof window <trace> --text` prints the summary.', '  ').map(
+      colors.dim,
+    ),
   ];
 }
 

@@ -7,7 +7,7 @@ import { plainText } from '../../core/basics/plain-text';
 import { largestOf } from '../../core/basics/sums';
 import type { CallView, ThreadView, Timeline, TraceView } from '../../core/views/call';
 import { colors } from '../colors';
-import { columns, heading, showPath, wrap } from '../terminal';
+import { columns, fit, heading, showPath, wrap } from '../terminal';
 import { cacheLines } from './cache';
 import { budgetLines, windowLines } from './call';
 import { findingLines, notApplicableLines } from './findings';
@@ -31,9 +31,12 @@ interface Views {
 export function traceLines({ trace, verdict, timeline, call, instructions, cache, diff }: Views): string[] {
   const caveat = caveatOf(trace.findings, call.pins.length > 0);
   return [
-    colors.bold(plainText(`${trace.formatName} · ${preview(trace.title)}`)),
+    colors.bold(fit(`${trace.formatName} · ${preview(trace.title)}`, 0)),
     ...(trace.runs
-      ? [`Run ${trace.runs.shown} of ${trace.runs.count} in this file. Choose another with --run <n>.`]
+      ? wrap(
+          `Run ${trace.runs.shown} of ${trace.runs.count} in this file. Choose another with --run <n>.`,
+          '',
+        )
       : []),
     ...wrap(totalsLine(trace), ''),
     ...wrap(verdict, ''),
@@ -49,7 +52,9 @@ export function traceLines({ trace, verdict, timeline, call, instructions, cache
     ...(caveat ? wrap(caveat, '  ').map(colors.dim) : []),
     ...notApplicableLines(trace.notApplicable),
     ...(trace.problems.length > 0 ? heading('NOT READ') : []),
-    ...trace.problems.map(({ file, line, message }) => plainText(`  ${showPath(file)}:${line}: ${message}`)),
+    ...trace.problems.flatMap(({ file, line, message }) =>
+      wrap(`${showPath(file)}:${line}: ${message}`, '  '),
+    ),
   ];
 }
 

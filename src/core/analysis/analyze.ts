@@ -24,7 +24,7 @@ export class TraceFold {
     this.reader = new InstructionReader(settings.instructions);
   }
 
-  /** An earlier result shares its lists with this one, and is then out of date. */
+  /** The result reuses the lists of the one before, so that one must not be read again. */
   update(trace: Trace): Analysis {
     const { settings, catalogue } = this;
     const predictions = this.size(trace);

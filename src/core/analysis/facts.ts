@@ -14,13 +14,13 @@ import type { Saying } from './instructions/text/message';
 
 // What the analysis finds out. Rules and reports read these, and never count again.
 
-/** A block as one thread carries it. A change of tokenizer, or a silent loss, gives the block a new one. */
+/** A block with its size in one thread. A change of tokenizer, or a `SilentLoss`, gives the block a second `Carried`. */
 export interface Carried {
   block: Block;
   /** In `ThreadFacts.carried`. */
   index: number;
   tokens: number;
-  /** With no look at a bill. */
+  /** From its text alone, whatever was billed. */
   estimatedTokens: number;
   /** In the order of the calls. A block gets a new slot whenever something ahead of it changes. */
   slots: Slot[];
@@ -28,7 +28,7 @@ export interface Carried {
   readonly costUsd: number;
 }
 
-/** A run of calls over which a block keeps its place. */
+/** A run of calls over which a block keeps its offset in the window. */
 export interface Slot {
   carried: Carried;
   previous: Slot | null;
@@ -56,11 +56,11 @@ export interface SizedCall {
   /** The last slot of each part of the window. */
   preamble: Slot | null;
   history: Slot | null;
-  /** Below 1 where the bill is smaller than the blocks: some left without the trace saying which. */
+  /** Billed input over the blocks' sum, at most 1. It is less where blocks left and the trace does not say which. */
   scale: number;
   isAfterCompaction: boolean;
   silentLoss: SilentLoss | null;
-  /** Against the call before. */
+  /** The blocks that are new since the call before, and those that are gone. */
   entered: Carried[];
   left: Carried[];
 }
@@ -81,7 +81,7 @@ export interface CallFacts extends SizedCall, WindowLimits {
   costUsd: number | null;
   /** Of the cache counts in `usage`. Null where neither a bill nor the provider's rules give them: they are then 0. */
   cacheBasis: 'billed' | 'estimated' | null;
-  /** Of the newest entry, as the call leaves the cache. Null where it is unknown. */
+  /** How long the cache keeps what this call stored. Null where that is unknown. */
   lifetime: Lifetime | null;
   cacheBreak: CacheBreak | null;
 }

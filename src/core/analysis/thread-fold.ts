@@ -58,13 +58,13 @@ export class ThreadFold {
     return [...this.calls, ...this.waiting];
   }
 
-  /** False where a record has changed a settled call, as a closing bill does. */
+  /** False where a new record has changed a call before the last, as a total at the end of a session can. */
   canResume(thread: Thread): boolean {
     const { states } = this;
     if (thread !== this.thread || thread.calls.length < states.length) return false;
     for (let index = 0; index < states.length - 1; index++)
       if (!isUnchanged(states[index] as CallState, thread.calls[index])) return false;
-    // The last settled call was judged with the time of the call after it.
+    // Whether a call's time is trusted depends on the next call's, so the last call's time must not have changed.
     return (
       states.at(-1)?.timeMs === (states.length > 0 ? thread.calls[states.length - 1]?.timeMs : undefined)
     );

@@ -11,7 +11,7 @@ export interface ModelOverride {
   windowTokens?: number;
 }
 
-/** Heuristics: no study gives a safe length or position for today's models. */
+/** The defaults are guesses: no study gives a safe length or position for today's models. */
 export interface PositionSettings {
   shortWindowTokens: number;
   longWindowTokens: number;

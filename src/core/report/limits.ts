@@ -62,7 +62,7 @@ function checkRules(analysis: Analysis): LimitResult {
   };
 }
 
-/** A check that cannot be made must not pass. A lower bound can show only that a figure is high enough. */
+/** An unknown figure meets no limit. A lower bound can meet a minimum, but never a maximum. */
 function isMet({ amount, limit, isLeast }: Measure): boolean {
   if (amount.state === 'unknown') return false;
   return isLeast ? amount.value >= limit : amount.state === 'known' && amount.value <= limit;

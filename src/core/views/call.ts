@@ -107,8 +107,6 @@ export interface CallView extends Place {
   /** The latest few, each with its last breach up to this call. */
   brokenRules: InstructionView[];
   brokenRuleCount: number;
-  cacheReadTokens: number;
-  cacheWriteTokens: number;
   cache: CallCache;
   /** Its block is where reading stopped. Null where nothing was read. */
   cacheBreak: (CacheBreak & { block: BlockView | null }) | null;

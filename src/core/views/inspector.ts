@@ -40,7 +40,8 @@ export interface MapColumn {
   firstCall: number;
   endCall: number;
   inputTokens: number;
-  cacheReadTokens: number;
+  /** Null where it is unknown. */
+  cacheReadTokens: number | null;
   compactsAtTokens: number | null;
   hasPrompt: boolean;
   hasError: boolean;

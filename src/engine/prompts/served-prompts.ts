@@ -20,7 +20,7 @@ import { CheckedFolder, type Check } from './checked-folder';
 import { diskWith, unsavedOf } from './disk';
 import { withSilenced } from './silence';
 
-interface Subject {
+interface OpenPrompt {
   check: Check;
   shown: Load | Prompt;
   model: string | undefined;
@@ -32,7 +32,7 @@ const RUN_SEARCH_MS = 30_000;
 /** The folders that the editor has had checked, and the prompt files that its panel shows. */
 export class ServedPrompts {
   private readonly folders = new Map<string, CheckedFolder>();
-  private readonly panels = new Map<string, Subject & { profile: PromptProfile }>();
+  private readonly panels = new Map<string, OpenPrompt & { profile: PromptProfile }>();
   private readonly measurements = new Map<string, Measurement>();
   private readonly counts = new Map<string, number>();
   private lastSearch: { key: string; timeMs: number; firstCall: Promise<FirstCall | undefined> } | undefined;
@@ -46,8 +46,8 @@ export class ServedPrompts {
   }
 
   async open(file: string): Promise<OpenedTrace> {
-    const subject = this.subjectOf(file);
-    const { check, shown, model } = subject;
+    const open = this.openPromptOf(file);
+    const { check, shown, model } = open;
     const { workspace } = check.survey;
     const findings = check.findings.map((own) => ({
       ...own,
@@ -55,7 +55,7 @@ export class ServedPrompts {
     }));
     const firstCall = 'client' in shown ? await this.firstCallOf(shown) : undefined;
     const profile = await profilePrompt(check.survey, shown, { file, model, findings, firstCall });
-    this.panels.set(file, { ...subject, profile });
+    this.panels.set(file, { ...open, profile });
     const view = { ...buildTraceView(profile.analysis, profile.findings), prompt: profile.budget };
     return { view, files: profile.files, revision: ++this.lastRevision, activeMs: 0 };
   }
@@ -72,7 +72,7 @@ export class ServedPrompts {
 
   /** Later checks show the counts in place of estimates. */
   async count(file: string, access: AnthropicAccess, signal: AbortSignal): Promise<CountResult> {
-    const { check, shown, model } = this.subjectOf(file);
+    const { check, shown, model } = this.openPromptOf(file);
     const profile = await profilePrompt(check.survey, shown, { file, model, findings: [] });
     const document = check.documentOf(file);
     // The lens sizes the whole file, which the client may load only in part, or only later.
@@ -118,7 +118,7 @@ export class ServedPrompts {
     return this.checks().find((check) => check.documentOf(file));
   }
 
-  private subjectOf(file: string): Subject {
+  private openPromptOf(file: string): OpenPrompt {
     for (const check of this.checks()) {
       const isOffered = this.panels.has(file) || check.request.open.some((entry) => entry.file === file);
       const document = isOffered ? check.documentOf(file) : undefined;

@@ -5,7 +5,7 @@ import type { Folder } from '../../core/formats/reader/format';
 import { findInHead } from './file-head';
 import { plainPath, storedPath } from './file-bytes';
 
-/** A run that is filed by day has side files under other days. */
+/** Codex keeps runs in a folder for each day, so a run's side files can be in the folder of another day. */
 const DAY_FOLDER = /(?<=[\\/]\w*sessions)[\\/]\d{4}[\\/]\d\d[\\/]\d\d$/;
 
 /** The side files of a link lie beside the file that it leads to, or else beside the link. */

@@ -71,7 +71,7 @@ export class TraceReading {
 
   /** Reads what is new. After `rewritten` or an error, only a new reading is right. */
   catchUp(options: ReadOptions): Promise<Change> {
-    // The file that failed may be another, such as one of our own.
+    // The error names its own file, which may be one of the product's and not the trace.
     return this.readNew(this.sink(options)).catch((error: unknown) =>
       Promise.reject(explainFileError(error, (error as NodeJS.ErrnoException).path ?? this.file)),
     );
@@ -208,7 +208,7 @@ export class TraceReading {
     try {
       reader.read(record);
     } catch (error) {
-      // What a provider makes of a record can outgrow the longest string that there is.
+      // Rendering a record as its provider would can pass V8's limit on the length of a string.
       if (!(error instanceof RangeError)) throw error;
       builder.addProblem(record.source, 'This record is too large to be laid out, and was skipped.');
     }

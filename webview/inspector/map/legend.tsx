@@ -44,7 +44,7 @@ function marksOf({ mode, bands, columns, events, pins }: MapView): [words: strin
       <span class="swatch fill stretch" data-layer="assistant" />,
     ],
     [
-      mode === 'order' && columns.some((column) => column.cacheReadTokens > 0),
+      mode === 'order' && columns.some((column) => column.cacheReadTokens),
       'cache read up to here',
       <span class="depth-key" />,
     ],

@@ -86,15 +86,19 @@ function paintCacheDepth(
   { columns, events }: MapView,
   palette: Palette,
 ): void {
-  if (columns.every(({ cacheReadTokens }) => cacheReadTokens === 0)) return;
+  if (columns.every(({ cacheReadTokens }) => !cacheReadTokens)) return;
   const breaks = events.filter(({ cause }) => cause !== null);
   const [line, notches] = [new Path2D(), new Path2D()];
+  let drawnToCall = -1;
   for (const { firstCall, endCall, cacheReadTokens, inputTokens } of columns) {
+    // The line has a gap where the depth is unknown.
+    if (cacheReadTokens === null) continue;
     const broken = breaks.find(({ call }) => firstCall <= call && call < endCall);
     const depth = y(broken?.tokenOffset ?? cacheReadTokens);
-    if (isDense) line.moveTo(x(firstCall), depth);
+    if (isDense || firstCall !== drawnToCall) line.moveTo(x(firstCall), depth);
     else line.lineTo(x(firstCall), depth);
     line.lineTo(x(endCall), depth);
+    drawnToCall = endCall;
     if (broken?.kind === 'break')
       notches.rect(x(firstCall), depth, x(endCall) - x(firstCall), y(inputTokens) - depth);
   }

@@ -23,7 +23,7 @@ import { serverViews } from './prompt-servers';
 type Marks = Pick<PromptFileView, 'current' | 'sizes' | 'prefixEnds' | 'servers'>;
 
 /** One file, and what it is sized with. */
-interface Subject {
+interface FileToSize {
   survey: Survey;
   document: Document;
   sizer: Sizer;
@@ -42,8 +42,8 @@ export async function buildPromptFileView(
   if (!shown) return undefined;
   const { workspace } = survey;
   const sizer = await Sizer.exact(choice.model ?? modelOf(workspace, shown));
-  const subject = { survey, document, sizer, counts: workspace.counts, committed };
-  const marks = 'client' in shown ? clientMarks(subject, shown) : await promptMarks(subject, shown);
+  const toSize = { survey, document, sizer, counts: workspace.counts, committed };
+  const marks = 'client' in shown ? clientMarks(toSize, shown) : await promptMarks(toSize, shown);
   const rates = inputRatesOf(new Catalogue(workspace.settingsOf(document).models), sizer.model);
   return { file: document.file, model: sizer.model, rates, ...marks };
 }
@@ -52,7 +52,7 @@ function sized(at: Located, label: string, size: Size, share: number | null, not
   return { ...rangeOf(at), label, ...size, share, note };
 }
 
-function clientMarks({ survey, document, sizer, counts, committed }: Subject, load: Load): Marks {
+function clientMarks({ survey, document, sizer, counts, committed }: FileToSize, load: Load): Marks {
   const servers = serverViews(survey, load, document, sizer);
   if (servers.length > 0) return { sizes: [], prefixEnds: [], servers };
   const items = fileItems(load, document, sizer);
@@ -107,8 +107,8 @@ function sectionSizes(passages: Passage[], wholeTokens: number, sizer: Sizer): S
     .map(({ at, title, tokens }) => sized(at, title, { tokens, basis: sizer.basis }, tokens / wholeTokens));
 }
 
-async function promptMarks(subject: Subject, shown: Prompt): Promise<Marks> {
-  const { survey, document, sizer, committed } = subject;
+async function promptMarks(toSize: FileToSize, shown: Prompt): Promise<Marks> {
+  const { survey, document, sizer, committed } = toSize;
   // A file that others include is shown in one of them.
   const prompts = survey.prompts.has(document) ? promptsHolding(survey, document) : [shown];
   const before = committed && (await committedPromptTokens(committed, document, prompts, sizer));
@@ -116,7 +116,7 @@ async function promptMarks(subject: Subject, shown: Prompt): Promise<Marks> {
   for (const prompt of prompts) {
     marks.prefixEnds.push(...prefixEndsOf(prompt, sizer).filter(({ file }) => file === document.file));
     const passages = passagesIn(prompt.pieces).filter((passage) => passage.document === document);
-    const whole = wholeSize(subject, prompt, before?.get(prompt));
+    const whole = wholeSize(toSize, prompt, before?.get(prompt));
     // A saved request is a trace too, and only that has its whole size, with the provider's framing.
     const isRequest = JSON_FILE.test(document.file) && passages.length > 0;
     if (whole.tokens === 0) continue;
@@ -128,7 +128,7 @@ async function promptMarks(subject: Subject, shown: Prompt): Promise<Marks> {
 }
 
 function wholeSize(
-  { document, sizer, counts }: Subject,
+  { document, sizer, counts }: FileToSize,
   prompt: Prompt,
   tokensAtCommit: number | undefined,
 ): SizedRange {

@@ -49,8 +49,6 @@ export function buildCallView(analysis: Analysis, at: CallRef): CallView {
     regime: regimeOf(inputTokens, position),
     middle: middleOf(inputTokens, position),
     ...instructionsAt(analysis, thread, facts),
-    cacheReadTokens: usage.cacheReadTokens,
-    cacheWriteTokens: usage.cacheWriteTokens,
     cache: callCacheOf(thread, facts, blocks),
     cacheBreak: cacheBreak && {
       ...cacheBreak,

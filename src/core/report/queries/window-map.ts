@@ -162,7 +162,7 @@ function describeColumn({ firstCall, endCall, calls, shown }: Column, position: 
     firstCall,
     endCall,
     inputTokens: shown.inputTokens,
-    cacheReadTokens: shown.usage.cacheReadTokens,
+    cacheReadTokens: shown.cacheBasis && shown.usage.cacheReadTokens,
     compactsAtTokens: shown.compactsAtTokens,
     middle: middleOf(shown.inputTokens, position),
     hasPrompt: calls.some(({ entered }) => entered.some(({ block }) => block.kind === 'prompt')),
