@@ -3,7 +3,7 @@ import { availableParallelism, cpus, loadavg, totalmem } from 'node:os';
 import { Argument, program } from 'commander';
 import { Scratch } from './support/scratch.mjs';
 
-const USUAL_PARTS = ['analyze', 'append', 'shapes', 'queries', 'editor', 'prompts', 'runs'];
+const USUAL_PARTS = ['analyze', 'append', 'shapes', 'queries', 'editor', 'prompts', 'runs', 'profile'];
 
 program
   .name('npm run bench --')

@@ -4,8 +4,10 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { claudeFile, put } from '../support/agent-homes';
 import { filler } from '../support/claude-session';
 import { troubledRun } from '../support/findings';
-import { setupRun } from '../support/setup-run';
+import { setupRun, withInstructions } from '../support/setup-run';
 import { startEditor } from './support/editor';
+
+const RULES = '# Depot\n\n- Never run git push.\n';
 
 let editor;
 let profile;
@@ -19,6 +21,7 @@ beforeAll(async () => {
       '.claude/skills/weigh/SKILL.md':
         '---\nname: weigh\ndescription: Weighs a parcel.\n---\nUse the scale.\n',
       '.mcp.json': JSON.stringify({ mcpServers: { post: { command: 'post-server' } } }, null, 2),
+      'CLAUDE.md': RULES,
       'src/routes.ts': 'export const routes = [];\n',
     },
   });
@@ -27,7 +30,7 @@ afterAll(() => editor?.close());
 
 function putRun(name, daysAgo, work) {
   const cwd = editor.workspace;
-  const session = setupRun(name, { cwd, daysAgo }).tool(
+  const session = withInstructions(setupRun(name, { cwd, daysAgo }), join(cwd, 'CLAUDE.md'), RULES).tool(
     'Read',
     { file_path: join(cwd, 'src/routes.ts') },
     filler(6000, `route-${name}`),
@@ -44,7 +47,7 @@ test('with no runs, it says where it looked', async () => {
 test('the picture leads to the runs behind a file, and a run opens at that block', async () => {
   putRun('north', 0, (session) => session.tool('Skill', { skill: 'weigh' }, 'Launching'));
   putRun('south', 2, (session) => session);
-  putRun('east', 3, (session) => session);
+  putRun('east', 3, (session) => session.tool('Bash', { command: 'git push' }, 'ok'));
   put(claudeFile(editor.home, editor.workspace, 'torn'), 'no JSON\n');
   await profile.getByRole('button', { name: 'Read new runs' }).click();
   await profile.getByRole('heading', { name: /Last 30 days · 3 runs/ }).waitFor();
@@ -75,6 +78,18 @@ test("a skill's lens leads to its runs", async () => {
   await runs().locator('.run').nth(2).waitFor();
   const rows = await runs().locator('.run').allInnerTexts();
   expect(rows.filter((row) => row.endsWith('· used'))).toEqual([expect.stringContaining('north')]);
+});
+
+test("a rule's lens leads to its breach", async () => {
+  await editor.open('CLAUDE.md');
+  await lens(/Kept\sin\s2\sruns\s·\sbroken\sin\s1/).waitFor();
+  await editor.screenshot('lenses');
+  await lens(/Kept\sin/).click();
+  profile = await editor.webview('profile');
+  await runs().locator('.run', { hasText: 'broken 1 time' }).getByRole('button').click();
+  const inspector = await editor.inspector();
+  await inspector.getByRole('heading', { name: /lane east/ }).waitFor();
+  await inspector.getByRole('tabpanel').getByText('Never run git push').first().waitFor();
 });
 
 test("a server's entry and a costly file have lenses, and one setting turns them off", async () => {

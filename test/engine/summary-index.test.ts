@@ -75,6 +75,11 @@ test('a changed price is followed', async () => {
   expect(await scan({ models })).toMatchObject({ read: 2, costUsd: expect.closeTo(2 * costUsd, 6) });
 });
 
+test('a rule that is newly tracked is followed', async () => {
+  await scan();
+  expect((await scan({ instructions: { track: ['Never push.'], dismiss: [] } })).read).toBe(2);
+});
+
 test.each([
   ['cut short by a kill', (text) => text.slice(0, text.length / 2)],
   ['emptied', () => ''],

@@ -19,3 +19,12 @@ export function setupRun(name, { cwd = '/depot', daysAgo, ...options } = {}) {
     .attachment({ type: 'agent_listing_delta', addedLines: ['- courier: Plans a round. (Tools: Read)'] })
     .attachment({ type: 'deferred_tools_delta', addedNames: TOOL_NAMES, addedLines: TOOL_NAMES });
 }
+
+export function withInstructions(session, path, content) {
+  const rendered = [{ content: `Contents of ${path} (project instructions):\n\n${content}` }];
+  session.addedTokens += 50;
+  return session.attachment(
+    { type: 'instructions', files: [{ path, content }] },
+    { renderedRole: 'user', rendered },
+  );
+}

@@ -57,7 +57,7 @@ export function Breakdowns({ profile }: { profile: WorkspaceProfile }): JSX.Elem
           label="Cost by size of window"
           items={windows}
           columns={[
-            { name: 'Tokens in the window', class: 'name', cell: bandWords },
+            { name: 'Tokens in the window', class: 'name', cell: ({ fromTokens }) => bandWords(fromTokens) },
             { name: 'Calls', class: 'figure', cell: ({ calls }) => withCommas(calls) },
             ...amounts(totals.basis),
           ]}

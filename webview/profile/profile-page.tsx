@@ -16,6 +16,7 @@ import { Breakdowns } from './breakdowns';
 import { Ceiling } from './ceiling';
 import { DayChart } from './day-chart';
 import { PageContext, usePage, type ProfileHost, type ProfilePage } from './host';
+import { RuleEvidence } from './rule-evidence';
 import { RunList } from './run-list';
 import { SetupTable } from './setup-table';
 import { Progress, Toolbar } from './toolbar';
@@ -95,6 +96,7 @@ function Body({ view, isDone }: { view: ProfileView; isDone: boolean }): JSX.Ele
         <div class="profile-tables">
           <SetupTable rows={profile.setup} />
           <Breakdowns profile={profile} />
+          <RuleEvidence evidence={profile.rules} rules={view.rules} />
           <Ceiling ceilings={profile.ceiling} />
           <Notes view={view} />
         </div>

@@ -22,6 +22,7 @@ import {
   requestWords,
   verdictOf,
 } from '../../core/wording/profile';
+import { ruleVerdict } from '../../core/wording/profile-rules';
 import { formatShare, formatUsd, plural } from '../../core/wording/quantities';
 import { colors } from '../colors';
 import { columns, heading, showPath, wrap } from '../terminal';
@@ -140,9 +141,10 @@ function factLines(profile: WorkspaceProfile, measure: Measure): string[] {
   const facts = {
     'Cache lost': losses.map((loss) => `${CAUSE_NAMES[loss.cause]} ${amountWords(loss, measure)}`).join(', '),
     Windows: windows
-      .map((band) => `${bandWords(band)}: ${formatShare(band[measure] / (tree[measure] || 1))}`)
+      .map((band) => `${bandWords(band.fromTokens)}: ${formatShare(band[measure] / (tree[measure] || 1))}`)
       .join(', '),
     Requests: requests.count > 0 ? requestWords(profile, measure) : '',
+    Rules: ruleVerdict(profile.rules),
   };
   return Object.entries(facts).flatMap(([name, words]) =>
     words ? colors.bold(name) + fitted(`${name.padEnd(12)}${words}`).slice(name.length) : [],

@@ -14,6 +14,8 @@ export interface BlockDraft extends BlockDetails {
   label?: string;
   /** The text lists items of this kind, one after another. */
   lists?: Exclude<SetupKind, 'instructions'>;
+  /** Their names, where the trace states them. They tell an entry from a line of a description that looks like one. */
+  listedNames?: string[];
   /** Tokens around the text. */
   framing?: TokenCounts;
   /** Stands in for the estimate of the text, as for an image. */

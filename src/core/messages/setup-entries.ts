@@ -13,6 +13,9 @@ const ENTRY_STARTS: Record<NonNullable<BlockDraft['lists']>, RegExp> = {
   tool: /^([\w.-]{1,200})$/gm,
 };
 
+/** Where the names are known, they may have any letters. */
+const ANY_START = /^(?:- |## )?(.{1,200}?)(?=: |:?$)/gm;
+
 /** Codex's listings, by how their text starts. The entries follow the heading, and end at the next one. */
 const HEADED_LISTINGS = [
   { start: '<skills_instructions>', heading: '### Available skills', kind: 'skill' },
@@ -29,28 +32,40 @@ const CHARS_PER_TOKEN = 4;
 const HEAD_CHARS = 4200;
 
 /** Undefined for a text that is no listing, and no skill's body. */
-export function setupEntriesIn({ layer, kind, lists, text, framing }: BlockDraft): SetupEntry[] | undefined {
+export function setupEntriesIn(draft: BlockDraft): SetupEntry[] | undefined {
+  const { layer, kind, lists, listedNames, text, framing } = draft;
+  if (kind !== 'text') return undefined;
+  if (!lists)
+    return layer === 'memory' || layer === 'system'
+      ? (headedEntriesIn(text) ?? skillBodyIn(text))
+      : undefined;
+  const names = new Set(listedNames);
+  const starts =
+    names.size === 0
+      ? [...text.matchAll(ENTRY_STARTS[lists])]
+      : [...text.matchAll(ANY_START)].filter(([, name = '']) => names.delete(name));
   // The words around a listing are sent whatever it holds, so no entry has a share in them.
-  const framingChars = (framing?.o200k ?? 0) * CHARS_PER_TOKEN;
-  if (lists) return entriesOf(lists, ENTRY_STARTS[lists], text, text.length + framingChars);
-  if (kind !== 'text' || (layer !== 'memory' && layer !== 'system')) return undefined;
-  return headedEntriesIn(text) ?? skillBodyIn(text);
+  return entriesOf(lists, starts, text, text.length + (framing?.o200k ?? 0) * CHARS_PER_TOKEN);
 }
 
 function headedEntriesIn(text: string): SetupEntry[] | undefined {
   const listing = HEADED_LISTINGS.find(({ start }) => text.startsWith(start));
   const [section] = (listing && text.split(listing.heading)[1]?.split(/^(?:#|<\/)/m)) ?? [];
   if (!listing || !section) return undefined;
-  const starts = listing.kind === 'tool' ? BULLET : ENTRY_STARTS[listing.kind];
-  return entriesOf(listing.kind, starts, section, text.length);
+  const starts = section.matchAll(listing.kind === 'plugin' ? ENTRY_STARTS.plugin : BULLET);
+  return entriesOf(listing.kind, [...starts], section, text.length);
 }
 
-function entriesOf(kind: SetupKind, starts: RegExp, section: string, wholeChars: number): SetupEntry[] {
-  const matches = [...section.matchAll(starts)];
-  return matches.map(({ 1: name = '', index }, at) => ({
+function entriesOf(
+  kind: SetupKind,
+  starts: RegExpExecArray[],
+  section: string,
+  wholeChars: number,
+): SetupEntry[] {
+  return starts.map(({ 1: name = '', index }, at) => ({
     kind,
     name: asInToolNames(kind, name),
-    share: ((matches[at + 1]?.index ?? section.length) - index) / wholeChars,
+    share: ((starts[at + 1]?.index ?? section.length) - index) / wholeChars,
   }));
 }
 

@@ -74,11 +74,19 @@ export interface RunShare extends Amount {
   place?: RunPlace;
   /** For an item of the set-up whose use can be seen. */
   isUsed?: boolean;
+  /** For a rule. */
+  breaches?: number;
 }
 
 /** What to list the runs of. A node is named by its path below the root. */
 export type ProfileItem =
-  { node: string[] } | { file: string } | { setup: SetupItem } | { cause: BreakCause };
+  { node: string[] } | { file: string } | { setup: SetupItem } | { cause: BreakCause } | RuleItem;
+
+/** A rule of an instruction file, by the checksum of its words. */
+export interface RuleItem {
+  rule: number;
+  quote: string;
+}
 
 export interface SetupRow extends SetupItem, Amount {
   loadedRuns: number;
@@ -117,6 +125,25 @@ export interface RequestCosts {
   dearest: (RunShare & { number: number })[];
 }
 
+/** Round sizes. The second is where our warning on buried rules begins by default. */
+export const DISTANCE_BANDS_TOKENS = [0, 20_000, 50_000, 100_000];
+
+export type RuleSituation = 'uncompacted' | 'carriedOver' | 'dropped';
+
+/** One check is one rule against one call that used a tool. */
+export interface RuleLevel {
+  runs: number;
+  checks: number;
+  breaches: number;
+  hasEnoughData: boolean;
+}
+
+export interface RuleEvidence extends RuleLevel {
+  /** From the rule's nearest mention to the end of the window. */
+  byDistance: (RuleLevel & { fromTokens: number })[];
+  byCompaction: (RuleLevel & { situation: RuleSituation })[];
+}
+
 export interface ProfileChange {
   title: string;
   savedUsd: number;
@@ -153,6 +180,7 @@ export interface WorkspaceProfile {
   windows: WindowBand[];
   requests: RequestCosts;
   changes: ProfileChange[];
+  rules: RuleEvidence;
   ceiling: Record<FillScale, Ceiling>;
 }
 

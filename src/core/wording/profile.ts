@@ -11,14 +11,21 @@ import {
   type RunShare,
   type ProfileItem,
   type SetupRow,
-  type WindowBand,
   type WorkspaceProfile,
 } from '../views/profile';
 import type { Totals } from '../views/report';
 import { LENS_DAYS, type LensFacts } from '../views/profile-view';
 import { CAUSE_NAMES } from './cache';
 import { gapWords } from './gaps';
-import { formatQuantity, formatShare, formatTokens, formatUsd, plural, withCommas } from './quantities';
+import {
+  formatQuantity,
+  formatShare,
+  formatTokens,
+  formatUsd,
+  plural,
+  quote,
+  withCommas,
+} from './quantities';
 
 export const SERVERS_GROUP = 'MCP servers';
 export const OTHER_NAME = 'Other';
@@ -87,8 +94,8 @@ export function verdictOf({ tree, windows }: WorkspaceProfile, measure: Measure)
     : layer;
 }
 
-export function bandWords({ fromTokens }: WindowBand): string {
-  const end = WINDOW_BANDS_TOKENS.find((tokens) => tokens > fromTokens);
+export function bandWords(fromTokens: number, bands = WINDOW_BANDS_TOKENS): string {
+  const end = bands.find((tokens) => tokens > fromTokens);
   if (end === undefined) return `${formatTokens(fromTokens)} and up`;
   return fromTokens === 0
     ? `Under ${formatTokens(end)}`
@@ -137,12 +144,14 @@ export function requestWords({ requests, totals }: WorkspaceProfile, measure: Me
 
 export function subjectWords(subject: ProfileItem): string {
   if ('node' in subject) return subject.node.join(' › ');
+  if ('rule' in subject) return quote(subject.quote, 200);
   if ('setup' in subject) return `The ${SETUP_NOUNS[subject.setup.kind]} ${subject.setup.name}`;
   return 'file' in subject ? `Reads of ${subject.file}` : CAUSE_NAMES[subject.cause];
 }
 
 /** What became of the subject in one run, or empty. */
-export function outcomeWords({ isUsed }: RunShare): string {
+export function outcomeWords({ isUsed, breaches }: RunShare): string {
+  if (breaches !== undefined) return breaches > 0 ? `broken ${plural(breaches, 'time')}` : 'kept';
   return isUsed === undefined ? '' : isUsed ? 'used' : 'not used';
 }
 

@@ -1,6 +1,6 @@
 import { costlyFilesOf } from '../../core/analysis/profile/costly-files';
-import { isInPeriod, lastDays } from '../../core/analysis/profile/days';
-import { joinedOver, runsOnDays, type PeriodRun } from '../../core/analysis/profile/period-runs';
+import { lastDays } from '../../core/analysis/profile/days';
+import { joinedOver } from '../../core/analysis/profile/period-runs';
 import { runsBehind } from '../../core/analysis/profile/runs-behind';
 import { setupRowsOf } from '../../core/analysis/profile/setup-rows';
 import { InputError } from '../../core/basics/input-error';
@@ -8,7 +8,8 @@ import type { LensFacts } from '../../core/views/profile-view';
 import type { ProfileApi, ScanRequest } from '../../protocol/profile';
 import { connectToHost, signalOf } from '../serve/host';
 import { loadSettings } from '../settings/settings-file';
-import { profileViewOf, renderProfilePage, type ScannedProfile } from './profile-view';
+import { periodRunsOf, profileViewOf, renderProfilePage, type ScannedProfile } from './profile-view';
+import { readFileRules } from './rule-files';
 import { RunScan } from './run-scan';
 import { addTitles, namesFrom } from './shown-names';
 import { clearIndex } from './summary-index';
@@ -39,10 +40,6 @@ async function prepare(request: ScanRequest, signal: AbortSignal): Promise<Scann
   return { scan, period, showName: namesFrom(isEverywhere ? undefined : folders[0]) };
 }
 
-function periodRunsOf({ scan, period }: ScannedProfile): PeriodRun[] {
-  return runsOnDays(scan.runs(), (day) => isInPeriod(day, period));
-}
-
 function lensFactsOf(profile: ScannedProfile): LensFacts {
   const { showName } = profile;
   const runs = periodRunsOf(profile);
@@ -52,6 +49,7 @@ function lensFactsOf(profile: ScannedProfile): LensFacts {
   );
   return {
     setup: rows.map((row) => ({ ...row, path: row.name, name: showName(row.name) })),
+    rules: readFileRules(runs),
     files: costlyFilesOf(runs).map((file) => ({ ...file, subject: { file: showName(file.path) } })),
   };
 }
@@ -63,7 +61,8 @@ host.serve<ProfileApi>({
   async runsBehind({ subject, byTokens, count }) {
     const profile = await scanned();
     const shares = runsBehind(periodRunsOf(profile), subject, profile.showName);
-    const items = (byTokens ? shares.toSorted((a, b) => b.tokens - a.tokens) : shares).slice(0, count);
+    const isRanked = byTokens && !(subject && 'rule' in subject);
+    const items = (isRanked ? shares.toSorted((a, b) => b.tokens - a.tokens) : shares).slice(0, count);
     await addTitles(items.map(({ of }) => of));
     return { items, itemCount: shares.length };
   },

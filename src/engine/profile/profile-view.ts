@@ -1,4 +1,6 @@
 import { shortened, type ShowName } from '../../core/analysis/profile/cost-tree';
+import { isInPeriod } from '../../core/analysis/profile/days';
+import { runsOnDays, type PeriodRun } from '../../core/analysis/profile/period-runs';
 import type { SummarizedRun } from '../../core/analysis/profile/run-summary';
 import { buildProfile } from '../../core/analysis/profile/workspace-profile';
 import { withoutNames } from '../../core/report/export/private-profile';
@@ -6,6 +8,7 @@ import type { Period, WorkspaceProfile } from '../../core/views/profile';
 import type { ProfileView } from '../../core/views/profile-view';
 import { fileNameOf } from '../../core/basics/file-name';
 import { renderPage } from '../export/export-page';
+import { readFileRules } from './rule-files';
 import type { RunScan } from './run-scan';
 import { addTitles } from './shown-names';
 
@@ -18,12 +21,18 @@ export interface ScannedProfile {
   showName: ShowName;
 }
 
-export async function profileViewOf({ scan, period, showName }: ScannedProfile): Promise<ProfileView> {
+export function periodRunsOf({ scan, period }: ScannedProfile): PeriodRun[] {
+  return runsOnDays(scan.runs(), (day) => isInPeriod(day, period));
+}
+
+export async function profileViewOf(scanned: ScannedProfile): Promise<ProfileView> {
+  const { scan, period, showName } = scanned;
   const profile = shownProfileOf(scan.runs(), period, showName);
   await addTitles(profile.requests.dearest.map(({ of }) => of));
   const isEmpty = !scan.hasRuns && !scan.hasOlderFiles;
   return {
     profile,
+    rules: readFileRules(periodRunsOf(scanned)),
     doneFiles: scan.doneCount,
     fileCount: scan.files.length,
     unread: scan.unread,
@@ -32,10 +41,8 @@ export async function profileViewOf({ scan, period, showName }: ScannedProfile):
 }
 
 /** Without `hasText` it holds no title and no path. */
-export async function renderProfilePage(
-  { scan, period, showName }: ScannedProfile,
-  hasText: boolean,
-): Promise<string> {
+export async function renderProfilePage(scanned: ScannedProfile, hasText: boolean): Promise<string> {
+  const { scan, period, showName } = scanned;
   const profile = shownProfileOf(hasText ? scan.runs() : withoutNames(scan.runs()), period, showName);
   if (hasText) await addTitles([...profile.runs, ...profile.requests.dearest.map(({ of }) => of)]);
   // Where a trace lay on its owner's disk is no part of an export, and a reason may quote the file.
@@ -43,7 +50,11 @@ export async function renderProfilePage(
     const name = hasText ? fileNameOf(file) : `File ${index + 1}`;
     return { file: name, message: `${name}: it could not be read.` };
   });
+  const rules = hasText
+    ? readFileRules(periodRunsOf(scanned)).map((rule) => ({ ...rule, path: showName(rule.path) }))
+    : [];
   const view: ProfileView = {
+    rules,
     profile,
     doneFiles: scan.doneCount,
     fileCount: scan.doneCount,

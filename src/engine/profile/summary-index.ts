@@ -46,10 +46,10 @@ export function clearIndex(): number {
 }
 
 /** Differs with all that a summary depends on besides its trace. The program's own bytes hold the price list. */
-export function indexVersionOf({ models }: Settings): string {
+export function indexVersionOf({ models, instructions }: Settings): string {
   // Days are local. Asking for the zone's name would load 20 ms of tables.
   const zone = ['2027-01-01', '2027-07-01'].map((day) => new Date(day).getTimezoneOffset());
-  return [readFileSync(fileURLToPath(import.meta.url)), JSON.stringify([models, zone])]
+  return [readFileSync(fileURLToPath(import.meta.url)), JSON.stringify([models, instructions, zone])]
     .map((part) => crc32(part))
     .join();
 }

@@ -60,7 +60,7 @@ function projectFolders(folder: string): string[] {
   return folders;
 }
 
-function readSmallFile(file: string): string | undefined {
+export function readSmallFile(file: string): string | undefined {
   return attempt(() => {
     const stats = statSync(file, { throwIfNoEntry: false });
     return stats?.isFile() && stats.size <= MOST_BYTES

@@ -8,7 +8,7 @@ const HAS_PROFILE_KEY = 'hasProfile';
 /** A guess. A month's figures hardly move in less. */
 const FRESH_MS = 10 * 60_000;
 
-const NO_FACTS: LensFacts = { setup: [], files: [] };
+const NO_FACTS: LensFacts = { setup: [], rules: [], files: [] };
 
 /** The figures of the lenses. A process reads them in the background, and then ends. */
 export class LensStore implements vscode.Disposable {

@@ -4,6 +4,7 @@ import type { ProfileItem } from '../../core/views/profile';
 import type { LensFacts } from '../../core/views/profile-view';
 import { CLIENT_FILE } from '../../core/views/prompt-files';
 import { fileLensWords, setupLensWords } from '../../core/wording/profile';
+import { ruleLensWords } from '../../core/wording/profile-rules';
 import type { PromptChecker } from '../prompts/checker';
 import { ANY_FILE, rangeOf } from '../prompts/diagnostics';
 import type { LensStore } from './lens-store';
@@ -34,6 +35,10 @@ export function registerLenses(store: LensStore, checker: PromptChecker): vscode
         facts.setup.filter((row) => row.kind === kind && row.name === name);
       return [
         ...rowsOfFile(facts, document, path).map((row) => setupLens(TOP, row)),
+        ...ruleLenses(
+          facts.rules.filter((rule) => isSamePath(rule.path, path)),
+          document,
+        ),
         ...servers.flatMap((server) =>
           rowOf('server', serverIdOf(server.name)).map((row) => setupLens(rangeOf(server), row)),
         ),
@@ -59,6 +64,21 @@ function rowsOfFile({ setup }: LensFacts, document: vscode.TextDocument, path: s
   const fullNames = names.map((name) => (plugin ? `${plugin.name}:${name}` : name));
   const rows = fullNames.flatMap((name) => setup.filter((row) => row.kind === kind && row.name === name));
   return [...instructions, ...rows.slice(0, 1)];
+}
+
+/** A rule whose line has been edited is no longer the rule that the runs had. */
+function ruleLenses(rules: LensFacts['rules'], document: vscode.TextDocument): vscode.CodeLens[] {
+  const lines =
+    rules.length > 0
+      ? document
+          .getText()
+          .split('\n')
+          .map((line) => line.trim())
+      : [];
+  return rules.flatMap((rule) => {
+    const line = lines.indexOf(rule.lineText);
+    return line < 0 ? [] : lens(new vscode.Range(line, 0, line, 0), ruleLensWords(rule), rule.subject);
+  });
 }
 
 /** The editor writes a drive letter in lower case, and agents in upper case. */

@@ -159,6 +159,20 @@ test("Codex's listing is split, without the notes that follow it", () => {
   ]);
 });
 
+test("a heading in a server's instructions is no server, and a skill may have any name", async () => {
+  const session = new ClaudeSession()
+    .user('Go.')
+    .attachment({
+      type: 'mcp_instructions_delta',
+      addedNames: ['post office'],
+      addedBlocks: ['## post office\nSends.\n## Limits\nFew.'],
+    })
+    .attachment({ type: 'skill_listing', names: ['wägen'], content: '- wägen: Weighs.\n- Note: twice.' });
+  session.addedTokens += 100;
+  const { setup } = await profileOfSessions([session.reply()]);
+  expect(setup.map(({ name }) => name).sort()).toEqual(['post_office', 'wägen']);
+});
+
 test('turning off is advised from three runs that did without', async () => {
   const changesOf = async (names) =>
     (await profileOfSessions(names.map((name) => setupRun(name).reply()))).changes;

@@ -10,6 +10,8 @@ import type {
 } from '../../views/profile';
 import type { Totals } from '../../views/report';
 import type { RunTallies } from './ceiling';
+import type { RuleOutcome } from './file-rules';
+import type { RuleTally } from './rule-evidence';
 
 // All that a profile keeps of a run. The index stores it, so it holds sizes and names, and no text of the trace.
 
@@ -34,6 +36,8 @@ export interface RunDay {
   windows: WindowBand[];
   requests: (Amount & RunPlace & { number: number })[];
   tallies: RunTallies;
+  ruleTallies: RuleTally[];
+  ruleOutcomes: RuleOutcome[];
 }
 
 /** The largest of the blocks that a sum is made of, and the first call to carry it. -1 stands for no block. */

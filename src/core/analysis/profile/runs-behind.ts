@@ -1,5 +1,6 @@
+import { sum } from '../../basics/sums';
 import type { SetupItem } from '../../model/setup';
-import type { RunShare, ProfileItem } from '../../views/profile';
+import type { ProfileRun, RunShare, ProfileItem } from '../../views/profile';
 import { isBelow, type ShowName } from './cost-tree';
 import { joinedOver, type PeriodRun } from './period-runs';
 import { addTo, dearestFirst, placeOf, type RunDay, type SetupUse } from './run-summary';
@@ -9,8 +10,8 @@ type Part = Omit<RunShare, 'of'>;
 
 /** The runs that add to a subject, the dearest first. Each opens where its largest part is. */
 export function runsBehind(runs: PeriodRun[], subject: ProfileItem | null, showName: ShowName): RunShare[] {
-  if (!subject)
-    return runs.map(({ shown }) => ({ of: shown, tokens: shown.tokens, costUsd: shown.costUsd ?? 0 }));
+  if (!subject) return runs.map(({ shown }) => wholeOf(shown));
+  if ('rule' in subject) return runsUnderRule(runs, subject.rule);
   const shares = runs.flatMap(({ shown, days }) => {
     const [largest, ...others] = joinedOver(days, (day) => partsOf(day, subject, showName)).sort(
       dearestFirst,
@@ -25,7 +26,23 @@ export function runsBehind(runs: PeriodRun[], subject: ProfileItem | null, showN
   return shares.sort(dearestFirst);
 }
 
-function partsOf(day: RunDay, subject: ProfileItem, showName: ShowName): Part[] {
+/** Those that broke it most often come first. */
+function runsUnderRule(runs: PeriodRun[], key: number): RunShare[] {
+  const shares = runs.flatMap(({ shown, days }) => {
+    const outcomes = joinedOver(days, (day) => day.ruleOutcomes).filter(([own]) => own === key);
+    const [, , thread, call] = outcomes.find(([, breaches]) => breaches > 0) ?? outcomes[0] ?? [];
+    if (thread === undefined || call === undefined) return [];
+    const place = { at: { thread, call }, tab: 'instructions' };
+    return { ...wholeOf(shown), place, breaches: sum(outcomes.map(([, breaches]) => breaches)) };
+  });
+  return shares.sort((a, b) => b.breaches - a.breaches);
+}
+
+function wholeOf(run: ProfileRun): RunShare {
+  return { of: run, tokens: run.tokens, costUsd: run.costUsd ?? 0 };
+}
+
+function partsOf(day: RunDay, subject: Exclude<ProfileItem, { rule: number }>, showName: ShowName): Part[] {
   if ('cause' in subject)
     return day.losses
       .filter(({ cause }) => cause === subject.cause)

@@ -1,4 +1,5 @@
 import { agentOf } from '../../agents';
+import { checksumOf } from '../../basics/checksum';
 import { groupBy } from '../../basics/group';
 import { sum } from '../../basics/sums';
 import type { CacheBreak } from '../../model/cache';
@@ -12,9 +13,11 @@ import { totalsOf } from '../cost/totals';
 import type { Analysis, CallFacts } from '../facts';
 import { Attribution } from './attribute';
 import { addBlockCosts, type BlockCosts } from './block-costs';
-import { callIdentitiesOf, callKeyOf } from './call-keys';
+import { callIdentitiesOf } from './call-keys';
 import { tallyActions } from './ceiling';
 import { daysOfCalls } from './days';
+import { ruleOutcomesOf } from './file-rules';
+import { tallyRules } from './rule-evidence';
 import { addTo, type RunDay, type SummarizedRun } from './run-summary';
 
 export interface SummaryOptions {
@@ -27,7 +30,7 @@ export interface SummaryOptions {
 export function summarizeRun(analysis: Analysis, { copied, isFile }: SummaryOptions): SummarizedRun {
   const { trace, totals } = analysis;
   const keys = new Map(
-    Array.from(callIdentitiesOf(analysis), ([call, identity]) => [call, callKeyOf(identity)]),
+    Array.from(callIdentitiesOf(analysis), ([call, identity]) => [call, checksumOf(identity)]),
   );
   const own = [...keys].filter(([, key]) => !copied.has(key));
   const times = [...keys.keys()].flatMap(({ call }) => call.timeMs ?? []).sort((a, b) => a - b);
@@ -75,6 +78,8 @@ function summarizeDays(analysis: Analysis, own: CallFacts[], isFile: SummaryOpti
       losses: lossesOf(calls, (call) => ({ thread: threadOf(call), call: call.index })),
       windows: windowsOf(calls),
       requests: requestsOf(tasks, isOfDay),
+      ruleTallies: tallyRules(analysis, isOfDay),
+      ruleOutcomes: ruleOutcomesOf(analysis, isOfDay),
       tallies: tallyActions(activities, isOfDay),
     };
   });

@@ -18,6 +18,7 @@ import { changesOf } from './changes';
 import { costTreeOf, type ShowName } from './cost-tree';
 import { isInPeriod } from './days';
 import { joinedOver, runsOnDays, type PeriodRun } from './period-runs';
+import { ruleEvidenceOf } from './rule-evidence';
 import { addTo, dearestFirst, type RunDay, type SummarizedRun } from './run-summary';
 import { setupRowsOf } from './setup-rows';
 
@@ -56,6 +57,7 @@ export function buildProfile(
     windows: windowsOf(days),
     requests: requestsOf(runs),
     changes: changesOf(setup),
+    rules: ruleEvidenceOf(runs.map((run) => joinedOver(run.days, (day) => day.ruleTallies))),
     ceiling: ceilingsOf(tallies),
   };
 }

@@ -143,6 +143,7 @@ export function attachmentDrafts(record: JsonObject, context: ContentContext): B
     layer,
     kind,
     lists,
+    listedNames: lists && asStrings(attachment.names ?? attachment.addedTypes ?? attachment.addedNames),
     path,
     label: `${label} ${relativeTo(context.workingFolder ?? '', path ?? '')}`,
   };
