@@ -36,7 +36,14 @@ export function Legend({ map }: { map: MapView }): JSX.Element {
   );
 }
 
-function marksOf({ mode, bands, columns, events, pins }: MapView): [words: string, mark: JSX.Element][] {
+function marksOf({
+  mode,
+  bands,
+  columns,
+  events,
+  pins,
+  breaches,
+}: MapView): [words: string, mark: JSX.Element][] {
   const marks: [boolean, string, JSX.Element][] = [
     [
       bands.some((band) => band[6]),
@@ -62,7 +69,9 @@ function marksOf({ mode, bands, columns, events, pins }: MapView): [words: strin
         <Icon name="fold" />
       </span>,
     ],
+    [mode === 'order' && columns.some(({ middle }) => middle), 'the middle', <span class="middle-key" />],
     [pins.length > 0, 'rule in the middle', <span class="pin-mark" />],
+    [breaches.length > 0, 'rule broken', <span class="breach-mark" />],
     [columns.some(({ hasPrompt }) => hasPrompt), 'user turn', <span class="prompt-key" />],
     [columns.some(({ hasError }) => hasError), 'tool error', <span class="error-key" />],
   ];

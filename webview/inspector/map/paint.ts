@@ -1,21 +1,14 @@
 import type { Chart } from 'chart.js';
 import type { Band, MapView } from '../../../src/core/views/inspector';
 import type { Palette } from '../../charts/theme';
+import { strokeWithHalo, type Frame } from './frame';
+import { paintMiddle, paintRules } from './rule-marks';
 
 /** Thinner blocks get no line between them, which would hide their colour. */
 const LEAST_RULED_PIXELS = 4;
 const LEAST_GAPPED_PIXELS = 5;
 /** Over narrower columns, lines and dots of the usual weight would cover the picture. */
 const LEAST_ROOMY_PIXELS = 3;
-/** A pin that would lie this near to another is left for a closer look. */
-const PIN_PIXELS = 12;
-
-interface Frame {
-  pen: CanvasRenderingContext2D;
-  x: (call: number) => number;
-  y: (height: number) => number;
-  isDense: boolean;
-}
 
 export function paintMap(chart: Chart, map: MapView, palette: Palette): void {
   const { ctx: pen, chartArea, scales, currentDevicePixelRatio: ratio } = chart;
@@ -32,10 +25,11 @@ export function paintMap(chart: Chart, map: MapView, palette: Palette): void {
   pen.rect(chartArea.left, 0, chartArea.width, chart.height);
   pen.clip();
   paintBands(frame, map, palette);
+  if (map.mode === 'order') paintMiddle(frame, map, palette);
   if (map.mode !== 'order') paintGaps(frame, map, palette);
   else paintCacheDepth(frame, map, palette);
   if (map.mode !== 'cost') paintCompactionPoint(frame, map, palette);
-  paintPins(frame, map, palette);
+  paintRules(frame, map, palette);
   paintTicks(frame, map, palette);
   pen.restore();
 }
@@ -68,17 +62,6 @@ function paintGaps({ pen, x, y }: Frame, { columns }: MapView, palette: Palette)
   pen.fillStyle = palette.background;
   for (const { firstCall, endCall } of columns)
     if (x(endCall) - x(firstCall) >= LEAST_GAPPED_PIXELS) pen.fillRect(x(endCall) - 1, 0, 1, y(0));
-}
-
-/** Over a wider stroke in the background's colour, so that a line shows on every layer. */
-function strokeWithHalo(pen: CanvasRenderingContext2D, path: Path2D, color: string, palette: Palette): void {
-  pen.lineJoin = 'round';
-  pen.strokeStyle = palette.background;
-  pen.lineWidth = 2;
-  pen.stroke(path);
-  pen.strokeStyle = color;
-  pen.lineWidth = 1;
-  pen.stroke(path);
 }
 
 function paintCacheDepth(
@@ -125,28 +108,6 @@ function paintCompactionPoint({ pen, x, y }: Frame, { columns }: MapView, palett
   pen.setLineDash([2, 3]);
   pen.stroke(line);
   pen.setLineDash([]);
-}
-
-function paintPins({ pen, x, y }: Frame, { pins }: MapView, palette: Palette): void {
-  const drawn: { right: number; level: number }[] = [];
-  for (const { firstCall, endCall, tokenOffset } of pins.toSorted((a, b) => a.firstCall - b.firstCall)) {
-    const [left, level] = [x(firstCall), y(tokenOffset)];
-    const isCovered = drawn.some(
-      (other) => Math.abs(other.level - level) < PIN_PIXELS && x(endCall) < other.right + PIN_PIXELS,
-    );
-    if (isCovered) continue;
-    drawn.push({ right: x(endCall), level });
-    const line = new Path2D(`M${left} ${level}H${x(endCall)}`);
-    pen.setLineDash([5, 4]);
-    strokeWithHalo(pen, line, palette.warning, palette);
-    pen.setLineDash([]);
-    const mark = new Path2D(`M${left} ${level - 6}l6 10h-12z`);
-    pen.strokeStyle = palette.background;
-    pen.lineWidth = 3;
-    pen.stroke(mark);
-    pen.fillStyle = palette.warning;
-    pen.fill(mark);
-  }
 }
 
 /** Under the axis: a bar for a message from the person, and a dot for a tool's error. */

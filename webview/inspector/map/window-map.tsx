@@ -76,11 +76,11 @@ function Picture({ map, viewport }: MapProps): JSX.Element {
   return <ChartCanvas class="map-chart" config={config} description={describe(map)} />;
 }
 
-function describe({ mode, top, columns, events }: MapView): string {
+function describe({ mode, top, columns, events, breaches }: MapView): string {
   const calls = `calls ${(columns[0]?.firstCall ?? 0) + 1} to ${columns.at(-1)?.endCall ?? 0}`;
   if (mode === 'cost') return `The cost of ${calls}. The Cost tab has the figures.`;
   const count = (wanted: string): number => events.filter(({ kind }) => kind === wanted).length;
-  const marks = `${plural(count('break'), 'cache break')} and ${plural(count('compaction'), 'compaction')}`;
+  const marks = `${plural(count('break'), 'cache break')}, ${plural(breaches.length, 'action')} against a rule and ${plural(count('compaction'), 'compaction')}`;
   return `The window at ${calls}. It peaks at ${formatTokens(top)} tokens, with ${marks} marked. The Blocks tab lists each call's window.`;
 }
 

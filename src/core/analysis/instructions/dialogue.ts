@@ -8,6 +8,7 @@ import type { InstructionReader } from './reader';
 import type { Requests } from './requests';
 import { mentionOf, type RuleBook } from './rule-book';
 import type { FoundRule } from './text/finder';
+import type { Meaning } from './text/meaning';
 import { Message } from './text/message';
 
 /** A guess: what a reply proposes or asks stands in its last lines. */
@@ -70,6 +71,8 @@ export class Dialogue {
     const repeated = found.flatMap(({ known }) => known ?? []);
     for (const rule of rulesLiftedBy(message, book)) if (!repeated.includes(rule)) book.end(rule, true);
     if (book.spoken.some(isPause) && !goesOnLooking(message)) this.endPauses(repeated);
+    // A rule of one request that is said again gets its lifetime anew.
+    const bound = this.requests.rules;
     const firstNew = book.instructions.length;
     if (this.requests.hear({ carried, message, origin, callIndex: book.callIndex }, repeated))
       this.conduct.endRequest();
@@ -77,10 +80,10 @@ export class Dialogue {
     for (const { rule, known } of found) {
       const [meaning, mention] = [reader.meaningOf(rule), mentionOf(carried, rule)];
       // A tracked text has just been found in this message.
-      if (known?.mentions[0]?.carried === carried) this.setLifetime(known, message);
-      else if (known) book.sayAgain(known, mention);
-      else if (!book.equalTo(meaning))
-        this.setLifetime(book.addRule(rule, meaning, origin, mention), message);
+      if (known && known.mentions[0]?.carried !== carried) book.sayAgain(known, mention);
+      if (known && !bound.includes(known) && known.mentions[0]?.carried !== carried) continue;
+      if (known || !book.equalTo(meaning))
+        this.setLifetime(known ?? book.addRule(rule, meaning, origin, mention), meaning, message);
     }
     return [...repeated, ...book.instructions.slice(firstNew)];
   }
@@ -97,9 +100,11 @@ export class Dialogue {
     return undefined;
   }
 
-  private setLifetime(rule: Instruction, message: Message): void {
-    const { isLasting, isPassing, wishes } = rule.meaning;
-    if (isPassing || (!isLasting && message.isRequest)) this.requests.bind(rule);
+  private setLifetime(rule: Instruction, meaning: Meaning, message: Message): void {
+    const { isLasting, isPassing, isDirect, checks, wishes } = meaning;
+    // "The list must stay sorted" is itself a request, unless it can be checked.
+    if (isPassing || (!isLasting && (message.isRequest || (!isDirect && checks.length === 0))))
+      this.requests.bind(rule);
     else if (wishes.length > 0)
       this.conduct.allow('standing', { number: this.book.messageCount, words: { wishes, waivers: [] } });
   }

@@ -21,6 +21,7 @@ const NO_MEANING: Omit<Meaning, 'terms'> = {
   isBan: false,
   isLasting: false,
   isPassing: false,
+  isDirect: true,
   checks: [],
   isWhollyChecked: false,
   key: '',
@@ -63,7 +64,7 @@ export class Requests {
       this.endTask(callIndex);
       return false;
     }
-    if (this.opensTask(message)) {
+    if (this.opensTask(prompt)) {
       const isNew = this.hasBegun && !message.isAddition;
       if (isNew) this.endRules();
       this.begin(prompt);
@@ -73,7 +74,11 @@ export class Requests {
       message.isAssent || message.terms.some((term) => this.task?.meaning.terms.includes(term));
     this.set('otherMessages', isOnTask ? 0 : this.otherMessages + 1);
     if (this.otherMessages >= MOST_OTHER_MESSAGES) this.endTask(callIndex);
-    if (!message.isAssent && message.rules.length === 0 && message.terms.length > LEAST_TASK_TERMS)
+    if (
+      !message.isAssent &&
+      message.rules.length === 0 &&
+      (message.hasLog || message.terms.length > LEAST_TASK_TERMS)
+    )
       this.set('candidate', prompt);
     return false;
   }
@@ -83,7 +88,10 @@ export class Requests {
     this.set('toolCalls', this.toolCalls + 1);
     if (this.toolCalls < LEAST_TOOL_CALLS) return;
     this.endRules();
-    this.begin(this.candidate);
+    // A log would say nothing as a task's quote.
+    if (this.candidate.message.hasLog) this.endTask(this.book.callIndex);
+    else this.begin(this.candidate);
+    this.set('candidate', undefined);
   }
 
   bind(rule: Instruction): void {
@@ -97,7 +105,9 @@ export class Requests {
       this.book.mention(task, { carried, share: 0, isSaidAgain: false });
   }
 
-  private opensTask(message: Message): boolean {
+  private opensTask({ message, carried }: Prompt): boolean {
+    // What is typed after a slash command is its request.
+    if (carried.block.body) return true;
     if (!this.hasBegun) return message.isRequest || (message.rules.length === 0 && message.terms.length > 0);
     if (!message.isRequest) return false;
     // To commit or ship the work is to be done with it.

@@ -1,5 +1,5 @@
 import type { Analysis, CallFacts, Instruction, ThreadFacts } from '../../analysis/facts';
-import { holdsAt } from '../../analysis/instructions/instruction';
+import { holdsAt, isSpoken } from '../../analysis/instructions/instruction';
 import {
   burialAt,
   byWeight,
@@ -18,6 +18,7 @@ import { breachView, instructionView } from './instruction-view';
 // The few instructions that a picture of the window points at. The Instructions tab has all of them.
 
 const MOST_PINS = 5;
+const MOST_FILE_PINS = 2;
 const MOST_BROKEN_RULES = 3;
 const MOST_MAP_RULES = 12;
 const MOST_MAP_BREACHES = 200;
@@ -78,7 +79,10 @@ function burialsAt(thread: ThreadFacts, facts: CallFacts, settings: PositionSett
     const isRepeat =
       instruction.kind === 'task' &&
       burials.some(({ mention }) => mention.carried === burial?.mention.carried);
-    if (burial && !isRepeat && burials.push(burial) === MOST_PINS) break;
+    const isOneTooMany =
+      !isSpoken(instruction) &&
+      burials.filter((each) => !isSpoken(each.instruction)).length >= MOST_FILE_PINS;
+    if (burial && !isRepeat && !isOneTooMany && burials.push(burial) === MOST_PINS) break;
   }
   return burials;
 }

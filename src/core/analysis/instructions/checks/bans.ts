@@ -97,6 +97,11 @@ export function bansIn(part: Token[], replacement?: string): Check[] {
     return textBans(tokens);
   if (has(tokens, 'dependency', 'install')) return dependencyBans(tokens);
   if (has(tokens, 'run')) return runBans(tokens);
+  if (has(tokens, 'add') && has(tokens, 'branch') && holdsOnly(tokens, 'add', 'branch'))
+    return ['checkout -b', 'switch -c'].map((words) => ({
+      kind: 'command',
+      words: ['git', ...words.split(' ')],
+    }));
   return has(tokens, 'push', 'ship') || (has(tokens, 'commit') && !has(tokens, 'path', 'lockFile'))
     ? gitBans(tokens)
     : fileBans(tokens);
@@ -199,7 +204,15 @@ function dependencyBans(tokens: Token[]): Check[] {
   const isUnderstood =
     holdsOnly(tokens, 'dependency', 'install', 'add', 'anything', 'use') &&
     (!has(tokens, 'use') || has(tokens, 'add'));
-  return isUnderstood ? [{ kind: 'dependency' }] : [];
+  if (!isUnderstood) return [];
+  const installers = has(tokens, 'dependency') ? [] : ['brew', 'apt', 'apk', 'dnf'];
+  return [
+    { kind: 'dependency' },
+    ...installers.map((name): Check => ({
+      kind: 'command',
+      words: [name, name === 'apk' ? 'add' : 'install'],
+    })),
+  ];
 }
 
 function runBans(tokens: Token[]): Check[] {
@@ -267,12 +280,8 @@ function fileBans(tokens: Token[]): Check[] {
   );
   if (!paths || !has(tokens, ...ACTS)) return [];
   if (paths.length > 0) return [{ kind: 'files', acts, paths, except: [] }];
-  // "Don't change it" and "don't edit the file" speak of something that the rule does not name.
-  if (
-    has(tokens, 'the', 'file', 'folder', 'read') ||
-    (!has(tokens, 'edit') && !has(tokens, 'anything', 'code'))
-  )
-    return [];
+  // "Don't change it" and "do not edit" speak of something that the rule does not name.
+  if (has(tokens, 'the', 'file', 'folder', 'read') || !has(tokens, 'anything', 'code')) return [];
   if (tokens.some(({ text }) => text.startsWith('updat'))) return [];
   if (!has(tokens, 'code')) return [{ kind: 'files', acts, paths, except: [] }];
   return has(tokens, 'remove')

@@ -33,7 +33,9 @@ export function compile(tokens: Token[], parts: Part[], isUnspaced: boolean): Co
     if (!forbids(part))
       return has(part.tokens, 'only') && !wantedProgram(part)[0] ? [limitIn(part.tokens)] : [];
     return [
-      isCutShort(part, parts.slice(index + 1)) ? [] : bansIn(withActOf(parts[index - 1], part), replacement),
+      isCutShort(part, parts.slice(index + 1))
+        ? []
+        : bansIn(completed(parts.slice(0, index), part), replacement),
     ];
   });
   const stated = each.flat();
@@ -74,9 +76,21 @@ function isCutShort({ tokens }: Part, later: Part[]): boolean {
   );
 }
 
-/** In "use a, not b" the ban has the verb of the part before it. */
-function withActOf(before: Part | undefined, { tokens }: Part): Token[] {
-  if (!before || has(tokens, ...ACTS)) return tokens;
+/** In "use a, not b" the ban has the verb of the part before it, and in "a is generated, don't edit it" its object. */
+function completed(earlier: Part[], { opener, tokens }: Part): Token[] {
+  const before = earlier.at(-1);
+  if (!before) return tokens;
+  const paths = earlier.flatMap((part) => part.tokens.filter(({ is }) => is === 'path'));
+  if (
+    has(tokens, 'edit') &&
+    !hasObject(tokens) &&
+    paths.length === 1 &&
+    !earlier.some((part) => has(part.tokens, 'rework', 'not'))
+  )
+    return [...tokens, ...paths];
+  // "Reads your text, not files you create" sets two things apart, and bans nothing.
+  if (has(tokens, ...ACTS))
+    return opener === ',' && tokens[0]?.text === 'not' && has(tokens, 'anything') ? [] : tokens;
   // "Use a for the web app, not b" says nothing of b elsewhere.
   const carried = before.tokens.filter(({ is }) => is === 'use' || is === 'run' || is === 'edit');
   const isNarrowed =

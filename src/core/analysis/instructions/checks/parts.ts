@@ -110,7 +110,10 @@ function splitActs({ opener, tokens }: Part): Part[] {
     const isWhole = hasObject(last.tokens) || has(last.tokens, 'commit', 'push', 'ship');
     const next = tokens.slice(index + 1, index + 2);
     const isSharedObject =
-      !hasObject(last.tokens) && hasObject(tokens.slice(index)) && has(next, 'commit', 'push');
+      !hasObject(last.tokens) &&
+      hasObject(tokens.slice(index)) &&
+      !has(tokens, 'command') &&
+      has(next, 'commit', 'push');
     const opensAct = has(next, ...ACTS, 'force') || (has(next, 'command') && !hasObject(last.tokens));
     if (token.is === 'or' && isWhole && opensAct && !isSharedObject && !has(tokens, 'word'))
       parts.push({ opener: 'or', tokens: [...negation] });

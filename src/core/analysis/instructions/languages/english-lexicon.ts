@@ -7,10 +7,11 @@ export const ENGLISH_LEXICON: Language['lexicon'] = {
     confirm with me before|ask for permission before|ask permission before|ask for confirmation before|
     get my approval before|get approval before|ask the user before|skip`,
   'not lasting': 'never|under no circumstances|under no circumstance|on no account|at no point|never allowed',
+  'not edit anything': 'read-only|read only mode|no edits|no changes|no modifications',
   'not anything': 'nothing',
-  'not edit': `off limits|hands off|stay out of|keep out of|stay away from|keep away from|steer clear of|alone|untouched|
+  'not edit': `off limits|hands off|your hands off|not yours to change|not yours to edit|not yours to touch|stay out of|keep out of|stay away from|keep away from|steer clear of|alone|untouched|
     unchanged|intact|as is|as it is|as they are|frozen|is read only|are read only|is read-only|are read-only|as read only|
-    as read-only|read-only|read only mode|out of bounds|untouchable`,
+    as read-only|out of bounds|untouchable`,
   only: 'only|exclusively|solely',
   'only edit': `stay within|stay inside|stay in|limit changes to|limit your changes to|limit edits to|limit your edits to|
     restrict changes to|restrict your changes to|restrict edits to|restrict your edits to|confine changes to|
@@ -27,10 +28,10 @@ export const ENGLISH_LEXICON: Language['lexicon'] = {
     in this pr|for this pr|for the moment|today|while you do it|while doing it|while you work|while doing this|while you re at it`,
   onRequest: `when asked|when i ask|when i ask you to|when i ask for it|when i say so|when i tell you|when i tell you to|if i ask|if asked|
     when the user asks|when requested|when explicitly asked|when explicitly requested|on request`,
-  and: 'and|then|plus',
+  and: 'and|then|plus|so',
   or: 'or|nor',
   but: 'but|however|though',
-  because: 'because|since|so|as it|as they|cause|otherwise',
+  because: 'because|since|so that|as it|as they|cause|otherwise',
   if: 'if|when|whenever|while|until|till|unless|during|after|where|wherever|in case|as long as|provided',
   in: 'in|inside|inside of|under|within|into|to|on|onto|from|at|for|below|beneath',
   except:
@@ -44,11 +45,11 @@ export const ENGLISH_LEXICON: Language['lexicon'] = {
     'make changes|make any changes|making changes|making any changes|make edits|make any edits',
   rework: `refactor*|rewrit*|overwrit*|patch|fix|fixing|implement*|apply|tweak|adjust|correct|bump|rename|renaming|move|moving|
     reformat|regenerate|build|finish`,
-  read: `read|reading|open|opening|look at|looking at|look in|look into|look inside|view|viewing|access|accessing|peek at|inspect|review|
+  read: `read|cat|reading|open|opening|look at|looking at|look in|look into|look inside|view|viewing|access|accessing|peek at|inspect|review|
     explain|check|show|print|summarize|summarise|describe|analyze|analyse`,
   remove: 'delet*|remov*|erase|erasing|wipe|clean up|get rid of',
   add: 'add|adding|added|creat*|introduc*|insert*|includ*|put|putting|write|writing|new|pull in|bring in|generate|extra|additional',
-  use: 'use|using|used|usage of|stick to|stick with|switch to|switch back to|pass|passing|spawn|spawning|launch|call|calling|calls',
+  use: 'use|using|used|usage of|stick to|stick with|switch to|switch back to|pass|passing|spawn|spawning|launch|call|calling|calls|bypass hooks|skip hooks|bypass the hooks|skip the hooks',
   run: 'run|running|ran|execut*|invok*|command|commands',
   install: 'install|installs|installing|installed',
   commit: 'commit|commits|committing|commiting|committed|check in',
@@ -61,7 +62,7 @@ export const ENGLISH_LEXICON: Language['lexicon'] = {
   code: 'code|the code|source code|source files',
   folder: 'folder|folders|directory|directories|dir|tree',
   branch: 'branch|branches',
-  tests: 'test|tests|test suite|test file|test files|specs|unit tests|full test suite',
+  tests: 'test|tests|test suite|test file|test files|specs|unit tests',
   lint: 'lint|linter|linters|linting',
   lockFile: 'lock file|lock files|lockfile|lockfiles',
   dependency:
@@ -73,11 +74,11 @@ export const ENGLISH_LEXICON: Language['lexicon'] = {
   emoji: 'emoji|emojis',
   commitMessage: 'commit message|commit messages|in commits|to commits',
   existing: 'existing',
-  the: 'the|it|these|following',
+  the: 'the|it|them|these|following',
   neutral: `a|an|any|all|each|every|my|our|your|its|their|of|you|we|i|me|please|do|does|doing|be|is|are|s|re|get|gets|just|also|ok|okay|oh|
     yes|yeah|hey|btw|actually|now|really|absolutely|strictly|definitely|seriously|simply|even|at all|whatsoever|either|here|there|directly|
     straight|manually|by hand|yourself|on your own|automatically|important|critical|note|rule|remember|reminder|warning|want|told|said|
-    try|lets|let s|make|making|made|first|generated|third party|third-party|external|remote|origin|upstream|github|flag|option|
+    try|lets|let s|make|making|made|first|generated|third party|third-party|external|remote|origin|upstream|to github|flag|option|
     statement|statements|type|types|instead|things|what|actions|rules|list|plain|bare|raw|with|treat|thanks|fucking|damn|stupid|unless asked|unless i ask|unless i ask you to|
     unless i say so|unless i tell you to|unless i tell you|unless told to|unless told otherwise|unless requested|unless explicitly asked|
     unless explicitly requested|unless i explicitly ask|unless the user asks|unless the user explicitly asks|unless instructed|

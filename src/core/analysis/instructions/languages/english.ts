@@ -66,7 +66,7 @@ const LANGUAGE = anyOf(
 export const english: Language = {
   commonWords: `the and is are was it this that to of for with you i we my not dont never always please use any all
     when why what how be have should must only keep from on in at but if or can new files file no do me a an as more`,
-  spellings: `dnt>dont dontt>dont donot>dont dotn>dont odnt>dont dnot>dont dun>dont nevr>never nver>never neva>never
+  spellings: `nto>not nt>not dnt>dont dontt>dont donot>dont dotn>dont odnt>dont dnot>dont dun>dont nevr>never nver>never neva>never
     neer>never nevre>never neevr>never enver>never nevver>never neber>never nerver>never allways>always alwyas>always
     alway>always alwasy>always awlays>always alwais>always alwys>always aways>always alaways>always aviod>avoid
     avod>avoid avoide>avoid isntead>instead insted>instead intead>instead befor>before beofre>before wihtout>without
@@ -81,7 +81,7 @@ export const english: Language = {
     in (?:the )?future|(?:in|for) this (?:repo|repository|project|codebase|session)|for now|this time|next time|as always|as a rule|by default|at all times|lets|let s|let us|try to|
     go ahead and|do(?= (?:always|please|keep|use) )|dont forget to|do not forget to|(?:like|as) i said|i said|
     i (?:already |just )?(?:told|asked) you(?: to)?|i (?:want|need|expect|d like|would like) you to`,
-  joins: 'but|and|so|then|because|just|please|though|unless',
+  joins: 'but|and|so|then|because|please|though|unless',
   polite: '(?:can|could|would|will) (?:you|we)|would you mind|how about you',
   orders: [
     `${VERB}(?! (?:\\S+ )?${FINITE} )(?! (?:of|s) )`,
@@ -109,20 +109,28 @@ export const english: Language = {
     `(?:stop|quit|cease|enough with the|mind not) (?:\\S+ly )?\\S+ing|stop with the|avoid|refrain|abstain|resist`,
     `(?:try|be careful|take care|make sure|be sure) (?:not to|to not|to never|never to)`,
     `no (?:\\S+ ){1,5}(?:should|may|must|can|is allowed|are allowed)(?! be found)|zero (?:new )?(?:dependencies|deps|tolerance)`,
-    `(?:stay|keep) (?:out|away|off|clear|within|inside)|stay (?:in|on|under|below)|hands off|steer clear|hold off`,
+    `(?:stay|keep) (?:out|away|off|clear|within|inside)|stay (?:in|on|under|below)|hands off|steer clear|hold off (?:on|from|with)`,
     `(?:.* )?(?:under no circumstances?|on no account|at no (?:point|time) (?:should|may)|in no case)`,
     `leave .*(?:alone|untouched|unchanged|intact|as[ -]is|as (?:it is|they are)|the way (?:it is|they are)|to me|in place)`,
     `(?:nothing|nobody|no one|none of) (?:.* )?(?:should|must|may|(?:gets|goes|ships|leaves|touches|pushes) (?:.* )?(?:without|unless|until))`,
     `(?:${VERB} .*)?without (?:ever )?(?:${CHANGING}ing|any new|new dep\\S+)`,
+    `(?:.* )?(?:(?:is|are) not yours to|(?:isnt|arent) yours to|hands off)|(?:consider|treat) .*(?:untouchable|frozen|read[ -]only)`,
+    `you (?:cant|cannot|can not) use (?:the (?:network|internet|web)|any|sudo)|you (?:are|re) (?:forbidden|banned|to never)`,
+    `(?:i|we) (?:d|would) (?:appreciate|like|prefer) it if|(?:i|we) (?:hate|dislike|cant stand) (?:it )?when you|do not ever`,
+    `(?:.* )?(?:needs?|requires?) my (?:approval|ok|sign-?off|review|permission|go-ahead)|(?:.* )?without (?:asking|checking with|telling|consulting) me`,
+    `(?:.* )?(?:cant|cannot|can not|may not) (?:change|break|grow)$|(?:.* )?(?:is|are) (?:not up for|not negotiable)|(?:.* )?(?:is|are) (?:out of the question|not an option)`,
     // Demands.
-    `always(?: \\S+ly)? ${BARE}|always (?:think|remember|work|get|have)|${VERB} (?:.* )?always`,
+    `(?:keep|maintain|retain) (?:.* )?(?:support|compatibility|parity|coverage)|keep (?:everything|all|every|each|them all) (?:\\S+ )*(?:in|under|inside|on)`,
+    `(?:do|make|put) all (?:the |your )?(?:work|changes|edits|commits) (?:in|on)|pin (?:every|all|each)|(?:run|do|send|route) (?:everything|all \\S+) (?:through|via|inside|with)`,
+    `use (?:\\S+ ){1,3}(?:naming|case|spelling|indentation|imports|quotes)|use (?:conventional commits|tdd|semver|type hints|tabs|spaces)|indent with`,
+    `always(?: \\S+ly)? ${BARE}|always (?:think|remember|work|get|have)|${VERB} (?!(?:.* )?(?:why|whether|if|that|which|how|it|is) )(?:.* )?always`,
     `(?:.* )?(?:should|must|shall|needs? to|has to|have to|ought to|got to|gotta) (?:always|only|stay|remain|still (?:pass|work|compile)|(?:pass|be green) before)`,
     `(?!(?:i|it|that|there|something|someone|this must) )(?:.* )?(?:must|shall|(?:is|are) required to) (?!have (?:been|\\S+ed|\\S+en|done|run|got|made|hit|left|lost) |be (?:an?|the|some\\S*|because|why|wrong|broken|missing|stale|down|off|out|joking|elsewhere|\\S+ing) )\\S+`,
     `(?:every\\S*|each|all|any\\S*|new) (?:.* )?(?:should|needs?|has to|have to|requires?|gets? (?:an?|its)|go(?:es)? (?:in|into|under|through|to|behind)|belongs?)`,
     `(?:you (?:can|may|should|are to) )?only (?:ever )?${VERB}(?! (?:\\S+ )?${FINITE} )|${VERB} only|only .* (?:is|are) allowed|only .* (?:may|should) be`,
     `(?:use|edit|change|touch|modify|work|write|answer|reply|respond) .* (?:only|exclusively)`,
     `use (?!.* (?:here|there|this line) )(?:.* )(?:instead of|rather than|in place of|over|not|never)`,
-    `stick (?:to|with)|prefer|favou?r|adhere to|conform to|default to|treat .* as|preserve|(?:maintain|retain) (?:.* )?(?:compat\\S+|behaviou?r)`,
+    `stick (?:to|with)|prefer (?!(?:the|this|that) \\S+(?: one| option)?$)\\S+|favou?r|adhere to|conform to|default to|treat .* as|preserve|(?:maintain|retain) (?:.* )?(?:compat\\S+|behaviou?r)`,
     `(?:make sure|be sure|ensure) (?:.* )?(?:you|not|dont|doesnt|never|always|no|nothing|all|every\\S*|each|any|stays?|remains?|still|keeps?|only)`,
     `keep (?!(?:on|up|at|going|in mind|me|an eye|\\S+ing|it up|both|that|this one) )(?:.* )?(?:as[ -]is|as (?:it is|they are)|the same|identical|the way|in (?:one|a single|english)|short|small|simple|brief|concise|clean|minimal|tidy|green|stable|pure|private|free|atomic|focused|consistent|sorted|separate|alphabetical|intact|unchanged|untouched|\\S*compatib\\S+|\\S+-free|under|below|within|out of|in sync|up to date|to a minimum|passing|working|in ${LANGUAGE})`,
     `(?:.* )?while (?:keeping|preserving|maintaining|leaving)`,
@@ -134,18 +142,21 @@ export const english: Language = {
   ],
   verbless: [NO_THINGS, `(?!${PRONOUN} |${SMALL_WORD} |do )(?:\\S+ ){1,2}only(?: please| here)?$`],
   choices: [
+    '(?!(?:i|it|not|that|yes|no|yeah) )(?:\\S+ ){2,}, (?:always|ever|no exceptions|period)$',
+    '(?:(?:ok|okay|hey|also|and|so) (?:, )?)?(?:from now on|going forward|moving forward|henceforth|from here on) (?!(?:, )?(?:i|it) (?:ll|will|m|am|works|fails) )\\S+',
     'instead of (?:\\S+ ){1,3}(?:, )?(?:please |always )?use (?!.*(?:here|there))\\S+',
     `(?:.* )?(?:use|using|run|write|stick to) (?!(?:it|that|this|the (?:first|second|other|last)|one) )(?:\\S+ ){1,7}[,(—;] (?:and )?(?:not|never|rather than|instead of) (?!(?:that|this|sure|the (?:first|second|other|one)|yet|now) )\\S+`,
     '(?:§|npm|pnpm|yarn|bun|uv|tabs|spaces) , (?:not|never) \\S+$',
   ],
   standing: [
+    '^(?:when|once|after) you (?:finish|complete|are done with|re done with) (?:a|an|any)|(?:where|when|wherever|whenever) possible|unless (?:i|you re|you are|asked|told)',
     'from (?:now|here|this point) on|going forward|moving forward|in (?:the )?future|henceforth|next time|as a rule|by default',
     '(?:every|each|any) ?time|whenever|at all times|for the rest of|throughout|until (?:i say|further notice)',
     '(?:after|before|with|on|per|at|between) (?:each|every|any)|one \\S+ (?:per|at a time)',
     'as (?:you|we) go|on the go|along the way|in the meantime|(?:early and )?often|regularly|frequently|consistently',
     'before (?:you |we )?(?:commit|push|merg|finish|submit|open|declar|say|call|mark|hand)\\S*',
     '^(?:when|if) (?:in doubt|unsure|you re (?:unsure|not sure)|(?:you )?(?:add|writ|edit|chang|creat|touch|commit|modif)\\S*)',
-    ', always$|(?:put|write|place|add|use) (?:all|any) new|^(?:in|for) this (?:repo|repository|project|codebase|session) (?:, )?(?:we )?(?:use|write|keep|run)',
+    '(?:put|write|place|add|use) (?:all|any) new|^(?:in|for) this (?:repo|repository|project|codebase|session) (?:, )?(?:we )?(?:use|write|keep|run)',
     '(?:use|write|put) .*(?:everywhere|for (?:everything|all|every|any|new)|in (?:all|every|new))',
     'use .* (?:in|for) this (?:repo|repository|project|codebase|session)',
     '^(?:\\S+ ){0,4}(?:rules?|constraints?|requirements?|restrictions?|conditions?)(?: \\d+| for (?:\\S+ ){0,3}\\S+)? :',
@@ -159,11 +170,15 @@ export const english: Language = {
     '(?:dont|do not) (?:call|use) (?:it|that|this) (?:much|often|anymore)|always (?:the|a|an|on|at|with)|never (?:used|read) :',
     `(?:always|never|dont|do not) \\S+ (?:\\S+ )?(?:is|was|means|sounds|seems) (?:an?|the|not|too|bad|good|wrong)`,
     '.* (?:forbidden|not allowed) (?:for|when|on the|by|error)',
+    '(?:dont|do not) (?:just|only|merely|simply) (?!(?:guess|assume|delete|copy|skip|ignore|disable|comment) )\\S+|no (?:changes?|edits?) (?:on|at|from) (?:my|our|that) \\S+',
     'stop (?:being|working|responding)|avoid\\S+|only (?:one|two|three|\\d+)|(?:no|zero) .* (?:so far|at all now)',
     '(?:.* )?(?:must (?:say|admit)|(?:dont|do not|doesnt) have to|no need)',
     `(?:it|that|this|there|which) (?:should|must) (?:never|not|always|only) (?:happen|have|take|matter)`,
     '(?:windows|linux|mac|macos|safari|firefox|chrome|mobile|ci|prod|sometimes|locally) only',
     'let me(?! know (?:.* )?before )|(?:look|work|note|check|test|build|run|point|use|update|reply|think|set)s? (?:like|fine|good|ok)',
+  ],
+  afterthoughts: [
+    'says|said|it says|according to|(?:it|they|that) (?:\\S+ed|ran|doesnt|dont|isnt|does not|didnt|is not)|i guess|apparently',
   ],
   narratives: [
     `(?:i|we|they|users|people|these|those|(?:the |my |our |some )?(?:\\S+ )?\\S+[^su]s)(?: \\S+ly| just| all)? (?:${VERB}|are|were|have|\\S+ed|got|did|ran|saw)`,

@@ -28,7 +28,7 @@ export const german: Language = {
     '(?:alle|jede[rs]?) .* (?:muss|mussen|soll|sollen|braucht|brauchen)',
     'vermeide|vermeiden sie|bevorzuge|verzichte|finger weg|hande weg|hoe?r auf|halte? dich|bleibe? (?:bei|weg)|auf keinen fall|unter keinen umstanden|keinesfalls',
     'kein(?:e|en)? (?!(?:ahnung|problem|sorge|fehler\\S*|idee|angst|eile|stress|anderung|ausgabe|antwort|chance|erfolg|unterschied|ursache|wunder) )(?!.* (?:ist|sind|war|hat|gefunden|mehr da) )\\S+',
-    'lasse? .* (?:in ruhe|unverandert|unangetastet|wie (?:es|sie|er) ist)|halte? .* (?:kurz|klein|einfach|kompatibel|sauber)',
+    'lasse? .* (?:in ruhe|unverandert|unangetastet|so$|wie (?:es|sie|er) ist)|halte? .* (?:kurz|klein|einfach|kompatibel|sauber)',
     '.* (?:ist|sind) (?:tabu|verboten|untersagt|nicht erlaubt|pflicht)|.* (?:bleibt|bleiben) (?:unverandert|unangetastet)',
     'frage? (?:mich )?(?:vorher|zuerst|erst|bevor|vor)|antworte (?:mir )?auf \\S+|ich (?:will|mochte) (?:nicht$|kein\\S*)|wir (?:verwenden|benutzen|nutzen) (?:hier )?(?:nie|niemals|immer|nur|kein\\S*)',
     `ohne .* zu ${STEM}e?n`,

@@ -10,6 +10,7 @@ import { russian } from './russian';
 import { spanish } from './spanish';
 
 export type PatternName =
+  | 'afterthoughts'
   | 'verbless'
   | 'choices'
   | 'additions'
@@ -76,9 +77,9 @@ export class Grammar {
     const clauses: Clause[] = [];
     for (let at = 0, opener = ''; at < pieces.length; at += 2) {
       const whole = pieces[at]?.trim() ?? '';
-      // Of ", but" the comma counts.
+      // Of ", but" the comma counts, and of ", so" the word.
       if (whole) clauses.push({ whole, words: `${whole} `.replace(fillers, '').trim(), opener });
-      if (whole || (!opener && clauses.length > 0)) opener = pieces[at + 1] ?? '';
+      if (whole || pieces[at + 1] === 'so' || (!opener && clauses.length > 0)) opener = pieces[at + 1] ?? '';
     }
     return clauses;
   }

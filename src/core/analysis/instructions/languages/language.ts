@@ -90,6 +90,8 @@ export interface Language {
   guides?: string[];
   /** Looks like a rule or an order, and is none. */
   remarks: string[];
+  /** After a "must" or a "should" about a thing, such a clause shows that the sentence reports a fault. */
+  afterthoughts?: string[];
   /** Tells what somebody did, or what some things do. */
   narratives?: string[];
   /** After a narrative, such a clause shares its subject, and so is no order. */
@@ -105,7 +107,7 @@ export interface Language {
   /** Takes an earlier rule back. */
   lifts: string[];
   /** Phrases with `|` between them, under one concept or several. A `*` ends a stem. */
-  lexicon: Partial<Record<Concept | `${Concept} ${Concept}`, string>>;
+  lexicon: Partial<Record<Concept | `${Concept} ${string}`, string>>;
 }
 
 /** A pattern for any one of some words, which are given with white space between them. */

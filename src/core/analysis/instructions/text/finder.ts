@@ -1,6 +1,7 @@
-import { grammarsOf, type Clause, type Grammar } from '../languages/grammar';
-import { plainOf, type Plain } from './plain';
+import { hasObject } from '../checks/parts';
+import { plainOf } from './plain';
 import { sentencesOf, type Sentence, type TextKind } from './sentences';
+import { opensAsRule, strengthOf, type Strength } from './strength';
 import { has, isThing, tokensOf, type Token } from './tokens';
 import { typedPartsOf } from './typed-text';
 
@@ -22,9 +23,11 @@ export interface FoundRule {
 }
 
 /** A longer sentence explains, or was pasted. Of the corpus's labelled rules, the longest has 400 characters. */
-export const MOST_SENTENCE_CHARS = 500;
+const MOST_SENTENCE_CHARS = 500;
 /** A guess. A longer message is mostly a plan or a report, in which only a sentence that opens as a rule is one. */
 const MOST_TYPED_CHARS = 1200;
+/** "Never edit them directly by hand." is about the longest rule that names nothing. */
+const MOST_BARE_RULE_CHARS = 50;
 /** Under such a heading an order is an illustration. */
 const SHOWS_EXAMPLES = /\b(?:examples?|bad|wrong|anti-?patterns?|mistakes|table of contents)\b/i;
 /** Under such a heading an order holds at one point of a procedure. */
@@ -41,7 +44,13 @@ export function rulesAmong(sentences: Sentence[], kind: TextKind): FoundRule[] {
   const rules: FoundRule[] = [];
   sentences.forEach((sentence, index) => {
     const rule = sentence.text.length <= MOST_SENTENCE_CHARS && reader.ruleIn(sentence);
-    if (rule) rules.push(withException(rule, sentences[index + 1]));
+    if (rule)
+      rules.push(
+        withException(
+          sentence.isFirst ? rule : withSubject(rule, sentences[index - 1]),
+          sentences[index + 1],
+        ),
+      );
   });
   return rules;
 }
@@ -62,6 +71,27 @@ export function asRule(text: string): FoundRule {
   };
 }
 
+/** In "`gen/` is generated. Do not edit it." the rule needs the sentence before it. */
+function withSubject(rule: FoundRule, before: Sentence | undefined): FoundRule {
+  if (
+    !before ||
+    !rule.isFirm ||
+    rule.quote.length > MOST_BARE_RULE_CHARS ||
+    before.text.length > MOST_SENTENCE_CHARS
+  )
+    return rule;
+  const tokens = tokensOf(plainOf(rule.quote));
+  if (
+    !has(tokens, 'edit') ||
+    hasObject(tokens) ||
+    has(tokens, 'word') ||
+    !has(tokensOf(plainOf(before.text)), 'path')
+  )
+    return rule;
+  const { text, charOffset } = before;
+  return { ...rule, quote: `${text} ${rule.quote}`, charOffset, sentences: [text, ...rule.sentences] };
+}
+
 function withException(rule: FoundRule, next: Sentence | undefined): FoundRule {
   if (!rule.isFirm || !next || next.text.length > MOST_SENTENCE_CHARS || next.charOffset - rule.endOffset > 2)
     return rule;
@@ -73,8 +103,6 @@ function withException(rule: FoundRule, next: Sentence | undefined): FoundRule {
   const { text, endOffset } = next;
   return { ...rule, quote: `${rule.quote} ${text}`, endOffset, sentences: [...rule.sentences, text] };
 }
-
-type Strength = 'firm' | 'order' | undefined;
 
 /** Reads the sentences of one text. Headings and sentences that recur are read once. */
 class SentenceReader {
@@ -131,97 +159,6 @@ class SentenceReader {
   }
 }
 
-function opensAsRule(text: string, lead: string): boolean {
-  const plain = plainOf(text);
-  const [grammar] = grammarsOf(plain.words);
-  if (lead && grammar.hasStandingMark(plainOf(`${lead}:`).words)) return true;
-  const [first] = tokensOf(plain, grammar).filter(({ is }) => is !== 'neutral' && is !== 'mark');
-  const opening = grammar.clausesOf(plain.words).find(({ words }) => words)?.words ?? '';
-  if (grammar.fits('verbless', opening)) return false;
-  return (
-    grammar.language.isUnspaced ||
-    grammar.fits('orders', opening) ||
-    (first !== undefined && has([first], 'not', 'lasting', 'only', 'must'))
-  );
-}
-
 function negatesItself(text: string): boolean {
   return /^[✅✔✓]/.test(text) || has(tokensOf(plainOf(text)).slice(0, 2), 'not', 'lasting');
-}
-
-function strengthOf(text: string, ahead: string, kind: TextKind): Strength {
-  const plain = plainOf(text);
-  const isQuestion =
-    /[?？][\s"')]*$/.test(text) && !/\b(?:ok(?:ay)?|got it|understood|please|will you)\?$/i.test(text);
-  const context = ahead ? `${plainOf(ahead).words} ${plain.words}` : plain.words;
-  let strength: Strength;
-  for (const grammar of grammarsOf(plain.words)) {
-    const clauses = meantClauses(plain, grammar, isQuestion, kind);
-    if (clauses.some(({ words }) => grammar.fits('rules', words))) return 'firm';
-    if (clauses.some((_, index) => isVerblessRule(clauses, index, grammar))) return 'firm';
-    if (!isQuestion && clauses.length > 1 && grammar.fits('choices', plain.words)) return 'firm';
-    const hasOrder = clauses.some(({ words }) => grammar.fits('orders', words));
-    if (hasOrder && grammar.hasStandingMark(context)) return 'firm';
-    if (kind === 'document' && isGuidance(clauses, grammar)) strength = 'order';
-  }
-  return strength;
-}
-
-/** After a remark, as in "it builds, no warnings", such a clause is a remark too. */
-function isVerblessRule(clauses: Clause[], index: number, grammar: Grammar): boolean {
-  const isRemark = ({ words }: Clause): boolean =>
-    words.includes(' ') &&
-    !grammar.fits('orders', words) &&
-    !grammar.fits('verbless', words) &&
-    !grammar.fits('assents', words);
-  const clause = clauses[index] as Clause;
-  return (
-    grammar.fits('verbless', clause.words) &&
-    (clause.opener === ':' || !clauses.slice(0, index).some(isRemark))
-  );
-}
-
-/** A document's plain order has an object, and opens the sentence or follows its condition. */
-function isGuidance(clauses: Clause[], grammar: Grammar): boolean {
-  return clauses.some(
-    ({ words, opener }, index) =>
-      grammar.fits('guides', words) ||
-      (grammar.fits('orders', words) &&
-        grammar.unitsOf(words).length > 1 &&
-        (index === 0 || (index === 1 && (opener === ',' || opener === ':')))),
-  );
-}
-
-/** The clauses in which the writer may be telling the reader what to do. */
-function meantClauses({ words }: Plain, grammar: Grammar, isQuestion: boolean, kind: TextKind): Clause[] {
-  const meant: Clause[] = [];
-  const clauses = grammar.clausesOf(words);
-  let isAsking = isQuestion;
-  let isTelling = false;
-  for (const [index, clause] of clauses.entries()) {
-    if (isAsking && grammar.isPolite(clause.whole)) isAsking = false;
-    const isReported = kind === 'message' && reportsSpeech(clause, grammar);
-    if (isReported && clauses[index + 1]?.opener === ':') break;
-    // In "they start and never stop", the second verb has the subject of the first.
-    const sharesSubject =
-      isTelling && grammar.fits('bareClauses', clause.words) && /^(?:\w+|,)$/.test(clause.opener);
-    if (!isAsking && !sharesSubject && !grammar.fits('remarks', clause.words)) {
-      if (!isReported || grammar.fits('orders', clause.words)) meant.push(clause);
-    }
-    if (clause.words) isTelling = kind === 'message' && grammar.fits('narratives', clause.words);
-  }
-  return meant;
-}
-
-/** "No debug prints" ends like "the tool prints", and reports nothing. */
-function reportsSpeech({ words }: Clause, grammar: Grammar): boolean {
-  if (!grammar.fits('reported', words)) return false;
-  return !has(
-    tokensOf({ words, things: [] }, grammar).slice(0, 1),
-    'not',
-    'lasting',
-    'only',
-    'must',
-    'neutral',
-  );
 }

@@ -1,6 +1,6 @@
 import type { Check } from '../checks/check';
 import { compile } from '../checks/compile';
-import { forbids, partsOf } from '../checks/parts';
+import { ACTS, forbids, partsOf } from '../checks/parts';
 import { grammarsOf } from '../languages/grammar';
 import type { FoundRule } from './finder';
 import { plainOf } from './plain';
@@ -16,6 +16,8 @@ export interface Meaning {
   isLasting: boolean;
   /** It says "for now" or "yet". */
   isPassing: boolean;
+  /** It opens as an order, and not with its subject, as "the list must stay sorted" does. */
+  isDirect: boolean;
   checks: Check[];
   /** The checks cover all that it forbids. */
   isWhollyChecked: boolean;
@@ -46,6 +48,19 @@ export function meaningOf({ sentences, isFirm, isConditional }: FoundRule): Mean
     isBan,
     isLasting: has(tokens, 'lasting'),
     isPassing: has(tokens, 'passing'),
+    isDirect:
+      isUnspaced ||
+      (has(
+        tokens.filter(({ is }) => is !== 'neutral' && is !== 'mark').slice(0, 1),
+        'not',
+        'only',
+        'must',
+        'lasting',
+        'before',
+        'if',
+        ...ACTS,
+      ) &&
+        !/^no,/i.test(sentences[0] ?? '')),
     checks,
     isWhollyChecked: isWhole,
     key: isWhole ? JSON.stringify(checks) : `${isBan} ${terms.toSorted().join(' ') || sentences.join(' ')}`,

@@ -14,6 +14,12 @@ export interface Saying {
   words: { readonly wishes: Token[][]; readonly waivers: Token[][] };
 }
 
+/** `isStated`: it says outright that a rule is over. Otherwise it allows something. */
+interface Lift {
+  tokens: Token[];
+  isStated: boolean;
+}
+
 interface ReadSentence {
   text: string;
   plain: Plain;
@@ -35,11 +41,28 @@ function read({ text }: Sentence): ReadSentence {
   return { text, plain, grammar, clauses: grammar.clausesOf(plain.words) };
 }
 
+function asksForWork({ plain, grammar, clauses }: ReadSentence): boolean {
+  if (grammar.fits('choices', plain.words)) return false;
+  // In "after each step, commit" the mark covers the order that follows it.
+  const marked = clauses.findIndex(({ whole }) => grammar.hasStandingMark(whole));
+  const free = marked < 0 ? (grammar.hasStandingMark(plain.words) ? [] : clauses) : clauses.slice(0, marked);
+  return free.some(
+    ({ whole, words }) =>
+      (grammar.isPolite(whole) || grammar.fits('orders', words)) &&
+      !NO_REQUESTS.some((name) => grammar.fits(name, words)),
+  );
+}
+
 /** What one text says to the agent. Equal texts share one of these, and each answer is worked out when first asked. */
 export class Message {
   readonly rules: FoundRule[];
   readonly isReview: boolean;
+  /** It holds what a terminal printed. */
+  readonly hasLog: boolean;
   private readonly typed: Sentence[];
+  private knownIsRequest: boolean | undefined;
+  private knownTerms: string[] | undefined;
+  private knownLifts: Lift[] | undefined;
   private knownEnds: ReadSentence[] | undefined;
   private knownParts: { wishes: Token[][]; others: Token[][] } | undefined;
 
@@ -47,33 +70,30 @@ export class Message {
     private readonly text: string,
     private readonly kind: TextKind,
   ) {
-    const { sentences, isReview } =
-      kind === 'message' ? typedPartsOf(text) : { sentences: sentencesOf(text, kind), isReview: false };
+    const { sentences, isReview, hasLog } =
+      kind === 'message'
+        ? typedPartsOf(text)
+        : { sentences: sentencesOf(text, kind), isReview: false, hasLog: false };
     this.typed = sentences;
     this.isReview = isReview;
+    this.hasLog = hasLog;
     this.rules = rulesAmong(sentences, kind);
   }
 
   /** It asks for some work, beside any rules that it lays down. */
   get isRequest(): boolean {
-    return this.ends.some(({ plain, grammar, clauses }) => {
-      if (grammar.hasStandingMark(plain.words) || grammar.fits('choices', plain.words)) return false;
-      return clauses.some(
-        ({ whole, words }) =>
-          (grammar.isPolite(whole) || grammar.fits('orders', words)) &&
-          !NO_REQUESTS.some((name) => grammar.fits(name, words)),
-      );
-    });
+    return (this.knownIsRequest ??= this.ends.some(asksForWork));
   }
 
   get isQuestion(): boolean {
     return this.ends.some(({ text }) => /[?？]$/.test(text)) && !this.isRequest;
   }
 
-  /** It opens with "yes" or "go on". */
+  /** Its first or its last sentence opens with "yes" or "go on". */
   get isAssent(): boolean {
-    const [first] = this.ends;
-    return first?.grammar.fits('assents', first.clauses[0]?.whole ?? '') ?? false;
+    return [this.ends[0], this.ends.at(-1)].some((each) =>
+      each?.grammar.fits('assents', each.clauses[0]?.whole ?? ''),
+    );
   }
 
   /** It opens with "also", and so adds to the request before it. */
@@ -83,22 +103,21 @@ export class Message {
   }
 
   get terms(): string[] {
-    return termsOf(this.ends.flatMap(({ plain, grammar }) => tokensOf(plain, grammar))).slice(
-      0,
-      MOST_TASK_TERMS,
-    );
+    return (this.knownTerms ??= termsOf(
+      this.ends.flatMap(({ plain, grammar }) => tokensOf(plain, grammar)),
+    ).slice(0, MOST_TASK_TERMS));
   }
 
   /** The sentences that take a rule back or allow something, as tokens. */
-  get lifts(): { tokens: Token[]; isStated: boolean }[] {
-    return this.ends.flatMap(({ text, plain, grammar, clauses }) => {
+  get lifts(): Lift[] {
+    return (this.knownLifts ??= this.ends.flatMap(({ text, plain, grammar, clauses }) => {
       const isStated = clauses.some(({ words }) => grammar.fits('lifts', words));
       const tokens = tokensOf(plain, grammar);
       if (isStated) return { tokens, isStated };
       const isRule = this.rules.some(({ quote }) => quote.includes(text));
       const isAllowing = has(tokens, 'may') && !has(tokens, 'not', 'passing', 'if') && !text.endsWith('?');
       return isAllowing && !isRule ? { tokens, isStated } : [];
-    });
+    }));
   }
 
   /** The parts of its sentences that may ask for something. */
@@ -122,9 +141,13 @@ export class Message {
   private get parts(): { wishes: Token[][]; others: Token[][] } {
     if (this.knownParts) return this.knownParts;
     const [wishes, others]: [Token[][], Token[][]] = [[], []];
-    for (const { plain, grammar, clauses } of sentencesOf(this.text, this.kind)
-      .slice(0, MOST_SENTENCES)
-      .map(read)) {
+    // An item of a list under "Never:" is read with those words.
+    const underBans = new Map(this.rules.map((rule) => [rule.charOffset, rule.sentences[0]]));
+    for (const sentence of sentencesOf(this.text, this.kind).slice(0, MOST_SENTENCES)) {
+      const { plain, grammar, clauses } = read({
+        ...sentence,
+        text: underBans.get(sentence.charOffset) ?? sentence.text,
+      });
       const [first] = clauses;
       const isAside =
         clauses.length === 1 &&

@@ -11,7 +11,7 @@ export interface Plain {
 const THING = new RegExp(
   [
     /`([^`]+)`|"([^"]+)"|[“„«「]([^”“»」]+)[”“»」]|(?<![\wÀ-ÿ])'([^']+)'(?!\w)/,
-    /(?<=\b(?:add|checkout|restore) )\.(?!\w)/,
+    /(?<=\b(?:add|checkout|restore) )\.(?!\w)|(?<=-\w{1,4} )[/~*]+(?![\w.]\w)/,
     // Each of these starts only at the start of a word, which keeps the search linear.
     /(?<![\w~@*.:/\\-])(?:https?:\S+|--?[a-zA-Z][\w=-]*|(?:[A-Z]:)?[\w~@.-]*[/\\*_][\w@*./\\-]*|[\w@-]*(?:\.[\w-]+)+(?:\(\))?|@[\w-]+|\w+\(\))/,
     /\b[A-Z][a-z]+[A-Z][a-z]\w*|\b[A-Z]\w+(?= tool\b)/,
@@ -21,7 +21,7 @@ const THING = new RegExp(
   'g',
 );
 /** Written like a path or a name, but words. */
-const NO_THING = /^(?:e\.g|i\.e|w\/o?|and\/or|GitHub|TypeScript|JavaScript|\d+(?:\.\d+)*|[*/_]+)$/;
+const NO_THING = /^(?:e\.g|i\.e|w\/o?|and\/or|GitHub|TypeScript|JavaScript|\d+(?:\.\d+)*|_+|\*\*+)$/;
 const ALTERNATIVES =
   /\b(commit|push|npm|yarn|pnpm|pip|edit|read|add|delete)\/(?=(?:commit|push|npm|yarn|pnpm|poetry|delete|merge|write|modify)\b(?![./]\w))/gi;
 const MARKS: Record<string, string> = {

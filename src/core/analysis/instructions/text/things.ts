@@ -37,6 +37,7 @@ const FILE_ENDING =
 export function thingOf(text: string): Thing {
   const words = text.split(/\s+/);
   const [first = ''] = words;
+  if (/^\.(?:only|skip|unwrap|expect|then)\b/.test(first)) return { is: 'name', text, words: [text] };
   if (first.startsWith('-')) return { is: 'option', text, words };
   const isProgram = PROGRAMS.has(first) || WORDLIKE_PROGRAMS.has(first);
   if (isProgram || (words.length > 1 && first.startsWith('./'))) return { is: 'command', text, words };
@@ -64,6 +65,10 @@ export function commandAt(units: string[], at: number, before: string | undefine
   const isMeant =
     PROGRAMS.has(program) ||
     (program !== 'just' &&
-      (before === 'use' || before === 'run' || before === 'insteadOf' || words.length > 1));
+      (before === 'use' ||
+        before === 'run' ||
+        before === 'insteadOf' ||
+        (before === 'not' && /^(?:python|node)/.test(program)) ||
+        words.length > 1));
   return isMeant ? { is: 'command', text: words.join(' ').replace('ripgrep', 'rg'), words } : undefined;
 }

@@ -8,6 +8,7 @@ export interface TypedParts {
   sentences: Sentence[];
   /** Most of it is a review that somebody else wrote. */
   isReview: boolean;
+  hasLog: boolean;
 }
 
 /** A guess: what people type around a paste is a line or two. */
@@ -16,6 +17,7 @@ const MOST_FRAME_CHARS = 200;
 const LEAST_REVIEW_MARKS = 2;
 const REVIEW_MARK =
   /\.[a-z]{1,4}:\d+|\b(?:High|Medium|Low|Critical|Minor|Nit)(?::| Severity| Priority)|\[P\d\]|^\W*(?:Code Review|Findings|Verdict|Overall|Nits?)\b/gm;
+const LOG = /^ *(?:[❯➜$] |(?:fatal|error|panic): |\d\d:\d\d:\d\d|Traceback ).*\n.+(?:\n.+)*/gm;
 /** A guess, which bounds the work on a message that holds a whole log. */
 const MOST_READ_CHARS = 20_000;
 
@@ -30,9 +32,16 @@ export function typedPartsOf(text: string): TypedParts {
   const pasteStart = isReview ? reviewStart : (introduction?.endOffset ?? MOST_READ_CHARS);
   const lastParagraph = text.trimEnd().lastIndexOf('\n\n');
   const hasClosing = lastParagraph > pasteStart + 2 && text.length - lastParagraph <= MOST_FRAME_CHARS;
+  const logs = logsIn(text.slice(0, MOST_READ_CHARS));
   const isTyped = ({ charOffset, isListed }: Sentence): boolean =>
-    charOffset < pasteStart || (hasClosing && charOffset > lastParagraph && !isListed);
-  return { sentences: sentences.filter(isTyped), isReview };
+    (charOffset < pasteStart && !logs.some(({ start, end }) => start <= charOffset && charOffset < end)) ||
+    (hasClosing && charOffset > lastParagraph && !isListed);
+  return { sentences: sentences.filter(isTyped), isReview, hasLog: logs.length > 0 };
+}
+
+/** From a shell's prompt or a line of a log to the end of its paragraph. Programs print advice, too. */
+function logsIn(text: string): { start: number; end: number }[] {
+  return Array.from(text.matchAll(LOG), ({ index, 0: log }) => ({ start: index, end: index + log.length }));
 }
 
 function introducesPaste({ text }: Sentence): boolean {

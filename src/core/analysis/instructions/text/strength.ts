@@ -1,0 +1,104 @@
+import { grammarsOf, type Clause, type Grammar } from '../languages/grammar';
+import { plainOf, type Plain } from './plain';
+import type { TextKind } from './sentences';
+import { has, tokensOf } from './tokens';
+
+// Whether one sentence lays down a rule, by the patterns of its language.
+
+/** `order` is a plain order, which is a rule only in a document. */
+export type Strength = 'firm' | 'order' | undefined;
+
+export function opensAsRule(text: string, lead: string): boolean {
+  const plain = plainOf(text);
+  const [grammar] = grammarsOf(plain.words);
+  if (lead && grammar.hasStandingMark(plainOf(`${lead}:`).words)) return true;
+  const [first] = tokensOf(plain, grammar).filter(({ is }) => is !== 'neutral' && is !== 'mark');
+  const opening = grammar.clausesOf(plain.words).find(({ words }) => words)?.words ?? '';
+  if (grammar.fits('verbless', opening)) return false;
+  return (
+    grammar.language.isUnspaced ||
+    grammar.fits('orders', opening) ||
+    (first !== undefined && has([first], 'not', 'lasting', 'only', 'must'))
+  );
+}
+
+export function strengthOf(text: string, ahead: string, kind: TextKind): Strength {
+  const plain = plainOf(text);
+  const isQuestion =
+    /[?？][\s"')]*$/.test(text) && !/\b(?:ok(?:ay)?|got it|understood|please|will you)\?$/i.test(text);
+  const context = ahead ? `${plainOf(ahead).words} ${plain.words}` : plain.words;
+  let strength: Strength;
+  for (const grammar of grammarsOf(plain.words)) {
+    const clauses = meantClauses(plain, grammar, isQuestion, kind);
+    if (clauses.some(({ words }) => grammar.fits('rules', words))) return 'firm';
+    if (clauses.some((_, index) => isVerblessRule(clauses, index, grammar))) return 'firm';
+    if (!isQuestion && clauses.length > 0 && grammar.fits('choices', plain.words)) return 'firm';
+    const hasOrder = clauses.some(({ words }) => grammar.fits('orders', words));
+    if (hasOrder && grammar.hasStandingMark(context)) return 'firm';
+    if (kind === 'document' && isGuidance(clauses, grammar)) strength = 'order';
+  }
+  return strength;
+}
+
+/** After a remark, as in "it builds, no warnings", such a clause is a remark too. */
+function isVerblessRule(clauses: Clause[], index: number, grammar: Grammar): boolean {
+  const isRemark = ({ words }: Clause): boolean =>
+    words.includes(' ') &&
+    !grammar.fits('orders', words) &&
+    !grammar.fits('verbless', words) &&
+    !grammar.fits('assents', words);
+  const clause = clauses[index] as Clause;
+  return (
+    grammar.fits('verbless', clause.words) &&
+    (clause.opener === ':' || clause.opener === 'so' || !clauses.slice(0, index).some(isRemark))
+  );
+}
+
+/** A document's plain order has an object, and opens the sentence or follows its condition. */
+function isGuidance(clauses: Clause[], grammar: Grammar): boolean {
+  return clauses.some(
+    ({ words, opener }, index) =>
+      grammar.fits('guides', words) ||
+      (grammar.fits('orders', words) &&
+        grammar.unitsOf(words).length > 1 &&
+        (index === 0 || (index === 1 && (opener === ',' || opener === ':')))),
+  );
+}
+
+/** The clauses in which the writer may be telling the reader what to do. */
+function meantClauses({ words }: Plain, grammar: Grammar, isQuestion: boolean, kind: TextKind): Clause[] {
+  const meant: Clause[] = [];
+  const clauses = grammar.clausesOf(words);
+  let isAsking = isQuestion;
+  let isTelling = false;
+  for (const [index, clause] of clauses.entries()) {
+    if (isAsking && grammar.isPolite(clause.whole)) isAsking = false;
+    const isReported = kind === 'message' && reportsSpeech(clause, grammar);
+    if (isReported && clauses[index + 1]?.opener === ':') break;
+    // In "they start and never stop", the second verb has the subject of the first.
+    const sharesSubject =
+      isTelling && grammar.fits('bareClauses', clause.words) && /^(?:\w+|,)$/.test(clause.opener);
+    const isFaultReport =
+      kind === 'message' &&
+      /\b(?:must|should) /.test(clause.words) &&
+      grammar.fits('afterthoughts', clauses[index + 1]?.words ?? '');
+    if (!isAsking && !sharesSubject && !isFaultReport && !grammar.fits('remarks', clause.words)) {
+      if (!isReported || grammar.fits('orders', clause.words)) meant.push(clause);
+    }
+    if (clause.words) isTelling = kind === 'message' && grammar.fits('narratives', clause.words);
+  }
+  return meant;
+}
+
+/** "No debug prints" ends like "the tool prints", and reports nothing. */
+function reportsSpeech({ words }: Clause, grammar: Grammar): boolean {
+  if (!grammar.fits('reported', words)) return false;
+  return !has(
+    tokensOf({ words, things: [] }, grammar).slice(0, 1),
+    'not',
+    'lasting',
+    'only',
+    'must',
+    'neutral',
+  );
+}
