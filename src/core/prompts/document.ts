@@ -50,6 +50,11 @@ export class Document {
     return plainOf(this.savedText.slice(0, read)).length;
   }
 
+  /** New text, as it would be saved in this file. */
+  withOwnLineEnds(text: string): string {
+    return this.savedText.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text;
+  }
+
   at({ start, end }: Span): Located {
     return { document: this, start, end };
   }

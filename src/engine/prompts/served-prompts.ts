@@ -27,7 +27,7 @@ interface OpenPrompt {
 }
 
 /** A guess: the panel is drawn again at each pause in typing, and the runs are searched no more often than this. */
-const RUN_SEARCH_MS = 30_000;
+const RUN_SEARCH_MS = 10_000;
 
 /** The folders that the editor has had checked, and the prompt files that its panel shows. */
 export class ServedPrompts {

@@ -4,16 +4,24 @@ import { JSON_FILE } from '../../views/prompt-files';
 import { Document, type Edit, type Located } from '../document';
 import type { Prompt } from '../pieces';
 import type { Reader } from '../readers';
+import type { Tree } from '../source/syntax';
 import { YAML_FILE } from '../templates/files';
 import { Layout } from './layout';
 import { planMove, type Plan, type Wish } from './plan';
-import { operandMoves, stringAround } from './source-edits';
+import { operandMoves, stringAround, useOfVariable } from './source-edits';
 import { insertionsInto, removalFrom, type Run } from './text-edits';
 
 export interface MoveRequest extends Pick<Wish, 'isRule' | 'isCopied'> {
   at: Located;
   /** What it must come after. Without this, it goes to the end. */
   after?: Located;
+}
+
+interface Move {
+  tree: Tree | undefined;
+  layout: Layout;
+  plan: Plan;
+  isCopied: boolean;
 }
 
 /** A guess, far above real prompt files. Each try parses the file again. */
@@ -37,25 +45,18 @@ export function editsToMove(
   const plan = offset === undefined ? undefined : planMove(layout.text, { ...kind, offset, afterOffset });
   if (!plan) return undefined;
   const wanted = sentencesOf(plannedText(layout.text, plan, kind.isCopied === true));
-  return proposalsFor(prompt, reader, { layout, plan, isCopied: kind.isCopied === true }).find((edits) =>
-    readsAs(wanted, prompt, reader, edits),
-  );
+  const source = layout.sourceOf(plan.unit);
+  if (source?.document !== document) return undefined;
+  const tree = reader.treeOf?.(document);
+  const sources = [source, (tree && useOfVariable(tree, source)) ?? []].flat();
+  return sources
+    .flatMap((own) => proposalsFor(prompt, own, { tree, layout, plan, isCopied: kind.isCopied === true }))
+    .find((edits) => readsAs(wanted, prompt, reader, edits));
 }
 
-function proposalsFor(
-  prompt: Prompt,
-  reader: Reader,
-  { layout, plan, isCopied }: { layout: Layout; plan: Plan; isCopied: boolean },
-): Edit[][] {
+function proposalsFor(prompt: Prompt, source: Located, { tree, layout, plan, isCopied }: Move): Edit[][] {
   const { document } = prompt;
-  const source = layout.sourceOf(plan.unit);
-  if (
-    source?.document !== document ||
-    TRIMS_BEFORE.test(document.slice(source)) ||
-    TRIMS_AFTER.test(document.slice(source))
-  )
-    return [];
-  const tree = reader.treeOf?.(document);
+  if (TRIMS_BEFORE.test(document.slice(source)) || TRIMS_AFTER.test(document.slice(source))) return [];
   const run = tree ? stringAround(tree, source) : templateRun(prompt);
   const offset = run ? layout.sourceOffsetFrom(plan.destination, run) : 0;
   const canPaste = run && offset > source.end && !TRIMS_AFTER.test(document.text.slice(offset - 3, offset));

@@ -30,7 +30,7 @@ const MOST_DEPTH = 16;
 
 /** Words that are true only in one place, and placeholders that are filled in by their order. */
 const PLACE_BOUND =
-  /\b(?:above|below|previous|preceding|earlier|next|here|step)\b|\bfollowing\b[^⟦:]*$|⟦_+[sdr]?_(?:request|day|session|never|unknown)|%[sd]\b|\{\}/i;
+  /\b(?:above|below|previous|preceding|earlier|next|here|step)\b|\bfollowing\b[^⟦:]*$|⟦_+[sdr]?_[a-z]+_(?:true|false)⟧|%[sd]\b|\{\}/i;
 const REFERS_BACK = /^[^.!?:]*\b(?:this|these|those|it|them)\b/i;
 const POINTS_UP =
   /\b(?:time|date|timestamp|id|question|query|rule)\b[^.\n]{0,30}\b(?:above|earlier|at the top)\b|\b(?:above|previous|preceding) (?:time|date|question|query|rule)/i;
@@ -38,6 +38,8 @@ const POINTS_UP =
 const QUALIFYING = /\b(?:examples?|if|when|unless|only|bad|wrong|avoid|never|don['’]?t|do not|template)\b/i;
 const CALL_TO_ANSWER =
   /^(?:now\b|begin\b|let['’]?s\b|think step|answer\b|respond\b|reply\b|your (?:answer|response)|go\b)/i;
+/** A loop or a value that writes out earlier messages, after which the role is another. */
+const CHANGES_ROLE = new RegExp(`${SEAM}role|⟦[^⟧]*(?:_role_|history)`);
 const SEAM_TAG = new RegExp(`</?${SEAM}\\w*>`, 'g');
 
 /** Undefined where no move is sure to keep the meaning. */
@@ -136,7 +138,8 @@ function standsAlone(text: string, { isRule }: Wish): boolean {
 /** The last unit ahead of the closing cue, and of any heading or condition that would change the meaning. */
 function lastToPass({ later, isSection }: Place, { afterOffset = -1 }: Wish): Unit | undefined {
   const qualifying = isSection ? undefined : headingsOver(later).find(({ text }) => QUALIFYING.test(text));
-  const open = qualifying ? later.slice(0, later.indexOf(qualifying)) : later;
+  const end = later.findIndex((unit) => unit === qualifying || CHANGES_ROLE.test(unit.text));
+  const open = end < 0 ? later : later.slice(0, end);
   const last = open.findLast((unit) => unit.start <= afterOffset || !isCue(unit));
   if (!last || last.isOpenEnded || /[:：]$/.test(last.text)) return undefined;
   const isQualified =

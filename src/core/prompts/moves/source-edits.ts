@@ -2,6 +2,7 @@
 import type { Document, Edit, Located } from '../document';
 import {
   childrenOf,
+  codeOf,
   LITERAL,
   literalOf,
   spanOfNode,
@@ -28,6 +29,26 @@ const MOST_PLACES = 5;
 export function stringAround(tree: Tree, source: Located): Run | undefined {
   const [first, last] = endsOf(tree, source);
   return first?.opening && first.node.from === last?.node.from ? first : undefined;
+}
+
+/** Where text that a variable holds is put into another string or a list: the first use of that variable. */
+export function useOfVariable(tree: Tree, source: Located): Located | undefined {
+  const { document } = source;
+  const statement = endsOf(tree, source)[0]?.node.parent;
+  if (!statement || !/^(?:VariableDeclaration|AssignStatement)$/.test(statement.name)) return undefined;
+  const name = codeOf(document, statement.getChild('VariableDefinition') ?? statement.firstChild);
+  for (const cursor = tree.cursorAt(statement.to, -1); cursor.next();) {
+    if (
+      cursor.name !== 'VariableName' ||
+      cursor.from < statement.to ||
+      codeOf(document, cursor.node) !== name
+    )
+      continue;
+    const { node } = cursor;
+    const isHole = /^(?:Interpolation|FormatReplacement)$/.test(node.parent?.name ?? '');
+    return document.at(spanOfNode((isHole && node.parent) || node));
+  }
+  return undefined;
 }
 
 /** The ways to make the text an operand of its own, near the end. `endsLine` says that a line ends there. */

@@ -138,7 +138,12 @@ class Ties {
 
   private belongsTo(previous: Fragment, next: Fragment): boolean {
     if (this.isUnderCondition || CONNECTIVE.test(next.text) || /^\p{Ll}/u.test(next.text)) return true;
-    if (LEAD_IN.test(previous.text) || /[,;]$|\bfollowing\b/.test(previous.text)) return true;
+    if (
+      LEAD_IN.test(previous.text) ||
+      /[,;]$|\b(?:following|next (?:rule|line|sentence|point))/.test(previous.text)
+    )
+      return true;
+    if (this.keepsParagraphs && /\bbelow\b/.test(previous.text)) return true;
     if (this.item && next.indent > this.item.indent) return true;
     // The steps of a numbered list have an order, and the items under a lead-in depend on it.
     if (this.item && LIST_MARK.test(next.text)) return this.isIntroduced || /^\d/.test(next.text);

@@ -116,6 +116,6 @@ function findingOf({ at, related = [], fixes: _fixes, ...words }: Labelled<Draft
 function fixesOf({ fixes = [] }: Draft): Fix[] {
   return (Array.isArray(fixes) ? fixes : fixes()).map(({ title, edits }) => ({
     title,
-    edits: edits.map((edit) => ({ ...rangeOf(edit), text: edit.text })),
+    edits: edits.map((edit) => ({ ...rangeOf(edit), text: edit.document.withOwnLineEnds(edit.text) })),
   }));
 }

@@ -131,6 +131,20 @@ describe('a changing value', () => {
       'It is {{now}}.\nTEXT\n\n- Be brief\n- Write {{lang}}',
       'TEXT\n\n- Be brief\n- Write {{lang}}\n\nIt is {{now}}.',
     ],
+    [
+      'a variable',
+      'a.ts',
+      'function prompt() {\nconst at = `It is ${Date.now()}.`;\nreturn `${at}\nTEXT`;\n}',
+      'function prompt() {\nconst at = `It is ${Date.now()}.`;\nreturn `TEXT\n\n${at}`;\n}',
+    ],
+    ['a date library', 'a.ts', script('`It is ${dayjs()}.\nTEXT`'), script('`TEXT\n\nIt is ${dayjs()}.`')],
+    [
+      'earlier messages',
+      'a.jinja',
+      'It is {{now}}.\nTEXT\n\n{% for m in all %}{{m.role}}: Hi.{% endfor %}\n\nBye.',
+      'TEXT\n\nIt is {{now}}.\n\n{% for m in all %}{{m.role}}: Hi.{% endfor %}\n\nBye.',
+    ],
+    ['CRLF', 'a.jinja', 'It is {{now}}.\r\nLINE\r\n', 'LINE\r\n\r\nIt is {{now}}.\r\n'],
   ])('moves with regard to %s', async (_, name, text, result) => {
     expect(await fixed(name, text)).toEqual([result]);
   });
@@ -196,6 +210,7 @@ describe('a buried rule', () => {
       ],
     ],
     ['a.jinja', 'HALF\n\nIf the guest is a minor:\n\nBe kind.\n\nNEVER offer wine.\n\nHALF', []],
+    ['a.jinja', 'HALF\n\nThe next rule is for minors.\n\nNEVER offer wine.\n\nHALF', []],
     ['a.jinja', 'HALF\n\nNEVER edit these files.\n\nHALF', []],
   ])('keeps its exception, condition, headings and role in %s, case %#', async (name, text, results) => {
     expect(await fixed(name, text)).toEqual(results);
