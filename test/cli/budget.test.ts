@@ -69,3 +69,13 @@ test.each([
     expect(stdout + stderr).not.toContain(SECRET);
   },
 );
+
+test('lint names broken settings too, and does not fail for them', () => {
+  const cwd = scratch({ '.git/HEAD': '', 'CLAUDE.md': 'Use cents.', '.claude/settings.json': '{ "a" }' });
+  const { status, stdout } = ctxprof(['lint'], { cwd });
+  expect([status, stdout]).toEqual([0, expect.stringContaining('Note: .claude/settings.json: ')]);
+});
+
+test('the total says when it leaves out something of unknown size', () => {
+  expect(budget(SERVED, []).stdout).toContain('That leaves out 1 part of unknown size.');
+});

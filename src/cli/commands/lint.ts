@@ -47,5 +47,5 @@ async function runLint(paths: string[], options: Options): Promise<void> {
     ({ severity }) => severity === 'error' || (options.strict && severity === 'warning'),
   );
   // A file that was not checked may hold an error, or pass a budget.
-  if (fails || problems.length > 0) process.exitCode = CHECK_FAILED_STATUS;
+  if (fails || problems.some(({ isNote }) => !isNote)) process.exitCode = CHECK_FAILED_STATUS;
 }

@@ -10,17 +10,20 @@ export function lintLines({ findings, problems, fileCount }: LintResult): string
   const count = (severity: string): number =>
     findings.filter((finding) => finding.severity === severity).length;
   const tally = `${plural(count('error'), 'error')}, ${plural(count('warning'), 'warning')} and ${plural(count('info'), 'note')}`;
+  const uncheckedCount = problems.filter(({ isNote }) => !isNote).length;
   const summary =
     fileCount === 0 && problems.length === 0
       ? 'No prompt files were found. Name a file or a folder to check templates, source and tool lists.'
       : `${findings.length > 0 ? tally : 'No findings'} in ${plural(fileCount, 'prompt file')}.`;
   return [
     ...findings.flatMap(findingLines),
-    ...problems.map(({ file, message }) => plainText(`Not checked: ${file || '.'}: ${message}`)),
+    ...problems.map(({ file, message, isNote }) =>
+      plainText(`${isNote ? 'Note' : 'Not checked'}: ${file || '.'}: ${message}`),
+    ),
     summary,
-    ...(problems.length > 0
+    ...(uncheckedCount > 0
       ? wrap(
-          `${plural(problems.length, 'file')} could not be checked, so the check fails. To leave a file out, list it under "ignore" in ${SETTINGS_FILE_NAME}.`,
+          `${plural(uncheckedCount, 'file')} could not be checked, so the check fails. To leave a file out, list it under "ignore" in ${SETTINGS_FILE_NAME}.`,
           '',
         )
       : []),

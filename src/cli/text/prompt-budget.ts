@@ -1,5 +1,5 @@
 import { CLIENT_NAMES, type ClientId } from '../../core/model/clients';
-import { formatShare, formatTokens } from '../../core/wording/quantities';
+import { formatShare, formatTokens, plural } from '../../core/wording/quantities';
 import { clientShareWords, costWords } from '../../core/wording/prompts';
 import type { BudgetEntry } from '../../core/views/prompts';
 import type { Basis } from '../../core/model/tokens';
@@ -22,12 +22,15 @@ export function promptBudgetLines(
     : 'window unknown';
   const blocks = call.layers.flatMap(({ largest }) => largest).map((block) => ({ ...block, note: '' }));
   const others = clients.filter((id) => id !== client).map((id) => `${CLIENT_NAMES[id]} (--client ${id})`);
+  const unknownCount = budget.always.filter((entry) => entry.tokens === null).length;
+  const unknownNote =
+    unknownCount > 0 ? `That leaves out ${plural(unknownCount, 'part')} of unknown size. ` : '';
   const table = (title: string, entries: BudgetEntry[], ownBasis = basis): string[] =>
     entries.length > 0 ? [...heading(title), ...rowsOf(entries, ownBasis)] : [];
   return [
     ...wrap(`${trace.format.name} · ${trace.title} · ${model}`, '').map(colors.bold),
     ...wrap(`${formatTokens(tokens, basis)} tokens ${basis}, ${fill}. ${costWords(tokens, rates)}`, ''),
-    ...wrap(budget.cacheNote, ''),
+    ...wrap(`${unknownNote}${budget.cacheNote}`, ''),
     ...table('ALWAYS LOADED, IN ORDER', budget.always),
     ...table('LARGEST SECTIONS', budget.largestSections, 'estimated'),
     ...table('LARGEST BLOCKS', client ? [] : blocks.sort((a, b) => b.tokens - a.tokens).slice(0, 5)),

@@ -159,7 +159,10 @@ function unsizedEntry({ at, label, note }: Unsized): BudgetEntry {
   return entryAt(at, label, null, note);
 }
 
-function notLoadedEntries({ always, skipped, turnedOff, workspace }: Load, sizer: Sizer): BudgetEntry[] {
+function notLoadedEntries(
+  { always, skipped, turnedOff, problems, workspace }: Load,
+  sizer: Sizer,
+): BudgetEntry[] {
   const cuts = always.flatMap(({ document, cutAt, path, scope }) => {
     if (cutAt === undefined) return [];
     const label = `${workspace.show(path)}, from line ${document.lineOf(cutAt)}`;
@@ -176,6 +179,13 @@ function notLoadedEntries({ always, skipped, turnedOff, workspace }: Load, sizer
       entryAt(topOf(document), workspace.show(document.file), sizer.count(document.text), reason),
     ),
     ...turnedOff.map(unsizedEntry),
+    ...problems.map(({ file, line, message }) => ({
+      file,
+      line,
+      label: workspace.show(file),
+      tokens: null,
+      note: message,
+    })),
   ];
 }
 
