@@ -59,15 +59,15 @@ function verdictOf({ totals, layers, outputCost }: Spend): string {
   if (!largest) return 'This run sent nothing that can be sized.';
   const totalUsd = knownPartOf(totals.cost);
   if (!totalUsd) {
-    const share = formatShare(largest.tokens / tokensIn(layers));
-    return `Of this run's ${formatQuantity(totals.input)} input tokens, the largest part (≈${share}) is ${LAYER_PHRASES[largest.layer]}.`;
+    const share = formatShare(largest.tokens / tokensIn(layers), 'estimated');
+    return `Of this run's ${formatQuantity(totals.input)} input tokens, the largest part (${share}) is ${LAYER_PHRASES[largest.layer]}.`;
   }
   const [outputUsd, layerUsd] = [knownPartOf(outputCost) ?? 0, knownPartOf(largest.cost) ?? 0];
-  const share = formatShare(Math.max(outputUsd, layerUsd) / totalUsd);
+  const share = formatShare(Math.max(outputUsd, layerUsd) / totalUsd, 'estimated');
   const phrase = outputUsd > layerUsd ? "the model's output" : LAYER_PHRASES[largest.layer];
   const part = totals.cost.state === 'atLeast' ? 'part of that' : 'part';
   const proviso = totals.cacheRead.state === 'unknown' ? ' if nothing was cached' : '';
-  return `This run cost ${formatQuantity(totals.cost)}${proviso}, and the largest ${part} (≈${share}) went to ${phrase}.`;
+  return `This run cost ${formatQuantity(totals.cost)}${proviso}, and the largest ${part} (${share}) went to ${phrase}.`;
 }
 
 /** For JSON, where `schemaVersion` 1 has each cost as a plain number, or null as soon as one call has no price. */

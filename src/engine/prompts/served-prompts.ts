@@ -46,8 +46,8 @@ export class ServedPrompts {
   }
 
   async open(file: string): Promise<OpenedTrace> {
-    const open = this.openPromptOf(file);
-    const { check, shown, model } = open;
+    const prompt = this.openPromptOf(file);
+    const { check, shown, model } = prompt;
     const { workspace } = check.survey;
     const findings = check.findings.map((own) => ({
       ...own,
@@ -55,7 +55,7 @@ export class ServedPrompts {
     }));
     const firstCall = 'client' in shown ? await this.firstCallOf(shown) : undefined;
     const profile = await profilePrompt(check.survey, shown, { file, model, findings, firstCall });
-    this.panels.set(file, { ...open, profile });
+    this.panels.set(file, { ...prompt, profile });
     const view = { ...buildTraceView(profile.analysis, profile.findings), prompt: profile.budget };
     return { view, files: profile.files, revision: ++this.lastRevision, activeMs: 0 };
   }

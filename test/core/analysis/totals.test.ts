@@ -3,6 +3,7 @@ import { addQuantities, quantity } from '../../../src/core/model/quantity';
 import { answer } from '../../../src/core/report/queries';
 import { buildTraceView } from '../../../src/core/report/queries/trace-view';
 import { buildReplayView } from '../../../src/core/report/queries/replay-view';
+import { summarize } from '../../../src/core/report/summary';
 import { gapWords } from '../../../src/core/wording/gaps';
 import { formatQuantity } from '../../../src/core/wording/quantities';
 import { ClaudeSession, filler } from '../../support/claude-session';
@@ -151,4 +152,9 @@ test('a skipped line marks the rows of its thread and of the tasks beside it, an
   expect(statesOf(tasks.filter(({ number }) => number))).toEqual(['known', 'atLeast', 'atLeast']);
   expect(statesOf((await answer(profile, 'agents', { count: 9 })).items)).toEqual(['atLeast', 'known']);
   expect(statesOf(buildTraceView(profile.analysis, []).threads)).toEqual(['atLeast', 'known']);
+});
+
+test('a share of nearly all has one mark, not two', async () => {
+  const { analysis } = await profileOf(run().records);
+  expect(summarize(analysis).verdict).toContain('largest part (>99%)');
 });

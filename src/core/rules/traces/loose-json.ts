@@ -41,7 +41,7 @@ export const looseJson: Rule = {
       return {
         ...finding,
         title: `Indented JSON: ${quote(carried.block.label, 50)}`,
-        message: `${quote(carried.block.label)} returned ${aboutTokens(carried.tokens)} of indented JSON, of which ≈${formatShare(share)} is white space.${others}`,
+        message: `${quote(carried.block.label)} returned ${aboutTokens(carried.tokens)} of indented JSON, of which ${formatShare(share, 'estimated')} is white space.${others}`,
         remedy: 'Return it without indentation (jq -c), and with only the fields that the task needs.',
         remedyKind: 'compress',
       };
