@@ -5,6 +5,7 @@ import { claudeFile, put } from '../support/agent-homes';
 import { filler } from '../support/claude-session';
 import { troubledRun } from '../support/findings';
 import { setupRun, withInstructions } from '../support/setup-run';
+import { seriousViolations } from './support/accessibility';
 import { startEditor } from './support/editor';
 
 const RULES = '# Depot\n\n- Never run git push.\n';
@@ -12,7 +13,7 @@ const RULES = '# Depot\n\n- Never run git push.\n';
 let editor;
 let profile;
 const lens = (text) => editor.page.locator('.codelens-decoration a', { hasText: text });
-const cell = (page, name) => page.locator(`.cell[aria-label^="${name}:"]`);
+const cell = (page, name) => page.locator(`.cell[title^="${name}:"]`);
 const runs = () => profile.locator('.profile-runs');
 
 beforeAll(async () => {
@@ -55,6 +56,7 @@ test('the picture leads to the runs behind a file, and a run opens at that block
   await cell(profile, 'src/routes.ts').click();
   await runs().getByText('Retrieved › Read › src/routes.ts').waitFor();
   await editor.screenshot('profile');
+  expect(await seriousViolations(profile)).toEqual([]);
   await runs().getByRole('button', { name: 'Sort the parcels of lane south.' }).click();
   const inspector = await editor.inspector();
   await inspector.locator('.detail-side').getByText('Row 3: the route-south left').waitFor();
@@ -65,7 +67,7 @@ test("the inspector's picture of one run opens a block too", async () => {
   await inspector.getByRole('tab', { name: 'Cost' }).click();
   await cell(inspector, 'Retrieved').waitFor();
   await editor.screenshot('inspector-cost');
-  await inspector.locator('.cell[aria-label*=" small ones:"]').first().click();
+  await inspector.locator('.cell[title*=" small ones:"]').first().click();
   await cell(inspector, 'label').click();
   await inspector.locator('.detail-side').getByText('- weigh: Weighs a parcel.').waitFor();
 });

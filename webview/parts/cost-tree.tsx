@@ -111,7 +111,6 @@ function CellButton({ cell, columns, measure, title, isSelected, onClick }: Cell
         height: percent(height),
       }}
       title={title}
-      aria-label={title}
       aria-current={isSelected || undefined}
       disabled={node.folded !== undefined}
       onClick={onClick}
