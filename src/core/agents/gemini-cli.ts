@@ -5,7 +5,7 @@ import { asShare } from './limits';
 
 // From docs/reference/configuration.md in @google/gemini-cli-core 0.61.0, as of 2027-01-04.
 
-/** The default of `model.compressionThreshold`. */
+/** The default of `model.compressionThreshold`. In 0.72.0 it waits for a second message of the user before it compacts. */
 const COMPACTS_AT_SHARE = 0.5;
 
 export const geminiCli: Agent = {
