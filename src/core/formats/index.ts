@@ -10,15 +10,18 @@ import type { Format } from './reader/format';
 import { geminiCli } from './agents/gemini-cli';
 import { openCode } from './agents/opencode';
 import { pi } from './agents/pi';
-import { claudeTrace } from './logs/claude-trace';
 import { har } from './logs/har';
 import { liteLlm } from './logs/litellm';
+import { claudeTrace, proxyLog } from './logs/proxy-log';
 import { requestLog } from './logs/request-log';
 import { messageArrays } from './logs/message-arrays';
+import { aiSdkDevTools } from './spans/ai-sdk-devtools';
 import { langfuse } from './spans/langfuse';
 import { langSmith } from './spans/langsmith';
+import { openAiAgents } from './spans/openai-agents';
 import { openTelemetry } from './spans/otel';
 import { atif } from './trajectories/atif';
+import { googleAdk } from './trajectories/google-adk';
 import { miniSweAgent } from './trajectories/mini-swe-agent';
 import { openHands } from './trajectories/openhands';
 import { sweAgent } from './trajectories/swe-agent';
@@ -29,9 +32,13 @@ const OTHERS = [
   ...[copilotReplay, atif, sweAgent].map(alsoAsList),
   miniSweAgent,
   ...[openHands, har].map(alsoAsList),
+  googleAdk,
   claudeTrace,
+  proxyLog,
   liteLlm,
   requestLog,
+  aiSdkDevTools,
+  openAiAgents,
   langfuse,
   langSmith,
   openTelemetry,

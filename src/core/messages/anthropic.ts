@@ -48,6 +48,7 @@ export const anthropic: Shape = {
       options: optionsOf(body),
       automaticCache: automaticCacheOf(body),
       previousId: asString(asObject(body.thread).previous_message_id) || undefined,
+      isPreambleHeld: isObject(body.thread),
       hasServerContent: asObjects(body.mcp_servers).length > 0,
     };
   },

@@ -28,7 +28,7 @@ const MEDIA_NAMES = new Map<string, Media['name']>([
 const TOKENS_PER_SIGNATURE_CHAR = 0.2;
 
 /** The API takes every field in camel case and in snake case. */
-function field(holder: unknown, name: string): unknown {
+export function field(holder: unknown, name: string): unknown {
   const fields = asObject(holder);
   return fields[name] ?? fields[name.replace(/[A-Z]/g, '_$&').toLowerCase()] ?? undefined;
 }

@@ -1,6 +1,7 @@
 import { traitsOf } from '../providers/models';
 import { asObject, asObjects, asString, isObject, type JsonObject } from '../basics/json';
 import { anthropic } from './anthropic';
+import { converse, isConverse } from './converse';
 import { gemini } from './gemini';
 import { openAiChat } from './openai-chat';
 import { openAiResponses } from './openai-responses';
@@ -27,6 +28,7 @@ function shapeOfMessages(body: JsonObject, model: string): Shape {
   if (tool?.function || body.functions || messages[0]?.role === 'system') return openAiChat;
   if (messages.some(({ role, tool_calls }) => CHAT_ROLES.has(asString(role)) || tool_calls))
     return openAiChat;
+  if (isConverse(body)) return converse;
   if (body.system || body.anthropic_version || tool?.input_schema) return anthropic;
   const holds = (types: Set<string>): boolean =>
     messages.some(({ content }) => asObjects(content).some(({ type }) => types.has(asString(type))));
@@ -39,6 +41,7 @@ export function shapeOfResponse(body: JsonObject, requestShape: Shape): Shape {
   const usage = asObject(body.usage);
   if (body.candidates || body.usageMetadata || body.usage_metadata || usage.promptTokenCount) return gemini;
   if (body.choices || usage.prompt_tokens !== undefined) return openAiChat;
+  if (asObject(body.output).message || usage.inputTokens !== undefined) return converse;
   if (Array.isArray(body.output) || usage.input_tokens_details) return openAiResponses;
   if (body.content || usage.cache_read_input_tokens !== undefined) return anthropic;
   return requestShape;

@@ -14,7 +14,7 @@ function resultDrafts(message: JsonObject, context: ContentContext, renderer: Re
   const name = asString(message.name);
   const parts = contentDrafts(message.content, 'toolResults', context, renderer);
   const drafts = toolResultDrafts(
-    { id: asString(message.tool_call_id) || name, name, parts },
+    { id: asString(message.tool_call_id) || name, name, parts, isError: message.is_error === true },
     context,
     renderer,
   );

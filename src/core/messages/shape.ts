@@ -42,6 +42,8 @@ export interface RequestParts {
   automaticCache: CacheControl['automatic'];
   /** The response that the request continues, whose history is on the server. */
   previousId?: string;
+  /** The server keeps the tools and the system prompt too, so a request that continues this one may leave them out. */
+  isPreambleHeld?: boolean;
   /** The server adds content that no log holds. */
   hasServerContent?: boolean;
 }

@@ -28,6 +28,8 @@ interface Added extends Omit<Shown, 'blocks'> {
   /** Thinking blocks in the history and the reply. */
   thinkingBlocks: number;
   hasWholeHistory: boolean;
+  /** What the server holds for the next request, beside the history. */
+  held: Pick<RequestParts, 'tools' | 'system'> | undefined;
 }
 
 /** Turns recorded requests and responses into calls. Every log of whole requests is read through it. */
@@ -46,10 +48,11 @@ export class Exchanges {
 
   /** Undefined, with nothing added, where the request is in no known shape. */
   add(exchange: Exchange): { call: Call; thread: Thread } | undefined {
-    const bodies = bodiesOf(exchange);
-    if (!bodies) return undefined;
+    const own = bodiesOf(exchange);
+    if (!own) return undefined;
+    const previous = this.byResponseId.get(own.request.previousId ?? '');
+    const bodies = { ...own, request: withHeldPreamble(own.request, previous?.held) };
     const { request, response, model, settings } = bodies;
-    const previous = this.byResponseId.get(request.previousId ?? '');
     const sent = this.sentOf(exchange, bodies, previous !== undefined);
     const { preamble, messages, reply } = sent;
 
@@ -75,6 +78,7 @@ export class Exchanges {
       summary: shown.summary,
       thinkingBlocks: stored.thinkingBlocks + [...shown.blocks, ...call.reply].filter(isThinking).length,
       hasWholeHistory,
+      held: request.isPreambleHeld ? { tools: request.tools, system: request.system } : undefined,
     };
     call.events = eventsOf(added, this.latest.get(thread), previous, messages);
     this.latest.set(thread, added);
@@ -164,6 +168,16 @@ export class Exchanges {
     const title = prompt?.block.label ?? `Conversation ${number}`;
     return this.builder.addThread({ id: number === 1 ? 'main' : `thread-${number}`, parentId: null, title });
   }
+}
+
+function withHeldPreamble(request: RequestParts, held: Added['held']): RequestParts {
+  if (!held) return request;
+  const { tools, system } = request;
+  return {
+    ...request,
+    tools: tools.length > 0 ? tools : held.tools,
+    system: system.length > 0 ? system : held.system,
+  };
 }
 
 /** A framework may leave tools and cache markers out of its record, so their absence there proves nothing. */

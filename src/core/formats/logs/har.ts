@@ -15,7 +15,8 @@ import type { Exchange } from './exchange-bodies';
 import { linkExchanges } from './exchange-linker';
 import { exchangeRows, pathOf, requestBody } from './logged-requests';
 
-const MODEL_PATH = /\/(messages|completions|responses)$|generateContent$|rawPredict$|\/invoke[\w-]*$/i;
+const MODEL_PATH =
+  /\/(messages|completions|responses)$|generateContent$|rawPredict$|\/(invoke|converse)[\w-]*$/i;
 
 const timeOf = ({ value }: TraceRecord): number | null => asTimeMs(asObject(value).startedDateTime);
 

@@ -29,6 +29,8 @@ export function requestBody(logged: unknown): JsonObject | undefined {
   const body = asObject(decoded(logged));
   // Google's Code Assist API wraps Gemini's bodies.
   const inner = asObject(body.request).contents ? { model: body.model, ...asObject(body.request) } : body;
+  // An event on a WebSocket may hold its request one level down.
+  if (body.type === 'response.create' && isObject(body.response)) return requestBody(body.response);
   return shapeOfRequest(inner) ? inner : undefined;
 }
 
@@ -54,7 +56,9 @@ export function exchangeRows(record: TraceRecord, logged: Logged): (Exchange | R
     ];
   }
   const model =
-    logged.model || asString(request.model) || MODEL_IN_PATH.exec(path)?.[1]?.replace(/%2F/gi, '/');
+    logged.model ||
+    asString(request.model ?? request.modelId) ||
+    MODEL_IN_PATH.exec(path)?.[1]?.replace(/%2F/gi, '/');
   const seller = logged.seller || sellerAt(asString(logged.url));
   const { statedUsd, timeMs } = logged;
   return [{ request, response, model, seller, statedUsd, timeMs, source, locate: locatorOf(record) }];

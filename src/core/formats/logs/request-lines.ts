@@ -15,6 +15,7 @@ const HOLDERS = [
   'content',
   'parts',
   'config',
+  'toolConfig',
   'systemInstruction',
   'system_instruction',
   'functionDeclarations',

@@ -8,7 +8,16 @@ import { exchangeRows, requestBody } from './logged-requests';
 
 const NO_REQUEST = 'This line holds no Anthropic, OpenAI or Gemini request, and was skipped.';
 /** A bare list of messages is a conversation. These make it a request. */
-const REQUEST_FIELDS = ['model', 'max_tokens', 'anthropic_version', 'system', 'instructions'];
+const REQUEST_FIELDS = [
+  'model',
+  'modelId',
+  'inferenceConfig',
+  'toolConfig',
+  'max_tokens',
+  'anthropic_version',
+  'system',
+  'instructions',
+];
 
 function isBody(body: JsonObject): boolean {
   // With its response beside the messages, it is a stored conversation.
@@ -35,7 +44,14 @@ export const requestLog = defineFormat({
       const line = asObject(item.value);
       const { request = line, response, timestamp, model } = line;
       const url = line.url ?? line.path ?? line['url path'];
-      const logged = { request, response, url, timeMs: asTimeMs(timestamp), model: asString(model) };
+      const logged = {
+        request,
+        response,
+        url,
+        status: line.status,
+        timeMs: asTimeMs(timestamp),
+        model: asString(model),
+      };
       return exchangeRows(item, logged) ?? problemAt(item.source, NO_REQUEST);
     }),
   createLinker: linkExchanges,

@@ -30,6 +30,10 @@ const PATHS = [
   'prompt_cache_retention',
   'prompt_cache_options.mode',
   'prompt_cache_options.ttl',
+  // Bedrock's Converse.
+  'toolConfig.toolChoice',
+  'additionalModelRequestFields.thinking',
+  'additionalModelRequestFields.output_config',
   // Gemini.
   'toolConfig',
   'tool_config',
@@ -46,7 +50,8 @@ export function settingsOf(body: JsonObject): Record<string, string> {
   const settings: Record<string, string> = {};
   for (const { name, keys } of PATHS) {
     const value = keys.reduce<unknown>((holder, key) => asObject(holder)[key], body);
-    if (value !== undefined && value !== null) settings[name] = asText(value);
+    // In Converse, `toolConfig` holds the tools themselves.
+    if (value !== undefined && value !== null && !asObject(value).tools) settings[name] = asText(value);
   }
   return { ...settings, ...anthropicSwitches(body) };
 }

@@ -21,6 +21,7 @@ export function wholeResponse(logged: unknown): JsonObject {
   if (events.some(({ type }) => type === 'message_start')) return anthropicMessage(events);
   if (events.some(({ type }) => asString(type).startsWith('response.'))) return openAiResponse(events);
   if (events.some(({ choices }) => choices)) return chatCompletion(events);
+  if (events.some(({ messageStart }) => messageStart)) return converseResponse(events);
   return events.find(({ error }) => error) ?? geminiResponse(events.map(unwrapped));
 }
 
@@ -109,6 +110,27 @@ function chatCompletion(chunks: JsonObject[]): JsonObject {
     service_tier: last('service_tier'),
     usage,
     choices: [{ message }],
+  };
+}
+
+function converseResponse(events: JsonObject[]): JsonObject {
+  const blocks = new Map<number, JsonObject>();
+  for (const event of events) {
+    const { contentBlockIndex, start, delta } = asObject(event.contentBlockStart ?? event.contentBlockDelta);
+    if (!start && !delta) continue;
+    const block = Object.assign(entryAt(blocks, contentBlockIndex), asObject(start).toolUse);
+    const { text, toolUse, reasoningContent } = asObject(delta);
+    append(block, 'text', text);
+    append(block, 'input', asObject(toolUse).input);
+    append(block, 'thinking', asObject(reasoningContent).text);
+  }
+  const content = [...blocks.values()].map(({ text, thinking, ...toolUse }) => {
+    if (toolUse.name) return { toolUse: { ...toolUse, input: decoded(toolUse.input) ?? {} } };
+    return thinking ? { reasoningContent: { reasoningText: { text: thinking } } } : { text };
+  });
+  return {
+    ...asObject(events.findLast(({ metadata }) => metadata)?.metadata),
+    output: { message: { content } },
   };
 }
 

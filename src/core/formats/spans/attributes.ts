@@ -59,7 +59,7 @@ function listedEntries(list: unknown): [string, unknown][] {
 }
 
 /** OTLP wraps each value in an object that names its type. */
-function untyped(value: unknown): unknown {
+export function untyped(value: unknown): unknown {
   if (!isObject(value)) return value;
   if (value.arrayValue) return asArray(asObject(value.arrayValue).values).map(untyped);
   if (value.kvlistValue) return Object.fromEntries(listedEntries(asObject(value.kvlistValue).values));

@@ -10,6 +10,7 @@ import { frameworkShape } from '../../messages/frameworks/shape';
 import { usageOf } from '../../messages/usage';
 import type { ResponseParts } from '../../messages/shape';
 import { Attributes } from './attributes';
+import { aiSdkBill, aiSdkReply } from './otel-ai-sdk';
 import { mergeReplies, mergeRequests, type ModelCall, type Span } from './span';
 
 // A call in the vocabularies of OpenInference, of OpenTelemetry's GenAI conventions in their
@@ -135,10 +136,10 @@ function replyOf(attributes: Attributes, events: SpanEvent[]): ResponseParts {
     attributes.list('llm.output_messages').map(openInferenceMessage),
     attributes.list('gen_ai.completion').map(indexedMessage),
     events.filter(({ name }) => name === 'gen_ai.choice').map(choiceMessage),
-    vercelReply(attributes),
+    aiSdkReply(attributes),
   ].find((list) => list.length > 0);
   const named = {
-    id: asString(attributes.get('gen_ai.response.id')),
+    id: asString(attributes.get('gen_ai.response.id', 'ai.response.id')),
     model: asString(attributes.get(...MODEL_KEYS)),
     messages: messages?.map((message) => ({ ...message, role: 'assistant' })),
     serviceTier: asString(attributes.get(...TIER_KEYS)) || undefined,
@@ -155,7 +156,7 @@ function replyOf(attributes: Attributes, events: SpanEvent[]): ResponseParts {
   };
   // The provider's own response has more of the bill than the attributes do, so it comes first.
   const asReceived = replyIn(raw);
-  return mergeReplies(asReceived.usage ? [asReceived, named] : [named, asReceived]);
+  return mergeReplies(asReceived.usage ? [asReceived, named] : [aiSdkBill(attributes), named, asReceived]);
 }
 
 function openInferenceMessage(entry: JsonObject): JsonObject {
@@ -196,21 +197,18 @@ function eventFields({ attributes }: SpanEvent): JsonObject {
 function eventMessage(event: SpanEvent): JsonObject[] {
   const role = /^gen_ai\.(system|user|assistant|tool)\.message$/.exec(event.name)?.[1];
   const { content, tool_calls, id } = eventFields(event);
-  return role ? [indexedMessage({ role, content, tool_calls, tool_call_id: id })] : [];
+  // Without content capture, an event has no more than its role. Google's ADK gives a whole message of Gemini's.
+  if (!role || (content ?? tool_calls) === undefined) return [];
+  return [
+    asObject(content).parts
+      ? asObject(content)
+      : indexedMessage({ role, content, tool_calls, tool_call_id: id }),
+  ];
 }
 
 function choiceMessage(event: SpanEvent): JsonObject {
-  const { message } = eventFields(event);
+  const { message, content } = eventFields(event);
+  if (asObject(content).parts) return asObject(content);
   const fields = asObject(decoded(message));
   return indexedMessage((fields.content ?? fields.tool_calls) ? fields : { content: message });
-}
-
-function vercelReply(attributes: Attributes): JsonObject[] {
-  const text = attributes.get('ai.response.text');
-  const calls = toolsIn(attributes.get('ai.response.toolCalls')).map((call) => ({
-    ...call,
-    type: 'tool-call',
-  }));
-  const content = [...(text ? [{ type: 'text', text }] : []), ...calls];
-  return content.length > 0 ? [{ content }] : [];
 }

@@ -5,11 +5,12 @@ import {
   asString,
   asText,
   asTimeMs,
+  decoded,
   isObject,
   type JsonObject,
 } from '../../basics/json';
-import { Attributes } from './attributes';
-import { callInAttributes, kindOf } from './otel-call';
+import { Attributes, untyped } from './attributes';
+import { callInAttributes, kindOf, type SpanEvent } from './otel-call';
 import type { Dialect } from './span';
 import { defineSpanFormat } from './span-format';
 
@@ -18,10 +19,12 @@ import { defineSpanFormat } from './span-format';
 
 /** Links, references and log records name a span too, without being one. */
 const SPAN_FIELDS = ['name', 'operationName', 'startTimeUnixNano', 'startTime', 'start_time'];
+const RECORD_FIELDS = ['body', 'eventName', 'event_name'];
+const RECORD_NAME = /^gen_ai\.(?:\w+\.message|choice|client\.inference\.operation\.details)$/;
 const SESSION_KEYS = ['gen_ai.conversation.id', 'session.id', 'langfuse.session.id'];
 
 function contextOf(span: JsonObject): JsonObject {
-  return asObject(span.context ?? span._spanContext);
+  return asObject(span.context ?? span._spanContext ?? span.spanContext);
 }
 
 function idOf(span: JsonObject): string {
@@ -34,7 +37,7 @@ function attributesOf(span: JsonObject): Attributes {
   return new Attributes(span.attributes ?? span.tags ?? span.span_attributes);
 }
 
-function eventsOf(span: JsonObject): { name: string; attributes: Attributes }[] {
+function eventsOf(span: JsonObject): SpanEvent[] {
   return asObjects(span.events ?? span.span_events ?? span.logs).map((event) => {
     const attributes = new Attributes(event.attributes ?? event.fields);
     return { name: asString(event.name ?? event.event_name ?? attributes.get('event')), attributes };
@@ -44,6 +47,8 @@ function eventsOf(span: JsonObject): { name: string; attributes: Attributes }[] 
 function startMsOf(span: JsonObject): number | null {
   const start =
     span.startTimeUnixNano ??
+    span.timeUnixNano ??
+    span.observedTimeUnixNano ??
     span.start_time_unix_nano ??
     span.startTime ??
     span.start_time ??
@@ -53,12 +58,28 @@ function startMsOf(span: JsonObject): number | null {
   return asTimeMs(Array.isArray(start) ? Number(seconds) + Number(nanoseconds) / 1e9 : start);
 }
 
+/** The name of a log record of the GenAI conventions. Empty for any other value. */
+function recordNameOf(value: JsonObject): string {
+  if (!RECORD_FIELDS.some((key) => key in value)) return '';
+  const name = asString(value.eventName || value.event_name || attributesOf(value).get('event.name'));
+  return RECORD_NAME.test(name) ? name : '';
+}
+
+/** A log record is read as a span with one event, which its body describes. */
+function eventOfRecord(record: JsonObject): SpanEvent {
+  const { kvlistValue, stringValue } = asObject(record.body);
+  const body = (kvlistValue ?? stringValue) ? untyped(record.body) : record.body;
+  return { name: recordNameOf(record), attributes: new Attributes(asObject(decoded(body))) };
+}
+
 const dialect: Dialect = {
-  isSpan: (value) => idOf(value) !== '' && SPAN_FIELDS.some((key) => key in value),
+  isSpan: (value) =>
+    (idOf(value) !== '' && SPAN_FIELDS.some((key) => key in value)) || recordNameOf(value) !== '',
   spanOf(span) {
     const attributes = attributesOf(span);
     const context = contextOf(span);
     const parent = asObjects(span.references)[0]?.spanID ?? asObject(span.parentSpanContext).spanId;
+    const recordName = recordNameOf(span);
     const status = asObject(span.status);
     const code = status.code ?? status.status_code ?? span.status_code ?? attributes.get('otel.status_code');
     return {
@@ -68,13 +89,14 @@ const dialect: Dialect = {
       ),
       traceId: asText(span.traceId ?? span.traceID ?? span.trace_id ?? context.trace_id ?? context.traceId),
       sessionId: asString(attributes.get(...SESSION_KEYS)),
-      name: asString(span.name ?? span.operationName),
+      name: recordName || asString(span.name ?? span.operationName),
       startMs: startMsOf(span),
-      kind: kindOf(attributes, span.span_kind),
+      kind: recordName ? 'record' : kindOf(attributes, span.span_kind),
       hasFailed: code === 2 || asString(code).endsWith('ERROR'),
     };
   },
-  callOf: (span) => callInAttributes(attributesOf(span), eventsOf(span)),
+  callOf: (span) =>
+    callInAttributes(attributesOf(span), recordNameOf(span) ? [eventOfRecord(span)] : eventsOf(span)),
   noCallProblem: 'No span has the GenAI or OpenInference attributes of a call to a model.',
 };
 
@@ -84,7 +106,8 @@ export const openTelemetry = defineSpanFormat(dialect, {
   name: 'OpenTelemetry',
   nearMiss(value) {
     if (!isObject(value)) return undefined;
-    if (value.resourceLogs ?? value.resourceMetrics) return 'it holds logs or metrics, and no spans';
+    if (value.resourceLogs ?? value.resourceMetrics)
+      return 'it holds no spans, and no log records of GenAI messages';
     return (value.resourceSpans ?? value.batches) ? 'it holds no span with an id' : undefined;
   },
 });

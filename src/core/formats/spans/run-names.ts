@@ -15,6 +15,10 @@ export class RunNames {
     }
   }
 
+  hasSession({ traceId }: Noted): boolean {
+    return Boolean(this.traces.get(traceId)?.sessionId);
+  }
+
   of(span: Noted): [key: string, title: string] {
     const { sessionId = '', first = span, hasStructure = false } = this.traces.get(span.traceId) ?? {};
     const time = first.startMs

@@ -12,7 +12,7 @@ export function defineSpanFormat(dialect: Dialect, names: Pick<Format, 'id' | 'n
     recognises: (value) => holds(value, (item) => dialect.isSpan(item)),
     timeInFolder: () => null,
     extract: (record) => spanRows(record, dialect),
-    createLinker: (builder) => new SpanLinker(builder, dialect.noCallProblem),
+    createLinker: (builder) => new SpanLinker(builder, dialect),
   });
 }
 
@@ -20,9 +20,11 @@ function* spanRows(record: TraceRecord, dialect: Dialect): Iterable<SpanRow> {
   for (const part of findParts(record, (value) => dialect.isSpan(value))) {
     const { source } = part;
     const value = asObject(part.value);
+    const span = { ...dialect.spanOf(value), source };
     yield {
-      span: { ...dialect.spanOf(value), source },
-      details: () => ({ ...dialect.callOf(value), source, locate: locatorOf(part) }),
+      span,
+      toolUse: span.kind === 'tool' ? dialect.toolUseOf?.(value) : undefined,
+      details: () => ({ ...dialect.callOf(value), source, replySource: source, locate: locatorOf(part) }),
     };
     if (dialect.childrenKey)
       for (const child of itemsAt(part, dialect.childrenKey)) yield* spanRows(child, dialect);

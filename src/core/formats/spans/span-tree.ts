@@ -4,6 +4,8 @@ import type { Span } from './span';
 /** What is kept of a span until all are known. Its text is read again. */
 export interface Noted extends Span {
   source: Source;
+  /** It stands in for a span of which only log records are known. */
+  isLogged?: boolean;
 }
 
 /** One call to a model. */
@@ -11,9 +13,11 @@ export interface SpanCall {
   /** The innermost span first, and then those around it that describe the same call. */
   spans: [Noted, ...Noted[]];
   /** The tool call within which it was made, which makes it a sub-agent's. */
-  tool: Noted | undefined;
+  tool?: Noted;
   /** The tool call within which that one was made. */
-  outerTool: Noted | undefined;
+  outerTool?: Noted;
+  /** The tools that ran after it, and before the next call in the same place. */
+  tools: Noted[];
 }
 
 /** Finds the calls among spans that came in any order. */
@@ -36,18 +40,37 @@ export class SpanTree {
     const innerCounts = new Map<Noted | undefined, number>();
     for (const outer of models.map((span) => this.around(span)))
       innerCounts.set(outer, (innerCounts.get(outer) ?? 0) + 1);
-    return models
+    const calls = models
       .filter((span) => !innerCounts.has(span))
       .sort((a, b) => Number(a.startMs) - Number(b.startMs))
-      .map((span) => {
+      .map((span): SpanCall => {
         const spans: SpanCall['spans'] = [span];
         for (let outer = this.around(span); outer?.kind === 'model'; outer = this.around(outer)) {
           if (innerCounts.get(outer) !== 1) break;
           spans.push(outer);
         }
         const tool = this.toolAround(span);
-        return { spans, tool, outerTool: tool && this.toolAround(tool) };
+        return { spans, tool, outerTool: tool && this.toolAround(tool), tools: [] };
       });
+    this.assignTools(calls);
+    return calls;
+  }
+
+  private assignTools(calls: SpanCall[]): void {
+    const tools = this.spans
+      .filter(({ kind }) => kind === 'tool')
+      .sort((a, b) => Number(a.startMs) - Number(b.startMs));
+    const latest = new Map<Noted | string, SpanCall>();
+    let next = 0;
+    for (const tool of tools) {
+      for (
+        let call = calls[next];
+        call && Number(call.spans[0].startMs) <= Number(tool.startMs);
+        call = calls[++next]
+      )
+        latest.set(call.tool ?? call.spans[0].traceId, call);
+      latest.get(this.toolAround(tool) ?? tool.traceId)?.tools.push(tool);
+    }
   }
 
   private toolAround(span: Noted): Noted | undefined {

@@ -14,8 +14,8 @@ export interface Span {
   sessionId: string;
   name: string;
   startMs: number | null;
-  /** An `update` adds the output to the span with the same id. */
-  kind: 'model' | 'tool' | 'other' | 'update';
+  /** An `update` adds the output to the span with the same id, and a log `record` one message. */
+  kind: 'model' | 'tool' | 'other' | 'update' | 'record';
   hasFailed: boolean;
 }
 
@@ -26,13 +26,21 @@ export interface ModelCall {
 
 export interface SpanDetails extends ModelCall {
   source: Source;
+  replySource: Source;
   locate: Locate;
+}
+
+export interface ToolUse {
+  name: string;
+  input: string;
+  output: string;
 }
 
 export interface SpanRow {
   span: Span & { source: Source };
   /** Decoding its messages is most of the work, so that is done only for a call of the run that is shown. */
   details(): SpanDetails;
+  toolUse?: ToolUse;
 }
 
 /** How one tracing tool writes its spans. */
@@ -40,10 +48,19 @@ export interface Dialect {
   isSpan(value: JsonObject): boolean;
   spanOf(value: JsonObject): Span;
   callOf(value: JsonObject): ModelCall;
+  /** For a tool whose model spans may hold no messages, and whose tool spans hold theirs. */
+  toolUseOf?: (value: JsonObject) => ToolUse;
+  /** Said once of a run whose first call has no messages. */
+  noRequestNote?: string;
   /** The key under which a span holds its children, if it does. */
   childrenKey?: string;
   /** For a file of spans in which none is a call to a model. */
   noCallProblem: string;
+}
+
+export function mergeCalls(calls: ModelCall[]): ModelCall {
+  const requests = [...calls.map(({ request }) => request), { messages: [], tools: [] }];
+  return { request: mergeRequests(requests), reply: mergeReplies(calls.map(({ reply }) => reply)) };
 }
 
 /** Each field from the first reply that has it. */

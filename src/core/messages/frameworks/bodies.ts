@@ -69,8 +69,9 @@ export function replyIn(output: unknown): ResponseParts {
   const value = decoded(output);
   const body = asObject(value);
   if (body.generations) return langChainReply(body);
-  if (body.choices ?? body.candidates ?? (Array.isArray(body.output) || body.type === 'message' || undefined))
-    return shapeOfResponse(body, openAiChat).response(body);
+  const isResponse =
+    Array.isArray(body.output) || body.type === 'message' || (body.usage && asObject(body.output).message);
+  if (body.choices || body.candidates || isResponse) return shapeOfResponse(body, openAiChat).response(body);
   const held = isMessage(body)
     ? body
     : (body.message ?? body.messages ?? body.output ?? body.content ?? value);

@@ -57,6 +57,7 @@ export function chatMessages(message: JsonObject): JsonObject[] {
     role: role ?? 'tool',
     name: role ? fields.name : fields.role,
     content: given,
+    cache_control: markerOf(fields),
     reasoning_content: fields.reasoning_content ?? extra.reasoning_content,
     tool_call_id: fields.tool_call_id ?? asArray(fields.tool_call_ids)[0] ?? extra.tool_call_id,
     tool_calls: [fields.tool_calls, extra.tool_calls]
@@ -71,16 +72,22 @@ function withParts(chat: JsonObject, parts: unknown[]): JsonObject[] {
   const content: unknown[] = [];
   const calls = asObjects(chat.tool_calls);
   const listedIds = new Set(calls.map(({ id }) => id));
-  for (const given of parts) {
+  for (const [index, given] of parts.entries()) {
     const part = asObject(given);
     const call = toolCallOf(part);
     const result = toolResultOf(part);
+    // In Converse, a cache point is a part of its own, after the part that it marks.
+    const cache_control = markerOf(part) ?? asObject(parts[index + 1]).cachePoint;
+    if (call) chat.cache_control ??= cache_control;
     // LangChain lists a call both among the parts and beside them.
     if (call && !listedIds.has(call.id)) calls.push(call);
-    else if (result) results.push(result);
-    else if (!call && !part.cachePoint) content.push(isObject(given) ? contentPartOf(given) : given);
+    else if (result) results.push({ ...result, cache_control });
+    else if (!call && !part.cachePoint)
+      content.push(isObject(given) ? { ...contentPartOf(given), cache_control } : given);
   }
   const isSpent = results.length > 0 && content.length + calls.length === 0;
+  const last = results.at(-1);
+  if (last && isSpent) last.cache_control ??= chat.cache_control;
   return isSpent ? results : [...results, { ...chat, content, tool_calls: calls }];
 }
 
@@ -102,11 +109,13 @@ function toolResultOf(part: JsonObject): JsonObject | undefined {
   const value = part.type === 'tool-result' ? (asObject(output).value ?? output) : output;
   const parts = asObjects(value);
   const isParts =
-    parts.length > 0 && parts.every((item) => typeof item.text === 'string' || mediaPartOf(item));
+    parts.length > 0 &&
+    parts.every((item) => typeof item.text === 'string' || 'json' in item || mediaPartOf(item));
   return {
     role: 'tool',
     tool_call_id: result.id ?? result.toolCallId ?? result.toolUseId,
     name: result.name ?? result.toolName,
+    is_error: result.status === 'error' || asString(asObject(output).type).startsWith('error-'),
     content: isParts ? parts.map(contentPartOf) : asText(value),
   };
 }
@@ -114,6 +123,9 @@ function toolResultOf(part: JsonObject): JsonObject | undefined {
 function contentPartOf(part: JsonObject): JsonObject {
   const text = part.text ?? part.content;
   const type = part.type ?? part.block_type;
+  if (type === undefined && 'json' in part) return { type: 'text', text: asText(part.json) };
+  if (isObject(part.document))
+    return { type: 'file', file: { file_data: asObject(part.document.source).bytes } };
   if (type === 'text') return { ...part, type, text: asText(text) };
   if (type === 'reasoning' || type === 'thinking' || part.reasoningContent) {
     const bedrock = asObject(asObject(part.reasoningContent).reasoningText);
@@ -135,4 +147,24 @@ function mediaPartOf(part: JsonObject): JsonObject | undefined {
   const kind = asString(part.modality ?? part.mime_type ?? part.mediaType ?? part.mimeType) || 'image';
   if (kind.startsWith('image')) return { type: 'image_url', image_url: { url } };
   return { type: 'file', file: url.startsWith('data:') ? { file_data: url } : { file_url: url } };
+}
+
+/** Frameworks have several names for a tool's schema, and may write it as text. */
+export function chatTool(given: JsonObject): JsonObject {
+  const tool = asObject(given.toolSpec ?? given);
+  const schema = tool.inputSchema ?? tool.parameters_json_schema ?? tool.parameters ?? tool.input_schema;
+  if (schema === undefined || schema === tool.input_schema) return tool;
+  const parameters = decoded(asObject(schema).json ?? schema);
+  return {
+    type: 'function',
+    cache_control: markerOf(given),
+    function: { name: tool.name, description: tool.description, parameters },
+  };
+}
+
+/** The AI SDK keeps a cache marker among each provider's options. */
+function markerOf({ cache_control, providerOptions }: JsonObject): unknown {
+  const { anthropic, bedrock, openrouter } = asObject(providerOptions);
+  const claude = asObject(anthropic ?? openrouter);
+  return cache_control ?? claude.cacheControl ?? claude.cache_control ?? asObject(bedrock).cachePoint;
 }

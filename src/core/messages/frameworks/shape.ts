@@ -1,9 +1,9 @@
-import { asObject, asObjects, asString, decoded, isObject, type JsonObject } from '../../basics/json';
+import { asObjects, asString, isObject, type JsonObject } from '../../basics/json';
 import { gemini, openAiChat, openAiResponses } from '..';
 import { roleNamed, splitSystem } from '../openai-common';
 import type { Role } from '../rendering/renderer';
 import type { SentDraft, Shape } from '../shape';
-import { chatMessages, knownRole } from './messages';
+import { chatMessages, chatTool, knownRole } from './messages';
 
 const RESPONSES_ITEM = /^(reasoning|compaction|item_reference|\w+_call|\w+_call_output)$/;
 const OBSERVATION = /^(?:Call id: \S+\s+(?:Observation|Error)|Observation):|^<returncode>/;
@@ -31,15 +31,6 @@ function roleOf(message: JsonObject): Role {
 function withObservation(draft: SentDraft): SentDraft {
   const isObservation = draft.kind === 'prompt' && OBSERVATION.test(draft.text);
   return isObservation ? { ...draft, layer: 'toolResults', kind: 'toolResult' } : draft;
-}
-
-/** Frameworks have several names for a tool's schema, and may write it as text. */
-function chatTool(given: JsonObject): JsonObject {
-  const tool = asObject(given.toolSpec ?? given);
-  const schema = tool.inputSchema ?? tool.parameters_json_schema ?? tool.parameters ?? tool.input_schema;
-  if (schema === undefined || schema === tool.input_schema) return tool;
-  const parameters = decoded(asObject(schema).json ?? schema);
-  return { type: 'function', function: { name: tool.name, description: tool.description, parameters } };
 }
 
 /**
