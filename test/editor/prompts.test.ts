@@ -102,7 +102,7 @@ test('an unsaved edit of an import updates the findings and the panel of its imp
 test('sections show their tokens and cost, and the status bar the whole file', async () => {
   await poll(shownCode).toMatch(/## Orders\s*≈\d+ tokens · \d+%/);
   await poll(shownCode).toContain('Claude Code always loads it');
-  const [, tokens] = /(≈\d+) tokens · Claude Code always loads it/.exec(await shownCode());
+  const [, tokens] = /(≈\d+) tokens · with 1 import · Claude Code always loads it/.exec(await shownCode());
   expect(await editor.statusBar()).toContain(`${tokens} tokens`);
   await inBothThemes('prompt-sections', () => showHover('Refunds', 7, 'from cache'));
 });

@@ -1,6 +1,7 @@
 import { findRules } from '../../analysis/instructions/text/finder';
 import { RestatementSearch, termsOfText } from '../../analysis/instructions/text/terms';
 import { CLIENT_NAMES } from '../../model/clients';
+import type { Settings } from '../../model/settings';
 import { aboutTokens, preview } from '../../wording/quantities';
 import { remember } from '../../basics/remember';
 import { sum } from '../../basics/sums';
@@ -13,8 +14,9 @@ import type { Survey } from '../../prompts/survey';
 import { moveFixes } from './edits';
 import type { Draft, DraftFix, PromptRule } from './rule';
 
+/** A guess: restating more than this would bury them again. */
 const MOST_PER_FILE = 3;
-/** Looking for a repeat is slow, and in a file with more hard rules than this none stands out. */
+/** A guess. Looking for a repeat is slow, and in a file with more hard rules than this none stands out. */
 const MOST_TRIED_PER_FILE = 20;
 const REMEDY =
   'If it gets ignored, restate it at the end. The risk is a heuristic: Liu et al. (2024) found the middle used less, and later studies disagree.';
@@ -23,6 +25,7 @@ interface Context {
   name: string;
   passages: Passage[];
   sizer: Sizer;
+  settings: Settings;
   /** The files to judge in it, each with the fixes for a rule there. */
   judged: Map<Document, (rule: Located) => DraftFix[]>;
 }
@@ -49,6 +52,7 @@ export const buriedInstruction: PromptRule = {
         name: `what ${CLIENT_NAMES[load.client.id]} loads at start-up`,
         passages: own.length > 0 ? projectParts(load).flatMap(passagesOf) : [],
         sizer: input.sizerFor(load),
+        settings: input.workspace.settingsAt(load.folder),
         // What is added to a file that is cut would not be read.
         judged: new Map(
           own.map(({ document, cutAt }) => [
@@ -62,16 +66,17 @@ export const buriedInstruction: PromptRule = {
       name: 'this prompt',
       passages: passagesIn(prompt.pieces),
       sizer: input.sizerFor(prompt),
+      settings: input.workspace.settingsOf(prompt.document),
       judged: new Map([[prompt.document, (rule) => fixesFor(input, prompt, rule)]]),
     }));
     const tallies = new Map<Document, Tally>();
-    const { shortWindowTokens } = input.workspace.settings.position;
-    return [...started, ...rendered].flatMap((context) => judge(context, shortWindowTokens / 2, tallies));
+    return [...started, ...rendered].flatMap((context) => judge(context, tallies));
   },
 };
 
-function judge(context: Context, edgeTokens: number, tallies: Map<Document, Tally>): Draft[] {
-  const { passages, sizer, judged } = context;
+function judge(context: Context, tallies: Map<Document, Tally>): Draft[] {
+  const { passages, sizer, judged, settings } = context;
+  const edgeTokens = settings.position.shortWindowTokens / 2;
   const totalTokens = sum(passages.map((passage) => sizer.passage(passage)));
   if (totalTokens <= 2 * edgeTokens) return [];
   let edges: RestatementSearch | undefined;

@@ -108,17 +108,13 @@ function judgeScript(survey: Survey, at: Reference): Draft | undefined {
     .filter((folder) => isWithin(workspace.root, folder))
     .map((folder) => pathIn(folder, 'package.json'));
   const nearest = manifests.find((path) => workspace.kindOf(path));
-  // A manifest that is empty or half-typed may well hold the script.
-  const mayHold = (path: string): boolean => {
-    const manifest = jsonObjectOf(workspace.open(path));
-    return (
-      workspace.kindOf(path) !== undefined &&
-      (Object.keys(manifest).length === 0 || at.target in asObject(manifest.scripts))
-    );
-  };
-  if (!nearest || manifests.some(mayHold)) return undefined;
+  if (!nearest || scriptsIn(survey, manifests)?.has(at.target) !== false) return undefined;
   // The command may be meant for any package of a monorepo.
-  if (survey.scan.whole(workspace).filesThrough('package.json').some(mayHold)) return undefined;
+  const all = workspace.remember('scripts', () => {
+    const paths = survey.scan.whole(workspace).filesThrough('package.json');
+    return new Set(paths.flatMap((path) => [...(scriptsIn(survey, [path]) ?? [])]));
+  });
+  if (all.has(at.target)) return undefined;
   return {
     at,
     severity: isPortable(survey, at.document) ? 'info' : 'warning',
@@ -126,6 +122,15 @@ function judgeScript(survey: Survey, at: Reference): Draft | undefined {
     message: `${workspace.show(nearest)} has no script “${at.target}”, so an agent that runs this command fails.`,
     remedy: 'Name the script that took its place, or take the command out.',
   };
+}
+
+/** Undefined where a manifest is empty or unreadable, and so may hold any script. */
+function scriptsIn({ workspace }: Survey, paths: string[]): Set<string> | undefined {
+  const manifests = paths
+    .filter((path) => workspace.kindOf(path) === 'file')
+    .map((path) => jsonObjectOf(workspace.open(path)));
+  if (manifests.some((manifest) => Object.keys(manifest).length === 0)) return undefined;
+  return new Set(manifests.flatMap(({ scripts }) => Object.keys(asObject(scripts))));
 }
 
 /** Nearest first. */

@@ -1,4 +1,8 @@
 import { expect, test } from 'vitest';
+import { loadOf } from '../../../../src/core/prompts/clients';
+import { keyOf } from '../../../../src/core/prompts/clients/servers';
+import { lintPaths } from '../../../../src/engine/prompts';
+import { openWorkspace, realPathOf } from '../../../../src/engine/prompts/disk';
 import { Sizer } from '../../../../src/core/prompts/sizer';
 import { DEFAULT_SETTINGS } from '../../../../src/core/model/settings';
 import { leastCachedTokens } from '../../../../src/core/prompts/prefix';
@@ -75,4 +79,24 @@ test.each([
 
 test('a model without known cache rules is taken to cache from 1,024 tokens', () => {
   expect(leastCachedTokens('made-up-model')).toBe(1024);
+});
+
+test("a measured server counts toward the budget, under the client's name", async () => {
+  const { root, atHome } = project({
+    'GEMINI.md': 'Hi.',
+    '.gemini/settings.json': { mcpServers: { shop: { command: 'shop' } } },
+  });
+  const options = { isTrusted: false, startupTokens: 100, measurements: new Map() };
+  const lint = () => atHome(async () => (await lintPaths([], options)).findings);
+  expect(await lint()).toEqual([]);
+  const [server] = await atHome(() =>
+    loadOf(openWorkspace(root, options), 'gemini-cli', realPathOf(root)).servers.values(),
+  );
+  options.measurements.set(keyOf(server), {
+    tools: [{ name: 'find', description: words(200), inputSchema: {} }],
+    instructions: '',
+  });
+  expect(await lint()).toMatchObject([
+    { rule: 'over-budget', title: expect.stringContaining('Gemini CLI starts with') },
+  ]);
 });
