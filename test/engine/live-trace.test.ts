@@ -42,6 +42,16 @@ test('a file without times is live only once it has grown', async () => {
   expect(await ageMs()).toBeLessThan(LIVE_MS);
 });
 
+test.each([
+  [55, true],
+  [65, false],
+])('a file that is written %i minutes after its last call is live: %s', async (minutes, isLive) => {
+  const timestamp = new Date(Date.now() - minutes * 60_000).toISOString();
+  const file = traceFile([{ ...claude(0), timestamp }]);
+  const { activeMs } = await startEngine().peer.request('openTrace', { file, editorSettings: {} });
+  expect(Date.now() - activeMs < LIVE_MS).toBe(isLive);
+});
+
 test("plain data, and a browser's capture with no call to a model, are no traces to follow", async () => {
   const entry = {
     request: { method: 'GET', url: 'https://example.com/', headers: [] },

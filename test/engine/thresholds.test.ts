@@ -4,7 +4,7 @@ import { Search } from '../../src/engine/runs/disk';
 import { tracesBelow } from '../../src/engine/runs/run-search';
 import { loadSettings } from '../../src/engine/settings/settings-file';
 import { ClaudeSession } from '../support/claude-session';
-import { scratch } from '../support/files';
+import { jsonLines, scratch } from '../support/files';
 import { profileOf } from '../support/profile';
 
 const { records } = new ClaudeSession().user('Count.').reply();
@@ -24,4 +24,12 @@ test('a folder of runs is searched four folders deep', () => {
 test('settings that PowerShell saved as UTF-16 are read', async () => {
   const folder = scratch({ '.ctxprof.json': Buffer.from('\uFEFF{ "promptModel": "gpt-5.5" }', 'utf16le') });
   expect((await loadSettings(folder)).promptModel).toBe('gpt-5.5');
+});
+
+test.each([
+  [100, 'skipped'],
+  [101, 'More problems follow'],
+])('the last entry for %i damaged lines says "%s"', async (count, words) => {
+  const { problems } = (await profileOf(jsonLines(records) + '{oops}\n'.repeat(count))).analysis.trace;
+  expect([problems.length, problems.at(-1).message]).toEqual([count, expect.stringContaining(words)]);
 });

@@ -5,7 +5,7 @@ import { LOCAL, offerOf, UNLISTED, type Offer } from './sellers';
 
 // Finds the list price of a model's id: at the seller that it names, or else at its maker.
 
-/** Gemini's input limit of 2^20 tokens, which genai-prices rounds for some models and lacks for others. */
+/** Gemini's published input limit, which genai-prices rounds for some models and lacks for others. */
 const GEMINI_WINDOW_TOKENS = 1_048_576;
 /** Any Bedrock profile but a global one. Anthropic's pricing page, as of 2027-01-02; genai-prices has the same for OpenAI's models. */
 const BEDROCK_REGION_FACTOR = 1.1;

@@ -14,6 +14,7 @@ export interface ModelTraits {
   version: number | null;
 }
 
+/** A guess, far above any real id. It bounds the work of the patterns below. */
 const MOST_NAME_CHARS = 200;
 
 export function plainModelName(id: string): string {

@@ -56,6 +56,7 @@ const BEDROCK_ID =
   /^(?:[a-z-]+\.)?(?:anthropic|amazon|openai|meta|mistral|cohere|deepseek|qwen|google|moonshot|minimax|zai)\.[a-z]/;
 const VARIANT = /:(free|nitro|floor|online|exacto|thinking|extended|beta|batch)$/;
 const HOST_IN_URL = /^https:\/\/(?:api\.)?(openrouter|groq|together|fireworks|cerebras)\.(?:ai|com|xyz)\//;
+/** A guess, far above any real id. It bounds the work of the patterns above. */
 const MOST_ID_CHARS = 300;
 
 export function offerOf(id: string): Offer {

@@ -13,7 +13,7 @@ function png(width, height, encoding = 'base64') {
 }
 
 /** Without a table of offsets, which readers rebuild. */
-function pdf(pageCount) {
+function pdf(pageCount, blankCount = 0) {
   const stream = 'BT /F1 9 Tf 20 700 Td (The ledger was closed on Monday.) Tj ET';
   const font = '<</Font<</F1<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>';
   const page = `<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents 3 0 R/Resources${font}>>`;
@@ -22,7 +22,7 @@ function pdf(pageCount) {
     '<</Type/Catalog/Pages 2 0 R>>',
     `<</Type/Pages/Kids[${kids.join(' ')}]/Count ${pageCount}>>`,
     `<</Length ${stream.length}>>\nstream\n${stream}\nendstream`,
-    ...kids.map(() => page),
+    ...kids.map((_, n) => (n < blankCount ? page.replace('/Contents 3 0 R', '') : page)),
   ];
   const body = objects.map((object, n) => `${n + 1} 0 obj\n${object}\nendobj\n`).join('');
   return btoa(`%PDF-1.4\n${body}trailer\n<</Root 1 0 R>>\n%%EOF`);
@@ -85,6 +85,15 @@ it('sizes a PDF by its pages, and for Claude by their text too', async () => {
   const textTokens = (await mediaTokens(claude('claude-sonnet-4-6', 'document', pdf(50)))) / 50 - 1590;
   expect(textTokens).toBeGreaterThan(6);
   expect(textTokens).toBeLessThan(11);
+});
+
+it.each([
+  [20, true],
+  [21, false],
+])('of a PDF of %i pages, reads the last: %s', async (pages, isRead) => {
+  const tokensWith = (blankCount) =>
+    mediaTokens(claude('claude-sonnet-4-6', 'document', pdf(pages, blankCount)));
+  expect((await tokensWith(pages - 1)) > (await tokensWith(pages))).toBe(isRead);
 });
 
 it('keeps a placeholder for a PDF that cannot be read', async () => {

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { signedBytes, thinkingTokensIn } from '../../../src/core/providers/anthropic-framing';
 import { cacheRulesOf } from '../../../src/core/providers/cache-rules';
+import { Catalogue } from '../../../src/core/providers/catalogue';
 import { encryptedTokens } from '../../../src/core/providers/openai-framing';
 import { fastModeFactor, tierFactor } from '../../../src/core/providers/service-tiers';
 import { dropsEarlierThinking } from '../../../src/core/providers/thinking';
@@ -92,4 +93,9 @@ test.each([
     Buffer.from(hex, 'hex'),
   );
   expect(pixelsOf(Buffer.concat([start, metadata, metadata, frame]).toString('base64'))).toEqual(pixels);
+});
+
+test("OpenAI's write for 12 hours is assumed to cost twice its usual write", () => {
+  const { cacheWrite, longCacheWrite, assumedFor } = new Catalogue().rates('gpt-6.2-sol', null, 1000);
+  expect([longCacheWrite / cacheWrite, assumedFor]).toEqual([2, ['longCacheWriteTokens']]);
 });
