@@ -1,3 +1,4 @@
+import { remember } from '../../basics/remember';
 import { serverOf } from '../../agents/tools';
 import type { Block } from '../../model/block';
 import { setupKeyOf, type SetupEntry, type SetupItem } from '../../model/setup';
@@ -31,9 +32,12 @@ export function withServer(item: SetupItem): SetupItem[] {
 /** Finds the uses of the items that a run's blocks list. */
 export class SetupUses {
   private readonly listed = new Map<string, SetupItem>();
+  private readonly byToolName = new Map<string, SetupItem[]>();
 
   constructor(blocks: Block[]) {
-    const entries = blocks.flatMap((block) => setupEntriesOf(block) ?? []).filter(({ isBody }) => !isBody);
+    const entries: SetupEntry[] = [];
+    for (const block of blocks)
+      for (const entry of setupEntriesOf(block) ?? []) if (!entry.isBody) entries.push(entry);
     // A plugin's skill also answers to its own name, unless another skill has that.
     for (const entry of entries)
       if (entry.kind === 'skill')
@@ -59,8 +63,9 @@ export class SetupUses {
 
   private inToolCall({ tool, toolName = '', text = '' }: Block): SetupItem[] {
     const { effect, name, server, command, paths } = tool ?? {};
-    const scripted = text.includes('tools.') ? firstGroups(text, CALL_IN_SCRIPT) : [];
-    const used = this.ifListed('tool', [toolName, ...scripted].flatMap(withNamespace)).flatMap(withServer);
+    const used = this.ofTool(toolName).slice();
+    if (text.includes('tools.'))
+      used.push(...firstGroups(text, CALL_IN_SCRIPT).flatMap((each) => this.ofTool(each)));
     if (server) used.push({ kind: 'server', name: server });
     if (effect === 'skill' && name) used.push(this.named({ kind: 'skill', name }));
     if (effect === 'delegate')
@@ -68,6 +73,12 @@ export class SetupUses {
     const opened = command ?? (effect === 'read' ? paths?.[0] : undefined);
     if (opened?.includes('SKILL.md')) used.push(...this.ifListed('skill', firstGroups(opened, SKILL_FILE)));
     return used;
+  }
+
+  private ofTool(name: string): SetupItem[] {
+    return remember(this.byToolName, name, () =>
+      this.ifListed('tool', withNamespace(name)).flatMap(withServer),
+    );
   }
 
   private ifListed(kind: SetupItem['kind'], names: string[] = []): SetupItem[] {

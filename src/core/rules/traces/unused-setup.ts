@@ -3,7 +3,7 @@ import type { Waste } from '../../analysis/cost/waste';
 import type { Analysis } from '../../analysis/facts';
 import { groupBy } from '../../basics/group';
 import { sum } from '../../basics/sums';
-import { setupKeyOf, type SetupEntry } from '../../model/setup';
+import { setupKeyOf, type SetupEntry, type SetupItem } from '../../model/setup';
 import { SETUP_NOUNS } from '../../wording/profile';
 import { aboutTokens, plural } from '../../wording/quantities';
 import { LEAST_CALLS_FOR_USE, someOf } from './evidence';
@@ -28,13 +28,15 @@ export const unusedSetup: Rule = {
     const threads = analysis.threads.filter(({ calls }) => calls.length >= LEAST_CALLS_FOR_USE);
     const used = usedKeysOf(analysis);
     const listings = threads.flatMap((thread) =>
-      thread.carried.flatMap((carried): Listing[] => {
-        const entries = carried.block.setup?.filter(isListed);
-        if (!entries?.length) return [];
-        const unused = entries.filter((entry) => !used.has(setupKeyOf(entry)));
-        const tokens = carried.tokens * sum(unused.map(({ share }) => share));
-        return [{ ...pricer.price(thread, carried, tokens), entries, unused }];
-      }),
+      thread.carried
+        .filter(({ block }) => block.setup)
+        .flatMap((carried): Listing[] => {
+          const entries = carried.block.setup?.filter(isListed);
+          if (!entries?.length) return [];
+          const unused = entries.filter((entry) => !used.has(setupKeyOf(entry)));
+          const tokens = carried.tokens * sum(unused.map(({ share }) => share));
+          return [{ ...pricer.price(thread, carried, tokens), entries, unused }];
+        }),
     );
     return worthwhile(analysis, [listings]).map(describe);
   },
@@ -42,7 +44,10 @@ export const unusedSetup: Rule = {
 
 function usedKeysOf({ trace, threads }: Analysis): Set<string> {
   const uses = new SetupUses(trace.blocks);
-  return new Set(threads.flatMap(({ calls }) => calls.flatMap((call) => uses.inCall(call).map(setupKeyOf))));
+  const used = new Set<SetupItem>();
+  for (const { calls } of threads)
+    for (const call of calls) for (const item of uses.inCall(call)) used.add(item);
+  return new Set(Array.from(used, setupKeyOf));
 }
 
 function describe({ items, finding }: Saving<Listing>): RuleFinding {
