@@ -85,6 +85,8 @@ const programs = [
   { ...commonJs, entryPoints: ['src/launch/programs.ts'], plugins: [largeLibrariesApart, asciiOnly] },
   { ...commonJs, entryPoints: LARGE_LIBRARIES },
   ...['cli', 'engine', 'prompts', 'profile', 'profile-reader'].map(starterOf),
+  // It is copied out of the package, so it needs no other file.
+  { ...commonJs, entryPoints: { restate: 'src/restate/main.ts' } },
   {
     ...node,
     entryPoints: { extension: 'src/extension/extension.ts' },

@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { InputError } from '../core/basics/input-error';
 import { addAnalyzeCommand } from './commands/analyze';
+import { addApplyCommand } from './commands/apply';
 import { addCeilingCommand } from './commands/ceiling';
 import { addSimulateCommand } from './commands/simulate';
 import { addBudgetCommand } from './commands/budget';
@@ -28,6 +29,7 @@ function createProgram(): Command {
   addInstructionsCommand(program);
   addCountCommand(program);
   addSimulateCommand(program);
+  addApplyCommand(program);
   addProfileCommand(program);
   addCeilingCommand(program);
   addCompareCommand(program);

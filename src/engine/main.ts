@@ -36,6 +36,9 @@ host.serve<EngineApi>({
   sourceRange: ({ file, place, isCopy }) => sourceRange(traces.profileOf(file), place, isCopy),
   listRuns: async ({ runFolders, ...query }) =>
     runs.list({ ...query, runFolders: (await loadSettings(query.folders[0], { runFolders })).runFolders }),
+  planSettings: async ({ folder, ...change }) => (await import('./apply/plan')).planSettings(change, folder),
+  applySettings: async (plan) => (await import('./apply/apply')).applyPlan(plan),
+  undoSettings: async ({ folder }) => (await import('./apply/apply')).undoLast(folder),
   closeRuns: () => runs.close(),
 });
 host.connection.listen();

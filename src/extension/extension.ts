@@ -1,5 +1,6 @@
 import type * as vscode from 'vscode';
 import { registerAnthropicCount } from './anthropic-count';
+import { registerApplyCommands } from './apply-commands';
 import { registerCommands } from './commands';
 import { EngineClient } from './engine-client';
 import { registerInspector } from './inspector';
@@ -33,6 +34,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerInspector(context, store, sources),
     registerProfile(context, store, lenses),
     registerInspectorCommands(store, target, runs),
+    registerApplyCommands(engine),
     registerSelectionCount(engine),
     registerAnthropicCount(context, engine, target, prompts.countTargetOf),
     registerStatusBar(target),

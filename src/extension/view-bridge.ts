@@ -70,6 +70,7 @@ export function bridge(
     choosePrompt: async (choice) => vscode.commands.executeCommand('contextProfiler.choosePrompt', choice),
     openSource: (place) => sources.open(trace(), place, sourceColumn),
     dismissRule: ({ quote, isTracked }) => dismissRule(String(quote), isTracked === true),
+    apply: async (change) => vscode.commands.executeCommand('contextProfiler.applyChange', change),
     copy: async ({ text }) => vscode.env.clipboard.writeText(text),
     async act({ action }) {
       if (Object.hasOwn(ACTIONS, action)) await ACTIONS[action](target.trace);

@@ -7,6 +7,8 @@ import type { RunList } from '../core/views/run';
 import type { SourcePlace, TextRange } from '../core/views/source';
 import type { RunSummary } from '../core/views/summary';
 import type { TraceView } from '../core/views/call';
+import type { AgentAdjustment } from '../core/model/policy';
+import type { AppliedChange, SettingsPlan } from '../core/views/apply';
 
 // Between the extension host and the engine process.
 
@@ -53,6 +55,11 @@ export interface EngineApi {
     editorStorage?: string;
     limit: number;
   }): RunList;
+  /** It writes nothing. */
+  planSettings(params: AgentAdjustment & { folder: string }): SettingsPlan;
+  /** Refuses where a file has changed since the plan was made. */
+  applySettings(params: SettingsPlan): void;
+  undoSettings(params: { folder: string }): AppliedChange;
   closeRuns(params: object): void;
   /** The record at a line, laid out for reading. */
   recordText(params: { file: string; place: Place }): string;

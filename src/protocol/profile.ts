@@ -2,6 +2,7 @@ import type { Page } from '../core/views/inspector';
 import type { RunPlace, RunRef, RunShare, ProfileItem } from '../core/views/profile';
 import type { LensFacts, ProfileChoice, ProfileView } from '../core/views/profile-view';
 import type { SettingsOrigin } from './engine';
+import type { AgentAdjustment } from '../core/model/policy';
 
 export interface ScanRequest extends SettingsOrigin {
   choice: ProfileChoice;
@@ -33,7 +34,7 @@ export interface ProfileState {
   asked?: { subject: ProfileItem; number: number };
 }
 
-export type ProfileAction = 'refresh' | 'cancel' | 'export' | 'chooseFiles';
+export type ProfileAction = 'refresh' | 'cancel' | 'export' | 'chooseFiles' | 'undo';
 
 /** Between the profile's webview and the extension host. */
 export interface ProfileHostApi extends Pick<ProfileApi, 'runsBehind'> {
@@ -41,5 +42,7 @@ export interface ProfileHostApi extends Pick<ProfileApi, 'runsBehind'> {
   /** A webview cannot name files. With `named`, those that were chosen last stay. */
   choose(params: Pick<ProfileChoice, 'scope' | 'days'>): void;
   openRun(params: RunRef & { place?: RunPlace }): void;
+  /** Shows the diff, and asks. */
+  apply(params: AgentAdjustment): void;
   act(params: { action: ProfileAction }): void;
 }

@@ -5,6 +5,7 @@ import type { Policy } from '../core/views/replay';
 import type { SourcePlace } from '../core/views/source';
 import type { RunSummary } from '../core/views/summary';
 import type { TraceView } from '../core/views/call';
+import type { AgentAdjustment } from '../core/model/policy';
 
 // Between a webview and the extension host. A webview can ask for nothing that is not listed here.
 
@@ -60,6 +61,8 @@ export interface HostApi {
   openSource(params: SourcePlace): void;
   /** Stops tracking a text, or marks a sentence as no rule. */
   dismissRule(params: { quote: string; isTracked: boolean }): void;
+  /** Shows the diff, and asks. */
+  apply(params: AgentAdjustment): void;
   copy(params: { text: string }): void;
   act(params: { action: ViewAction }): void;
 }

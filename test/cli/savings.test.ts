@@ -38,24 +38,30 @@ test('each replay that the report names gives its saving again, and the export a
   const { stdout } = ctxprof(['analyze', EXAMPLE]);
   const { costUsd } = JSON.parse(ctxprof(['analyze', EXAMPLE, '--json']).stdout).totals;
   expect(stdout).toContain(`This run cost $${costUsd.toFixed(2)}, and the largest part`);
-  const replays = [...stdout.matchAll(/(≈\$[\d.]+ \(\d+%\)) +(.+)\n +ctxprof simulate <trace> (.+)/g)];
-  expect(replays.length).toBeGreaterThan(1);
-  for (const [, saving, title, options] of replays) {
-    expect(ctxprof(['simulate', EXAMPLE, ...options.split(' ')]).stdout).toContain(`It saves ${saving}`);
+  const replays = [
+    ...stdout.matchAll(
+      /^ {2}((?:Compact|Use the) .+): saves (.+)\n(?:.+\n)+? +ctxprof apply --client claude-code (.+)/gm,
+    ),
+  ];
+  expect(replays.length).toBeGreaterThan(0);
+  for (const [, title, saving, options] of replays) {
+    expect(ctxprof(['simulate', EXAMPLE, ...options.split(' ')]).stdout.replace(/\s+/g, ' ')).toContain(
+      `saves ${saving}`,
+    );
     expect(markdownOf(EXAMPLE)).toContain(`| ${title} | ${saving} |`);
+    expect(ctxprof(['apply', '--client', 'claude-code', ...options.split(' ')]).status).toBe(0);
   }
 });
 
-test('a cache break without a cause is ranked by its cost like any other', () => {
+test('a cache break without a cause is a finding, and no change that anybody could make', () => {
   const { records } = new ClaudeSession()
     .user('Go.')
     .reply()
     .user('Go on.')
     .reply('Done.', { read: 0, write: 20_100 });
   const { stdout } = ctxprof(['analyze', traceFile(records)]);
-  const [findings, changes = ''] = stdout.split('WHAT SAVES MOST');
-  expect(findings).toMatch(/Cause unknown: 20k cached tokens lost +≈\$0\.0[1-9]/);
-  expect(changes).toContain('Cause unknown');
+  expect(stdout).toMatch(/Cause unknown: 20k cached tokens lost +≈\$0\.0[1-9]/);
+  expect(stdout).not.toContain('WHAT TO CHANGE');
 });
 
 function transcript(usage) {

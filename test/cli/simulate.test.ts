@@ -43,11 +43,12 @@ test('options combine into one policy', () => {
   expect(savedUsd).toBeGreaterThan(0);
 });
 
-test('a suggestion comes with its block and the caveat', () => {
+test('a suggestion says who can act on it, and comes with the caveat', () => {
   const { stdout } = simulate('--suggest');
   expect(stdout).toMatch(
-    /The cheapest of \d+ settings[^]*It saves[^]*Peak window[^]*"clear_tool_uses_20250919"[^]*assumes the same actions/,
+    /The cheapest of \d+ settings[^]*It saves[^]*Peak window[^]*Claude Code has no setting to clear[^]*assumes the same actions/,
   );
+  expect(stdout).not.toContain('context_management');
 });
 
 test.for([

@@ -31,13 +31,13 @@ test('findings of waste and of long runs show in the inspector and in the Proble
   await editor.command('View: Toggle Panel Visibility');
 });
 
-test('the verdict and the panel name the same largest saving, which What if replays', async () => {
-  const best = inspector.locator('.best-change', { hasText: 'Saves most' });
+test('the verdict and the panel name the same change, which What if replays', async () => {
+  const best = inspector.locator('.best-change', { hasText: 'saves' });
   const [saving] = /≈\S+ \(\d+%\)/.exec(await best.innerText());
   await (await editor.panel()).locator('.best-change', { hasText: saving }).waitFor({ state: 'attached' });
   for (const view of [inspector, await editor.panel()]) {
     await tab('Blocks');
-    await view.locator('.best-change').getByRole('button').click();
+    await view.locator('.best-change').getByRole('button').first().click();
     await verdict(`It saves ${saving}`);
     await inspector.getByRole('button', { name: 'Reset' }).press('Enter');
     await verdict('Choose a policy');
@@ -61,7 +61,7 @@ test('with no policy the replay costs what was billed', async () => {
   expect(await inspector.getByRole('row', { name: /^Cost/ }).innerText()).toMatch(/(\$\d+\.\d\d)\s+≈\1/);
 });
 
-test('a slider turns a saving into a loss, and the suggestion can be copied', async () => {
+test("a slider turns a saving into a loss, and the agent's user is told that it has no such setting", async () => {
   await policy('Clear old tool results');
   await verdict('It saves');
   await slider('Clear at least').fill('0');
@@ -75,10 +75,7 @@ test('a slider turns a saving into a loss, and the suggestion can be copied', as
   await inspector.getByRole('button', { name: 'Find the cheapest settings' }).click();
   await inspector.getByText('Your setting is the cheapest').waitFor();
   await editor.screenshot('what-if-dark');
-  await inspector.getByRole('button', { name: 'Copy as context_management' }).click();
-  await inspector.getByText('Copied').waitFor();
-  const [edit] = JSON.parse(await editor.clipboard()).context_management.edits;
-  expect(edit.trigger.value).toBe(Number(await slider('Trigger').inputValue()));
+  await inspector.getByText('Claude Code has no setting to clear').waitFor();
 });
 
 test('an impossible policy gives its reason, and policies combine', async () => {
@@ -89,7 +86,6 @@ test('an impossible policy gives its reason, and policies combine', async () => 
   await policy('Compact');
   await slider('Threshold').fill('2000');
   await verdict('Compacting at 2k tokens is impossible');
-  await inspector.getByText('cannot hold this compaction').waitFor();
   await slider('Threshold').fill('90000');
   for (const name of [
     "Cap a tool's output",

@@ -24,6 +24,7 @@ const ANSWERS = {
     serverInfo: { name: 'shop', version: '1' },
     instructions: longText('mk-instructions'),
   }),
+  'tools/call': () => ({ content: [{ type: 'text', text: process.env.MK_RESULT ?? '' }] }),
   'tools/list': () => ({
     tools: [
       { name: 'mk-find', description: longText('mk-description'), inputSchema },

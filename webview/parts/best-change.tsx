@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { rankChanges, savingWords } from '../../src/core/wording/best-changes';
+import { leverWords, savingWords } from '../../src/core/wording/best-changes';
 import { REPLAY_CAVEAT, type Saving } from '../../src/core/views/replay';
 import { ask, useHost, useSend, useTrace } from '../host';
 import { LinkButton } from './links';
@@ -28,24 +28,36 @@ export function useSavings(): Saving[] | undefined {
   return savings;
 }
 
-/** The one change that saves most, of the findings and the replays. It leads to the finding, or to its replay. */
+/** The best change that the run's user can make, of the findings and the replays. It leads to the finding, or to its replay. */
 export function BestChange({ isInInspector = false }: { isInInspector?: boolean }): JSX.Element {
   const send = useSend();
   const { findings, totals } = useTrace().trace;
-  const savings = useSavings();
-  const [best] = savings ? rankChanges(savings, findings) : [];
+  const { isEditor } = useHost();
+  const [best] = useSavings() ?? [];
   // The line is there from the start, so that nothing under it moves when the answer comes.
   // In the panel it stands over the findings, and need not repeat the first of them.
   if (!best || (!isInInspector && best.title === findings[0]?.title)) return <p class="best-change" />;
+  const { apply } = best;
   const show = (): void => {
     if (best.at) send('selectCall', best.at);
     send('selectTab', { tab: best.policy ? 'what-if' : 'findings', offeredPolicy: best.policy });
     if (!isInInspector) send('act', { action: 'inspect' });
   };
   return (
-    <p class="best-change" title={best.policy && REPLAY_CAVEAT}>
-      <span>Saves most, {savingWords(best.savedUsd, totals)}:</span>{' '}
+    <p
+      class="best-change"
+      title={`${leverWords(best)}. ${best.remedy}${best.policy ? ` ${REPLAY_CAVEAT}` : ''}`}
+    >
+      <span>
+        {best.isTradeOff ? 'A trade-off' : 'Try first'}, saves {savingWords(best, totals)}:
+      </span>{' '}
       <LinkButton onClick={show}>{best.title}</LinkButton>
+      {isEditor && apply && (
+        <span>
+          {' '}
+          · <LinkButton onClick={() => send('apply', apply)}>Apply…</LinkButton>
+        </span>
+      )}
     </p>
   );
 }

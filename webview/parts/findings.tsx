@@ -8,6 +8,7 @@ import { useSend } from '../host';
 import { Section } from './basics';
 import { lighting } from './highlight';
 import { CopyLink, LinkButton, SourceLink } from './links';
+import { RunAdvice } from './advice';
 
 interface Manner {
   isExpanded?: boolean;
@@ -33,7 +34,7 @@ export function FindingList({ findings, ...manner }: { findings: Finding[] } & M
 function FindingItem({ finding, isExpanded = false, onBlock }: { finding: Finding } & Manner): JSX.Element {
   const send = useSend();
   const [isOpen, setIsOpen] = useState(isExpanded);
-  const { severity, title, message, remedy, remedyKind, costUsd, at, restatement, file, line } = finding;
+  const { severity, title, message, remedyKind, costUsd, at, restatement, file, line } = finding;
   const blockId = finding.blockIds?.[0] ?? null;
   // A rule's restatement holds its words.
   const source = { file, line, blockId, quote: restatement };
@@ -58,9 +59,8 @@ function FindingItem({ finding, isExpanded = false, onBlock }: { finding: Findin
       {isOpen && (
         <div class="finding-body">
           <p>{message}</p>
-          <p class="muted">
-            {remedyKind && <strong>{REMEDY_NAMES[remedyKind]}: </strong>}
-            {remedy}
+          <p class="muted" title={remedyKind && `Kind of remedy: ${REMEDY_NAMES[remedyKind]}`}>
+            <RunAdvice advice={finding} />
           </p>
           <div class="actions">
             {restatement && <CopyLink text={restatement}>Copy a restatement</CopyLink>}

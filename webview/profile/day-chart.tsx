@@ -1,10 +1,11 @@
-import type { ChartConfiguration } from 'chart.js';
+import type { ChartConfiguration, Plugin } from 'chart.js';
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { LAYERS } from '../../src/core/model/layers';
 import {
   calendarOf,
   type BillPart,
+  type ChangeEffect,
   type Measure,
   type ProfileDay,
   type WorkspaceProfile,
@@ -25,7 +26,10 @@ export function DayChart({ profile }: { profile: WorkspaceProfile }): JSX.Elemen
   const palette = usePalette();
   const [index, setIndex] = useState<number>();
   const days = useMemo(() => calendarOf(profile), [profile]);
-  const config = useMemo(() => configOf(days, measure, palette, setIndex), [days, measure, palette]);
+  const config = useMemo(
+    () => configOf(days, profile.applied, measure, palette, setIndex),
+    [days, measure, palette],
+  );
   if (days.length < 2) return null;
   const day = days[index ?? -1];
   const peak = days.reduce((a, b) => (b[measure] > a[measure] ? b : a));
@@ -44,6 +48,8 @@ export function DayChart({ profile }: { profile: WorkspaceProfile }): JSX.Elemen
         onPointerLeave={() => setIndex(undefined)}
       >
         <ChartCanvas
+          // A chart takes its plugins once, and one of them knows where the marks are.
+          key={profile.applied.length > 0 && `${profile.applied.length} ${days[0]?.day}`}
           class="day-chart"
           config={config}
           description={`Each day by layer. The most on ${words(peak)}`}
@@ -56,6 +62,7 @@ export function DayChart({ profile }: { profile: WorkspaceProfile }): JSX.Elemen
             {day?.parts[part] && <span class="muted"> {amountWords(day.parts[part], measure)}</span>}
           </span>
         ))}
+        {profile.applied.length > 0 && <span>┆ Settings changed</span>}
       </p>
     </Section>
   );
@@ -63,6 +70,7 @@ export function DayChart({ profile }: { profile: WorkspaceProfile }): JSX.Elemen
 
 function configOf(
   days: ProfileDay[],
+  applied: ChangeEffect[],
   measure: Measure,
   palette: Palette,
   onPoint: (index?: number) => void,
@@ -80,6 +88,12 @@ function configOf(
   return {
     type: 'bar',
     data: { labels: days.map(({ day }) => (spansYears ? day : day.slice(5))), datasets },
+    plugins: [
+      appliedMarks(
+        applied.map((change) => days.findIndex(({ day }) => day === change.day)),
+        palette,
+      ),
+    ],
     options: {
       interaction: { mode: 'index', intersect: false },
       onHover: (_, [element]) => onPoint(element?.index),
@@ -96,6 +110,26 @@ function configOf(
           ticks: { ...ticks, maxTicksLimit: 4, callback: (value) => format(Number(value)) },
         },
       },
+    },
+  };
+}
+
+/** A dashed line through each day on which the settings were changed. */
+function appliedMarks(dayIndexes: number[], palette: Palette): Plugin {
+  return {
+    id: 'applied',
+    afterDatasetsDraw({ ctx, chartArea, scales }) {
+      ctx.save();
+      ctx.strokeStyle = palette.mutedText;
+      ctx.setLineDash([4, 3]);
+      ctx.beginPath();
+      for (const index of dayIndexes.filter((own) => own >= 0)) {
+        const x = scales.x?.getPixelForValue(index) ?? 0;
+        ctx.moveTo(x, chartArea.top);
+        ctx.lineTo(x, chartArea.bottom);
+      }
+      ctx.stroke();
+      ctx.restore();
     },
   };
 }

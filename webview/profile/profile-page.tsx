@@ -7,13 +7,13 @@ import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Measure, ProfileItem, WorkspaceProfile } from '../../src/core/views/profile';
 import type { ProfileView } from '../../src/core/views/profile-view';
 import { headline, profileNotes, verdictOf } from '../../src/core/wording/profile';
-import { formatUsd, plural } from '../../src/core/wording/quantities';
+import { plural } from '../../src/core/wording/quantities';
 import type { ProfileState } from '../../src/protocol/profile';
-import { Icon } from '../controls';
 import { Alert, Section } from '../parts/basics';
 import { CostTree } from '../parts/cost-tree';
 import { Breakdowns } from './breakdowns';
 import { Ceiling } from './ceiling';
+import { Changes } from './changes';
 import { DayChart } from './day-chart';
 import { PageContext, usePage, type ProfileHost, type ProfilePage } from './host';
 import { RuleEvidence } from './rule-evidence';
@@ -111,14 +111,7 @@ function Verdict({ profile }: { profile: WorkspaceProfile }): JSX.Element {
     <header>
       <h1>{headline(profile, measure)}</h1>
       <p>{verdictOf(profile, measure)}</p>
-      <ul aria-label="What to change">
-        {profile.changes.map(({ title, savedUsd }) => (
-          <li key={title}>
-            <Icon name="lightbulb" /> {title}{' '}
-            <span class="muted">to save {formatUsd(savedUsd, 'estimated')}</span>
-          </li>
-        ))}
-      </ul>
+      <Changes profile={profile} />
     </header>
   );
 }

@@ -70,9 +70,11 @@ async function runProfile(paths: string[], options: ProfileOptions): Promise<voi
   const { addTitles, namesFrom } = await import('../../engine/profile/shown-names');
   const [folder] = (await runQueryHere(0)).folders;
   const showName = namesFrom(options.all ? undefined : folder);
-  if (options.html) await exportPage({ scan, period, showName }, options.html, options);
+  const project = options.all || paths.length > 0 ? undefined : folder;
+  if (options.html) await exportPage({ scan, period, showName, project }, options.html, options);
   if (options.html === true) return;
-  const profile = buildProfile(scan.runs(), period, showName);
+  const { appliedIn } = await import('../../engine/apply/history');
+  const profile = buildProfile(scan.runs(), period, showName, appliedIn(project));
   if (!options.json) {
     const { dearestRunsOf, profileLines } = await import('../text/profile');
     const measure = options.tokens || profile.totals.costUsd === null ? 'tokens' : 'costUsd';

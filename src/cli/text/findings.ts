@@ -2,6 +2,8 @@ import type { Finding, InapplicableRule } from '../../core/model/finding';
 import { plainText } from '../../core/basics/plain-text';
 import { colors } from '../colors';
 import { estimatedUsd, PAINTS, showPath, withEnding, wrap, wrapBeside } from '../terminal';
+import { LEVER_NAMES } from '../../core/model/advice';
+import { commandLines } from './savings';
 
 export function findingLines({
   severity,
@@ -9,6 +11,8 @@ export function findingLines({
   message,
   remedy,
   remedyKind,
+  lever,
+  apply,
   costUsd,
   rule,
   file,
@@ -16,10 +20,12 @@ export function findingLines({
 }: Finding): string[] {
   const head = wrapBeside(`  ${PAINTS[severity](severity)}  `, severity.length + 4, title);
   const place = plainText(`    ${showPath(file)}:${line}`);
+  const kinds = [rule, remedyKind, lever && LEVER_NAMES[lever].toLowerCase()];
   return [
     ...withEnding(head, colors.bold(estimatedUsd(costUsd))),
     ...wrap(`${message} ${remedy}`, '    '),
-    ...withEnding([place], `${rule}${remedyKind ? ` · ${remedyKind}` : ''}`).map(colors.dim),
+    ...commandLines({ apply }),
+    ...withEnding([place], kinds.filter(Boolean).join(' · ')).map(colors.dim),
   ];
 }
 

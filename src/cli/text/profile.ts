@@ -23,10 +23,12 @@ import {
   verdictOf,
 } from '../../core/wording/profile';
 import { ruleVerdict } from '../../core/wording/profile-rules';
-import { formatShare, formatUsd, plural } from '../../core/wording/quantities';
+import { formatShare, plural } from '../../core/wording/quantities';
 import { colors } from '../colors';
 import { columns, heading, showPath, wrap } from '../terminal';
 import { sparkline } from './sparkline';
+import { EFFECT_CAVEAT, effectWords } from '../../core/wording/effects';
+import { savingLines } from './savings';
 
 // The lists are short, so that the report fits a screen. The JSON and the HTML page hold the rest.
 const MOST_PARTS = 6;
@@ -59,7 +61,8 @@ export function profileLines(profile: WorkspaceProfile, measure: Measure, unread
           '',
           ...factLines(profile, measure),
           ...runLines(profile, measure),
-          ...changeLines(profile),
+          ...savingLines(profile.changes, profile, 'What to change'),
+          ...appliedLines(profile),
         ];
   const footer = notes.flatMap((note) => wrap(note, '')).map(colors.dim);
   return [
@@ -161,9 +164,14 @@ function runLines(profile: WorkspaceProfile, measure: Measure): string[] {
   return [...heading('Dearest runs'), ...lines];
 }
 
-function changeLines({ changes }: WorkspaceProfile): string[] {
-  const lines = changes.map(({ title, savedUsd }) =>
-    fitted(`  ${formatUsd(savedUsd, 'estimated').padStart(9)}  ${title}`),
-  );
-  return lines.length > 0 ? [...heading('What to change'), ...lines] : [];
+function appliedLines({ applied }: WorkspaceProfile): string[] {
+  if (applied.length === 0) return [];
+  return [
+    ...heading('Did it help?'),
+    ...applied.flatMap((effect) => [
+      ...wrap(`${effect.day}  ${effect.title}`, '  '),
+      ...wrap(effectWords(effect), '    '),
+    ]),
+    ...(applied.every(({ hasTooFewRuns }) => hasTooFewRuns) ? [] : wrap(EFFECT_CAVEAT, '  ').map(colors.dim)),
+  ];
 }

@@ -1,17 +1,17 @@
 import { plainText } from '../../core/basics/plain-text';
 import {
-  contextManagementOf,
   isEmptyPolicy,
   REPLAY_CAVEAT,
   type Policy,
   type ReplayView,
   type Suggestion,
 } from '../../core/views/replay';
-import { comparisonRows, leftOutOfBlock, suggestionWords } from '../../core/wording/replay';
+import { comparisonRows, leftOutOfRequest, suggestionWords } from '../../core/wording/replay';
 import { largestOf } from '../../core/basics/sums';
 import { colors } from '../colors';
 import { columns, heading, wrap } from '../terminal';
 import { sparkline } from './sparkline';
+import { adviceLines } from './savings';
 
 const NAME_COLUMNS = 14;
 
@@ -21,8 +21,8 @@ export function replayLines(policy: Policy, view: ReplayView, suggestion: Sugges
       ? 'No policy was given, so the run is replayed as it was. See --help for the policies.'
       : view.verdict;
   const rows = [{ name: '', real: 'Real', replayed: 'Replayed', change: '' }, ...comparisonRows(view)];
-  const block = contextManagementOf(policy);
-  const leftOut = leftOutOfBlock(policy);
+  const { advice, request } = view;
+  const leftOut = leftOutOfRequest(policy, view);
   return [
     ...(suggestion ? wrap(suggestionWords(suggestion), '') : []),
     ...wrap(verdict, '').map(colors.bold),
@@ -31,9 +31,8 @@ export function replayLines(policy: Policy, view: ReplayView, suggestion: Sugges
       `  ${name.padEnd(NAME_COLUMNS)}${real.padStart(10)}${replayed.padStart(11)}${change.padStart(8)}`.trimEnd(),
     ),
     ...windowLines(view),
-    ...(block
-      ? [...heading('FOR THE REQUEST'), plainText(JSON.stringify({ context_management: block }, null, 2))]
-      : []),
+    ...(advice ? [...heading('HOW TO MAKE THIS CHANGE'), ...adviceLines(advice)] : []),
+    ...(request ? [...heading('FOR THE REQUEST'), plainText(JSON.stringify(request, null, 2))] : []),
     ...(leftOut ? ['', ...wrap(leftOut, '')] : []),
     '',
     ...wrap(`${REPLAY_CAVEAT} ≈ marks an estimate.`, '').map(colors.dim),

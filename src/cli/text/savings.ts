@@ -1,42 +1,40 @@
-import { rankChanges, savingWords } from '../../core/wording/best-changes';
-import { REPLAY_CAVEAT, type Policy, type Saving } from '../../core/views/replay';
-import type { TraceView } from '../../core/views/call';
+import { plainText } from '../../core/basics/plain-text';
+import type { Advice } from '../../core/model/advice';
+import { REPLAY_CAVEAT, type Saving } from '../../core/views/replay';
+import type { ShownTotals } from '../../core/views/report';
+import { commandOf, optionsOf } from '../../core/wording/adjustments';
+import { leverWords, savingWords } from '../../core/wording/best-changes';
 import { colors } from '../colors';
-import { heading, wrap, wrapBeside } from '../terminal';
+import { heading, wrap } from '../terminal';
 
-const MOST_CHANGES = 4;
-const SAVING_COLUMNS = 15;
+const MOST_CHANGES = 3;
+const INDENT = '    ';
 
-export function savingLines(savings: Saving[], { findings, totals }: TraceView): string[] {
-  const changes = rankChanges(savings, findings).slice(0, MOST_CHANGES);
-  if (changes.length === 0) return [];
+export function savingLines(
+  savings: Saving[],
+  { totals }: { totals: ShownTotals },
+  title = 'WHAT TO CHANGE · each by itself',
+): string[] {
+  const shown = savings.slice(0, MOST_CHANGES);
+  if (shown.length === 0) return [];
   return [
-    ...heading('WHAT SAVES MOST · each by itself'),
-    ...changes.flatMap(({ title, savedUsd, policy }) => [
-      ...wrapBeside(
-        `  ${savingWords(savedUsd, totals).padStart(SAVING_COLUMNS)}  `,
-        SAVING_COLUMNS + 4,
-        title,
-      ),
-      ...(policy
-        ? wrap(`ctxprof simulate <trace> ${optionsOf(policy)}`, ' '.repeat(SAVING_COLUMNS + 4)).map(
-            colors.dim,
-          )
+    ...heading(title),
+    ...shown.flatMap((saving) => [
+      ...wrap(`${saving.title}: saves ${savingWords(saving, totals)}`, '  '),
+      ...adviceLines(saving),
+      ...(saving.policy && !saving.apply
+        ? [colors.dim(`${INDENT}ctxprof simulate <trace> ${optionsOf(saving.policy)}`)]
         : []),
     ]),
-    ...(changes.some(({ policy }) => policy) ? wrap(REPLAY_CAVEAT, '  ').map(colors.dim) : []),
+    ...(shown.some(({ policy }) => policy) ? wrap(REPLAY_CAVEAT, '  ').map(colors.dim) : []),
   ];
 }
 
-/** Covers the policies that the search tries. */
-function optionsOf({ compact, clear, cacheTtl, stablePrefix, dropTools }: Policy): string {
-  return [
-    compact && `--compact ${compact.triggerTokens}`,
-    clear && `--trigger ${clear.triggerTokens} --clear-at-least ${clear.clearAtLeastTokens}`,
-    cacheTtl && `--cache-ttl ${cacheTtl}`,
-    stablePrefix && '--stable-prefix',
-    dropTools && `--drop-tools ${dropTools.join(',')}`,
-  ]
-    .filter(Boolean)
-    .join(' ');
+export function adviceLines(advice: Advice): string[] {
+  return [...wrap(`${leverWords(advice)}. ${advice.remedy}`, INDENT), ...commandLines(advice)];
+}
+
+/** On one line however long it is, so that it can be copied. */
+export function commandLines({ apply }: Partial<Advice>): string[] {
+  return apply ? [colors.cyan(plainText(INDENT + commandOf(apply)))] : [];
 }

@@ -14,9 +14,9 @@ const FIRST_LARGE_VERSION = 4.7;
 /** The auto-compact window of the later models. Any other model's is its whole window. */
 const DEFAULT_COMPACT_WINDOW_TOKENS = 400_000;
 /** A smaller auto-compact window is ignored. */
-const LEAST_COMPACT_WINDOW_TOKENS = 100_000;
+export const LEAST_COMPACT_WINDOW_TOKENS = 100_000;
 /** It compacts this far below the auto-compact window. */
-const RESERVE_TOKENS = 33_000;
+export const RESERVE_TOKENS = 33_000;
 /** Public transcripts up to this version compact at 155k of 200k, and those from 2.1.29 on at 167k. */
 const EARLY_RESERVE = { lastVersion: '2.1.17', tokens: 45_000 };
 /** A percentage in the settings is of what this leaves of the window. */

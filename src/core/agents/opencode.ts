@@ -1,17 +1,17 @@
 import { join } from 'pathe';
-import { asObject } from '../basics/json';
-import { gptVersion } from '../providers/models';
+import { asCount, asObject } from '../basics/json';
+import { gptVersion, traitsOf, type ModelTraits } from '../providers/models';
 import type { Agent, AgentPlace } from './agent';
 import { asTokens, type ModelUse } from './limits';
 
 // From OpenCode 1.19.5 and `Config` in @opencode-ai/sdk 1.19.6, as of 2027-01-04.
 
 /** The default of `compaction.reserved`, which counts only for a model with a limit on input. */
-const RESERVE_TOKENS = 20_000;
+export const RESERVE_TOKENS = 20_000;
 /** From GPT-5 on, input is limited to the window less this much output. */
 const GPT_OUTPUT_TOKENS = 128_000;
 /** For other models it leaves room for its longest reply. Claude from 4 on and Gemini allow one this long. */
-const MOST_OUTPUT_TOKENS = 32_000;
+export const MOST_OUTPUT_TOKENS = 32_000;
 
 export const openCode: Agent = {
   id: 'opencode',
@@ -24,9 +24,13 @@ export const openCode: Agent = {
       ...place.folders.map((folder) => join(folder, '.opencode')),
     ].flatMap((folder) => ['opencode.json', 'opencode.jsonc'].map((name) => join(folder, name))),
   limits: {
-    pickSettings({ compaction }) {
+    pickSettings({ compaction, provider }) {
       const { auto, reserved } = asObject(compaction);
-      return { isCompactionOff: auto === false, reserveTokens: asTokens(reserved) };
+      return {
+        isCompactionOff: auto === false,
+        reserveTokens: asTokens(reserved),
+        compactWindows: inputLimitsIn(provider),
+      };
     },
     compactsAtTokens,
   },
@@ -46,8 +50,26 @@ export function userFolderOf({ home, env }: Pick<AgentPlace, 'home' | 'env'>): s
 }
 
 function compactsAtTokens({ model, settings }: ModelUse, windowTokens: number): number | null {
-  if (model.name.startsWith('gpt-') && gptVersion(model.name) >= 5)
-    return windowTokens - GPT_OUTPUT_TOKENS - (settings.reserveTokens ?? RESERVE_TOKENS);
-  const allowsLongReply = model.provider === 'google' || (model.version ?? 0) >= 4;
-  return allowsLongReply ? windowTokens - MOST_OUTPUT_TOKENS : null;
+  const inputTokens =
+    settings.compactWindows?.[model.name] || (hasInputLimit(model) && windowTokens - GPT_OUTPUT_TOKENS);
+  if (inputTokens) return inputTokens - (settings.reserveTokens ?? RESERVE_TOKENS);
+  return allowsLongReply(model) ? windowTokens - MOST_OUTPUT_TOKENS : null;
+}
+
+export function allowsLongReply(model: ModelTraits): boolean {
+  return model.provider === 'google' || (model.version ?? 0) >= 4 || hasInputLimit(model);
+}
+
+function hasInputLimit({ name }: ModelTraits): boolean {
+  return name.startsWith('gpt-') && gptVersion(name) >= 5;
+}
+
+/** By model: the limits on input that the settings state. */
+function inputLimitsIn(providers: unknown): Record<string, number> {
+  const models = Object.values(asObject(providers)).flatMap((provider) =>
+    Object.entries(asObject(asObject(provider).models)),
+  );
+  return Object.fromEntries(
+    models.map(([id, model]) => [traitsOf(id).name, asCount(asObject(asObject(model).limit).input)]),
+  );
 }

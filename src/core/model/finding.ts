@@ -1,4 +1,6 @@
 import type { Place } from './block';
+import type { Advice } from './advice';
+import type { Policy } from './policy';
 
 export type Severity = 'error' | 'warning' | 'info';
 
@@ -24,7 +26,7 @@ export interface CallRef {
   call: number;
 }
 
-export interface Finding extends Place {
+export interface Finding extends Place, Partial<Advice> {
   rule: string;
   /** The rule's name, which unlike the title holds no text of the trace. */
   name?: string;
@@ -41,6 +43,8 @@ export interface Finding extends Place {
   tokens?: number;
   /** What the remedy would have saved, as an estimate. No two findings count the same saving. Null for a model without a price. */
   costUsd?: number | null;
+  /** The policy whose replay prices the same saving. */
+  replayedBy?: keyof Policy;
   /** Text to paste into the next prompt. */
   restatement?: string;
 }

@@ -9,6 +9,6 @@ export interface LimitSettings {
   compactsAtShare?: number;
   /** How far below the window's end the agent compacts. */
   reserveTokens?: number;
-  /** Claude Code's auto-compact window, by "opus 5.6", "opus" or "any". 0 stands for its default. */
+  /** Claude Code's auto-compact window, by "opus 5.6", "opus" or "any", or OpenCode's limit on input, by model. 0 stands for the default. */
   compactWindows?: Record<string, number>;
 }

@@ -1,6 +1,12 @@
-import { formatTokens } from '../wording/quantities';
+import { agentOf } from '../agents';
+import { adviceOn } from '../agents/advice';
+import { planReplay } from '../analysis/replay/plan';
+import { LEAST_SHARE_WORTH_A_CHANGE, rankSavings, TRIGGERS_TOKENS } from '../analysis/replay/ranking';
+import type { Plan } from '../analysis/replay/sizing';
 import { InputError } from '../basics/input-error';
 import { remember } from '../basics/remember';
+import type { Finding } from '../model/finding';
+import { knownPartOf } from '../model/quantity';
 import {
   DEFAULT_CLEARING,
   DEFAULT_SUMMARY_TOKENS,
@@ -9,79 +15,121 @@ import {
   type ReplayChoices,
   type Saving,
 } from '../views/replay';
+import { adjustmentTitle } from '../wording/adjustments';
 import type { Profile } from './profile';
 import { buildReplayChoices } from './queries/replay-choices';
-import { buildReplayView } from './queries/replay-view';
-import { knownPartOf } from '../model/quantity';
+import { savedRangeOf, savedUsdUnder } from './queries/replay-view';
+import { READ_AGAIN_TOKENS } from '../analysis/replay/reading-again';
 
-type Candidate = Omit<Saving, 'savedUsd'>;
+interface Candidate {
+  policy: Policy;
+  title?: string;
+}
 
-const LEAST_SHARE_OF_COST = 0.02;
-/** An earlier cut is nearly always cheaper and always riskier, so none is tried below the default of Anthropic's API. */
-const TRIGGERS_TOKENS = [1, 2, 4].map((times) => times * DEFAULT_CLEARING.triggerTokens);
-/** Of the trigger. Smaller batches rewrite the cache too often. */
+type Replayed = Saving & { policy: Policy };
+
+/** A guess. Of the trigger: smaller batches rewrite the cache too often. */
 const CLEAR_AT_LEAST_SHARE = 0.5;
 
-/** The best setting of each policy that saves money by itself, largest first. Every setting is a whole replay. */
-export function findSavings(profile: Profile): Promise<Saving[]> {
-  return remember(profile.analysis.derived, search, () => search(profile)) as Promise<Saving[]>;
+/** What the run's user can change, from its findings and from replays, with the best first. Each saving stands once. */
+export async function findSavings(profile: Profile): Promise<Saving[]> {
+  const { derived, totals } = profile.analysis;
+  const replayed = await (remember(derived, search, () => search(profile)) as Promise<Replayed[]>);
+  // A replay also prices what its change costs, so it stands for the findings that it would end.
+  const found = profile.findings.filter(
+    ({ replayedBy }) => !replayed.some(({ policy }) => replayedBy && policy[replayedBy]),
+  );
+  return rankSavings<Saving>([...found.map(savingOf), ...replayed], knownPartOf(totals.cost) ?? 0);
 }
 
-async function search(profile: Profile): Promise<Saving[]> {
+function savingOf({
+  title,
+  costUsd,
+  at,
+  lever = 'none',
+  remedy,
+  isTradeOff = false,
+  apply,
+}: Finding): Saving {
+  return { title, savedUsd: costUsd ?? 0, at, lever, remedy, isTradeOff, apply };
+}
+
+async function search(profile: Profile): Promise<Replayed[]> {
   const costUsd = knownPartOf(profile.analysis.totals.cost);
   if (!costUsd) return [];
-  const leastUsd = costUsd * LEAST_SHARE_OF_COST;
-  const savings: Saving[] = [];
-  for (const settings of candidatesFor(buildReplayChoices(profile.analysis))) {
-    const tried: Saving[] = [];
-    for (const candidate of settings)
-      tried.push({ ...candidate, savedUsd: await savedUsdUnder(profile, candidate.policy) });
-    const [best] = tried.sort(largestFirst);
-    if (best && best.savedUsd >= leastUsd) savings.push(best);
+  const isOwnProgram = !agentOf(profile.analysis.trace);
+  const savings: Replayed[] = [];
+  for (const candidates of candidatesFor(buildReplayChoices(profile.analysis), isOwnProgram)) {
+    const best = await bestOf(profile, candidates);
+    if (best && best.savedUsd >= costUsd * LEAST_SHARE_WORTH_A_CHANGE) savings.push(best);
   }
-  return savings.sort(largestFirst);
+  return savings;
 }
 
-function largestFirst(a: Saving, b: Saving): number {
-  return b.savedUsd - a.savedUsd;
+/** Every candidate that somebody could act on is a whole replay. */
+async function bestOf(profile: Profile, candidates: Candidate[]): Promise<Replayed | undefined> {
+  const { analysis } = profile;
+  const tried: (Replayed & { plan: Plan })[] = [];
+  for (const { policy, title = adjustmentTitle(policy) } of candidates) {
+    const advice = adviceOn(policy, agentOf(analysis.trace));
+    const result = advice.lever === 'none' ? undefined : await tryReplay(profile, policy);
+    if (result) tried.push({ title, policy, ...advice, ...result });
+  }
+  const [best] = tried.sort((a, b) => b.savedUsd - a.savedUsd);
+  if (!best) return undefined;
+  const { plan, ...saving } = best;
+  const savedUsd = plan.policy.clear ? (savedUsdUnder(analysis, plan) ?? 0) : saving.savedUsd;
+  return { ...saving, savedUsd, savedRangeUsd: savedRangeOf(analysis, plan, savedUsd) };
 }
 
-async function savedUsdUnder(profile: Profile, policy: Policy): Promise<number> {
+/** Undefined for a policy that is impossible in this run. */
+async function tryReplay(
+  profile: Profile,
+  policy: Policy,
+): Promise<{ plan: Plan; savedUsd: number } | undefined> {
   // Between replays, the views' other queries get their turn.
   await (profile.giveWay?.() ?? new Promise<void>((resolve) => setTimeout(resolve, 0)));
   try {
-    return (await buildReplayView(profile, policy)).savedUsd ?? 0;
+    const plan = await planReplay(profile.analysis, policy, profile.textsOf);
+    // Clearing would beat compaction unfairly if it alone were priced with nothing read again.
+    const savedUsd =
+      savedUsdUnder(profile.analysis, { ...plan, readAgainTokens: READ_AGAIN_TOKENS.usual }) ?? 0;
+    return { plan, savedUsd };
   } catch (error) {
-    if (error instanceof InputError) return 0;
+    if (error instanceof InputError) return undefined;
     throw error;
   }
 }
 
-/** The settings of each policy. Another model is left out: it is no longer the same agent. */
-function candidatesFor({ peakTokens, hasDefinitions, models, model, ttl }: ReplayChoices): Candidate[][] {
-  const triggers = TRIGGERS_TOKENS.filter((tokens) => tokens < peakTokens);
+/** Each list holds other ways to one saving. Another model is left out: it is no longer the same agent. */
+function candidatesFor(
+  { peakTokens, hasDefinitions, models, model, ttl }: ReplayChoices,
+  isOwnProgram: boolean,
+): Candidate[][] {
   const otherTtls = models.find(({ name }) => name === model)?.ttls.filter((other) => other !== ttl) ?? [];
   return [
-    triggers.map((triggerTokens) => ({
-      title: `Compact above ${formatTokens(triggerTokens)} tokens`,
-      policy: { compact: { triggerTokens, summaryTokens: DEFAULT_SUMMARY_TOKENS } },
-    })),
-    triggers.map((triggerTokens) => ({
-      title: `Clear old tool results above ${formatTokens(triggerTokens)} tokens`,
-      policy: {
-        clear: {
-          ...DEFAULT_CLEARING,
-          triggerTokens,
-          clearAtLeastTokens: triggerTokens * CLEAR_AT_LEAST_SHARE,
+    TRIGGERS_TOKENS.filter((tokens) => tokens < peakTokens).flatMap((triggerTokens) => [
+      { policy: { compact: { triggerTokens, summaryTokens: DEFAULT_SUMMARY_TOKENS } } },
+      {
+        policy: {
+          clear: {
+            ...DEFAULT_CLEARING,
+            triggerTokens,
+            clearAtLeastTokens: triggerTokens * CLEAR_AT_LEAST_SHARE,
+          },
         },
       },
-    })),
-    otherTtls.map((cacheTtl) => ({
-      title: ttl === null ? `Cache the prompt, for ${cacheTtl}` : `Use the ${cacheTtl} cache lifetime`,
-      policy: { cacheTtl },
-    })),
-    [{ title: 'Keep the tools and the system prompt the same', policy: { stablePrefix: true } }],
-    hasDefinitions
+    ]),
+    // A coding agent that did not cache was kept from it by something other than its lifetime.
+    ttl === null && !isOwnProgram
+      ? []
+      : otherTtls.map((cacheTtl) => ({
+          policy: { cacheTtl },
+          title: ttl === null ? `Cache the prompt, for ${cacheTtl}` : undefined,
+        })),
+    [{ policy: { stablePrefix: true } }],
+    // One run does not show which of its own tools a coding agent can do without.
+    hasDefinitions && isOwnProgram
       ? [{ title: 'Drop the tools that were never called', policy: { dropTools: [UNUSED_TOOLS] } }]
       : [],
   ];

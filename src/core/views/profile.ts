@@ -6,6 +6,8 @@ import type { Gap } from '../model/quantity';
 import type { SetupItem } from '../model/setup';
 import type { Ceiling, FillScale } from './ceiling';
 import type { Totals } from './report';
+import type { AppliedChange } from './apply';
+import type { Saving } from './replay';
 
 // Many runs as one profile. `ctxprof profile --json` prints it, so add fields, but rename none.
 
@@ -144,11 +146,19 @@ export interface RuleEvidence extends RuleLevel {
   byCompaction: (RuleLevel & { situation: RuleSituation })[];
 }
 
-export interface ProfileChange {
-  title: string;
-  savedUsd: number;
-  lever: 'setting' | 'habit' | 'code' | 'none';
-  isTradeOff: boolean;
+/** The runs on one side of a change. Each figure is the median over them, and null with none. */
+export interface RunsSide {
+  runs: number;
+  runUsd: number | null;
+  calls: number | null;
+  tokensPerCall: number | null;
+}
+
+export interface ChangeEffect extends AppliedChange {
+  day: string;
+  before: RunsSide;
+  after: RunsSide;
+  hasTooFewRuns: boolean;
 }
 
 export interface UnreadRun {
@@ -179,8 +189,10 @@ export interface WorkspaceProfile {
   cacheLosses: CauseLoss[];
   windows: WindowBand[];
   requests: RequestCosts;
-  changes: ProfileChange[];
   rules: RuleEvidence;
+  changes: Saving[];
+  /** The changes that were made to this project's settings in the period, the earliest first. */
+  applied: ChangeEffect[];
   ceiling: Record<FillScale, Ceiling>;
 }
 

@@ -1,30 +1,9 @@
 import type { Totals } from './report';
+import type { Advice } from '../model/advice';
+import type { CallRef } from '../model/finding';
+import type { Clearing, Policy } from '../model/policy';
 
-/** Anthropic's `clear_tool_uses` edit. */
-export interface Clearing {
-  triggerTokens: number;
-  /** The newest results that are spared. */
-  keep: number;
-  clearAtLeastTokens: number;
-  excludeTools: string[];
-}
-
-/** Changes to a run, alone or combined. A tool is named in full, or by a prefix that ends in `*`. */
-export interface Policy {
-  clear?: Clearing;
-  compact?: { triggerTokens: number; summaryTokens: number };
-  caps?: { tool: string; tokens: number }[];
-  /** Their logs are filtered for failures. */
-  filterTools?: string[];
-  /** `unused` stands for every tool that the run never called. */
-  dropTools?: string[];
-  deferTools?: string[];
-  /** Indexes of calls in the main thread, both included. */
-  subAgent?: { firstCall: number; lastCall: number };
-  cacheTtl?: string;
-  stablePrefix?: boolean;
-  model?: string;
-}
+export type { Clearing, Policy };
 
 export interface ReplayTotals extends Totals {
   /** The largest window of any thread. */
@@ -38,11 +17,15 @@ interface ReplaySeries {
   spentUsd: number[] | null;
 }
 
+export type RangeUsd = [least: number, most: number];
+
 export interface Simulation {
   before: ReplayTotals;
   after: ReplayTotals;
   /** Negative where the policy loses money. */
   savedUsd: number | null;
+  /** For a trade-off: the saving if the agent makes up for much of what it lost, and if it makes up for little. */
+  savedRangeUsd: RangeUsd | null;
   /** What the policy's own edits cost in tokens that had to be cached again. */
   rewriteUsd: number | null;
   verdict: string;
@@ -51,6 +34,10 @@ export interface Simulation {
 export interface ReplayView extends Simulation {
   real: ReplaySeries;
   replayed: ReplaySeries;
+  /** Null with no policy. */
+  advice: Advice | null;
+  /** The fields that say the policy in a request. Null for a coding agent's run, and where there are none. */
+  request: object | null;
   /** Indexes of the calls at which the policy cleared or compacted. */
   edits: number[];
 }
@@ -81,11 +68,15 @@ export interface Suggestion {
   triedCount: number;
 }
 
-/** What one policy saves by itself. */
-export interface Saving {
+/** What one change saves by itself. */
+export interface Saving extends Advice {
   title: string;
-  policy: Policy;
   savedUsd: number;
+  savedRangeUsd?: RangeUsd | null;
+  /** Where a replay shows it. */
+  policy?: Policy;
+  /** Where a finding names it. */
+  at?: CallRef;
 }
 
 export const UNUSED_TOOLS = 'unused';

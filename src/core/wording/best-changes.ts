@@ -1,27 +1,23 @@
-import { formatShare, formatUsd } from './quantities';
-import type { CallRef, Finding } from '../model/finding';
-import type { Policy, Saving } from '../views/replay';
-import type { ShownTotals } from '../views/report';
+import { LEVER_NAMES, type Advice } from '../model/advice';
 import { knownPartOf } from '../model/quantity';
+import type { RangeUsd, Saving } from '../views/replay';
+import type { ShownTotals } from '../views/report';
+import { formatShare, formatUsd } from './quantities';
 
-/** A saving that a replay shows, with its `policy`, or that a finding names. */
-export interface Change {
-  title: string;
-  savedUsd: number;
-  policy?: Policy;
-  at?: CallRef;
+/** Completes "It saves …". */
+export function formatRange([leastUsd, mostUsd]: RangeUsd): string {
+  if (leastUsd < 0)
+    return `up to ${formatUsd(mostUsd, 'estimated')}, or loses up to ${formatUsd(-leastUsd, 'estimated')}`;
+  return `${formatUsd(leastUsd, 'estimated')} to ${formatUsd(mostUsd)}`;
 }
 
-/** Largest first, from a cent up. Where a finding saves as much to the cent, it leads, since it names the cause. */
-export function rankChanges(savings: Saving[], findings: Finding[]): Change[] {
-  const found = findings.flatMap(({ title, costUsd, at }) =>
-    costUsd ? { title, savedUsd: costUsd, at } : [],
-  );
-  const cents = ({ savedUsd }: Change): number => Math.round(savedUsd * 100);
-  return [...found, ...savings].filter((change) => cents(change) > 0).sort((a, b) => cents(b) - cents(a));
-}
-
-export function savingWords(savedUsd: number, { cost }: ShownTotals): string {
+/** A trade-off has a range where one is known, and else only its upper end. */
+export function savingWords({ savedUsd, savedRangeUsd, isTradeOff }: Saving, { cost }: ShownTotals): string {
+  if (savedRangeUsd) return formatRange(savedRangeUsd);
   const costUsd = knownPartOf(cost);
-  return `${formatUsd(savedUsd, 'estimated')}${costUsd ? ` (${formatShare(savedUsd / costUsd)})` : ''}`;
+  return `${isTradeOff ? 'up to ' : ''}${formatUsd(savedUsd, 'estimated')}${costUsd ? ` (${formatShare(savedUsd / costUsd)})` : ''}`;
+}
+
+export function leverWords({ lever, isTradeOff }: Pick<Advice, 'lever'> & Partial<Advice>): string {
+  return LEVER_NAMES[lever] + (isTradeOff && lever !== 'none' ? ', and a trade-off' : '');
 }

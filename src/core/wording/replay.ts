@@ -1,9 +1,9 @@
 import { formatQuantity, formatShare, formatTokens, formatUsd } from './quantities';
 import {
-  contextManagementOf,
   LEAST_SERVER_COMPACTION_TOKENS,
   type Policy,
   type ReplayTotals,
+  type ReplayView,
   type Simulation,
   type Suggestion,
 } from '../views/replay';
@@ -51,17 +51,9 @@ export function suggestionWords({ clear, isOwn, savedUsd, triedCount }: Suggesti
   return `The cheapest of ${triedCount} settings clears above ${formatTokens(clear.triggerTokens)} tokens, at least ${formatTokens(clear.clearAtLeastTokens)} at a time.${saving}`;
 }
 
-/** What a policy's `context_management` block cannot hold. Empty where it holds all, or where no block is to be expected. */
-export function leftOutOfBlock(policy: Policy): string {
-  const { clear: _clear, compact, ...others } = policy;
-  const isTooLow = compact !== undefined && compact.triggerTokens < LEAST_SERVER_COMPACTION_TOKENS;
-  const hasOthers = contextManagementOf(policy) && Object.values(others).some((value) => value !== undefined);
-  return [
-    isTooLow &&
-      `The API compacts at no less than ${formatTokens(LEAST_SERVER_COMPACTION_TOKENS)} tokens, so context_management cannot hold this compaction.`,
-    hasOthers &&
-      'The block holds only clearing and compaction: the other policies are changes to your own code.',
-  ]
-    .filter(Boolean)
-    .join(' ');
+/** Says so where the API of the user's own program cannot compact as early as the policy does. */
+export function leftOutOfRequest({ compact }: Policy, { advice }: ReplayView): string {
+  return advice?.lever === 'code' && compact && compact.triggerTokens < LEAST_SERVER_COMPACTION_TOKENS
+    ? `Anthropic's API compacts at no less than ${formatTokens(LEAST_SERVER_COMPACTION_TOKENS)} tokens, so its context_management cannot hold this compaction.`
+    : '';
 }

@@ -37,7 +37,8 @@ async function prepare(request: ScanRequest, signal: AbortSignal): Promise<Scann
     signal,
     isBackground: true,
   });
-  return { scan, period, showName: namesFrom(isEverywhere ? undefined : folders[0]) };
+  const project = choice.scope === 'workspace' ? folders[0] : undefined;
+  return { scan, period, showName: namesFrom(isEverywhere ? undefined : folders[0]), project };
 }
 
 function lensFactsOf(profile: ScannedProfile): LensFacts {

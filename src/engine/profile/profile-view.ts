@@ -1,7 +1,6 @@
 import { shortened, type ShowName } from '../../core/analysis/profile/cost-tree';
 import { isInPeriod } from '../../core/analysis/profile/days';
 import { runsOnDays, type PeriodRun } from '../../core/analysis/profile/period-runs';
-import type { SummarizedRun } from '../../core/analysis/profile/run-summary';
 import { buildProfile } from '../../core/analysis/profile/workspace-profile';
 import { withoutNames } from '../../core/report/export/private-profile';
 import type { Period, WorkspaceProfile } from '../../core/views/profile';
@@ -11,6 +10,7 @@ import { renderPage } from '../export/export-page';
 import { readFileRules } from './rule-files';
 import type { RunScan } from './run-scan';
 import { addTitles } from './shown-names';
+import { appliedIn } from '../apply/history';
 
 /** For each measure. */
 const MOST_SHOWN_RUNS = 20;
@@ -19,6 +19,8 @@ export interface ScannedProfile {
   scan: RunScan;
   period: Period | null;
   showName: ShowName;
+  /** The project whose runs these are. Undefined where they are of several, or were named. */
+  project?: string;
 }
 
 export function periodRunsOf({ scan, period }: ScannedProfile): PeriodRun[] {
@@ -26,8 +28,8 @@ export function periodRunsOf({ scan, period }: ScannedProfile): PeriodRun[] {
 }
 
 export async function profileViewOf(scanned: ScannedProfile): Promise<ProfileView> {
-  const { scan, period, showName } = scanned;
-  const profile = shownProfileOf(scan.runs(), period, showName);
+  const { scan, period, showName, project } = scanned;
+  const profile = shownProfileOf(buildProfile(scan.runs(), period, showName, appliedIn(project)));
   await addTitles(profile.requests.dearest.map(({ of }) => of));
   const isEmpty = !scan.hasRuns && !scan.hasOlderFiles;
   return {
@@ -42,8 +44,12 @@ export async function profileViewOf(scanned: ScannedProfile): Promise<ProfileVie
 
 /** Without `hasText` it holds no title and no path. */
 export async function renderProfilePage(scanned: ScannedProfile, hasText: boolean): Promise<string> {
-  const { scan, period, showName } = scanned;
-  const profile = shownProfileOf(hasText ? scan.runs() : withoutNames(scan.runs()), period, showName);
+  const { scan, period, showName, project } = scanned;
+  const profile = shownProfileOf(
+    hasText
+      ? buildProfile(scan.runs(), period, showName, appliedIn(project))
+      : withoutCommands(buildProfile(withoutNames(scan.runs()), period, showName)),
+  );
   if (hasText) await addTitles([...profile.runs, ...profile.requests.dearest.map(({ of }) => of)]);
   // Where a trace lay on its owner's disk is no part of an export, and a reason may quote the file.
   const unread = scan.unread.map(({ file }, index) => {
@@ -64,8 +70,12 @@ export async function renderProfilePage(scanned: ScannedProfile, hasText: boolea
   return renderPage(view, fileNameOf, 'profile');
 }
 
-function shownProfileOf(runs: SummarizedRun[], period: Period | null, showName: ShowName): WorkspaceProfile {
-  const profile = buildProfile(runs, period, showName);
+/** A command that holds numbers in place of names would turn nothing off. */
+function withoutCommands(profile: WorkspaceProfile): WorkspaceProfile {
+  return { ...profile, changes: profile.changes.map((change) => ({ ...change, apply: undefined })) };
+}
+
+function shownProfileOf(profile: WorkspaceProfile): WorkspaceProfile {
   const byTokens = profile.runs.toSorted((a, b) => b.tokens - a.tokens);
   const dearest = new Set([profile.runs, byTokens].flatMap((ranked) => ranked.slice(0, MOST_SHOWN_RUNS)));
   return { ...profile, runs: [...dearest], tree: shortened(profile.tree) };

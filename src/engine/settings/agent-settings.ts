@@ -8,7 +8,7 @@ import type { Problem, Trace } from '../../core/model/trace';
 import { attempt } from '../attempt';
 
 /** Far more than any settings hold. */
-const MOST_BYTES = 2 ** 20;
+export const MOST_SETTINGS_BYTES = 2 ** 20;
 const IN_A_HOME = /^(\/home|\/Users|[a-z]:\/Users)\/[^/]+/i;
 
 /** Adds what the settings of a run's agent say of its limits, and a note on each of their files that cannot be read. */
@@ -53,17 +53,21 @@ function isOfAnotherMachine(folder: string): boolean {
 }
 
 /** From the repository's root down to the folder. Outside a repository, the folder alone. */
-function projectFolders(folder: string): string[] {
+export function projectFolders(folder: string): string[] {
   const folders = [folder];
   for (let path = folder; !existsSync(join(path, '.git')); folders.unshift((path = dirname(path))))
     if (dirname(path) === path) return [folder];
   return folders;
 }
 
+export function projectRootOf(folder: string): string {
+  return projectFolders(normalize(folder))[0] as string;
+}
+
 export function readSmallFile(file: string): string | undefined {
   return attempt(() => {
     const stats = statSync(file, { throwIfNoEntry: false });
-    return stats?.isFile() && stats.size <= MOST_BYTES
+    return stats?.isFile() && stats.size <= MOST_SETTINGS_BYTES
       ? new TextDecoder().decode(readFileSync(file))
       : undefined;
   });

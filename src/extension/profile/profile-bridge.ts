@@ -14,6 +14,9 @@ const ACTIONS: Record<ProfileAction, (shown: ShownProfile) => Promise<void>> = {
   cancel: (shown) => shown.cancel(),
   export: ({ engine }) =>
     exportAs('html', (hasText, target) => engine.request('exportProfile', { hasText, target })),
+  async undo(shown) {
+    if (await vscode.commands.executeCommand('contextProfiler.undoChange')) await shown.refresh();
+  },
   async chooseFiles(shown) {
     // Windows and Linux have no dialog that takes both files and folders. Files come from the explorer's menu.
     const options = {
@@ -50,6 +53,9 @@ export function bridgeProfile(
     async openRun(run) {
       const isShown = shown.state.view?.profile.requests.dearest.some(({ of }) => of.file === run.file);
       if (isShown || listed.has(run.file)) await openRun(store, run);
+    },
+    async apply(change) {
+      if (await vscode.commands.executeCommand('contextProfiler.applyChange', change)) await shown.refresh();
     },
     act: ({ action }) => (Object.hasOwn(ACTIONS, action) ? ACTIONS[action](shown) : undefined),
   });

@@ -178,7 +178,7 @@ test('turning off is advised from three runs that did without', async () => {
     (await profileOfSessions(names.map((name) => setupRun(name).reply()))).changes;
   expect(await changesOf(['a', 'b'])).toEqual([]);
   expect(await changesOf(['a', 'b', 'c'])).toMatchObject([
-    { title: 'Turn off 3 skills that 3 or more runs loaded and none used', lever: 'setting' },
+    { title: 'Turn off 2 skills that 3 or more runs loaded and none used', lever: 'setting' },
   ]);
 });
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { contextManagementOf } from '../../../src/core/views/replay';
-import { leftOutOfBlock } from '../../../src/core/wording/replay';
+import { leftOutOfRequest } from '../../../src/core/wording/replay';
 import { buildReplayView } from '../../../src/core/report/queries/replay-view';
 import { suggestClearing } from '../../../src/core/report/queries/suggest-clearing';
 import { paperRun, steps } from '../../support/paper-run';
@@ -109,12 +109,14 @@ describe('clearing', () => {
     expect(new Set(owns)).toEqual(new Set([true, false]));
   });
 
-  test('what the block cannot hold is said', () => {
-    const compact = (triggerTokens) => ({ compact: { triggerTokens, summaryTokens: 1 } });
-    expect(leftOutOfBlock(compact(49_999))).toContain('cannot hold this compaction');
-    expect(leftOutOfBlock(compact(50_000))).toBe('');
-    expect(leftOutOfBlock({ ...compact(50_000), stablePrefix: true })).toContain('other policies');
-    expect(leftOutOfBlock({ stablePrefix: true })).toBe('');
+  test('a compaction that is too early for the API is left out of the request, with a word on why', async () => {
+    const viewAt = async (triggerTokens) => {
+      const policy = { compact: { triggerTokens, summaryTokens: 1 } };
+      const view = await buildReplayView(threeSteps, policy);
+      return [view.request, leftOutOfRequest(policy, view)];
+    };
+    expect(await viewAt(49_999)).toEqual([null, expect.stringContaining('cannot hold this compaction')]);
+    expect(await viewAt(50_000)).toEqual([{ context_management: expect.anything() }, '']);
   });
 
   test('is copied as Anthropic spells it', () => {
@@ -135,11 +137,35 @@ describe('clearing', () => {
   });
 });
 
-test('compaction pays for one more call, and keeps the front cached', async () => {
-  const view = await buildReplayView(threeSteps, { compact: { triggerTokens: 20_000, summaryTokens: 1500 } });
-  expect(view.replayed.inputTokens).toEqual([3000, 13_100, 3500, 13_600]);
-  expectBill(view, 3000 + 13_100 + 2000 + 3500, 23_200 + 1500 + 10_100, 400 + 1500);
-  expect(view.after.calls).toBe(5);
+describe('compaction', () => {
+  const compact = (triggerTokens) => ({ compact: { triggerTokens, summaryTokens: 2000 } });
+
+  test('pays for a summary and for reading again half of what it dropped, and keeps the front cached', async () => {
+    const view = await buildReplayView(paperRun(steps(2)), compact(22_000));
+    // The front and the summary take 4,000. Half of the other 18,000 comes back in three calls.
+    expect(view.replayed.inputTokens).toEqual([3000, 13_100, 13_000]);
+    expectBill(view, 3000 + 13_100 + 2000 + 4000 + 7000 + 10_000, 23_200 + 2000 + 9000, 300 + 2000 + 300);
+    expect(view.after.calls).toBe(7);
+  });
+
+  test('of a large window brings back what was measured, and its saving is a range around that', async () => {
+    const view = await buildReplayView(paperRun(steps(30)), compact(200_000));
+    expect(view.replayed.inputTokens[view.edits[0]]).toBeCloseTo(4000 + 22_000, -1);
+    // Each token more is written once, and read by the 10 calls that follow and once on average while it comes back.
+    const perTokenUsd = usd(11, 1, 0);
+    expect(view.savedRangeUsd[0]).toBeCloseTo(view.savedUsd - 37_000 * perTokenUsd, 3);
+    expect(view.savedRangeUsd[1]).toBeCloseTo(view.savedUsd + 14_000 * perTokenUsd, 3);
+    expect(view.verdict).toContain('It is a trade-off');
+  });
+});
+
+test('another model is a trade-off, down to half as much work again, and a lifetime is none', async () => {
+  const { savedUsd, savedRangeUsd, after } = await buildReplayView(threeSteps, { model: 'claude-haiku-4-5' });
+  expect(savedRangeUsd).toEqual([expect.closeTo(savedUsd - after.costUsd / 2, 9), savedUsd]);
+  expect(await buildReplayView(threeSteps, { cacheTtl: '1h' })).toMatchObject({
+    savedRangeUsd: null,
+    advice: { isTradeOff: false },
+  });
 });
 
 test('a filter shrinks logs, and leaves other output', async () => {

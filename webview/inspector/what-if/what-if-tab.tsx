@@ -2,14 +2,8 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { savingWords } from '../../../src/core/wording/best-changes';
 import { formatTokens, formatUsd } from '../../../src/core/wording/quantities';
-import {
-  contextManagementOf,
-  isEmptyPolicy,
-  REPLAY_CAVEAT,
-  type Policy,
-  type ReplayView,
-} from '../../../src/core/views/replay';
-import { comparisonRows, leftOutOfBlock, type ComparisonRow } from '../../../src/core/wording/replay';
+import { isEmptyPolicy, REPLAY_CAVEAT, type Policy, type ReplayView } from '../../../src/core/views/replay';
+import { comparisonRows, leftOutOfRequest, type ComparisonRow } from '../../../src/core/wording/replay';
 import { Icon, Spinner } from '../../controls';
 import { useQuery, useRunState, useSend, useTrace } from '../../host';
 import { useSavings } from '../../parts/best-change';
@@ -20,6 +14,7 @@ import { CompactPolicy, SubAgentPolicy } from './history-policies';
 import { ProviderPolicies } from './provider-policies';
 import { ReplayChart } from './replay-chart';
 import { CapPolicy, DefinitionPolicies, FilterPolicy } from './tool-policies';
+import { RunAdvice } from '../../parts/advice';
 import './what-if.css';
 
 const POLICIES = [
@@ -69,7 +64,7 @@ export function WhatIfTab(): JSX.Element {
           )}
         </p>
         {isEmptyPolicy(policy) && <Savings choose={setPolicy} />}
-        <Actions policy={policy} reset={() => setPolicy({})} />
+        <Actions policy={policy} view={error ? undefined : view} reset={() => setPolicy({})} />
         {view && <Outcome view={view} />}
       </div>
     </div>
@@ -89,11 +84,23 @@ function usePolicy(): [Policy, (policy: Policy) => void] {
   return [policy, setPolicy];
 }
 
-function Actions({ policy, reset }: { policy: Policy; reset: () => void }): JSX.Element {
-  const block = contextManagementOf(policy);
-  const leftOut = leftOutOfBlock(policy);
+function Actions({
+  policy,
+  view,
+  reset,
+}: {
+  policy: Policy;
+  view?: ReplayView;
+  reset: () => void;
+}): JSX.Element {
+  const leftOut = view && leftOutOfRequest(policy, view);
   return (
     <>
+      {view?.advice && (
+        <p class="muted">
+          <RunAdvice advice={view.advice} />
+        </p>
+      )}
       <p class="actions">
         <span class="key" data-series="real">
           Real
@@ -101,10 +108,8 @@ function Actions({ policy, reset }: { policy: Policy; reset: () => void }): JSX.
         <span class="key" data-series="replayed">
           Replayed
         </span>
-        {block && (
-          <CopyLink text={JSON.stringify({ context_management: block }, null, 2)}>
-            Copy as context_management
-          </CopyLink>
+        {view?.request && (
+          <CopyLink text={JSON.stringify(view.request, null, 2)}>Copy the request's fields</CopyLink>
         )}
         {!isEmptyPolicy(policy) && <LinkButton onClick={reset}>Reset</LinkButton>}
       </p>
@@ -120,13 +125,16 @@ function Actions({ policy, reset }: { policy: Policy; reset: () => void }): JSX.
 function Savings({ choose }: { choose: (policy: Policy) => void }): JSX.Element {
   const { totals } = useTrace().trace;
   return (
-    <ul class="rows savings" aria-label="What saves most">
-      {useSavings()?.map(({ title, policy, savedUsd }) => (
-        <li key={title}>
-          <LinkButton onClick={() => choose(policy)}>{title}</LinkButton> saves{' '}
-          {savingWords(savedUsd, totals)}
-        </li>
-      ))}
+    <ul class="rows savings" aria-label="What to change">
+      {useSavings()?.map(
+        ({ policy, ...saving }) =>
+          policy && (
+            <li key={saving.title}>
+              <LinkButton onClick={() => choose(policy)}>{saving.title}</LinkButton> saves{' '}
+              {savingWords(saving, totals)}
+            </li>
+          ),
+      )}
     </ul>
   );
 }

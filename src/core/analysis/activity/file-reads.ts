@@ -1,4 +1,9 @@
-import type { Action, FileRead } from './actions';
+import { finalCallOf, type Action, type Activity, type FileRead } from './actions';
+
+/** After ten public compactions, the next fifteen calls added less than a tenth to what these read again. */
+export const CALLS_AFTER_COMPACTION = 15;
+/** A guess, which keeps the search linear. */
+const MOST_READS_OF_A_FILE = 16;
 
 export function covers(read: FileRead, other: FileRead): boolean {
   return read.firstLine <= other.firstLine && read.lastLine >= other.lastLine;
@@ -11,4 +16,28 @@ export function overlaps(read: FileRead, other: FileRead): boolean {
 /** The files that an action changed, as far as its call names them. */
 export function filesWrittenBy({ effect, outcome, tool }: Action): readonly string[] {
   return effect === 'edit' && outcome === 'done' ? tool.paths : [];
+}
+
+/** The reads, soon after a compaction, of lines that it dropped. `compactedAt` is the first call after it. */
+export function readsAfterCompaction({
+  thread,
+  fileReads,
+}: Activity): (FileRead & { compactedAt: number })[] {
+  const compactions = thread.calls
+    .filter(({ isAfterCompaction }) => isAfterCompaction)
+    .map(({ index }) => index);
+  if (compactions.length === 0) return [];
+  const earlier = new Map<string, FileRead[]>();
+  let passed = 0;
+  return fileReads.flatMap((read) => {
+    const { callIndex } = read.action;
+    while ((compactions[passed] ?? Infinity) < callIndex) passed++;
+    const compactedAt = compactions[passed - 1] ?? -Infinity;
+    const reads = earlier.get(read.path) ?? [];
+    const isDropped = (old: FileRead): boolean =>
+      finalCallOf(old.action.result) === compactedAt - 1 && overlaps(old, read);
+    const isAgain = callIndex - compactedAt <= CALLS_AFTER_COMPACTION && reads.some(isDropped);
+    earlier.set(read.path, [...reads.slice(1 - MOST_READS_OF_A_FILE), read]);
+    return isAgain ? { ...read, compactedAt } : [];
+  });
 }

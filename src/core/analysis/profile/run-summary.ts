@@ -12,6 +12,7 @@ import type { Totals } from '../../views/report';
 import type { RunTallies } from './ceiling';
 import type { RuleOutcome } from './file-rules';
 import type { RuleTally } from './rule-evidence';
+import type { SizeSavings } from '../replay/size-replay';
 
 // All that a profile keeps of a run. The index stores it, so it holds sizes and names, and no text of the trace.
 
@@ -38,6 +39,7 @@ export interface RunDay {
   tallies: RunTallies;
   ruleTallies: RuleTally[];
   ruleOutcomes: RuleOutcome[];
+  savings: SizeSavings;
 }
 
 /** The largest of the blocks that a sum is made of, and the first call to carry it. -1 stands for no block. */

@@ -19,6 +19,7 @@ import { daysOfCalls } from './days';
 import { ruleOutcomesOf } from './file-rules';
 import { tallyRules } from './rule-evidence';
 import { addTo, type RunDay, type SummarizedRun } from './run-summary';
+import { addSizeSavings } from '../replay/size-replay';
 
 export interface SummaryOptions {
   /** The keys of calls that another run counts. */
@@ -58,17 +59,21 @@ function summarizeDays(analysis: Analysis, own: CallFacts[], isFile: SummaryOpti
     day,
     calls,
     costs: new Map() as BlockCosts,
+    savings: { cacheTtls: {}, compactions: {} },
   }));
-  const costsOf = new Map(days.flatMap(({ calls, costs }) => calls.map((call) => [call, costs])));
-  for (const thread of analysis.threads) addBlockCosts(thread, (call) => costsOf.get(call));
+  const sumsOf = new Map(days.flatMap((sums) => sums.calls.map((call) => [call, sums])));
+  for (const thread of analysis.threads) {
+    addBlockCosts(thread, (call) => sumsOf.get(call)?.costs);
+    addSizeSavings(thread, (call) => sumsOf.get(call)?.savings);
+  }
   const threads = new Map(analysis.threads.flatMap(({ calls, index }) => calls.map((call) => [call, index])));
   const threadOf = (call: CallFacts): number => threads.get(call) as number;
   const attribution = new Attribution(analysis, isFile);
   const activities = activitiesOf(analysis);
   const tasks = tasksOf(analysis);
   const gaps = traceGapsAmong(analysis.totals.gaps).map(withoutText);
-  return days.map(({ day, calls, costs }) => {
-    const isOfDay = (call: CallFacts): boolean => costsOf.get(call) === costs;
+  return days.map(({ day, calls, costs, savings }) => {
+    const isOfDay = (call: CallFacts): boolean => sumsOf.get(call)?.day === day;
     const group = { calls, costs, threadOf };
     return {
       day,
@@ -81,6 +86,7 @@ function summarizeDays(analysis: Analysis, own: CallFacts[], isFile: SummaryOpti
       ruleTallies: tallyRules(analysis, isOfDay),
       ruleOutcomes: ruleOutcomesOf(analysis, isOfDay),
       tallies: tallyActions(activities, isOfDay),
+      savings,
     };
   });
 }

@@ -9,6 +9,7 @@ import {
   type Period,
   type ProfileDay,
   type RequestCosts,
+  type SetupRow,
   type WindowBand,
   type WorkspaceProfile,
 } from '../../views/profile';
@@ -21,6 +22,8 @@ import { joinedOver, runsOnDays, type PeriodRun } from './period-runs';
 import { ruleEvidenceOf } from './rule-evidence';
 import { addTo, dearestFirst, type RunDay, type SummarizedRun } from './run-summary';
 import { setupRowsOf } from './setup-rows';
+import type { AppliedChange } from '../../views/apply';
+import { effectsOf } from './effects';
 
 /** For each measure. */
 const MOST_DEAREST_REQUESTS = 5;
@@ -30,13 +33,16 @@ export function buildProfile(
   all: SummarizedRun[],
   period: Period | null,
   showName: ShowName,
+  applied: AppliedChange[] = [],
 ): WorkspaceProfile {
   const runs = runsOnDays(all, (day) => isInPeriod(day, period));
   const days = runs.flatMap((run) => run.days);
-  const setup = setupRowsOf(
-    runs.map((run) => joinedOver(run.days, (day) => day.setup)),
-    showName,
-  );
+  const setupOf = (own: PeriodRun[]): SetupRow[] =>
+    setupRowsOf(
+      own.map((run) => joinedOver(run.days, (day) => day.setup)),
+      showName,
+    );
+  const setup = setupOf(runs);
   const tallies = runs.map((run) => run.days.map((day) => day.tallies));
   return {
     period,
@@ -56,8 +62,9 @@ export function buildProfile(
     cacheLosses: lossesOf(days),
     windows: windowsOf(days),
     requests: requestsOf(runs),
-    changes: changesOf(setup),
     rules: ruleEvidenceOf(runs.map((run) => joinedOver(run.days, (day) => day.ruleTallies))),
+    changes: changesOf(runs, (own) => (own.length === runs.length ? setup : setupOf(own))),
+    applied: effectsOf(applied, all).filter(({ day }) => isInPeriod(day, period)),
     ceiling: ceilingsOf(tallies),
   };
 }

@@ -6,11 +6,12 @@ import { Clearer } from './clearer';
 import { ReplayedCache, type Prediction, type ReplayedRequest } from './replayed-cache';
 import { ReplayedWindow, type ReplayedPart, type Sizing } from './replayed-window';
 import { isDeferred, sizingOf, type Plan } from './sizing';
+import { READ_AGAIN_CALLS, READ_AGAIN_TOKENS, READING_REPLY_TOKENS, tokensReadAgain } from './reading-again';
 
 /** One request of a replay, made in place of a real call or beside it. */
 export interface Request extends ReplayedRequest {
   call: CallFacts;
-  /** The policy added it: a compaction, a search for a tool, a brief or a report. */
+  /** The policy added it: a compaction, a second reading, a search for a tool, a brief or a report. */
   isAdded: boolean;
 }
 
@@ -57,7 +58,7 @@ export class Agent {
 
   /** Makes the real call, after whatever the policy does first. */
   make(call: CallFacts): void {
-    const isCleared = this.clearer?.clearIfDue() ?? false;
+    const isCleared = this.clearIfDue(call);
     if (this.compactIfDue(call) || isCleared) this.edits.push(call.index);
     if (this.deferredTokens.size > 0) this.loadTools(call);
     this.send(call, Math.round(call.usage.outputTokens * this.sizing.factorAt(call)), false);
@@ -72,6 +73,22 @@ export class Agent {
     this.requests.push({ call, usage, prediction, lostTokens, isAdded });
   }
 
+  /** How much is read again after clearing has not been measured, so only the ends of a range assume any. */
+  private clearIfDue(call: CallFacts): boolean {
+    const fullTokens = this.window.tokens;
+    if (!this.clearer?.clearIfDue()) return false;
+    this.readAgain(call, fullTokens, this.plan.readAgainTokens ?? 0);
+    return true;
+  }
+
+  private readAgain(call: CallFacts, fullTokens: number, wantedTokens: number): void {
+    const tokens = tokensReadAgain(fullTokens - this.window.tokens, wantedTokens);
+    for (let count = 0; tokens > 0 && count < READ_AGAIN_CALLS; count++) {
+      this.send(call, READING_REPLY_TOKENS);
+      this.window.append(tokens / READ_AGAIN_CALLS);
+    }
+  }
+
   private compactIfDue(call: CallFacts): boolean {
     const { compact } = this.plan.policy;
     if (!compact || this.window.tokens <= compact.triggerTokens) return false;
@@ -83,6 +100,8 @@ export class Agent {
     }
     this.send(call, compact.summaryTokens);
     this.replaceFrom(1, compact.summaryTokens);
+    // Measured from the trigger, so that what comes back cannot set off the next compaction.
+    this.readAgain(call, compact.triggerTokens, this.plan.readAgainTokens ?? READ_AGAIN_TOKENS.usual);
     return true;
   }
 

@@ -32,7 +32,8 @@ export function outcomeOf(
   const priced = threads.map(({ requests }) => requests.map((request) => price(analysis, plan, request)));
   const all = priced.flat();
   const peakTokens = all.reduce((peak, { usage }) => Math.max(peak, usage.inputTokens), 0);
-  checkFit(analysis, plan, peakTokens);
+  // The ends of a range refuse nothing that the usual case allows.
+  if (plan.readAgainTokens === undefined) checkFit(analysis, plan, peakTokens);
   const costsUsd = calls.map((): number | null => 0);
   for (const { callIndex, costUsd } of priced[index] ?? [])
     costsUsd[callIndex] = costUsd === null ? null : (costsUsd[callIndex] ?? 0) + costUsd;

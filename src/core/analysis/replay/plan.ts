@@ -34,7 +34,7 @@ function refuse(reason: string): never {
   throw new InputError(reason);
 }
 
-function checkAmounts({ clear, compact, caps = [] }: Policy): void {
+export function checkAmounts({ clear, compact, caps = [] }: Policy): void {
   const amounts: [name: string, value: number | undefined, least: number][] = [
     ['The trigger for clearing', clear?.triggerTokens, 1],
     ['The number of results to keep', clear?.keep, 0],

@@ -13,6 +13,8 @@ export interface Plan {
   calledTools: Set<string>;
   /** By block id: the share of a log that a filter for failures leaves. */
   logShares: Map<number, number>;
+  /** After each compaction and clearing, in place of the usual. */
+  readAgainTokens?: number;
 }
 
 export function matchesTool(pattern: string, toolName: string): boolean {

@@ -1,4 +1,4 @@
-import { rankChanges, savingWords } from '../../wording/best-changes';
+import { leverWords, savingWords } from '../../wording/best-changes';
 import { CAUSE_NAMES } from '../../wording/cache';
 import { formatQuantity, formatTokens, formatUsd } from '../../wording/quantities';
 import type { Finding } from '../../model/finding';
@@ -78,13 +78,14 @@ function totalsTable({ totals, peakTokens }: RunSummary): string {
 }
 
 async function changesTable(profile: Profile): Promise<string> {
-  const changes = rankChanges(await findSavings(profile), profile.findings).slice(0, MOST_CHANGES);
-  const rows = changes.map(({ title, savedUsd, policy }) => [
-    policy ? title : code(title),
-    savingWords(savedUsd, profile.analysis.totals),
+  const changes = (await findSavings(profile)).slice(0, MOST_CHANGES);
+  const rows = changes.map((change) => [
+    change.policy ? change.title : code(change.title),
+    savingWords(change, profile.analysis.totals),
+    leverWords(change),
   ]);
   const caveat = changes.some(({ policy }) => policy) ? `\n\n${REPLAY_CAVEAT}` : '';
-  return table(['Change, by itself', 'Saves'], rows) + caveat;
+  return table(['Change, by itself', 'Saves', 'It takes'], rows) + caveat;
 }
 
 function estimates(tokens: number, cost: Quantity): string[] {

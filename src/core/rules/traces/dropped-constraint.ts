@@ -41,6 +41,7 @@ function describe(
         ? 'If it still holds, say it again, and put it in an instruction file, which is loaded again after each compaction.'
         : "Put it in the sub-agent's definition, which a compaction keeps, or give the sub-agent a smaller job.",
       remedyKind: 'write',
+      adjustment: canBeTold ? { restate: true } : undefined,
       ...pointAt(thread, [given, ...summaries], after.index),
       restatement: canBeTold ? restatementOf(instruction) : undefined,
     },

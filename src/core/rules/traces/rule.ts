@@ -5,10 +5,13 @@ import type { ReadTexts } from '../../model/block';
 import type { Finding } from '../../model/finding';
 import type { TextMeasure } from '../../model/tokens';
 import type { RuleInfo } from '../runner';
+import type { Adjustment } from '../../model/policy';
 
 export interface RuleFinding extends Omit<Finding, 'rule'> {
   /** The blocks whose saving it counts. Later rules pass over them. */
   claims?: Carried[];
+  /** The change to a coding agent's settings that would end it. */
+  adjustment?: Adjustment;
 }
 
 /** What the rules of one analysis share. */

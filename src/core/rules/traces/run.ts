@@ -6,6 +6,7 @@ import type { Finding, InapplicableRule, Severity } from '../../model/finding';
 import type { Settings } from '../../model/settings';
 import { isOn, runRules, type Labelled } from '../runner';
 import { RULES } from '.';
+import { withAdvice } from './advice';
 import type { Rule, RuleContext, RuleFinding } from './rule';
 
 /** A guess at how many a person reads. */
@@ -33,7 +34,7 @@ export async function runTraceRules(
     if (finding.restatement && restatements.has(finding.restatement)) return [];
     if (finding.restatement) restatements.add(finding.restatement);
     for (const carried of claims) claimed.add(carried);
-    return [finding];
+    return [withAdvice(finding, analysis)];
   };
   const findings = await runRules<Rule, RuleFinding, Finding>(rulesInUse(analysis), {
     check: (rule) => (rule.lacks?.(analysis) ? [] : rule.check(analysis, context)),

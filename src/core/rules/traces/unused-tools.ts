@@ -49,5 +49,6 @@ function describe({ items, finding }: Saving<Waste>, calledServers: Set<string |
       ? 'Turn the server off for this kind of work, or defer its tools so that they load on demand.'
       : 'If other runs do without them too, leave them out, or defer them so that they load on demand.',
     remedyKind: 'select',
+    adjustment: isIdleServer ? { dropServers: [server] } : undefined,
   };
 }

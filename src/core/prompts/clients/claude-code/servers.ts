@@ -30,8 +30,12 @@ function prefixOf(server: string): string {
 /** On a clash of names, the user's entry for this project wins over the project's, and that over the user's own. */
 export function addClaudeServers(load: Load, { state, projectState, plugins }: SetUp): void {
   const { workspace, folder, settings } = load;
+  const denied = settings
+    .at('deniedMcpServers')
+    .items()
+    .map((entry) => entry.at('serverName').text());
   const offReason = (name: string): string | undefined =>
-    projectState.at('disabledMcpServers').texts().includes(name)
+    [...denied, ...projectState.at('disabledMcpServers').texts()].includes(name)
       ? 'it is turned off for this project'
       : undefined;
   const refused = settings

@@ -1,0 +1,33 @@
+import { readFileSync } from 'node:fs';
+import { normalize } from 'pathe';
+import { restatementOf } from '../core/analysis/instructions/restatement';
+import { asObject, asString } from '../core/basics/json';
+import { TYPED_MESSAGES } from '../core/formats/agents/typed-messages';
+import type { TraceRecord } from '../core/formats/reader/format';
+import { isWithin } from '../core/prompts/disk';
+import { attempt } from '../engine/attempt';
+
+// The hook that `ctxprof apply --restate` installs: restate.cjs <agent> [project folder]. The agent starts it after a
+// compaction, names its transcript on standard input, and gives the model what it prints. It is bundled by itself.
+
+const NEWLINE = 0x0a;
+
+function* recordsIn(file: string): Generator<TraceRecord> {
+  const bytes = readFileSync(file);
+  for (let byteOffset = 0, line = 1; byteOffset < bytes.length; line++) {
+    const end = bytes.indexOf(NEWLINE, byteOffset) + 1 || bytes.length;
+    const value: unknown = attempt(() => JSON.parse(bytes.toString('utf8', byteOffset, end).trim()));
+    yield { value, source: { file, line, byteOffset, byteLength: end - byteOffset } };
+    byteOffset = end;
+  }
+}
+
+function answer([agent = '', project]: string[]): string {
+  const event = asObject(JSON.parse(readFileSync(0, 'utf8')));
+  if (project && !isWithin(project, normalize(process.cwd()))) return '';
+  const typed = TYPED_MESSAGES[agent]?.(recordsIn(asString(event.transcript_path)));
+  return typed ? restatementOf(typed.messages, typed.kept) : '';
+}
+
+// On any failure it prints nothing, and the agent goes on as it would without it.
+process.stdout.write(attempt(() => answer(process.argv.slice(2))) ?? '');
