@@ -78,13 +78,14 @@ function runItem(run: Run, shown: Shown): vscode.TreeItem {
   const title = (isShown && shown.title) || run.title;
   const isLive = Date.now() - modifiedMs < LIVE_MS;
   const size = inputTokens === null ? formatBytes(sizeBytes) : formatTokens(inputTokens);
-  const description = [formatAge(Date.now() - modifiedMs), agent, size].join(' · ');
+  // A narrow list cuts a row's end, so the title comes after the figures.
+  const label = [formatAge(Date.now() - modifiedMs), size, title].join(' · ');
   const tokens =
     inputTokens === null ? 'not at the end of the file' : `${formatTokens(inputTokens)} tokens, billed`;
   return {
     id: file,
-    label: title,
-    description,
+    label,
+    description: agent,
     // A plain string, so that a title is never taken for Markdown.
     tooltip: [
       title,
@@ -98,7 +99,7 @@ function runItem(run: Run, shown: Shown): vscode.TreeItem {
     ),
     contextValue: 'run',
     command: { command: 'contextProfiler.showRun', title: 'Show in the Panel', arguments: [file] },
-    accessibilityInformation: { label: `${title}, ${description}${isShown ? ', shown' : ''}` },
+    accessibilityInformation: { label: `${label}, ${agent}${isShown ? ', shown' : ''}` },
   };
 }
 

@@ -18,8 +18,8 @@ export function registerSidePanel(
   const noteVisibility = (): void => {
     const isPanelVisible = panel?.visible === true;
     const isShown = isPanelVisible || hasStatusItem();
-    // Until the panel is first opened in this workspace, nothing searches the agents' folders.
-    const wasOpened = context.workspaceState.get(OPENED_KEY, false);
+    // Until the panel is first opened, nothing searches the agents' folders.
+    const wasOpened = [OPENED_KEY, INTRODUCED_KEY].some((key) => context.globalState.get(key, false));
     target.setVisibility({ isShown, isPanelVisible, followsRuns: isShown && wasOpened });
   };
   noteVisibility();
@@ -27,7 +27,7 @@ export function registerSidePanel(
     resolveWebviewView(view) {
       const connection = bridge(view.webview, { target, sources, sourceColumn: vscode.ViewColumn.Active });
       panel = view;
-      void context.workspaceState.update(OPENED_KEY, true);
+      void context.globalState.update(OPENED_KEY, true);
       noteVisibility();
       view.onDidChangeVisibility(noteVisibility);
       view.onDidDispose(() => {

@@ -132,7 +132,7 @@ test('a pinned prompt file comes back after a reload, from behind another tab', 
 
 test('a compaction is set against the call before it, whatever was typed', async () => {
   await inspect(EXAMPLE);
-  await openTab('Changes');
+  await openTab('In and out');
   await inspector.getByRole('textbox').fill('3');
   await press(inspector, /^Compaction before call 45/);
   await expect.poll(() => inspector.locator('.window-sizes').innerText()).toMatch(/Call 44.*Call 45/s);
@@ -141,7 +141,7 @@ test('a compaction is set against the call before it, whatever was typed', async
 test('at 200 px the panel names each layer in full', async () => {
   await editor.setSideBarWidth(200);
   await press(panel, 'Latest');
-  await panel.locator('.thin-layers button').click();
+  await panel.locator('.budget-foot button').click();
   const cut = (labels) =>
     labels.filter((label) => label.scrollWidth > label.clientWidth).map((label) => label.textContent);
   expect(await panel.evaluate(() => innerWidth)).toBeLessThanOrEqual(200);

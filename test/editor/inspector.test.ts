@@ -53,6 +53,13 @@ test('the verdict names what dominates, with the totals that the panel shows', a
   await editor.screenshot('inspector');
 });
 
+test('it opens on the findings, with seven tabs and names on the dearest bands', async () => {
+  expect(await inspector.getByRole('tab').count()).toBe(7);
+  expect(await textOf('[role=tab][aria-selected=true]')).toMatch(/^Findings/);
+  await expect.poll(() => textOf('.map-label')).toMatch(/journalctl.*\$0\.\d\d/s);
+  expect(await textOf('.compaction-point')).toMatch(/^compacts at/);
+});
+
 test('in a low window, the verdict stays clear of the map', async () => {
   await editor.page.setViewportSize({ width: 1330, height: 500 });
   onTestFinished(() => editor.page.setViewportSize({ width: 1500, height: 950 }));
@@ -102,7 +109,7 @@ test('a band names its block under the pointer, and a click shows its text and l
   await map().click({ position });
   await expect.poll(() => textOf('.block-detail')).toMatch(/per KB.*Entered at call 5, left at call 45/s);
   expect(await textOf('.list-row[aria-selected=true]')).toContain('journalctl');
-  await press('Back to the call');
+  await press('Close the block');
 });
 
 test('blocks are searched through their text, ranked and grouped', async () => {
@@ -129,6 +136,7 @@ test('the list holds only the rows in view, and the keyboard reaches its end', a
   await expect.poll(() => textOf('.list-head')).toMatch(/blocks in call 66/);
   const blockCount = parseInt(await textOf('.list-head'));
   expect(await inspector.locator('.list-row').count()).toBeLessThan(blockCount / 2);
+  await choose('Order', 'In order');
   await inspector.getByRole('tree').press('End');
   await inspector.locator(`.list-row[aria-posinset="${blockCount}"][aria-selected=true]`).waitFor();
 });
@@ -138,7 +146,7 @@ test("a compaction's mark leads to the rule that it dropped", async () => {
   await expect.poll(body).toMatch(/Call 44.*Call 45.*1 of 1 no longer mentioned.*src\/payments/s);
   await inspector.getByRole('textbox').fill('46');
   await expect.poll(body).toMatch(/^(?!.*compacted).*Call 45.*Call 46.*4 blocks/s);
-  await openTab('Instructions');
+  await openTab('Rules');
   await expect.poll(() => textOf('[data-place=gone]')).toMatch(/src\/payments.*does not mention it/s);
 });
 
@@ -148,7 +156,7 @@ test('tasks give each request its cost by layer, and agents their own maps', asy
   await press(/^3\. Back from lunch/);
   await expect.poll(() => textOf('.sticky')).toMatch(/^Back from lunch.*Retrieved\s+≈/s);
   expect(await textOf('tr[aria-current]')).toMatch(/\d+ : 1/);
-  await openTab('Agents');
+  await press('By agent');
   await press(/^Explore/);
   await expect.poll(selectedCall).toBe('call 8 of 8');
   expect(await textOf('tr[aria-current]')).toMatch(/8\s+[\d.]+k\s+[\d.]+k\s+≈\d+\s+\$/);
@@ -156,7 +164,7 @@ test('tasks give each request its cost by layer, and agents their own maps', asy
 });
 
 test('another run is put beside this one', async () => {
-  await openTab('Compare');
+  await press('Against another run');
   await press('Choose a Run…');
   await editor.typePath('short.jsonl');
   await expect

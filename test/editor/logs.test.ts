@@ -76,7 +76,8 @@ test('a block that was selected in one run is not selected in the next', async (
 
 test('Compare offers each run of the other file', async () => {
   const inspector = await editor.inspector();
-  await inspector.getByRole('tab', { name: 'Compare' }).click();
+  await inspector.getByRole('tab', { name: 'Cost' }).click();
+  await inspector.getByRole('button', { name: 'Against another run' }).click();
   await inspector.getByRole('button', { name: 'Choose a Run…' }).click();
   await editor.typePath('many-runs.json');
   const body = inspector.getByRole('tabpanel');

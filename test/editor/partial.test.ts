@@ -24,7 +24,8 @@ test('a compressed trace opens, and its totals say what they leave out', async (
   expect(await panel.locator('.run-line').innerText()).toMatch(/≥\$0\.0\d/);
   await editor.command('Context Profiler: Inspect Trace');
   const inspector = await editor.inspector();
-  await inspector.getByRole('tab', { name: 'Agents' }).click();
+  await inspector.getByRole('tab', { name: 'Cost' }).click();
+  await inspector.getByRole('button', { name: 'By agent' }).click();
   const row = inspector.getByRole('row', { name: 'Search the depot' });
   expect(await row.innerText()).toContain('not recorded');
   await editor.screenshot('partial');

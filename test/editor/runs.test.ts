@@ -62,7 +62,7 @@ test('runs appear by themselves, newest first, and the newest takes over from a 
     .poll(() => runsPane().locator('.monaco-list-row').allInnerTexts())
     .toEqual(
       ['Claude Code', 'Codex', 'Gemini CLI', 'Copilot Chat', 'Copilot CLI', 'pi'].map((agent) =>
-        expect.stringContaining(` ${agent} `),
+        expect.stringMatching(new RegExp(`^now · .+ · .+${agent}$`, 's')),
       ),
     );
 });

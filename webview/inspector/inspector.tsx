@@ -1,20 +1,17 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
-import { useHost, useSend, useTrace } from '../host';
+import { useLayoutEffect, useState } from 'preact/hooks';
+import { useSend, useTrace } from '../host';
 import './inspector.css';
 import './tabs/tabs.css';
 import { MapSection } from './map/map-section';
 import { OpenTabContext, SelectedBlockContext, useBlockSelection } from './selection';
-import { TABS, type Tab } from './tabs';
+import { TabBar } from './tab-bar';
+import { openingTab, tabOf, type Tab } from './tabs';
 import { Verdict } from './verdict';
 
-const KEY_STEPS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1 };
-
 export function Inspector(): JSX.Element {
-  const { isEditor } = useHost();
-  const tabs = TABS.filter(({ needsEditor }) => isEditor || !needsEditor);
-  const { tab: wanted } = useTrace();
-  const tab = tabs.find(({ id }) => id === wanted) ?? (tabs[0] as Tab);
+  const selection = useBlockSelection();
+  const tab = useTab(selection[0] !== null);
   const send = useSend();
   const [visits, setVisits] = useState(0);
   const openTab = (id: string): void => {
@@ -22,13 +19,13 @@ export function Inspector(): JSX.Element {
     send('selectTab', { tab: id });
   };
   return (
-    <SelectedBlockContext.Provider value={useBlockSelection()}>
+    <SelectedBlockContext.Provider value={selection}>
       <div class="inspector">
         <Verdict />
         <OpenTabContext.Provider value={openTab}>
           <MapSection />
         </OpenTabContext.Provider>
-        <TabBar tabs={tabs} current={tab} />
+        <TabBar current={tab} />
         <div
           class="tab-body"
           role="tabpanel"
@@ -44,38 +41,12 @@ export function Inspector(): JSX.Element {
   );
 }
 
-function TabBar({ tabs, current }: { tabs: Tab[]; current: Tab }): JSX.Element {
-  const send = useSend();
-  const { findings, threads } = useTrace().trace;
-  const counts: Record<string, number> = {
-    findings: findings.length,
-    agents: threads.length > 1 ? threads.length : 0,
-  };
-  const step = (from: number, event: KeyboardEvent): void => {
-    const offset = KEY_STEPS[event.key];
-    const next = offset && tabs.at((from + offset) % tabs.length);
-    if (!next) return;
-    document.getElementById(`tab-${next.id}`)?.focus();
-    send('selectTab', { tab: next.id });
-  };
-  return (
-    <div class="tab-bar" role="tablist" aria-label="Details">
-      {tabs.map(({ id, name }, index) => (
-        <button
-          key={id}
-          type="button"
-          role="tab"
-          id={`tab-${id}`}
-          aria-controls="tab-body"
-          aria-selected={id === current.id}
-          tabIndex={id === current.id ? 0 : -1}
-          onClick={() => send('selectTab', { tab: id })}
-          onKeyDown={(event) => step(index, event)}
-        >
-          {name}
-          {Boolean(counts[id]) && <span class="badge">{counts[id]}</span>}
-        </button>
-      ))}
-    </div>
-  );
+/** A finding that comes up in a live run does not change the tab. A click on a block does. */
+function useTab(hasSelectedBlock: boolean): Tab {
+  const { tab, trace } = useTrace();
+  const [opening, setOpening] = useState(() => openingTab(trace.findings, hasSelectedBlock));
+  useLayoutEffect(() => {
+    if (hasSelectedBlock) setOpening(openingTab(trace.findings, true));
+  }, [hasSelectedBlock]);
+  return tabOf(tab) ?? opening;
 }

@@ -1,31 +1,51 @@
 import type { ComponentType } from 'preact';
+import type { Finding } from '../../src/core/model/finding';
 import { BlocksTab } from './blocks/blocks-tab';
 import { CacheTab } from './cache/cache-tab';
-import { AgentsTab } from './tabs/agents';
 import { ChangesTab } from './tabs/changes';
-import { CompareTab } from './tabs/compare';
-import { CostTab } from './tabs/cost';
+import { COST_VIEWS, CostTab } from './tabs/cost';
 import { FindingsTab } from './tabs/findings';
 import { InstructionsTab } from './tabs/instructions';
 import { WhatIfTab } from './what-if/what-if-tab';
 
 export interface Tab {
+  /** It is saved between sessions, so it stays when the name changes. */
   id: string;
   name: string;
+  question: string;
   Body: ComponentType;
-  /** It has nothing to show in an export. */
-  needsEditor?: boolean;
 }
 
-/** Those on the selected call come first, then those on the whole run. */
-export const TABS: Tab[] = [
-  { id: 'blocks', name: 'Blocks', Body: BlocksTab },
-  { id: 'changes', name: 'Changes', Body: ChangesTab },
-  { id: 'cache', name: 'Cache', Body: CacheTab },
-  { id: 'instructions', name: 'Instructions', Body: InstructionsTab },
-  { id: 'findings', name: 'Findings', Body: FindingsTab },
-  { id: 'tasks', name: 'Cost', Body: CostTab },
-  { id: 'agents', name: 'Agents', Body: AgentsTab },
-  { id: 'what-if', name: 'What if', Body: WhatIfTab },
-  { id: 'compare', name: 'Compare', Body: CompareTab, needsEditor: true },
+const BLOCKS: Tab = { id: 'blocks', name: 'Blocks', question: 'What fills the window?', Body: BlocksTab };
+
+export const CALL_TABS: Tab[] = [
+  BLOCKS,
+  { id: 'changes', name: 'In and out', question: 'What entered, and what left?', Body: ChangesTab },
+  {
+    id: 'instructions',
+    name: 'Rules',
+    question: 'Was a rule broken, buried or lost?',
+    Body: InstructionsTab,
+  },
+  { id: 'cache', name: 'Cache', question: 'Where did the cache break, and why?', Body: CacheTab },
 ];
+
+export const RUN_TABS: Tab[] = [
+  { id: 'cost', name: 'Cost', question: 'Where did the money go?', Body: CostTab },
+  { id: 'findings', name: 'Findings', question: 'What went wrong?', Body: FindingsTab },
+  { id: 'what-if', name: 'What if', question: 'What do I change?', Body: WhatIfTab },
+];
+
+export const TABS = [...CALL_TABS, ...RUN_TABS];
+
+/** Takes the id of a tab, or of one of the Cost tab's views. */
+export function tabOf(id: string | undefined): Tab | undefined {
+  const tabId = COST_VIEWS.some(([view]) => view === id) ? 'cost' : id;
+  return TABS.find((tab) => tab.id === tabId);
+}
+
+/** Until the person chooses: what went wrong, if anything is more than a remark. */
+export function openingTab(findings: Finding[], hasSelectedBlock: boolean): Tab {
+  const hasWarning = findings.some(({ severity }) => severity !== 'info');
+  return (hasWarning && !hasSelectedBlock && tabOf('findings')) || BLOCKS;
+}

@@ -20,20 +20,16 @@ function Panel(): JSX.Element {
   return (
     <>
       <Header call={call} />
+      <BestChange />
       <Alert error={error} />
       <Scrubber />
       {call && <Budget call={call} />}
       {call && <WindowInOrder call={call} />}
       <Section title="Findings">
-        <BestChange />
         <FindingList findings={trace.findings} />
       </Section>
       <Problems problems={trace.problems} />
-      <p class="muted small">
-        ≈ marks an estimate.{' '}
-        {call?.basis === 'billed' && "A bill gives only a call's total, so its split is estimated. "}
-        {caveatOf(trace.findings, Boolean(call?.pins.length))}
-      </p>
+      <p class="muted small">≈ marks an estimate. {caveatOf(trace.findings, Boolean(call?.pins.length))}</p>
     </>
   );
 }

@@ -4,15 +4,18 @@ import type { BlockView } from '../../src/core/views/call';
 import { useSend } from '../host';
 import { Swatch } from './basics';
 import { lighting, useLitBlock } from './highlight';
+import { Label } from './label';
 import { sourceOf } from './links';
 
 interface BlockButtonProps {
   block: BlockView;
   hasSwatch?: boolean;
+  /** False where a heading has the ≈ for all rows. */
+  marksBasis?: boolean;
   onBlock: OnBlock | undefined;
 }
 
-export function BlockButton({ block, hasSwatch, onBlock }: BlockButtonProps): JSX.Element {
+export function BlockButton({ block, hasSwatch, marksBasis = true, onBlock }: BlockButtonProps): JSX.Element {
   const send = useSend();
   const { id, layer, label, tokens, basis, line } = block;
   const isLit = useLitBlock() === id;
@@ -26,8 +29,8 @@ export function BlockButton({ block, hasSwatch, onBlock }: BlockButtonProps): JS
         {...lighting(id)}
       >
         {hasSwatch && <Swatch layer={layer} />}
-        <span class="label">{label}</span>
-        <span class="figure">{formatTokens(tokens, basis)}</span>
+        <Label text={label} />
+        <span class="figure">{formatTokens(tokens, marksBasis ? basis : undefined)}</span>
         {!hasSwatch && <span class="figure share" />}
       </button>
     </li>

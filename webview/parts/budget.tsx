@@ -1,6 +1,8 @@
 import type { ChartConfiguration } from 'chart.js';
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
+import { tokensIn } from '../../src/core/basics/sums';
+import { areAllEstimated } from '../../src/core/model/tokens';
 import { formatShare, formatTokens } from '../../src/core/wording/quantities';
 import { LAYER_WORDS, type Layer } from '../../src/core/model/layers';
 import type { CallView, LayerView } from '../../src/core/views/call';
@@ -12,8 +14,8 @@ import { percent, Section, Swatch } from './basics';
 import { BlockButton, type OnBlock } from './block-button';
 import { LinkButton } from './links';
 
-/** Layers under this share fold into one line, so that the pictures below stay in view. */
-const THIN_SHARE = 0.01;
+/** The smaller layers fold into one line, so that the pictures below stay in view. Chosen by eye. */
+const FIRST_LAYERS = 4;
 /** Against an emptier window the stack would be a few pixels wide, so it is drawn against its own size. */
 const LEAST_VISIBLE_FILL = 0.02;
 
@@ -28,11 +30,10 @@ export function Budget({ call, onBlock }: { call: CallView; onBlock?: OnBlock })
   const description = layers
     .map(({ layer, tokens, basis }) => `${LAYER_WORDS[layer].name} ${formatTokens(tokens, basis)}`)
     .join(', ');
-  const [showsThin, setShowsThin] = useState(false);
-  const thin = layers.filter(
-    ({ layer, tokens }) => tokens < inputTokens * THIN_SHARE && !openLayers.includes(layer),
-  );
-  const folded = showsThin || thin.length < 2 ? [] : thin;
+  const [showsAll, setShowsAll] = useState(false);
+  const smaller = layers.slice(FIRST_LAYERS).filter(({ layer }) => !openLayers.includes(layer));
+  const folded = showsAll || smaller.length < 2 ? [] : smaller;
+  const marksBasis = !areAllEstimated(layers);
   const toggle = (layer: Layer): void =>
     setOpenLayers(
       openLayers.includes(layer) ? openLayers.filter((open) => open !== layer) : [...openLayers, layer],
@@ -64,16 +65,24 @@ export function Budget({ call, onBlock }: { call: CallView; onBlock?: OnBlock })
               key={layer.layer}
               view={layer}
               inputTokens={inputTokens}
+              marksBasis={marksBasis}
               isOpen={openLayers.includes(layer.layer)}
               onToggle={() => toggle(layer.layer)}
               onBlock={onBlock}
             />
           ))}
-        {folded.length > 0 && (
-          <li class="thin-layers">
-            <LinkButton onClick={() => setShowsThin(true)}>{folded.length} more, each under 1%</LinkButton>
-          </li>
-        )}
+        <li class="budget-foot">
+          {folded.length > 0 && (
+            <LinkButton onClick={() => setShowsAll(true)}>
+              {folded.length} smaller layers, {formatShare(tokensIn(folded) / inputTokens)}
+            </LinkButton>
+          )}
+          {!marksBasis && (
+            <span class="muted" title="A bill gives only a call's total, so its split is an estimate.">
+              all estimated
+            </span>
+          )}
+        </li>
       </ul>
     </Section>
   );
@@ -110,6 +119,7 @@ function stackConfig(layers: LayerView[], scaleTokens: number, palette: Palette)
 interface LayerRowProps {
   view: LayerView;
   inputTokens: number;
+  marksBasis: boolean;
   isOpen: boolean;
   onToggle: () => void;
   onBlock: OnBlock | undefined;
@@ -118,6 +128,7 @@ interface LayerRowProps {
 function LayerRow({
   view: { layer, tokens, basis, largest, blockCount },
   inputTokens,
+  marksBasis,
   isOpen,
   onToggle,
   onBlock,
@@ -130,13 +141,13 @@ function LayerRow({
         <Icon name={isOpen ? 'chevron-down' : 'chevron-right'} />
         <Swatch layer={layer} />
         <span class="label">{name}</span>
-        <span class="figure">{formatTokens(tokens, basis)}</span>
+        <span class="figure">{formatTokens(tokens, marksBasis ? basis : undefined)}</span>
         <span class="figure share muted">{formatShare(tokens / inputTokens)}</span>
       </button>
       {isOpen && (
         <ul class="rows nested">
           {blocks.map((block) => (
-            <BlockButton key={block.id} block={block} onBlock={onBlock} />
+            <BlockButton key={block.id} block={block} marksBasis={marksBasis} onBlock={onBlock} />
           ))}
           {blocks.length === 0 && <li class="note muted">{holds}</li>}
           {blockCount > largest.length && (

@@ -1,11 +1,9 @@
 import type { JSX } from 'preact';
-
-/** A file's name at the end of a path. A longer one would leave no room for the rest. */
-const FILE_NAME = /[\\/][^\\/\s]{1,40}$/;
+import { FILE_NAME_AT_END } from '../../src/core/basics/file-name';
 
 /** One line that gives way to its neighbours. If it ends in a path, the folders are cut and the file's name stays. */
 export function Label({ text }: { text: string }): JSX.Element {
-  const at = text.search(FILE_NAME);
+  const at = text.search(FILE_NAME_AT_END);
   if (at < 0) return <span class="label">{text}</span>;
   return (
     <span class="label path-label">

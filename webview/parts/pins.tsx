@@ -57,7 +57,7 @@ export function PinNotes({
       {brokenRuleCount > brokenRules.length && (
         <li class="more">
           <span class="muted">
-            The Instructions tab has {plural(brokenRuleCount - brokenRules.length, 'more broken rule')}.
+            The Rules tab has {plural(brokenRuleCount - brokenRules.length, 'more broken rule')}.
           </span>
         </li>
       )}

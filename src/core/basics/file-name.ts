@@ -7,3 +7,6 @@ export function relativeTo(folder: string, path: string): string {
   const isInside = folder !== '' && path.startsWith(folder) && /[\\/]/.test(path.charAt(folder.length));
   return isInside ? path.slice(folder.length + 1) : path;
 }
+
+/** With the separator before it, and a range of lines after it. */
+export const FILE_NAME_AT_END = /[\\/][^\\/\s]{0,40}\.\w{1,8}(?::[\d-]+)?$/;

@@ -1,10 +1,10 @@
 import { ARGUMENT_ROLES, asksPerson, knownEffectOf, serverOf, withoutServer } from '../agents/tools';
 import type { ArgumentRole } from '../agents/tool-words';
-import { relativeTo } from '../basics/file-name';
 import { asArray, asObjects, asString, asStrings, type JsonObject } from '../basics/json';
 import type { Block } from '../model/block';
 import type { Layer } from '../model/layers';
 import { onlyLooks, type Effect, type FileEdit, type LineRange, type ToolFact } from '../model/tool-fact';
+import { toolCallLabel } from './labels';
 import { commandsInScript, editsInPatch, keptEdit } from './tool-scripts';
 
 // Turns a tool's name and arguments into a typed fact, for every format.
@@ -38,8 +38,8 @@ export function describeToolCall(
   tool.asksPerson = asksPerson(toolName);
   if (!known) tool.server = serverOf(namespace || toolName);
   const path = tool.effect === 'search' ? undefined : tool.paths[0];
-  const subject = relativeTo(workingFolder, path ?? tool.command ?? subjectOf(input));
-  const label = `${toolName} ${known === 'viewOrEdit' ? `${asString(input.command)} ` : ''}${subject}`;
+  const subject = path ?? tool.command ?? subjectOf(input);
+  const label = toolCallLabel({ name: toolName, isKnown: known !== undefined }, tool, subject, workingFolder);
   return { label, kind: known === 'plan' && hasSteps(input) ? 'plan' : 'toolCall', path, tool };
 }
 

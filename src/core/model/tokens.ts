@@ -26,3 +26,8 @@ export function addCounts(a: TokenCounts, b: TokenCounts, timesB = 1): TokenCoun
     o200k: a.o200k + b.o200k * timesB,
   };
 }
+
+/** Then one ≈ in a heading says it, and the figures under it need none. */
+export function areAllEstimated(items: { basis: Basis }[]): boolean {
+  return items.every(({ basis }) => basis === 'estimated');
+}

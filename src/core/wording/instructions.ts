@@ -85,7 +85,10 @@ export function standingWords(standing: InstructionStanding): string {
   if ('tokensFromEnd' in standing)
     return `${aboutTokens(standing.tokensFromEnd)} from the end${standing.place === 'middle' ? ', in the middle' : ''}.`;
   const call = `call ${standing.leftAtCall + 1}`;
-  if (standing.place === 'unknown') return `The summary before ${call} cannot be read.`;
+  if (standing.place === 'unknown')
+    return standing.isByCompaction
+      ? `The summary before ${call} cannot be read.`
+      : `The file does not record whether ${call} still held it.`;
   return standing.isByCompaction
     ? `The summary before ${call} does not repeat it.`
     : `It left the window at ${call}.`;

@@ -1,3 +1,4 @@
+import { FILE_NAME_AT_END } from '../basics/file-name';
 import type { Basis } from '../model/tokens';
 import type { Quantity, Unit } from '../model/quantity';
 
@@ -40,6 +41,15 @@ export function formatTokens(tokens: number, basis: Basis = 'billed'): string {
   return `${mark}${Number((tokens / 1e9).toFixed(2))}B`;
 }
 
+/** How full a window is. */
+export function formatFill(call: { inputTokens: number; basis: Basis; windowTokens: number | null }): string {
+  const { inputTokens, basis, windowTokens } = call;
+  const rest = windowTokens
+    ? ` of ${formatTokens(windowTokens)} (${formatShare(inputTokens / windowTokens)})`
+    : '';
+  return formatTokens(inputTokens, basis) + rest;
+}
+
 /** To the token, for where the count itself is the answer. */
 export function formatWholeTokens(tokens: number, basis: Basis): string {
   return `${MARKS[basis]}${withCommas(tokens)}`;
@@ -70,9 +80,11 @@ export function plural(count: number, noun: string): string {
   return `${withCommas(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+/** Room for a tool's name. */
+const LEAST_START_CHARS = 8;
 const UNEVEN_SPACE = /^ | $| {2}|[^\S ]/;
 
-/** The start of a text, on one line. */
+/** The start of a text, on one line. Where a short text ends in a path, the file's name stays. */
 export function preview(text: string, maxChars = 80): string {
   if (text.length <= maxChars && !UNEVEN_SPACE.test(text)) return text;
   const line = text
@@ -80,7 +92,10 @@ export function preview(text: string, maxChars = 80): string {
     .replace(/\s{2,}|[^\S ]/g, ' ')
     .trim();
   const isWhole = line.length <= maxChars && text.length <= maxChars * 3;
-  const shown = isWhole ? line : `${line.slice(0, maxChars - 1).replace(/[\s\uD800-\uDBFF]$/, '')}…`;
+  const fileName = isWhole || text.length > maxChars * 3 ? '' : (FILE_NAME_AT_END.exec(line)?.[0] ?? '');
+  const end = fileName.length < maxChars - LEAST_START_CHARS ? fileName : '';
+  const start = line.slice(0, maxChars - 1 - end.length).replace(/[\s\uD800-\uDBFF]$/, '');
+  const shown = isWhole ? line : `${start}…${end}`;
   // Joining and cutting again makes a copy. A plain slice would keep the whole text alive.
   return ` ${shown}`.slice(1);
 }

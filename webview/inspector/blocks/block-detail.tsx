@@ -34,7 +34,7 @@ export function BlockDetail({ blockId, search }: { blockId: number; search: stri
         <h2 class="label" title={block.label}>
           {block.label}
         </h2>
-        <IconButton icon="close" label="Back to the call" onClick={() => selectBlock(null)} />
+        <IconButton icon="close" label="Close the block" onClick={() => selectBlock(null)} />
       </div>
       <Facts block={block} />
       {block.text?.page ? (

@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { areAllEstimated } from '../../../src/core/model/tokens';
 import { plural } from '../../../src/core/wording/quantities';
 import type { BlockPage } from '../../../src/core/views/inspector';
 import { Alert } from '../../parts/basics';
@@ -16,9 +17,10 @@ export function BlockList(params: Listing): JSX.Element {
     .map((row, offset) => ({ row, index: firstRow + offset }))
     .filter(({ index }) => view.holds(index));
   const largestTokens = Math.max(1, ...rows.map(({ tokens }) => tokens));
+  const marksBasis = !areAllEstimated(rows);
   return (
     <>
-      <ListHead page={page} isSearch={params.search.trim() !== ''} />
+      <ListHead page={page} marksBasis={marksBasis} isSearch={params.search.trim() !== ''} />
       <Alert error={error} />
       {lacksText && params.search.trim() !== '' && (
         <p class="muted small">
@@ -40,7 +42,7 @@ export function BlockList(params: Listing): JSX.Element {
           {shown.map(({ row, index }) => (
             <ListRow
               key={index}
-              {...{ row, index, rowCount, largestTokens }}
+              {...{ row, index, rowCount, largestTokens, marksBasis }}
               isSelected={index === selectedRow}
               hasCursor={index === cursor}
               onClick={() => click(row, index)}
@@ -52,7 +54,13 @@ export function BlockList(params: Listing): JSX.Element {
   );
 }
 
-function ListHead({ page, isSearch }: { page: BlockPage | undefined; isSearch: boolean }): JSX.Element {
+interface HeadProps {
+  page: BlockPage | undefined;
+  isSearch: boolean;
+  marksBasis: boolean;
+}
+
+function ListHead({ page, isSearch, marksBasis }: HeadProps): JSX.Element {
   const count = page && plural(page.blockCount, 'block');
   const scope = page?.scope === 'call' ? `call ${page.at.call + 1}` : 'all calls of this thread';
   return (
@@ -60,12 +68,12 @@ function ListHead({ page, isSearch }: { page: BlockPage | undefined; isSearch: b
       <span class="label" role="status">
         {page && `${count}${isSearch ? ' found' : ''} in ${scope}`}
       </span>
-      <span class="figure tokens">tokens</span>
+      <span class="figure tokens">{!marksBasis && '≈ '}tokens</span>
       <span
         class="figure cost"
         title="Everything paid to send a block, summed over its calls, with cache prices applied"
       >
-        carry cost
+        ≈ carry cost
       </span>
     </div>
   );

@@ -2,12 +2,12 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { BlockGrouping, BlockOrder, BlockScope } from '../../../src/core/views/inspector';
 import { Dropdown, TextField } from '../../controls';
-import { useSavedState } from '../../host';
+import { useHost, useSavedState } from '../../host';
 import { useSelectedBlock } from '../selection';
 import { BlockDetail } from './block-detail';
 import { BlockList } from './block-list';
 import './blocks.css';
-import { CallOverview } from './call-overview';
+import { CallBudget, CallOverview } from './call-overview';
 
 const SCOPES: [BlockScope, string][] = [
   ['call', 'This call'],
@@ -29,8 +29,9 @@ const GROUPINGS: [BlockGrouping, string][] = [
 ];
 
 export function BlocksTab(): JSX.Element {
+  const { isEditor } = useHost();
   const [scope, setScope] = useSavedState<BlockScope>('blockScope', 'call');
-  const [order, setOrder] = useSavedState<BlockOrder>('blockOrder', 'position');
+  const [order, setOrder] = useSavedState<BlockOrder>('blockOrder', 'size');
   const [grouping, setGrouping] = useSavedState<BlockGrouping>('blockGrouping', 'none');
   // Not saved: what is searched for is often a trace's text, and saved state goes to disk.
   const [search, setSearch] = useState('');
@@ -45,6 +46,7 @@ export function BlocksTab(): JSX.Element {
   return (
     <div class="blocks-tab">
       <div class="blocks-side">
+        {scope === 'call' && <CallOverview />}
         <div class="toolbar">
           <TextField label="Search the text" icon="search" value={search} onInput={setSearch} />
           <Dropdown label="Scope" value={scope} options={SCOPES} onChange={fromTop(setScope)} />
@@ -59,13 +61,12 @@ export function BlocksTab(): JSX.Element {
           search={search}
         />
       </div>
-      <div class="detail-side">
-        {blockId === null ? (
-          <CallOverview />
-        ) : (
+      {blockId !== null && (
+        <div class="detail-side">
           <BlockDetail key={blockId} blockId={blockId} search={search} />
-        )}
-      </div>
+        </div>
+      )}
+      {blockId === null && !isEditor && <CallBudget />}
     </div>
   );
 }

@@ -1,31 +1,29 @@
 import type { JSX } from 'preact';
-import { formatQuantity, formatShare, formatTokens } from '../../../src/core/wording/quantities';
+import { formatFill, formatQuantity } from '../../../src/core/wording/quantities';
 import { useQuery, useTrace } from '../../host';
 import { Budget } from '../../parts/budget';
 import { SourceLink } from '../../parts/links';
 import { useShowBlock } from '../selection';
 
-/** Stands beside the list until a block is selected. */
-export function CallOverview(): JSX.Element | null {
+export function CallOverview(): JSX.Element {
+  const { at } = useTrace();
+  const call = useQuery('call', { at }).value;
+  return (
+    <p class="call-overview muted" data-call={call && call.at.call + 1}>
+      {call && (
+        <>
+          <strong>{formatFill(call)}</strong> · tokens {call.basis} · {formatQuantity(call.cost)} ·{' '}
+          {call.model || 'unknown model'} · <SourceLink place={call} />
+        </>
+      )}
+    </p>
+  );
+}
+
+/** For an export, which has no side panel to show it. */
+export function CallBudget(): JSX.Element {
   const { at } = useTrace();
   const showBlock = useShowBlock();
   const call = useQuery('call', { at }).value;
-  if (!call) return null;
-  const { inputTokens, windowTokens, basis, model } = call;
-  const fill = windowTokens
-    ? ` of ${formatTokens(windowTokens)} (${formatShare(inputTokens / windowTokens)})`
-    : '';
-  return (
-    <div class="call-overview" data-call={call.at.call + 1}>
-      <h2>
-        Call {call.at.call + 1}: {formatTokens(inputTokens, basis)}
-        {fill}
-      </h2>
-      <p class="muted">
-        tokens {basis} · {formatQuantity(call.cost)} · {model || 'unknown model'} ·{' '}
-        <SourceLink place={call} />
-      </p>
-      <Budget call={call} onBlock={({ id }) => showBlock(id)} />
-    </div>
-  );
+  return <div class="detail-side">{call && <Budget call={call} onBlock={({ id }) => showBlock(id)} />}</div>;
 }

@@ -4,6 +4,7 @@ import type { BlockPage } from '../../../src/core/views/inspector';
 import { Icon } from '../../controls';
 import { percent, Swatch } from '../../parts/basics';
 import { lighting, useLitBlock } from '../../parts/highlight';
+import { Label } from '../../parts/label';
 import { ROW_PIXELS } from './row-window';
 
 export type Row = BlockPage['rows'][number];
@@ -13,6 +14,8 @@ interface RowProps {
   index: number;
   rowCount: number;
   largestTokens: number;
+  /** False where the column's heading has the ≈ for all rows. */
+  marksBasis: boolean;
   isSelected: boolean;
   hasCursor: boolean;
   onClick: () => void;
@@ -23,6 +26,7 @@ export function ListRow({
   index,
   rowCount,
   largestTokens,
+  marksBasis,
   isSelected,
   hasCursor,
   onClick,
@@ -50,16 +54,13 @@ export function ListRow({
           <Icon name={row.outcome === 'error' ? 'error' : 'indent'} />
         </span>
       )}
-      <span class="label">
-        {row.label} {row.isGroup && <span class="badge">{row.blockCount}</span>}
-      </span>
+      <Label text={row.label} />
+      {row.isGroup && <span class="badge">{row.blockCount}</span>}
       <span class="size-bar" aria-hidden="true">
         <span style={{ width: percent(row.tokens / largestTokens) }} />
       </span>
-      <span class="figure tokens">{formatTokens(row.tokens, row.basis)}</span>
-      <span class="figure cost">
-        {row.carryCostUsd === null ? '–' : formatUsd(row.carryCostUsd, 'estimated')}
-      </span>
+      <span class="figure tokens">{formatTokens(row.tokens, marksBasis ? row.basis : undefined)}</span>
+      <span class="figure cost">{row.carryCostUsd === null ? '–' : formatUsd(row.carryCostUsd)}</span>
     </div>
   );
 }

@@ -11,7 +11,7 @@ import { addQuantities, gapOf } from '../../../src/core/model/quantity';
 const INDENT_PIXELS = 14;
 const DEEPEST_INDENT = 8;
 
-export function AgentsTab(): JSX.Element | null {
+export function Agents(): JSX.Element | null {
   const { at, trace } = useTrace();
   const unrecorded = gapOf(trace.totals.gaps, 'unrecordedAgents')?.titles ?? [];
   const { count, more } = usePaging();

@@ -19,7 +19,7 @@ import { Table, type Column } from './table';
 import { formatQuantity } from '../../../src/core/wording/quantities';
 import { Gaps } from '../../parts/gaps';
 
-export function CompareTab(): JSX.Element {
+export function Compare(): JSX.Element {
   const send = useSend();
   const { comparedFile } = useTrace();
   const own = useQuery('summary', {}).value;

@@ -1,26 +1,39 @@
 import type { JSX } from 'preact';
 import type { CostNode, Measure } from '../../../src/core/views/profile';
-import { ask, useHost, useQuery, useRunState, useSavedState } from '../../host';
+import { ask, useHost, useQuery, useRunState, useSavedState, useSend, useTrace } from '../../host';
 import { Alert, Toggle } from '../../parts/basics';
 import { CostTree, MEASURES } from '../../parts/cost-tree';
 import { useShowBlock } from '../selection';
+import { Agents } from './agents';
+import { Compare } from './compare';
 import { Tasks } from './tasks';
 
-type Split = 'content' | 'request';
-
-const SPLITS: [Split, string][] = [
-  ['content', 'By content'],
-  ['request', 'By request'],
+/** Each id can stand where a tab's does. */
+export const COST_VIEWS: [id: string, name: string][] = [
+  ['cost', 'By content'],
+  ['tasks', 'By request'],
+  ['agents', 'By agent'],
+  ['compare', 'Against another run'],
 ];
 
-/** The run's bill, by what was in the window or by what the person asked for. */
+/** The run's bill, split in one of several ways. */
 export function CostTab(): JSX.Element {
-  const [split, setSplit] = useSavedState<Split>('costSplit', 'content');
-  const toggle = <Toggle label="Split" value={split} options={SPLITS} onChange={setSplit} />;
-  return split === 'request' ? <Tasks toggle={toggle} /> : <ByContent toggle={toggle} />;
+  const send = useSend();
+  const { isEditor } = useHost();
+  const { tab: view = 'cost' } = useTrace();
+  const views = COST_VIEWS.filter(([id]) => isEditor || id !== 'compare');
+  return (
+    <div class="cost-tab">
+      <Toggle label="Split" value={view} options={views} onChange={(tab) => send('selectTab', { tab })} />
+      {view === 'cost' && <ByContent />}
+      {view === 'tasks' && <Tasks />}
+      {view === 'agents' && <Agents />}
+      {view === 'compare' && <Compare />}
+    </div>
+  );
 }
 
-function ByContent({ toggle }: { toggle: JSX.Element }): JSX.Element {
+function ByContent(): JSX.Element {
   const host = useHost();
   const showBlock = useShowBlock();
   const [chosen, setMeasure] = useSavedState<Measure | null>('costMeasure', null);
@@ -36,14 +49,13 @@ function ByContent({ toggle }: { toggle: JSX.Element }): JSX.Element {
     );
   };
   return (
-    <div class="cost-tab">
+    <>
       <div class="toolbar">
-        {toggle}
         <Toggle label="Measure" value={measure} options={MEASURES} onChange={setMeasure} />
-        <span class="muted">Over all the calls that carried it. A name opens its largest block.</span>
+        <span class="muted">A name opens its largest block.</span>
       </div>
       <Alert error={error} />
       {tree && <CostTree tree={tree} measure={measure} selected={selected} onSelect={select} />}
-    </div>
+    </>
   );
 }

@@ -19,7 +19,7 @@ const ORDERS: [Order, string][] = [
 ];
 
 /** What each of the person's requests used, and beside that the layers of one request or of the whole run. */
-export function Tasks({ toggle }: { toggle: JSX.Element }): JSX.Element | null {
+export function Tasks(): JSX.Element | null {
   const send = useSend();
   const [order, setOrder] = useSavedState<Order>('taskOrder', 'time');
   const [chosen, setChosen] = useState<TaskView['number']>();
@@ -33,26 +33,26 @@ export function Tasks({ toggle }: { toggle: JSX.Element }): JSX.Element | null {
     send('selectCall', at);
   };
   return (
-    <div class="split">
-      <div>
-        <div class="toolbar">
-          {toggle}
-          <Toggle label="Order" value={order} options={ORDERS} onChange={setOrder} />
-          <span class="muted">Each request of yours, with its sub-agents</span>
+    <>
+      <div class="toolbar">
+        <Toggle label="Order" value={order} options={ORDERS} onChange={setOrder} />
+      </div>
+      <div class="split">
+        <div>
+          <Table
+            label="Tasks"
+            items={page.items}
+            columns={taskColumns(page.items, choose)}
+            isCurrent={(item) => item === task}
+          />
+          {more(page)}
         </div>
-        <Table
-          label="Tasks"
-          items={page.items}
-          columns={taskColumns(page.items, choose)}
-          isCurrent={(item) => item === task}
-        />
-        {more(page)}
+        <div class="sticky">
+          <h2 class="label subject">{task?.request ?? 'The whole run'}</h2>
+          <LayerTable spend={task?.spend ?? run} />
+        </div>
       </div>
-      <div class="sticky">
-        <h2 class="label subject">{task?.request ?? 'The whole run'}</h2>
-        <LayerTable spend={task?.spend ?? run} />
-      </div>
-    </div>
+    </>
   );
 }
 
@@ -67,6 +67,7 @@ function taskColumns(tasks: TaskView[], choose: (task: TaskView) => void): Colum
   return [
     {
       name: 'Request',
+      meaning: 'Each message that was sent as the user, with the calls and sub-agents that it led to',
       class: 'name',
       cell: (task) => (
         <LinkButton onClick={() => choose(task)}>

@@ -1,6 +1,7 @@
 import { agentOf } from '../../agents';
 import { outcomeOf, outputStartOf } from '../../agents/tools';
 import type { BlockDraft } from '../../messages/block-draft';
+import { labelOf } from '../../messages/labels';
 import { setupEntriesIn } from '../../messages/setup-entries';
 import type { Block, Place, Source } from '../../model/block';
 import { preview } from '../../wording/quantities';
@@ -85,7 +86,7 @@ export class TraceBuilder {
       id: this.trace.blocks.length,
       layer: draft.layer,
       kind: draft.kind,
-      label: preview(draft.label ?? text) || '(empty)',
+      label: preview(labelOf(draft)) || '(empty)',
       size: addCounts(draft.size ?? (rendered === undefined ? measure : measureText(rendered)), framing),
       bytes: measure.bytes,
       hash: measure.hash,

@@ -2,6 +2,7 @@ import { firstCallOf } from '../../analysis/activity/actions';
 import type { Analysis, CallFacts, Instruction, ThreadFacts } from '../../analysis/facts';
 import { hasReadableSummary } from '../../analysis/instructions/compaction-loss';
 import { holdsAt } from '../../analysis/instructions/instruction';
+import { isPartialWindow } from '../summary';
 import { burialAt, byWeight, leftAtCall, middleOf, placesOf } from '../../analysis/instructions/positions';
 import { runInstructionOf, runInstructionsOf } from '../../analysis/instructions/verdicts';
 import type { CallRef } from '../../model/finding';
@@ -77,6 +78,6 @@ function departureOf(instruction: Instruction, thread: ThreadFacts, callIndex: n
   const index = leftAtCall(instruction, callIndex);
   const after = thread.calls[index];
   const isByCompaction = after?.isAfterCompaction === true;
-  const place = isByCompaction && !hasReadableSummary(after) ? 'unknown' : 'gone';
-  return { place, leftAtCall: index, isByCompaction };
+  const isUnknown = isByCompaction ? !hasReadableSummary(after) : after && isPartialWindow(after);
+  return { place: isUnknown ? 'unknown' : 'gone', leftAtCall: index, isByCompaction };
 }
