@@ -93,7 +93,7 @@ test("a measured server counts toward the budget, under the client's name", asyn
     loadOf(openWorkspace(root, options), 'gemini-cli', realPathOf(root)).servers.values(),
   );
   options.measurements.set(keyOf(server), {
-    tools: [{ name: 'find', description: words(200), inputSchema: {} }],
+    tools: [{ name: 'find', description: words(900), inputSchema: {} }],
     instructions: '',
   });
   expect(await lint()).toMatchObject([
