@@ -20,6 +20,7 @@ function timeTyping(folder, name, home) {
         folder,
         open,
         isWorkspace: true,
+        isTyping: true,
         choices: { startUp: {} },
       });
       if (views.length === 0) throw new Error(`${name} was not checked.`);

@@ -23,6 +23,8 @@ export interface CheckRequest {
   choices: PromptChoices;
   /** The files and folders that have come or gone since the last check. */
   changedPaths?: string[];
+  /** Only the text of open files has changed, so the packages of a monorepo that hold none of them may wait. */
+  isTyping?: boolean;
 }
 
 export interface CheckResult {
@@ -31,6 +33,8 @@ export interface CheckResult {
   problems: Problem[];
   /** Of the open files that are prompts. */
   views: PromptFileView[];
+  /** Some packages have waited, and keep their findings until a check without `isTyping`. */
+  isPartial: boolean;
   /** An edit of one of these may change the result. */
   readFiles: string[];
   /** The folders of the repository that matter and lie outside the one that is open. */

@@ -29,19 +29,18 @@ export interface SurveyFiles {
   named?: string[];
   /** Taken as prompts where their path or their content shows that they are. */
   offered?: string[];
+  /** In place of all that the scan found. */
+  startFolders?: string[];
 }
 
 export async function surveyOf(
   workspace: Workspace,
   scan: Scan,
-  { named = [], offered = [] }: SurveyFiles,
+  { named = [], offered = [], startFolders = scan.startFolders }: SurveyFiles,
 ): Promise<Survey> {
   // A named file may lie where the scan did not go, and be loaded from any folder above it.
   const above = named.flatMap((file) => workspace.chain(startFolderOf(file) ?? dirname(file)));
-  const folders = new Set([
-    ...scan.startFolders,
-    ...above.filter((path) => isWithin(workspace.folder, path)),
-  ]);
+  const folders = new Set([...startFolders, ...above.filter((path) => isWithin(workspace.folder, path))]);
   const loads = loadsIn(workspace, folders);
   const survey: Survey = {
     workspace,

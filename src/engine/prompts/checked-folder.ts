@@ -10,7 +10,7 @@ import { isWithin } from '../../core/prompts/disk';
 import type { Document } from '../../core/prompts/document';
 import { Scan } from '../../core/prompts/scan';
 import { promptsHolding } from '../../core/prompts/shown-context';
-import { problemsOf, surveyOf, type Survey } from '../../core/prompts/survey';
+import { documentsOf, problemsOf, surveyOf, type Survey } from '../../core/prompts/survey';
 import type { Workspace } from '../../core/prompts/workspace';
 import { buildPromptFileView } from '../../core/report/prompts/prompt-file';
 import { runPromptRules } from '../../core/rules/prompts/run';
@@ -32,6 +32,18 @@ export class Check {
 
   documentOf(file: string): Document | undefined {
     return this.survey.workspace.documents.get(realPathOf(file));
+  }
+
+  /** Those above some files, and above the first load that holds each. */
+  startFoldersFor(files: string[]): string[] {
+    const { workspace, scan, loads } = this.survey;
+    const holders = files.flatMap((file) => {
+      const document = workspace.documents.get(file);
+      const isHeld = document && this.survey.clientDocuments.has(document);
+      return (isHeld && loads.find((load) => documentsOf(load).includes(document))?.folder) || [];
+    });
+    const paths = [workspace.folder, ...files, ...holders];
+    return scan.startFolders.filter((folder) => paths.some((path) => isWithin(folder, path)));
   }
 
   choiceFor(document: Document): PromptChoice {
@@ -85,8 +97,13 @@ export class CheckedFolder {
     const offered = [...open.map(({ file }) => file), ...shownFiles]
       .map(realPathOf)
       .filter((file) => isWithin(workspace.root, file) && !file.includes('/node_modules/'));
-    const survey = await surveyOf(workspace, this.scanOf(workspace, request), { offered });
-    const check = new Check(request, survey, await runPromptRules(survey));
+    const scan = this.scanOf(workspace, request);
+    const before = request.isTyping && scan === this.last?.survey.scan ? this.last : undefined;
+    const startFolders = before?.startFoldersFor(offered) ?? scan.startFolders;
+    const survey = await surveyOf(workspace, scan, { offered, startFolders });
+    const isPartial = startFolders.length < scan.startFolders.length;
+    const kept = isPartial ? before?.findings.filter(({ file }) => !workspace.documents.has(file)) : [];
+    const check = new Check(request, survey, [...(await runPromptRules(survey)), ...(kept ?? [])]);
     this.last = check;
     this.changedPaths.clear();
     const isOurs = ({ file }: { file: string }): boolean => isWithin(workspace.root, file);
@@ -94,6 +111,7 @@ export class CheckedFolder {
       findings: check.findings.filter(isOurs).map((finding) => relocated(finding, check.editorPathOf)),
       problems: problemsOf(check.survey).filter(isOurs),
       views: await this.viewsOf(check),
+      isPartial,
       ...this.watchedOf(check),
     };
   }

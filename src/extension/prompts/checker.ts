@@ -27,6 +27,9 @@ export class PromptChecker implements vscode.Disposable {
   private views = new Map<string, PromptFileView>();
   private timer: NodeJS.Timeout | undefined;
   private cursorLine: number | undefined;
+  /** Checks the packages that waited while the user typed. */
+  private restTimer: NodeJS.Timeout | undefined;
+  private isOnlyTyping = false;
   private isChecking = false;
   private isOutOfDate = false;
   private waiting: (() => void)[] = [];
@@ -49,7 +52,9 @@ export class PromptChecker implements vscode.Disposable {
       this.redrawn,
       workspace.onDidOpenTextDocument(onDocument(0)),
       workspace.onDidCloseTextDocument(onDocument(TYPING_PAUSE_MS)),
-      workspace.onDidChangeTextDocument(({ document }) => onDocument(TYPING_PAUSE_MS)(document)),
+      workspace.onDidChangeTextDocument(
+        ({ document }) => this.matters(document) && this.schedule(TYPING_PAUSE_MS, true),
+      ),
       workspace.onDidGrantWorkspaceTrust(() => this.schedule(0)),
       vscode.window.onDidChangeTextEditorSelection(({ textEditor }) =>
         this.followCursor(textEditor.document),
@@ -76,13 +81,16 @@ export class PromptChecker implements vscode.Disposable {
     if (this.isOutOfDate || this.isChecking) await new Promise<void>((resolve) => this.waiting.push(resolve));
   }
 
-  schedule(delayMs: number): void {
+  schedule(delayMs: number, isTyping = false): void {
+    this.isOnlyTyping &&= isTyping;
+    clearTimeout(this.restTimer);
     this.isOutOfDate = true;
     clearTimeout(this.timer);
     this.timer = setTimeout(() => void this.run(), delayMs);
   }
 
   dispose(): void {
+    clearTimeout(this.restTimer);
     clearTimeout(this.timer);
     this.subscriptions.dispose();
   }
@@ -93,6 +101,7 @@ export class PromptChecker implements vscode.Disposable {
     this.isChecking = true;
     this.isOutOfDate = false;
     const requests = this.requests();
+    this.isOnlyTyping = true;
     const results = await Promise.allSettled(
       requests.map((request) => this.engine.request('checkPrompts', request)),
     );
@@ -106,7 +115,9 @@ export class PromptChecker implements vscode.Disposable {
     // Two folders of one repository both report the files above them.
     const findings = done.flatMap((result) => result.findings);
     this.findings = [...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values()];
-    if (!failed) this.disk.follow(done);
+    if (done.some(({ isPartial }) => isPartial))
+      this.restTimer = setTimeout(() => this.schedule(0), DISK_PAUSE_MS);
+    else if (!failed) this.disk.follow(done);
     this.views = new Map(done.flatMap(({ views }) => views).map((view) => [view.file, view]));
     for (const resolve of this.waiting.splice(0)) resolve();
     this.checked.fire();
@@ -143,6 +154,7 @@ export class PromptChecker implements vscode.Disposable {
         })),
         choices: this.choices,
         changedPaths,
+        isTyping: this.isOnlyTyping,
       };
     });
   }
@@ -151,7 +163,7 @@ export class PromptChecker implements vscode.Disposable {
   private followCursor(document: vscode.TextDocument): void {
     const wholes = this.views.get(document.fileName)?.sizes.filter(({ share }) => share === null) ?? [];
     const line = cursorLineOf(document);
-    if (wholes.length > 1 && line !== this.cursorLine) this.schedule(TYPING_PAUSE_MS);
+    if (wholes.length > 1 && line !== this.cursorLine) this.schedule(TYPING_PAUSE_MS, true);
     this.cursorLine = line;
   }
 

@@ -14,12 +14,13 @@ function serve(files, { folder = '.', isTrusted = true } = {}) {
   const { root, home, atHome } = project(files);
   const served = new ServedPrompts();
   const at = (path) => join(root, path);
-  const check = (open = [], changedPaths = []) =>
+  const check = (open = [], changedPaths = [], isTyping = false) =>
     atHome(() =>
       served.check({
         folder: at(folder),
         isWorkspace: true,
         isTrusted,
+        isTyping,
         editorSettings: {},
         choices: { startUp: {} },
         open: open.map((entry) => ({ ...entry, file: at(entry.file) })),
@@ -146,4 +147,16 @@ test('without trust, a package lists each file once, and reads no import outside
     'p/CLAUDE.md',
   ]);
   expect(always.at(-1)).toMatchObject({ label: '@../b.md', tokens: null });
+});
+
+test('while a file is typed in, other packages keep their findings and wait for the next whole check', async () => {
+  const { check } = serve({ 'AGENTS.md': 'Hi.', 'a/AGENTS.md': prose(200), 'b/CLAUDE.md': '@gone.md' });
+  const open = [{ file: 'AGENTS.md', text: prose(400) }];
+  const rulesOf = ({ findings }) => findings.map(({ rule }) => rule);
+  await check([{ file: 'AGENTS.md' }]);
+  const quick = await check(open, [], true);
+  expect(quick.isPartial).toBe(true);
+  expect(rulesOf(quick)).toContain('broken-import');
+  expect(rulesOf(quick)).not.toContain('truncated-instructions');
+  expect(rulesOf(await check(open))).toContain('truncated-instructions');
 });
