@@ -3,7 +3,16 @@ import type { AgentLimits } from './limits';
 import type { ToolWords } from './tool-words';
 
 export type AgentId =
-  'claude-code' | 'codex' | 'gemini-cli' | 'copilot-cli' | 'copilot-chat' | 'opencode' | 'pi';
+  | 'claude-code'
+  | 'codex'
+  | 'gemini-cli'
+  | 'copilot-cli'
+  | 'copilot-chat'
+  | 'opencode'
+  | 'pi'
+  | 'cline'
+  | 'cursor'
+  | 'qwen-code';
 
 /** Where an agent was started. Paths are absolute, with forward slashes. */
 export interface AgentPlace {

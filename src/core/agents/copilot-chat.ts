@@ -3,7 +3,7 @@ import type { Agent } from './agent';
 export const copilotChat: Agent = {
   id: 'copilot-chat',
   name: 'Copilot Chat',
-  formatIds: ['copilot-chat', 'copilot-chat-replay'],
+  formatIds: ['copilot-chat', 'copilot-chat-replay', 'copilot-debug-log'],
   // Its settings are the editor's own.
   settingsFiles: () => [],
   // GitHub's service sets each model's window, and where it compacts has not been checked.

@@ -21,6 +21,9 @@ export interface AgentLimits {
   compactsAtTokens(use: ModelUse, windowTokens: number): number | null;
 }
 
+/** For an agent of which we have not checked where it compacts. */
+export const UNKNOWN_LIMITS: AgentLimits = { pickSettings: () => ({}), compactsAtTokens: () => null };
+
 export function asTokens(value: unknown): number | undefined {
   return asCount(value) || undefined;
 }

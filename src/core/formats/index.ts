@@ -2,14 +2,19 @@ import { alsoAsList } from './reader/as-list';
 import { namingForeignLines } from './reader/foreign-lines';
 import { claudeCode } from './agents/claude-code';
 import { claudeStream } from './agents/claude-stream';
+import { clineSession } from './agents/cline/session';
+import { clineTask } from './agents/cline/task';
 import { codex } from './agents/codex';
 import { copilotChat } from './agents/copilot/chat';
 import { copilotCli } from './agents/copilot/cli';
+import { copilotDebugLog } from './agents/copilot/debug-log';
+import { cursor } from './agents/cursor';
 import { copilotReplay } from './agents/copilot/replay';
 import type { Format } from './reader/format';
 import { geminiCli } from './agents/gemini-cli';
 import { openCode } from './agents/opencode';
 import { pi } from './agents/pi';
+import { qwenCode } from './agents/qwen-code';
 import { har } from './logs/har';
 import { liteLlm } from './logs/litellm';
 import { claudeTrace, proxyLog } from './logs/proxy-log';
@@ -26,7 +31,21 @@ import { miniSweAgent } from './trajectories/mini-swe-agent';
 import { openHands } from './trajectories/openhands';
 import { sweAgent } from './trajectories/swe-agent';
 
-const AGENTS = [claudeCode, claudeStream, codex, geminiCli, copilotChat, copilotCli, openCode, pi];
+const AGENTS = [
+  qwenCode,
+  claudeCode,
+  claudeStream,
+  codex,
+  geminiCli,
+  copilotChat,
+  copilotCli,
+  copilotDebugLog,
+  openCode,
+  pi,
+  clineSession,
+  clineTask,
+  cursor,
+];
 
 const OTHERS = [
   ...[copilotReplay, atif, sweAgent].map(alsoAsList),

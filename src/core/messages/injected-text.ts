@@ -1,10 +1,13 @@
 import type { BlockDraft } from './block-draft';
+import type { SentDraft } from './shape';
 
 /** What a text is, told by how it starts. A pattern's first group, if it has one, is a file's path. */
 export type Origins = [pattern: RegExp, layer: BlockDraft['layer'], label: string][];
 
 /** A guess that holds every opening which names a text's origin, with a file's path. */
 const HEAD_CHARS = 500;
+
+const OUTER_TAGS = /^<[^>]*>\s*|(?<!\s)\s*<\/\w+>$/g;
 
 /** Agents send their own context under the user's name. This files such a text where it belongs. */
 export function withOrigin<Draft extends BlockDraft>(draft: Draft, origins: Origins): Draft {
@@ -43,6 +46,26 @@ export function splitSections(text: string, section: Section, between: Origin): 
   }
   add(between, text.slice(from));
   return drafts;
+}
+
+/**
+ * Cuts a message into the elements that an agent wraps its pieces in. A prompt loses its tags.
+ * Undefined where the message has no such element.
+ */
+export function splitTagged(
+  draft: SentDraft,
+  tags: Record<string, Origin>,
+  between: Origin,
+): SentDraft[] | undefined {
+  const start = new RegExp(`<(${Object.keys(tags).join('|')})(?: [^>]{0,500})?>`, 'g');
+  const describe: Section['describe'] = ([, tag = '']) => ({ ...(tags[tag] ?? between), end: `</${tag}>` });
+  const pieces = splitSections(draft.text, { start, describe }, between);
+  if (!draft.text.match(start)) return undefined;
+  return pieces.map((piece, index) => ({
+    ...piece,
+    text: piece.kind === 'prompt' ? piece.text.replace(OUTER_TAGS, '') : piece.text,
+    ...(index === pieces.length - 1 && { framing: draft.framing, marker: draft.marker }),
+  }));
 }
 
 export const SUMMARY_LABEL = 'Summary of the earlier history';

@@ -7,6 +7,8 @@ import { AGENTS } from '../../core/agents';
 import type { SummarizedRun } from '../../core/analysis/profile/run-summary';
 import type { Settings } from '../../core/model/settings';
 import { attempt } from '../attempt';
+import { databaseOf } from '../read/opencode-database';
+import { LOG_SUFFIX } from '../read/sqlite/pages';
 
 // One entry is one file of three lines: a checksum of the rest, the files that it was made from, and the summaries.
 // It needs no lock. An entry that two writers mixed, or that a kill cut short, fails its checksum and is made again.
@@ -118,6 +120,8 @@ function isCurrent({ stamps }: Origin): boolean {
 
 /** The time of the last change, unlike that of the last write, cannot be set back. Empty for what is missing. */
 function stampOf(path: string): string {
+  const database = databaseOf(path);
+  if (database) return stampOf(database) + stampOf(database + LOG_SUFFIX);
   const stats = attempt(() => statSync(path, { throwIfNoEntry: false }));
   return stats ? `${stats.ctimeMs} ${stats.size}` : '';
 }

@@ -1,6 +1,8 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { constants, open, type FileHandle } from 'node:fs/promises';
 import { InputError } from '../../core/basics/input-error';
+import { databaseOf, sessionLines } from './opencode-database';
+import { isDatabase, LOG_SUFFIX } from './sqlite/pages';
 import { readStandardInput, STANDARD_INPUT } from './standard-input';
 import { isPacked, MOST_HELD_BYTES, SIGNATURE_BYTES, tooLargeToHold, unpack } from './unpack';
 
@@ -44,7 +46,19 @@ export async function openBytes(file: string): Promise<FileBytes> {
 
 /** Traces name their side files as they were written, and a folder may have been compressed since. */
 export function storedPath(file: string): string {
-  return ['', ...PACKED_ENDINGS].map((ending) => file + ending).find((path) => existsSync(path)) ?? file;
+  return (
+    ['', ...PACKED_ENDINGS].map((ending) => file + ending).find((path) => existsSync(path)) ??
+    databaseOf(file) ??
+    file
+  );
+}
+
+/** What shows that a file has changed. A database's latest writes are in a log beside it. */
+export function storedStats(file: string): FileBytes['stored'] {
+  const path = storedPath(file);
+  const { size, mtimeMs, ino } = statSync(path);
+  const log = path.endsWith('.db') ? statSync(path + LOG_SUFFIX, { throwIfNoEntry: false }) : undefined;
+  return { sizeBytes: size + (log?.size ?? 0), modifiedMs: Math.max(mtimeMs, log?.mtimeMs ?? 0), inode: ino };
 }
 
 /** The name that a file had before it was compressed. */
@@ -69,7 +83,12 @@ async function bytesOf(handle: FileHandle, file: string): Promise<FileBytes> {
     );
     return buffer.subarray(0, bytesRead);
   };
-  if (!isPacked(await read(0, SIGNATURE_BYTES)))
+  const head = await read(0, SIGNATURE_BYTES);
+  if (isDatabase(head)) {
+    const before = storedStats(file);
+    return held(sessionLines(file), before);
+  }
+  if (!isPacked(head))
     return { sizeBytes: stats.size, stored, isHeld: false, read, close: () => handle.close() };
   if (stats.size > MOST_HELD_BYTES) throw tooLargeToHold(file);
   return held(unpack(await read(0, stats.size), file), stored);

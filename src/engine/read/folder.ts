@@ -8,6 +8,9 @@ import { plainPath, storedPath } from './file-bytes';
 /** Codex keeps runs in a folder for each day, so a run's side files can be in the folder of another day. */
 const DAY_FOLDER = /(?<=[\\/]\w*sessions)[\\/]\d{4}[\\/]\d\d[\\/]\d\d$/;
 
+/** Qwen Code keeps its sub-agents' files beside the folder of its chats. */
+const CHATS_FOLDER = /(?<=[\\/]projects[\\/][^\\/]+)[\\/]chats$/;
+
 /** The side files of a link lie beside the file that it leads to, or else beside the link. */
 export async function homesOf(traceFile: string): Promise<string[]> {
   const path = storedPath(traceFile);
@@ -29,7 +32,7 @@ export async function leadsOutside(traceFile: string, fullPath: string): Promise
 }
 
 function rootOf(traceFile: string): string {
-  return dirname(traceFile).replace(DAY_FOLDER, '');
+  return dirname(traceFile).replace(DAY_FOLDER, '').replace(CHATS_FOLDER, '');
 }
 
 function isOutside(root: string, path: string): boolean {

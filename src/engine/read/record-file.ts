@@ -1,4 +1,3 @@
-import { stat } from 'node:fs/promises';
 import type { TraceRecord } from '../../core/formats/reader/format';
 import { documentRanges } from '../../core/basics/json-ranges';
 import type { Source } from '../../core/model/block';
@@ -12,7 +11,7 @@ import {
   TOO_DEEP,
   tooLarge,
 } from './json-text';
-import { openBytes, storedPath, withBytes, type FileBytes } from './file-bytes';
+import { openBytes, storedStats, withBytes, type FileBytes } from './file-bytes';
 import { LineCutter, type Line } from './lines';
 import { STANDARD_INPUT } from './standard-input';
 
@@ -76,7 +75,7 @@ export class RecordFile {
   async change(): Promise<'none' | 'appended' | 'rewritten'> {
     const { sizeBytes, modifiedMs, inode } = this.seen;
     if (this.file === STANDARD_INPUT) return sizeBytes < 0 ? 'appended' : 'none';
-    const { size, mtimeMs, ino } = await stat(storedPath(this.file));
+    const { sizeBytes: size, modifiedMs: mtimeMs, inode: ino } = storedStats(this.file);
     if (sizeBytes < 0) return 'appended';
     if (ino !== inode) return 'rewritten';
     if (size === sizeBytes && mtimeMs === modifiedMs) return 'none';

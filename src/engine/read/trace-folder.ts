@@ -1,6 +1,6 @@
 import { readdir } from 'node:fs/promises';
-import { join } from 'node:path';
-import { recogniseFormat } from '../../core/formats';
+import { basename, join } from 'node:path';
+import { FORMATS, recogniseFormat } from '../../core/formats';
 import type { Format } from '../../core/formats/reader/format';
 import { InputError } from '../../core/basics/input-error';
 import type { Problem } from '../../core/model/trace';
@@ -15,6 +15,17 @@ interface Member {
   file: string;
   format: Format;
   timeMs: number | null;
+}
+
+/** Where a folder is an agent's own for one run, as a Cline task's is: the file that opens that run. */
+export async function mainFileIn(folder: string): Promise<string | undefined> {
+  for (const name of (await readdir(folder)).sort()) {
+    const file = join(folder, name);
+    const format = FORMATS.find((each) => each.isMainFile?.(plainPath(name), basename(folder)));
+    if (!format || (await leadsOutside(file, file))) continue;
+    if (await findInHead(file, (value) => format.recognises(value))) return file;
+  }
+  return undefined;
 }
 
 /** A folder that is one trace, with a request or an event in each file. */

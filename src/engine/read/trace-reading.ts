@@ -16,7 +16,7 @@ import { PAST_NESTING_LIMIT, TOO_DEEP } from './json-text';
 import { readerHost } from './reader-host';
 import { readRecordAt, RecordFile, type RecordSink } from './record-file';
 import { refusalOf } from './refusal';
-import { TraceFolder } from './trace-folder';
+import { mainFileIn, TraceFolder } from './trace-folder';
 import { emptying } from './unused-member';
 
 export type Change = 'none' | 'appended' | 'rewritten';
@@ -89,9 +89,10 @@ export class TraceReading {
 
   private async openMain(): Promise<RecordFile | TraceFolder> {
     if (this.file === STANDARD_INPUT) return new RecordFile(this.file);
-    if ((await stat(storedPath(this.file))).isDirectory()) return new TraceFolder(this.file);
-    this.homes = await homesOf(this.file);
-    return new RecordFile(this.file);
+    const file = (await stat(storedPath(this.file))).isDirectory() ? await mainFileIn(this.file) : this.file;
+    if (!file) return new TraceFolder(this.file);
+    this.homes = await homesOf(file);
+    return new RecordFile(file);
   }
 
   private async readNew(sink: RecordSink): Promise<Change> {

@@ -4,8 +4,8 @@ import { InputError } from '../../core/basics/input-error';
 /** Text is read back by its offset, so what is compressed or piped is held whole. A guess at what memory can spare. */
 export const MOST_HELD_BYTES = 2 ** 30;
 export const MOST_HELD_WORDS = 'the limit of 1 GB for a trace that is compressed, piped or in UTF-16';
-/** As many as the longest signature below. */
-export const SIGNATURE_BYTES = 6;
+/** As many as the longest signature, which is SQLite's. */
+export const SIGNATURE_BYTES = 16;
 
 interface Packing {
   name: string;

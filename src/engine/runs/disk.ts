@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { AGENTS } from '../../core/agents';
 import { attempt } from '../attempt';
 import { plainPath } from '../read/file-bytes';
+import { databaseOf, sessionLines } from '../read/opencode-database';
 import { unpack } from '../read/unpack';
 
 // Discovery makes thousands of tiny reads, which take several times as long when they are asynchronous.
@@ -26,15 +27,19 @@ export interface Content {
   read(byteOffset: number, byteLength: number): Buffer;
 }
 
-/** A compressed file, such as an old Codex rollout, is unpacked whole. Any other is read by range. */
+/** A compressed file, such as an old Codex rollout, is unpacked whole, as is a session in a database. Any other is read by range. */
 export function contentOf({ file, sizeBytes }: Pick<Content, 'file' | 'sizeBytes'>): Content {
-  if (plainPath(file) === file)
+  const isSession = databaseOf(file) !== undefined;
+  if (plainPath(file) === file && !isSession)
     return { file, sizeBytes, read: (offset, length) => readBytes(file, offset, length) };
-  const bytes = attempt(() => unpack(readFileSync(file), file)) ?? Buffer.alloc(0);
+  const bytes =
+    attempt(() =>
+      isSession ? sessionLines(file, { withSubAgents: false }) : unpack(readFileSync(file), file),
+    ) ?? Buffer.alloc(0);
   return { file, sizeBytes: bytes.length, read: (offset, length) => bytes.subarray(offset, offset + length) };
 }
 
-function readBytes(file: string, byteOffset: number, byteLength: number): Buffer {
+export function readBytes(file: string, byteOffset: number, byteLength: number): Buffer {
   const buffer = Buffer.allocUnsafe(byteLength);
   const length = attempt(() => {
     const descriptor = openSync(file, 'r');

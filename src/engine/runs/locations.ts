@@ -1,57 +1,23 @@
 import { createHash } from 'node:crypto';
-import { basename, dirname, join, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { basename, join, resolve } from 'node:path';
 import { projectNameOf } from '../../core/agents/claude-code';
 import { pi as piAgent } from '../../core/agents/pi';
 import { readAgentSettings } from '../../core/agents/settings';
-import { asObject, asString } from '../../core/basics/json';
+import { asString } from '../../core/basics/json';
 import { attempt } from '../attempt';
+import { sessionsIn } from '../read/opencode-database';
 import { readText, type Search } from './disk';
+import { clineFamily, copilotChat } from './editor-locations';
+import type { Found } from './run-preview';
+import { applicationData, expandHome, homeOf, isWithin, type Scope } from './scope';
 
 // Where each agent keeps the runs of a folder.
 
-export interface Machine {
-  home: string;
-  env: Record<string, string | undefined>;
-  platform: NodeJS.Platform;
-}
-
-export interface Scope extends Machine {
-  /** The workspace's folders, each also by its real path. */
-  folders: string[];
-  /** The folder that the running editor gives the extension for this workspace. Its chats lie beside it. */
-  editorStorage?: string;
-  /** Every folder counts as the workspace's. */
-  isEverywhere?: boolean;
-}
-
 const JSON_LINES = /\.jsonl$/;
-const EDITORS = ['Code', 'Code - Insiders', 'VSCodium'];
 /** Claude Code cuts a long folder name and adds a hash, at 143 characters on some file systems. This much is always left. */
 const KEPT_SLUG_CHARS = 120;
 /** The desktop app keeps a `projects` folder at most this far down in its sessions. A guess from other readers. */
 const DESKTOP_SESSION_DEPTH = 6;
-
-/** Whether a path is one of the folders or below one. Windows and macOS ignore letter case. */
-export function isWithin(
-  path: string,
-  { folders, platform, isEverywhere }: Pick<Scope, 'folders' | 'platform' | 'isEverywhere'>,
-): boolean {
-  if (isEverywhere) return true;
-  const comparable = (text: string): string => {
-    const slashed = `${text.replaceAll('\\', '/').replace(/^\/\/\?\/|\/+$/g, '')}/`;
-    return platform === 'linux' ? slashed : slashed.toLowerCase();
-  };
-  return folders.some((folder) => comparable(path).startsWith(comparable(folder)));
-}
-
-export function expandHome(path: string, home: string): string {
-  return path.replace(/^~(?=$|[\\/])/, () => home);
-}
-
-function homeOf({ env, home }: Machine, variable: string, ...fallback: string[]): string {
-  return resolve(expandHome(env[variable] || join(home, ...fallback), home));
-}
 
 /** The name of such a folder is a path with its punctuation lost, so a match is only a candidate. */
 function foldersNamedAfter(scope: Scope, root: string, search: Search): string[] {
@@ -65,13 +31,6 @@ function foldersNamedAfter(scope: Scope, root: string, search: Search): string[]
     .filter(
       (folder) => scope.isEverywhere || slugs.some((slug) => slugOf(basename(folder)).startsWith(slug)),
     );
-}
-
-/** Where the system keeps the data of desktop programs. */
-function applicationData(machine: Machine): string {
-  if (machine.platform === 'win32') return homeOf(machine, 'APPDATA', 'AppData', 'Roaming');
-  if (machine.platform === 'darwin') return join(machine.home, 'Library', 'Application Support');
-  return homeOf(machine, 'XDG_CONFIG_HOME', '.config');
 }
 
 function claudeCode(scope: Scope, search: Search): string[] {
@@ -139,23 +98,40 @@ function copilotCli(scope: Scope, search: Search): string[] {
   return search.files(join(homeOf(scope, 'COPILOT_HOME', '.copilot'), 'session-state'), /^events\.jsonl$/, 1);
 }
 
-function copilotChat(scope: Scope, search: Search): string[] {
-  const data = applicationData(scope);
-  const isOurs = (storage: string): boolean => {
-    const uri = asString(
-      asObject(attempt((): unknown => JSON.parse(readText(join(storage, 'workspace.json'))))).folder,
-    );
-    const folder = attempt(() => fileURLToPath(uri, { windows: scope.platform === 'win32' }));
-    return folder === undefined ? scope.isEverywhere === true : isWithin(folder, scope);
-  };
-  const storages = EDITORS.flatMap((name) =>
-    search.folders(join(data, name, 'User', 'workspaceStorage')),
-  ).filter(isOurs);
-  if (scope.editorStorage) storages.push(dirname(scope.editorStorage));
-  return storages.flatMap((storage) => search.files(join(storage, 'chatSessions'), /\.jsonl?$/));
+/** A transcript does not name its folder, so only a project with the very name of one of ours counts. */
+function cursor(scope: Scope, search: Search): string[] {
+  const bare = (text: string): string => text.replace(/[^a-z\d]/gi, '').toLowerCase();
+  const names = new Set(scope.folders.map(bare));
+  return search
+    .folders(join(homeOf(scope, 'CURSOR_DATA_DIR', '.cursor'), 'projects'))
+    .filter((project) => scope.isEverywhere || names.has(bare(basename(project))))
+    .flatMap((project) => search.files(join(project, 'agent-transcripts'), JSON_LINES, 1));
+}
+
+function qwenCode(scope: Scope, search: Search): string[] {
+  const home = homeOf(scope, scope.env.QWEN_RUNTIME_DIR ? 'QWEN_RUNTIME_DIR' : 'QWEN_HOME', '.qwen');
+  return foldersNamedAfter(scope, join(home, 'projects'), search).flatMap((folder) =>
+    search.files(join(folder, 'chats'), JSON_LINES),
+  );
+}
+
+/** The workspace's sessions in the databases of OpenCode, and of Kilo Code from version 7, which is built on it. */
+export function databaseRuns(scope: Scope, search: Search): Found[] {
+  const data = homeOf(scope, 'XDG_DATA_HOME', '.local', 'share');
+  return (
+    ['opencode', 'kilo']
+      .flatMap((name) => search.files(join(data, name), /^(?:opencode|kilo)[\w.-]*\.db$/))
+      .flatMap((database) => attempt(() => sessionsIn(database)) ?? [])
+      // A session's size is known only once it has been read.
+      .flatMap(({ file, folder, modifiedMs }) =>
+        isWithin(folder, scope) ? { file, modifiedMs, sizeBytes: 1 } : [],
+      )
+  );
 }
 
 /** Files that may be runs of the workspace. One that names another folder is ruled out later. */
 export function candidateFiles(scope: Scope, search: Search): string[] {
-  return [claudeCode, codex, geminiCli, copilotChat, copilotCli, pi].flatMap((find) => find(scope, search));
+  return [claudeCode, codex, geminiCli, copilotChat, copilotCli, pi, clineFamily, cursor, qwenCode].flatMap(
+    (find) => find(scope, search),
+  );
 }

@@ -48,12 +48,22 @@ export function labelOf(found: Found): { folder: string; isSubAgent: boolean } {
 
 /** Undefined for a file that is no trace, or that holds no call yet. */
 export async function previewRun(found: Found): Promise<{ run: Run; folder: string } | undefined> {
-  const ends = await readEnds(contentOf(found));
+  const content = contentOf(found);
+  const ends = await readEnds(content);
   const [main] = ends?.trace.threads ?? [];
   if (!ends || (ends.isWhole && !main?.calls.length)) return undefined;
   const { trace, folder, lastCalls } = ends;
   const inputTokens = main?.compactedTo ? null : lastBilledTokens(lastCalls);
-  return { run: { ...found, agent: trace.format.name, title: runTitle(trace), inputTokens }, folder };
+  return {
+    run: {
+      ...found,
+      sizeBytes: content.sizeBytes,
+      agent: trace.format.name,
+      title: runTitle(trace),
+      inputTokens,
+    },
+    folder,
+  };
 }
 
 /** Its first and its last calls, without those between. */
@@ -98,7 +108,7 @@ async function readEnds(content: Content): Promise<Ends | undefined> {
   await reader.sideFiles?.(NO_FOLDER);
   await reader.finish?.(async (source) => ({ value: decoded(textAt(content, source)), source }));
   const lastCalls = isWhole ? calls() : hasTailCalls ? calls().slice(headCallCount) : [];
-  return { trace: builder.trace, isWhole, lastCalls, folder };
+  return { trace: builder.trace, isWhole, lastCalls, folder: folder || (builder.trace.workingFolder ?? '') };
 }
 
 function textAt(content: Content, { byteOffset, byteLength }: TraceRecord['source']): string {

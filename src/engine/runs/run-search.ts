@@ -3,7 +3,8 @@ import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { attempt } from '../attempt';
 import { Search } from './disk';
-import { candidateFiles, expandHome, isWithin, type Machine, type Scope } from './locations';
+import { candidateFiles, databaseRuns } from './locations';
+import { expandHome, isWithin, type Machine, type Scope } from './scope';
 import type { Found } from './run-preview';
 
 export interface RunPlaces {
@@ -52,7 +53,7 @@ export function findCandidates(places: RunPlaces, search: Search, machine: Machi
     ...(folders.length > 0 || isEverywhere ? candidateFiles(scope, search) : []),
     ...added,
   ]);
-  return newestFirst(files).map((found) => {
+  return newestFirst(files, databaseRuns(scope, search)).map((found) => {
     // A trace that is kept inside the workspace is its own, wherever it ran.
     const isKeptHere = added.has(found.file) && isWithin(found.file, scope);
     return { ...found, isElsewhere: (folder) => !isKeptHere && folder !== '' && !isWithin(folder, scope) };
@@ -64,12 +65,12 @@ export function tracesBelow(folder: string, search: Search, depth = RUN_FOLDER_D
   return search.files(folder, TRACE_NAME, depth);
 }
 
-export function newestFirst(files: Iterable<string>): Found[] {
+export function newestFirst(files: Iterable<string>, others: Found[] = []): Found[] {
   const found = [...files].flatMap((file) => {
     const stats = attempt(() => statSync(file));
     return stats?.isFile() && stats.size > 0
       ? { file, modifiedMs: stats.mtimeMs, sizeBytes: stats.size }
       : [];
   });
-  return found.sort((a, b) => b.modifiedMs - a.modifiedMs);
+  return found.concat(others).sort((a, b) => b.modifiedMs - a.modifiedMs);
 }

@@ -2,6 +2,8 @@ import { realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, parse } from 'node:path';
 import { AGENTS } from '../../core/agents';
 import { attempt } from '../attempt';
+import { storedPath } from '../read/file-bytes';
+import { LOG_SUFFIX } from '../read/sqlite/pages';
 import { FolderWatcher, type Concern } from './folder-watcher';
 
 /** One reply is several writes. Waiting this long reads them in one go. */
@@ -25,9 +27,9 @@ export class TraceWatcher {
   /** Called after each read, since folders for side files come into being as the run goes on. */
   watch(files: string[]): void {
     // A link's own folder hears nothing of writes to the file that it leads to.
-    const realFile = attempt(() => realpathSync(this.file)) ?? this.file;
+    const realFile = attempt(() => realpathSync(storedPath(this.file))) ?? this.file;
     const { dir, name } = parse(realFile);
-    const ownFiles = [this.file, realFile, ...files];
+    const ownFiles = [this.file, realFile, realFile + LOG_SUFFIX, ...files];
     const ownNames = new Set(ownFiles.map((file) => basename(file)));
     // Other runs share these folders. Their growth is no concern, but a new file may be a sub-agent's.
     const isOwnOrNew: Concern = (changed, event) =>

@@ -94,10 +94,6 @@ export const openCode = {
   },
   isTurn: hasTools,
   asksForSummary: /anchored summary/,
-  async exportRun(place) {
-    const [{ id }] = JSON.parse(await place.command(['session', 'list', '--format', 'json']));
-    return place.write('~/run.json', await place.command(['export', id]));
-  },
   shellTool: (command) => ({ name: 'bash', input: { command, description: 'Run it' } }),
 };
 

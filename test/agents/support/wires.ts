@@ -41,16 +41,21 @@ const responses = {
   messagesOf: (request) => request.input,
   whole: ({ id, model, usage, text, tool }) => ({
     id,
+    object: 'response',
+    created_at: 1_790_000_000,
+    status: 'completed',
     model,
     output: [
       tool
         ? {
             type: 'function_call',
+            id: `item_${id}`,
+            status: 'completed',
             call_id: `call_${id}`,
             name: tool.name,
             arguments: JSON.stringify(tool.input),
           }
-        : { type: 'message', id: `item_${id}`, role: 'assistant', content: [{ type: 'output_text', text }] },
+        : { type: 'message', id: `item_${id}`, status: 'completed', role: 'assistant', content: [{ type: 'output_text', text, annotations: [] }] },
     ],
     usage: {
       input_tokens: usage.inputTokens,
@@ -61,9 +66,13 @@ const responses = {
   }),
   stream(reply) {
     const response = responses.whole(reply);
+    const [item] = response.output;
+    const place = { output_index: 0, item_id: item.id };
     return named([
-      { type: 'response.created', response: { id: reply.id } },
-      { type: 'response.output_item.done', item: response.output[0] },
+      { type: 'response.created', response: { ...response, output: [], usage: null } },
+      { type: 'response.output_item.added', output_index: 0, item: reply.tool ? { ...item, arguments: '' } : { ...item, content: [] } },
+      ...(reply.tool ? [] : [{ type: 'response.output_text.delta', ...place, content_index: 0, delta: reply.text }]),
+      { type: 'response.output_item.done', output_index: 0, item },
       { type: 'response.completed', response },
     ]);
   },

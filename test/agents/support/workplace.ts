@@ -99,9 +99,8 @@ export class Workplace {
     return (await running).stdout;
   }
 
-  /** The newest run as the product finds it, unless the agent has to export it. */
+  /** The newest run as the product finds it. */
   async runFile() {
-    if (this.agent.exportRun) return this.agent.exportRun(this);
     const finder = new RunFinder({ home: this.home, env: this.env, platform: 'linux' });
     const { runs } = await finder.list({ folders: [this.root], runFolders: [], limit: 1 });
     return runs[0].file;

@@ -60,6 +60,8 @@ export interface Format {
   nearMiss?(value: unknown): string | undefined;
   /** A format that has this can be spread over the files of a folder. It dates a file's first record. */
   timeInFolder?(value: unknown): number | null;
+  /** For a format that keeps each run in a folder: whether this is the file that opens it. */
+  isMainFile?(name: string, folderName: string): boolean;
   unusedMember?: UnusedMember;
   createReader(builder: TraceBuilder, host: ReaderHost): Reader;
 }

@@ -39,14 +39,27 @@ const sessions = defineFormat({
   createLinker: (builder) => new OpenCodeLinker(builder),
 });
 
-export const openCode = bySession(sessions, () => ({
-  sessionOf: ({ info, messages }) => asString(asObject(info)[messages ? 'id' : 'sessionID']),
-  isReply: ({ info, messages }) => messages !== undefined || asObject(info).role === 'assistant',
-}));
+export const openCode = bySession(sessions, () => {
+  const known = new Set<unknown>();
+  const subAgents = new Set<unknown>();
+  return {
+    // A session that follows its parent's is a sub-agent of that run.
+    sessionOf({ info, messages }) {
+      const { id, sessionID, parentID } = asObject(info);
+      const own = messages ? id : sessionID;
+      if (messages && known.has(parentID)) subAgents.add(own);
+      known.add(own);
+      return subAgents.has(own) ? '' : asString(own);
+    },
+    isReply: ({ info, messages }) => asArray(messages).length > 0 || asObject(info).role === 'assistant',
+  };
+});
 
 function* extract(record: TraceRecord): Rows<Row> {
   const { info, messages } = asObject(record.value);
-  if (messages) yield { fact: 'title', title: asString(asObject(info).title) };
+  const { id, parentID, title } = asObject(info);
+  if (messages)
+    yield { type: 'session', id: asString(id), parentId: asString(parentID), title: asString(title) };
   for (const { value, source } of messages ? itemsAt(record, 'messages') : [record]) {
     const message = asObject(asObject(value).info);
     const parts = asObjects(asObject(value).parts).map((part) => ({ ...part, type: asKeyword(part.type) }));

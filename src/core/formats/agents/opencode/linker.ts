@@ -19,6 +19,8 @@ interface Clearing {
 export type Row =
   | ConversationRow
   | Clearing
+  // Opens the messages of a session.
+  | { type: 'session'; id: string; parentId: string; title: string }
   // Opens the rows of one message. Only a reply has `sentMs`.
   | { type: 'message'; id: unknown; sentMs: number | null }
   // The next summary keeps the messages from this one on.
@@ -28,7 +30,9 @@ export type Row =
   | { type: 'withdraw' };
 
 export class OpenCodeLinker implements Linker<Row> {
-  private readonly conversation: Conversation;
+  private conversation: Conversation;
+  /** The thread of each session. */
+  private readonly threadIds = new Map<string, string>();
   /** The first block id of each message. */
   private readonly startIds = new Map<unknown, number>();
   private keptFromId = Infinity;
@@ -42,7 +46,8 @@ export class OpenCodeLinker implements Linker<Row> {
 
   link(row: Row): void {
     const { conversation } = this;
-    if (row.type === 'message') {
+    if (row.type === 'session') this.open(row);
+    else if (row.type === 'message') {
       this.startIds.set(row.id, this.builder.trace.blocks.length);
       if (row.sentMs) this.clearUntil(row.sentMs);
       this.beforeMessage = conversation.history;
@@ -53,6 +58,17 @@ export class OpenCodeLinker implements Linker<Row> {
     else if (row.type === 'withdraw') conversation.history = this.beforeMessage;
     else if (row.type === 'clearing') this.clearings.push(row);
     else linkRow(conversation, row);
+  }
+
+  private open({ id, parentId, title }: Row & { type: 'session' }): void {
+    const { builder } = this;
+    const parent = this.threadIds.get(parentId);
+    if (parent) {
+      const spawnedByToolCallId = builder.trace.launches.find(({ threadId }) => threadId === id)?.toolCallId;
+      this.conversation = new Conversation(builder, { id, parentId: parent, title, spawnedByToolCallId });
+      this.clearings = [];
+    } else builder.trace.title = title || null;
+    this.threadIds.set(id, this.conversation.thread.id);
   }
 
   private clearUntil(timeMs: number): void {
