@@ -25,7 +25,8 @@ export function namesFrom(folder: string | undefined): ShowName {
 /** Reads the two ends of each file. A later run of a file, or one whose ends do not tell, gets no title. */
 export async function addTitles(runs: ProfileRun[]): Promise<void> {
   for (const run of runs) {
-    const stats = run.run === 1 && run.title === undefined ? attempt(() => statSync(storedPath(run.file))) : undefined;
+    const stats =
+      run.run === 1 && run.title === undefined ? attempt(() => statSync(storedPath(run.file))) : undefined;
     if (!stats?.isFile()) continue;
     const found = { file: run.file, modifiedMs: stats.mtimeMs, sizeBytes: stats.size };
     run.title = (await previewRun(found).catch(() => undefined))?.run.title;

@@ -55,7 +55,13 @@ const responses = {
             name: tool.name,
             arguments: JSON.stringify(tool.input),
           }
-        : { type: 'message', id: `item_${id}`, status: 'completed', role: 'assistant', content: [{ type: 'output_text', text, annotations: [] }] },
+        : {
+            type: 'message',
+            id: `item_${id}`,
+            status: 'completed',
+            role: 'assistant',
+            content: [{ type: 'output_text', text, annotations: [] }],
+          },
     ],
     usage: {
       input_tokens: usage.inputTokens,
@@ -70,8 +76,14 @@ const responses = {
     const place = { output_index: 0, item_id: item.id };
     return named([
       { type: 'response.created', response: { ...response, output: [], usage: null } },
-      { type: 'response.output_item.added', output_index: 0, item: reply.tool ? { ...item, arguments: '' } : { ...item, content: [] } },
-      ...(reply.tool ? [] : [{ type: 'response.output_text.delta', ...place, content_index: 0, delta: reply.text }]),
+      {
+        type: 'response.output_item.added',
+        output_index: 0,
+        item: reply.tool ? { ...item, arguments: '' } : { ...item, content: [] },
+      },
+      ...(reply.tool
+        ? []
+        : [{ type: 'response.output_text.delta', ...place, content_index: 0, delta: reply.text }]),
       { type: 'response.output_item.done', output_index: 0, item },
       { type: 'response.completed', response },
     ]);
