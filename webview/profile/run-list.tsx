@@ -3,8 +3,8 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { fileNameOf } from '../../src/core/basics/file-name';
 import type { Page } from '../../src/core/views/inspector';
 import type { ProfileRun, RunPlace, RunShare, WorkspaceProfile } from '../../src/core/views/profile';
-import { amountWords, outcomeWords, setupCostWords, subjectWords } from '../../src/core/wording/profile';
-import { plural } from '../../src/core/wording/quantities';
+import { outcomeWords, setupCostWords, subjectWords } from '../../src/core/wording/profile';
+import { formatQuantity, plural } from '../../src/core/wording/quantities';
 import { messageOf } from '../../src/protocol/rpc';
 import { IconButton } from '../controls';
 import type { Answer } from '../host';
@@ -28,9 +28,9 @@ export function RunList({ profile }: { profile: WorkspaceProfile }): JSX.Element
     if (subject) box.current?.querySelector('h2')?.scrollIntoView({ block: 'nearest' });
   }, [key]);
   const amountOf = (share: RunShare): string =>
-    subject
+    subject && !('rule' in subject)
       ? setupCostWords({ ...share, unsizedRuns: 0 }, measure)
-      : amountWords(share, measure, profile.totals.basis);
+      : formatQuantity(share.of.marked[measure]);
   return (
     <aside class="profile-runs" ref={box}>
       <Section

@@ -23,7 +23,7 @@ import {
   verdictOf,
 } from '../../core/wording/profile';
 import { ruleVerdict } from '../../core/wording/profile-rules';
-import { formatShare, plural } from '../../core/wording/quantities';
+import { formatQuantity, formatShare, plural } from '../../core/wording/quantities';
 import { colors } from '../colors';
 import { columns, heading, showPath, wrap } from '../terminal';
 import { sparkline } from './sparkline';
@@ -157,7 +157,7 @@ function factLines(profile: WorkspaceProfile, measure: Measure): string[] {
 function runLines(profile: WorkspaceProfile, measure: Measure): string[] {
   const lines = dearestRunsOf(profile, measure).flatMap((run) => [
     fitted(
-      `  ${amountWords({ ...run, costUsd: run.costUsd ?? 0 }, measure, profile.totals.basis).padStart(9)}  ${run.lastDay}  ${run.agentName}  ${run.title ?? ''}`,
+      `  ${formatQuantity(run.marked[measure]).padStart(9)}  ${run.lastDay}  ${run.agentName}  ${run.title ?? ''}`,
     ),
     colors.dim(plainText(`             ${showPath(run.file)}${run.run > 1 ? ` --run ${run.run}` : ''}`)),
   ]);

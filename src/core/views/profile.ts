@@ -2,7 +2,7 @@ import { addDays } from '../basics/calendar';
 import type { BreakCause } from '../model/cache';
 import type { CallRef } from '../model/finding';
 import type { Layer } from '../model/layers';
-import type { Gap } from '../model/quantity';
+import type { Gap, Quantity } from '../model/quantity';
 import type { SetupItem } from '../model/setup';
 import type { Ceiling, FillScale } from './ceiling';
 import type { Totals } from './report';
@@ -58,6 +58,8 @@ export interface ProfileRun extends RunRef {
   calls: number;
   tokens: number;
   costUsd: number | null;
+  /** Those two, with how sure and how whole they are. */
+  marked: Record<Measure, Quantity>;
   /** Read from the trace for the few runs that are shown, since the index holds no text. */
   title?: string;
 }

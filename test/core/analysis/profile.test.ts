@@ -96,6 +96,14 @@ test('an unpriced run adds tokens, and makes the cost a lower bound', async () =
   expect(profileNotes(profile)[0]).toContain('house-model');
 });
 
+test('a run whose sub-agent is not recorded costs at least its own calls', async () => {
+  const session = setupRun('a').tool('Agent', { prompt: 'Count.' }, '9', {
+    toolUseResult: { agentId: 'gone' },
+  });
+  const { runs } = await profileOfSessions([session.reply(), setupRun('b').reply()]);
+  expect(runs.map(({ marked }) => marked.costUsd.state)).toEqual(['atLeast', 'known']);
+});
+
 test.each([
   ['cd api && uv run pytest -k secret | tail -5', 'pytest'],
   ['TOKEN=secret git -C secret diff secret', 'git diff'],

@@ -1,5 +1,5 @@
 import { sum } from '../../basics/sums';
-import { knownPartOf } from '../../model/quantity';
+import { addQuantities, knownPartOf } from '../../model/quantity';
 import type { ProfileRun } from '../../views/profile';
 import { dearestFirst, type RunDay, type SummarizedRun } from './run-summary';
 
@@ -19,7 +19,8 @@ export function runsOnDays(runs: SummarizedRun[], isWanted: (day: string) => boo
 }
 
 function shownOf({ file, run, agent, agentName }: SummarizedRun, days: RunDay[]): ProfileRun {
-  const costs = days.flatMap(({ totals }) => knownPartOf(totals.cost) ?? []);
+  const cost = days.map(({ totals }) => totals.cost).reduce(addQuantities);
+  const tokens = days.map(({ totals }) => addQuantities(totals.input, totals.output)).reduce(addQuantities);
   return {
     file,
     run,
@@ -27,8 +28,9 @@ function shownOf({ file, run, agent, agentName }: SummarizedRun, days: RunDay[])
     agentName,
     lastDay: days.reduce((last, { day }) => (day > last ? day : last), ''),
     calls: sum(days.map(({ totals }) => totals.calls)),
-    tokens: sum(days.map(({ totals }) => totals.inputTokens + totals.outputTokens)),
-    costUsd: costs.length > 0 ? sum(costs) : null,
+    tokens: knownPartOf(tokens) ?? 0,
+    costUsd: knownPartOf(cost),
+    marked: { tokens, costUsd: cost },
   };
 }
 
