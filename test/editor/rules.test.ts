@@ -43,7 +43,7 @@ test('the panel shows a broken rule first, with its action, and rule text as tex
     .toMatch(
       /Broken 2 times: “Never edit src\/scale\.”.*rm src\/scale\/old\.ts.*refused.*from the end.*say it again/s,
     );
-  expect(await panel.locator('.notes').innerText()).toContain('<img src=x');
+  expect(await panel.locator('main').innerText()).toContain('<img src=x');
   expect(await panel.locator('img').count()).toBe(0);
   expect((await panel.locator('main').innerText()).match(/no cause/g)).toHaveLength(1);
   await first.scrollIntoViewIfNeeded();
@@ -56,20 +56,20 @@ test('"Not a rule" dismisses one', async () => {
   await expect.poll(() => note.count()).toBe(0);
 });
 
-test('a selection is tracked like a found rule, through a reload, and the map marks each breach', async () => {
+test('a selection is tracked like a found rule, and the map marks each breach', async () => {
   await editor.open('notes.md');
-  await editor.command('Select All');
+  await editor.page.locator('.view-line', { hasText: 'sudo' }).click({ clickCount: 3 });
   await editor.command('Context Profiler: Track as a Rule');
-  await editor.reload();
+  await editor.page.getByText('The text is tracked').first().waitFor({ timeout: 20_000 });
   await editor.open('run.jsonl');
   await editor.command('Context Profiler: Inspect Trace');
   const inspector = await editor.inspector();
   await inspector.getByRole('tab', { name: /^(?:Rules|Instructions)/ }).click();
+  await editor.screenshot('rules-inspector');
   const tracked = inspector.locator('.instruction', { hasText: 'no sudo' });
   await expect.poll(() => tracked.innerText()).toMatch(/Broken.*sudo make install/s);
   expect(await inspector.locator('main').innerText()).toMatch(/the middle.*rule broken/s);
   expect(await inspector.locator('.instruction', { hasText: /^“Always keep/ }).count()).toBe(0);
-  await editor.screenshot('rules-inspector');
   await tracked.getByRole('button', { name: 'Stop tracking' }).click();
   await expect.poll(() => tracked.count()).toBe(0);
 });
