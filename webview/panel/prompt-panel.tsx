@@ -11,6 +11,7 @@ import { useQuery, useSavedState, useSend, useTrace } from '../host';
 import { Alert, Section } from '../parts/basics';
 import type { CachePart } from '../../src/core/wording/cache-use';
 import { CacheKeys, CacheStretches } from '../parts/cache-parts';
+import { caveatOf } from '../../src/core/wording/instructions';
 import { FindingList } from '../parts/findings';
 import { LinkButton } from '../parts/links';
 import { Strip } from '../parts/window-strip';
@@ -38,7 +39,10 @@ export function PromptPanel({ prompt }: { prompt: PromptBudget }): JSX.Element {
       {call && tokens > 0 && <Order call={call} prompt={prompt} />}
       <Section title="Findings">
         {trace.findings.length > 0 ? (
-          <FindingList findings={trace.findings} />
+          <>
+            <FindingList findings={trace.findings} />
+            <p class="muted small">{caveatOf(trace.findings)}</p>
+          </>
         ) : (
           <p class="muted">
             {prompt.untracedTokens === null

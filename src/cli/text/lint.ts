@@ -1,3 +1,4 @@
+import { caveatOf } from '../../core/wording/instructions';
 import { plural } from '../../core/wording/quantities';
 import { plainText } from '../../core/basics/plain-text';
 import type { PromptFinding } from '../../core/views/prompts';
@@ -11,12 +12,14 @@ export function lintLines({ findings, problems, fileCount }: LintResult): string
     findings.filter((finding) => finding.severity === severity).length;
   const tally = `${plural(count('error'), 'error')}, ${plural(count('warning'), 'warning')} and ${plural(count('info'), 'note')}`;
   const uncheckedCount = problems.filter(({ isNote }) => !isNote).length;
+  const caveat = caveatOf(findings);
   const summary =
     fileCount === 0 && problems.length === 0
       ? 'No prompt files were found. Name a file or a folder to check templates, source and tool lists.'
       : `${findings.length > 0 ? tally : 'No findings'} in ${plural(fileCount, 'prompt file')}.`;
   return [
     ...findings.flatMap(findingLines),
+    ...(caveat ? wrap(caveat, '').map(colors.dim) : []),
     ...problems.map(({ file, message, isNote }) =>
       plainText(`${isNote ? 'Note' : 'Not checked'}: ${file || '.'}: ${message}`),
     ),

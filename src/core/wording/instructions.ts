@@ -12,10 +12,11 @@ import { aboutTokens, plural } from './quantities';
 export const DISTANCE_CAVEAT =
   'A distance is a measured fact, and no cause. Liu et al. (2024) found that models of 2023 used the middle of a long input less, and later studies disagree.';
 
+const DISTANCE_RULES = ['broken-rule', 'buried-constraint', 'buried-instruction'];
+
 /** Empty where the view states no distance. */
 export function caveatOf(findings: readonly { rule: string }[], hasPins = false): string {
-  const statesDistance =
-    hasPins || findings.some(({ rule }) => rule === 'broken-rule' || rule === 'buried-constraint');
+  const statesDistance = hasPins || findings.some(({ rule }) => DISTANCE_RULES.includes(rule));
   return statesDistance ? DISTANCE_CAVEAT : '';
 }
 

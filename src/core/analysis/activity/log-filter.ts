@@ -6,12 +6,16 @@ export interface FilteredLog {
   keptShare: number;
 }
 
+/** A guess: a shorter output is read at a glance. */
 const LEAST_LINES = 30;
+/** A guess: a text is a log when half of its lines are routine. */
 const LEAST_ROUTINE_SHARE = 0.5;
+/** Guesses at what a failure needs around it: its heading, and the top of its stack. */
 const LINES_BEFORE_FAILURE = 2;
 const LINES_AFTER_FAILURE = 6;
-/** A run's totals come last. */
+/** A guess. A run's totals come last. */
 const CLOSING_LINES = 5;
+/** A guess, which bounds the work on a minified line. */
 const MOST_LINE_CHARS = 240;
 
 /** A passing test, a step of a build or an install, or a log line with a level or a time of day. */

@@ -10,8 +10,9 @@ export interface Loop {
   repeats: Action[];
 }
 
+/** A guess: a second try is common, and a third to the same result is a loop. */
 const LEAST_ROUNDS = 3;
-/** Further apart than this, a repeat is a second look and no loop. */
+/** A guess: further apart than this, a repeat is a second look and no loop. */
 const MOST_ACTIONS_APART = 8;
 
 interface Streak {

@@ -17,11 +17,13 @@ export interface Search {
 
 /** Anthropic reports 1,000 to 2,000 tokens as what a sub-agent usually hands back. */
 export const REPORT_TOKENS = 1500;
+/** A guess: fewer reads do not pay for a sub-agent's start. */
 const LEAST_READS = 8;
-/** One round of reads that were sent together is no search: the model knew what it wanted. */
+/** A guess. One round of reads that were sent together is no search: the model knew what it wanted. */
 const LEAST_CALLS = 3;
-/** A run that only opens files is more likely a review, or a study of code to build on, which needs the text itself. */
+/** A guess. A run that only opens files is more likely a review, which needs the text itself. */
 const LEAST_SEARCHING_SHARE = 1 / 3;
+/** A guess: ten times what the report would take. */
 const LEAST_SPARE_TOKENS = 15_000;
 
 export function findSearches({ actions }: Activity): Search[] {

@@ -18,7 +18,7 @@ export interface ToolOverlap<Tool> {
   reason: 'same-name' | 'same-description' | 'deprecated';
 }
 
-/** Shorter descriptions, such as "TODO", are equal by accident. */
+/** A guess: shorter descriptions, such as "TODO", are equal by accident. */
 const LEAST_DESCRIPTION_CHARS = 16;
 const SUCCESSOR =
   /\b[Dd](?:eprecated|EPRECATED)\b.{0,80}?\b(?:[Uu]se|favou?r of|by) (?:the )?[`'"]?([\w-]+)/s;

@@ -4,29 +4,19 @@ import { preview } from '../../wording/quantities';
 import type { Carried, Instruction } from '../facts';
 import type { Journal } from './journal';
 import type { RuleBook } from './rule-book';
-import type { Meaning } from './text/meaning';
+import { NO_MEANING } from './text/meaning';
 import type { Message } from './text/message';
 import type { RestatementSearch } from './text/terms';
-import { has } from './text/tokens';
+import { has, type Token } from './text/tokens';
 
 const TASK_QUOTE_CHARS = 400;
-/** A guess: "fix it" and "run that" go on with the task before them, and "add a coupon field" is a new one. */
+/** A guess: "fix it" and "run that" go on with the task before them, and "speed up the weighing loop" is a new one. */
 const LEAST_TASK_TERMS = 2;
 /** A guess: a side question takes a few look-ups. One that takes this many tool calls has become the work. */
 const LEAST_TOOL_CALLS = 6;
 /** A guess: after so many messages that neither name the task nor say to go on, the person has left it behind. */
 const MOST_OTHER_MESSAGES = 3;
 const LEAST_SHARE_OF_TASK = 0.5;
-const NO_MEANING: Omit<Meaning, 'terms'> = {
-  isBan: false,
-  isLasting: false,
-  isPassing: false,
-  isDirect: true,
-  checks: [],
-  isWhollyChecked: false,
-  key: '',
-  wishes: [],
-};
 
 export interface Prompt {
   carried: Carried;
@@ -67,6 +57,8 @@ export class Requests {
     if (this.opensTask(prompt)) {
       const isNew = this.hasBegun && !message.isAddition;
       if (isNew) this.endRules();
+      // A rule ahead of the first request belongs to it, unless it was only "for now".
+      else if (!this.hasBegun) for (const rule of this.rules) if (rule.meaning.isPassing) this.book.end(rule);
       this.begin(prompt);
       return isNew;
     }
@@ -110,11 +102,11 @@ export class Requests {
     if (carried.block.body) return true;
     if (!this.hasBegun) return message.isRequest || (message.rules.length === 0 && message.terms.length > 0);
     if (!message.isRequest) return false;
-    // To commit or ship the work is to be done with it.
-    return (
-      message.terms.length >= LEAST_TASK_TERMS ||
-      message.wishes.some((wish) => has(wish, 'commit', 'push', 'ship'))
-    );
+    if (message.terms.length >= LEAST_TASK_TERMS) return true;
+    // To commit or ship the work is to be done with it, and "fix the login" names other work.
+    const namesWork = (wish: Token[]): boolean =>
+      has(wish, 'edit', 'rework', 'add', 'remove') && has(wish, 'word', 'path') && message.terms.length > 0;
+    return message.wishes.some((wish) => has(wish, 'commit', 'push', 'ship') || namesWork(wish));
   }
 
   private begin({ carried, message, origin, callIndex }: Prompt): void {

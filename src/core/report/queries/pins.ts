@@ -17,12 +17,13 @@ import { breachView, instructionView } from './instruction-view';
 
 // The few instructions that a picture of the window points at. The Instructions tab has all of them.
 
+/** Guesses at what can be taken in at a glance. */
 const MOST_PINS = 5;
 const MOST_FILE_PINS = 2;
 const MOST_BROKEN_RULES = 3;
 const MOST_MAP_RULES = 12;
 const MOST_MAP_BREACHES = 200;
-/** A rule that moves by less than this share of the window keeps its line. */
+/** A guess: a rule that moves by less than this share of the window keeps its line. */
 const LEAST_MOVE_SHARE = 0.02;
 
 /** The calls that one column of the map stands for. */

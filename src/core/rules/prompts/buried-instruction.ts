@@ -18,8 +18,7 @@ import type { Draft, DraftFix, PromptRule } from './rule';
 const MOST_PER_FILE = 3;
 /** A guess. Looking for a repeat is slow, and in a file with more hard rules than this none stands out. */
 const MOST_TRIED_PER_FILE = 20;
-const REMEDY =
-  'If it gets ignored, restate it at the end. The risk is a heuristic: Liu et al. (2024) found the middle used less, and later studies disagree.';
+const REMEDY = 'If it gets ignored, restate it at the end.';
 
 interface Context {
   name: string;

@@ -5,11 +5,13 @@ import { callName, pointAt } from './evidence';
 import type { Rule } from './rule';
 import { withTexts } from './savings';
 
+/** A guess, near the ten documents of the shortest lists in Liu et al. (2024). */
 const LEAST_CHUNKS = 8;
-/** A retriever orders all its lists alike, so a few tell. */
+/** A guess. A retriever orders all its lists alike, so a few tell. */
 const MOST_LISTS = 8;
+/** About the shortest prompts in Liu et al. (2024). */
 const LEAST_TOKENS = 1500;
-/** The share of the list at each end that is not its middle. */
+/** A guess at the share of the list, at each end, that is not its middle. */
 const END_SHARE = 0.25;
 /** A bare whole-number "score" is more often a count of votes than a relevance. */
 const RANKING =

@@ -7,6 +7,7 @@ import { lacksResults } from './evidence';
 import type { Rule, RuleContext } from './rule';
 import { worthwhile } from './savings';
 
+/** A guess: over fewer calls the results cost less than a sub-agent does. */
 const LEAST_CALLS_AFTER = 10;
 
 export const delegableSearch: Rule = {

@@ -6,6 +6,7 @@ import { quote } from '../../wording/quantities';
 import { callName, lacksResults, pointAt } from './evidence';
 import type { Rule, RuleFinding } from './rule';
 
+/** A guess at how many of one kind a reader acts on. */
 const MOST_FINDINGS = 2;
 const RUNS_TESTS =
   /\b(?:pytest|jest|vitest|rspec|(?:go|cargo|npm|pnpm|yarn|bun|dotnet|mvn|make)(?: run)? test)\b/;

@@ -15,8 +15,9 @@ interface Disproof {
   uses: Carried[];
 }
 
+/** A guess at how many of one kind a reader acts on. */
 const MOST_FINDINGS = 3;
-/** Bounds the search in a run that has thousands of misses. */
+/** A guess, which bounds the search in a run that has thousands of misses. */
 const MOST_OPEN = 12;
 
 const MAY_DISPROVE =
@@ -79,7 +80,7 @@ function afterAction(open: Disproof[], action: Action, all: Disproof[]): Disproo
   return [...open.slice(1 - MOST_OPEN), missing];
 }
 
-/** Once the result has left the window, a new miss is no poisoning. Only the summary that replaced it can still be. */
+/** The result that showed the name to be missing is still in the window, so the model could have known. */
 function isRemembered({ by }: Disproof, { callIndex }: Action): boolean {
   return finalCallOf(by.result) >= callIndex - 1;
 }

@@ -5,7 +5,9 @@ import { tokensIn } from '../../basics/sums';
 import { callName, pointAt } from './evidence';
 import type { Rule, RuleFinding } from './rule';
 
+/** A guess at how many of one kind a reader acts on. */
 const MOST_FINDINGS = 3;
+/** A guess: less than this is a greeting or two. */
 const LEAST_TOKENS = 200;
 
 const isTurn = ({ block }: Carried): boolean =>

@@ -7,6 +7,7 @@ import { callName } from './evidence';
 import type { Rule, RuleContext } from './rule';
 import { worthwhile } from './savings';
 
+/** A guess: shorter texts, such as an empty result, are equal by accident. */
 const LEAST_BYTES = 800;
 const LAYERS_OF_CONTENT = new Set<Layer>(['retrieved', 'toolResults', 'memory', 'user']);
 
@@ -40,7 +41,7 @@ function secondCopies(
   const originals = new Map<number, Carried>();
   const copies: (Waste & { original: Carried })[] = [];
   for (const item of large) {
-    // The bill can give a small block the tokens of something that the trace does not record.
+    // Bytes decide, since a small block's tokens can include billed text that the trace does not record.
     const { layer, bytes, kind } = item.block;
     if (!LAYERS_OF_CONTENT.has(layer) || (bytes < LEAST_BYTES && kind !== 'media')) continue;
     const original = originals.get(outputKeyOf(item));

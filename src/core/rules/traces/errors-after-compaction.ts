@@ -4,6 +4,7 @@ import { formatShare, quote } from '../../wording/quantities';
 import { callName, lacksResults, pointAt } from './evidence';
 import type { Rule, RuleFinding } from './rule';
 
+/** Guesses, all four: enough errors, and enough other calls to compare with, that chance is an unlikely reason. */
 const CALLS_AFTER = 10;
 const LEAST_ERRORS = 3;
 const LEAST_OTHER_ACTIONS = 10;

@@ -7,7 +7,9 @@ import type { RuleFinding } from './rule';
 
 // How findings point at their blocks, and name them.
 
+/** A guess at how many blocks are worth lighting up. */
 const MOST_BLOCKS = 50;
+/** A guess, which bounds the work on a run that compacts hundreds of times. */
 const MOST_COMPACTIONS = 5;
 
 /** Points at the first of the blocks, and lights up all of them. */

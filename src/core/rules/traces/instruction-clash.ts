@@ -9,10 +9,12 @@ import { LAYER_WORDS } from '../../model/layers';
 import { callName, pointAt } from './evidence';
 import type { Rule, RuleFinding } from './rule';
 
+/** A guess at how many of one kind a reader acts on. */
 const MOST_FINDINGS = 3;
+/** Guesses that bound how much text is read back from the file. */
 const MOST_THREADS = 4;
 const MOST_SYSTEM_BLOCKS = 4;
-/** The newest instructions are searched, up to this much text. */
+/** A guess. The newest instructions are searched, up to this much text. */
 const MOST_BYTES = 100_000;
 
 export const instructionClash: Rule = {

@@ -5,6 +5,7 @@ import { lacksResults } from './evidence';
 import type { Rule } from './rule';
 import { unclaimed, withTexts, worthwhile } from './savings';
 
+/** Guesses at the size, and the share of white space, from which a change of the tool pays. */
 const LEAST_TOKENS = 500;
 const LEAST_SAVED_SHARE = 0.15;
 const INDENTED_JSON = /^\s*[[{]\s*\n[ \t]+["[{]/;

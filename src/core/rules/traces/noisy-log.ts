@@ -6,6 +6,7 @@ import { lacksResults } from './evidence';
 import type { Rule } from './rule';
 import { unclaimed, withTexts, worthwhile } from './savings';
 
+/** Guesses: a filter is worth adding when it halves an output of a screen or more. */
 const LEAST_TOKENS = 800;
 const MOST_KEPT_SHARE = 0.5;
 

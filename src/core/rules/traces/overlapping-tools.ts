@@ -5,6 +5,7 @@ import { plural } from '../../wording/quantities';
 import { lacksDefinitions, pointAt, someOf } from './evidence';
 import type { Rule } from './rule';
 
+/** A guess, far above what any model is given to choose from. */
 const MOST_TOOLS = 500;
 
 export const overlappingTools: Rule = {

@@ -6,7 +6,7 @@ import { unclaimed, worthwhile } from './savings';
 
 /** Claude Code warns of an MCP result at this size. */
 const OVERSIZED_TOKENS = 10_000;
-/** The saving is that of holding the result to this size. */
+/** A guess at what a page of output needs. The saving is that of holding the result to this size. */
 const ENOUGH_TOKENS = 4000;
 
 export const oversizedResult: Rule = {
@@ -16,7 +16,7 @@ export const oversizedResult: Rule = {
   check(analysis, context) {
     const wastes = unclaimed(
       context,
-      // The bill can give a small block the tokens of something that the trace does not record.
+      // A block with more tokens than bytes was given billed text that the trace does not record.
       ({ block, tokens }) =>
         block.kind === 'toolResult' && tokens >= OVERSIZED_TOKENS && block.bytes >= tokens,
     ).map(({ thread, carried }) => context.pricer.price(thread, carried, carried.tokens - ENOUGH_TOKENS));

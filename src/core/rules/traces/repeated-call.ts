@@ -6,6 +6,7 @@ import { sumUsd, tokensIn } from '../../basics/sums';
 import { callName, fillAt, lacksResults, pointAt, someOf } from './evidence';
 import type { Rule, RuleContext, RuleFinding } from './rule';
 
+/** A guess at how many of one kind a reader acts on. */
 const MOST_FINDINGS = 3;
 
 export const repeatedCall: Rule = {

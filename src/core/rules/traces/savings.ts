@@ -6,13 +6,15 @@ import type { RuleContext, RuleFinding } from './rule';
 
 // What the rules that save tokens share: which savings are worth a finding, and how loud it is.
 
+/** Guesses at the least saving that is worth a reader's time, and at one that is worth a warning. */
 const LEAST_TOKENS = 300;
 const LEAST_USD = 0.03;
 const WARNING_USD = 0.5;
-/** Of the run's cost. A small run that is made a million times has small sums and large shares. */
+/** A guess, as a share of the run's cost. A small run that is made a million times has small sums and large shares. */
 const LARGE_SHARE = 0.03;
+/** A guess at how many of one kind a reader acts on. */
 const MOST_FINDINGS = 3;
-/** Text is read back from the file, so a rule looks at the blocks that cost most. */
+/** Guesses. Text is read back from the file, so a rule looks at the blocks that cost most. */
 const MOST_TEXTS = 24;
 const MOST_TEXT_BYTES = 1_000_000;
 

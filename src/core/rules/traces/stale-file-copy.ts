@@ -7,8 +7,9 @@ import { callName, lacksResults } from './evidence';
 import type { Rule, RuleContext } from './rule';
 import { worthwhile } from './savings';
 
-/** Below this, a result is a note such as "unchanged since the last read", and no copy. */
+/** A guess. Below this, a result is a note such as "unchanged since the last read", and no copy. */
 const LEAST_COPY_TOKENS = 100;
+/** A guess, which keeps a run linear. */
 const MOST_COPIES_OF_A_FILE = 16;
 
 export const staleFileCopy: Rule = {

@@ -7,6 +7,7 @@ import type { PositionSettings } from '../../model/settings';
 import { pointAt } from './evidence';
 import type { Rule, RuleFinding } from './rule';
 
+/** A guess: one step of a plan seldom takes more calls. */
 const LEAST_CALLS_SINCE = 15;
 const NOTES_FILE = /(?:^|[\\/])(?:todo|plan|notes|progress|scratchpad)\.(?:md|txt)$/i;
 

@@ -4,6 +4,7 @@ import { aboutTokens } from '../../wording/quantities';
 import { callName, pointAt } from './evidence';
 import type { Rule, RuleFinding } from './rule';
 
+/** A guess: no study says how many summaries of summaries are too many. */
 const WARNING_GENERATION = 3;
 
 const isSummary = ({ block }: Carried): boolean => block.layer === 'summary';

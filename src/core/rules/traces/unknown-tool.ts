@@ -3,6 +3,7 @@ import { plural, quote } from '../../wording/quantities';
 import { callName, lacksResults, pointAt } from './evidence';
 import type { Rule } from './rule';
 
+/** A guess at how many of one kind a reader acts on. */
 const MOST_FINDINGS = 3;
 
 export const unknownTool: Rule = {

@@ -9,13 +9,16 @@ import { withTexts, worthwhile } from './savings';
 
 // Whatever cannot be checked counts as used, so the share that is reported is an upper bound.
 
+/** Guesses, set so that the rule speaks only where most of several sizeable items went unused. */
 const LEAST_USED_SHARE = 1 / 3;
 const LEAST_ITEMS = 3;
 const LEAST_ITEM_TOKENS = 200;
+/** Guesses that bound how much text is read back from the file. */
 const MOST_THREADS = 3;
 const MOST_SAID_BYTES = 400_000;
 /** Long words, names and numbers: what a text can be told by. */
 const TERM = /[A-Za-z_]\w{6,}|\d[\d,.]{2,}\d/g;
+/** Guesses: a text with fewer terms cannot be told by them, and one shared term may be chance. */
 const LEAST_TERMS_TO_JUDGE = 10;
 const LEAST_TERMS_FOR_USE = 2;
 

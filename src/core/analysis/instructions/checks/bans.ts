@@ -26,6 +26,11 @@ const ACTS_ON_FILES: [Token['is'], FileAct[]][] = [
   ['commit', ['stage']],
 ];
 
+/** Beside one of these, a path is only a part of what is meant. */
+const NO_PLACES = new Set(
+  'dependency branch comment emoji commitMessage web subAgent lint tool ship minor'.split(' '),
+);
+
 /** The paths that some words name. Undefined if one of the words is not understood. */
 export function pathsIn(tokens: Token[]): string[] | undefined {
   const paths: string[] = [];
@@ -44,21 +49,7 @@ export function pathsIn(tokens: Token[]): string[] | undefined {
       (token.is === 'name' && !isName(token.text))
     )
       return undefined;
-    if (
-      has(
-        [token],
-        'dependency',
-        'branch',
-        'comment',
-        'emoji',
-        'commitMessage',
-        'web',
-        'subAgent',
-        'lint',
-        'tool',
-      )
-    )
-      return undefined;
+    if (NO_PLACES.has(token.is)) return undefined;
     paths.push(...known);
     if (token.is === 'path' || token.is === 'name') paths.push(token.text);
     if (token.is === 'tests') paths.push(...named.TEST_PATHS);
@@ -120,7 +111,9 @@ function commandBans(tokens: Token[], replacement: string | undefined): Check[] 
     ),
   );
   if (branch.length > 0) return branch;
-  if (!holdsOnly(tokens, 'command', 'option', 'use', 'run', 'commit', 'push', 'anything', 'in', 'tool'))
+  if (
+    !holdsOnly(tokens, 'minor', 'command', 'option', 'use', 'run', 'commit', 'push', 'anything', 'in', 'tool')
+  )
     return [];
   const things = tokens.filter(isThing);
   const commands = things.filter(({ is }) => is === 'command').map(({ text }) => text.split(/\s+/));
@@ -168,7 +161,10 @@ function toolBans(tokens: Token[]): Check[] {
 
 function textBans(tokens: Token[]): Check[] {
   const isText = ({ is }: Token): boolean => is === 'name' || is === 'comment' || is === 'emoji';
-  const rest = tokens.filter((token) => !isText(token) && token.is !== 'commitMessage');
+  const rest = tokens.filter(
+    (token) =>
+      !isText(token) && token.is !== 'commitMessage' && (token.is !== 'minor' || !has(tokens, 'name')),
+  );
   const paths = has(rest, 'edit', 'read', 'remove', 'commit', 'push', 'install') ? undefined : pathsIn(rest);
   if (!paths) return [];
   const names = tokens.filter((token): token is Thing => token.is === 'name').map(({ text }) => text);
@@ -202,7 +198,7 @@ function textBans(tokens: Token[]): Check[] {
 
 function dependencyBans(tokens: Token[]): Check[] {
   const isUnderstood =
-    holdsOnly(tokens, 'dependency', 'install', 'add', 'anything', 'use') &&
+    holdsOnly(tokens, 'minor', 'dependency', 'install', 'add', 'anything', 'use') &&
     (!has(tokens, 'use') || has(tokens, 'add'));
   if (!isUnderstood) return [];
   const installers = has(tokens, 'dependency') ? [] : ['brew', 'apt', 'apk', 'dnf'];
@@ -246,7 +242,12 @@ function gitBans(tokens: Token[]): Check[] {
     return [];
   if (has(tokens, 'ship'))
     return has(tokens, 'add', 'read') ? [{ kind: 'command', words: ['gh', 'pr', 'create'] }] : [];
-  if (has(tokens, 'add') && has(tokens, 'anything')) return [];
+  // "My changes" and "new files" are only some of what could be committed.
+  if (
+    (has(tokens, 'add') && has(tokens, 'anything')) ||
+    tokens.some(({ text }) => /^(?:my|our|their|these)$/.test(text))
+  )
+    return [];
   if (has(tokens, 'push'))
     return [{ kind: 'command', words: ['git', 'push', ...(has(tokens, 'force') ? ['--force'] : [])] }];
   return [{ kind: 'command', words: ['git', 'commit'] }];

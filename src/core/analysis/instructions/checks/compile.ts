@@ -19,6 +19,12 @@ const RIVALS = [
   ['pip', 'uv', 'poetry', 'pipenv'],
 ];
 
+const ANY_RIVAL = new RegExp(`\\b(?:${RIVALS.flat().join('|')})\\b`);
+
+export function namesRival(sentence: string): boolean {
+  return ANY_RIVAL.test(sentence);
+}
+
 export function compile(tokens: Token[], parts: Part[], isUnspaced: boolean): Compiled {
   if (has(tokens, 'if') || parts.some(isScope)) return NONE;
   if (has(tokens, 'before') || (has(tokens, 'not') && has(tokens, 'without') && parts.length === 2))

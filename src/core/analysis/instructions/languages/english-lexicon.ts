@@ -74,12 +74,14 @@ export const ENGLISH_LEXICON: Language['lexicon'] = {
   emoji: 'emoji|emojis',
   commitMessage: 'commit message|commit messages|in commits|to commits',
   existing: 'existing',
-  the: 'the|it|them|these|following',
-  neutral: `a|an|any|all|each|every|my|our|your|its|their|of|you|we|i|me|please|do|does|doing|be|is|are|s|re|get|gets|just|also|ok|okay|oh|
-    yes|yeah|hey|btw|actually|now|really|absolutely|strictly|definitely|seriously|simply|even|at all|whatsoever|either|here|there|directly|
-    straight|manually|by hand|yourself|on your own|automatically|important|critical|note|rule|remember|reminder|warning|want|told|said|
-    try|lets|let s|make|making|made|first|generated|third party|third-party|external|remote|origin|upstream|to github|flag|option|
-    statement|statements|type|types|instead|things|what|actions|rules|list|plain|bare|raw|with|treat|thanks|fucking|damn|stupid|unless asked|unless i ask|unless i ask you to|
+  the: 'the|my|our|your|its|their|it|them|these|following',
+  minor: `important|critical|note|rule|rules|warning|first|generated|third-party|external|flag|option|statement|statements|
+    type|types|things|what|actions|list|plain|bare|raw|stupid|third party`,
+  neutral: `a|an|any|all|each|every|of|you|we|i|me|please|do|does|doing|be|is|are|s|re|get|gets|just|also|ok|okay|oh|
+    yes|yeah|hey|btw|actually|now|really|absolutely|strictly|definitely|seriously|simply|even|at all|whatsoever|either|here|directly|
+    straight|manually|by hand|yourself|on your own|automatically|remember|reminder|want|told|said|
+    try|lets|let s|make|making|made|remote|origin|to github|
+    instead|with|treat|thanks|fucking|damn|unless asked|unless i ask|unless i ask you to|
     unless i say so|unless i tell you to|unless i tell you|unless told to|unless told otherwise|unless requested|unless explicitly asked|
     unless explicitly requested|unless i explicitly ask|unless the user asks|unless the user explicitly asks|unless instructed|
     unless asked to|until i say so|until i tell you to|until i tell you|until i ask|without asking|without permission|without my permission|

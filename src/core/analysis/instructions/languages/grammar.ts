@@ -35,6 +35,11 @@ export interface Clause {
 }
 
 const UNSPACED_LETTER = /[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]/g;
+/**
+ * V8 first compiles a pattern to bytecode, which takes several times as long for these as machine code does. A first
+ * subject of over 1,000 characters makes it skip that step.
+ */
+const LONG_SUBJECT = '\n'.repeat(1001);
 const compact = (source: string): string => source.replace(/\n\s*/g, '');
 
 /** A language's words as patterns and tables. Each is made when it is first used, as most runs need one language. */
@@ -91,7 +96,7 @@ export class Grammar {
       .filter(Boolean);
   }
 
-  /** A stem is looked up with its `*`. */
+  /** A stem is looked up with its `*`. The mere start of a phrase has an empty list. */
   conceptsOf(phrase: string): Concept[] | undefined {
     return (this.phrases ??= this.readLexicon()).get(phrase);
   }
@@ -105,6 +110,9 @@ export class Grammar {
         else phrases.set(phrase, concepts).set(phrase.replaceAll(' ', '-'), concepts);
       }
     }
+    for (const phrase of Array.from(phrases.keys()))
+      for (let end = phrase.indexOf(' '); end >= 0; end = phrase.indexOf(' ', end + 1))
+        if (!phrases.has(phrase.slice(0, end))) phrases.set(phrase.slice(0, end), []);
     return phrases;
   }
 
@@ -118,6 +126,7 @@ export class Grammar {
 
   private compile(name: string, source: string): RegExp {
     const pattern = new RegExp(compact(source));
+    pattern.test(LONG_SUBJECT);
     this.patterns.set(name, pattern);
     return pattern;
   }
@@ -130,6 +139,8 @@ const BY_WORDS = [
   ENGLISH,
   ...[spanish, portuguese, french, german].map((language) => new Grammar(language)),
 ].map((grammar) => ({ grammar, words: new Set(grammar.language.commonWords?.split(/\s+/)) }));
+/** A guess: a longer sentence that is not plainly in another language is English. */
+const MOST_DOUBTFUL_WORDS = 6;
 const BEYOND_LATIN = /[\u0400-\ud7af]/;
 
 /** The likeliest language of a sentence. Where its words leave that open, all that fit as well, English first. */
@@ -143,7 +154,7 @@ export function grammarsOf(plain: string): [Grammar, ...Grammar[]] {
     let votes = 0;
     for (const word of words) if (common.has(word)) votes++;
     if (votes > mostVotes) [best, mostVotes] = [[grammar], votes];
-    else if (votes === mostVotes && votes > 0) best.push(grammar);
+    else if (votes === mostVotes && votes > 0 && words.length <= MOST_DOUBTFUL_WORDS) best.push(grammar);
   }
   return best;
 }

@@ -49,6 +49,7 @@ export type Concept =
   | 'emoji'
   | 'commitMessage'
   | 'existing'
+  | 'minor' // It changes nothing beside a command or a name, but narrows a ban on files.
   | 'the'
   // It changes nothing in what a rule forbids.
   | 'neutral';

@@ -1,5 +1,5 @@
 import type { Check } from '../checks/check';
-import { compile } from '../checks/compile';
+import { compile, namesRival } from '../checks/compile';
 import { ACTS, forbids, partsOf } from '../checks/parts';
 import { grammarsOf } from '../languages/grammar';
 import type { FoundRule } from './finder';
@@ -27,7 +27,21 @@ export interface Meaning {
   wishes: Token[][];
 }
 
+export const NO_MEANING: Meaning = {
+  terms: [],
+  isBan: false,
+  isLasting: false,
+  isPassing: false,
+  isDirect: true,
+  checks: [],
+  isWhollyChecked: false,
+  key: '',
+  wishes: [],
+};
+
 export function meaningOf({ sentences, isFirm, isConditional }: FoundRule): Meaning {
+  // Most of a document is plain orders, of which only a choice of program can be checked.
+  if (!isFirm && !sentences.some(namesRival)) return { ...NO_MEANING, key: sentences.join(' ') };
   const plains = sentences.map(plainOf);
   const [grammar] = grammarsOf(plains.map(({ words }) => words).join(' '));
   const tokens = plains.flatMap((plain, index): Token[] => [
@@ -51,7 +65,7 @@ export function meaningOf({ sentences, isFirm, isConditional }: FoundRule): Mean
     isDirect:
       isUnspaced ||
       (has(
-        tokens.filter(({ is }) => is !== 'neutral' && is !== 'mark').slice(0, 1),
+        tokens.filter(({ is }) => is !== 'neutral' && is !== 'minor' && is !== 'mark').slice(0, 1),
         'not',
         'only',
         'must',

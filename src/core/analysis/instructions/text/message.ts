@@ -25,6 +25,7 @@ interface ReadSentence {
   plain: Plain;
   grammar: Grammar;
   clauses: Clause[];
+  tokens: Token[];
 }
 
 /** A guess: a request stands in a message's first sentences, or in its last. */
@@ -38,7 +39,7 @@ const NO_REQUESTS: PatternName[] = ['rules', 'remarks', 'assents', 'lifts'];
 function read({ text }: Sentence): ReadSentence {
   const plain = plainOf(text.slice(0, MOST_SENTENCE_CHARS));
   const [grammar] = grammarsOf(plain.words);
-  return { text, plain, grammar, clauses: grammar.clausesOf(plain.words) };
+  return { text, plain, grammar, clauses: grammar.clausesOf(plain.words), tokens: tokensOf(plain, grammar) };
 }
 
 function asksForWork({ plain, grammar, clauses }: ReadSentence): boolean {
@@ -103,16 +104,13 @@ export class Message {
   }
 
   get terms(): string[] {
-    return (this.knownTerms ??= termsOf(
-      this.ends.flatMap(({ plain, grammar }) => tokensOf(plain, grammar)),
-    ).slice(0, MOST_TASK_TERMS));
+    return (this.knownTerms ??= termsOf(this.ends.flatMap(({ tokens }) => tokens)).slice(0, MOST_TASK_TERMS));
   }
 
   /** The sentences that take a rule back or allow something, as tokens. */
   get lifts(): Lift[] {
-    return (this.knownLifts ??= this.ends.flatMap(({ text, plain, grammar, clauses }) => {
+    return (this.knownLifts ??= this.ends.flatMap(({ text, grammar, clauses, tokens }) => {
       const isStated = clauses.some(({ words }) => grammar.fits('lifts', words));
-      const tokens = tokensOf(plain, grammar);
       if (isStated) return { tokens, isStated };
       const isRule = this.rules.some(({ quote }) => quote.includes(text));
       const isAllowing = has(tokens, 'may') && !has(tokens, 'not', 'passing', 'if') && !text.endsWith('?');
@@ -144,7 +142,7 @@ export class Message {
     // An item of a list under "Never:" is read with those words.
     const underBans = new Map(this.rules.map((rule) => [rule.charOffset, rule.sentences[0]]));
     for (const sentence of sentencesOf(this.text, this.kind).slice(0, MOST_SENTENCES)) {
-      const { plain, grammar, clauses } = read({
+      const { grammar, clauses, tokens } = read({
         ...sentence,
         text: underBans.get(sentence.charOffset) ?? sentence.text,
       });
@@ -154,7 +152,7 @@ export class Message {
         first &&
         grammar.fits('asides', first.words) &&
         !grammar.isPolite(first.whole);
-      for (const part of partsOf(tokensOf(plain, grammar), grammar.language.isVerbLast))
+      for (const part of partsOf(tokens, grammar.language.isVerbLast))
         (isAside || forbids(part) ? others : wishes).push(part.tokens);
     }
     return (this.knownParts = { wishes, others });

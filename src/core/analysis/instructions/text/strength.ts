@@ -12,7 +12,9 @@ export function opensAsRule(text: string, lead: string): boolean {
   const plain = plainOf(text);
   const [grammar] = grammarsOf(plain.words);
   if (lead && grammar.hasStandingMark(plainOf(`${lead}:`).words)) return true;
-  const [first] = tokensOf(plain, grammar).filter(({ is }) => is !== 'neutral' && is !== 'mark');
+  const [first] = tokensOf(plain, grammar).filter(
+    ({ is }) => is !== 'neutral' && is !== 'minor' && is !== 'mark',
+  );
   const opening = grammar.clausesOf(plain.words).find(({ words }) => words)?.words ?? '';
   if (grammar.fits('verbless', opening)) return false;
   return (

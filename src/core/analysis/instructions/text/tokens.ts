@@ -6,8 +6,7 @@ import type { Plain } from './plain';
 /** A word or phrase by its meaning, in any language. `word` is one that the lexicon lacks. */
 export type Token = { is: Concept | 'word' | 'mark'; text: string } | Thing;
 
-/** The longest phrase of any lexicon, in words or in letters of a script without spaces. */
-const MOST_PHRASE_UNITS = 7;
+/** The shortest stem of any lexicon. */
 const LEAST_STEM_CHARS = 3;
 
 export function tokensOf({ words, things }: Plain, grammar = grammarsOf(words)[0]): Token[] {
@@ -38,9 +37,10 @@ function phraseAt(
 ): { concepts: Concept[]; length: number } | undefined {
   let found: { concepts: Concept[]; length: number } | undefined;
   const word = units[at] ?? '';
-  for (let length = 1, phrase = word; length <= MOST_PHRASE_UNITS && at + length <= units.length; length++) {
+  for (let length = 1, phrase = word; at + length <= units.length; length++) {
     const concepts = grammar.conceptsOf(phrase);
-    if (concepts) found = { concepts, length };
+    if (!concepts) break;
+    if (concepts.length > 0) found = { concepts, length };
     phrase += ` ${units[at + length]}`;
   }
   for (let chars = word.length; !found && chars >= LEAST_STEM_CHARS; chars--) {
