@@ -1,8 +1,11 @@
 // Usage: npx tsx scripts/screenshots.mjs
 // Takes the pictures in media/screenshots from a real editor. It needs what the editor tests need, and pngquant.
 import { execFileSync } from 'node:child_process';
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { EXAMPLE, startEditor } from '../test/editor/support/editor';
+import { claudeFile, put } from '../test/support/agent-homes';
+import { monthOfRuns } from './example/month';
 import { install } from '../test/editor/support/install';
 
 const FOLDER = 'media/screenshots';
@@ -54,12 +57,23 @@ try {
   await editor.panel();
   const { width } = await inspector.locator('.plot').boundingBox();
   await inspector.locator('.plot').click({ position: { x: width * 0.6, y: 4 } });
-  await inspector.getByRole('tab', { name: 'Findings' }).click();
   await save(editor, 'inspector');
+  await inspector.locator('.plot').press('End');
+  await inspector.getByRole('tab', { name: 'Rules' }).click();
+  await save(editor, 'rules', await inspector.locator('.inspector').boundingBox());
   await inspector.getByRole('tab', { name: 'What if' }).click();
   await inspector.getByRole('checkbox', { name: 'Clear old tool results' }).click();
   await save(editor, 'what-if', await inspector.locator('.inspector').boundingBox());
   await editor.command('View: Close All Editors');
+  for (const [id, records] of monthOfRuns(editor.workspace, Date.now()))
+    put(claudeFile(editor.home, editor.workspace, id), records);
+  await editor.command('Context Profiler: Profile My Runs');
+  const profile = await editor.webview('profile');
+  await profile.getByRole('button', { name: 'Cancel' }).waitFor({ state: 'detached' });
+  await profile.locator('.cell').first().waitFor();
+  await save(editor, 'profile', await editor.page.locator('.part.editor').boundingBox());
+  await editor.command('View: Close All Editors');
+  rmSync(join(editor.home, '.claude'), { recursive: true });
   await editor.page.setViewportSize({ width: 1100, height: 700 });
   await editor.open('CLAUDE.md');
   await editor.command('View: Focus Problems');

@@ -158,3 +158,12 @@ Invoices for small shops. Money is whole cents everywhere outside src/money.ts.
 - Tests: npm test. One file: npm test -- <name>.
 - Each database change is a new file in migrations/.
 - Reports read from the replica, which can be a minute behind.`;
+
+const SKILL_NAMES = ['changelog', 'slides', 'spreadsheet', 'diagram', 'onboarding', 'incident'].flatMap(
+  (thing) => ['draft', 'review', 'translate', 'publish'].map((verb) => `${verb}-${thing}`),
+);
+
+export const SKILL_LISTING = SKILL_NAMES.map((name) => {
+  const [verb, thing] = name.split('-');
+  return `- ${name}: Helps to ${verb} a ${thing} in the house style. Use it when the user asks for a ${thing}, names one in the shared drive, or pastes part of one. It checks the template, the owner and the date first, and lists what is still missing.`;
+}).join('\n');

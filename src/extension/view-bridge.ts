@@ -26,6 +26,8 @@ export interface BridgeOptions {
   sourceColumn: vscode.ViewColumn;
 }
 
+const WALKTHROUGH = 'context-profiler.context-profiler#start';
+
 const ACTIONS: Record<ViewAction, (trace: ShownTrace | undefined) => unknown> = {
   cancel: (trace) => trace?.cancel(),
   retry: (trace) => trace?.retry(),
@@ -33,6 +35,7 @@ const ACTIONS: Record<ViewAction, (trace: ShownTrace | undefined) => unknown> = 
   chooseRun: (trace) => trace && chooseRun(trace),
   chooseComparedRun: (trace) => trace && chooseComparedRun(trace),
   openExample: () => vscode.commands.executeCommand('contextProfiler.openExample'),
+  openWalkthrough: () => vscode.commands.executeCommand('workbench.action.openWalkthrough', WALKTHROUGH),
   inspect: (trace) => runOn(trace, 'inspect'),
   compare: (trace) => runOn(trace, 'compare'),
   export: (trace) => runOn(trace, 'export'),

@@ -46,6 +46,7 @@ export type ViewAction =
   | 'chooseRun'
   | 'chooseComparedRun'
   | 'openExample'
+  | 'openWalkthrough'
   | 'inspect'
   | 'compare'
   | 'export';

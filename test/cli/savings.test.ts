@@ -60,7 +60,7 @@ test('a cache break without a cause is a finding, and no change that anybody cou
     .user('Go on.')
     .reply('Done.', { read: 0, write: 20_100 });
   const { stdout } = ctxprof(['analyze', traceFile(records)]);
-  expect(stdout).toMatch(/Cause unknown: 20k cached tokens lost +≈\$0\.0[1-9]/);
+  expect(stdout).toMatch(/Unexplained cache break: 20k cached tokens lost +≈\$0\.0[1-9]/);
   expect(stdout).not.toContain('WHAT TO CHANGE');
 });
 

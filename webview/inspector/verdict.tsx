@@ -29,9 +29,9 @@ export function Verdict(): JSX.Element {
       <div class="sentences">
         <p>{summary?.verdict}</p>
         <Gaps gaps={trace.totals.gaps} />
-        {summary && <BestChange isInInspector />}
       </div>
       {summary && <Totals summary={summary} />}
+      {summary && <BestChange isInInspector />}
     </header>
   );
 }

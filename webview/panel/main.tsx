@@ -25,7 +25,7 @@ function Panel(): JSX.Element {
       <Scrubber />
       {call && <Budget call={call} />}
       {call && <WindowInOrder call={call} />}
-      <Section title="Findings">
+      <Section title="Findings" aside={trace.findings.some(({ costUsd }) => costUsd) && 'estimated cost'}>
         <FindingList findings={trace.findings} />
       </Section>
       <Problems problems={trace.problems} />

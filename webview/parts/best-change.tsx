@@ -29,14 +29,14 @@ export function useSavings(): Saving[] | undefined {
 }
 
 /** The best change that the run's user can make, of the findings and the replays. It leads to the finding, or to its replay. */
-export function BestChange({ isInInspector = false }: { isInInspector?: boolean }): JSX.Element {
+export function BestChange({ isInInspector = false }: { isInInspector?: boolean }): JSX.Element | null {
   const send = useSend();
-  const { findings, totals } = useTrace().trace;
+  const { totals } = useTrace().trace;
   const { isEditor } = useHost();
-  const [best] = useSavings() ?? [];
+  const savings = useSavings();
+  const best = savings?.[0];
   // The line is there from the start, so that nothing under it moves when the answer comes.
-  // In the panel it stands over the findings, and need not repeat the first of them.
-  if (!best || (!isInInspector && best.title === findings[0]?.title)) return <p class="best-change" />;
+  if (!best) return savings && !isInInspector ? null : <p class="best-change" />;
   const { apply } = best;
   const show = (): void => {
     if (best.at) send('selectCall', best.at);

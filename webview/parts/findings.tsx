@@ -15,9 +15,12 @@ interface Manner {
   onBlock?: (blockId: number, at?: CallRef) => void;
 }
 
-/** In the panel a finding is a row that opens, and takes the editor to its line. The inspector has room to show all of it. */
+/**
+ * In the panel a finding is a row that opens, and takes the editor to its line, and the heading says that costs are
+ * estimates. The inspector has room to show all of it.
+ */
 export function FindingList({ findings, ...manner }: { findings: Finding[] } & Manner): JSX.Element {
-  if (findings.length === 0) return <p class="muted">The rules found nothing in this run.</p>;
+  if (findings.length === 0) return <p class="muted">No fault was found in this run.</p>;
   return (
     <ul class="rows findings">
       {findings.map((finding) => (
@@ -53,7 +56,7 @@ function FindingItem({ finding, isExpanded = false, onBlock }: { finding: Findin
         </span>
         <span class="wrapping label">{title}</span>
         {typeof costUsd === 'number' && costUsd > 0 && (
-          <span class="figure">{formatUsd(costUsd, 'estimated')}</span>
+          <span class="figure">{formatUsd(costUsd, isExpanded ? 'estimated' : undefined)}</span>
         )}
       </button>
       {isOpen && (

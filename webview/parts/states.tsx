@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { formatShare } from '../../src/core/wording/quantities';
 import { Button, Icon, Spinner } from '../controls';
 import { useSend } from '../host';
+import { LinkButton } from './links';
 
 export function Empty(): JSX.Element {
   const send = useSend();
@@ -12,6 +13,10 @@ export function Empty(): JSX.Element {
         Open a Trace…
       </Button>
       <Button onClick={() => send('act', { action: 'openExample' })}>Open the Example</Button>
+      <p>
+        New here?{' '}
+        <LinkButton onClick={() => send('act', { action: 'openWalkthrough' })}>Take the tour</LinkButton>
+      </p>
       <p class="muted">
         When Claude Code, Codex, Gemini CLI, Copilot or pi runs in the open folder, it shows here by itself.
         For your own agent's logs, name their folder in the setting “Run Folders”. Nothing leaves this

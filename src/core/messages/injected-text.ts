@@ -78,3 +78,15 @@ export function summaryDraft(text: string, label = SUMMARY_LABEL): BlockDraft {
 export function asFailed(result: BlockDraft): BlockDraft {
   return { ...result, isError: true, layer: 'toolResults' };
 }
+
+/** A log or a span does not say who wrote a user's message. These are the programs' own that real ones showed. */
+const PROGRAM_TEXTS: Origins = [
+  [/^Now proceed and carry out this plan/, 'system', 'Order to carry out the plan'],
+  [/^You are a world expert at analyzing a situation/, 'system', 'Order to make a plan'],
+  [/^<(?:environment_context|session_context)>/, 'system', 'Environment'],
+  [/^<local-command-(?:stdout|caveat)>/, 'system', 'Output of a slash command'],
+];
+
+export function withProgramOrigin<Draft extends BlockDraft>(draft: Draft): Draft {
+  return withOrigin(draft, PROGRAM_TEXTS);
+}

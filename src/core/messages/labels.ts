@@ -1,5 +1,6 @@
 import { withoutServer } from '../agents/tools';
 import { relativeTo } from '../basics/file-name';
+import type { Layer } from '../model/layers';
 import type { Effect, ToolFact } from '../model/tool-fact';
 import { effectOf, printedFileOf } from '../shell/reading';
 import type { BlockDraft } from './block-draft';
@@ -38,12 +39,14 @@ export function toolCallLabel(
   return `${action} ${relativeTo(workingFolder, subject.replace(CHANGE_OF_FOLDER, ''))}`;
 }
 
+const ADDED_TEXTS: Partial<Record<Layer, string>> = { system: 'System text', memory: 'Instructions' };
 const OPENING_TAG = /^\s*<([a-z][\w -]{2,40})>/;
 const OPENING_HEADING = /^\s*#+ (.{1,60})\n/;
 
 /** A text that the agent adds is named by its tag or its heading. Any other is named by its start. */
 export function labelOf({ label, layer, text }: BlockDraft): string {
-  if (label !== undefined || layer !== 'system') return label ?? text;
+  const prefix = ADDED_TEXTS[layer];
+  if (label !== undefined || !prefix) return label ?? text;
   const name = OPENING_TAG.exec(text)?.[1]?.replace(/[_-]/g, ' ') ?? OPENING_HEADING.exec(text)?.[1];
-  return name ? `System text: ${name}` : text;
+  return name ? `${prefix}: ${name}` : text;
 }

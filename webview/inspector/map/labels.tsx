@@ -41,7 +41,7 @@ export function Labels({ map, viewport }: MapProps): JSX.Element {
 }
 
 function figureOf({ carryCostUsd, band }: MapLabel): string {
-  return carryCostUsd === null ? formatTokens(band[3], 'estimated') : formatUsd(carryCostUsd, 'estimated');
+  return carryCostUsd === null ? formatTokens(band[3]) : formatUsd(carryCostUsd);
 }
 
 function CompactionPoint({ map }: { map: MapView }): JSX.Element | null {

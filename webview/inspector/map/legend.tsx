@@ -27,6 +27,13 @@ export function Legend({ map }: { map: MapView }): JSX.Element {
           <span class="swatch fill" data-cost={part} /> {COST_WORDS[part]}
         </span>
       ))}
+      {map.labels[0] && (
+        <span>
+          {map.labels[0].carryCostUsd === null
+            ? 'Labels: estimated tokens'
+            : '$: estimated cost over all calls'}
+        </span>
+      )}
       {marksOf(map).map(([words, mark]) => (
         <span key={words}>
           {mark} {words}

@@ -18,9 +18,9 @@ export function paintMiddle({ pen, x, y }: Frame, { columns }: MapView, palette:
       if (side === 'endTokens') zone.rect(left, level, right - left, y(middle.startTokens) - level);
     });
   pen.fillStyle = palette.background;
-  pen.globalAlpha = 0.3;
+  pen.globalAlpha = 0.12;
   pen.fill(zone);
-  pen.globalAlpha = 0.8;
+  pen.globalAlpha = 0.6;
   pen.strokeStyle = palette.warning;
   pen.lineWidth = 1;
   pen.stroke(edges);

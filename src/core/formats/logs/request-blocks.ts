@@ -1,6 +1,7 @@
 import type { Block } from '../../model/block';
 import { encodingOf, isEncodingKnown } from '../../tokens/exact';
 import type { JsonObject } from '../../basics/json';
+import { withProgramOrigin } from '../../messages/injected-text';
 import { rendererOf } from '../../messages/rendering';
 import type { ContentContext, RequestParts, SentDraft, Shape } from '../../messages/shape';
 import type { BlockPool, SentBlock } from './block-pool';
@@ -54,7 +55,8 @@ export class RequestBlocks implements ContentContext {
     const { pool, toolCalls, isContinuation } = this.context;
     const scope = this.scope(shape, 'message');
     return messages.map((message) => {
-      const makeDrafts = (): SentDraft[] => this.counted(shape.messageDrafts(message, this));
+      const makeDrafts = (): SentDraft[] =>
+        this.counted(shape.messageDrafts(message, this).map(withProgramOrigin));
       const item = isContinuation
         ? pool.takeNew(message, makeDrafts(), locate)
         : pool.take(message, scope, locate, makeDrafts);

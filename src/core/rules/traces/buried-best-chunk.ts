@@ -42,7 +42,7 @@ export const buriedBestChunk: Rule = {
     return [
       {
         severity: 'info',
-        title: `The best of ${count} chunks is number ${place}`,
+        title: `The best chunk is buried: number ${place} of ${count}`,
         message:
           `${quote(carried.block.label)}, at ${callName(thread, firstCallOf(carried))}, lists ${count} chunks, and the best by its own ` +
           `${quote(key)} is number ${place}.${others.length > 0 ? ` The same holds for ${plural(others.length, 'more list')}.` : ''}`,

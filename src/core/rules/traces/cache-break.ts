@@ -63,7 +63,7 @@ async function describe(loss: CacheLoss, { threads }: Analysis, textsOf: ReadTex
   ];
   return {
     severity: HARD_TO_AVOID.includes(cause) ? 'info' : 'warning',
-    title: `${CAUSE_NAMES[cause]}${breaks > 1 ? `, ${breaks} times` : ''}: ${formatTokens(lostTokens, loss.basis)} cached tokens lost`,
+    title: `${cause === 'unknown' ? 'Unexplained cache break' : CAUSE_NAMES[cause]}${breaks > 1 ? `, ${breaks} times` : ''}: ${formatTokens(lostTokens, loss.basis)} cached tokens lost`,
     message: sentences.filter(Boolean).join(' '),
     remedy: remediesOf(largest, edits),
     file,

@@ -41,7 +41,7 @@ export const looseJson: Rule = {
         items.length > 1 ? ` In ${items.length} such results, white space takes ${aboutTokens(tokens)}.` : '';
       return {
         ...finding,
-        title: `Indented JSON: ${quote(carried.block.label, 50)}`,
+        title: `Needlessly indented JSON: ${quote(carried.block.label, 50)}`,
         message: `${quote(carried.block.label)} returned ${aboutTokens(carried.tokens)} of indented JSON, of which ${formatShare(share, 'estimated')} is white space.${others}`,
         remedy: 'Return it without indentation (jq -c), and with only the fields that the task needs.',
         remedyKind: 'compress',

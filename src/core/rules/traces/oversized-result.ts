@@ -32,7 +32,7 @@ export const oversizedResult: Rule = {
             : 'Search first, and read only the lines that matter.';
         return {
           ...finding,
-          title: `${aboutTokens(carried.tokens)} from ${quote(carried.block.label, 50)}`,
+          title: `Oversized result: ${quote(carried.block.label, 50)}`,
           message: `${quote(carried.block.label)} returned ${aboutTokens(carried.tokens)} at ${callName(thread, fromCall)}, which ${plural(calls, 'call')} carried${cost}.${others}`,
           remedy: `${advice} The saving is that of holding it to ${ENOUGH_TOKENS / 1000}k tokens.`,
           remedyKind: 'select',

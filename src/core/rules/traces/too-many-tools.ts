@@ -23,7 +23,7 @@ export const tooManyTools: Rule = {
     return [
       {
         severity: 'warning',
-        title: `${count} tools to choose from`,
+        title: `Too many tools to choose from: ${count}`,
         message: `At ${callName(thread, call.index)} the window held ${count} tool definitions, ${aboutTokens(tokensIn(tools))}. The run called ${usedCount} of them.`,
         remedy:
           'Load tools by task, or defer the rare ones. The limit is a heuristic: Anthropic says that the choice of tool worsens beyond 30 to 50.',

@@ -66,7 +66,7 @@ async function checkThread(
     .map((item) => context.pricer.price(thread, item));
   return worthwhile(analysis, [wastes]).map(({ items: [largest], finding }) => ({
     ...finding,
-    title: `${formatShare(usedShare(unused), 'estimated')} of the retrieved material was referred to`,
+    title: `Retrieved text went unused: ${formatShare(usedShare(unused), 'estimated')} was referred to`,
     message:
       `No later reply or call names or quotes ${unused.length} of the ${retrieved.length} retrieved items, ${aboutTokens(tokensIn(unused))} ` +
       `of ${aboutTokens(tokensIn(retrieved))}. The costliest is ${quote(largest.carried.block.label)}.`,

@@ -11,7 +11,7 @@ function found(scoresAt) {
 
 test('the best score in the middle of the list', async () => {
   expect((await check(found((n) => ({ score: n === 5 ? 0.91 : 0.5 }))))[0].title).toBe(
-    'The best of 12 chunks is number 6',
+    'The best chunk is buried: number 6 of 12',
   );
   expect(await check(found((n) => ({ distance: n === 6 ? 0.1 : 0.5 })))).toHaveLength(1);
 });

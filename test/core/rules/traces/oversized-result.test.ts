@@ -7,7 +7,7 @@ const check = (trace) => findingsOf('oversized-result', trace);
 test('ranks by what it cost to carry, not by size', async () => {
   const session = work(read(started(), 'early.ts', filler(700, 'early')), 60);
   const findings = await check(work(read(session, 'late.ts', filler(900, 'late')), 2).reply());
-  expect(findings.map(({ title }) => title.replace(/.* from /, ''))).toEqual([
+  expect(findings.map(({ title }) => title.replace('Oversized result: ', ''))).toEqual([
     '“Read early.ts”',
     '“Read late.ts”',
   ]);

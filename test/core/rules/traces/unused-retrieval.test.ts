@@ -16,7 +16,7 @@ function answered(answer) {
 
 test('gives the share that later text refers to', async () => {
   const [finding] = await check(answered('Use scales_term3 with scales_term4.'));
-  expect(finding.title).toMatch(/^≈(1[7-9]|2[0-3])% of the retrieved/);
+  expect(finding.title).toMatch(/≈(1[7-9]|2[0-3])% was referred to/);
   expect(finding.message).toContain('4 of the 5 retrieved items');
 });
 
