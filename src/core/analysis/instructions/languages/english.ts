@@ -89,6 +89,16 @@ export const english: Language = {
     `(?!(?:${STATE}|${PRONOUN}|${SMALL_WORD}|${FINITE}|${PREPOSITION}|\\S*(?:s|ed|ing|ly|n|§|\\d)) )\\S+ (?:(?:up|out|down) )?(?:the|a|an|all|our|my) (?!.*\\b${FINITE} )\\S+`,
     '(?:i|we) (?:want|need|d like|would like)|we use',
   ],
+  cues: `not dont never no must mustnt shall should shouldnt cant cannot isnt arent off off-limits forbidden banned prohibited verboten
+    no-go no-no scope bounds untouchable sacred mandatory non-negotiable hands-off frozen read-only always only zero rather prefer
+    stop quit cease enough avoid refrain abstain resist stay stays keep hands steer hold leave nothing nobody none without
+    important essential critical crucial vital imperative appreciate hate dislike approval sign-off permission go-ahead question
+    maintain retain pin all everything every each any anything new use using indent required exclusively stick favor favour adhere
+    conform default treat preserve sure ensure while before prior first wait follow match respond reply answer speak talk concise brief terse succinct
+    limit restrict confine remain remains per need needs ought got gotta now forward future henceforth time rule rules
+    whenever times rest throughout until go way meantime often regularly frequently consistently when if once after possible
+    unless everywhere repo repository project codebase session constraint constraints requirement requirements restriction
+    restrictions condition conditions requires require everytime anytime instead ever period appreciate everyone english has have`,
   rules: [
     // Bans.
     `(?:do not|dont|never|not to|do never)(?: (?:ever|you ever|you dare|even|just|fucking|\\S+ly))* ${BARE}`,
@@ -145,7 +155,7 @@ export const english: Language = {
     '(?!(?:i|it|not|that|yes|no|yeah) )(?:\\S+ ){2,}, (?:always|ever|no exceptions|period)$',
     '(?:(?:ok|okay|hey|also|and|so) (?:, )?)?(?:from now on|going forward|moving forward|henceforth|from here on) (?!(?:, )?(?:i|it) (?:ll|will|m|am|works|fails) )\\S+',
     'instead of (?:\\S+ ){1,3}(?:, )?(?:please |always )?use (?!.*(?:here|there))\\S+',
-    `(?:.* )?(?:use|using|run|write|stick to) (?!(?:it|that|this|the (?:first|second|other|last)|one) )(?:\\S+ ){1,7}[,(—;] (?:and )?(?:not|never|rather than|instead of) (?!(?:that|this|sure|the (?:first|second|other|one)|yet|now) )\\S+`,
+    `(?:.* )?(?:use|using|run|write|stick to) (?!(?:it|that|this|the (?:first|second|other|last)|one) )(?:\\S+ ){1,7}[,(~;] (?:and )?(?:not|never|rather than|instead of) (?!(?:that|this|sure|the (?:first|second|other|one)|yet|now) )\\S+`,
     '(?:§|npm|pnpm|yarn|bun|uv|tabs|spaces) , (?:not|never) \\S+$',
   ],
   standing: [
@@ -202,7 +212,7 @@ export const english: Language = {
     'y|yes|yeah|yep|yup|ya|sure|ok|okay|k|fine|alright|agreed|approved|lgtm|sounds good|looks good|perfect|please do|do (?:it|that|this|so)|go(?: ahead| on| for it)?|proceed|continue|carry on|keep going|resume|lets (?:go|do)|let s (?:go|do)',
   ],
   additions: [
-    '(?:(?:oh|ok|okay|please|great|good|thanks) (?:, )?)?(?:also|and|plus|while you re)|.* (?:too|as well)$',
+    '(?:(?:oh|ok|okay|please|great|good|thanks) (?:, )?)?(?:also|and|plus|while you re)|.* (?:too|as well|those|these|them|the same|the rest)',
   ],
   lifts: [
     '(?:forget|ignore|disregard|scratch|drop|lift|cancel|never mind|nevermind|i take back|i m lifting|i lift) (?:about )?(?:that$|it$|(?:.* )?(?:rules?|restrictions?|constraints?|ban|instructions?|what i said))',

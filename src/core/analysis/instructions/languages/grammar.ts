@@ -45,6 +45,7 @@ const compact = (source: string): string => source.replace(/\n\s*/g, '');
 /** A language's words as patterns and tables. Each is made when it is first used, as most runs need one language. */
 export class Grammar {
   private readonly patterns = new Map<string, RegExp>();
+  private cues: Set<string> | undefined;
   private phrases: Map<string, Concept[]> | undefined;
 
   constructor(readonly language: Language) {}
@@ -59,6 +60,22 @@ export class Grammar {
       this.patterns.get(name) ??
       this.compile(name, isUnspaced ? sources.join('|') : anchored(sources.join('|')));
     return pattern.test(isUnspaced ? clause : `${clause} `);
+  }
+
+  mayHoldRule(sentence: string): boolean {
+    const { cues } = this.language;
+    if (!cues) return true;
+    const known = (this.cues ??= new Set(cues.split(/\s+/)));
+    return sentence.split(' ').some((word) => known.has(word));
+  }
+
+  /** Whether a text in lower case has a word that forbids, limits or demands. */
+  restricts(text: string): boolean {
+    return this.phrasesOf('not|only|must|lasting|without|insteadOf|before').test(text);
+  }
+
+  allows(text: string): boolean {
+    return this.phrasesOf('may').test(text);
   }
 
   hasStandingMark(sentence: string): boolean {
@@ -76,7 +93,7 @@ export class Grammar {
   clausesOf(sentence: string): Clause[] {
     const { joins, polite, isVerbLast } = this.language;
     const breaks =
-      this.patterns.get('breaks') ?? this.compile('breaks', ` ([,;:()—${joins ? `]|${joins}` : ']'})(?= )`);
+      this.patterns.get('breaks') ?? this.compile('breaks', ` ([,;:()~${joins ? `]|${joins}` : ']'})(?= )`);
     const fillers = this.opening('fillers', `(?:${this.fillers}${isVerbLast ? '' : `|(?:${polite}) ?`})*`);
     const pieces = ` ${sentence} `.split(breaks);
     const clauses: Clause[] = [];
@@ -99,6 +116,20 @@ export class Grammar {
   /** A stem is looked up with its `*`. The mere start of a phrase has an empty list. */
   conceptsOf(phrase: string): Concept[] | undefined {
     return (this.phrases ??= this.readLexicon()).get(phrase);
+  }
+
+  /** Finds the phrases of some concepts, which is much cheaper than making tokens. */
+  private phrasesOf(concepts: string): RegExp {
+    return this.patterns.get(concepts) ?? this.compile(concepts, this.sourceOf(concepts.split('|')));
+  }
+
+  private sourceOf(concepts: string[]): string {
+    const phrases = Object.entries(this.language.lexicon)
+      .filter(([key]) => concepts.includes(key.split(' ')[0] ?? ''))
+      .flatMap(([, list = '']) => compact(list).split('|'))
+      .map((phrase) => phrase.replace('*', '\\S*').replace(/nt\b/, "n['’]?t").replaceAll(' ', '[ -]'));
+    const any = phrases.join('|');
+    return this.language.isUnspaced ? phrases.map((phrase) => phrase.split('').join(' ?')).join('|') : `(?:^|[\\s("*])(?:${any})(?![a-zа-я])`;
   }
 
   private readLexicon(): Map<string, Concept[]> {

@@ -56,7 +56,7 @@ export type Concept =
 
 /**
  * One language's words. All are written as `plainOf` gives them: in lower case, Latin letters without accents, an
- * apostrophe as a space (but "dont"), and `§` for a path, a piece of code or a quotation.
+ * apostrophe as a space (but "dont"), `~` for a dash, and `§` for a path, a piece of code or a quotation.
  *
  * A list of strings holds regular expressions. Each is tried on one clause, from its first word after any fillers,
  * unless the language has a `script` without spaces: then it may match anywhere.
@@ -79,6 +79,8 @@ export interface Language {
   polite: string;
   /** Any order, even one that is done with in one step. */
   orders: string[];
+  /** Every rule holds one of these words, so most sentences need no further look. Without them, all get one. */
+  cues?: string;
   /** A rule by itself. */
   rules: string[];
   /** A rule without a verb, such as "no new dependencies". A report of what is missing looks the same. */

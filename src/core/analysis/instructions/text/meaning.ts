@@ -1,6 +1,6 @@
 import type { Check } from '../checks/check';
 import { compile, namesRival } from '../checks/compile';
-import { ACTS, forbids, partsOf } from '../checks/parts';
+import { ACTS, forbids, partsOf, type Part } from '../checks/parts';
 import { grammarsOf } from '../languages/grammar';
 import type { FoundRule } from './finder';
 import { plainOf } from './plain';
@@ -18,6 +18,8 @@ export interface Meaning {
   isPassing: boolean;
   /** It opens as an order, and not with its subject, as "the list must stay sorted" does. */
   isDirect: boolean;
+  /** It protects a place and says why, as "it is being audited" does. Such a reason outlasts a request. */
+  hasReason: boolean;
   checks: Check[];
   /** The checks cover all that it forbids. */
   isWhollyChecked: boolean;
@@ -33,11 +35,16 @@ export const NO_MEANING: Meaning = {
   isLasting: false,
   isPassing: false,
   isDirect: true,
+  hasReason: false,
   checks: [],
   isWhollyChecked: false,
   key: '',
   wishes: [],
 };
+
+function isReason({ opener, tokens }: Part): boolean {
+  return opener === 'because' || (opener !== '' && /^(?:it|its)$/.test(tokens[0]?.text ?? ''));
+}
 
 export function meaningOf({ sentences, isFirm, isConditional }: FoundRule): Meaning {
   // Most of a document is plain orders, of which only a choice of program can be checked.
@@ -75,6 +82,7 @@ export function meaningOf({ sentences, isFirm, isConditional }: FoundRule): Mean
         ...ACTS,
       ) &&
         !/^no,/i.test(sentences[0] ?? '')),
+    hasReason: checks.some((check) => check.kind === 'files' && check.paths.length > 0) && parts.some(isReason),
     checks,
     isWhollyChecked: isWhole,
     key: isWhole ? JSON.stringify(checks) : `${isBan} ${terms.toSorted().join(' ') || sentences.join(' ')}`,

@@ -20,26 +20,29 @@ interface Lift {
   isStated: boolean;
 }
 
-interface ReadSentence {
-  text: string;
-  plain: Plain;
-  grammar: Grammar;
-  clauses: Clause[];
-  tokens: Token[];
-}
-
 /** A guess: a request stands in a message's first sentences, or in its last. */
-const OPENING_SENTENCES = 4;
+const OPENING_SENTENCES = 3;
 /** A guess, which bounds the search of a long text for what it allows. */
 const MOST_SENTENCES = 200;
-const MOST_SENTENCE_CHARS = 1000;
+const MOST_SENTENCE_CHARS = 500;
 const MOST_TASK_TERMS = 12;
 const NO_REQUESTS: PatternName[] = ['rules', 'remarks', 'assents', 'lifts'];
 
-function read({ text }: Sentence): ReadSentence {
-  const plain = plainOf(text.slice(0, MOST_SENTENCE_CHARS));
-  const [grammar] = grammarsOf(plain.words);
-  return { text, plain, grammar, clauses: grammar.clausesOf(plain.words), tokens: tokensOf(plain, grammar) };
+class ReadSentence {
+  readonly plain: Plain;
+  readonly grammar: Grammar;
+  readonly clauses: Clause[];
+  private knownTokens: Token[] | undefined;
+
+  constructor(readonly text: string) {
+    this.plain = plainOf(text.slice(0, MOST_SENTENCE_CHARS));
+    [this.grammar] = grammarsOf(this.plain.words);
+    this.clauses = this.grammar.clausesOf(this.plain.words);
+  }
+
+  get tokens(): Token[] {
+    return (this.knownTokens ??= tokensOf(this.plain, this.grammar));
+  }
 }
 
 function asksForWork({ plain, grammar, clauses }: ReadSentence): boolean {
@@ -103,14 +106,21 @@ export class Message {
     return first?.grammar.fits('additions', first.plain.words) ?? false;
   }
 
+  /** Of its first sentence, and of the next while they are few. */
   get terms(): string[] {
-    return (this.knownTerms ??= termsOf(this.ends.flatMap(({ tokens }) => tokens)).slice(0, MOST_TASK_TERMS));
+    if (this.knownTerms) return this.knownTerms;
+    const terms = new Set<string>();
+    for (const sentence of this.ends) if (terms.size < MOST_TASK_TERMS) for (const term of termsOf(sentence.tokens)) terms.add(term);
+    return (this.knownTerms = [...terms].slice(0, MOST_TASK_TERMS));
   }
 
   /** The sentences that take a rule back or allow something, as tokens. */
   get lifts(): Lift[] {
-    return (this.knownLifts ??= this.ends.flatMap(({ text, grammar, clauses, tokens }) => {
+    return (this.knownLifts ??= this.ends.flatMap((sentence) => {
+      const { text, grammar, clauses, plain } = sentence;
       const isStated = clauses.some(({ words }) => grammar.fits('lifts', words));
+      if (!isStated && !grammar.allows(plain.words)) return [];
+      const { tokens } = sentence;
       if (isStated) return { tokens, isStated };
       const isRule = this.rules.some(({ quote }) => quote.includes(text));
       const isAllowing = has(tokens, 'may') && !has(tokens, 'not', 'passing', 'if') && !text.endsWith('?');
@@ -133,7 +143,7 @@ export class Message {
     return (this.knownEnds ??= [
       ...typed.slice(0, OPENING_SENTENCES),
       ...typed.slice(OPENING_SENTENCES).slice(-1),
-    ].map(read));
+    ].map(({ text }) => new ReadSentence(text)));
   }
 
   private get parts(): { wishes: Token[][]; others: Token[][] } {
@@ -142,10 +152,7 @@ export class Message {
     // An item of a list under "Never:" is read with those words.
     const underBans = new Map(this.rules.map((rule) => [rule.charOffset, rule.sentences[0]]));
     for (const sentence of sentencesOf(this.text, this.kind).slice(0, MOST_SENTENCES)) {
-      const { grammar, clauses, tokens } = read({
-        ...sentence,
-        text: underBans.get(sentence.charOffset) ?? sentence.text,
-      });
+      const { grammar, clauses, tokens } = new ReadSentence(underBans.get(sentence.charOffset) ?? sentence.text);
       const [first] = clauses;
       const isAside =
         clauses.length === 1 &&

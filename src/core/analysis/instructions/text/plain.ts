@@ -31,7 +31,7 @@ const MARKS: Record<string, string> = {
   '：': ':',
   '（': '(',
   '）': ')',
-  '–': '—',
+  '–': '~', '—': '~',
 };
 const SPELLINGS = new Map(
   ENGLISH.language.spellings?.split(/\s+/).map((pair) => pair.split('>') as [string, string]),
@@ -51,22 +51,24 @@ export function plainOf(sentence: string): Plain {
       things.push(thing.trim());
       return ' § ';
     });
-  return { words: wordsOf(masked), things };
+  // Parsing stores Latin text in one byte a letter, which spares each pattern a second compilation for two.
+  return { words: JSON.parse(`"${wordsOf(masked)}"`) as string, things };
 }
 
 function wordsOf(masked: string): string {
   return masked
     .toLowerCase()
     .replace(/[à-ÿ]/g, (letter) => letter.normalize('NFD').charAt(0))
+    .replaceAll('~', ' ')
     .replaceAll('ß', 'ss')
     .replaceAll('ё', 'е')
     .replace(/n['’`´;]t\b|(?<=do)['’]nt\b/g, 'nt')
     .replace(/❌|🚫|⛔/gu, ' dont ')
     .replace(
       / --? |\.{3}|[,;:()—–，、；：（）]/g,
-      (mark) => ` ${MARKS[mark] ?? (mark.length > 1 ? '—' : mark)} `,
+      (mark) => ` ${MARKS[mark] ?? (mark.length > 1 ? '~' : mark)} `,
     )
-    .split(/[^a-z0-9§,;:()—\u0400-\u04ff\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af-]+/)
+    .split(/[^a-z0-9§,;:()~\u0400-\u04ff\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af-]+/)
     .filter(Boolean)
     .map((word) => SPELLINGS.get(word) ?? word)
     .join(' ');

@@ -31,6 +31,10 @@ export function strengthOf(text: string, ahead: string, kind: TextKind): Strengt
   const context = ahead ? `${plainOf(ahead).words} ${plain.words}` : plain.words;
   let strength: Strength;
   for (const grammar of grammarsOf(plain.words)) {
+    if (!grammar.mayHoldRule(context)) {
+      if (kind === 'document' && !isQuestion && isGuidance(grammar.clausesOf(plain.words), grammar)) strength = 'order';
+      continue;
+    }
     const clauses = meantClauses(plain, grammar, isQuestion, kind);
     if (clauses.some(({ words }) => grammar.fits('rules', words))) return 'firm';
     if (clauses.some((_, index) => isVerblessRule(clauses, index, grammar))) return 'firm';

@@ -1,5 +1,5 @@
+import { grammarsOf } from '../languages/grammar';
 import { plainOf } from './plain';
-import { sentencesOf } from './sentences';
 import { has, isThing, tokensOf, type Token } from './tokens';
 
 // Tells when a text repeats a rule, also in other words: by what the rule is about, and not by its verb.
@@ -8,6 +8,10 @@ import { has, isThing, tokensOf, type Token } from './tokens';
 const LEAST_SHARED_TERMS = 0.6;
 /** A guess. A longer sentence is a list or a log, in which any words can meet. */
 const MOST_RESTATEMENT_CHARS = 600;
+/** A guess at how much of a text tells its language. */
+const LANGUAGE_CHARS = 200;
+/** A plan is JSON, with a step in each string. */
+const SENTENCE = /(?:[^\n.!?。"]|[.!?](?! )|"(?![,}]))+/g;
 const SUBJECTS = new Set<Token['is']>(
   'word commit push force ship install tests lint lockFile dependency web subAgent comment emoji commitMessage'.split(
     ' ',
@@ -66,7 +70,7 @@ export function holdsTerms(
 /** A text that is searched for one rule after another. It is cut into sentences only if it holds a rule's terms. */
 export class RestatementSearch {
   private readonly folded: string;
-  private sentences: { folded: string; charOffset: number; restricts?: boolean }[] | undefined;
+  private restrictions: { text: string; charOffset: number }[] | undefined;
 
   constructor(text: string) {
     this.folded = foldedText(text);
@@ -79,17 +83,21 @@ export class RestatementSearch {
   /** Where it repeats a rule, or -1. Merely naming the same things is no repeat. */
   offsetOf(terms: readonly string[]): number {
     if (!this.holds(terms)) return -1;
-    // A plan is JSON, with a step in each string.
-    this.sentences ??= sentencesOf(this.folded.replace(/[{}[\]"]/g, '\n'), 'document')
-      .filter(({ text }) => text.length <= MOST_RESTATEMENT_CHARS)
-      .map(({ text, leadIn, charOffset }) => ({ folded: `${leadIn} ${text}`, charOffset }));
-    const found = this.sentences.find(
-      (sentence) => holdsTerms(terms, sentence.folded) && (sentence.restricts ??= restricts(sentence.folded)),
-    );
-    return found?.charOffset ?? -1;
+    this.restrictions ??= restrictionsIn(this.folded);
+    return this.restrictions.find(({ text }) => holdsTerms(terms, text))?.charOffset ?? -1;
   }
 }
 
-function restricts(sentence: string): boolean {
-  return has(tokensOf(plainOf(sentence)), 'not', 'only', 'must', 'lasting', 'without', 'insteadOf', 'before');
+/** The sentences that forbid, limit or demand something, and the items of a list that opens with such words. */
+function restrictionsIn(folded: string): { text: string; charOffset: number }[] {
+  const [grammar] = grammarsOf(folded.slice(0, LANGUAGE_CHARS));
+  const found: { text: string; charOffset: number }[] = [];
+  let isUnderRestriction = false;
+  for (const { 0: text, index: charOffset } of folded.matchAll(SENTENCE)) {
+    const restricts = text.length <= MOST_RESTATEMENT_CHARS && grammar.restricts(text);
+    const isListed = /^\s*(?:[-*]|\d+\.) /.test(text);
+    if (restricts || (isListed && isUnderRestriction)) found.push({ text, charOffset });
+    if (!isListed) isUnderRestriction = restricts && /:\W*$/.test(text.slice(-4));
+  }
+  return found;
 }

@@ -22,7 +22,7 @@ export function tokensOf({ words, things }: Plain, grammar = grammarsOf(words)[0
     else if (phrase) tokens.push(...phrase.concepts.map((is) => ({ is, text })));
     else
       tokens.push(
-        units[at] === '§' ? thingOf(text) : { is: /^[,;:()—]$/.test(text) ? 'mark' : 'word', text },
+        units[at] === '§' ? thingOf(text) : { is: /^[,;:()~]$/.test(text) ? 'mark' : 'word', text },
       );
     at += Math.max(command?.words.length ?? 1, phrase?.length ?? 1);
   }
