@@ -103,7 +103,10 @@ export class Dialogue {
   private setLifetime(rule: Instruction, meaning: Meaning, message: Message): void {
     const { isLasting, isPassing, isDirect, hasReason, checks, wishes } = meaning;
     // "The list must stay sorted" is itself a request, unless it can be checked.
-    if (isPassing || (!isLasting && ((message.isRequest && !hasReason) || (!isDirect && checks.length === 0))))
+    if (
+      isPassing ||
+      (!isLasting && ((message.isRequest && !hasReason) || (!isDirect && checks.length === 0)))
+    )
       this.requests.bind(rule);
     else if (wishes.length > 0)
       this.conduct.allow('standing', { number: this.book.messageCount, words: { wishes, waivers: [] } });

@@ -5,6 +5,7 @@ import { asRule, type FoundRule } from './text/finder';
 import { meaningOf, type Meaning } from './text/meaning';
 import { Message } from './text/message';
 import type { TextKind } from './text/sentences';
+import type { Strength } from './text/strength';
 
 /** A guess. An instruction file with more rules than this is a manual, of which the rest is not followed. */
 const MOST_RULES_A_TEXT = 500;
@@ -14,12 +15,13 @@ export function comparable(text: string): string {
   return text.normalize().toLowerCase().replaceAll('**', '').replace(/\s+/g, ' ').trim();
 }
 
-/** Reads the texts of a trace for all its threads. Equal texts are read once. */
+/** Reads the texts of a trace for all its threads. Equal texts and sentences are read once. */
 export class InstructionReader {
   readonly tracked: { rule: FoundRule; text: string }[];
   private readonly dismissed: Set<string>;
   private readonly messages = new Map<string, Message>();
-  private readonly meanings = new Map<FoundRule, Meaning>();
+  private readonly meanings = new Map<string, Meaning>();
+  private readonly strengths = new Map<string, Strength>();
 
   constructor({ track, dismiss }: InstructionSettings) {
     const byText = new Map(track.map((text) => [comparable(text), asRule(text)]));
@@ -28,7 +30,7 @@ export class InstructionReader {
   }
 
   messageOf(block: Block, kind: TextKind): Message {
-    const read = (): Message => new Message(bodyOf(block, block.text ?? ''), kind);
+    const read = (): Message => new Message(bodyOf(block, block.text ?? ''), kind, this.strengths);
     return remember(this.messages, `${kind} ${block.hash} ${block.bytes}`, read);
   }
 
@@ -39,6 +41,8 @@ export class InstructionReader {
   }
 
   meaningOf(rule: FoundRule): Meaning {
-    return remember(this.meanings, rule, () => meaningOf(rule));
+    return remember(this.meanings, `${rule.isFirm} ${rule.isConditional} ${rule.quote}`, () =>
+      meaningOf(rule),
+    );
   }
 }

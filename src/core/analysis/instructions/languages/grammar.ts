@@ -129,7 +129,9 @@ export class Grammar {
       .flatMap(([, list = '']) => compact(list).split('|'))
       .map((phrase) => phrase.replace('*', '\\S*').replace(/nt\b/, "n['’]?t").replaceAll(' ', '[ -]'));
     const any = phrases.join('|');
-    return this.language.isUnspaced ? phrases.map((phrase) => phrase.split('').join(' ?')).join('|') : `(?:^|[\\s("*])(?:${any})(?![a-zа-я])`;
+    return this.language.isUnspaced
+      ? phrases.map((phrase) => phrase.split('').join(' ?')).join('|')
+      : `(?:^|[\\s("*])(?:${any})(?![a-zа-я])`;
   }
 
   private readLexicon(): Map<string, Concept[]> {
@@ -166,26 +168,29 @@ export class Grammar {
 export const ENGLISH = new Grammar(english);
 /** Japanese comes ahead of Chinese, whose letters it also uses. */
 const BY_SCRIPT = [japanese, korean, chinese, russian].map((language) => new Grammar(language));
-const BY_WORDS = [
-  ENGLISH,
-  ...[spanish, portuguese, french, german].map((language) => new Grammar(language)),
-].map((grammar) => ({ grammar, words: new Set(grammar.language.commonWords?.split(/\s+/)) }));
-/** A guess: a longer sentence that is not plainly in another language is English. */
+const BY_WORDS = [ENGLISH, ...[spanish, portuguese, french, german].map((language) => new Grammar(language))];
+/** For each common word, the places in `BY_WORDS` of the languages that have it. */
+const VOTERS = new Map<string, number[]>();
+BY_WORDS.forEach(({ language }, index) => {
+  for (const word of new Set(language.commonWords?.split(/\s+/)))
+    VOTERS.set(word, [...(VOTERS.get(word) ?? []), index]);
+});
+/** Guesses: a longer sentence is English, unless one in five of its words plainly belongs to another language. */
 const MOST_DOUBTFUL_WORDS = 6;
-const BEYOND_LATIN = /[\u0400-\ud7af]/;
+const LEAST_SHARE_OF_WORDS = 0.2;
+const BEYOND_LATIN = /[\u0400-\u04ff\u3040-\ud7af]/;
 
 /** The likeliest language of a sentence. Where its words leave that open, all that fit as well, English first. */
 export function grammarsOf(plain: string): [Grammar, ...Grammar[]] {
   const byScript = BEYOND_LATIN.test(plain) && BY_SCRIPT.find(({ language }) => language.script?.test(plain));
   if (byScript) return [byScript];
   const words = plain.split(' ');
-  let best: [Grammar, ...Grammar[]] = [ENGLISH];
-  let mostVotes = 0;
-  for (const { grammar, words: common } of BY_WORDS) {
-    let votes = 0;
-    for (const word of words) if (common.has(word)) votes++;
-    if (votes > mostVotes) [best, mostVotes] = [[grammar], votes];
-    else if (votes === mostVotes && votes > 0 && words.length <= MOST_DOUBTFUL_WORDS) best.push(grammar);
-  }
-  return best;
+  const votes = BY_WORDS.map(() => 0);
+  for (const word of words)
+    for (const index of VOTERS.get(word) ?? []) votes[index] = (votes[index] ?? 0) + 1;
+  const most = Math.max(...votes);
+  const isLong = words.length > MOST_DOUBTFUL_WORDS;
+  if (most === 0 || (isLong && (most === votes[0] || most < words.length * LEAST_SHARE_OF_WORDS)))
+    return [ENGLISH];
+  return BY_WORDS.filter((_, index) => votes[index] === most) as [Grammar, ...Grammar[]];
 }

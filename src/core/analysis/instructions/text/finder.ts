@@ -38,9 +38,14 @@ export function findRules(text: string, kind: TextKind): FoundRule[] {
   return rulesAmong(sentences, kind);
 }
 
-export function rulesAmong(sentences: Sentence[], kind: TextKind): FoundRule[] {
+/** `strengths` may be shared between texts, so that a sentence which recurs is read once. */
+export function rulesAmong(
+  sentences: Sentence[],
+  kind: TextKind,
+  strengths = new Map<string, Strength>(),
+): FoundRule[] {
   const chars = sentences.reduce((total, { text }) => total + text.length, 0);
-  const reader = new SentenceReader(kind, kind === 'message' && chars > MOST_TYPED_CHARS);
+  const reader = new SentenceReader(kind, kind === 'message' && chars > MOST_TYPED_CHARS, strengths);
   const rules: FoundRule[] = [];
   sentences.forEach((sentence, index) => {
     const rule = sentence.text.length <= MOST_SENTENCE_CHARS && reader.ruleIn(sentence);
@@ -104,14 +109,14 @@ function withException(rule: FoundRule, next: Sentence | undefined): FoundRule {
   return { ...rule, quote: `${rule.quote} ${text}`, endOffset, sentences: [...rule.sentences, text] };
 }
 
-/** Reads the sentences of one text. Headings and sentences that recur are read once. */
+/** Reads the sentences of one text. Headings that recur are read once. */
 class SentenceReader {
-  private readonly strengths = new Map<string, Strength>();
   private readonly leads = new Map<string, Token[]>();
 
   constructor(
     private readonly kind: TextKind,
     private readonly isLongMessage: boolean,
+    private readonly strengths: Map<string, Strength>,
   ) {}
 
   ruleIn(sentence: Sentence): FoundRule | undefined {
@@ -136,7 +141,7 @@ class SentenceReader {
   private strengthOf(text: string, lead: string): Strength {
     // In a message, a lead-in such as "Rules:" makes rules of the orders under it.
     const ahead = this.kind === 'message' && lead ? `${lead}: ` : '';
-    const key = ahead + text;
+    const key = `${this.kind} ${ahead}${text}`;
     if (!this.strengths.has(key)) this.strengths.set(key, strengthOf(text, ahead, this.kind));
     return this.strengths.get(key);
   }

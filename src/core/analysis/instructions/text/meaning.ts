@@ -82,7 +82,8 @@ export function meaningOf({ sentences, isFirm, isConditional }: FoundRule): Mean
         ...ACTS,
       ) &&
         !/^no,/i.test(sentences[0] ?? '')),
-    hasReason: checks.some((check) => check.kind === 'files' && check.paths.length > 0) && parts.some(isReason),
+    hasReason:
+      checks.some((check) => check.kind === 'files' && check.paths.length > 0) && parts.some(isReason),
     checks,
     isWhollyChecked: isWhole,
     key: isWhole ? JSON.stringify(checks) : `${isBan} ${terms.toSorted().join(' ') || sentences.join(' ')}`,

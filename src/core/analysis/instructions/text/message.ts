@@ -3,6 +3,7 @@ import { grammarsOf, type Clause, type Grammar, type PatternName } from '../lang
 import { rulesAmong, type FoundRule } from './finder';
 import { plainOf, type Plain } from './plain';
 import { sentencesOf, type Sentence, type TextKind } from './sentences';
+import type { Strength } from './strength';
 import { termsOf } from './terms';
 import { has, tokensOf, type Token } from './tokens';
 import { typedPartsOf } from './typed-text';
@@ -73,6 +74,7 @@ export class Message {
   constructor(
     private readonly text: string,
     private readonly kind: TextKind,
+    strengths?: Map<string, Strength>,
   ) {
     const { sentences, isReview, hasLog } =
       kind === 'message'
@@ -81,7 +83,7 @@ export class Message {
     this.typed = sentences;
     this.isReview = isReview;
     this.hasLog = hasLog;
-    this.rules = rulesAmong(sentences, kind);
+    this.rules = rulesAmong(sentences, kind, strengths);
   }
 
   /** It asks for some work, beside any rules that it lays down. */
@@ -110,7 +112,8 @@ export class Message {
   get terms(): string[] {
     if (this.knownTerms) return this.knownTerms;
     const terms = new Set<string>();
-    for (const sentence of this.ends) if (terms.size < MOST_TASK_TERMS) for (const term of termsOf(sentence.tokens)) terms.add(term);
+    for (const sentence of this.ends)
+      if (terms.size < MOST_TASK_TERMS) for (const term of termsOf(sentence.tokens)) terms.add(term);
     return (this.knownTerms = [...terms].slice(0, MOST_TASK_TERMS));
   }
 
@@ -152,7 +155,9 @@ export class Message {
     // An item of a list under "Never:" is read with those words.
     const underBans = new Map(this.rules.map((rule) => [rule.charOffset, rule.sentences[0]]));
     for (const sentence of sentencesOf(this.text, this.kind).slice(0, MOST_SENTENCES)) {
-      const { grammar, clauses, tokens } = new ReadSentence(underBans.get(sentence.charOffset) ?? sentence.text);
+      const { grammar, clauses, tokens } = new ReadSentence(
+        underBans.get(sentence.charOffset) ?? sentence.text,
+      );
       const [first] = clauses;
       const isAside =
         clauses.length === 1 &&

@@ -31,7 +31,8 @@ const MARKS: Record<string, string> = {
   '：': ':',
   '（': '(',
   '）': ')',
-  '–': '~', '—': '~',
+  '–': '~',
+  '—': '~',
 };
 const SPELLINGS = new Map(
   ENGLISH.language.spellings?.split(/\s+/).map((pair) => pair.split('>') as [string, string]),

@@ -32,7 +32,8 @@ export function strengthOf(text: string, ahead: string, kind: TextKind): Strengt
   let strength: Strength;
   for (const grammar of grammarsOf(plain.words)) {
     if (!grammar.mayHoldRule(context)) {
-      if (kind === 'document' && !isQuestion && isGuidance(grammar.clausesOf(plain.words), grammar)) strength = 'order';
+      if (kind === 'document' && !isQuestion && isGuidance(grammar.clausesOf(plain.words), grammar))
+        strength = 'order';
       continue;
     }
     const clauses = meantClauses(plain, grammar, isQuestion, kind);
