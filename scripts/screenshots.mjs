@@ -62,7 +62,7 @@ try {
   await inspector.getByRole('tab', { name: 'Rules' }).click();
   await save(editor, 'rules', await inspector.locator('.inspector').boundingBox());
   await inspector.getByRole('tab', { name: 'What if' }).click();
-  await inspector.getByRole('checkbox', { name: 'Clear old tool results' }).click();
+  await inspector.getByRole('checkbox', { name: 'Compact', exact: true }).click();
   await save(editor, 'what-if', await inspector.locator('.inspector').boundingBox());
   await editor.command('View: Close All Editors');
   for (const [id, records] of monthOfRuns(editor.workspace, Date.now()))

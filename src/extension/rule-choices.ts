@@ -60,7 +60,7 @@ async function trackSelection(): Promise<void> {
   const { track, dismiss } = ruleChoices();
   await save({ track: [...new Set([...track, text])], dismiss: dismiss.filter((quote) => quote !== text) });
   void vscode.window.showInformationMessage(
-    'The text is tracked. The Instructions tab of a run shows where it stands.',
+    'The text is tracked. The Rules tab of a run shows where it stands.',
   );
 }
 

@@ -13,6 +13,8 @@ export function Inspector(): JSX.Element {
   const selection = useBlockSelection();
   const tab = useTab(selection[0] !== null);
   const send = useSend();
+  // A tab's questions and its layout would hold up the first picture.
+  const [hasPicture, setHasPicture] = useState(false);
   const [visits, setVisits] = useState(0);
   const openTab = (id: string): void => {
     setVisits(visits + 1);
@@ -23,7 +25,7 @@ export function Inspector(): JSX.Element {
       <div class="inspector">
         <Verdict />
         <OpenTabContext.Provider value={openTab}>
-          <MapSection />
+          <MapSection onShown={() => setHasPicture(true)} />
         </OpenTabContext.Provider>
         <TabBar current={tab} />
         <div
@@ -34,7 +36,7 @@ export function Inspector(): JSX.Element {
           tabIndex={0}
           key={`${tab.id} ${visits}`}
         >
-          <tab.Body />
+          {hasPicture && <tab.Body />}
         </div>
       </div>
     </SelectedBlockContext.Provider>

@@ -21,7 +21,9 @@ export function Verdict(): JSX.Element {
         <h1 title={`${trace.title}\n${trace.file}`}>{trace.title}</h1>
         <LiveMark />
         <RunLink />
-        <span class="label muted">{[trace.formatName, ...(summary?.models ?? [])].join(' · ')}</span>
+        <span class="label muted wide-only">
+          {[trace.formatName, ...(summary?.models ?? [])].join(' · ')}
+        </span>
         {isEditor && (
           <IconButton icon="export" label="Export…" onClick={() => send('act', { action: 'export' })} />
         )}

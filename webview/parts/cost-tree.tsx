@@ -64,6 +64,7 @@ export function CostTree({ tree, measure, selected, onSelect }: Props): JSX.Elem
           </button>
         ))}
         {skipped > 0 && <span>Without the largest {skipped}</span>}
+        <span class="muted small basis">all estimated</span>
       </nav>
       <div class="cells" role="group" aria-label="Cost by layer, tool and name" tabIndex={-1} ref={box}>
         {cells.map((cell) => (
@@ -122,7 +123,7 @@ function CellButton({ cell, columns, measure, title, isSelected, onClick }: Cell
   );
 }
 
-/** A file's name comes ahead of its folder, so that it is the last to be cut. */
+/** A file's name comes ahead of its folder, so that it is the last to be cut. The trail has the ≈ for all figures. */
 function CellLine({ node, measure }: { node: CostNode; measure: Measure }): JSX.Element {
   const fileName = fileNameOf(node.name);
   return (
@@ -130,7 +131,7 @@ function CellLine({ node, measure }: { node: CostNode; measure: Measure }): JSX.
       <span class="label">
         {fileName} <span class="folder">{node.name.slice(0, -fileName.length - 1)}</span>
       </span>
-      <span class="figure">{amountWords(node, measure)}</span>
+      <span class="figure">{amountWords(node, measure, 'billed')}</span>
     </span>
   );
 }

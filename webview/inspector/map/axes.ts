@@ -1,5 +1,5 @@
 import type { ChartConfiguration, Plugin } from 'chart.js';
-import { formatTokens } from '../../../src/core/wording/quantities';
+import { formatTokens, withCommas } from '../../../src/core/wording/quantities';
 import type { MapView } from '../../../src/core/views/inspector';
 import type { Palette } from '../../charts/theme';
 import type { Viewport } from './viewport';
@@ -49,7 +49,15 @@ export function axesConfig(
           max: end + 0.5,
           grid: { display: false, drawTicks: false },
           border: { color: palette.mutedText },
-          ticks: { ...ticks, precision: 0, padding: 13, maxRotation: 0, autoSkipPadding: 40, align: 'inner' },
+          ticks: {
+            ...ticks,
+            precision: 0,
+            padding: 13,
+            maxRotation: 0,
+            autoSkipPadding: 40,
+            align: 'inner',
+            callback: (call) => withCommas(Number(call)),
+          },
           afterFit: (scale) =>
             Object.assign(scale, { height: MARGIN_PIXELS.bottom, paddingLeft: 0, paddingRight: 0 }),
         },

@@ -14,11 +14,15 @@ export function strokeWithHalo(
   color: string,
   palette: Palette,
 ): void {
+  pen.save();
+  // A line of one pixel is sharp only along a pixel's middle.
+  pen.translate(0.5, 0.5);
   pen.lineJoin = 'round';
   pen.strokeStyle = palette.background;
-  pen.lineWidth = 2;
+  pen.lineWidth = 2.5;
   pen.stroke(path);
   pen.strokeStyle = color;
   pen.lineWidth = 1;
   pen.stroke(path);
+  pen.restore();
 }

@@ -23,12 +23,14 @@ interface Box {
   width: number;
 }
 
-/** Puts each label on its band, as far left as is free. One with no room is left out, so the first have the choice. */
+/** Puts each label on its band, as far left as is free of marks and earlier labels. One with no room is left out. */
 export function placeLabels<Item extends Wanted>(
   items: Item[],
   plot: { width: number; height: number },
+  marks: { x: number; y: number }[] = [],
 ): { item: Item; box: Box }[] {
   const placed: { item: Item; box: Box }[] = [];
+  const taken = marks.map(({ x, y }) => ({ left: x - HEIGHT / 2, top: y - HEIGHT / 2, width: HEIGHT }));
   for (const item of items) {
     if (placed.length >= (plot.width * plot.height) / AREA_FOR_EACH) break;
     const room = Math.min(
@@ -38,7 +40,9 @@ export function placeLabels<Item extends Wanted>(
     );
     const width = Math.min(item.chars * CHAR_WIDTH + SWATCH_AND_PADDING, room);
     const top = Math.max(0, Math.min(item.middle - HEIGHT / 2, plot.height - HEIGHT));
-    const neighbours = placed.map(({ box }) => box).filter((box) => Math.abs(box.top - top) < HEIGHT + 1);
+    const neighbours = [...taken, ...placed.map(({ box }) => box)].filter(
+      (box) => Math.abs(box.top - top) < HEIGHT + 1,
+    );
     const start = Math.min(Math.max(0, item.left) + GAP, plot.width - width - GAP);
     const left = [start, ...neighbours.map((box) => box.left + box.width + GAP)].find(
       (x) =>

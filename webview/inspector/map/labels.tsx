@@ -22,10 +22,16 @@ export function Labels({ map, viewport }: MapProps): JSX.Element {
       middle: (1 - (bottom + tokens / 2) / top) * height,
     };
   });
+  const marks = [...map.breaches, ...map.pins.map((pin) => ({ ...pin, call: pin.firstCall }))].map(
+    ({ call, tokenOffset }) => ({
+      x: shareAcross(call + 0.5, viewport) * width,
+      y: (1 - tokenOffset / top) * height,
+    }),
+  );
   return (
     <div class="map-labels" ref={frame} aria-hidden="true">
       <CompactionPoint map={map} />
-      {placeLabels(wanted, { width, height }).map(({ item: { label }, box }, index) => (
+      {placeLabels(wanted, { width, height }, marks).map(({ item: { label }, box }, index) => (
         <div
           key={index}
           class="map-label"
@@ -46,11 +52,10 @@ function figureOf({ carryCostUsd, band }: MapLabel): string {
 
 function CompactionPoint({ map }: { map: MapView }): JSX.Element | null {
   const tokens = map.mode !== 'cost' && map.columns.at(-1)?.compactsAtTokens;
-  if (!tokens) return null;
-  const share = tokens / topOf(map);
+  if (!tokens || tokens > topOf(map)) return null;
   return (
-    <div class="compaction-point muted" style={{ top: percent(1 - share) }}>
-      {share > 1 && '↑ '}compacts at {formatTokens(tokens, 'estimated')}
+    <div class="compaction-point muted" style={{ top: percent(1 - tokens / topOf(map)) }}>
+      compacts at {formatTokens(tokens, 'estimated')}
     </div>
   );
 }

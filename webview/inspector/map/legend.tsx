@@ -2,8 +2,10 @@ import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { COST_PARTS, type CostPart, type MapView } from '../../../src/core/views/inspector';
 import { LAYER_WORDS, LAYERS } from '../../../src/core/model/layers';
+import { formatTokens } from '../../../src/core/wording/quantities';
 import { Icon } from '../../controls';
 import { Swatch } from '../../parts/basics';
+import { topOf } from './axes';
 
 const COST_WORDS: Record<CostPart, string> = {
   read: 'Cache reads',
@@ -27,20 +29,26 @@ export function Legend({ map }: { map: MapView }): JSX.Element {
           <span class="swatch fill" data-cost={part} /> {COST_WORDS[part]}
         </span>
       ))}
-      {map.labels[0] && (
-        <span>
-          {map.labels[0].carryCostUsd === null
-            ? 'Labels: estimated tokens'
-            : '$: estimated cost over all calls'}
-        </span>
-      )}
       {marksOf(map).map(([words, mark]) => (
         <span key={words}>
           {mark} {words}
         </span>
       ))}
+      {notesOf(map).map((note) => (
+        <span key={note}>{note}</span>
+      ))}
     </>
   );
+}
+
+function notesOf(map: MapView): string[] {
+  const { labels, mode, columns } = map;
+  const compactsAtTokens = (mode !== 'cost' && columns.at(-1)?.compactsAtTokens) || 0;
+  return [
+    labels[0] &&
+      (labels[0].carryCostUsd === null ? 'Labels: estimated tokens' : '$: estimated cost over all calls'),
+    compactsAtTokens > topOf(map) && `↑ compacts at ${formatTokens(compactsAtTokens, 'estimated')}`,
+  ].flatMap((note) => note || []);
 }
 
 function marksOf({

@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { useEffect } from 'preact/hooks';
 import type { MapMode } from '../../../src/core/views/inspector';
 import { IconButton } from '../../controls';
 import { useQuery, useSavedState, useTrace } from '../../host';
@@ -15,13 +16,17 @@ const MODES: [MapMode, string][] = [
   ['cost', 'Cost'],
 ];
 
-export function MapSection(): JSX.Element {
+/** `onShown` is called once the picture, or the reason why there is none, has been painted. */
+export function MapSection({ onShown }: { onShown: () => void }): JSX.Element {
   const { at } = useTrace();
   const [mode, setMode] = useSavedState<MapMode>('mapMode', 'order');
   const viewport = useViewport();
   const range = { firstCall: Math.floor(viewport.start), endCall: Math.ceil(viewport.end) };
   const { value, error } = useQuery('map', { thread: at.thread, mode, ...range });
   const map = value?.thread === at.thread ? value : undefined;
+  useEffect(() => {
+    if (value ?? error) onShown();
+  }, [value, error]);
   const anchor = Math.max(viewport.start, Math.min(at.call + 0.5, viewport.end));
   return (
     <section class="map-section" aria-label="Window map">

@@ -89,7 +89,13 @@ function Blocks({
     <Section title={title} aside={blockCount > 0 && total}>
       <ul class="rows">
         {largest.map((block) => (
-          <BlockButton key={block.id} block={block} hasSwatch onBlock={({ id }) => showBlock(id)} />
+          <BlockButton
+            key={block.id}
+            block={block}
+            hasSwatch
+            marksBasis={false}
+            onBlock={({ id }) => showBlock(id)}
+          />
         ))}
         {blockCount === 0 && <li class="note muted">Nothing.</li>}
         {blockCount > largest.length && <li class="note muted">and {blockCount - largest.length} smaller</li>}

@@ -11,6 +11,8 @@ import type { InLane, WindowPieces } from './window-pieces';
 
 /** Far more than a map has room for. A smaller band is not among the dearest, since cost goes with area. */
 const MOST_LABELS = 30;
+/** Of the whole picture. Chosen by eye: a label on less would hide more than it names. */
+const LEAST_SHARE = 0.015;
 
 /** Names the pieces that cost most to carry, dearest first. With no price, those that take most of the map. */
 export function labelsOf(thread: ThreadFacts, bands: Band[], pieces: WindowPieces): MapLabel[] {
@@ -18,8 +20,10 @@ export function labelsOf(thread: ThreadFacts, bands: Band[], pieces: WindowPiece
   const largest = [...groupBy(bands, (band) => band[5]).values()]
     .map((own) => ({ own, band: own.reduce((most, band) => (areaOf(band) > areaOf(most) ? band : most)) }))
     .sort((a, b) => areaOf(b.band) - areaOf(a.band));
+  const leastArea = sum(bands.map(areaOf)) * LEAST_SHARE;
   const named = new Set<Block>();
   const labels = largest.slice(0, MOST_LABELS).flatMap(({ own, band }): MapLabel[] => {
+    if (sum(own.map(areaOf)) < leastArea) return [];
     const piece = pieces.behind(band);
     const blocks = piece?.blocks.map(({ slot }) => slot.carried.block) ?? [];
     // When history is edited, its blocks fall into new stretches, and their cost must not be shown twice.
@@ -57,5 +61,6 @@ function stretchName(piece: Piece<InLane>): string {
     .map(({ slot }) => (slot.carried.slots[0]?.firstCall ?? 0) + 1)
     .sort((a, b) => a - b);
   const [first, last] = [calls[0], calls.at(-1)];
+  if (last === 1) return `From the start: ${what}`;
   return `${first === last ? `Call ${first}` : `Calls ${first}–${last}`}: ${what}`;
 }

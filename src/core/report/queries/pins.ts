@@ -15,7 +15,7 @@ import type { MapBreach, MapPin } from '../../views/inspector';
 import { preview } from '../../wording/quantities';
 import { breachView, instructionView } from './instruction-view';
 
-// The few instructions that a picture of the window points at. The Instructions tab has all of them.
+// The few instructions that a picture of the window points at. The Rules tab has all of them.
 
 /** Guesses at what can be taken in at a glance. */
 const MOST_PINS = 5;

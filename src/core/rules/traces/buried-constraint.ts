@@ -11,7 +11,7 @@ import { aboutTokens, formatTokens, quote } from '../../wording/quantities';
 import type { PositionSettings } from '../../model/settings';
 import type { Rule, RuleFinding } from './rule';
 
-/** The Instructions tab has all of them. */
+/** The Rules tab has all of them. */
 const MOST_FINDINGS = 3;
 /** Each try may walk all calls, so this keeps a run of thousands of rules linear. */
 const MOST_TRIED = 1000;
