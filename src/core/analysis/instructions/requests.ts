@@ -14,8 +14,8 @@ const TASK_QUOTE_CHARS = 400;
 const LEAST_TASK_TERMS = 2;
 /** A guess: a side question takes a few look-ups. One that takes this many tool calls has become the work. */
 const LEAST_TOOL_CALLS = 6;
-/** A guess: after so many messages that neither name the task nor say to go on, the person has left it behind. */
-const MOST_OTHER_MESSAGES = 3;
+/** Fitted to the public runs: after so many messages that neither name the task nor say to go on, the person has left it behind. */
+const MOST_OTHER_MESSAGES = 2;
 const LEAST_SHARE_OF_TASK = 0.5;
 
 export interface Prompt {

@@ -130,8 +130,8 @@ describe('the task', () => {
     ]).toEqual([TASK, 'Print crate labels.', 'Fix labels.']);
   });
 
-  test('is left behind after three other messages', async () => {
-    expect([await taskAfter('Hm?', 'Odd.'), await taskAfter('Hm?', 'Odd.', 'Wow.')]).toEqual([
+  test('is left behind after two other messages', async () => {
+    expect([await taskAfter('Hm?'), await taskAfter('Hm?', 'Odd.')]).toEqual([
       TASK,
       undefined,
     ]);

@@ -28,6 +28,8 @@ const MOST_SENTENCE_CHARS = 500;
 const MOST_TYPED_CHARS = 1200;
 /** "Never edit them directly by hand." is about the longest rule that names nothing. */
 const MOST_BARE_RULE_CHARS = 50;
+/** A guess: what bears on a list stands in the last words ahead of it. */
+const MOST_LEAD_CHARS = 120;
 /** Under such a heading an order is an illustration. */
 const SHOWS_EXAMPLES = /\b(?:examples?|bad|wrong|anti-?patterns?|mistakes|table of contents)\b/i;
 /** Under such a heading an order holds at one point of a procedure. */
@@ -121,7 +123,7 @@ class SentenceReader {
 
   ruleIn(sentence: Sentence): FoundRule | undefined {
     const { text, headings, leadIn, charOffset, endOffset } = sentence;
-    const lead = (leadIn || (headings.at(-1) ?? '')).replace(/[:：]$/, '');
+    const lead = (leadIn || (headings.at(-1) ?? '')).slice(-MOST_LEAD_CHARS).replace(/[:：]$/, '');
     if (/[:：]$/.test(text) || SHOWS_EXAMPLES.test(lead)) return undefined;
     const isUnderBan = sentence.isListed && sentence.isFirst && this.isBan(lead) && !negatesItself(text);
     const strength = isUnderBan ? 'firm' : this.strengthOf(text, lead);
