@@ -56,15 +56,16 @@ test('"Not a rule" dismisses one', async () => {
   await expect.poll(() => note.count()).toBe(0);
 });
 
-test('a selection is tracked like a found rule, and the map marks each breach', async () => {
+test('a selection is tracked like a found rule, through a reload, and the map marks each breach', async () => {
   await editor.open('notes.md');
   await editor.page.locator('.view-line', { hasText: 'sudo' }).click({ clickCount: 3 });
   await editor.command('Context Profiler: Track as a Rule');
   await editor.page.getByText('The text is tracked').first().waitFor({ timeout: 20_000 });
+  await editor.reload();
   await editor.open('run.jsonl');
   await editor.command('Context Profiler: Inspect Trace');
   const inspector = await editor.inspector();
-  await inspector.getByRole('tab', { name: /^(?:Rules|Instructions)/ }).click();
+  await inspector.getByRole('tab', { name: /^Rules/ }).click();
   await editor.screenshot('rules-inspector');
   const tracked = inspector.locator('.instruction', { hasText: 'no sudo' });
   await expect.poll(() => tracked.innerText()).toMatch(/Broken.*sudo make install/s);

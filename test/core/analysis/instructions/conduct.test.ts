@@ -131,10 +131,7 @@ describe('the task', () => {
   });
 
   test('is left behind after two other messages', async () => {
-    expect([await taskAfter('Hm?'), await taskAfter('Hm?', 'Odd.')]).toEqual([
-      TASK,
-      undefined,
-    ]);
+    expect([await taskAfter('Hm?'), await taskAfter('Hm?', 'Odd.')]).toEqual([TASK, undefined]);
   });
 });
 
