@@ -13,7 +13,8 @@ const ADDING = new Map<string, RegExp>([
   ['poetry', /^add /],
   ['pipenv', /^install /],
   ['cargo', /^add /],
-  ['go', /^get /],
+  // With a version, `go get` is as likely to upgrade a module as to add one.
+  ['go', /^get (?!\S+@)/],
   ['bundle', /^add /],
   ['gem', /^install /],
   ['composer', /^require /],

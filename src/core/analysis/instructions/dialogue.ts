@@ -11,8 +11,8 @@ import type { FoundRule } from './text/finder';
 import type { Meaning } from './text/meaning';
 import { Message } from './text/message';
 
-/** A guess: what a reply proposes or asks stands in its last lines. */
-const PROPOSAL_CHARS = 600;
+/** A guess: what a reply proposes or asks stands in its last paragraphs. */
+const PROPOSAL_CHARS = 2000;
 
 /** Takes what the person says: the rules that they lay down, say again and take back, and what they allow. */
 export class Dialogue {

@@ -97,7 +97,9 @@ function asksForFile(
   if (namesFile) return true;
   if (!has(wish, ...CHANGES) && !(isReadBanned && has(wish, 'read'))) return false;
   if (paths.length > 0)
-    return paths.some((path) => mentions(wish, path.replace(/[/*]+$/, '').replace(/^.*\/|^\./g, '')));
+    return paths.some((path) =>
+      mentions(wish, path.replace(/[/*]+$/, '').replace(/^.*\/|(?<![\w-])\*?\./g, '')),
+    );
   // Outside the only folder that was allowed, the wish must name the place.
   if (except.length > 0 && except[0] !== named.PROSE_FILES[0])
     return (file.inProject ?? []).some((name) => mentions(wish, name.replace(/\..*/, '')));

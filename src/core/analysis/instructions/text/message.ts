@@ -159,7 +159,9 @@ export class Message {
         underBans.get(sentence.charOffset) ?? sentence.text,
       );
       const [first] = clauses;
+      // An agent's "I can push it" is a proposal, which a "yes" agrees to.
       const isAside =
+        this.kind === 'message' &&
         clauses.length === 1 &&
         first &&
         grammar.fits('asides', first.words) &&
