@@ -1,5 +1,6 @@
 // Usage: npx tsx scripts/estimator/fit.ts <scratch>
 // Fits src/core/tokens/estimator.bin to the texts under <scratch>/fit. The same texts give the same file.
+// It takes about two minutes, and installs the reference counter under <scratch>, so that it never ships.
 import { writeFileSync } from 'node:fs';
 import { loadReference } from './counters';
 import { labelPieces } from './label';

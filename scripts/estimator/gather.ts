@@ -1,5 +1,8 @@
 // Usage: npx tsx scripts/estimator/gather.ts <scratch> [corpus]
-// Fills <scratch>/fit and <scratch>/judge with text. Needs apt-get, dpkg-deb and gettext's msgunfmt.
+// Fills <scratch>/fit and <scratch>/judge with text, as <kind>/<source>/. Needs Debian 12 on x64, with
+// apt-get, dpkg-deb and gettext's msgunfmt. Without a corpus, the fit lacks agent traffic. A corpus has:
+//   requests/*.jsonl   rows of `api`, `model`, `request`, `input_tokens` and `flags`
+//   traces/<agent>/    transcripts, and a SOURCES.tsv of those files and their repositories
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';

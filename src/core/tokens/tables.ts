@@ -1,4 +1,5 @@
 // The layout of the estimator's two tables. A 32-bit cell holds all three vocabularies, so one read serves all.
+// Any change here needs a new fit: see docs/accuracy.md.
 
 /** The dictionary has two cells a bucket. The piece that matters more is in the first. */
 export const DICTIONARY_BUCKETS = 104 * 1024;
