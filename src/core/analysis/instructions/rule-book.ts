@@ -7,8 +7,10 @@ import type { FoundRule } from './text/finder';
 import type { Meaning } from './text/meaning';
 import { holdsTerms, RestatementSearch } from './text/terms';
 
-/** A guess, which keeps a run linear: a repeat in other words is looked for among so many of the latest rules. */
+/** A guess, which keeps a run linear: a summary is searched for so many of the latest rules. */
 const MOST_RECENT_RULES = 200;
+/** A guess. A new rule is compared with so many of the person's latest, for a repeat in other words. */
+const MOST_ALIKE_RULES = 40;
 /** A guess. Replies are most of a run's prose, so they are searched for fewer. */
 const MOST_RULES_IN_REPLIES = 8;
 
@@ -110,7 +112,7 @@ export class RuleBook {
     const text = terms.join(' ');
     const isAlike = ({ meaning }: Instruction): boolean =>
       holdsTerms(meaning.terms, text) && holdsTerms(terms, meaning.terms.join(' '));
-    return this.spoken.findLast(isAlike) ?? this.written.findLast(isAlike);
+    return this.spoken.slice(-MOST_ALIKE_RULES).findLast(isAlike) ?? this.written.findLast(isAlike);
   }
 
   /** Notes the rules that a reply, a plan or a summary repeats. */

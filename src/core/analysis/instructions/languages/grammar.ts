@@ -74,6 +74,10 @@ export class Grammar {
     return this.phrasesOf('not|only|must|lasting|without|insteadOf|before').test(text);
   }
 
+  mayExcept(text: string): boolean {
+    return this.phrasesOf('may|except|if').test(text);
+  }
+
   allows(text: string): boolean {
     return this.phrasesOf('may').test(text);
   }

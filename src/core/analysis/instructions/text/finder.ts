@@ -1,4 +1,5 @@
 import { hasObject } from '../checks/parts';
+import { grammarsOf } from '../languages/grammar';
 import { plainOf } from './plain';
 import { sentencesOf, type Sentence, type TextKind } from './sentences';
 import { opensAsRule, strengthOf, type Strength } from './strength';
@@ -87,6 +88,7 @@ function withSubject(rule: FoundRule, before: Sentence | undefined): FoundRule {
     before.text.length > MOST_SENTENCE_CHARS
   )
     return rule;
+  if (!/[/.]\w|\w\//.test(before.text)) return rule;
   const tokens = tokensOf(plainOf(rule.quote));
   if (
     !has(tokens, 'edit') ||
@@ -102,7 +104,9 @@ function withSubject(rule: FoundRule, before: Sentence | undefined): FoundRule {
 function withException(rule: FoundRule, next: Sentence | undefined): FoundRule {
   if (!rule.isFirm || !next || next.text.length > MOST_SENTENCE_CHARS || next.charOffset - rule.endOffset > 2)
     return rule;
-  const tokens = tokensOf(plainOf(next.text));
+  const plain = plainOf(next.text);
+  if (!grammarsOf(plain.words)[0].mayExcept(plain.words)) return rule;
+  const tokens = tokensOf(plain);
   const opens = next.isFirst ? tokens.slice(0, 2) : tokens;
   const isException =
     has(opens, 'except') || /^unless\b/i.test(next.text) || (has(opens, 'may') && !has(tokens, 'not'));
