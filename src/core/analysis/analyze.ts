@@ -9,24 +9,34 @@ import { InstructionReader } from './instructions/reader';
 import { ThreadFold } from './thread-fold';
 
 export function analyze(trace: Trace, settings: Settings): Analysis {
-  return new TraceFold(settings).update(trace);
+  return new TraceFold(contextOf(settings)).update(trace);
+}
+
+/** What an analysis looks things up in. It remembers its answers, so runs with the same settings may share one. */
+export interface AnalysisContext {
+  settings: Settings;
+  catalogue: Catalogue;
+  reader: InstructionReader;
+}
+
+export function contextOf(settings: Settings): AnalysisContext {
+  return { settings, catalogue: new Catalogue(settings.models), reader: new InstructionReader(settings.instructions) };
+}
+
+export function isContextOf(settings: Settings, context: AnalysisContext | undefined): context is AnalysisContext {
+  return JSON.stringify(context?.settings) === JSON.stringify(settings);
 }
 
 /** The analysis of a trace that may grow. An update works on the calls that are new, and on each thread's last. */
 export class TraceFold {
-  private readonly catalogue: Catalogue;
-  private readonly reader: InstructionReader;
   private folds: ThreadFold[] = [];
   private limitSettingsText: string | undefined;
 
-  constructor(readonly settings: Settings) {
-    this.catalogue = new Catalogue(settings.models);
-    this.reader = new InstructionReader(settings.instructions);
-  }
+  constructor(readonly context: AnalysisContext) {}
 
   /** The result reuses the lists of the one before, so that one must not be read again. */
   update(trace: Trace): Analysis {
-    const { settings, catalogue } = this;
+    const { settings, catalogue } = this.context;
     const predictions = this.size(trace);
     // A call of one thread can change what the cache is predicted to have done for an earlier call of another.
     if (!this.folds.every((fold) => fold.agreesWith(predictions))) {
@@ -47,7 +57,7 @@ export class TraceFold {
       const fold = earlier[index];
       return fold?.canResume(thread)
         ? fold
-        : new ThreadFold(trace, thread, index, this.catalogue, this.reader);
+        : new ThreadFold(trace, thread, index, this.context.catalogue, this.context.reader);
     });
     for (const fold of this.folds) fold.size();
     const isNeeded = this.folds.some(({ needsPredictions }) => needsPredictions);

@@ -1,3 +1,4 @@
+import { contextOf, isContextOf, type AnalysisContext } from '../../core/analysis/analyze';
 import { createHash } from 'node:crypto';
 import { statSync } from 'node:fs';
 import type { Analysis } from '../../core/analysis/facts';
@@ -33,9 +34,14 @@ export interface FileResult extends FileSummary {
 const MOST_PASSED_BYTES = 2 ** 30;
 const LEAST_RUNS_OF_FILE = 100;
 
+/** Runs repeat their instruction files and skills, so what was read of those is kept for this much of the traces. A guess. */
+const BYTES_PER_CONTEXT = 128 * 2 ** 20;
+
 /** Reads files one after another, for one profile. */
 export class FileReader {
   private readonly shared = new SharedFolders();
+  private context: AnalysisContext | undefined;
+  private contextBytes = 0;
 
   constructor(private readonly options?: ReadOptions) {}
 
@@ -57,6 +63,15 @@ export class FileReader {
     return result;
   }
 
+  private contextFor(settings: Settings, sizeBytes: number): AnalysisContext {
+    if (!isContextOf(settings, this.context) || this.contextBytes > BYTES_PER_CONTEXT) {
+      this.context = contextOf(settings);
+      this.contextBytes = 0;
+    }
+    this.contextBytes += sizeBytes;
+    return this.context;
+  }
+
   private async readRuns(
     { file, sizeBytes, settings, copied, wantsRows }: FileJob,
     result: FileResult,
@@ -69,7 +84,7 @@ export class FileReader {
         );
       const trace = new OpenTrace(file, run, this.shared);
       try {
-        const analysis = await trace.analysis(settings, this.options);
+        const analysis = await trace.analysis(this.contextFor(settings, sizeBytes), this.options);
         runCount = analysis.trace.runs?.titles.length ?? 1;
         result.files = [...new Set([...result.files, ...trace.files])];
         if (wantsRows) result.rows = (result.rows ?? []).concat(rowsOf(analysis));

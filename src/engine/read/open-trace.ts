@@ -1,4 +1,4 @@
-import { TraceFold } from '../../core/analysis/analyze';
+import { contextOf, isContextOf, TraceFold, type AnalysisContext } from '../../core/analysis/analyze';
 import type { Analysis } from '../../core/analysis/facts';
 import type { Settings } from '../../core/model/settings';
 import type { Profile } from '../../core/report/profile';
@@ -63,9 +63,9 @@ export class OpenTrace {
   }
 
   /** For a trace that is read once, and whose findings nobody wants. */
-  async analysis(settings: Settings, options: ReadOptions = {}): Promise<Analysis> {
+  async analysis(context: AnalysisContext, options: ReadOptions = {}): Promise<Analysis> {
     const { reading } = await this.read(options);
-    return (await this.unjudged(reading, new TraceFold(settings))).analysis;
+    return (await this.unjudged(reading, new TraceFold(context))).analysis;
   }
 
   /** For after the sizes of blocks were changed. */
@@ -79,9 +79,9 @@ export class OpenTrace {
     this.latest = undefined;
     const { reading, change } = await this.read(options);
     const isSameStart =
-      change !== 'rewritten' && JSON.stringify(latest?.fold.settings) === JSON.stringify(settings);
+      change !== 'rewritten' && isContextOf(settings, latest?.fold.context);
     const earlier = isSameStart ? latest : undefined;
-    const fold = earlier?.fold ?? new TraceFold(settings);
+    const fold = earlier?.fold ?? new TraceFold(contextOf(settings));
     const profile =
       earlier && change === 'none'
         ? earlier.profile
@@ -106,7 +106,7 @@ export class OpenTrace {
     const { trace, format } = reading.result();
     if (trace.threads.every(({ calls }) => calls.length === 0)) throw new EmptyTrace(trace);
     const textsOf: Profile['textsOf'] = (blocks) => readBlockTexts(format, reading, blocks);
-    const { track } = fold.settings.instructions;
+    const { track } = fold.context.settings.instructions;
     if (track.length > 0) await keepTrackedTexts(trace.blocks.slice(firstNewBlock), track, textsOf);
     return { analysis: fold.update(withLimitSettings(trace)), findings: [], textsOf };
   }
