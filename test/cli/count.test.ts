@@ -60,7 +60,7 @@ it('gives one count however the file was saved', () => {
 it.each([
   ['missing.txt', 'missing.txt: there is no such file.'],
   ['folder', 'folder: this is a folder, not a file.'],
-  ['wide.txt', 'wide.txt: this is not UTF-8 text.'],
+  ['wide.txt', 'wide.txt: this is not UTF-8 text. If it is UTF-16, save it as UTF-8.'],
 ])('refuses %s in words', (file, message) => {
   const { status, stderr } = count(
     { 'folder/a.txt': '', 'wide.txt': Buffer.from(`\uFEFF${TEXT}`, 'utf16le') },

@@ -107,9 +107,9 @@ test('a byte order mark and CRLF change no finding and no size', async () => {
     expect(findings).toHaveLength(3);
     return JSON.stringify([findings, (await workspace.profile('.')).budget]).replaceAll(workspace.root, '');
   };
-  expect(await resultOf((text) => `\ufeff${text.replaceAll('\n', '\r\n')}`)).toBe(
-    await resultOf((text) => text),
-  );
+  // A fix writes the line ends that its file has.
+  const saved = await resultOf((text) => `\ufeff${text.replaceAll('\n', '\r\n')}`);
+  expect(saved.replaceAll('\\r\\n', '\\n')).toBe(await resultOf((text) => text));
 });
 
 const includes = Object.fromEntries(
