@@ -58,7 +58,10 @@ describe('a near miss', () => {
     [{ trajectory: [{ observation: '' }] }, 'SWE-agent format, but it has no "history"'],
     [{ trajectory_format: 'mini-swe-agent-1' }, 'mini-swe-agent format, but it has no "messages"'],
     [{ instance_id: 'a', history: null }, 'OpenHands format, but its "history" holds no events'],
-    [{ resourceLogs: [] }, 'OpenTelemetry format, but it holds no spans, and no log records of GenAI messages'],
+    [
+      { resourceLogs: [] },
+      'OpenTelemetry format, but it holds no spans, and no log records of GenAI messages',
+    ],
     [{ spanId: 'a', name: 'GET' }, 'No span has the GenAI or OpenInference attributes'],
     [{ id: 't', observations: ['o1'] }, 'Langfuse format, but it holds no whole observations'],
     [{ id: 'r', run_type: 'chain' }, 'No run has the type "llm"'],

@@ -102,7 +102,18 @@ test('the code in the extension host has no HTTP client', () => {
   const code = readFileSync('dist/extension.js', 'utf8');
   const modules = Array.from(code.matchAll(/require\("(?:node:)?([^"]+)"\)/g), ([, name]) => name);
   // `net` comes with the transports of vscode-jsonrpc, of which only the one to a child process is used.
-  const known = ['vscode', 'child_process', 'crypto', 'fs', 'fs/promises', 'timers/promises', 'net', 'os', 'path', 'util'];
+  const known = [
+    'vscode',
+    'child_process',
+    'crypto',
+    'fs',
+    'fs/promises',
+    'timers/promises',
+    'net',
+    'os',
+    'path',
+    'util',
+  ];
   expect(modules).toContain('vscode');
   expect(modules.filter((name) => !known.includes(name))).toEqual([]);
   expect(code).not.toMatch(/\b(?:fetch|WebSocket|import)\(/);

@@ -20,10 +20,17 @@ export interface AnalysisContext {
 }
 
 export function contextOf(settings: Settings): AnalysisContext {
-  return { settings, catalogue: new Catalogue(settings.models), reader: new InstructionReader(settings.instructions) };
+  return {
+    settings,
+    catalogue: new Catalogue(settings.models),
+    reader: new InstructionReader(settings.instructions),
+  };
 }
 
-export function isContextOf(settings: Settings, context: AnalysisContext | undefined): context is AnalysisContext {
+export function isContextOf(
+  settings: Settings,
+  context: AnalysisContext | undefined,
+): context is AnalysisContext {
   return JSON.stringify(context?.settings) === JSON.stringify(settings);
 }
 

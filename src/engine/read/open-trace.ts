@@ -78,8 +78,7 @@ export class OpenTrace {
     // Work that fails or is cancelled stops halfway, so nothing of it may be used again.
     this.latest = undefined;
     const { reading, change } = await this.read(options);
-    const isSameStart =
-      change !== 'rewritten' && isContextOf(settings, latest?.fold.context);
+    const isSameStart = change !== 'rewritten' && isContextOf(settings, latest?.fold.context);
     const earlier = isSameStart ? latest : undefined;
     const fold = earlier?.fold ?? new TraceFold(contextOf(settings));
     const profile =
