@@ -81,6 +81,8 @@ test('Restricted Mode shows traces and checks prompts, and neither sends nor sta
   await editor.page.getByText('Measure its tools').click();
   await notice(/trust/i).waitFor();
   expect(existsSync(join(editor.workspace, 'started'))).toBe(false);
+  await editor.command('Context Profiler: Undo the Last Change to Agent Settings');
+  await notice("Changing an agent's settings needs a trusted workspace").waitFor();
   await editor.screenshot('restricted');
   await editor.command('Notifications: Clear All Notifications');
 });

@@ -13,9 +13,11 @@ import { addExportOptions, writeExports, type ExportOptions } from '../export';
 import { EXACT_HELP, loadCountedProfile } from '../exact';
 import { addLimitOptions, checkRuns, reportLimits } from '../limits';
 import { findCall, loadProfile, runOption } from '../load';
-import { printJson, printLines, showPath } from '../terminal';
+import { printJson, printLines, showPath, wrap } from '../terminal';
 import { savingLines } from '../text/savings';
 import { keyLines, traceLines } from '../text/trace';
+import { buildOutputUse } from '../../core/report/queries/output-use';
+import { outputUseWords } from '../../core/wording/output-use';
 
 interface Options extends Limits, ExportOptions {
   call?: string;
@@ -85,6 +87,8 @@ async function printTrace(profile: Profile, options: Options): Promise<void> {
       diff: await buildCacheDiff(profile, factsAt(analysis, at)),
     }),
   );
+  const outputUse = await buildOutputUse(profile);
+  if (outputUse) printLines(['', ...wrap(outputUseWords(outputUse), '  ')]);
   // The replays take a while on a long run, so all else is printed first.
   const { findSavings } = await import('../../core/report/savings');
   printLines([...savingLines(await findSavings(profile), trace), ...keyLines(trace)]);

@@ -46,6 +46,7 @@ export const geminiCli: Agent = {
       refused: /.{0,12}\[Operation Cancelled\] Reason: User d/,
       cancelled: /.{0,12}\[Operation Cancelled\]/,
     },
+    footer: /Process Group PGID: \d+/,
     serverPrefix: /mcp_([^_]+)_/,
   },
   subAgentMark: /"kind":\s*"subagent"/,

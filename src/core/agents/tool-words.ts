@@ -34,6 +34,8 @@ export interface ToolWords {
   outcomes?: Partial<Record<Outcome, RegExp>>;
   /** Details of the run that stand ahead of a tool's output, so that no two results are equal. */
   envelope?: RegExp;
+  /** Such details that stand after it. */
+  footer?: RegExp;
   /** What stands ahead of the name of an MCP server's tool. Its group is the server. */
   serverPrefix?: RegExp;
   /** A step of a plan that is not done yet. */

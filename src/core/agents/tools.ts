@@ -55,6 +55,17 @@ export function outputStartOf(resultText: string): number {
   return ENVELOPE.exec(resultText)?.[0].length ?? 0;
 }
 
+const FOOTER = new RegExp(sourcesOf(({ footer }) => footer));
+/** Holds any footer, with the tag that closes the result. */
+const MOST_FOOTER_CHARS = 64;
+
+/** A result's text up to its footer. Undefined where it has none. */
+export function beforeFooterOf(resultText: string): string | undefined {
+  const tailStart = Math.max(0, resultText.length - MOST_FOOTER_CHARS);
+  const at = resultText.slice(tailStart).search(FOOTER);
+  return at < 0 ? undefined : resultText.slice(0, tailStart + at);
+}
+
 const STATED_OUTCOMES = (['refused', 'cancelled', 'failed'] as const).map((outcome): [Outcome, RegExp] => [
   outcome,
   new RegExp(`^(?:<tool_use_error>)?(?:${sourcesOf(({ outcomes }) => outcomes?.[outcome])})`),

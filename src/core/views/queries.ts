@@ -15,7 +15,7 @@ import type {
 } from './inspector';
 import type { CostNode, RunPlace } from './profile';
 import type { StandingInstruction } from './instructions';
-import type { RunSummary } from './summary';
+import type { OutputUse, RunSummary } from './summary';
 import type { Policy, ReplayChoices, ReplayView, Saving, Suggestion } from './replay';
 import type { CallView, Timeline } from './call';
 
@@ -44,6 +44,7 @@ interface TraceQueries {
   replayChoices(params: object): ReplayChoices;
   replay(params: { policy: Policy; thread?: number }): ReplayView;
   suggestClearing(params: { policy: Policy }): Suggestion;
+  outputUse(params: object): OutputUse | null;
   savings(params: object): Saving[];
   cacheOverview(params: { thread: number }): CacheOverview;
   cacheDiff(params: { at: CallRef }): CacheDiff | null;

@@ -47,3 +47,11 @@ export interface RunSummary extends Spend {
   breaks: { count: number; lostTokens: number; extraCost: Quantity };
   compactionCount: number;
 }
+
+/** How much of a run's tool output the model later referred to. */
+export interface OutputUse {
+  /** Of the tokens of the results that were judged. */
+  share: number;
+  judgedCount: number;
+  resultCount: number;
+}

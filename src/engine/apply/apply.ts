@@ -53,7 +53,7 @@ export function undoLast(folder: string, agent?: string): AppliedChange & { file
   if (edited)
     refuse(
       `${edited.file}: it was edited after "${record.title}" was applied. Undoing would lose that edit, so it was left alone. ` +
-        `Take the change out by hand; ${last.file} holds the file as it was before and after.`,
+        `Take the change out by hand, and then delete ${last.file}, which holds the file as it was before and after.`,
     );
   writeChanges(files);
   rmSync(last.file);

@@ -70,25 +70,6 @@ test('equal descriptions overlap from 16 characters', () => {
   expect([count(15), count(16)]).toEqual([0, 1]);
 });
 
-test('errors cluster from three, within ten calls of a compaction, against ten other calls', async () => {
-  const count = async ([others, wait, errors]) => {
-    const session = work(work(started(), others).reply().compact('Sorting.'), wait);
-    for (let n = 0; n < errors; n++) session.tool('Bash', { command: `make ${n}` }, 'No.', FAILED);
-    return (await findingsOf('errors-after-compaction', session.reply())).length;
-  };
-  expect(
-    await sides(
-      [
-        [10, 0, 2],
-        [10, 7, 3],
-        [10, 8, 3],
-        [9, 0, 3],
-      ],
-      count,
-    ),
-  ).toEqual([0, 1, 0, 0]);
-});
-
 test('files count as read again from two, within 15 calls', async () => {
   const count = async ([files, wait]) => {
     const readAll = (session) =>

@@ -1,4 +1,4 @@
-import { cachedTokens } from '../../model/cache';
+import { cachedTokens, type CacheBreak } from '../../model/cache';
 import { cacheRulesOf } from '../../providers/cache-rules';
 import { unreadRate, type Rates } from '../../providers/costs';
 import { DEFAULT_SUMMARY_TOKENS } from '../../views/replay';
@@ -53,20 +53,23 @@ function addLifetimeSavings(
   const rules = cacheRulesOf(call.call.model);
   if (!rates || !lifetime || !rules?.isOptIn || cachedTokens(usage) === 0) return;
   const pauseMs = (call.call.timeMs ?? 0) - (before?.call.timeMs ?? Infinity);
-  const isCurable = cacheBreak?.cause === 'expired' && cacheBreak.otherCauses.length === 0;
+  const curableTokens =
+    cacheBreak?.cause === 'expired' ? Math.min(lostAloneTokens(cacheBreak), usage.cacheWriteTokens) : 0;
   const shortWriteTokens = usage.cacheWriteTokens - usage.longCacheWriteTokens;
   const paidUsd = shortWriteTokens * rates.cacheWrite + usage.longCacheWriteTokens * rates.longCacheWrite;
   for (const { ttl, ms, isLong } of rules.lifetimes) {
-    const gainedTokens =
-      isCurable && ms > lifetime.ms && pauseMs <= ms
-        ? Math.min(cacheBreak.lostTokens, usage.cacheWriteTokens)
-        : 0;
+    const gainedTokens = ms > lifetime.ms && pauseMs <= ms ? curableTokens : 0;
     const lostTokens = ms < lifetime.ms && pauseMs > ms ? usage.cacheReadTokens : 0;
     const readMoreTokens = gainedTokens - lostTokens;
     const writeUsd =
       (usage.cacheWriteTokens - readMoreTokens) * (isLong ? rates.longCacheWrite : rates.cacheWrite);
     sums[ttl] = (sums[ttl] ?? 0) + paidUsd - writeUsd - readMoreTokens * rates.cacheRead;
   }
+}
+
+/** The part of a break that no other cause stands behind. */
+function lostAloneTokens({ lostTokens, savedAloneUsd, extraCostUsd }: CacheBreak): number {
+  return extraCostUsd ? (lostTokens * (savedAloneUsd ?? 0)) / extraCostUsd : 0;
 }
 
 class CompactedWindow {

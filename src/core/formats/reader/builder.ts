@@ -1,5 +1,5 @@
 import { agentOf } from '../../agents';
-import { outcomeOf, outputStartOf } from '../../agents/tools';
+import { outcomeOf, outputStartOf, beforeFooterOf } from '../../agents/tools';
 import type { BlockDraft } from '../../messages/block-draft';
 import { labelOf } from '../../messages/labels';
 import { setupEntriesIn } from '../../messages/setup-entries';
@@ -79,6 +79,7 @@ export class TraceBuilder {
     const outputStart = isResult ? outputStartOf(text) : 0;
     const output = outputStart > 0 ? measureText(text.slice(outputStart)) : undefined;
     const measure = output ? joined(measureText(text.slice(0, outputStart)), output) : measureText(text);
+    const beforeFooter = isResult ? beforeFooterOf(text) : undefined;
     const keepsText =
       this.keepsAllText || text.length <= mostKeptChars(draft) || this.isOwnSystemPrompt(draft);
     // Every field is set, so that all blocks have one shape in the engine.
@@ -90,7 +91,7 @@ export class TraceBuilder {
       size: addCounts(draft.size ?? (rendered === undefined ? measure : measureText(rendered)), framing),
       bytes: measure.bytes,
       hash: measure.hash,
-      outputHash: output?.hash,
+      outputHash: beforeFooter === undefined ? output?.hash : measureText(beforeFooter).hash,
       outcome: isResult ? outcomeOf(text, draft.isError === true, draft.toolName) : undefined,
       setup: setupEntriesIn(draft),
       source,

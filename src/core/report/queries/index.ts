@@ -14,6 +14,7 @@ import { findSavings } from '../savings';
 import { suggestClearing } from './suggest-clearing';
 import { summarize } from '../summary';
 import { buildTasks } from './tasks';
+import { buildOutputUse } from './output-use';
 import { buildReplayChoices } from './replay-choices';
 import { buildReplayView } from './replay-view';
 import { buildTimeline } from './timeline';
@@ -44,6 +45,7 @@ const ANSWERS: Answers = {
   replayChoices: ({ analysis }) => buildReplayChoices(analysis),
   replay: (profile, { policy, thread }) => buildReplayView(profile, policy, thread),
   suggestClearing: (profile, { policy }) => suggestClearing(profile, policy),
+  outputUse: buildOutputUse,
   savings: findSavings,
   cacheOverview: ({ analysis }, { thread }) => buildCacheOverview(analysis, thread),
   cacheDiff: (profile, { at }) => buildCacheDiff(profile, factsAt(profile.analysis, at)),

@@ -12,10 +12,10 @@ import type { Profile } from '../profile';
 import { LEAST_SHARE_OF_COST, realTotals } from './replay-view';
 import { knownPartOf } from '../../model/quantity';
 
-/** Of the peak window. */
+/** Of the peak window. A guess at a grid that is fine enough. */
 const TRIGGER_SHARES = [0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9];
 const CLEAR_AT_LEAST_SHARES = [0.05, 0.1, 0.2, 0.3, 0.45];
-/** Each setting is a whole replay, so a longer run tries every second one. */
+/** A guess. Each setting is a whole replay, so a longer run tries every second one. */
 const MOST_CALLS_FOR_ALL = 3000;
 
 /** The cheapest trigger and batch, with the rest of the policy. `keep` is not searched: less is always cheaper, and riskier. */

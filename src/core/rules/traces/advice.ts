@@ -25,7 +25,7 @@ const TRADE_OFF_RULES = new Set([
   'unused-setup',
 ]);
 /** Only the program that makes the requests could act on these. */
-const OF_REQUESTS = /^(?:cache-(?!break)|buried-best-chunk|dropped-turns)/;
+const OF_REQUESTS = /^(?:cache-(?!break)|dropped-turns)/;
 const UNAVOIDABLE_CAUSES: BreakCause[] = ['compaction', 'rewind', 'unknown'];
 
 /** By rule: the line for the agent's instruction file. */

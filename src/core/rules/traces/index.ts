@@ -1,5 +1,4 @@
 import { brokenRule } from './broken-rule';
-import { buriedBestChunk } from './buried-best-chunk';
 import { buriedConstraint } from './buried-constraint';
 import { cacheBreak } from './cache-break';
 import { cacheInvalidMarkers } from './cache-invalid-markers';
@@ -16,7 +15,6 @@ import { droppedConstraint } from './dropped-constraint';
 import { droppedFailure } from './dropped-failure';
 import { droppedTurns } from './dropped-turns';
 import { duplicateContent } from './duplicate-content';
-import { errorsAfterCompaction } from './errors-after-compaction';
 import { instructionClash } from './instruction-clash';
 import { looseJson } from './loose-json';
 import { noisyLog } from './noisy-log';
@@ -56,7 +54,6 @@ export const RULES: Rule[] = [
   unusedRetrieval,
   oversizedResult,
   delegableSearch,
-  buriedBestChunk,
   unusedTools,
   unusedSetup,
   tooManyTools,
@@ -65,7 +62,6 @@ export const RULES: Rule[] = [
   disprovedReference,
   disprovedClaim,
   instructionClash,
-  errorsAfterCompaction,
   summaryOfSummary,
   droppedTurns,
   stalePlan,

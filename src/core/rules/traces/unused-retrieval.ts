@@ -1,8 +1,7 @@
 import { firstCallOf, type Activity } from '../../analysis/activity/actions';
+import { saidIn, unusedTestOf, type Said } from '../../analysis/activity/output-use';
 import type { Analysis, Carried, ThreadFacts } from '../../analysis/facts';
-import type { Block } from '../../model/block';
 import { aboutTokens, formatShare, quote } from '../../wording/quantities';
-import { fileNameOf } from '../../basics/file-name';
 import { sum, tokensIn } from '../../basics/sums';
 import type { Rule, RuleContext, RuleFinding } from './rule';
 import { withTexts, worthwhile } from './savings';
@@ -16,11 +15,6 @@ const LEAST_ITEM_TOKENS = 200;
 /** Guesses that bound how much text is read back from the file. */
 const MOST_THREADS = 3;
 const MOST_SAID_BYTES = 400_000;
-/** Long words, names and numbers: what a text can be told by. */
-const TERM = /[A-Za-z_]\w{6,}|\d[\d,.]{2,}\d/g;
-/** Guesses: a text with fewer terms cannot be told by them, and one shared term may be chance. */
-const LEAST_TERMS_TO_JUDGE = 10;
-const LEAST_TERMS_FOR_USE = 2;
 
 export const unusedRetrieval: Rule = {
   id: 'unused-retrieval',
@@ -48,7 +42,7 @@ async function checkThread(
   // Until the model has answered in words, it is still gathering.
   const answeredAt = thread.calls.findLastIndex(({ call: { reply } }) => reply.at(-1)?.kind === 'text');
   const retrieved = own.filter((item) => item.block.layer === 'retrieved' && firstCallOf(item) <= answeredAt);
-  const said = thread.calls.flatMap(({ call, index }) => call.reply.map((block) => ({ block, index })));
+  const said = saidIn(thread);
   if (retrieved.length < LEAST_ITEMS || sum(said.map(({ block }) => block.bytes)) > MOST_SAID_BYTES)
     return [];
   const usedShare = (unused: Carried[]): number => 1 - tokensIn(unused) / tokensIn(retrieved);
@@ -79,29 +73,13 @@ async function checkThread(
 async function unreferenced(
   thread: ThreadFacts,
   items: Carried[],
-  said: { block: Block; index: number }[],
+  said: Said[],
   context: RuleContext,
 ): Promise<Carried[]> {
-  const texts = await context.textsOf(said.map(({ block }) => block));
-  const firstSaid = new Map<string, number>();
-  for (const { block, index } of said)
-    for (const term of termsIn(texts.get(block) ?? '')) if (!firstSaid.has(term)) firstSaid.set(term, index);
+  const isUnused = await unusedTestOf(said, context.textsOf);
   const candidates = await withTexts(
     context,
     items.map((carried) => ({ thread, carried })),
   );
-  const isUnused = ({ carried, text }: { carried: Carried; text: string }): boolean => {
-    const call = firstCallOf(carried);
-    const terms = [...termsIn(text)];
-    // A word that the model had used before it saw the text need not come from the text.
-    const takenUp = terms.filter((term) => (firstSaid.get(term) ?? -1) >= call);
-    if (terms.length < LEAST_TERMS_TO_JUDGE || takenUp.length >= LEAST_TERMS_FOR_USE) return false;
-    const name = fileNameOf(carried.block.path ?? '').replace(/\.\w+$/, '');
-    return !name || !said.some(({ block, index }) => index >= call && texts.get(block)?.includes(name));
-  };
-  return candidates.filter(isUnused).map(({ carried }) => carried);
-}
-
-function termsIn(text: string): Set<string> {
-  return new Set(text.toLowerCase().match(TERM));
+  return candidates.flatMap(({ carried, text }) => (isUnused(carried, text) ? carried : []));
 }

@@ -17,3 +17,8 @@ test('a later run, or a hedge, clears it', async () => {
   );
   expect(await check(said(failed(), 'I will make sure that all tests pass.'))).toEqual([]);
 });
+
+test('a claim in the last reply counts too, and one about some tests does not', async () => {
+  expect(await check(failed().reply('The tests pass now.'))).toHaveLength(1);
+  expect(await check(failed().reply('The sorting tests pass now.'))).toEqual([]);
+});
