@@ -24,7 +24,7 @@ export async function renderExport(profile: Profile, { format, hasText }: Export
   if (format === 'markdown') return sealed(await markdownReport(restored));
   const notApplicable = inapplicableRules(profile.analysis);
   if (format === 'html') {
-    const view = { ...buildTraceView(restored.analysis, restored.findings), notApplicable };
+    const view = buildTraceView(restored.analysis, restored.findings, notApplicable);
     return renderPage({ snapshot, view, texts: hasText ? await readAllTexts(profile) : [] }, showPath);
   }
   const report = { ...buildReport(restored.analysis, restored.findings, showPath), notApplicable };

@@ -21,6 +21,7 @@ interface Served {
   trace: OpenTrace;
   watcher: TraceWatcher;
   profile?: Profile;
+  view?: OpenedTrace['view'];
   revision: number;
   firstSizeBytes?: number;
   /** After a change, queries on the whole run wait for this, so that those on one call are answered first. */
@@ -31,7 +32,7 @@ type Choice = SettingsOrigin & { run?: number };
 
 const PROGRESS_INTERVAL_MS = 100;
 /** A guess: with more blocks the rules would delay the drawing of a new call, so their findings are sent after it. */
-const MOST_BLOCKS_AT_ONCE = 5000;
+const MOST_BLOCKS_AT_ONCE = 1000;
 const WHOLE_RUN_QUERIES = new Set<QueryName>([
   'summary',
   'map',
@@ -86,8 +87,11 @@ export class ServedTraces {
     if (profile !== served.profile) this.replaceProfile(file, served, profile);
     const { files, areFindingsBehind } = served.trace;
     if (areFindingsBehind) void this.priority.quiet().then(() => this.host.emit('changed', { file }));
+    // Telling which rules apply takes a pass over the run, so it waits with the findings.
+    const earlier = areFindingsBehind ? served.view?.notApplicable : undefined;
+    const view = (served.view = buildTraceView(profile.analysis, profile.findings, earlier));
     return {
-      view: buildTraceView(profile.analysis, profile.findings),
+      view,
       files,
       runTitles: profile.analysis.trace.runs?.titles,
       showsCopies: profile.analysis.trace.format.holdsCredentials || served.trace.isPacked,

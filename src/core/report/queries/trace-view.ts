@@ -6,7 +6,11 @@ import { inapplicableRules } from '../../rules/traces/run';
 import { runTitle } from '../run-title';
 import { threadTree } from './thread-tree';
 
-export function buildTraceView(analysis: Analysis, findings: Finding[]): TraceView {
+export function buildTraceView(
+  analysis: Analysis,
+  findings: Finding[],
+  notApplicable = inapplicableRules(analysis),
+): TraceView {
   const { trace, threads, totals } = analysis;
   return {
     file: trace.file,
@@ -19,7 +23,7 @@ export function buildTraceView(analysis: Analysis, findings: Finding[]): TraceVi
       return { index: facts.index, id, parentId, title, totals: totalsOfThread(analysis, facts) };
     }),
     findings,
-    notApplicable: inapplicableRules(analysis),
+    notApplicable,
     problems: trace.problems,
   };
 }
