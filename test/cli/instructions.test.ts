@@ -30,6 +30,18 @@ test('lists the task and each rule as JSON, with those given by --rule', () => {
   ]);
 });
 
+test('a comma does not split the text of --rule', () => {
+  const rules = ['Answer briefly, and in French,', 'no sudo'];
+  const { stdout } = ctxprof([
+    'instructions',
+    broken(),
+    '--json',
+    ...rules.flatMap((rule) => ['--rule', rule]),
+  ]);
+  const tracked = JSON.parse(stdout).instructions.filter(({ origin }) => origin === 'tracked');
+  expect(tracked.map(({ quote }) => quote)).toEqual(rules);
+});
+
 test('prints what was broken first, the caveat once, and no control character', () => {
   const { stdout } = ctxprof(['instructions', broken()]);
   expect(stdout).toMatch(/^\s*BROKEN\n.*Never edit.*✗ Edit src\/scale\/a\.ts.*TASK/s);

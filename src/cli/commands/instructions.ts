@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { listInstructions } from '../../core/report/queries/instruction-list';
 import type { StandingInstruction } from '../../core/views/instructions';
-import { collecting, invalid } from '../amounts';
+import { invalid } from '../amounts';
 import { loadProfile, runOption } from '../load';
 import { printJson, printLines, showPath, warnOfGaps } from '../terminal';
 import { instructionLines } from '../text/instructions';
@@ -18,15 +18,16 @@ export function addInstructionsCommand(program: Command): void {
     .command('instructions')
     .description('show the task and every rule of a run, and whether each was broken')
     .argument('[path]', "a trace, or - for standard input (default: this folder's newest agent run)")
-    .option('--rule <text>', 'follow this text as a rule too; give it once for each', collecting(parseRule))
+    .option('--rule <text>', 'follow this text as a rule too; give it once for each', addRule)
     .option('--all', 'also list earlier tasks, and the rules of files that cannot be checked')
     .addOption(runOption())
     .option('--json', 'print all of them as JSON')
     .action(runInstructions);
 }
 
-function parseRule(text: string): string {
-  return text.trim() || invalid('A rule cannot be empty.');
+/** A rule is a sentence, so a comma does not make a list of it. */
+function addRule(text: string, earlier: string[] = []): string[] {
+  return [...earlier, text.trim() || invalid('A rule cannot be empty.')];
 }
 
 async function runInstructions(path: string | undefined, options: Options): Promise<void> {
