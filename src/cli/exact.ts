@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline/promises';
+import { factsAt } from '../core/report/queries/call-view';
 import { ANTHROPIC_URL, type AnthropicAccess } from '../core/views/counting';
 import { InputError } from '../core/basics/input-error';
 import type { Profile } from '../core/report/profile';
@@ -23,7 +24,7 @@ export async function loadCountedProfile(
   const [trace, settings] = [new OpenTrace(tracePath(path), run), await loadSettings(process.cwd())];
   const { analysis } = await trace.profile(settings, { onProgress: checkMemory });
   const at = findCall(analysis, wantedCall);
-  const basis = analysis.threads.find(({ index }) => index === at.thread)?.calls[at.call]?.basis;
+  const { basis } = factsAt(analysis, at).facts;
   if (basis === 'estimated') {
     const result = await withAnthropic((access, signal) => countCall(analysis, at, access, signal));
     warn(result?.problem);

@@ -26,6 +26,11 @@ export function tracePath(path: string): string {
   return path === STANDARD_INPUT ? path : resolve(path);
 }
 
+/** The trace that was named, or else this folder's newest run. */
+export async function pathOrNewest(path: string | undefined): Promise<string> {
+  return path ?? (await import('./newest-run')).newestRunFile();
+}
+
 /** `track` are further texts to follow as rules. */
 export async function loadProfile(path: string, run?: number, track?: string[]): Promise<Profile> {
   const settings = await loadSettings(process.cwd(), { instructions: { track } });

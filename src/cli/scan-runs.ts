@@ -1,4 +1,4 @@
-import { Option } from 'commander';
+import type { Command } from 'commander';
 import { InputError } from '../core/basics/input-error';
 import { plural } from '../core/wording/quantities';
 import type { RunScan, ScanOptions } from '../engine/profile/run-scan';
@@ -12,16 +12,12 @@ export interface RunOptions {
   index: boolean;
 }
 
-export const RUNS_ARGUMENT = [
-  '[path...]',
-  "traces, and folders to search (default: this folder's agent runs)",
-] as const;
-
-export function runOptions(): Option[] {
-  return [
-    new Option('--all', 'the runs of every project on this machine'),
-    new Option('--no-index', 'read every trace, and neither use nor write the index of summaries'),
-  ];
+/** The argument and the options that say which runs to read. */
+export function addRunOptions(command: Command): Command {
+  return command
+    .argument('[path...]', "traces, and folders to search (default: this folder's agent runs)")
+    .option('--all', 'the runs of every project on this machine')
+    .option('--no-index', 'read every trace, and neither use nor write the index of summaries');
 }
 
 /** Reads the runs that the command names. It fails only where there is not one. */

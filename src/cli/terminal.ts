@@ -56,7 +56,7 @@ export function showPath(file: string): string {
   return path.replaceAll(sep, '/');
 }
 
-export function wrap(text: string, indent: string): string[] {
+export function wrap(text: string, indent = ''): string[] {
   const lines: string[] = [];
   for (const word of plainText(text).split(/\s+/)) {
     const last = lines.at(-1);
@@ -81,8 +81,17 @@ export function withEnding(lines: string[], ending: string): string[] {
   return fits ? lines.with(-1, joined) : [...lines, `    ${ending}`];
 }
 
+export function boldLines(text: string): string[] {
+  return wrap(text).map(colors.bold);
+}
+
+/** For keys, caveats and other small print. Each of several notes starts a line. */
+export function dimLines(notes: string | string[], indent = ''): string[] {
+  return [notes].flat().flatMap((note) => wrap(note, indent).map(colors.dim));
+}
+
 export function heading(text: string): string[] {
-  return ['', ...wrap(text, '').map(colors.bold)];
+  return ['', ...boldLines(text)];
 }
 
 export function estimatedUsd(usd: number | null | undefined): string {

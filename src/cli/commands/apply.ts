@@ -1,8 +1,8 @@
 import { Option, type Command } from 'commander';
+import { CONTROLS } from '../../core/agents/controls';
 import { InputError } from '../../core/basics/input-error';
 import { keysOf, type Adjustment } from '../../core/model/policy';
 import type { FileChange } from '../../core/views/apply';
-import { colors } from '../colors';
 import {
   namesOption,
   policyOf,
@@ -10,7 +10,7 @@ import {
   settingOptions,
   type PolicyOptions,
 } from '../policy-options';
-import { printJson, printLines, showPath, wrap } from '../terminal';
+import { boldLines, printJson, printLines, showPath, wrap } from '../terminal';
 
 type OwnOptions = Pick<Adjustment, 'dropSkills' | 'dropAgents' | 'dropServers' | 'dropPlugins' | 'restate'>;
 
@@ -30,7 +30,7 @@ interface Outcome {
   isWritten: boolean;
 }
 
-const CLIENTS = ['claude-code', 'codex', 'gemini-cli', 'opencode'];
+const CLIENTS = Object.keys(CONTROLS);
 
 export function addApplyCommand(program: Command): void {
   const options = [
@@ -60,10 +60,10 @@ async function runApply(options: Options): Promise<void> {
   const files = outcome.files.map((change) => ({ file: showPath(change.file), diff: diffOf(change) }));
   if (options.json) return printJson({ schemaVersion: 1, ...outcome, files });
   printLines([
-    ...wrap(outcome.title, '').map(colors.bold),
+    ...boldLines(outcome.title),
     ...files.flatMap(({ diff }) => ['', ...diffLines(diff)]),
     '',
-    ...[...outcome.notes, closingWords(outcome, options)].flatMap((note) => wrap(note, '')),
+    ...[...outcome.notes, closingWords(outcome, options)].flatMap((note) => wrap(note)),
   ]);
 }
 

@@ -10,7 +10,7 @@ import { buildCallView } from '../../core/report/queries/call-view';
 import { countContext } from '../../engine/anthropic/count-context';
 import { EXACT_HELP, withAnthropic } from '../exact';
 import { TRUST_OPTION } from '../load';
-import { heading, printJson, printLines, showPath, withShownPath, warn, wrap } from '../terminal';
+import { heading, printJson, printLines, showPath, warn, withShownPath, wrap } from '../terminal';
 import { budgetChangeLines } from '../text/budget-change';
 import { promptBudgetLines } from '../text/prompt-budget';
 
@@ -64,7 +64,7 @@ async function runBudget(path: string, options: Options): Promise<void> {
     : undefined;
   warn(exact?.problem);
   const counted = exact?.layers
-    ? ['', ...wrap(`Anthropic finds ${describeCount('this context', exact)}`, '')]
+    ? ['', ...wrap(`Anthropic finds ${describeCount('this context', exact)}`)]
     : [];
   const quoted =
     text === undefined ? [] : [...heading('TEXT'), ...text.split('\n').map((line) => plainText(line))];

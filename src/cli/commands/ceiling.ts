@@ -2,23 +2,20 @@ import { Option, type Command } from 'commander';
 import type { Ceiling, FillScale } from '../../core/views/ceiling';
 import { CEILING_CAVEAT, rateWords } from '../../core/wording/ceiling';
 import { plural } from '../../core/wording/quantities';
-import { colors } from '../colors';
-import { runOptions, RUNS_ARGUMENT, scanRuns, type RunOptions } from '../scan-runs';
-import { printJson, printLines, wrap } from '../terminal';
+import { addRunOptions, scanRuns, type RunOptions } from '../scan-runs';
+import { boldLines, dimLines, printJson, printLines } from '../terminal';
 
 export function addCeilingCommand(program: Command): void {
   const command = program
     .command('ceiling')
     .description('count errors and loops at each level of window fill, across runs')
-    .argument(...RUNS_ARGUMENT)
     .addOption(
       new Option('--by <scale>', 'fill as a share of the window, or in tokens')
         .choices(['share', 'tokens'])
         .default('share'),
     )
     .option('--json', 'print both scales as JSON');
-  for (const option of runOptions()) command.addOption(option);
-  command.action(runCeiling);
+  addRunOptions(command).action(runCeiling);
 }
 
 async function runCeiling(
@@ -36,18 +33,14 @@ async function runCeiling(
     ...report.skipped.map((reason) => `Left out: ${reason}`),
     CEILING_CAVEAT,
   ];
-  printLines([
-    ...ceilingLines(report[options.by]),
-    '',
-    ...notes.flatMap((note) => wrap(note, '')).map(colors.dim),
-  ]);
+  printLines([...ceilingLines(report[options.by]), '', ...dimLines(notes)]);
 }
 
 function ceilingLines({ verdict, runs, levels }: Ceiling): string[] {
   const row = (label: string, cells: string[], note = ''): string =>
     `  ${label.padEnd(14)}${cells.map((cell) => cell.padStart(12)).join('')}  ${note}`.trimEnd();
   return [
-    ...wrap(verdict, '').map(colors.bold),
+    ...boldLines(verdict),
     '',
     row('Fill', [`Runs of ${runs}`, 'Tool calls', 'Errors', 'Loops']),
     ...levels.map((level) =>

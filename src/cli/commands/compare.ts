@@ -12,7 +12,7 @@ import { summarize, withPlainCosts } from '../../core/report/summary';
 import { colors } from '../colors';
 import { collecting } from '../amounts';
 import { loadProfile, parseRun } from '../load';
-import { columns, fit, printJson, printLines, warnOfGaps, wrap } from '../terminal';
+import { columns, dimLines, fit, printJson, printLines, warnOfGaps } from '../terminal';
 import type { RunSummary } from '../../core/views/summary';
 
 const MOST_NAME_COLUMNS = 30;
@@ -44,19 +44,18 @@ async function runCompare(
   if (options.json) return printJson({ schemaVersion: 1, a: withPlainCosts(a), b: withPlainCosts(b) });
   printLines([
     `A  ${fit(`${pathA} · ${preview(a.title, 50)}`, 3)}`,
-    ...wrap(makersOf(a), '   ').map(colors.dim),
+    ...dimLines(makersOf(a), '   '),
     `B  ${fit(`${pathB} · ${preview(b.title, 50)}`, 3)}`,
-    ...wrap(makersOf(b), '   ').map(colors.dim),
+    ...dimLines(makersOf(b), '   '),
     ...compareRuns(a, b).flatMap(({ title, rows }) => [
       '',
       colors.bold(line(title.toUpperCase(), ['A', 'B', 'A to B'])),
       ...rows.map(rowLine),
     ]),
     '',
-    ...wrap(
+    ...dimLines(
       `≈ marks an estimate. Input tokens are summed over all calls, sub-agents included. ${comparisonNote(a, b)}`,
-      '',
-    ).map(colors.dim),
+    ),
   ]);
 }
 

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { listInstructions } from '../../core/report/queries/instruction-list';
 import type { StandingInstruction } from '../../core/views/instructions';
 import { invalid } from '../amounts';
-import { loadProfile, runOption } from '../load';
+import { loadProfile, pathOrNewest, runOption } from '../load';
 import { printJson, printLines, showPath, warnOfGaps } from '../terminal';
 import { instructionLines } from '../text/instructions';
 
@@ -31,8 +31,7 @@ function addRule(text: string, earlier: string[] = []): string[] {
 }
 
 async function runInstructions(path: string | undefined, options: Options): Promise<void> {
-  const file = path ?? (await (await import('../newest-run')).newestRunFile());
-  const { analysis } = await loadProfile(file, options.run, options.rule);
+  const { analysis } = await loadProfile(await pathOrNewest(path), options.run, options.rule);
   const instructions = listInstructions(analysis);
   warnOfGaps(analysis);
   if (options.json) printJson({ schemaVersion: 1, instructions: instructions.map(toJson) });

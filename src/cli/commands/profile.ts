@@ -7,7 +7,7 @@ import { plural } from '../../core/wording/quantities';
 import type { ScannedProfile } from '../../engine/profile/profile-view';
 import { invalid } from '../amounts';
 import { runQueryHere } from '../newest-run';
-import { runOptions, RUNS_ARGUMENT, scanRuns, type RunOptions } from '../scan-runs';
+import { addRunOptions, scanRuns, type RunOptions } from '../scan-runs';
 import { print, printJson, printLines, warn, withShownPath } from '../terminal';
 
 interface ProfileOptions extends RunOptions {
@@ -28,7 +28,6 @@ export function addProfileCommand(program: Command): void {
   const command = program
     .command('profile')
     .description('show what many runs cost, and which of their set-up was used')
-    .argument(...RUNS_ARGUMENT)
     .option(
       '--since <period>',
       'days or weeks up to today, as in 7d or 4w, or a first day, as in 2027-01-31',
@@ -48,8 +47,9 @@ export function addProfileCommand(program: Command): void {
         'html',
       ]),
     );
-  for (const option of runOptions()) command.addOption(option);
-  command.option('--clear-index', 'delete the index of summaries, and do nothing else').action(runProfile);
+  addRunOptions(command)
+    .option('--clear-index', 'delete the index of summaries, and do nothing else')
+    .action(runProfile);
 }
 
 function parsePeriod(text: string): Period {

@@ -10,8 +10,7 @@ import {
 import type { Profile } from '../../core/report/profile';
 import { buildReplayView } from '../../core/report/queries/replay-view';
 import { suggestClearing } from '../../core/report/queries/suggest-clearing';
-import { loadProfile, runOption } from '../load';
-import { newestRunFile } from '../newest-run';
+import { loadProfile, pathOrNewest, runOption } from '../load';
 import { policyOf, replayOnlyOptions, settingOptions, type PolicyOptions } from '../policy-options';
 import { printJson, printLines, warn, warnOfGaps } from '../terminal';
 import { replayLines } from '../text/replay';
@@ -43,7 +42,7 @@ export function addSimulateCommand(program: Command): void {
 
 async function runSimulate(given: string | undefined, options: Options): Promise<void> {
   const asked = policyOf(options);
-  const path = given ?? (await newestRunFile());
+  const path = await pathOrNewest(given);
   const profile = await loadProfile(path, options.run);
   const { policy, view, suggestion } = await simulate(profile, asked, options.suggest).catch(
     (error: unknown) => {

@@ -8,8 +8,8 @@ import { blockViewsOf } from '../../core/report/queries/block-view';
 import { factsAt } from '../../core/report/queries/call-view';
 import type { Profile } from '../../core/report/profile';
 import { colors } from '../colors';
-import { findCall, loadProfile, loadPromptInstead, runOption } from '../load';
-import { fit, LAYER_MARKS, printJson, printLines, showPath, warnOfGaps, wrap } from '../terminal';
+import { findCall, loadProfile, loadPromptInstead, pathOrNewest, runOption } from '../load';
+import { boldLines, fit, LAYER_MARKS, printJson, printLines, showPath, warnOfGaps } from '../terminal';
 
 /** Where the columns of figures end. */
 const LABEL_COLUMN = 39;
@@ -34,7 +34,7 @@ export function addWindowCommand(program: Command): void {
 }
 
 async function runWindow(given: string | undefined, options: Options): Promise<void> {
-  const path = given ?? (await (await import('../newest-run')).newestRunFile());
+  const path = await pathOrNewest(given);
   const profile = await loadProfile(path, options.run).catch((error: unknown) =>
     loadPromptInstead(path, error),
   );
@@ -47,11 +47,7 @@ async function runWindow(given: string | undefined, options: Options): Promise<v
   const rows = views.flatMap((view, index) =>
     options.text ? [row(view), plainText(texts[index] ?? ''), ''] : row(view),
   );
-  printLines([
-    ...wrap(title, '').map(colors.bold),
-    colors.dim(' offset   tokens  layer          line  block'),
-    ...rows,
-  ]);
+  printLines([...boldLines(title), colors.dim(' offset   tokens  layer          line  block'), ...rows]);
 }
 
 async function textsOf(profile: Profile, views: BlockView[]): Promise<string[]> {

@@ -8,7 +8,7 @@ import { plainText } from '../../core/basics/plain-text';
 import type { ShownTotals } from '../../core/views/report';
 import type { CallView } from '../../core/views/call';
 import { colors } from '../colors';
-import { columns, heading, withEnding, wrap } from '../terminal';
+import { columns, dimLines, heading, withEnding, wrap } from '../terminal';
 
 const DIFF_LEAD_CHARS = 24;
 const PART_MARKS = { read: '━', written: '╍', plain: '┄' };
@@ -34,12 +34,12 @@ export function cacheRowLines(
   );
   return [
     `  ${row.join('')}`,
-    ...wrap(
+    ...dimLines(
       [...(call.middle ? ['· the middle'] : []), ...key, ...(markers.length > 0 ? ['╿ marker'] : [])].join(
         ', ',
       ),
       '  ',
-    ).map(colors.dim),
+    ),
   ];
 }
 
@@ -94,7 +94,7 @@ export function cacheLines(
     ...(perfectCost.state === 'unknown' ? [] : wrap(`The run cost ${costs}`, '  ')),
     ...(rows.length > 0 || !basis || callCount < 2 ? rows : ['  The cache never broke.']),
     ...(next ? wrap(`${next.when} ${next.cost}`, '  ') : []),
-    ...limits.flatMap((limit) => wrap(limit, '  ').map(colors.dim)),
+    ...dimLines(limits, '  '),
   ];
 }
 

@@ -1,7 +1,7 @@
 import type { Finding, InapplicableRule } from '../../core/model/finding';
 import { plainText } from '../../core/basics/plain-text';
 import { colors } from '../colors';
-import { estimatedUsd, PAINTS, showPath, withEnding, wrap, wrapBeside } from '../terminal';
+import { dimLines, estimatedUsd, PAINTS, showPath, withEnding, wrap, wrapBeside } from '../terminal';
 import { LEVER_NAMES } from '../../core/model/advice';
 import { commandLines } from './savings';
 
@@ -32,6 +32,6 @@ export function findingLines({
 export function notApplicableLines(rules: InapplicableRule[]): string[] {
   return [...new Set(rules.map(({ reason }) => reason))].flatMap((reason) => {
     const ids = rules.filter((entry) => entry.reason === reason).map(({ rule }) => rule);
-    return wrap(`Not applicable: ${ids.join(', ')}. ${reason}`, '  ').map(colors.dim);
+    return dimLines(`Not applicable: ${ids.join(', ')}. ${reason}`, '  ');
   });
 }

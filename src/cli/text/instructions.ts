@@ -3,7 +3,7 @@ import type { BreachView, InstructionView, StandingInstruction } from '../../cor
 import * as words from '../../core/wording/instructions';
 import { plainText } from '../../core/basics/plain-text';
 import { colors } from '../colors';
-import { columns, heading, showPath, wrap } from '../terminal';
+import { columns, dimLines, heading, showPath, wrap } from '../terminal';
 
 const MOST_RULES = 8;
 const FATE_COLUMNS = 34;
@@ -29,9 +29,7 @@ export function compactedRuleLines(instructions: StandingInstruction[]): string[
     ...heading('YOUR RULES, AFTER COMPACTION'),
     ...rows.slice(0, MOST_RULES),
     ...more,
-    ...wrap('Judged by shared words. `ctxprof window <trace> --text` prints the summary.', '  ').map(
-      colors.dim,
-    ),
+    ...dimLines('Judged by shared words. `ctxprof window <trace> --text` prints the summary.', '  '),
   ];
 }
 
@@ -72,7 +70,7 @@ export function instructionLines(all: StandingInstruction[], showsAll: boolean):
       items.length > 0 ? [...heading(title), ...items.flatMap((item) => itemLines(item))] : [],
     ),
     '',
-    ...notes.flatMap((note) => wrap(note, '').map(colors.dim)),
+    ...dimLines(notes),
   ];
 }
 
@@ -81,12 +79,12 @@ function itemLines(item: StandingInstruction): string[] {
   const given = blockId === null ? 'not in the trace' : `at ${showPath(item.file)}:${item.line}`;
   const facts = [
     `${words.originWords(item)}${item.heading && `, under ${quote(item.heading)}`}, ${given}.`,
-    standingWords(item),
+    words.endWords(item) || words.standingWords(item.standing),
     words.saidAgainWords(item),
   ];
   return [
     ...wrap(quote(item.quote, QUOTE_CHARS), '  '),
-    ...wrap(facts.filter(Boolean).join(' '), '    ').map(colors.dim),
+    ...dimLines(facts.filter(Boolean).join(' '), '    '),
     ...breaches.slice(0, MOST_BREACHES).flatMap(breachLines),
     ...(breaches.length > MOST_BREACHES
       ? [`    and ${plural(breaches.length - MOST_BREACHES, 'more action')}`]
@@ -100,8 +98,4 @@ function breachLines(breach: BreachView): string[] {
     `    ${colors.red('✗')} ${plainText(preview(action, columns() - 6))}`,
     ...wrap(`Call ${at.call + 1}, ${showPath(file)}:${line}. ${words.breachWords(breach)}`, '      '),
   ];
-}
-
-function standingWords(item: StandingInstruction): string {
-  return words.endWords(item) || words.standingWords(item.standing);
 }

@@ -4,7 +4,7 @@ import { plainText } from '../../core/basics/plain-text';
 import type { PromptFinding } from '../../core/views/prompts';
 import type { LintResult } from '../../engine/prompts';
 import { colors } from '../colors';
-import { PAINTS, wrap } from '../terminal';
+import { dimLines, PAINTS, wrap } from '../terminal';
 import { SETTINGS_FILE_NAME } from '../../core/model/settings';
 
 export function lintLines({ findings, problems, fileCount }: LintResult): string[] {
@@ -19,7 +19,7 @@ export function lintLines({ findings, problems, fileCount }: LintResult): string
       : `${findings.length > 0 ? tally : 'No findings'} in ${plural(fileCount, 'prompt file')}.`;
   return [
     ...findings.flatMap(findingLines),
-    ...(caveat ? wrap(caveat, '').map(colors.dim) : []),
+    ...(caveat ? dimLines(caveat) : []),
     ...problems.map(({ file, message, isNote }) =>
       plainText(`${isNote ? 'Note' : 'Not checked'}: ${file || '.'}: ${message}`),
     ),
@@ -27,7 +27,6 @@ export function lintLines({ findings, problems, fileCount }: LintResult): string
     ...(uncheckedCount > 0
       ? wrap(
           `${plural(uncheckedCount, 'file')} could not be checked, so the check fails. To leave a file out, list it under "ignore" in ${SETTINGS_FILE_NAME}.`,
-          '',
         )
       : []),
   ];

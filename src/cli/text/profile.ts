@@ -25,7 +25,7 @@ import {
 import { ruleVerdict } from '../../core/wording/profile-rules';
 import { formatQuantity, formatShare, plural } from '../../core/wording/quantities';
 import { colors } from '../colors';
-import { columns, heading, showPath, wrap } from '../terminal';
+import { boldLines, columns, dimLines, heading, showPath, wrap } from '../terminal';
 import { sparkline } from './sparkline';
 import { EFFECT_CAVEAT, effectWords } from '../../core/wording/effects';
 import { savingLines } from './savings';
@@ -54,7 +54,7 @@ export function profileLines(profile: WorkspaceProfile, measure: Measure, unread
     profile.runCount === 0
       ? ['No call was made in this period. Try a longer one, or leave out --since.']
       : [
-          ...wrap(verdictOf(profile, measure), ''),
+          ...wrap(verdictOf(profile, measure)),
           ...dayLines(profile, measure),
           ...partLines(profile.tree, measure),
           ...setupLines(profile, measure),
@@ -64,12 +64,8 @@ export function profileLines(profile: WorkspaceProfile, measure: Measure, unread
           ...savingLines(profile.changes, profile, 'What to change'),
           ...appliedLines(profile),
         ];
-  const footer = notes.flatMap((note) => wrap(note, '')).map(colors.dim);
-  return [
-    ...wrap(headline(profile, measure), '').map(colors.bold),
-    ...body,
-    ...(footer.length > 0 ? ['', ...footer] : []),
-  ];
+  const footer = dimLines(notes);
+  return [...boldLines(headline(profile, measure)), ...body, ...(footer.length > 0 ? ['', ...footer] : [])];
 }
 
 function ranked<Item extends Amount>(items: Item[] | undefined, measure: Measure): Item[] {
@@ -172,6 +168,6 @@ function appliedLines({ applied }: WorkspaceProfile): string[] {
       ...wrap(`${effect.day}  ${effect.title}`, '  '),
       ...wrap(effectWords(effect), '    '),
     ]),
-    ...(applied.every(({ hasTooFewRuns }) => hasTooFewRuns) ? [] : wrap(EFFECT_CAVEAT, '  ').map(colors.dim)),
+    ...(applied.every(({ hasTooFewRuns }) => hasTooFewRuns) ? [] : dimLines(EFFECT_CAVEAT, '  ')),
   ];
 }

@@ -6,7 +6,7 @@ import type { Basis } from '../../core/model/tokens';
 import type { CallView } from '../../core/views/call';
 import type { PromptProfile } from '../../core/report/prompts/prompt-profile';
 import { colors } from '../colors';
-import { fit, heading, PAINTS, screenColumns, showPath, wrap } from '../terminal';
+import { boldLines, dimLines, fit, heading, PAINTS, screenColumns, showPath, wrap } from '../terminal';
 
 const MOST_ROWS = 20;
 const LEAD_COLUMNS = 7;
@@ -28,9 +28,9 @@ export function promptBudgetLines(
   const table = (title: string, entries: BudgetEntry[], ownBasis = basis): string[] =>
     entries.length > 0 ? [...heading(title), ...rowsOf(entries, ownBasis)] : [];
   return [
-    ...wrap(`${trace.format.name} · ${trace.title} · ${model}`, '').map(colors.bold),
-    ...wrap(`${formatTokens(tokens, basis)} tokens ${basis}, ${fill}. ${costWords(tokens, rates)}`, ''),
-    ...wrap(`${unknownNote}${budget.cacheNote}`, ''),
+    ...boldLines(`${trace.format.name} · ${trace.title} · ${model}`),
+    ...wrap(`${formatTokens(tokens, basis)} tokens ${basis}, ${fill}. ${costWords(tokens, rates)}`),
+    ...wrap(`${unknownNote}${budget.cacheNote}`),
     ...table('ALWAYS LOADED, IN ORDER', budget.always),
     ...table('LARGEST SECTIONS', budget.largestSections, 'estimated'),
     ...table('LARGEST BLOCKS', client ? [] : blocks.sort((a, b) => b.tokens - a.tokens).slice(0, 5)),
@@ -38,10 +38,9 @@ export function promptBudgetLines(
     ...table(client ? 'NOT LOADED' : 'OTHER PROMPTS', budget.notLoaded),
     ...findingLines(findings),
     '',
-    ...wrap(
+    ...dimLines(
       `${clientShareWords(budget)} ${others.length > 0 ? `This folder also has files for ${others.join(', ')}.` : ''}`.trim(),
-      '',
-    ).map(colors.dim),
+    ),
   ];
 }
 
@@ -73,5 +72,5 @@ function rowLines(lead: string, label: string, note: string): string[] {
   if (!note) return [row];
   return indent.length + shown.length + 2 + note.length <= screenColumns()
     ? [`${row}  ${colors.dim(fit(note, 0))}`]
-    : [row, ...wrap(note, indent).map(colors.dim)];
+    : [row, ...dimLines(note, indent)];
 }

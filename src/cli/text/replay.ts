@@ -8,8 +8,7 @@ import {
 } from '../../core/views/replay';
 import { comparisonRows, leftOutOfRequest, suggestionWords } from '../../core/wording/replay';
 import { largestOf } from '../../core/basics/sums';
-import { colors } from '../colors';
-import { columns, heading, wrap } from '../terminal';
+import { boldLines, columns, dimLines, heading, wrap } from '../terminal';
 import { sparkline } from './sparkline';
 import { adviceLines } from './savings';
 
@@ -24,8 +23,8 @@ export function replayLines(policy: Policy, view: ReplayView, suggestion: Sugges
   const { advice, request } = view;
   const leftOut = leftOutOfRequest(policy, view);
   return [
-    ...(suggestion ? wrap(suggestionWords(suggestion), '') : []),
-    ...wrap(verdict, '').map(colors.bold),
+    ...(suggestion ? wrap(suggestionWords(suggestion)) : []),
+    ...boldLines(verdict),
     '',
     ...rows.map(({ name, real, replayed, change }) =>
       `  ${name.padEnd(NAME_COLUMNS)}${real.padStart(10)}${replayed.padStart(11)}${change.padStart(8)}`.trimEnd(),
@@ -33,9 +32,9 @@ export function replayLines(policy: Policy, view: ReplayView, suggestion: Sugges
     ...windowLines(view),
     ...(advice ? [...heading('HOW TO MAKE THIS CHANGE'), ...adviceLines(advice)] : []),
     ...(request ? [...heading('FOR THE REQUEST'), plainText(JSON.stringify(request, null, 2))] : []),
-    ...(leftOut ? ['', ...wrap(leftOut, '')] : []),
+    ...(leftOut ? ['', ...wrap(leftOut)] : []),
     '',
-    ...wrap(`${REPLAY_CAVEAT} ≈ marks an estimate.`, '').map(colors.dim),
+    ...dimLines(`${REPLAY_CAVEAT} ≈ marks an estimate.`),
   ];
 }
 

@@ -5,7 +5,7 @@ import type { ShownTotals } from '../../core/views/report';
 import { commandOf, optionsOf } from '../../core/wording/adjustments';
 import { leverWords, savingWords } from '../../core/wording/best-changes';
 import { colors } from '../colors';
-import { heading, wrap } from '../terminal';
+import { dimLines, heading, wrap } from '../terminal';
 
 const MOST_CHANGES = 3;
 const INDENT = '    ';
@@ -26,7 +26,7 @@ export function savingLines(
         ? [colors.dim(`${INDENT}ctxprof simulate <trace> ${optionsOf(saving.policy)}`)]
         : []),
     ]),
-    ...(shown.some(({ policy }) => policy) ? wrap(REPLAY_CAVEAT, '  ').map(colors.dim) : []),
+    ...(shown.some(({ policy }) => policy) ? dimLines(REPLAY_CAVEAT, '  ') : []),
   ];
 }
 

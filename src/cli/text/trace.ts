@@ -7,7 +7,7 @@ import { plainText } from '../../core/basics/plain-text';
 import { largestOf } from '../../core/basics/sums';
 import type { CallView, ThreadView, Timeline, TraceView } from '../../core/views/call';
 import { colors } from '../colors';
-import { columns, fit, heading, showPath, wrap } from '../terminal';
+import { columns, dimLines, fit, heading, showPath, wrap } from '../terminal';
 import { cacheLines } from './cache';
 import { budgetLines, windowLines } from './call';
 import { findingLines, notApplicableLines } from './findings';
@@ -33,14 +33,11 @@ export function traceLines({ trace, verdict, timeline, call, instructions, cache
   return [
     colors.bold(fit(`${trace.formatName} · ${preview(trace.title)}`, 0)),
     ...(trace.runs
-      ? wrap(
-          `Run ${trace.runs.shown} of ${trace.runs.count} in this file. Choose another with --run <n>.`,
-          '',
-        )
+      ? wrap(`Run ${trace.runs.shown} of ${trace.runs.count} in this file. Choose another with --run <n>.`)
       : []),
-    ...wrap(totalsLine(trace), ''),
-    ...wrap(verdict, ''),
-    ...trace.totals.gaps.flatMap((gap) => wrap(gapWords(gap), '').map(colors.yellow)),
+    ...wrap(totalsLine(trace)),
+    ...wrap(verdict),
+    ...trace.totals.gaps.flatMap((gap) => wrap(gapWords(gap)).map(colors.yellow)),
     ...budgetLines(call),
     ...windowLines(call, diff),
     ...timelineLines(timeline),
@@ -49,7 +46,7 @@ export function traceLines({ trace, verdict, timeline, call, instructions, cache
     ...threadLines(trace.threads, gapOf(trace.totals.gaps, 'unrecordedAgents')?.titles ?? []),
     ...heading('FINDINGS'),
     ...(trace.findings.length > 0 ? trace.findings.flatMap(findingLines) : ['  None.']),
-    ...(caveat ? wrap(caveat, '  ').map(colors.dim) : []),
+    ...(caveat ? dimLines(caveat, '  ') : []),
     ...notApplicableLines(trace.notApplicable),
     ...(trace.problems.length > 0 ? heading('NOT READ') : []),
     ...trace.problems.flatMap(({ file, line, message }) =>
@@ -61,7 +58,7 @@ export function traceLines({ trace, verdict, timeline, call, instructions, cache
 export function keyLines({ totals }: TraceView): string[] {
   const part = totals.gaps.length > 0 ? ', and ≥ a part' : '';
   const key = `≈ marks an estimate${part}. Other counts are billed or counted; costs are at the provider's list prices.`;
-  return ['', ...wrap(key, '').map(colors.dim)];
+  return ['', ...dimLines(key)];
 }
 
 function totalsLine({ totals: { calls, input, output, cost, hitRate } }: TraceView): string {

@@ -20,6 +20,11 @@ export function largestOf(numbers: readonly number[]): number {
   return numbers.reduce((a, b) => Math.max(a, b), 0);
 }
 
+/** The first of those that are largest. The list must not be empty. */
+export function largestBy<Item>(items: readonly Item[], sizeOf: (item: Item) => number): Item {
+  return items.reduce((most, item) => (sizeOf(item) > sizeOf(most) ? item : most));
+}
+
 /** NaN for no values. */
 export function medianOf(values: number[]): number {
   const sorted = values.toSorted((a, b) => a - b);

@@ -1,11 +1,11 @@
 import type { ModelPrice } from '@pydantic/genai-prices';
+import { DAY_MS } from '../basics/calendar';
 import type { ModelOverride } from '../model/settings';
 import type { Rates } from './costs';
 import { listingOf } from './listings';
 import { plainModelName, traitsOf, withoutDate } from './models';
 import type { Listing } from './newest-models';
 
-const DAY_MS = 86_400_000;
 /** Prices that follow the time of day, as DeepSeek's do, change on the hour or the half hour. */
 const HALF_HOUR_MS = 1_800_000;
 /** Over the input price, for a seller that lists no price for an hour's write. Anthropic's pricing page, as of 2027-01-02. */

@@ -1,13 +1,12 @@
 import { layerCostsOf } from '../analysis/cost/carry-cost';
-import { totalsOf } from '../analysis/cost/totals';
 import type { CallFacts } from '../analysis/facts';
 import { LAYERS } from '../model/layers';
 import { asCompleteAs, gapOf, knownPartOf, quantity, type Quantity } from '../model/quantity';
 import type { ShownTotals } from '../views/report';
 import type { Spend } from '../views/summary';
-import { sum } from '../basics/sums';
+import { largestOf, sum } from '../basics/sums';
 
-export function spendOf(calls: CallFacts[], totals: ShownTotals = totalsOf(calls)): Spend {
+export function spendOf(calls: CallFacts[], totals: ShownTotals): Spend {
   const costs = calls.filter(({ costUsd }) => costUsd !== null).map(layerCostsOf);
   const layers = LAYERS.map((layer) => ({
     layer,
@@ -19,7 +18,7 @@ export function spendOf(calls: CallFacts[], totals: ShownTotals = totalsOf(calls
   const outputUsd = (knownPartOf(totals.cost) ?? 0) - sum(layers.map(({ usd }) => usd));
   return {
     totals,
-    peakTokens: calls.reduce((peak, call) => Math.max(peak, call.inputTokens), 0),
+    peakTokens: largestOf(calls.map(({ inputTokens }) => inputTokens)),
     layers: layers.map(({ layer, tokens, usd }) => ({ layer, tokens, cost: inputCostIn(totals, usd) })),
     outputCost: asCompleteAs(totals.cost, Math.max(0, outputUsd)),
   };

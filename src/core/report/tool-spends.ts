@@ -1,4 +1,5 @@
 import type { Analysis } from '../analysis/facts';
+import { remember } from '../basics/remember';
 import type { Block } from '../model/block';
 import type { Effect } from '../model/tool-fact';
 import { effectOf } from '../shell/reading';
@@ -27,8 +28,7 @@ function spendsBy({ threads, totals }: Analysis, nameOf: (block: Block) => strin
   for (const { block, tokens, costUsd } of threads.flatMap(({ carried }) => carried)) {
     if (!block.toolName || block.kind === 'toolDefinition') continue;
     const name = nameOf(block);
-    const spend = spends.get(name) ?? { name, calls: 0, resultTokens: 0, usd: 0 };
-    spends.set(name, spend);
+    const spend = remember(spends, name, () => ({ name, calls: 0, resultTokens: 0, usd: 0 }));
     spend.usd += costUsd;
     if (seen.has(block)) continue;
     seen.add(block);

@@ -1,3 +1,4 @@
+import { shellQuoted } from '../basics/plain-text';
 import { keysOf, type Adjustment, type AdjustmentKey, type AgentAdjustment } from '../model/policy';
 import { formatTokens, plural, preview } from './quantities';
 
@@ -84,5 +85,5 @@ export function commandOf({ agent, adjustment }: AgentAdjustment): string {
 
 /** Names come from a trace, and the command is there to be pasted. */
 function shellWord(text: string): string {
-  return /^[\w.,:=@/-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+  return /^[\w.,:=@/-]+$/.test(text) ? text : shellQuoted(text);
 }

@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { dirname, join } from 'pathe';
 import writeFileAtomic from 'write-file-atomic';
-import { refuse } from '../../core/agents/controls/controls';
+import { refuse } from '../../core/basics/input-error';
 import type { AppliedChange, FileChange, SettingsPlan } from '../../core/views/apply';
 import { explainWriteError } from '../file-errors';
 import { projectRootOf } from '../settings/agent-settings';

@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { parse as parseToml, patch as patchToml } from '@decimalturn/toml-patch';
-import { refuse, type Key, type SettingsDraft } from '../../core/agents/controls/controls';
+import { type Key, type SettingsDraft } from '../../core/agents/controls/controls';
 import { withJsonValue } from '../../core/agents/json-edit';
 import { parseSettingsFile } from '../../core/agents/settings';
+import { refuse } from '../../core/basics/input-error';
 import { asArray, isObject } from '../../core/basics/json';
 import type { FileChange } from '../../core/views/apply';
 import { attempt } from '../attempt';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import envPaths from 'env-paths';
-import { join } from 'pathe';
+import { join, normalize } from 'pathe';
 import { asObject } from '../../core/basics/json';
 import type { AppliedChange, FileChange } from '../../core/views/apply';
 import { attempt } from '../attempt';
@@ -21,7 +21,7 @@ export interface AppliedRecord extends AppliedChange {
 
 /** Unlike the extension's folder and npm's cache, it stays where it is after an update. */
 export function dataFolder(): string {
-  return join(envPaths('context-profiler', { suffix: '' }).data);
+  return normalize(envPaths('context-profiler', { suffix: '' }).data);
 }
 
 const historyFolder = (): string => join(dataFolder(), 'applied');

@@ -11,7 +11,7 @@ import {
 } from 'node:fs';
 import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { refuse } from '../../core/agents/controls/controls';
+import { refuse } from '../../core/basics/input-error';
 import type { FileChange } from '../../core/views/apply';
 import { attempt } from '../attempt';
 import { explainFileError, explainWriteError } from '../file-errors';

@@ -2,6 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { CallRow } from '../../core/analysis/profile/call-rows';
 import { findCopies } from '../../core/analysis/profile/copies';
 import type { SummarizedRun } from '../../core/analysis/profile/run-summary';
+import { DAY_MS } from '../../core/basics/calendar';
 import type { Settings } from '../../core/model/settings';
 import type { UnreadRun } from '../../core/views/profile';
 import { labelOf } from '../runs/run-preview';
@@ -22,7 +23,7 @@ export interface ScanOptions extends PoolOptions {
 }
 
 /** Covers any time zone, and a sub-agent that works on after its parent's last line. */
-const SLACK_MS = 2 * 86_400_000;
+const SLACK_MS = 2 * DAY_MS;
 
 /** Between these, the process answers those who ask what it has so far. About 50 ms of work. */
 const FILES_AT_A_TIME = 250;

@@ -28,7 +28,7 @@ export function unsavedOf(open: { file: string; text?: string }[]): Map<string, 
 }
 
 /** `unsaved` holds the editor's texts by real path. */
-export function diskWith(unsaved: ReadonlyMap<string, string>): Disk {
+export function diskWith(unsaved?: ReadonlyMap<string, string>): Disk {
   return {
     realPath: realPathOf,
     kindOf(path) {
@@ -41,7 +41,7 @@ export function diskWith(unsaved: ReadonlyMap<string, string>): Disk {
         .sort((a, b) => (a.name < b.name ? -1 : 1)),
     read(file) {
       try {
-        if (statSync(file).size <= MOST_FILE_BYTES) return unsaved.get(file) ?? readFileSync(file, 'utf8');
+        if (statSync(file).size <= MOST_FILE_BYTES) return unsaved?.get(file) ?? readFileSync(file, 'utf8');
       } catch (error) {
         throw explainFileError(error, file);
       }
@@ -75,10 +75,9 @@ export function openWorkspace(
       budget: { ...settings.budget, startupTokens: startupTokens ?? settings.budget.startupTokens },
     }));
   };
-  const disk = diskWith(unsaved ?? new Map());
   return new Workspace({
     ...options,
-    disk,
+    disk: diskWith(unsaved),
     folder: realPathOf(path),
     home: realPathOf(homedir()),
     env: process.env,

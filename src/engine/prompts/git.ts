@@ -75,7 +75,7 @@ export class Commit {
 
   /** What git does not hold is taken as it is now: the user's own files, ignored files and submodules. */
   diskFor(now: Workspace): Disk {
-    const saved = diskWith(new Map());
+    const saved = diskWith();
     const isHeld = (path: string): boolean => {
       if (!isWithin(this.root, path) || basename(path) === '.git') return false;
       if (now.ancestry(path).some((own) => this.blobs.get(own)?.mode === SUBMODULE_MODE)) return false;

@@ -1,5 +1,6 @@
 import { dirname } from 'pathe';
 import { groupBy } from '../../core/basics/group';
+import { sum } from '../../core/basics/sums';
 import type { ClientId } from '../../core/model/clients';
 import { InputError } from '../../core/basics/input-error';
 import type { BudgetSource, PromptChoice, PromptFinding } from '../../core/views/prompts';
@@ -60,7 +61,7 @@ export async function lintPaths(paths: string[], options: OpenOptions): Promise<
   return {
     findings: [...findings.values()],
     problems: results.flatMap(({ problems }) => problems),
-    fileCount: results.reduce((count, { fileCount }) => count + fileCount, 0),
+    fileCount: sum(results.map(({ fileCount }) => fileCount)),
     rules: PROMPT_RULES,
   };
 }
@@ -139,7 +140,7 @@ async function sourcesAt(
 }
 
 function kindOf(path: string): 'file' | 'folder' {
-  const kind = diskWith(new Map()).kindOf(path);
+  const kind = diskWith().kindOf(path);
   if (!kind) throw new InputError(`${path}: there is no such file or folder.`);
   return kind;
 }

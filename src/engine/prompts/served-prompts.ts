@@ -133,9 +133,7 @@ export class ServedPrompts {
       const { client = shown.client.id, model } = check.request.choices.startUp;
       return { check, shown: loadOf(check.survey.workspace, client, shown.folder), model };
     }
-    const cause = diskWith(new Map()).kindOf(file)
-      ? 'no prompt was found in it'
-      : 'it has been moved or deleted';
+    const cause = diskWith().kindOf(file) ? 'no prompt was found in it' : 'it has been moved or deleted';
     throw new InputError(`${file}: ${cause}.`);
   }
 

@@ -1,6 +1,7 @@
 import { groupBy } from '../../core/basics/group';
 import { InputError } from '../../core/basics/input-error';
 import { asObject, decoded, type JsonObject } from '../../core/basics/json';
+import { largestOf } from '../../core/basics/sums';
 import { readDatabase, type Database, type TableRow } from './sqlite/database';
 import { MOST_HELD_BYTES } from './unpack';
 
@@ -27,7 +28,7 @@ export function sessionsIn(file: string): StoredSession[] {
   return familiesOf(readDatabase(file, (database) => database.rows('session'))).map((family) => ({
     file: `${file}#${family[0]?.id}`,
     folder: String(family[0]?.directory),
-    modifiedMs: family.reduce((latest, session) => Math.max(latest, Number(session.time_updated)), 0),
+    modifiedMs: largestOf(family.map((session) => Number(session.time_updated))),
   }));
 }
 

@@ -1,5 +1,6 @@
 import { readdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
+import { groupBy } from '../../core/basics/group';
 import { FORMATS, recogniseFormat } from '../../core/formats';
 import type { Format } from '../../core/formats/reader/format';
 import { InputError } from '../../core/basics/input-error';
@@ -77,7 +78,5 @@ export class TraceFolder {
 }
 
 function commonestFormat(members: Member[]): Format | undefined {
-  const counts = new Map<Format, number>();
-  for (const { format } of members) counts.set(format, (counts.get(format) ?? 0) + 1);
-  return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0];
+  return [...groupBy(members, ({ format }) => format)].sort((a, b) => b[1].length - a[1].length)[0]?.[0];
 }

@@ -8,9 +8,8 @@ import { DEFAULT_SETTINGS, SETTINGS_FILE_NAME, type Settings } from '../../core/
 import { attempt } from '../attempt';
 import { unpack } from '../read/unpack';
 import { explainFileError } from '../file-errors';
+import { MOST_SETTINGS_BYTES } from './agent-settings';
 import { SETTINGS_SCHEMA } from './settings-schema';
-
-const MOST_BYTES = 2 ** 20;
 
 /** The defaults, under the editor's settings if there are any, under the nearest `.ctxprof.json`. */
 export async function loadSettings(
@@ -37,7 +36,7 @@ export function settingsFinder(editorSettings: unknown = {}): (folder: string | 
 function readSettingsFile(file: string): string | undefined {
   const stats = attempt(() => statSync(file, { throwIfNoEntry: false }));
   if (!stats?.isFile()) return undefined;
-  if (stats.size > MOST_BYTES) throw new InputError(`${file}: it is larger than the limit of 1 MB.`);
+  if (stats.size > MOST_SETTINGS_BYTES) throw new InputError(`${file}: it is larger than the limit of 1 MB.`);
   try {
     // Windows PowerShell writes UTF-16.
     return new TextDecoder().decode(unpack(readFileSync(file), file));

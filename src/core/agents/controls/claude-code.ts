@@ -1,16 +1,10 @@
 import { join } from 'pathe';
+import { refuse } from '../../basics/input-error';
 import { asObject } from '../../basics/json';
 import { serverIdOf } from '../../model/setup';
 import { formatTokens, preview } from '../../wording/quantities';
 import { claudeCode, LEAST_COMPACT_WINDOW_TOKENS, RESERVE_TOKENS, userFolderOf } from '../claude-code';
-import {
-  CHARS_PER_TOKEN,
-  literal,
-  pluginIdsOf,
-  refuse,
-  type AgentControls,
-  type ControlContext,
-} from './controls';
+import { CHARS_PER_TOKEN, literal, pluginIdsOf, type AgentControls, type ControlContext } from './controls';
 import { posixCommand, setRestateHook } from './restate-hook';
 import type { Adjustment } from '../../model/policy';
 

@@ -1,9 +1,10 @@
 import { join } from 'pathe';
+import { refuse } from '../../basics/input-error';
 import { asObject } from '../../basics/json';
 import { serverIdOf } from '../../model/setup';
 import { preview } from '../../wording/quantities';
 import { codex, userFolderOf } from '../codex';
-import { pluginIdsOf, refuse, smallestCapTokens, type AgentControls, type ControlContext } from './controls';
+import { pluginIdsOf, smallestCapTokens, type AgentControls, type ControlContext } from './controls';
 import {
   HOOK_MATCHER,
   HOOK_TIMEOUT_SECONDS,

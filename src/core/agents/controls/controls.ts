@@ -1,4 +1,4 @@
-import { InputError } from '../../basics/input-error';
+import { refuse } from '../../basics/input-error';
 import type { JsonObject } from '../../basics/json';
 import type { Adjustment, AdjustmentKey } from '../../model/policy';
 import { preview } from '../../wording/quantities';
@@ -58,10 +58,6 @@ export interface AgentControls {
 
 /** The usual figure for English and code, for a setting that counts characters. */
 export const CHARS_PER_TOKEN = 4;
-
-export function refuse(reason: string): never {
-  throw new InputError(reason);
-}
 
 /** For a place in the settings where the agent takes some characters as a pattern or a variable. */
 export function literal(name: string, special: RegExp): string {

@@ -1,7 +1,8 @@
 import { join } from 'pathe';
+import { refuse } from '../../basics/input-error';
 import { formatTokens } from '../../wording/quantities';
 import { userFolderOf } from '../gemini-cli';
-import { CHARS_PER_TOKEN, literal, refuse, type AgentControls, type ControlContext } from './controls';
+import { CHARS_PER_TOKEN, literal, type AgentControls, type ControlContext } from './controls';
 
 // From runs of Gemini CLI 0.72.0, as of 2027-01-04.
 

@@ -1,4 +1,5 @@
 import { join } from 'pathe';
+import { refuse } from '../../basics/input-error';
 import { asObject, asString } from '../../basics/json';
 import { traitsOf } from '../../providers/models';
 import { preview } from '../../wording/quantities';
@@ -6,7 +7,6 @@ import { allowsLongReply, MOST_OUTPUT_TOKENS, openCode, RESERVE_TOKENS, userFold
 import {
   CHARS_PER_TOKEN,
   literal,
-  refuse,
   smallestCapTokens,
   type AgentControls,
   type ControlContext,

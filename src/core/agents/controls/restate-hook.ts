@@ -1,4 +1,5 @@
 import { asArray, asText } from '../../basics/json';
+import { shellQuoted } from '../../basics/plain-text';
 import { literal, type HookProgram, type SettingsDraft } from './controls';
 
 /** It answers in a fraction of a second. This only bounds a disk that hangs. */
@@ -18,10 +19,10 @@ export interface HookCommand {
  * Whatever fails, the hook prints nothing and succeeds.
  */
 export function posixCommand({ runtime, file }: HookProgram, args: string[]): HookCommand {
-  const call = [file, ...args].map(quoted).join(' ');
+  const call = [file, ...args].map(shellQuoted).join(' ');
   return {
     call,
-    text: `{ ELECTRON_RUN_AS_NODE=1 ${quoted(runtime)} ${call} || node ${call}; } 2>/dev/null || true`,
+    text: `{ ELECTRON_RUN_AS_NODE=1 ${shellQuoted(runtime)} ${call} || node ${call}; } 2>/dev/null || true`,
   };
 }
 
@@ -29,10 +30,6 @@ export function posixCommand({ runtime, file }: HookProgram, args: string[]): Ho
 export function windowsCommand({ file }: HookProgram, args: string[]): HookCommand {
   const call = [file, ...args].map((word) => `"${literal(word, /["%$`!]/)}"`).join(' ');
   return { call, text: `node ${call}` };
-}
-
-function quoted(word: string): string {
-  return `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
 /** Adds the hook, or renews the one that is there. Returns its index among the event's hooks. */

@@ -1,7 +1,7 @@
 import type { CacheBreak, CacheLoss, CacheSummary } from '../../model/cache';
 import { knownPartOf, quantity, type Quantity } from '../../model/quantity';
 import { plural } from '../../wording/quantities';
-import { sum, sumUsd } from '../../basics/sums';
+import { largestBy, sum, sumUsd } from '../../basics/sums';
 import { cacheRulesOf } from '../../providers/cache-rules';
 import type { Analysis, CallFacts, ThreadFacts } from '../facts';
 import { groupBy } from '../../basics/group';
@@ -61,7 +61,7 @@ export function lossesOf(threads: ThreadFacts[]): CacheLoss[] {
             breaks.map(({ at }) => at),
           )
         : undefined,
-    largestAt: breaks.reduce((a, b) => (b.lostTokens > a.lostTokens ? b : a)).at,
+    largestAt: largestBy(breaks, ({ lostTokens }) => lostTokens).at,
   }));
   const usdOf = ({ extraCost }: CacheLoss): number => knownPartOf(extraCost) ?? 0;
   return losses.sort((a, b) => usdOf(b) - usdOf(a) || b.lostTokens - a.lostTokens);

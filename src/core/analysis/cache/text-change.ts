@@ -9,7 +9,7 @@ const REACH_CHARS = 100;
 const MOST_TEXT_CHANGES = 10;
 
 /** The first change of each kind, such as a timestamp and, further on, an id. */
-export function eachTextChange(before: string, after: string): TextChange[] {
+function eachTextChange(before: string, after: string): TextChange[] {
   const changes: TextChange[] = [];
   let text: string | undefined = before;
   for (let round = 0; round < MOST_TEXT_CHANGES && text !== undefined; round++) {

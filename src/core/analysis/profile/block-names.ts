@@ -1,5 +1,6 @@
 import { isAbsolute, join, normalize } from 'pathe';
 import { serverOf } from '../../agents/tools';
+import { remember } from '../../basics/remember';
 import type { Block, BlockKind } from '../../model/block';
 import type { Layer } from '../../model/layers';
 import type { SetupEntry, SetupKind } from '../../model/setup';
@@ -70,7 +71,7 @@ export class BlockNamer {
     const tool = block.tool ?? this.calls.get(block.toolCallId ?? '');
     const server = tool?.server ?? (toolName && serverOf(toolName));
     if (server) return [SERVERS_GROUP, server];
-    if (toolName) return [toolName, tool ? this.subjectOf(tool) : ''];
+    if (toolName) return [toolName, tool ? remember(this.subjects, tool, () => this.subjectOf(tool)) : ''];
     const group = FIXED_LABELS.has(label) ? label : (KIND_GROUPS[kind] ?? TEXT_GROUPS[layer] ?? '');
     return [group, path && layer === 'retrieved' ? this.fullPath(path) : ''];
   }
@@ -85,12 +86,6 @@ export class BlockNamer {
   }
 
   private subjectOf(tool: ToolFact): string {
-    let subject = this.subjects.get(tool);
-    if (subject === undefined) this.subjects.set(tool, (subject = this.findSubject(tool)));
-    return subject;
-  }
-
-  private findSubject(tool: ToolFact): string {
     const { effect, name, paths, folder } = tool;
     if (effect === 'read' || effect === 'edit') return paths[0] ? this.fullPath(paths[0], folder) : '';
     if (effect !== 'run') return name ?? '';

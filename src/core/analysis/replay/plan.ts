@@ -1,7 +1,7 @@
 import type { Block, ReadTexts } from '../../model/block';
 import { cachedTokens } from '../../model/cache';
 import { preview } from '../../wording/quantities';
-import { InputError } from '../../basics/input-error';
+import { refuse } from '../../basics/input-error';
 import { UNUSED_TOOLS, type Policy } from '../../views/replay';
 import { cacheRulesOf } from '../../providers/cache-rules';
 import { derived } from '../derived';
@@ -28,10 +28,6 @@ export async function planReplay(analysis: Analysis, policy: Policy, textsOf: Re
   checkTools(analysis, policy, calledTools);
   const isCachingOff = cachedTokens(analysis.totals) === 0;
   return { policy, isCachingOff, calledTools, logShares: await logSharesOf(analysis, policy, textsOf) };
-}
-
-function refuse(reason: string): never {
-  throw new InputError(reason);
 }
 
 export function checkAmounts({ clear, compact, caps = [] }: Policy): void {

@@ -1,3 +1,4 @@
+import { largestOf } from '../../basics/sums';
 import { leverWords, savingWords } from '../../wording/best-changes';
 import { CAUSE_NAMES } from '../../wording/cache';
 import { formatQuantity, formatTokens, formatUsd } from '../../wording/quantities';
@@ -44,7 +45,7 @@ export async function markdownReport(profile: Profile): Promise<string> {
 
 /** A fence that is longer than any run of backticks inside it. */
 function fenceFor(text: string, leastLength: number): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
+  const longest = largestOf((text.match(/`+/g) ?? []).map(({ length }) => length));
   return '`'.repeat(Math.max(leastLength, longest + 1));
 }
 

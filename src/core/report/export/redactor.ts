@@ -207,8 +207,7 @@ export class Redactor {
   }
 
   private number(kind: string, value: string | number): number {
-    const known = this.numbers.get(kind) ?? new Map<string | number, number>();
-    if (!known.has(value)) this.numbers.set(kind, known.set(value, known.size + 1));
-    return known.get(value) as number;
+    const known = remember(this.numbers, kind, () => new Map<string | number, number>());
+    return remember(known, value, () => known.size + 1);
   }
 }

@@ -1,5 +1,6 @@
 import { analyze } from '../../analysis/analyze';
 import { comparable } from '../../analysis/instructions/reader';
+import { sum } from '../../basics/sums';
 import type { Finding } from '../../model/finding';
 import { InputError } from '../../basics/input-error';
 import { DEFAULT_SETTINGS, type ModelOverride, type Settings } from '../../model/settings';
@@ -74,7 +75,7 @@ function ownFigures({ trace, catalogue }: Analysis): [string, ModelOverride][] {
 /** The text of every block, for a page that lets people read and search them. */
 export async function readAllTexts(profile: Profile): Promise<PageData['texts']> {
   const { blocks, file } = profile.analysis.trace;
-  if (blocks.reduce((total, { bytes }) => total + bytes, 0) > MOST_TEXT_BYTES) {
+  if (sum(blocks.map(({ bytes }) => bytes)) > MOST_TEXT_BYTES) {
     throw new InputError(
       `${file}: its text is over the limit of ${MOST_TEXT_BYTES / 1e6} MB for one page. Export it without the text.`,
     );

@@ -1,5 +1,6 @@
 import type { CallFacts } from '../../analysis/facts';
 import { serverOf } from '../../agents/tools';
+import { groupBy } from '../../basics/group';
 import type {
   BlockGrouping,
   BlockListParams,
@@ -84,13 +85,8 @@ function groupedRows(
   nameOf: (placed: ListedBlock) => string,
   { order, openGroups, blockId }: BlockListParams,
 ): (BlockRow | GroupRow)[] {
-  const members = new Map<string, BlockRow[]>();
-  for (const placed of window) {
-    const name = nameOf(placed);
-    if (!members.has(name)) members.set(name, []);
-    members.get(name)?.push(rowOf(placed, facts));
-  }
-  const groups = [...members].map(([label, rows]) => {
+  const groups = [...groupBy(window, nameOf)].map(([label, members]) => {
+    const rows = members.map((placed) => rowOf(placed, facts));
     const isOpen = openGroups.includes(label) || (blockId !== null && rows.some(({ id }) => id === blockId));
     return { head: groupRow(label, rows, isOpen), rows };
   });

@@ -1,5 +1,6 @@
 import type { Analysis, CallFacts, ThreadFacts } from '../../analysis/facts';
 import { middleOf } from '../../analysis/instructions/positions';
+import { largestBy } from '../../basics/sums';
 import { formatTokens } from '../../wording/quantities';
 import type { CallRef } from '../../model/finding';
 import { InputError } from '../../basics/input-error';
@@ -59,7 +60,7 @@ export function buildCallView(analysis: Analysis, at: CallRef): CallView {
 
 function segmentOf(piece: Piece<BlockView>): Segment {
   const { blocks, ...place } = piece;
-  const largest = blocks.reduce((most, block) => (block.tokens > most.tokens ? block : most));
+  const largest = largestBy(blocks, ({ tokens }) => tokens);
   return { ...place, blockCount: blocks.length, layer: mainLayerOf(piece), largest };
 }
 

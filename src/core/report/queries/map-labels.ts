@@ -1,6 +1,6 @@
 import type { ThreadFacts } from '../../analysis/facts';
 import { groupBy } from '../../basics/group';
-import { sum } from '../../basics/sums';
+import { largestBy, sum } from '../../basics/sums';
 import type { Block } from '../../model/block';
 import { LAYER_WORDS } from '../../model/layers';
 import type { Band, MapLabel } from '../../views/inspector';
@@ -18,7 +18,7 @@ const LEAST_SHARE = 0.015;
 export function labelsOf(thread: ThreadFacts, bands: Band[], pieces: WindowPieces): MapLabel[] {
   const costsUsd = blockCostsOf(thread);
   const largest = [...groupBy(bands, (band) => band[5]).values()]
-    .map((own) => ({ own, band: own.reduce((most, band) => (areaOf(band) > areaOf(most) ? band : most)) }))
+    .map((own) => ({ own, band: largestBy(own, areaOf) }))
     .sort((a, b) => areaOf(b.band) - areaOf(a.band));
   const leastArea = sum(bands.map(areaOf)) * LEAST_SHARE;
   const named = new Set<Block>();

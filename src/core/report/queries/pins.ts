@@ -27,9 +27,11 @@ const MOST_MAP_BREACHES = 200;
 const LEAST_MOVE_SHARE = 0.02;
 
 /** The calls that one column of the map stands for. */
-interface Column {
+export interface Column {
   firstCall: number;
   endCall: number;
+  calls: CallFacts[];
+  /** The tallest of them. */
   shown: CallFacts;
 }
 

@@ -3,6 +3,7 @@ import { followsCompaction } from '../../analysis/instructions/compaction-loss';
 import type { Analysis, CallFacts, ThreadFacts } from '../../analysis/facts';
 import { middleOf } from '../../analysis/instructions/positions';
 import { offsetIn, slotAtCall, windowOf } from '../../analysis/window';
+import { largestBy, largestOf } from '../../basics/sums';
 import type { CallRef } from '../../model/finding';
 import type { Band, MapColumn, MapEvent, MapMode, MapPoint, MapView } from '../../views/inspector';
 import { LAYERS } from '../../model/layers';
@@ -11,7 +12,7 @@ import type { PositionSettings } from '../../model/settings';
 import { blockViewOf } from './block-view';
 import { factsAt } from './call-view';
 import { labelsOf } from './map-labels';
-import { mapBreachesOf, mapPinsOf } from './pins';
+import { mapBreachesOf, mapPinsOf, type Column } from './pins';
 import { WindowPieces, type BandSlice } from './window-pieces';
 import { totalsOf } from '../../analysis/cost/totals';
 
@@ -19,19 +20,11 @@ const MOST_COLUMNS = 640;
 /** Keeps an answer near one megabyte. */
 const MOST_BANDS = 24_000;
 
-interface Column {
-  firstCall: number;
-  endCall: number;
-  calls: CallFacts[];
-  /** The tallest of them. */
-  shown: CallFacts;
-}
-
 export function buildMap(analysis: Analysis, params: QueryParams<'map'>): MapView {
   const { mode, firstCall, endCall } = params;
   const { thread } = factsAt(analysis, { thread: params.thread, call: 0 });
   const calls = thread.calls.slice(Math.max(0, firstCall), endCall);
-  const top = calls.reduce((most, call) => Math.max(most, heightOf(call, mode)), 0);
+  const top = largestOf(calls.map((call) => heightOf(call, mode)));
   const columns = columnsOf(calls, mode);
   const { position } = analysis.settings;
   return {
@@ -66,15 +59,7 @@ export function buildMapPoint(analysis: Analysis, at: CallRef, tokenOffset: numb
   const { cost, cacheRead } = totalsOf([facts]);
   const placed = windowOf(facts).find((item) => tokenOffset < item.tokenOffset + item.tokens);
   const block = placed ? blockViewOf(placed, facts) : null;
-  return {
-    call: at.call,
-    inputTokens,
-    basis,
-    cost,
-    cacheRead,
-    layers,
-    block,
-  };
+  return { call: at.call, inputTokens, basis, cost, cacheRead, layers, block };
 }
 
 function heightOf(call: CallFacts, mode: MapMode): number {
@@ -172,8 +157,7 @@ function describeColumn({ firstCall, endCall, calls, shown }: Column, position: 
 
 /** One for each column: its compaction, or else its largest break. */
 function eventsOf({ calls }: Column): MapEvent[] {
-  const lostTokens = (call: CallFacts): number => call.cacheBreak?.lostTokens ?? -1;
-  const broken = calls.reduce((worst, call) => (lostTokens(call) > lostTokens(worst) ? call : worst));
+  const broken = largestBy(calls, (call) => call.cacheBreak?.lostTokens ?? -1);
   const compacted = calls.find(followsCompaction);
   const { index, cacheBreak } = compacted ?? broken;
   if (!compacted && !cacheBreak) return [];

@@ -1,5 +1,6 @@
 import { Layouts } from '../../analysis/cache/requests';
 import type { CallFacts, ThreadFacts } from '../../analysis/facts';
+import { largestBy } from '../../basics/sums';
 import { cachedTokens } from '../../model/cache';
 import { aboutTokens, plural } from '../../wording/quantities';
 import { cacheRulesOf } from '../../providers/cache-rules';
@@ -35,7 +36,7 @@ export const cacheTooShort: Rule = {
   check({ threads }) {
     const short = threads.flatMap(shortfallOf);
     if (short.length === 0) return [];
-    const { facts, thread, tokens, leastTokens } = short.reduce((a, b) => (b.tokens > a.tokens ? b : a));
+    const { facts, thread, tokens, leastTokens } = largestBy(short, (each) => each.tokens);
     const { call } = facts;
     const isSure = facts.cacheBasis === 'billed' || tokens < leastTokens * SURE_SHARE;
     const { file, line } = call.cacheControl?.markers.at(-1)?.block.source ?? call.source;

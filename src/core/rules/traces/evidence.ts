@@ -11,6 +11,7 @@ import type { RuleFinding } from './rule';
 const MOST_BLOCKS = 50;
 /** A guess, which bounds the work on a run that compacts hundreds of times. */
 const MOST_COMPACTIONS = 5;
+const MOST_NAMES = 3;
 
 /** Points at the first of the blocks, and lights up all of them. */
 export function pointAt(
@@ -40,9 +41,9 @@ export function fillAt({ calls }: ThreadFacts, callIndex: number): string {
   return `${formatTokens(inputTokens, basis)} tokens${share}`;
 }
 
-export function someOf(names: string[], most = 3): string {
-  const rest = names.length - most;
-  return `${names.slice(0, most).join(', ')}${rest > 0 ? ` and ${rest} more` : ''}`;
+export function someOf(names: string[]): string {
+  const rest = names.length - MOST_NAMES;
+  return `${names.slice(0, MOST_NAMES).join(', ')}${rest > 0 ? ` and ${rest} more` : ''}`;
 }
 
 export function lacksResults({ trace }: Analysis): string | undefined {
@@ -62,6 +63,7 @@ export function lacksDefinitions(analysis: Analysis): string | undefined {
 
 /** A guess. A shorter run had no chance to use what it was given. */
 export const LEAST_CALLS_FOR_USE = 5;
+
 export function lacksReadableSummary({ threads }: Analysis): string | undefined {
   const compacted = threads.flatMap(latestCompactions);
   return compacted.length === 0 || compacted.some(hasReadableSummary)
