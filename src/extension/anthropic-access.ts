@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { ANTHROPIC_URL, type AnthropicAccess } from '../core/views/counting';
 import { InputError } from '../core/basics/input-error';
-import { SECTION } from './settings';
+import { configuration, SECTION } from './settings';
 
 const KEY_SECRET = 'anthropicApiKey';
 const AGREED_HOST = 'anthropicAgreedHost';
@@ -16,8 +16,7 @@ export async function requestAccess(
       'Counting with Anthropic sends text over the network, so it needs a trusted workspace.',
     );
   // A machine setting, so that a repository cannot send the key or a prompt elsewhere.
-  const baseUrl =
-    vscode.workspace.getConfiguration(SECTION).get<string>('anthropic.baseUrl') || ANTHROPIC_URL;
+  const baseUrl = configuration().get<string>('anthropic.baseUrl') || ANTHROPIC_URL;
   const host = URL.canParse(baseUrl) && new URL(baseUrl).host;
   if (!host) throw new InputError(`The setting ${SECTION}.anthropic.baseUrl is not a URL.`);
   if (!(await hasLeave(context, host, what))) return undefined;

@@ -4,7 +4,6 @@ import { exportReport } from './export-command';
 import { inspect } from './inspector';
 import { registerAll } from './register-commands';
 import type { RunStore } from './run-store';
-import type { ShownTrace } from './shown-trace';
 import type { PanelTarget } from './panel-target';
 import type { TraceStore } from './trace-store';
 
@@ -23,7 +22,7 @@ export function registerInspectorCommands(
   return registerAll({
     inspect: onTrace(inspect),
     compare: onTrace((uri, selected) => compare(store, runs, uri, selected)),
-    export: onTrace((uri) => holding(store, uri, exportReport)),
+    export: onTrace((uri) => store.holding(uri, exportReport)),
   });
 }
 
@@ -46,21 +45,8 @@ async function compare(store: TraceStore, runs: RunStore, uri: vscode.Uri, selec
     await chooseTrace('Choose the run to compare with', runs, uri.fsPath),
   ];
   if (!second) return;
-  await holding(store, first, (trace) => {
+  await store.holding(first, (trace) => {
     trace.choose({ tab: 'compare', comparedFile: second.fsPath, comparedRun: undefined });
     return inspect(first);
   });
-}
-
-async function holding(
-  store: TraceStore,
-  uri: vscode.Uri,
-  use: (trace: ShownTrace) => Thenable<unknown>,
-): Promise<void> {
-  const lease = store.lease(uri.fsPath);
-  try {
-    await use(lease.trace);
-  } finally {
-    lease.dispose();
-  }
 }

@@ -1,6 +1,8 @@
 import * as vscode from 'vscode';
 import type { InstructionSettings } from '../core/model/settings';
 import { preview } from '../core/wording/quantities';
+import { withoutIcons } from './inert-text';
+import { registerAll } from './register-commands';
 
 // The texts that the user tracks as rules, and the sentences that they dismissed. These quote private messages,
 // so they are kept in the editor's own storage for the workspace, and in no file that could be committed.
@@ -21,10 +23,7 @@ export function ruleChoices(): InstructionSettings {
 
 export function registerRuleChoices(workspaceState: vscode.Memento): vscode.Disposable {
   storage = workspaceState;
-  return vscode.Disposable.from(
-    vscode.commands.registerCommand('contextProfiler.trackRule', trackSelection),
-    vscode.commands.registerCommand('contextProfiler.editRuleChoices', editChoices),
-  );
+  return registerAll({ trackRule: trackSelection, editRuleChoices: editChoices });
 }
 
 export async function dismissRule(quote: string, isTracked: boolean): Promise<void> {
@@ -70,7 +69,7 @@ async function editChoices(): Promise<void> {
     choices[list].map((text) => ({
       list,
       text,
-      label: preview(text).replaceAll('$(', '\\$('),
+      label: withoutIcons(preview(text)),
       description: list === 'track' ? 'tracked' : 'not a rule',
     })),
   );

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { Run, RunList } from '../core/views/run';
 import { messageOf } from '../protocol/rpc';
 import type { EngineClient } from './engine-client';
-import { onSettingsChanged, SECTION } from './settings';
+import { onSettingsChanged, runPlaces } from './settings';
 
 const PAGE_RUNS = 30;
 
@@ -75,18 +75,13 @@ export class RunStore implements vscode.Disposable {
     this.subscriptions.dispose();
   }
 
-  private scope(): { folders: string[]; runFolders: unknown; editorStorage?: string } {
-    return {
-      folders: (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath),
-      runFolders: vscode.workspace.getConfiguration(SECTION).get('runFolders'),
-      editorStorage: this.storageUri?.fsPath,
-    };
-  }
-
   private async search(): Promise<void> {
     const before = JSON.stringify([this.list, this.failure]);
     try {
-      const { runs, hasMore } = await this.engine.request('listRuns', { ...this.scope(), limit: this.limit });
+      const { runs, hasMore } = await this.engine.request('listRuns', {
+        ...runPlaces(this.storageUri),
+        limit: this.limit,
+      });
       // The editor writes a drive letter in lower case, and a file must have one name to be one trace.
       this.list = { runs: runs.map((run) => ({ ...run, file: vscode.Uri.file(run.file).fsPath })), hasMore };
       this.failure = undefined;

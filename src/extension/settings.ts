@@ -5,23 +5,39 @@ import { onRuleChoicesChanged, ruleChoices } from './rule-choices';
 
 export const SECTION = 'contextProfiler';
 
+export function configuration(): vscode.WorkspaceConfiguration {
+  return vscode.workspace.getConfiguration(SECTION);
+}
+
+/** Where this workspace's runs are looked for. */
+export function runPlaces(storageUri: vscode.Uri | undefined): {
+  folders: string[];
+  runFolders: unknown;
+  editorStorage?: string;
+} {
+  return {
+    folders: (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath),
+    runFolders: configuration().get('runFolders'),
+    editorStorage: storageUri?.fsPath,
+  };
+}
+
 /** The engine checks the values, and lays the workspace's `.ctxprof.json` over them. */
 export function settingsOrigin(file: string): SettingsOrigin {
-  const configuration = vscode.workspace.getConfiguration(SECTION);
   const folder =
     vscode.workspace.getWorkspaceFolder(vscode.Uri.file(file)) ?? vscode.workspace.workspaceFolders?.[0];
   return {
     folder: folder?.uri.fsPath,
     editorSettings: {
-      models: configuration.get('models'),
-      position: configuration.get('position'),
+      models: configuration().get('models'),
+      position: configuration().get('position'),
       instructions: ruleChoices(),
     },
   };
 }
 
 export function hasStatusItem(): boolean {
-  return vscode.workspace.getConfiguration(SECTION).get('statusBar', true);
+  return configuration().get('statusBar', true);
 }
 
 export function onSettingsChanged(listener: () => void): vscode.Disposable {

@@ -49,6 +49,16 @@ export class TraceStore implements vscode.Disposable {
     return { trace: entry.trace, dispose: () => ending.dispose() };
   }
 
+  /** Holds a trace for as long as `use` takes. */
+  async holding(uri: vscode.Uri, use: (trace: ShownTrace) => Thenable<unknown>): Promise<void> {
+    const lease = this.lease(uri.fsPath);
+    try {
+      await use(lease.trace);
+    } finally {
+      lease.dispose();
+    }
+  }
+
   dispose(): void {
     this.subscriptions.dispose();
   }

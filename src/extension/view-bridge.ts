@@ -1,13 +1,11 @@
 import * as vscode from 'vscode';
-import { createMessageConnection } from 'vscode-jsonrpc/node';
 import { InputError } from '../core/basics/input-error';
-import { PostedMessageReader, PostedMessageWriter } from '../protocol/message-port';
-import { Peer } from '../protocol/rpc';
 import type { HostApi, HostEvents, ViewAction, ViewState } from '../protocol/view';
 import { dismissRule } from './rule-choices';
 import { chooseComparedRun, chooseRun } from './run-picker';
 import type { Position, ShownTrace } from './shown-trace';
 import type { SourceOpener } from './source-opener';
+import { peerOf } from './webview-page';
 
 /** What a webview shows. The side panel's trace changes; an inspector's does not. */
 export interface ViewTarget {
@@ -50,10 +48,7 @@ export function bridge(
   webview: vscode.Webview,
   { target, sources, sourceColumn }: BridgeOptions,
 ): vscode.Disposable {
-  const reader = new PostedMessageReader((callback) => webview.onDidReceiveMessage(callback));
-  const view = new Peer<unknown, HostEvents>(
-    createMessageConnection(reader, new PostedMessageWriter((message) => webview.postMessage(message))),
-  );
+  const view = peerOf<HostEvents>(webview);
   const state = (): ViewState =>
     target.trace?.stateAt(target.ownPosition ?? target.trace.selection) ?? { status: 'empty' };
   const trace = (): ShownTrace => {

@@ -1,4 +1,7 @@
 import * as vscode from 'vscode';
+import { createMessageConnection } from 'vscode-jsonrpc/node';
+import { PostedMessageReader, PostedMessageWriter } from '../protocol/message-port';
+import { Peer } from '../protocol/rpc';
 
 export type PageName = 'panel' | 'inspector' | 'profile';
 
@@ -19,4 +22,12 @@ export function loadPage(webview: vscode.Webview, extensionUri: vscode.Uri, page
   </head>
   <body><script src="${urlOf(`${page}.js`)}"></script></body>
 </html>`;
+}
+
+/** The host's end of a page's messages. */
+export function peerOf<Events>(webview: vscode.Webview): Peer<unknown, Events> {
+  const reader = new PostedMessageReader((callback) => webview.onDidReceiveMessage(callback));
+  return new Peer(
+    createMessageConnection(reader, new PostedMessageWriter((message) => webview.postMessage(message))),
+  );
 }

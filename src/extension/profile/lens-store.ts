@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { LENS_DAYS, type LensFacts } from '../../core/views/profile-view';
 import { EngineClient } from '../engine-client';
-import { onSettingsChanged, SECTION } from '../settings';
+import { configuration, onSettingsChanged } from '../settings';
 import { scanRequestOf } from './scan-request';
 
 const HAS_PROFILE_KEY = 'hasProfile';
@@ -26,7 +26,7 @@ export class LensStore implements vscode.Disposable {
    * reading of a month of runs: only a file of the set-up does, or a look at the profile.
    */
   current(isSetupFile: boolean): LensFacts | undefined {
-    if (!vscode.workspace.getConfiguration(SECTION).get('profile.lenses', true)) return undefined;
+    if (!configuration().get('profile.lenses', true)) return undefined;
     const isWanted = isSetupFile || this.context.workspaceState.get(HAS_PROFILE_KEY, false);
     if (isWanted && !this.engine && Date.now() - this.readAtMs > FRESH_MS) void this.read();
     return this.facts;

@@ -1,12 +1,10 @@
 import * as vscode from 'vscode';
-import { createMessageConnection } from 'vscode-jsonrpc/node';
 import type { RunPlace, RunRef } from '../../core/views/profile';
-import { PostedMessageReader, PostedMessageWriter } from '../../protocol/message-port';
 import type { ProfileAction, ProfileHostApi, ProfileState } from '../../protocol/profile';
-import { Peer } from '../../protocol/rpc';
 import { exportAs } from '../export-command';
 import { inspect } from '../inspector';
 import type { TraceStore } from '../trace-store';
+import { peerOf } from '../webview-page';
 import type { ShownProfile } from './shown-profile';
 
 const ACTIONS: Record<ProfileAction, (shown: ShownProfile) => Promise<void>> = {
@@ -36,10 +34,7 @@ export function bridgeProfile(
   shown: ShownProfile,
   store: TraceStore,
 ): vscode.Disposable {
-  const reader = new PostedMessageReader((callback) => webview.onDidReceiveMessage(callback));
-  const view = new Peer<unknown, { state: ProfileState }>(
-    createMessageConnection(reader, new PostedMessageWriter((message) => webview.postMessage(message))),
-  );
+  const view = peerOf<{ state: ProfileState }>(webview);
   // A webview must not be able to open any file but the runs that it was told of.
   const listed = new Set<string>();
   view.serve<ProfileHostApi>({
@@ -71,11 +66,9 @@ async function openRun(
   { file, run, place }: RunRef & { place?: RunPlace },
 ): Promise<void> {
   const uri = vscode.Uri.file(file);
-  const lease = store.lease(uri.fsPath);
-  try {
+  await store.holding(uri, async (trace) => {
     // A second inspector of the file takes the lead when it opens, and with it its own place.
     await inspect(uri);
-    const { trace } = lease;
     if (run !== (trace.selection?.run ?? 1)) trace.showRun(run);
     if (place)
       trace.choose({
@@ -83,7 +76,5 @@ async function openRun(
         tab: place.tab ?? 'blocks',
         askedBlock: { id: place.blockId ?? null, number: Date.now() },
       });
-  } finally {
-    lease.dispose();
-  }
+  });
 }

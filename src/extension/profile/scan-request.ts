@@ -1,17 +1,10 @@
-import * as vscode from 'vscode';
+import type * as vscode from 'vscode';
 import type { ProfileChoice } from '../../core/views/profile-view';
 import type { ScanRequest } from '../../protocol/profile';
-import { SECTION, settingsOrigin } from '../settings';
+import { configuration, runPlaces, settingsOrigin } from '../settings';
 
 export function scanRequestOf(choice: ProfileChoice, storageUri: vscode.Uri | undefined): ScanRequest {
-  const configuration = vscode.workspace.getConfiguration(SECTION);
-  const folders = (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath);
-  return {
-    ...settingsOrigin(folders[0] ?? ''),
-    choice,
-    folders,
-    runFolders: configuration.get('runFolders'),
-    editorStorage: storageUri?.fsPath,
-    usesIndex: configuration.get('profile.index', true),
-  };
+  const places = runPlaces(storageUri);
+  const usesIndex = configuration().get('profile.index', true);
+  return { ...settingsOrigin(places.folders[0] ?? ''), ...places, choice, usesIndex };
 }

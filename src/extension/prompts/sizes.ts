@@ -2,14 +2,14 @@ import * as vscode from 'vscode';
 import { aboutTokens, formatShare, formatTokens, plural } from '../../core/wording/quantities';
 import { costWords, formatChange } from '../../core/wording/prompts';
 import type { PromptFileView, ServerView, SizedRange } from '../../core/views/prompts';
-import { SECTION } from '../settings';
+import { configuration } from '../settings';
 import type { PromptChecker } from './checker';
 import { ANY_FILE, rangeOf } from './diagnostics';
 
 const MOST_LISTED_TOOLS = 15;
 
 export function showsSizes(): boolean {
-  return vscode.workspace.getConfiguration(SECTION).get('prompts.showSizes', true);
+  return configuration().get('prompts.showSizes', true);
 }
 
 /** A lens on each whole prompt and MCP server, a hint on each section and tool, and a hover on all of them. */
