@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { rankedBy } from '../../src/core/views/amounts';
 import type {
   Amount,
   CauseLoss,
@@ -21,8 +22,6 @@ const MOST_REQUESTS = 5;
 export function Breakdowns({ profile }: { profile: WorkspaceProfile }): JSX.Element {
   const { measure } = usePage();
   const { cacheLosses, windows, requests, tree, totals } = profile;
-  const ranked = <Item extends Amount>(items: Item[]): Item[] =>
-    items.toSorted((a, b) => b[measure] - a[measure]);
   const amounts = (basis: typeof totals.basis): Column<Amount>[] => [
     {
       name: measure === 'tokens' ? 'Tokens' : 'Cost',
@@ -39,7 +38,7 @@ export function Breakdowns({ profile }: { profile: WorkspaceProfile }): JSX.Elem
         ) : (
           <Table<CauseLoss>
             label="Cache loss by cause"
-            items={ranked(cacheLosses)}
+            items={rankedBy(measure, cacheLosses)}
             columns={[
               {
                 name: 'Cause',
@@ -68,7 +67,7 @@ export function Breakdowns({ profile }: { profile: WorkspaceProfile }): JSX.Elem
           <p>{requestWords(profile, measure)}</p>
           <Table
             label="The dearest requests"
-            items={ranked(requests.dearest).slice(0, MOST_REQUESTS)}
+            items={rankedBy(measure, requests.dearest).slice(0, MOST_REQUESTS)}
             columns={[...REQUEST_COLUMNS, ...amounts(totals.basis)]}
           />
         </Section>

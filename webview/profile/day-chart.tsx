@@ -1,6 +1,7 @@
 import type { ChartConfiguration, Plugin } from 'chart.js';
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
+import { largestBy } from '../../src/core/basics/sums';
 import { LAYERS } from '../../src/core/model/layers';
 import {
   calendarOf,
@@ -32,7 +33,7 @@ export function DayChart({ profile }: { profile: WorkspaceProfile }): JSX.Elemen
   );
   if (days.length < 2) return null;
   const day = days[index ?? -1];
-  const peak = days.reduce((a, b) => (b[measure] > a[measure] ? b : a));
+  const peak = largestBy(days, (day) => day[measure]);
   const words = (own: ProfileDay): string => `${own.day}: ${amountWords(own, measure, profile.totals.basis)}`;
   const step = ({ key }: KeyboardEvent): void => {
     const offset = { ArrowLeft: -1, ArrowRight: 1 }[key];

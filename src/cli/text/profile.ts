@@ -1,5 +1,5 @@
 import { plainText } from '../../core/basics/plain-text';
-import { sum } from '../../core/basics/sums';
+import { amountOf, rankedBy } from '../../core/views/amounts';
 import {
   calendarOf,
   type Amount,
@@ -37,7 +37,7 @@ const MOST_CAUSES = 3;
 const MOST_UNREAD = 3;
 
 export function dearestRunsOf({ runs }: WorkspaceProfile, measure: Measure): ProfileRun[] {
-  return runs.toSorted((a, b) => (b[measure] ?? 0) - (a[measure] ?? 0)).slice(0, MOST_RUNS);
+  return rankedBy(measure, runs).slice(0, MOST_RUNS);
 }
 
 export function profileLines(profile: WorkspaceProfile, measure: Measure, unread: UnreadRun[]): string[] {
@@ -68,10 +68,6 @@ export function profileLines(profile: WorkspaceProfile, measure: Measure, unread
   return [...boldLines(headline(profile, measure)), ...body, ...(footer.length > 0 ? ['', ...footer] : [])];
 }
 
-function ranked<Item extends Amount>(items: Item[] | undefined, measure: Measure): Item[] {
-  return (items ?? []).toSorted((a, b) => b[measure] - a[measure]);
-}
-
 function fitted(line: string): string {
   const text = plainText(line)
     .replace(/[\n\t]/g, ' ')
@@ -81,7 +77,7 @@ function fitted(line: string): string {
 
 function dayLines(profile: WorkspaceProfile, measure: Measure): string[] {
   const days = calendarOf(profile);
-  const [peak] = ranked(days, measure);
+  const [peak] = rankedBy(measure, days);
   if (!peak || days.length < 2) return [];
   const words = `at most ${amountWords(peak, measure, profile.totals.basis)} a day`;
   const line = sparkline(
@@ -93,21 +89,17 @@ function dayLines(profile: WorkspaceProfile, measure: Measure): string[] {
 }
 
 function partLines(tree: CostNode, measure: Measure): string[] {
-  const parts = ranked(tree.children, measure);
+  const parts = rankedBy(measure, tree.children);
   const line = (name: string, amount: Amount, holds: string): string =>
     fitted(
       `  ${name.padEnd(14)}${amountWords(amount, measure).padStart(11)}${formatShare(amount[measure] / (tree[measure] || 1)).padStart(5)}  ${holds}`,
     );
   const rest = parts.slice(MOST_PARTS);
-  const restAmount = {
-    tokens: sum(rest.map(({ tokens }) => tokens)),
-    costUsd: sum(rest.map(({ costUsd }) => costUsd)),
-  };
   return [
     ...heading('Where it went'),
     ...parts.slice(0, MOST_PARTS).map((part) => line(part.name, part, largestIn(part, measure))),
     ...(rest.length > 0
-      ? [line(`${rest.length} more`, restAmount, rest.map(({ name }) => name).join(', '))]
+      ? [line(`${rest.length} more`, amountOf(rest), rest.map(({ name }) => name).join(', '))]
       : []),
   ];
 }
@@ -120,7 +112,7 @@ function largestIn({ children = [] }: CostNode, measure: Measure): string {
         name: `${group.name}: ${leaf.name.replace(/^.*\/(?=.)/, '')}`,
       })) ?? group,
   );
-  return ranked(leaves, measure)
+  return rankedBy(measure, leaves)
     .slice(0, 2)
     .map((leaf) => `${leaf.name} ${amountWords(leaf, measure)}`)
     .join(', ');
@@ -136,7 +128,7 @@ function setupLines({ setup }: WorkspaceProfile, measure: Measure): string[] {
 
 function factLines(profile: WorkspaceProfile, measure: Measure): string[] {
   const { cacheLosses, windows, requests, tree } = profile;
-  const losses = ranked(cacheLosses, measure).slice(0, MOST_CAUSES);
+  const losses = rankedBy(measure, cacheLosses).slice(0, MOST_CAUSES);
   const facts = {
     'Cache lost': losses.map((loss) => `${CAUSE_NAMES[loss.cause]} ${amountWords(loss, measure)}`).join(', '),
     Windows: windows

@@ -2,6 +2,7 @@ import { sum } from '../basics/sums';
 import { LAYER_WORDS } from '../model/layers';
 import { addQuantities, type Gap } from '../model/quantity';
 import type { SetupKind } from '../model/setup';
+import { amountOf, rankedBy } from '../views/amounts';
 import {
   WINDOW_BANDS_TOKENS,
   type Amount,
@@ -82,10 +83,9 @@ export function headline({ period, runCount, totals, earlier }: WorkspaceProfile
 
 /** Where the most went: the largest layer, and the large windows if they took the greater part. */
 export function verdictOf({ tree, windows }: WorkspaceProfile, measure: Measure): string {
-  const [largest] = (tree.children ?? []).toSorted((a, b) => b[measure] - a[measure]);
+  const [largest] = rankedBy(measure, tree.children);
   if (!largest || tree[measure] <= 0) return '';
-  const shareFrom = (at: number): number =>
-    windows.slice(at).reduce((sum, band) => sum + band[measure], 0) / tree[measure];
+  const shareFrom = (at: number): number => amountOf(windows.slice(at))[measure] / tree[measure];
   const at = windows.findLastIndex(({ fromTokens }, index) => fromTokens > 0 && shareFrom(index) > 0.5);
   const layer = `${largest.name} took the most, ${formatShare(largest[measure] / tree[measure], 'estimated')}.`;
   const band = windows[at];
@@ -118,8 +118,7 @@ export interface SetupGroup extends Amount, Pick<SetupRow, 'kind' | 'unsizedRuns
 export function setupGroupsOf(setup: SetupRow[], measure: Measure): SetupGroup[] {
   return (Object.keys(SETUP_NOUNS) as SetupKind[]).flatMap((kind) => {
     const rows = setup.filter((row) => row.kind === kind).sort((a, b) => b[measure] - a[measure]);
-    const total = (key: Measure | 'unsizedRuns'): number => sum(rows.map((row) => row[key]));
-    const sums = { tokens: total('tokens'), costUsd: total('costUsd'), unsizedRuns: total('unsizedRuns') };
+    const sums = { ...amountOf(rows), unsizedRuns: sum(rows.map((row) => row.unsizedRuns)) };
     return rows.length === 0 ? [] : { kind, rows, ...sums, useWords: useWordsOf(rows, measure) };
   });
 }
@@ -129,12 +128,8 @@ function useWordsOf(rows: SetupRow[], measure: Measure): string {
   const unused = rows.filter(({ usedRuns }) => usedRuns === 0);
   if (used.length + unused.length === 0) return 'use cannot be seen';
   if (unused.length === 0) return `${used.length} used`;
-  const amount = {
-    tokens: sum(unused.map((row) => row.tokens)),
-    costUsd: sum(unused.map((row) => row.costUsd)),
-  };
   const names = unused.slice(0, 3).map(({ name }) => name);
-  return `${used.length} used, ${unused.length} unused for ${amountWords(amount, measure)}: ${names.join(', ')}${unused.length > 3 ? '…' : ''}`;
+  return `${used.length} used, ${unused.length} unused for ${amountWords(amountOf(unused), measure)}:  ${names.join(', ')}${unused.length > 3 ? '…' : ''}`;
 }
 
 export function requestWords({ requests, totals }: WorkspaceProfile, measure: Measure): string {

@@ -1,9 +1,10 @@
 import { costlyFilesOf } from '../../core/analysis/profile/costly-files';
 import { lastDays } from '../../core/analysis/profile/days';
-import { joinedOver } from '../../core/analysis/profile/period-runs';
+import { listsOf } from '../../core/analysis/profile/period-runs';
 import { runsBehind } from '../../core/analysis/profile/runs-behind';
 import { setupRowsOf } from '../../core/analysis/profile/setup-rows';
 import { InputError } from '../../core/basics/input-error';
+import { rankedBy } from '../../core/views/amounts';
 import type { LensFacts } from '../../core/views/profile-view';
 import type { ProfileApi, ScanRequest } from '../../protocol/profile';
 import { connectToHost, signalOf } from '../serve/host';
@@ -44,10 +45,7 @@ async function prepare(request: ScanRequest, signal: AbortSignal): Promise<Scann
 function lensFactsOf(profile: ScannedProfile): LensFacts {
   const { showName } = profile;
   const runs = periodRunsOf(profile);
-  const rows = setupRowsOf(
-    runs.map(({ days }) => joinedOver(days, (day) => day.setup)),
-    (name) => name,
-  );
+  const rows = setupRowsOf(listsOf(runs, 'setup'), (name) => name);
   return {
     setup: rows.map((row) => ({ ...row, path: row.name, name: showName(row.name) })),
     rules: readFileRules(runs),
@@ -63,7 +61,7 @@ host.serve<ProfileApi>({
     const profile = await scanned();
     const shares = runsBehind(periodRunsOf(profile), subject, profile.showName);
     const isRanked = byTokens && !(subject && 'rule' in subject);
-    const items = (isRanked ? shares.toSorted((a, b) => b.tokens - a.tokens) : shares).slice(0, count);
+    const items = (isRanked ? rankedBy('tokens', shares) : shares).slice(0, count);
     await addTitles(items.map(({ of }) => of));
     return { items, itemCount: shares.length };
   },

@@ -3,6 +3,7 @@ import { isInPeriod } from '../../core/analysis/profile/days';
 import { runsOnDays, type PeriodRun } from '../../core/analysis/profile/period-runs';
 import { buildProfile } from '../../core/analysis/profile/workspace-profile';
 import { withoutNames } from '../../core/report/export/private-profile';
+import { largestByEither } from '../../core/views/amounts';
 import type { Period, WorkspaceProfile } from '../../core/views/profile';
 import type { ProfileView } from '../../core/views/profile-view';
 import { fileNameOf } from '../../core/basics/file-name';
@@ -76,7 +77,6 @@ function withoutCommands(profile: WorkspaceProfile): WorkspaceProfile {
 }
 
 function shownProfileOf(profile: WorkspaceProfile): WorkspaceProfile {
-  const byTokens = profile.runs.toSorted((a, b) => b.tokens - a.tokens);
-  const dearest = new Set([profile.runs, byTokens].flatMap((ranked) => ranked.slice(0, MOST_SHOWN_RUNS)));
+  const dearest = largestByEither(profile.runs, MOST_SHOWN_RUNS);
   return { ...profile, runs: [...dearest], tree: shortened(profile.tree) };
 }

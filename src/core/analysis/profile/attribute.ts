@@ -3,6 +3,7 @@ import { sum } from '../../basics/sums';
 import type { Block } from '../../model/block';
 import { setupKeyOf, type SetupEntry, type SetupItem } from '../../model/setup';
 import { inputCostUsd } from '../../providers/costs';
+import { addTo, amountOf } from '../../views/amounts';
 import type { Amount, BillPart } from '../../views/profile';
 import { setupEntriesOf, SetupUses, withServer } from '../activity/setup-use';
 import { priceFactorOf } from '../cost/carry-cost';
@@ -10,7 +11,7 @@ import type { Analysis, CallFacts } from '../facts';
 import { unrecordedTokens } from '../window';
 import type { BlockCost, BlockCosts } from './block-costs';
 import { BlockNamer, type BlockName } from './block-names';
-import { addTo, type Leaf, type PackedPlace, type SetupUse } from './run-summary';
+import type { Leaf, PackedPlace, SetupUse } from './run-summary';
 
 /** Some calls of a run, and what its blocks cost over them. */
 export interface CallGroup {
@@ -107,8 +108,7 @@ export class Attribution {
 function restOfBill({ calls, threadOf, costs }: CallGroup, bill: Amount): [BillPart, BlockCost][] {
   const first = calls[0] as CallFacts;
   const place: PackedPlace = [threadOf(first), first.index, -1];
-  const blocks = { tokens: 0, costUsd: 0 };
-  for (const { tokens, costUsd } of costs.values()) addTo(blocks, tokens, costUsd);
+  const blocks = amountOf(costs.values());
   const tokens = sum(calls.map(unrecordedTokens));
   const costUsd = tokens > 0 ? Math.max(0, sum(calls.map(windowCostUsd)) - blocks.costUsd) : 0;
   const output = {

@@ -1,9 +1,10 @@
 import { remember } from '../../basics/remember';
 import type { Block } from '../../model/block';
+import { addTo } from '../../views/amounts';
 import type { Amount } from '../../views/profile';
 import { chargeUnreadBlocks } from '../cost/carry-cost';
 import type { CallFacts, ThreadFacts } from '../facts';
-import { addTo, type PackedPlace } from './run-summary';
+import type { PackedPlace } from './run-summary';
 
 export interface BlockCost extends Amount {
   place: PackedPlace;

@@ -1,6 +1,7 @@
+import { addTo, amountOf, dearestFirst, largestByEither } from '../../views/amounts';
 import type { Amount, BillPart, CostNode } from '../../views/profile';
 import { OTHER_NAME, partNameOf } from '../../wording/profile';
-import { addTo, dearestFirst, type Leaf } from './run-summary';
+import type { Leaf } from './run-summary';
 
 /** Gives the name to show for a stored one, which for a file is its full path. */
 export type ShowName = (name: string) => string;
@@ -69,15 +70,8 @@ export function isBelow([part, group, name]: Leaf, path: string[], showName: Sho
 export function shortened(node: CostNode): CostNode {
   const { children } = node;
   if (!children) return node;
-  const byTokens = children.toSorted((a, b) => b.tokens - a.tokens);
-  const kept = new Set([children, byTokens].flatMap((ranked) => ranked.slice(0, MOST_SHOWN_CHILDREN)));
-  const rest = {
-    name: `${children.length - kept.size} more`,
-    tokens: 0,
-    costUsd: 0,
-    runs: 0,
-    folded: children.length - kept.size,
-  };
-  for (const child of children) if (!kept.has(child)) addTo(rest, child.tokens, child.costUsd);
-  return { ...node, children: [...Array.from(kept, shortened), ...(rest.folded > 0 ? [rest] : [])] };
+  const kept = largestByEither(children, MOST_SHOWN_CHILDREN);
+  const small = children.filter((child) => !kept.has(child));
+  const rest = { name: `${small.length} more`, ...amountOf(small), runs: 0, folded: small.length };
+  return { ...node, children: [...Array.from(kept, shortened), ...(small.length > 0 ? [rest] : [])] };
 }

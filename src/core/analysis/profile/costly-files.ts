@@ -1,8 +1,8 @@
 import { isAbsolute } from 'pathe';
 import { remember } from '../../basics/remember';
+import { addTo, dearestFirst } from '../../views/amounts';
 import type { Amount } from '../../views/profile';
 import { joinedOver, type PeriodRun } from './period-runs';
-import { addTo, dearestFirst } from './run-summary';
 
 export interface CostlyFile extends Amount {
   path: string;

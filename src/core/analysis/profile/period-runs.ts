@@ -1,7 +1,8 @@
 import { sum } from '../../basics/sums';
 import { addQuantities, knownPartOf } from '../../model/quantity';
+import { dearestFirst } from '../../views/amounts';
 import type { ProfileRun } from '../../views/profile';
-import { dearestFirst, type RunDay, type SummarizedRun } from './run-summary';
+import type { RunDay, SummarizedRun } from './run-summary';
 
 /** A run, as far as it lies in a period. */
 export interface PeriodRun {
@@ -37,4 +38,12 @@ function shownOf({ file, run, agent, agentName }: SummarizedRun, days: RunDay[])
 /** The lists of a run's days as one. */
 export function joinedOver<Item>(days: RunDay[], pick: (day: RunDay) => Item[]): Item[] {
   return ([] as Item[]).concat(...days.map(pick));
+}
+
+/** One list for each run. */
+export function listsOf<Name extends 'leaves' | 'setup' | 'ruleTallies' | 'ruleOutcomes'>(
+  runs: Pick<PeriodRun, 'days'>[],
+  name: Name,
+): RunDay[Name][] {
+  return runs.map(({ days }) => joinedOver<unknown>(days, (day) => day[name]) as RunDay[Name]);
 }

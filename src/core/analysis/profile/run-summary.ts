@@ -68,12 +68,3 @@ export type SetupUse = [
 export function placeOf([thread, call, blockId]: PackedPlace): RunPlace {
   return { at: { thread, call }, blockId: blockId < 0 ? undefined : blockId };
 }
-
-export function addTo(total: Amount, tokens: number, costUsd: number): void {
-  total.tokens += tokens;
-  total.costUsd += costUsd;
-}
-
-export function dearestFirst(a: { tokens: number; costUsd: number | null }, b: typeof a): number {
-  return (b.costUsd ?? 0) - (a.costUsd ?? 0) || b.tokens - a.tokens;
-}

@@ -1,9 +1,10 @@
 import { sum } from '../../basics/sums';
 import type { SetupItem } from '../../model/setup';
+import { addTo, dearestFirst } from '../../views/amounts';
 import type { ProfileRun, RunShare, ProfileItem } from '../../views/profile';
 import { isBelow, type ShowName } from './cost-tree';
 import { joinedOver, type PeriodRun } from './period-runs';
-import { addTo, dearestFirst, placeOf, type RunDay, type SetupUse } from './run-summary';
+import { placeOf, type RunDay, type SetupUse } from './run-summary';
 import { pluginOf } from './setup-rows';
 
 type Part = Omit<RunShare, 'of'>;

@@ -1,8 +1,9 @@
 import { remember } from '../../basics/remember';
 import type { SetupItem, SetupKind } from '../../model/setup';
+import { addTo, dearestFirst } from '../../views/amounts';
 import type { SetupRow } from '../../views/profile';
 import type { ShowName } from './cost-tree';
-import { addTo, dearestFirst, type SetupUse } from './run-summary';
+import type { SetupUse } from './run-summary';
 
 /** Agents put a plugin's name in front of its skills and agents, and Claude Code also in front of its servers. */
 const PLUGIN_PREFIXES: Partial<Record<SetupKind, RegExp>> = {

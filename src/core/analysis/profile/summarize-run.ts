@@ -5,6 +5,7 @@ import { sum } from '../../basics/sums';
 import type { CacheBreak } from '../../model/cache';
 import type { CallRef } from '../../model/finding';
 import type { Gap } from '../../model/quantity';
+import { addTo } from '../../views/amounts';
 import { WINDOW_BANDS_TOKENS, type Amount, type WindowBand } from '../../views/profile';
 import { activitiesOf } from '../activity/actions';
 import { NO_REQUEST, tasksOf, type Task } from '../activity/tasks';
@@ -18,7 +19,7 @@ import { tallyActions } from './ceiling';
 import { daysOfCalls } from './days';
 import { ruleOutcomesOf } from './file-rules';
 import { tallyRules } from './rule-evidence';
-import { addTo, type RunDay, type SummarizedRun } from './run-summary';
+import type { RunDay, SummarizedRun } from './run-summary';
 import { addSizeSavings } from '../replay/size-replay';
 
 export interface SummaryOptions {

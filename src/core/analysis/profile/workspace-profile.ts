@@ -1,11 +1,11 @@
 import { dayOf } from '../../basics/calendar';
 import { groupBy } from '../../basics/group';
 import { sum } from '../../basics/sums';
+import { addTo, amountOf, dearestFirst, rankedBy } from '../../views/amounts';
 import {
   UNDATED,
   type Amount,
   type CauseLoss,
-  type Measure,
   type Period,
   type ProfileDay,
   type RequestCosts,
@@ -18,9 +18,9 @@ import { ceilingsOf } from './ceiling';
 import { changesOf } from './changes';
 import { costTreeOf, type ShowName } from './cost-tree';
 import { isInPeriod } from './days';
-import { joinedOver, runsOnDays, type PeriodRun } from './period-runs';
+import { joinedOver, listsOf, runsOnDays, type PeriodRun } from './period-runs';
 import { ruleEvidenceOf } from './rule-evidence';
-import { addTo, dearestFirst, type RunDay, type SummarizedRun } from './run-summary';
+import type { RunDay, SummarizedRun } from './run-summary';
 import { setupRowsOf } from './setup-rows';
 import type { AppliedChange } from '../../views/apply';
 import { effectsOf } from './effects';
@@ -37,11 +37,7 @@ export function buildProfile(
 ): WorkspaceProfile {
   const runs = runsOnDays(all, (day) => isInPeriod(day, period));
   const days = runs.flatMap((run) => run.days);
-  const setupOf = (own: PeriodRun[]): SetupRow[] =>
-    setupRowsOf(
-      own.map((run) => joinedOver(run.days, (day) => day.setup)),
-      showName,
-    );
+  const setupOf = (own: PeriodRun[]): SetupRow[] => setupRowsOf(listsOf(own, 'setup'), showName);
   const setup = setupOf(runs);
   const tallies = runs.map((run) => run.days.map((day) => day.tallies));
   return {
@@ -54,15 +50,12 @@ export function buildProfile(
     gapRuns: gapRunsOf(runs),
     days: daysOf(days),
     runs: runs.map(({ shown }) => shown),
-    tree: costTreeOf(
-      runs.map((run) => joinedOver(run.days, (day) => day.leaves)),
-      showName,
-    ),
+    tree: costTreeOf(listsOf(runs, 'leaves'), showName),
     setup,
     cacheLosses: lossesOf(days),
     windows: windowsOf(days),
     requests: requestsOf(runs),
-    rules: ruleEvidenceOf(runs.map((run) => joinedOver(run.days, (day) => day.ruleTallies))),
+    rules: ruleEvidenceOf(listsOf(runs, 'ruleTallies')),
     changes: changesOf(runs, (own) => (own.length === runs.length ? setup : setupOf(own))),
     applied: effectsOf(applied, all).filter(({ day }) => isInPeriod(day, period)),
     ceiling: ceilingsOf(tallies),
@@ -88,12 +81,6 @@ function gapRunsOf(runs: PeriodRun[]): WorkspaceProfile['gapRuns'] {
     for (const kind of new Set(days.flatMap(({ totals }) => totals.gaps.map((gap) => gap.kind))))
       counts[kind] = (counts[kind] ?? 0) + 1;
   return counts;
-}
-
-function amountOf(items: Amount[]): Amount {
-  const total = { tokens: 0, costUsd: 0 };
-  for (const { tokens, costUsd } of items) addTo(total, tokens, costUsd);
-  return total;
 }
 
 function daysOf(runDays: RunDay[]): ProfileDay[] {
@@ -147,8 +134,6 @@ function requestsOf(runs: PeriodRun[]): RequestCosts {
       },
     ),
   );
-  const rankedBy = (measure: Measure, among: typeof requests): typeof requests =>
-    among.toSorted((a, b) => b[measure] - a[measure]);
   const byTokens = rankedBy('tokens', requests);
   const byCost = rankedBy(
     'costUsd',
