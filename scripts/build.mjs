@@ -87,6 +87,8 @@ const programs = [
   ...['cli', 'engine', 'prompts', 'profile', 'profile-reader'].map(starterOf),
   // It is copied out of the package, so it needs no other file.
   { ...commonJs, entryPoints: { restate: 'src/restate/main.ts' } },
+  // Users import it into their own programs.
+  { ...node, format: 'cjs', entryPoints: { fetch: 'src/fetch/index.ts' } },
   {
     ...node,
     entryPoints: { extension: 'src/extension/extension.ts' },
@@ -112,6 +114,7 @@ const programs = [
 
 await rm('dist', { recursive: true, force: true });
 await cp('src/core/tokens/estimator.bin', 'dist/estimator.bin');
+await cp('src/fetch/api.d.ts', 'dist/fetch.d.ts');
 if (isWatching) await Promise.all(programs.map(async (options) => (await context(options)).watch()));
 else {
   writeNotices(await Promise.all(programs.map((options) => build(options))));

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { AGENTS } from './support/agents';
+import { AGENTS, qwenCode } from './support/agents';
 import { textOf } from './support/marks';
 import { Workplace } from './support/workplace';
 
@@ -18,7 +18,7 @@ const usageOf = ({ inputTokens, cacheReadTokens, outputTokens }) => ({
 /** What of the conversation a text holds, in its order. */
 const stepsIn = (text) => text.match(/Mend the till\.|seq 1 300|\b299\s+300\b|coins-42|The till adds up\./g);
 
-test.each(AGENTS)(
+test.each([...AGENTS, qwenCode])(
   'the run of $client is found, with the bill and the windows that the mock saw',
   async (agent) => {
     const place = new Workplace(agent);

@@ -11,9 +11,9 @@ const npm = (...args) => execFileSync('npm', args, { encoding: 'utf8' }).trim();
 
 export const newestVersionOf = (name) => npm('view', name, 'version');
 
-/** The folder of a package, which is installed once for each version. */
-export function installed(name, version) {
-  const prefix = join(CACHE, `${name.replace('/', '+')}@${version}`);
+/** The folder of a package, which is installed once for each version, with any `others` beside it. */
+export function installed(name, version, others = []) {
+  const prefix = join(CACHE, [`${name}@${version}`, ...others].join('_').replaceAll('/', '+'));
   if (!existsSync(prefix)) {
     // Installing beside it first leaves no half of a package behind when a download fails.
     mkdirSync(CACHE, { recursive: true });
@@ -28,6 +28,7 @@ export function installed(name, version) {
       '--prefix',
       draft,
       `${name}@${version}`,
+      ...others,
     );
     renameSync(draft, prefix);
   }

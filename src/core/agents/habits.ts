@@ -22,6 +22,7 @@ const HABITS: Partial<Record<AgentId, Habits>> = {
   'copilot-cli': ofCommands('/compact', '/clear'),
   opencode: ofCommands('/compact', '/new'),
   pi: ofCommands('/compact', '/new'),
+  'qwen-code': ofCommands('/compress', '/clear', 'QWEN.md'),
 };
 
 const OF_ANY_AGENT: Habits = {

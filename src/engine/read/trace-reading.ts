@@ -63,7 +63,13 @@ export class TraceReading {
     return {
       trace: {
         ...builder.trace,
-        problems: [...builder.trace.problems, ...this.unreadable, ...leftOut, ...unfinished],
+        problems: [
+          ...builder.trace.problems,
+          ...this.started.reader.doubts(),
+          ...this.unreadable,
+          ...leftOut,
+          ...unfinished,
+        ],
       },
       format,
     };

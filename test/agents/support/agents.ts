@@ -97,4 +97,23 @@ export const openCode = {
   shellTool: (command) => ({ name: 'bash', input: { command, description: 'Run it' } }),
 };
 
+export const qwenCode = {
+  client: 'qwen-code',
+  package: { name: '@qwen-code/qwen-code', version: '0.35.1', program: 'cli-entry.js' },
+  args: ({ prompt, model = 'claude-sonnet-4-6' }) => [
+    '--yolo',
+    '--auth-type',
+    'anthropic',
+    '--model',
+    model,
+    '--prompt',
+    prompt,
+  ],
+  env: { ANTHROPIC_BASE_URL: MOCK, ANTHROPIC_API_KEY: KEY, ANTHROPIC_MODEL: 'claude-sonnet-4-6' },
+  // After the conversation it asks another agent what to remember.
+  isTurn: ({ tools = [] }) => tools.some(({ name }) => name === 'run_shell_command'),
+  asksForSummary: /state_snapshot/,
+  shellTool: (command) => ({ name: 'run_shell_command', input: { command } }),
+};
+
 export const AGENTS = [claudeCode, codex, geminiCli, copilotCli, openCode];

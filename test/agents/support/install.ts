@@ -6,8 +6,8 @@ import { AGENTS } from './agents';
 const versionOf = ({ name, version }) =>
   process.env.AGENT_VERSIONS === 'latest' ? newestVersionOf(name) : version;
 
-export function programOf({ package: source }) {
-  return join(installed(source.name, versionOf(source)), source.program);
+export function programOf({ package: source, program }) {
+  return program ?? join(installed(source.name, versionOf(source)), source.program);
 }
 
 /** Before any test, so that no two install the same agent at once. */

@@ -9,7 +9,7 @@ const CHARS_PER_TOKEN = 4;
 /**
  * A model API on a socket file. `reply({ turn, compactions, request })` scripts the conversation, and gives
  * `{ text }`, `{ shell }` or `{ tool: { name, input } }`, with any of `inputTokens`, `cacheReadTokens` and
- * `outputTokens`. Summaries and side calls, such as for a title, are answered without it.
+ * `outputTokens`, and `writesCache` for Claude. Summaries and side calls, such as for a title, are answered without it.
  */
 export async function startMockModel(socket, agent, { reply, summary }) {
   const calls = [];
@@ -31,7 +31,12 @@ export async function startMockModel(socket, agent, { reply, summary }) {
     const model = request.model ?? /models\/([^:]+)/.exec(url)[1];
     const call = { id: `msg_mock${calls.length}`, kind, model, usage, request };
     calls.push(call);
-    return { ...call, text: step.text, tool: step.shell ? agent.shellTool(step.shell) : step.tool };
+    return {
+      ...call,
+      writesCache: step.writesCache,
+      text: step.text,
+      tool: step.shell ? agent.shellTool(step.shell) : step.tool,
+    };
   }
 
   async function serve(incoming, response) {

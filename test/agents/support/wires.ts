@@ -6,7 +6,7 @@ const named = (events) =>
 const anthropic = {
   path: /\/messages(?:\?|$)/,
   messagesOf: (request) => request.messages,
-  whole: ({ id, model, usage, text, tool }) => ({
+  whole: ({ id, model, usage, text, tool, writesCache }) => ({
     id,
     type: 'message',
     role: 'assistant',
@@ -14,9 +14,9 @@ const anthropic = {
     content: [tool ? { type: 'tool_use', id: `toolu_${id}`, ...tool } : { type: 'text', text }],
     stop_reason: tool ? 'tool_use' : 'end_turn',
     usage: {
-      input_tokens: usage.inputTokens - usage.cacheReadTokens,
+      input_tokens: writesCache ? 0 : usage.inputTokens - usage.cacheReadTokens,
       cache_read_input_tokens: usage.cacheReadTokens,
-      cache_creation_input_tokens: 0,
+      cache_creation_input_tokens: writesCache ? usage.inputTokens - usage.cacheReadTokens : 0,
       output_tokens: usage.outputTokens,
     },
   }),

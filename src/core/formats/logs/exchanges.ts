@@ -183,7 +183,9 @@ function withHeldPreamble(request: RequestParts, held: Added['held']): RequestPa
 /** A framework may leave tools and cache markers out of its record, so their absence there proves nothing. */
 function allowForGaps(call: Call, request: RequestParts, blocks: Block[]): void {
   const usesTools = blocks.some(({ kind }) => kind === 'toolCall' || kind === 'toolResult');
-  if (request.messages.length === 0 || (usesTools && request.tools.length === 0)) call.isWholeRequest = false;
+  const hasOnlyNames = request.tools.some((tool) => tool.name && Object.keys(tool).length === 1);
+  if (request.messages.length === 0 || hasOnlyNames || (usesTools && request.tools.length === 0))
+    call.isWholeRequest = false;
   if (call.cacheControl?.markers.length === 0 && !call.cacheControl.automatic) call.cacheControl = undefined;
 }
 

@@ -60,7 +60,7 @@ function loggedOf(entry: JsonObject): Logged {
   };
 }
 
-/** LiteLLM's logging payloads and spend logs, and the completion logs that OpenHands writes through it. */
+/** LiteLLM's `StandardLoggingPayload` and `SpendLogsPayload`, and the completion logs that OpenHands writes through it. */
 export const liteLlm = defineFormat({
   id: 'litellm',
   name: 'LiteLLM log',

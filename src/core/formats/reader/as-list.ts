@@ -15,12 +15,11 @@ export function alsoAsList(format: Format): Format {
     createReader(builder, host) {
       const reader = format.createReader(builder, host);
       return {
+        ...reader,
         read(record) {
           if (!Array.isArray(record.value)) return reader.read(record);
           for (const item of itemsAt(record)) reader.read(item);
         },
-        finish: reader.finish?.bind(reader),
-        sideFiles: reader.sideFiles?.bind(reader),
       };
     },
   };

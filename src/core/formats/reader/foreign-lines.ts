@@ -8,6 +8,7 @@ export function namingForeignLines(format: Format, others: Format[]): Format {
       const reader = format.createReader(builder, host);
       const named = new Set<Format>();
       return {
+        ...reader,
         read(record) {
           const { value, source } = record;
           const other = format.recognises(value) ? undefined : others.find((each) => each.recognises(value));
@@ -17,8 +18,6 @@ export function namingForeignLines(format: Format, others: Format[]): Format {
           const message = `Records of another format (${other.name}) start here, and were skipped. Put them in a file of their own.`;
           builder.addProblem(source, message);
         },
-        finish: reader.finish?.bind(reader),
-        sideFiles: reader.sideFiles?.bind(reader),
       };
     },
   };

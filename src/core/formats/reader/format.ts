@@ -1,5 +1,7 @@
 import type { Source } from '../../model/block';
+import type { Problem } from '../../model/trace';
 import type { TraceBuilder } from './builder';
+import { Coverage } from './coverage';
 import { dealOut, isFact, type Rows } from './run-facts';
 
 /** One line of a JSON Lines file, a JSON document, or a part of either. */
@@ -37,6 +39,8 @@ export interface Reader {
   finish?(reread: Reread): Promise<void>;
   /** Further files of this trace. Asked again after each pass, so the list may grow. */
   sideFiles?(folder: Folder): Promise<string[]>;
+  /** Signs that the file only resembles the format. They are judged anew as it grows. */
+  doubts(): Problem[];
 }
 
 /** What a reader needs of the platform. */
@@ -92,15 +96,28 @@ export function defineFormat<Row extends object>(definition: FormatDefinition<Ro
     [DEFINED]: true,
     createReader(builder, host) {
       const linker = definition.createLinker(builder);
-      const link = linker.link.bind(linker);
+      const { blocks, problems } = builder.trace;
+      const coverage = new Coverage();
+      let rowCount = 0;
+      const link = (row: Row): void => {
+        rowCount++;
+        linker.link(row);
+      };
+      // A linker that waits for the end adds nothing yet, so there a row is the sign that a record was read.
+      const progress = (): number => problems.length + (linker.finish ? rowCount : blocks.length);
       const rowsOf = (record: TraceRecord): Row[] =>
         [...definition.extract(record, host)].filter((row): row is Row => !isFact(row));
       return {
-        read: (record) => dealOut(definition.extract(record, host), builder, link),
+        read(record) {
+          const before = progress();
+          dealOut(definition.extract(record, host), builder, link);
+          coverage.note(record, progress() > before);
+        },
         finish:
           linker.finish &&
           (async (reread) => linker.finish?.(async (source) => rowsOf(await reread(source)))),
         sideFiles: linker.sideFiles?.bind(linker),
+        doubts: () => coverage.problemsOf(builder.trace),
       };
     },
   };

@@ -23,12 +23,11 @@ export function bySession(format: Format, createMarks: () => SessionMarks): Form
       const reader = format.createReader(builder, host);
       const runs = new SessionRuns(builder, createMarks());
       return {
+        ...reader,
         read(record) {
           const isSideFile = record.source.file !== builder.trace.file;
           if (isSideFile || runs.isShown(asObject(record.value))) reader.read(record);
         },
-        finish: reader.finish?.bind(reader),
-        sideFiles: reader.sideFiles?.bind(reader),
       };
     },
   };

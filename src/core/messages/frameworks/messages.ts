@@ -82,7 +82,8 @@ function withParts(chat: JsonObject, parts: unknown[]): JsonObject[] {
     // LangChain lists a call both among the parts and beside them.
     if (call && !listedIds.has(call.id)) calls.push(call);
     else if (result) results.push({ ...result, cache_control });
-    else if (!call && !part.cachePoint)
+    // A `custom` part is the AI SDK's own note on a reply, and is not sent.
+    else if (!call && !part.cachePoint && part.type !== 'custom')
       content.push(isObject(given) ? { ...contentPartOf(given), cache_control } : given);
   }
   const isSpent = results.length > 0 && content.length + calls.length === 0;
