@@ -1,9 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { normalize } from 'pathe';
 import { restatementOf } from '../core/analysis/instructions/restatement';
-import { asObject, asString } from '../core/basics/json';
+import { asObject, asString, type JsonObject } from '../core/basics/json';
 import { TYPED_MESSAGES } from '../core/formats/agents/typed-messages';
-import type { TraceRecord } from '../core/formats/reader/format';
 import { isWithin } from '../core/prompts/disk';
 import { attempt } from '../engine/attempt';
 
@@ -12,13 +11,12 @@ import { attempt } from '../engine/attempt';
 
 const NEWLINE = 0x0a;
 
-function* recordsIn(file: string): Generator<TraceRecord> {
+/** A line that does not parse, as the last may not, is an empty record. */
+function* recordsIn(file: string): Generator<JsonObject> {
   const bytes = readFileSync(file);
-  for (let byteOffset = 0, line = 1; byteOffset < bytes.length; line++) {
-    const end = bytes.indexOf(NEWLINE, byteOffset) + 1 || bytes.length;
-    const value: unknown = attempt(() => JSON.parse(bytes.toString('utf8', byteOffset, end).trim()));
-    yield { value, source: { file, line, byteOffset, byteLength: end - byteOffset } };
-    byteOffset = end;
+  for (let start = 0, end = 0; start < bytes.length; start = end) {
+    end = bytes.indexOf(NEWLINE, start) + 1 || bytes.length;
+    yield asObject(attempt(() => JSON.parse(bytes.toString('utf8', start, end).trim())));
   }
 }
 

@@ -13,6 +13,8 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { ctxprof } from '../support/cli';
 import { scratch } from '../support/files';
+import { claudeFile, put } from '../support/agent-homes';
+import { setupRun } from '../support/setup-run';
 
 const LOCAL = '.claude/settings.local.json';
 const CLAUDE = ['--client', 'claude-code'];
@@ -140,5 +142,20 @@ test('the lowest point and cap that Claude Code takes are written, and a name st
     autoCompactWindow: 100_000,
     bashOutputMaxChars: 4000,
     skillOverrides: { [name]: 'off' },
+  });
+});
+
+test('the profile lists a change that was made, and offers it no more', () => {
+  const { apply, cwd, pathOf } = project();
+  const home = pathOf('~/');
+  for (const name of ['north', 'south', 'east'])
+    put(claudeFile(home, cwd, name), setupRun(name, { cwd, daysAgo: 1 }).reply().records);
+  const profile = () =>
+    JSON.parse(ctxprof(['profile', '--json'], { cwd, env: { HOME: home, USERPROFILE: home } }).stdout);
+  const [{ apply: offer }] = profile().changes;
+  apply(...CLAUDE, '--drop-skills', offer.adjustment.dropSkills.join(), '--write');
+  expect(profile()).toMatchObject({
+    changes: [],
+    applied: [{ before: { runs: 3 }, after: { runs: 0 }, hasTooFewRuns: true }],
   });
 });

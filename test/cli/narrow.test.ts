@@ -20,5 +20,9 @@ test.each([
   });
   cpSync('media/examples', cwd, { recursive: true });
   const { stdout, status } = ctxprof(line.split(' '), { cwd, env: { COLUMNS: '60' } });
-  expect([status, stdout.split('\n').filter((own) => own.length > 60)]).toEqual([0, []]);
+  // A command stays on one line, so that it can be copied.
+  expect([
+    status,
+    stdout.split('\n').filter((own) => own.length > 60 && !own.includes('  ctxprof ')),
+  ]).toEqual([0, []]);
 });

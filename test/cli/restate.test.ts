@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { parse } from 'smol-toml';
 import { expect, test } from 'vitest';
-import { ClaudeSession } from '../support/claude-session';
+import { ClaudeSession, text, thinking } from '../support/claude-session';
 import { ctxprof } from '../support/cli';
 import { jsonLines, scratch, traceFile } from '../support/files';
 
@@ -37,8 +37,13 @@ function installed(client, edit = (command) => command) {
   };
 }
 
-const rulesIn = (text) => text.match(/(?<=^- ).*/gm) ?? [];
-const session = () => new ClaudeSession().user(RULE).reply().user(OTHER_RULE).reply();
+const rulesIn = (said) => said.match(/(?<=^- ).*/gm) ?? [];
+const session = () =>
+  new ClaudeSession()
+    .user(RULE)
+    .reply([thinking(), text('Noted.')])
+    .user(OTHER_RULE)
+    .reply();
 
 test('it says what the summary dropped, or all where the summary is not on record yet', () => {
   const hook = installed('claude-code');
@@ -70,10 +75,10 @@ test.each([
 ])('it keeps to 500 tokens, and to the latest rules', (ruleOf) => {
   const many = new ClaudeSession();
   for (let n = 0; n < 80; n++) many.user(ruleOf(n)).reply();
-  const text = installed('claude-code')(many.records);
-  expect(countTokens(text)).toBeLessThanOrEqual(500);
-  expect(countTokens(text)).toBeGreaterThan(150);
-  expect(rulesIn(text).at(-1)).toBe(ruleOf(79));
+  const said = installed('claude-code')(many.records);
+  expect(countTokens(said)).toBeLessThanOrEqual(500);
+  expect(countTokens(said)).toBeGreaterThan(150);
+  expect(rulesIn(said).at(-1)).toBe(ruleOf(79));
 });
 
 test('it works when its Node has moved, and is silent without a transcript', () => {
@@ -82,7 +87,11 @@ test('it works when its Node has moved, and is silent without a transcript', () 
 });
 
 test("Codex's says what it did not keep, in its own project alone", () => {
-  const message = (text) => ({ type: 'message', role: 'user', content: [{ type: 'input_text', text }] });
+  const message = (words) => ({
+    type: 'message',
+    role: 'user',
+    content: [{ type: 'input_text', text: words }],
+  });
   const records = [
     ...['# AGENTS.md instructions\nNever run make.', RULE, OTHER_RULE].map((text) => ({
       type: 'response_item',

@@ -27,7 +27,10 @@ export function adviceOn(adjustment: Adjustment, agent: Agent | undefined): Advi
   return {
     lever: FARTHEST_FIRST.find((lever) => parts.some((part) => part.lever === lever)) ?? 'none',
     isTradeOff,
-    remedy: parts.map(({ remedy }) => remedy).join(' '),
+    remedy:
+      settings.length === parts.length
+        ? `${agent.name} takes it from its next start.`
+        : parts.map(({ remedy }) => remedy).join(' '),
     apply: settings.length > 0 ? { agent: agent.id, adjustment: Object.fromEntries(settings) } : undefined,
   };
 }

@@ -43,6 +43,8 @@ export interface Finding extends Place, Partial<Advice> {
   tokens?: number;
   /** What the remedy would have saved, as an estimate. No two findings count the same saving. Null for a model without a price. */
   costUsd?: number | null;
+  /** What to do, in a few words that hold no text of the trace. */
+  action?: string;
   /** The policy whose replay prices the same saving. */
   replayedBy?: keyof Policy;
   /** Text to paste into the next prompt. */

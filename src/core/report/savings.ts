@@ -20,6 +20,8 @@ import type { Profile } from './profile';
 import { buildReplayChoices } from './queries/replay-choices';
 import { savedRangeOf, savedUsdUnder } from './queries/replay-view';
 import { READ_AGAIN_TOKENS } from '../analysis/replay/reading-again';
+import { groupBy } from '../basics/group';
+import { sum } from '../basics/sums';
 
 interface Candidate {
   policy: Policy;
@@ -39,19 +41,26 @@ export async function findSavings(profile: Profile): Promise<Saving[]> {
   const found = profile.findings.filter(
     ({ replayedBy }) => !replayed.some(({ policy }) => replayedBy && policy[replayedBy]),
   );
-  return rankSavings<Saving>([...found.map(savingOf), ...replayed], knownPartOf(totals.cost) ?? 0);
+  return rankSavings<Saving>([...savingsOf(found), ...replayed], knownPartOf(totals.cost) ?? 0);
 }
 
-function savingOf({
-  title,
-  costUsd,
-  at,
-  lever = 'none',
-  remedy,
-  isTradeOff = false,
-  apply,
-}: Finding): Saving {
-  return { title, savedUsd: costUsd ?? 0, at, lever, remedy, isTradeOff, apply };
+/** The findings that one action ends are one change. No two of them count the same tokens. */
+function savingsOf(findings: Finding[]): Saving[] {
+  const priced = findings.filter(({ costUsd }) => costUsd);
+  const titleOf = ({ apply, action, title }: Finding): string =>
+    apply ? adjustmentTitle(apply.adjustment) : (action ?? title);
+  return Array.from(groupBy(priced, titleOf), ([title, own]) => {
+    const { at, lever = 'none', remedy, isTradeOff = false, apply } = own[0];
+    return {
+      title,
+      savedUsd: sum(own.map(({ costUsd }) => costUsd ?? 0)),
+      at,
+      lever,
+      remedy,
+      isTradeOff,
+      apply,
+    };
+  });
 }
 
 async function search(profile: Profile): Promise<Replayed[]> {

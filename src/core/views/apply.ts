@@ -18,8 +18,7 @@ export interface SettingsPlan extends AgentAdjustment {
 }
 
 /** A plan that was written, and has not been undone. */
-export interface AppliedChange {
-  agent: string;
+export interface AppliedChange extends AgentAdjustment {
   title: string;
   timeMs: number;
 }

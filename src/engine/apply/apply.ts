@@ -14,7 +14,15 @@ import { readExactly, reversed, writeChanges } from './settings-disk';
 export function applyPlan({ agent, adjustment, folder, title, files }: SettingsPlan): void {
   if (adjustment.restate) inDataFolder(copyHookProgram);
   if (files.length === 0) return;
-  const record: AppliedRecord = { version: RECORD_VERSION, timeMs: Date.now(), agent, folder, title, files };
+  const record: AppliedRecord = {
+    version: RECORD_VERSION,
+    timeMs: Date.now(),
+    agent,
+    adjustment,
+    folder,
+    title,
+    files,
+  };
   const recordFile = inDataFolder(() => {
     const file = newRecordFile(record.timeMs);
     writeFileAtomic.sync(file, JSON.stringify(record), { mode: 0o600 });
@@ -57,5 +65,6 @@ export function undoLast(folder: string, agent?: string): AppliedChange & { file
     );
   writeChanges(files);
   rmSync(last.file);
-  return { agent: record.agent, title: record.title, timeMs: record.timeMs, files };
+  const { adjustment, title, timeMs } = record;
+  return { agent: record.agent, adjustment, title, timeMs, files };
 }

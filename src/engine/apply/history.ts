@@ -49,5 +49,10 @@ export function recordsOf(folder: string): { file: string; record: AppliedRecord
 /** What stands applied in the project that holds a folder, without the files' texts. */
 export function appliedIn(folder: string | undefined): AppliedChange[] {
   const records = folder === undefined ? [] : recordsOf(projectRootOf(folder));
-  return records.map(({ record: { agent, title, timeMs } }) => ({ agent, title, timeMs }));
+  return records.map(({ record: { agent, adjustment, title, timeMs } }) => ({
+    agent,
+    adjustment,
+    title,
+    timeMs,
+  }));
 }

@@ -11,6 +11,7 @@ import { SETUP_NOUNS } from '../../wording/profile';
 import { plural } from '../../wording/quantities';
 import { rankSavings, TRIGGERS_TOKENS } from '../replay/ranking';
 import type { PeriodRun } from './period-runs';
+import type { AppliedChange } from '../../views/apply';
 
 type Candidate = Pick<Saving, 'savedUsd' | 'savedRangeUsd'> & { adjustment: Adjustment; title?: string };
 
@@ -24,14 +25,21 @@ const DROPS = {
   plugin: 'dropPlugins',
 } as const;
 
-/** The best changes over some runs. Each is for one agent, and is judged on all of that agent's runs. */
-export function changesOf(runs: PeriodRun[], setupOf: (runs: PeriodRun[]) => SetupRow[]): Saving[] {
+/** The best changes over some runs, but for those that were made. Each is judged on all the runs of one agent. */
+export function changesOf(
+  runs: PeriodRun[],
+  setupOf: (runs: PeriodRun[]) => SetupRow[],
+  applied: AppliedChange[],
+): Saving[] {
   const byAgent = groupBy(runs, ({ shown }) => AGENTS.find(({ id }) => id === shown.agent));
-  const changes = [...byAgent].flatMap(([agent, own]) =>
-    [...unusedIn(setupOf(own)), ...largestOf(lifetimesOf(own)), ...largestOf(compactionsOf(own))].map(
-      (candidate) => changeOf(candidate, agent, byAgent.size > 1),
-    ),
-  );
+  const changes = [...byAgent].flatMap(([agent, own]) => {
+    const made = applied.filter((change) => change.agent === agent?.id).map(({ adjustment }) => adjustment);
+    const policies = [...largestOf(lifetimesOf(own)), ...largestOf(compactionsOf(own))];
+    return [
+      ...unusedIn(setupOf(own), made),
+      ...policies.filter(({ adjustment }) => !isInForce(adjustment, made)),
+    ].map((candidate) => changeOf(candidate, agent, byAgent.size > 1));
+  });
   return rankSavings(changes, sum(runs.map(({ shown }) => shown.costUsd ?? 0))).slice(0, MOST_CHANGES);
 }
 
@@ -44,17 +52,24 @@ function changeOf(
   return { title: title + whose, ...saving, ...adviceOn(adjustment, agent) };
 }
 
+function isInForce({ cacheTtl, compact }: Adjustment, made: Adjustment[]): boolean {
+  return compact
+    ? made.findLast((other) => other.compact)?.compact?.triggerTokens === compact.triggerTokens
+    : made.findLast((other) => other.cacheTtl)?.cacheTtl === cacheTtl;
+}
+
 function largestOf(candidates: Candidate[]): Candidate[] {
   return candidates.sort((a, b) => b.savedUsd - a.savedUsd).slice(0, 1);
 }
 
 /** The parts of a plugin can only be turned off with it. */
-function unusedIn(setup: SetupRow[]): Candidate[] {
+function unusedIn(setup: SetupRow[], made: Adjustment[]): Candidate[] {
   const unused = setup.filter(
     ({ usedRuns, loadedRuns, plugin }) => usedRuns === 0 && loadedRuns >= LEAST_LOADED_RUNS && !plugin,
   );
   return (Object.keys(DROPS) as (keyof typeof DROPS)[]).map((kind) => {
-    const rows = unused.filter((row) => row.kind === kind);
+    const dropped = new Set(made.flatMap((adjustment) => adjustment[DROPS[kind]] ?? []));
+    const rows = unused.filter((row) => row.kind === kind && !dropped.has(row.name));
     return {
       title: `Turn off ${plural(rows.length, SETUP_NOUNS[kind])} that ${LEAST_LOADED_RUNS} or more runs loaded and none used`,
       savedUsd: sum(rows.map(({ costUsd }) => costUsd)),

@@ -56,7 +56,7 @@ export function buildProfile(
     windows: windowsOf(days),
     requests: requestsOf(runs),
     rules: ruleEvidenceOf(listsOf(runs, 'ruleTallies')),
-    changes: changesOf(runs, (own) => (own.length === runs.length ? setup : setupOf(own))),
+    changes: changesOf(runs, (own) => (own.length === runs.length ? setup : setupOf(own)), applied),
     applied: effectsOf(applied, all).filter(({ day }) => isInPeriod(day, period)),
     ceiling: ceilingsOf(tallies),
   };

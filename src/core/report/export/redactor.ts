@@ -81,6 +81,7 @@ export class Redactor {
       remedyKind,
       lever: finding.lever,
       isTradeOff: finding.isTradeOff,
+      action: finding.action,
       replayedBy: finding.replayedBy,
       at,
       blockIds,

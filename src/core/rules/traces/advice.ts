@@ -7,6 +7,7 @@ import type { Advice } from '../../model/advice';
 import type { BreakCause, CacheBreak } from '../../model/cache';
 import type { Finding } from '../../model/finding';
 import type { Adjustment, Policy } from '../../model/policy';
+import { ACTIONS_OF_CAUSES, ACTIONS_OF_RULES } from '../../wording/actions';
 
 // A rule's own remedy is for somebody who writes the requests. The user of a coding agent has only its settings,
 // its commands and its instruction file, and this puts each finding in those terms.
@@ -68,6 +69,7 @@ export function withAdvice({ adjustment, ...finding }: Advisable, { trace, threa
     ...finding,
     ...(forAgent ?? { lever: isUnavoidable ? 'none' : 'code' }),
     isTradeOff: TRADE_OFF_RULES.has(rule) || isOneRunsUse || cacheBreak?.cause === 'expired',
+    action: cacheBreak ? ACTIONS_OF_CAUSES[cacheBreak.cause] : ACTIONS_OF_RULES[rule],
     replayedBy: cacheBreak ? POLICIES_OF_CAUSES[cacheBreak.cause] : POLICIES_OF_RULES[rule],
   };
 }
@@ -78,15 +80,13 @@ function onRule({ rule, remedy }: Finding, adjustment: Adjustment | undefined, a
   const { compact, startAfresh, instructionFile } = habitsOf(agent);
   const instruction = INSTRUCTIONS[rule];
   if (instruction) return { lever: 'habit', remedy: `Add to ${instructionFile}: “${instruction}”` };
+  if (apply?.adjustment.restate)
+    return {
+      lever: 'setting',
+      apply,
+      remedy: 'If it still holds, say it again. A hook can do that for you after each compaction.',
+    };
   switch (rule) {
-    case 'dropped-constraint':
-      return apply
-        ? {
-            lever: 'setting',
-            apply,
-            remedy: 'If it still holds, say it again. A hook can do that for you after each compaction.',
-          }
-        : { lever: 'habit', remedy };
     case 'unused-tools':
     case 'unused-setup':
     case 'too-many-tools':

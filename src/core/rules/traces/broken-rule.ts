@@ -28,7 +28,8 @@ function describe(analysis: Analysis, { instruction, thread, breaches }: RunInst
   const [first] = breaches;
   if (!first) return [];
   const { block, action, threadIndex, callIndex } = first.breach;
-  const facts = breachWords({ outcome: outcomeOf(analysis, block), whereabouts: whereaboutsAt(first) });
+  const whereabouts = whereaboutsAt(first);
+  const facts = breachWords({ outcome: outcomeOf(analysis, block), whereabouts });
   const more = breaches.length > 1 ? ` ${plural(breaches.length - 1, 'later action')} broke it too.` : '';
   const canBeTold = thread.thread.parentId === null;
   const given = instruction.mentions[0]?.carried.block;
@@ -39,6 +40,10 @@ function describe(analysis: Analysis, { instruction, thread, breaches }: RunInst
       message: `${quote(action, 120)}, at ${callName(analysis.threads[threadIndex] as ThreadFacts, callIndex)}, goes against ${quote(instruction.quote, 160)} ${facts}${more}`,
       remedy: `Check what it did. ${canBeTold ? 'Say the rule again, and if it' : 'If the rule'} must hold, have a permission rule or a hook enforce it.`,
       remedyKind: 'write',
+      adjustment:
+        canBeTold && whereabouts.place === 'compacted' && given?.kind === 'prompt'
+          ? { restate: true }
+          : undefined,
       file: block.source.file,
       line: block.source.line,
       at: { thread: threadIndex, call: callIndex },

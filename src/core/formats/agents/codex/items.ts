@@ -1,28 +1,14 @@
 import { onlyLooks } from '../../../model/tool-fact';
 import { effectOf } from '../../../shell/reading';
 import { sameInAll } from '../../../model/tokens';
-import { asFailed, SUMMARY_LABEL, withOrigin, type Origins } from '../../../messages/injected-text';
+import { asFailed } from '../../../messages/injected-text';
 import { asObjects, asString, type JsonObject } from '../../../basics/json';
 import { openAiResponses } from '../../../messages';
 import { textDraft } from '../../../messages/drafts';
 import type { ContentContext, SentDraft } from '../../../messages/shape';
+import { splitByOrigin } from './user-text';
 
-// Codex's items are those of the Responses API, with its own context among the user's messages.
-
-const CODEX_ORIGINS: Origins = [
-  [/^# (AGENTS\.md) instructions/, 'memory', 'AGENTS.md'],
-  [/^<user_instructions>/, 'memory', 'AGENTS.md'],
-  [/^<skill>\s*<name>[^<]*<\/name>\s*<path>([^<]+)/, 'memory', 'Skill'],
-  [/^<skills_instructions>/, 'memory', 'Skill listing'],
-  [/^<environment_context>/, 'system', 'Environment'],
-  [/^<permissions instructions>/, 'system', 'Permissions'],
-  [/^<model_(?:switch|instructions)>/, 'system', 'Instructions for the new model'],
-  [/^<turn_aborted>/, 'system', 'Turn aborted'],
-  [/^<(?:recommended_plugins|codex_\w+|goal_context|hook_prompt|\/?image)\b/, 'system', 'Added by Codex'],
-  [/^<subagent_notification>/, 'toolResults', 'Result of a sub-agent'],
-  [/^<user_(?:shell_command|action)>/, 'toolResults', 'Command output'],
-  [/^Another language model started to solve/, 'summary', SUMMARY_LABEL],
-];
+// Codex's items are those of the Responses API.
 
 /** Codex has no tool that reads files: it runs one of these. */
 const FILE_READER = /^(?:cat|sed|nl|head|tail|rg|grep|ls|find)\b/;
@@ -30,8 +16,6 @@ const FILE_READER = /^(?:cat|sed|nl|head|tail|rg|grep|ls|find)\b/;
 const FAILED_START =
   /^(?:Script (?:failed|error)|\w+ (?:verification )?failed|failed to )|^(?:Command: [^]*?)?(?:Chunk ID: .*\n)?(?:Wall time: .*\n)?(?:Process exited with code|Exit code:) -?[1-9]|^Script completed[^]{0,200}?"exit_code":-?[1-9]/;
 const FAILED_END = /"metadata":\{"exit_code":-?[1-9][^{}]*\}\}$/;
-const REQUEST_HEADING = '## My request for Codex:';
-// Guesses at how far from each end of a result Codex can note an exit code.
 const ENVELOPE_CHARS = 4000;
 const FOOTER_CHARS = 200;
 /** Prose has about four bytes a token, and base64 writes four characters for three bytes. */
@@ -43,22 +27,7 @@ export function itemDrafts(item: JsonObject, context: ContentContext): SentDraft
   if (item.type === 'ghost_snapshot') return [];
   return openAiResponses
     .messageDrafts(item, context)
-    .flatMap((draft) =>
-      draft.kind === 'toolResult'
-        ? withOutcome(draft, context)
-        : apartFromEditorContext(withOrigin(draft, CODEX_ORIGINS)),
-    );
-}
-
-/** The editor extension puts the open files and the selection ahead of what the person typed. */
-function apartFromEditorContext(draft: SentDraft): SentDraft[] {
-  const at = draft.kind === 'prompt' ? draft.text.indexOf(REQUEST_HEADING) : -1;
-  if (at < 0) return [draft];
-  const end = at + REQUEST_HEADING.length;
-  return [
-    { layer: 'retrieved', kind: 'text', label: 'Context from the editor', text: draft.text.slice(0, end) },
-    { ...draft, text: draft.text.slice(end) },
-  ];
+    .flatMap((draft) => (draft.kind === 'toolResult' ? withOutcome(draft, context) : splitByOrigin(draft)));
 }
 
 function withOutcome(draft: SentDraft, context: ContentContext): SentDraft {
