@@ -57,6 +57,7 @@ try {
   await editor.panel();
   const { width } = await inspector.locator('.plot').boundingBox();
   await inspector.locator('.plot').click({ position: { x: width * 0.6, y: 4 } });
+  await inspector.getByRole('tab', { name: 'Findings' }).click();
   await save(editor, 'inspector');
   await inspector.locator('.plot').press('End');
   await inspector.getByRole('tab', { name: 'Rules' }).click();

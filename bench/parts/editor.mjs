@@ -45,6 +45,7 @@ async function* usualTrace(editor) {
 }
 
 async function* study(editor, name, inspector, selectionLimitMs) {
+  await inspector.getByRole('tab', { name: 'Blocks' }).click();
   await inspector.locator('.block-list[data-call]').waitFor();
   const selectionsMs = await steps.selectionsMs(inspector, 30);
   yield row(`${name}: selecting a call`, median(selectionsMs), selectionLimitMs);

@@ -16,6 +16,7 @@ export function registerInspectorCommands(
   const onTrace =
     (run: (uri: vscode.Uri, selected: unknown) => Thenable<unknown>) =>
     async (named: unknown, selected: unknown): Promise<void> => {
+      if (!uriOf(named)) await target.tabFollowed;
       const uri = uriOf(named) ?? shownRun(target) ?? (await chooseTrace('Choose a run', runs));
       if (uri) await run(uri, selected);
     };

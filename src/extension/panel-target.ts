@@ -23,6 +23,8 @@ interface Visibility {
 
 /** Feeds the editor's events to the panel's state machine, and holds the trace that it says to show. */
 export class PanelTarget implements vscode.Disposable {
+  /** Settles once it is known whether the active tab holds a trace. */
+  tabFollowed: Promise<void>;
   private state: PanelState;
   private visibility: Visibility = { isShown: false, isPanelVisible: false, followsRuns: false };
   private promptStore: TraceStore | undefined;
@@ -44,12 +46,12 @@ export class PanelTarget implements vscode.Disposable {
   ) {
     this.state = restored(memory.get(STATE_KEY, {}), existsSync);
     this.subscriptions = [
-      onActiveFileChanged(() => void this.followTab()),
+      onActiveFileChanged(() => void (this.tabFollowed = this.followTab())),
       vscode.window.tabGroups.onDidChangeTabs(({ closed }) => closed.length > 0 && this.followTab()),
       runs.onDidChange(() => this.followRuns()),
       this.onDidChange(() => this.tellMenus()),
     ];
-    void this.followTab();
+    this.tabFollowed = this.followTab();
     // Only open prompt files are checked.
     const { pinned } = this.state;
     if (pinned?.isPrompt)

@@ -53,9 +53,9 @@ test('the verdict names what dominates, with the totals that the panel shows', a
   await editor.screenshot('inspector');
 });
 
-test('it opens on the findings, with seven tabs and names on the dearest bands', async () => {
+test('it opens on the broken rule, with seven tabs and names on the dearest bands', async () => {
   expect(await inspector.getByRole('tab').count()).toBe(7);
-  expect(await textOf('[role=tab][aria-selected=true]')).toMatch(/^Findings/);
+  expect(await textOf('[role=tab][aria-selected=true]')).toBe('Rules');
   await expect.poll(() => textOf('.map-label')).toMatch(/journalctl.*\$0\.\d\d/s);
   expect(await textOf('.compaction-point')).toMatch(/^compacts at/);
 });
@@ -147,7 +147,7 @@ test("a compaction's mark leads to the rule that it dropped", async () => {
   await inspector.getByRole('textbox').fill('46');
   await expect.poll(body).toMatch(/^(?!.*compacted).*Call 45.*Call 46.*4 blocks/s);
   await openTab('Rules');
-  await expect.poll(() => textOf('[data-place=gone]')).toMatch(/src\/payments.*does not mention it/s);
+  await expect.poll(() => textOf('[data-place=gone]')).toMatch(/src\/payments.*Broken.*does not repeat it/s);
 });
 
 test('tasks give each request its cost by layer, and agents their own maps', async () => {
@@ -213,6 +213,7 @@ async function exportPage(name, contents) {
   await editor.page.locator('.notification-toast', { hasText: `Exported ${name}` }).waitFor();
   const page = await editor.browser.newPage();
   await page.goto(pathToFileURL(join(editor.workspace, name)).href);
+  await page.getByRole('tab', { name: 'Blocks' }).click();
   await page.locator('.list-row').first().waitFor();
   return page;
 }
@@ -239,7 +240,8 @@ test('markup, escapes and a 5 MB line show as text, in the editor and in an expo
   await editor.page.getByRole('button', { name: 'Inspect Trace' }).last().click();
   inspector = await editor.inspector();
   for (const view of [inspector, await exportPage('hostile.html', 'With text and paths')]) {
-    await view.locator('.list-row').last().click();
+    await view.getByRole('tab', { name: 'Blocks' }).click();
+    await view.locator('.list-row').first().click();
     await expect.poll(() => view.locator('.block-text').textContent()).toContain(HOSTILE);
     expect(await view.locator('.block-detail').innerText()).toContain('of 5,000,');
     expect(await view.locator('main img, main script, main a').count()).toBe(0);

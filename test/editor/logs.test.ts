@@ -67,11 +67,14 @@ test('the panel offers the other runs of a file, and the inspector shows the one
 
 test('a block that was selected in one run is not selected in the next', async () => {
   const inspector = await editor.inspector();
+  await inspector.getByRole('tab', { name: 'Blocks' }).click();
   await inspector.locator('.list-row').first().click();
   await inspector.locator('.block-detail').waitFor();
   await inspector.getByRole('button', { name: 'Run 2 of 2' }).click();
   await editor.pick('Run 1');
-  await inspector.locator('.call-overview').waitFor();
+  await inspector.getByRole('button', { name: 'Run 1 of 2' }).waitFor();
+  await inspector.locator('.list-row').first().waitFor();
+  expect(await inspector.locator('.detail-side').count()).toBe(0);
 });
 
 test('Compare offers each run of the other file', async () => {

@@ -6,7 +6,7 @@ import './tabs/tabs.css';
 import { MapSection } from './map/map-section';
 import { OpenTabContext, SelectedBlockContext, useBlockSelection } from './selection';
 import { TabBar } from './tab-bar';
-import { openingTab, tabOf, type Tab } from './tabs';
+import { BLOCKS, openingTab, tabOf, type Tab } from './tabs';
 import { Verdict } from './verdict';
 
 export function Inspector(): JSX.Element {
@@ -46,9 +46,9 @@ export function Inspector(): JSX.Element {
 /** A finding that comes up in a live run does not change the tab. A click on a block does. */
 function useTab(hasSelectedBlock: boolean): Tab {
   const { tab, trace } = useTrace();
-  const [opening, setOpening] = useState(() => openingTab(trace.findings, hasSelectedBlock));
+  const [opening, setOpening] = useState(() => openingTab(trace.findings));
   useLayoutEffect(() => {
-    if (hasSelectedBlock) setOpening(openingTab(trace.findings, true));
+    if (hasSelectedBlock) setOpening(BLOCKS.id);
   }, [hasSelectedBlock]);
-  return tabOf(tab) ?? opening;
+  return tabOf(tab) ?? tabOf(opening) ?? BLOCKS;
 }

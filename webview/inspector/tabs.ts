@@ -16,7 +16,12 @@ export interface Tab {
   Body: ComponentType;
 }
 
-const BLOCKS: Tab = { id: 'blocks', name: 'Blocks', question: 'What fills the window?', Body: BlocksTab };
+export const BLOCKS: Tab = {
+  id: 'blocks',
+  name: 'Blocks',
+  question: 'What fills the window?',
+  Body: BlocksTab,
+};
 
 export const CALL_TABS: Tab[] = [
   BLOCKS,
@@ -44,8 +49,8 @@ export function tabOf(id: string | undefined): Tab | undefined {
   return TABS.find((tab) => tab.id === tabId);
 }
 
-/** Until the person chooses: what went wrong, if anything is more than a remark. */
-export function openingTab(findings: Finding[], hasSelectedBlock: boolean): Tab {
-  const hasWarning = findings.some(({ severity }) => severity !== 'info');
-  return (hasWarning && !hasSelectedBlock && tabOf('findings')) || BLOCKS;
+/** Until the person chooses: a broken rule, or else what went wrong, if anything is more than a remark. */
+export function openingTab(findings: Finding[]): string {
+  if (findings.some(({ rule }) => rule === 'broken-rule')) return 'instructions';
+  return findings.some(({ severity }) => severity !== 'info') ? 'findings' : 'blocks';
 }
