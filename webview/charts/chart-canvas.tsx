@@ -10,7 +10,7 @@ import {
   PointElement,
   type ChartConfiguration,
 } from 'chart.js';
-import type { JSX, RefObject } from 'preact';
+import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 
 Chart.register(
@@ -32,13 +32,11 @@ interface Props {
   /** What the picture shows, for those who cannot see it. */
   description: string;
   class: string;
-  chartRef?: RefObject<Chart | null>;
 }
 
-export function ChartCanvas({ config, description, class: className, chartRef }: Props): JSX.Element {
+export function ChartCanvas({ config, description, class: className }: Props): JSX.Element {
   const canvas = useRef<HTMLCanvasElement>(null);
-  const ownRef = useRef<Chart | null>(null);
-  const chart = chartRef ?? ownRef;
+  const chart = useRef<Chart | null>(null);
   useLayoutEffect(() => {
     if (!chart.current) {
       chart.current = canvas.current && new Chart(canvas.current, { ...config });

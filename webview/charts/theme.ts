@@ -1,4 +1,5 @@
 import { useEffect, useState } from 'preact/hooks';
+import { remember } from '../../src/core/basics/remember';
 import type { Layer } from '../../src/core/model/layers';
 
 // A canvas cannot use CSS variables, so their values are read, and read again when the theme changes.
@@ -48,7 +49,7 @@ function readPalette(): Palette {
     output: variable('output'),
     stretchOpacity: Number(variable('stretch-opacity')),
     font: style.fontFamily,
-    layer: (layer) => fills.get(layer) ?? (fills.set(layer, variable(`layer-${layer}`)).get(layer) as string),
+    layer: (layer) => remember(fills, layer, () => variable(`layer-${layer}`)),
   };
 }
 

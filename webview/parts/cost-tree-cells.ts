@@ -1,4 +1,5 @@
 import { sum } from '../../src/core/basics/sums';
+import { amountOf } from '../../src/core/views/amounts';
 import type { BillPart, CostNode, Measure } from '../../src/core/views/profile';
 
 export interface Cell {
@@ -68,11 +69,6 @@ export function cellsOf(trail: CostNode[], skipped: number, measure: Measure, le
 }
 
 function restOf(nodes: CostNode[]): CostNode {
-  return {
-    name: `${sum(nodes.map(({ folded = 1 }) => folded))} small ones`,
-    tokens: sum(nodes.map(({ tokens }) => tokens)),
-    costUsd: sum(nodes.map(({ costUsd }) => costUsd)),
-    runs: 0,
-    children: nodes,
-  };
+  const count = sum(nodes.map(({ folded = 1 }) => folded));
+  return { name: `${count} small ones`, ...amountOf(nodes), runs: 0, children: nodes };
 }

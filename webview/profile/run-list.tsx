@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { fileNameOf } from '../../src/core/basics/file-name';
+import { rankedBy } from '../../src/core/views/amounts';
 import type { Page } from '../../src/core/views/inspector';
 import type { ProfileRun, RunPlace, RunShare, WorkspaceProfile } from '../../src/core/views/profile';
 import { outcomeWords, setupCostWords, subjectWords } from '../../src/core/wording/profile';
@@ -91,10 +92,5 @@ function useRuns(profile: WorkspaceProfile, key: string, count: number): Answer<
   }, [profile, key, measure, count]);
   if (host.isEditor) return answer.key === key ? answer : {};
   const items = profile.runs.map((of) => ({ of, tokens: of.tokens, costUsd: of.costUsd ?? 0 }));
-  return {
-    value: {
-      items: items.sort((a, b) => b[measure] - a[measure]).slice(0, count),
-      itemCount: profile.runCount,
-    },
-  };
+  return { value: { items: rankedBy(measure, items).slice(0, count), itemCount: profile.runCount } };
 }

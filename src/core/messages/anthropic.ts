@@ -16,12 +16,11 @@ function roleOf({ role }: JsonObject): Role {
 }
 
 function optionsOf(body: JsonObject): Options {
-  const { type, name, disable_parallel_tool_use: isSerial } = asObject(body.tool_choice);
+  const { type, name } = asObject(body.tool_choice);
   const { schema } = asObject(asObject(body.output_config).format ?? body.output_format);
   return {
     toolChoice:
       type === 'tool' ? { name: asString(name) } : type === 'any' || type === 'none' ? type : 'auto',
-    allowsParallelCalls: isSerial !== true,
     outputSchema: isObject(schema) ? { name: '', schema } : undefined,
     thinking: asString(asObject(body.thinking).type) || undefined,
     // The beta is mostly a header, which a body does not show. Agents that manage their context send it.

@@ -9,14 +9,10 @@ export function asBilledCount(value: unknown): number {
   return count > 0 || NONE.has(value) ? count : NaN;
 }
 
-export function hasDamagedTotal({ inputTokens, outputTokens }: Usage): boolean {
-  return Number.isNaN(inputTokens + outputTokens);
-}
-
 /** Null where there is no bill or it is damaged, so that the call is estimated. Damaged cache counts are unknown. */
 export function soundUsage(usage: Usage): Usage | null {
   const { inputTokens, cacheReadTokens, cacheWriteTokens, longCacheWriteTokens } = usage;
-  if (inputTokens === 0 || hasDamagedTotal(usage)) return null;
+  if (inputTokens === 0 || Number.isNaN(inputTokens + usage.outputTokens)) return null;
   if (!Number.isNaN(cacheReadTokens + cacheWriteTokens + longCacheWriteTokens)) return usage;
   return { ...usage, cacheReadTokens: 0, cacheWriteTokens: 0, longCacheWriteTokens: 0, isCacheUnknown: true };
 }

@@ -16,7 +16,7 @@ export function isConverse({ messages, toolConfig, inferenceConfig, modelId }: J
 }
 
 /** The input leaves the cache out, as the total shows where there is one. */
-export function readConverseUsage(value: unknown): ResponseBill {
+function readConverseUsage(value: unknown): ResponseBill {
   const counts = asObject(value);
   const isWhole = Number(counts.inputTokens) + Number(counts.outputTokens) === counts.totalTokens;
   const named = {

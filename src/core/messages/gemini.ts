@@ -105,7 +105,6 @@ function optionsOf(body: JsonObject, config: JsonObject): Options {
   return {
     toolChoice:
       mode === 'any' ? (name && others.length === 0 ? { name } : mode) : mode === 'none' ? mode : 'auto',
-    allowsParallelCalls: true,
     outputSchema: isObject(schema) ? { name: '', schema } : undefined,
   };
 }

@@ -101,7 +101,6 @@ export function optionsOf(body: JsonObject, format: JsonObject): Options {
   const { schema } = format;
   return {
     toolChoice: name ? { name } : choice === 'required' ? 'any' : choice === 'none' ? 'none' : 'auto',
-    allowsParallelCalls: body.parallel_tool_calls !== false,
     outputSchema: isObject(schema)
       ? { name: asString(format.name), description: asString(format.description) || undefined, schema }
       : undefined,

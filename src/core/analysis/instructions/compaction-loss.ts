@@ -12,7 +12,6 @@ const RECENT_CALLS = 15;
 interface FileInUse {
   path: string;
   wasEdited: boolean;
-  lastUse: Action;
   isMentioned: boolean;
 }
 
@@ -91,12 +90,7 @@ function filesInUse(actions: Action[], callIndex: number, words: string): FileIn
     const isInUse = wasEdited || action.callIndex >= callIndex - RECENT_CALLS;
     if (path === undefined || action.outcome !== 'done' || !isInUse) continue;
     // A summary often gives a file by its name alone.
-    const file = files.get(path) ?? {
-      path,
-      wasEdited,
-      lastUse: action,
-      isMentioned: words.includes(fileNameOf(path)),
-    };
+    const file = files.get(path) ?? { path, wasEdited, isMentioned: words.includes(fileNameOf(path)) };
     file.wasEdited ||= wasEdited;
     files.set(path, file);
   }

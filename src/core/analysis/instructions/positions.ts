@@ -34,7 +34,7 @@ export function middleOf(inputTokens: number, settings: PositionSettings): Span 
 }
 
 /** The latest mentions up to a call, after the first of all. */
-export function mentionsUpTo({ mentions }: Instruction, callIndex: number): Mention[] {
+function mentionsUpTo({ mentions }: Instruction, callIndex: number): Mention[] {
   let [low, high] = [0, mentions.length];
   while (low < high) {
     const middle = (low + high) >> 1;

@@ -1,7 +1,7 @@
 import { standingRulesIn } from './standing';
 
 /** A guess at what is small beside any window, and holds some twenty rules. */
-export const MOST_RESTATED_TOKENS = 500;
+const MOST_RESTATED_TOKENS = 500;
 /** Fewer than any tokenizer takes of ordinary words, so that the limit holds without one. */
 const LETTERS_PER_TOKEN = 3;
 /** The most that common characters outside ASCII take. */

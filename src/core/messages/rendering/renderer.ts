@@ -22,7 +22,6 @@ export interface ToolSpec {
 /** What a request asks for, as far as that adds to the prompt. */
 export interface Options {
   toolChoice: 'auto' | 'none' | 'any' | { name: string };
-  allowsParallelCalls: boolean;
   outputSchema?: { name: string; description?: string; schema: JsonObject };
   thinking?: string;
   interleavesThinking?: boolean;

@@ -53,7 +53,7 @@ function stemOf(word: string): string {
 }
 
 /** For comparing with terms, which have no accents. */
-export function foldedText(text: string): string {
+function foldedText(text: string): string {
   return text.toLowerCase().replace(/[à-ÿ]/g, (letter) => letter.normalize('NFD').charAt(0));
 }
 
