@@ -7,7 +7,7 @@ const USUAL_INDENT = '  ';
 
 /** The text with a value at `keys`, where all but the last key lead to a table or a list that is there. */
 export function withJsonValue(text: string, keys: Key[], value: unknown): string {
-  const eol = text.includes('\r\n') ? '\r\n' : '\n';
+  const { eol, unit } = layoutOf(text);
   const tree = parseTree(text, [], { allowTrailingComma: true });
   if (!tree) return withJsonValue(`${text}${/[^\n]$/.test(text) ? eol : ''}{}${eol}`, keys, value);
   const old = findNodeAtLocation(tree, keys);
@@ -18,7 +18,6 @@ export function withJsonValue(text: string, keys: Key[], value: unknown): string
   const last = parent.children?.at(-1);
   if (last && !text.slice(parent.offset, endOf(parent)).includes('\n'))
     return applyEdits(text, [insertion(endOf(last), `, ${name}${JSON.stringify(value)}`)]);
-  const unit = /^[ \t]+(?=")/m.exec(text)?.[0] ?? USUAL_INDENT;
   return withLastLines(text, parent, { lines: name + JSON.stringify(value, null, unit), unit, eol });
 }
 
@@ -41,15 +40,23 @@ function withLastLines(
   return last && !isCommaNext(text, endOf(last)) ? applyEdits(added, [insertion(endOf(last), ',')]) : added;
 }
 
-function insertion(offset: number, content: string): Edit {
+/** How a text ends its lines, and what one level of it is indented by. */
+export function layoutOf(text: string): { eol: string; unit: string } {
+  return {
+    eol: text.includes('\r\n') ? '\r\n' : '\n',
+    unit: /^[ \t]+(?=")/m.exec(text)?.[0] ?? USUAL_INDENT,
+  };
+}
+
+export function insertion(offset: number, content: string): Edit {
   return { offset, length: 0, content };
 }
 
-function endOf({ offset, length }: Node): number {
+export function endOf({ offset, length }: Node): number {
   return offset + length;
 }
 
-function indentAt(text: string, offset: number): string {
+export function indentAt(text: string, offset: number): string {
   return /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', offset) + 1, offset))?.[0] ?? '';
 }
 

@@ -10,3 +10,8 @@ export function relativeTo(folder: string, path: string): string {
 
 /** With the separator before it, and a range of lines after it. */
 export const FILE_NAME_AT_END = /[\\/][^\\/\s]{0,40}\.\w{1,8}(?::[\d-]+)?$/;
+
+/** For a path with forward slashes. A look at a Windows share would contact whatever host a trace names. */
+export function isOnShare(path: string): boolean {
+  return path.startsWith('//');
+}

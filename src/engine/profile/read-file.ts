@@ -4,6 +4,7 @@ import { statSync } from 'node:fs';
 import type { Analysis } from '../../core/analysis/facts';
 import { callRowsOf, type CallRow } from '../../core/analysis/profile/call-rows';
 import { summarizeRun } from '../../core/analysis/profile/summarize-run';
+import { isOnShare } from '../../core/basics/file-name';
 import { InputError } from '../../core/basics/input-error';
 import type { Settings } from '../../core/model/settings';
 import { attempt } from '../attempt';
@@ -107,9 +108,6 @@ function rowsOf(analysis: Analysis): CallRow[] {
   return callRowsOf(analysis, (identity) => createHash('sha256').update(identity).digest('hex').slice(0, 24));
 }
 
-/** A look at a Windows share would contact whatever host the trace names. */
 function isFile(path: string): boolean {
-  return (
-    !path.startsWith('//') && attempt(() => statSync(path, { throwIfNoEntry: false })?.isFile()) === true
-  );
+  return !isOnShare(path) && attempt(() => statSync(path, { throwIfNoEntry: false })?.isFile()) === true;
 }

@@ -1,5 +1,6 @@
 import { fileRulesOf } from '../../core/analysis/profile/file-rules';
 import { listsOf, type PeriodRun } from '../../core/analysis/profile/period-runs';
+import { isOnShare } from '../../core/basics/file-name';
 import type { FileRule } from '../../core/views/profile-view';
 import { readSmallFile } from '../settings/agent-settings';
 
@@ -7,9 +8,8 @@ import { readSmallFile } from '../settings/agent-settings';
 export function readFileRules(runs: PeriodRun[]): FileRule[] {
   const withRules = runs.filter(({ days }) => days.some(({ ruleOutcomes }) => ruleOutcomes.length > 0));
   const setup = listsOf(withRules, 'setup').flat();
-  // A look at a Windows share would contact whatever host the trace names.
   const paths = new Set(
-    setup.flatMap(([kind, path]) => (kind === 'instructions' && !path.startsWith('//') ? path : [])),
+    setup.flatMap(([kind, path]) => (kind === 'instructions' && !isOnShare(path) ? path : [])),
   );
   return fileRulesOf(
     listsOf(withRules, 'ruleOutcomes'),

@@ -7,6 +7,7 @@ import {
   type ParseError,
 } from 'jsonc-parser';
 import { relative } from 'pathe';
+import { endOf, indentAt, insertion, layoutOf } from '../../core/agents/json-edit';
 import { InputError } from '../../core/basics/input-error';
 import type { PromptFinding } from '../../core/views/prompts';
 import { SETTINGS_FILE_NAME } from '../../core/model/settings';
@@ -64,21 +65,17 @@ export function withIgnored(saved: string, entry: string): string {
 
 /** After the last item and the comment on its line, or on the same line where the list has only one. */
 function additionTo(text: string, holder: Node, item: string): Edit[] {
-  const insertion = (offset: number, content: string): Edit => ({ offset, length: 0, content });
-  const lineFeed = text.includes('\r\n') ? '\r\n' : '\n';
-  const indentAt = (offset: number): string =>
-    /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', offset) + 1))?.[0] ?? '';
+  const { eol, unit } = layoutOf(text);
   const last = holder.children?.at(-1);
-  const end = last ? last.offset + last.length : holder.offset + 1;
+  const end = last ? endOf(last) : holder.offset + 1;
   const lineEnd = end + (LINE_REST.exec(text.slice(end))?.[0].length ?? 0);
-  const isOneLine = !text.slice(holder.offset, holder.offset + holder.length).includes('\n');
+  const isOneLine = !text.slice(holder.offset, endOf(holder)).includes('\n');
   if (!last) {
-    const outer = lineFeed + indentAt(holder.offset);
-    const step = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
-    return [insertion(lineEnd, outer + step + item + (isOneLine ? outer : ''))];
+    const outer = eol + indentAt(text, holder.offset);
+    return [insertion(lineEnd, outer + unit + item + (isOneLine ? outer : ''))];
   }
   if (isOneLine) return [insertion(lineEnd, `${COMMA_FIRST.test(text.slice(end)) ? '' : ','} ${item}`)];
-  const line = lineFeed + indentAt(last.offset) + item;
+  const line = eol + indentAt(text, last.offset) + item;
   if (COMMA_FIRST.test(text.slice(end, lineEnd))) return [insertion(lineEnd, `${line},`)];
   return lineEnd === end ? [insertion(end, `,${line}`)] : [insertion(end, ','), insertion(lineEnd, line)];
 }

@@ -4,6 +4,7 @@ import { dirname, isAbsolute, join, normalize } from 'pathe';
 import { agentOf } from '../../core/agents';
 import type { Agent } from '../../core/agents/agent';
 import { readAgentSettings } from '../../core/agents/settings';
+import { isOnShare } from '../../core/basics/file-name';
 import type { Problem, Trace } from '../../core/model/trace';
 import { attempt } from '../attempt';
 
@@ -42,8 +43,7 @@ function startFolderOf({ projectPathFile }: Agent, { file, workingFolder }: Trac
     ? readSmallFile(join(dirname(file), projectPathFile))?.trim()
     : workingFolder;
   const folder = normalize(stated ?? '');
-  // A look at a Windows share would contact whatever host the trace names.
-  return isAbsolute(folder) && !folder.startsWith('//') ? folder : undefined;
+  return isAbsolute(folder) && !isOnShare(folder) ? folder : undefined;
 }
 
 /** A run from a home that this machine lacks was not made with this user's settings. */

@@ -1,7 +1,7 @@
 import type { Agent, AgentPlace } from '../../agents/agent';
 import type { JsonObject } from '../../basics/json';
 import { remember } from '../../basics/remember';
-import type { ClientId, ClientLimits } from '../../model/clients';
+import { CLIENT_NAMES, type ClientId, type ClientLimits } from '../../model/clients';
 import type { Problem } from '../../model/trace';
 import { isWithin } from '../disk';
 import type { Document, Located } from '../document';
@@ -162,6 +162,10 @@ export class Load {
     this.limits = workspace.limitsAt(folder);
     this.settings = this.readSettings();
     client.load(this);
+  }
+
+  get clientName(): string {
+    return CLIENT_NAMES[this.client.id];
   }
 
   has(document: Document): boolean {

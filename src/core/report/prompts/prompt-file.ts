@@ -1,5 +1,4 @@
 import { tokensIn } from '../../basics/sums';
-import { CLIENT_NAMES } from '../../model/clients';
 import { formatTokens, plural } from '../../wording/quantities';
 import { JSON_FILE } from '../../views/prompt-files';
 import type { PromptChoice, PromptFileView, SizedRange } from '../../views/prompts';
@@ -70,15 +69,13 @@ function clientMarks({ survey, document, sizer, counts, committed }: FileToSize,
   const cutLine = part.cutAt === undefined ? Infinity : document.lineOf(part.cutAt);
   const sections = sectionSizes(passagesOf({ ...part, cutAt: undefined }), tokensIn(items), sizer).map(
     (section) =>
-      section.line > cutLine
-        ? { ...section, note: `${CLIENT_NAMES[load.client.id]} never sees it` }
-        : section,
+      section.line > cutLine ? { ...section, note: `${load.clientName} never sees it` } : section,
   );
   return { current, sizes: [current, ...sections], prefixEnds: [], servers };
 }
 
 function loadingNote(load: Load, document: Document, sizer: Sizer): string {
-  const name = CLIENT_NAMES[load.client.id];
+  const name = load.clientName;
   const part = wholePartOf(load, document);
   const own = load.always.filter((other) => other.document === document);
   const startTokens = formatTokens(sizer.pieces(own.flatMap(passagesOf)), sizer.basis);

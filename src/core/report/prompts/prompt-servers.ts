@@ -1,4 +1,3 @@
-import { CLIENT_NAMES } from '../../model/clients';
 import type { ServerView } from '../../views/prompts';
 import { tokensIn } from '../../basics/sums';
 import { describeLaunch } from '../../prompts/clients/describe-launch';
@@ -35,7 +34,7 @@ export function serverViews({ loads }: Survey, chosen: Load, document: Document,
             ),
             fullTokens: tokensWhen(false),
             deferredTokens: tokensWhen(true),
-            note: `${CLIENT_NAMES[load.client.id]} ${answer.isDeferred ? 'defers them' : 'sends them in full'}`,
+            note: `${load.clientName} ${answer.isDeferred ? 'defers them' : 'sends them in full'}`,
           }
         : null,
     };

@@ -1,4 +1,3 @@
-import { CLIENT_NAMES } from '../../model/clients';
 import { withoutTrailingMarks } from '../../prompts/clients/imports';
 import type { FailedImport, Load } from '../../prompts/clients/load';
 import type { Draft, PromptRule } from './rule';
@@ -25,8 +24,7 @@ export const brokenImport: PromptRule = {
   ],
 };
 
-function wordsFor({ client }: Load, failed: FailedImport): Omit<Draft, 'at' | 'title'> | undefined {
-  const name = CLIENT_NAMES[client.id];
+function wordsFor({ clientName: name }: Load, failed: FailedImport): Omit<Draft, 'at' | 'title'> | undefined {
   const bare = withoutTrailingMarks(failed.target);
   const mention = { ...failed, end: failed.start + 1 + bare.length };
   switch (failed.cause) {

@@ -1,6 +1,5 @@
 import { findRules } from '../../analysis/instructions/text/finder';
 import { RestatementSearch, termsOfText } from '../../analysis/instructions/text/terms';
-import { CLIENT_NAMES } from '../../model/clients';
 import type { Settings } from '../../model/settings';
 import { aboutTokens, preview } from '../../wording/quantities';
 import { remember } from '../../basics/remember';
@@ -48,7 +47,7 @@ export const buriedInstruction: PromptRule = {
     const started = input.loads.map((load): Context => {
       const own = projectParts(load).filter((part) => isOwnPart(load, part) && !part.listing);
       return {
-        name: `what ${CLIENT_NAMES[load.client.id]} loads at start-up`,
+        name: `what ${load.clientName} loads at start-up`,
         passages: own.length > 0 ? projectParts(load).flatMap(passagesOf) : [],
         sizer: input.sizerFor(load),
         settings: input.workspace.settingsAt(load.folder),

@@ -1,6 +1,5 @@
 import { findContradictions, makesClaim } from '../../analysis/instructions/contradictions';
 import { sentencesOf } from '../../analysis/instructions/text/sentences';
-import { CLIENT_NAMES } from '../../model/clients';
 import { quote } from '../../wording/quantities';
 import { isOwnPart, passagesOf } from '../../prompts/clients/load';
 import type { Located } from '../../prompts/document';
@@ -36,7 +35,7 @@ export const conflictingInstructions: PromptRule = {
           .flatMap(ordersIn)
           .map((order) => ({ ...order, scope: part.scope ?? '' })),
       );
-      return clashesIn(orders, `${CLIENT_NAMES[load.client.id]} loads both`, workspace);
+      return clashesIn(orders, `${load.clientName} loads both`, workspace);
     }),
     ...allPrompts.flatMap(({ pieces }) => {
       const passages = passagesIn(pieces).filter(({ role }) => role === 'system');

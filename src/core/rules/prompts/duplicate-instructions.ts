@@ -1,4 +1,3 @@
-import { CLIENT_NAMES } from '../../model/clients';
 import { aboutTokens, plural } from '../../wording/quantities';
 import { isOwnPart, passagesOf, projectParts, type Load, type Part } from '../../prompts/clients/load';
 import type { Located } from '../../prompts/document';
@@ -27,7 +26,12 @@ export const duplicateInstructions: PromptRule = {
     }),
 };
 
-function judge({ client, workspace }: Load, part: Part, earlier: Part[], sizer: Sizer): Draft | undefined {
+function judge(
+  { clientName, workspace }: Load,
+  part: Part,
+  earlier: Part[],
+  sizer: Sizer,
+): Draft | undefined {
   const earlierLines = earlier.map(linesOf);
   const repeats = [...linesOf(part)].flatMap(([line, at]) => {
     const original = earlierLines.find((lines) => lines.has(line))?.get(line);
@@ -47,7 +51,7 @@ function judge({ client, workspace }: Load, part: Part, earlier: Part[], sizer: 
     // A folder's file may have to stand alone, as in a template or a package that is published.
     severity: tokens >= LEAST_WARNING_TOKENS && isBeside ? 'warning' : 'info',
     title: `${aboutTokens(tokens)} repeat ${files}`,
-    message: `${CLIENT_NAMES[client.id]} loads this file together with ${files}, and gets ${plural(repeats.length, 'line')} twice (${aboutTokens(tokens)}). This is the first.`,
+    message: `${clientName} loads this file together with ${files}, and gets ${plural(repeats.length, 'line')} twice (${aboutTokens(tokens)}). This is the first.`,
     remedy: 'Keep them in one file.',
     tokens,
     related: [{ ...first.original, message: 'The same line' }],

@@ -1,4 +1,3 @@
-import { CLIENT_NAMES } from '../../model/clients';
 import { aboutTokens } from '../../wording/quantities';
 import { passagesOf, type Load, type ScopedRule } from '../../prompts/clients/load';
 import { frontMatterOf } from '../../prompts/front-matter';
@@ -17,7 +16,7 @@ export const ignoredScopeKey: PromptRule = {
 };
 
 function judge(
-  { client, always }: Load,
+  { client, clientName, always }: Load,
   { document, key, globs: readGlobs }: ScopedRule,
   sizer: Sizer,
 ): Draft | undefined {
@@ -38,8 +37,8 @@ function judge(
   return {
     at: { ...field, end: field.start + field.key.length },
     severity: 'warning',
-    title: `${CLIENT_NAMES[client.id]} ignores “${field.key}”`,
-    message: `${CLIENT_NAMES[client.id]} scopes a rule with “${key}” and ignores “${field.key}”, so this rule ${effect}.`,
+    title: `${clientName} ignores “${field.key}”`,
+    message: `${clientName} scopes a rule with “${key}” and ignores “${field.key}”, so this rule ${effect}.`,
     remedy: `Rename the key to “${key}”.`,
     tokens: isAlwaysOn ? tokens : undefined,
     fixes: [

@@ -1,4 +1,3 @@
-import { CLIENT_NAMES } from '../../model/clients';
 import type { Load, Part, Skipped } from '../../prompts/clients/load';
 import { folderName, isSkillPath } from '../../prompts/clients/skills';
 import { openingOf } from '../../prompts/document';
@@ -23,14 +22,13 @@ export const invalidSkill: PromptRule = {
 };
 
 function skippedSkill(
-  { client, workspace }: Load,
+  { client, clientName: name, workspace }: Load,
   { document, cause, reason, at }: Skipped,
 ): Draft | undefined {
   if (cause === 'chosen' || !isSkillPath(document.file) || !document.text.trim()) return undefined;
   // A skill in another client's folder may be meant for that client alone.
   const owners = /(?:^|\/)(\.\w+)\/skills\//.exec(workspace.show(document.file));
   const isForOther = owners !== null && !client.signs.some((sign) => sign.startsWith(owners[1] ?? ''));
-  const name = CLIENT_NAMES[client.id];
   return {
     at: at ?? openingOf({ document }),
     severity: isForOther ? 'info' : 'warning',

@@ -1,5 +1,4 @@
 import { tokensIn } from '../../basics/sums';
-import { CLIENT_NAMES } from '../../model/clients';
 import { aboutTokens, formatTokens } from '../../wording/quantities';
 import { passagesOf, projectParts, type Load } from '../../prompts/clients/load';
 import { measuredServers } from '../../prompts/clients/servers';
@@ -92,8 +91,8 @@ function judgeLoad({ load, tokens, chosenTokens, isTop }: Excess, sizer: Sizer):
     at: openingOf(largest),
     // The gate holds the figure that `ctxprof budget` shows here. Nobody may ever start in a lower folder.
     severity: !isChosen ? 'info' : isTop ? 'error' : 'warning',
-    title: `${CLIENT_NAMES[load.client.id]} starts with ${aboutTokens(tokens)}`,
-    message: `${CLIENT_NAMES[load.client.id]} starts${where} with ${aboutTokens(tokens)} from this project, over ${isChosen ? 'your' : 'the default'} budget of ${formatTokens(budgetTokens)}. Every call carries them.`,
+    title: `${load.clientName} starts with ${aboutTokens(tokens)}`,
+    message: `${load.clientName} starts${where} with ${aboutTokens(tokens)} from this project, over ${isChosen ? 'your' : 'the default'} budget of ${formatTokens(budgetTokens)}. Every call carries them.`,
     remedy: `Move what only some tasks need into a skill or a scoped rule.${names.length > 0 ? ` The largest sections are ${names.join(', ')}.` : ''}`,
     tokens: tokens - budgetTokens,
     related: sections.map(({ at, title, tokens: own }) => ({

@@ -1,5 +1,4 @@
 import { basename, dirname, relative } from 'pathe';
-import { CLIENT_NAMES } from '../../model/clients';
 import type { Load, ScopedRule, Skipped } from '../../prompts/clients/load';
 import { isSkillPath } from '../../prompts/clients/skills';
 import { isWithin, pathIn } from '../../prompts/disk';
@@ -40,7 +39,7 @@ function judge(load: Load, { document, cause, reason, other }: Skipped): Draft |
   if (cause === 'chosen' || isSkillPath(document.file) || !document.text.trim()) return undefined;
   if (cause === 'shadowed' && other && (isCopy(document, other) || pointsTo(document, other)))
     return undefined;
-  const client = CLIENT_NAMES[load.client.id];
+  const client = load.clientName;
   const isBeside = other !== undefined && folderOf(other) === folderOf(document);
   return {
     at: openingOf({ document }),
@@ -90,7 +89,7 @@ function importFix({ workspace }: Load, document: Document, importer: Document |
 
 /** Spare patterns are harmless, so only a list in which none matches counts. */
 function deadScope(
-  { client }: Load,
+  { clientName }: Load,
   { document, scope, key, globs }: ScopedRule,
   scan: Scan,
 ): Draft | undefined {
@@ -106,7 +105,7 @@ function deadScope(
     at,
     severity: 'info',
     title: 'No file matches this scope',
-    message: `No file in the workspace matches ${globs.join(', ')}, so ${CLIENT_NAMES[client.id]} never attaches this rule for one.`,
+    message: `No file in the workspace matches ${globs.join(', ')}, so ${clientName} never attaches this rule for one.`,
     remedy: 'Correct the pattern, if the files have moved.',
   };
 }
