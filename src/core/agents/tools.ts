@@ -7,7 +7,8 @@ import { COMMON_TOOL_WORDS, type ArgumentRole, type ToolWords } from './tool-wor
 const ALL_WORDS = [...AGENTS.map(({ tools }) => tools), COMMON_TOOL_WORDS];
 
 const namesIn = (names = ''): string[] => names.split(' ').filter(Boolean);
-const bareName = (name: string): string => name.toLowerCase().replace(/[_-]/g, '');
+/** Equal for `readFile`, `read_file` and `read-file`. */
+export const bareName = (name: string): string => name.toLowerCase().replace(/[_-]/g, '');
 const sourcesOf = (pick: (words: ToolWords) => RegExp | undefined): string =>
   ALL_WORDS.flatMap((words) => pick(words)?.source ?? []).join('|');
 

@@ -1,3 +1,4 @@
+import { countWhile } from '../basics/count-while';
 import type { TextRange } from '../views/prompts';
 import { remember } from '../basics/remember';
 
@@ -101,17 +102,6 @@ export function rangeOf({ document, start, end }: Located): TextRange {
 export function spansWithin<Item extends Span>(spans: readonly Item[], within: Span): Item[] {
   const countBefore = (offset: number): number => countWhile(spans, ({ start }) => start < offset);
   return spans.slice(countBefore(within.start), countBefore(within.end));
-}
-
-/** A binary search: the items that pass the test must all come first. */
-export function countWhile<Item>(items: readonly Item[], passes: (item: Item) => boolean): number {
-  let [low, high] = [0, items.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (passes(items[middle] as Item)) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }
 
 /** Tells whether an offset lies in one of some sorted spans. It must be asked in rising order. */

@@ -1,5 +1,6 @@
 // The paths and package scripts that an instruction file names as if they were there.
-import { countWhile, spanTester, type Document, type Located, type Span } from './document';
+import { countWhile } from '../basics/count-while';
+import { spanTester, type Document, type Located, type Span } from './document';
 import { frontMatterOf } from './front-matter';
 import { outlineOf } from './markdown';
 

@@ -1,6 +1,6 @@
 // Similar wording is a poor sign of overlap: "list issues" and "list commits" read alike and differ
 // plainly. Only what the definitions themselves prove counts here.
-import { withoutServer } from '../../agents/tools';
+import { bareName, withoutServer } from '../../agents/tools';
 
 /** Anthropic's tool search guide, as of 2027-01-02, says that selection worsens beyond 30 to 50 tools. */
 export const TOO_MANY_TOOLS = 50;
@@ -25,12 +25,12 @@ const SUCCESSOR =
 
 /** At most one overlap for each tool. */
 export function findToolOverlaps<Tool extends ToolSummary>(tools: readonly Tool[]): ToolOverlap<Tool>[] {
-  const byName = firstByKey(tools, ({ name }) => bareName(name));
+  const byName = firstByKey(tools, ({ name }) => nameKey(name));
   const byDescription = firstByKey(tools, descriptionKey);
   return tools.flatMap((tool): ToolOverlap<Tool> | [] => {
     const candidates = [
-      ['deprecated', byName.get(bareName(SUCCESSOR.exec(tool.description)?.[1] ?? ''))],
-      ['same-name', byName.get(bareName(tool.name))],
+      ['deprecated', byName.get(nameKey(SUCCESSOR.exec(tool.description)?.[1] ?? ''))],
+      ['same-name', byName.get(nameKey(tool.name))],
       ['same-description', byDescription.get(descriptionKey(tool))],
     ] as const;
     const [reason, other] = candidates.find(([, found]) => found && found !== tool) ?? [];
@@ -44,8 +44,8 @@ function firstByKey<Tool>(tools: readonly Tool[], keyOf: (tool: Tool) => string)
   return map;
 }
 
-function bareName(name: string): string {
-  return withoutServer(name).toLowerCase().replace(/[_-]/g, '');
+function nameKey(name: string): string {
+  return bareName(withoutServer(name));
 }
 
 function descriptionKey({ description }: ToolSummary): string {

@@ -1,3 +1,4 @@
+import { countWhile } from '../../basics/count-while';
 import type { PositionSettings } from '../../model/settings';
 import { firstCallOf, finalCallOf } from '../activity/actions';
 import type { CallFacts, Instruction, Mention, ThreadFacts } from '../facts';
@@ -35,13 +36,11 @@ export function middleOf(inputTokens: number, settings: PositionSettings): Span 
 
 /** The latest mentions up to a call, after the first of all. */
 function mentionsUpTo({ mentions }: Instruction, callIndex: number): Mention[] {
-  let [low, high] = [0, mentions.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (firstCallOf((mentions[middle] as Mention).carried) <= callIndex) low = middle + 1;
-    else high = middle;
-  }
-  return [...mentions.slice(0, Math.min(1, low)), ...mentions.slice(Math.max(1, low - MOST_MENTIONS), low)];
+  const count = countWhile(mentions, ({ carried }) => firstCallOf(carried) <= callIndex);
+  return [
+    ...mentions.slice(0, Math.min(1, count)),
+    ...mentions.slice(Math.max(1, count - MOST_MENTIONS), count),
+  ];
 }
 
 /** Where an instruction stands in a call's window, the nearest to the end last. */

@@ -1,3 +1,4 @@
+import { countWhile } from '../../basics/count-while';
 import type { Block } from '../../model/block';
 import { extendPrefix, type Prefix } from '../cache/prefix';
 import type { CallFacts, Carried, Slot } from '../facts';
@@ -117,14 +118,8 @@ export class ReplayedWindow {
 
   /** By halving: `holds` is true up to some piece, and false after it. */
   private lastIndexWhere(holds: (piece: ReplayedPart) => boolean): number {
-    let [low, high] = [-1, this.pieces.length - 1];
-    if (high >= 0 && holds(this.pieces[high] as ReplayedPart)) return high;
-    while (low < high) {
-      const middle = Math.ceil((low + high) / 2);
-      if (holds(this.pieces[middle] as ReplayedPart)) low = middle;
-      else high = middle - 1;
-    }
-    return low;
+    const last = this.pieces.at(-1);
+    return (last && holds(last) ? this.pieces.length : countWhile(this.pieces, holds)) - 1;
   }
 
   private setFront(call: CallFacts): void {

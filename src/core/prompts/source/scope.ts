@@ -1,5 +1,6 @@
+import { countWhile } from '../../basics/count-while';
 import { remember } from '../../basics/remember';
-import { countWhile, type Document, type Span } from '../document';
+import type { Document, Span } from '../document';
 import type { SyntaxNode } from './syntax';
 
 /** Where a statement stands. */

@@ -1,6 +1,7 @@
 import { has, isThing, type Token } from '../text/tokens';
-import { bansIn, pathsIn } from './bans';
+import { bansIn } from './bans';
 import { ANY_LINT, ANY_TESTS, type Check } from './check';
+import { pathsIn } from './named-paths';
 import { ACTS, forbids, hasObject, type Part } from './parts';
 
 // Turns a rule's words into checks. A false accusation is the worst outcome, so a part with a word that the lexicon

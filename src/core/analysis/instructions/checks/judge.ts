@@ -1,4 +1,4 @@
-import { withoutServer } from '../../../agents/tools';
+import { bareName, withoutServer } from '../../../agents/tools';
 import type { ShellCommand } from '../../../model/tool-fact';
 import { operandsOf } from '../../../shell/arguments';
 import { packagesAddedBy, packagesListedIn } from '../../../shell/packages';
@@ -211,6 +211,7 @@ function addedPackages(deed: Deed): Offence[] {
 function isTool({ tool, toolName }: Deed, name: string): boolean {
   if (name === SUB_AGENTS) return tool.effect === 'delegate';
   if (name === THE_WEB) return tool.effect === 'fetch' && /web/i.test(toolName);
-  const bare = (text: string): string => text.toLowerCase().replace(/[_-]/g, '');
-  return [toolName, withoutServer(toolName), tool.server ?? ''].some((own) => bare(own) === bare(name));
+  return [toolName, withoutServer(toolName), tool.server ?? ''].some(
+    (own) => bareName(own) === bareName(name),
+  );
 }

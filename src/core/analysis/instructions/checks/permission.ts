@@ -1,9 +1,9 @@
 import { isThing, has, type Token } from '../text/tokens';
-import { pathsIn } from './bans';
 import * as named from './check';
 import type { Check } from './check';
 import { isCommand } from './commands';
 import type { Offence } from './judge';
+import { pathsIn } from './named-paths';
 import { ACTS } from './parts';
 import { mayBeUnder, type Located } from './paths';
 

@@ -1,4 +1,5 @@
 import { CACHE_BESIDE_PROVIDERS } from '../../../agents/cline';
+import { countWhile } from '../../../basics/count-while';
 import { groupBy } from '../../../basics/group';
 import { usageOf } from '../../../messages/usage';
 import { traitsOf } from '../../../providers/models';
@@ -26,13 +27,7 @@ export class Positions {
   }
 
   private first(isLate: (reply: Positions['replies'][number]) => boolean): number {
-    let [low, high] = [0, this.replies.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (isLate(this.replies[middle] as Positions['replies'][number])) high = middle;
-      else low = middle + 1;
-    }
-    return this.replies[low]?.index ?? this.messages.length;
+    return this.replies[countWhile(this.replies, (reply) => !isLate(reply))]?.index ?? this.messages.length;
   }
 }
 
