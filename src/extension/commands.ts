@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
-import { browseForTrace } from './choose-trace';
-import { inspect } from './inspector';
+import { browseForTrace } from './runs/choose-trace';
+import { inspect } from './inspector/inspector';
 import { registerAll } from './register-commands';
-import type { RunStore } from './run-store';
-import { revealSidePanel } from './side-panel';
-import type { PanelTarget } from './panel-target';
+import type { RunStore } from './runs/run-store';
+import { revealSidePanel } from './panel/side-panel';
+import type { PanelTarget } from './panel/panel-target';
 
 const EXAMPLE_PATH = 'media/examples/invoice-rounding.jsonl';
 

@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { EXPORT_FORMATS, type ExportChoice } from '../core/views/export';
 import { messageOf } from '../protocol/rpc';
 import { withoutLinks } from './inert-text';
-import type { ShownTrace } from './shown-trace';
+import type { ShownTrace } from './traces/shown-trace';
 
 /** Asks for the format, the contents and the place, then has the engine write the report. */
 export async function exportReport(trace: ShownTrace): Promise<void> {

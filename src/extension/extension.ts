@@ -1,23 +1,23 @@
 import type * as vscode from 'vscode';
-import { registerAnthropicCount } from './anthropic-count';
+import { registerAnthropicCount } from './counting/anthropic-count';
 import { registerApplyCommands } from './apply-commands';
 import { registerCommands } from './commands';
 import { EngineClient } from './engine-client';
-import { registerInspector } from './inspector';
-import { registerInspectorCommands } from './inspector-commands';
+import { registerInspector } from './inspector/inspector';
+import { registerInspectorCommands } from './inspector/inspector-commands';
 import { registerProfile } from './profile';
 import { LensStore } from './profile/lens-store';
 import { registerPrompts } from './prompts';
 import { registerRuleChoices } from './rule-choices';
-import { RunStore } from './run-store';
-import { registerRunsView } from './runs-view';
-import { registerSelectionCount } from './selection-count';
-import { registerSidePanel } from './side-panel';
-import { SourceOpener } from './source-opener';
-import { registerStatusBar } from './status-bar';
-import { PanelTarget } from './panel-target';
-import { registerTraceDiagnostics } from './trace-diagnostics';
-import { TraceStore } from './trace-store';
+import { RunStore } from './runs/run-store';
+import { registerRunsView } from './runs/runs-view';
+import { registerSelectionCount } from './counting/selection-count';
+import { registerSidePanel } from './panel/side-panel';
+import { SourceOpener } from './traces/source-opener';
+import { registerStatusBar } from './panel/status-bar';
+import { PanelTarget } from './panel/panel-target';
+import { registerTraceDiagnostics } from './traces/trace-diagnostics';
+import { TraceStore } from './traces/trace-store';
 
 export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(registerRuleChoices(context.workspaceState));

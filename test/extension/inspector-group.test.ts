@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { InspectorGroup } from '../../src/extension/inspector-group';
+import { InspectorGroup } from '../../src/extension/inspector/inspector-group';
 
 function open(selection, ...columns) {
   const trace = { selection, choose: (choice) => (trace.selection = { ...trace.selection, ...choice }) };

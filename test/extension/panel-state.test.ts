@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { isFollowing, nextState, restored, shownIn } from '../../src/extension/panel-state';
+import { isFollowing, nextState, restored, shownIn } from '../../src/extension/panel/panel-state';
 
 /** Newest first, each an hour older than the one before. */
 const runsOf = (files) => files.map((file, index) => ({ file, modifiedMs: -index * 3_600_000 }));

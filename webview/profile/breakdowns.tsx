@@ -10,7 +10,7 @@ import type {
 import { CAUSE_NAMES } from '../../src/core/wording/cache';
 import { amountWords, bandWords, requestWords } from '../../src/core/wording/profile';
 import { formatShare, withCommas } from '../../src/core/wording/quantities';
-import { Table, type Column } from '../inspector/tabs/table';
+import { Table, type Column } from '../parts/table';
 import { Section } from '../parts/basics';
 import { usePage } from './host';
 import { RunLink } from './run-list';

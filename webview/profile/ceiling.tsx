@@ -4,7 +4,7 @@ import type { FillLevel, FillScale } from '../../src/core/views/ceiling';
 import type { WorkspaceProfile } from '../../src/core/views/profile';
 import { CEILING_CAVEAT, rateWords } from '../../src/core/wording/ceiling';
 import { plural } from '../../src/core/wording/quantities';
-import { Table, type Column } from '../inspector/tabs/table';
+import { Table, type Column } from '../parts/table';
 import { percent, Section, Toggle } from '../parts/basics';
 
 const SCALES: [FillScale, string][] = [

@@ -9,7 +9,7 @@ import {
   ruleVerdict,
 } from '../../src/core/wording/profile-rules';
 import { withCommas } from '../../src/core/wording/quantities';
-import { Table, type Column } from '../inspector/tabs/table';
+import { Table, type Column } from '../parts/table';
 import { Section } from '../parts/basics';
 import { ItemLink } from './item-link';
 

@@ -11,7 +11,7 @@ import {
   type SetupGroup,
 } from '../../src/core/wording/profile';
 import { plural } from '../../src/core/wording/quantities';
-import { Table, type Column } from '../inspector/tabs/table';
+import { Table, type Column } from '../parts/table';
 import { Section } from '../parts/basics';
 import { LinkButton } from '../parts/links';
 import { usePage } from './host';

@@ -5,7 +5,7 @@ import { plural } from '../../core/wording/quantities';
 import { EngineClient } from '../engine-client';
 import { registerAll } from '../register-commands';
 import { onSettingsChanged } from '../settings';
-import type { TraceStore } from '../trace-store';
+import type { TraceStore } from '../traces/trace-store';
 import { loadPage } from '../webview-page';
 import type { LensStore } from './lens-store';
 import { bridgeProfile } from './profile-bridge';

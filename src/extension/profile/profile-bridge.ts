@@ -2,8 +2,8 @@ import * as vscode from 'vscode';
 import type { RunPlace, RunRef } from '../../core/views/profile';
 import type { ProfileAction, ProfileHostApi, ProfileState } from '../../protocol/profile';
 import { exportAs } from '../export-command';
-import { inspect } from '../inspector';
-import type { TraceStore } from '../trace-store';
+import { inspect } from '../inspector/inspector';
+import type { TraceStore } from '../traces/trace-store';
 import { peerOf } from '../webview-page';
 import type { ShownProfile } from './shown-profile';
 

@@ -7,7 +7,7 @@ import { messageOf } from '../../protocol/rpc';
 import type { EngineClient } from '../engine-client';
 import { withoutLinks } from '../inert-text';
 import { registerAll } from '../register-commands';
-import type { PanelTarget } from '../panel-target';
+import type { PanelTarget } from '../panel/panel-target';
 import type { PromptChecker } from './checker';
 
 export interface PromptServices {

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import type { PromptTargetOf } from '../anthropic-count';
+import type { PromptTargetOf } from '../counting/anthropic-count';
 import type { EngineClient } from '../engine-client';
 import type { PromptChecker } from './checker';
 

@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
 import { activeFile, onActiveFileChanged } from '../active-file';
-import type { PromptTargetOf } from '../anthropic-count';
+import type { PromptTargetOf } from '../counting/anthropic-count';
 import { EngineClient } from '../engine-client';
-import type { PanelTarget } from '../panel-target';
+import type { PanelTarget } from '../panel/panel-target';
 import type { LensStore } from '../profile/lens-store';
 import { registerLenses } from '../profile/lenses';
-import { TraceStore } from '../trace-store';
+import { TraceStore } from '../traces/trace-store';
 import { PromptChecker } from './checker';
 import { registerPromptCommands } from './commands';
 import { promptTargets } from './count-target';

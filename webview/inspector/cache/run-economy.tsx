@@ -6,7 +6,7 @@ import { formatQuantity, formatTokens } from '../../../src/core/wording/quantiti
 import { useSend, useTrace } from '../../host';
 import { percent, Section } from '../../parts/basics';
 import { LinkButton } from '../../parts/links';
-import { Table, type Column } from '../tabs/table';
+import { Table, type Column } from '../../parts/table';
 import { HitRates } from './hit-rates';
 import { knownPartOf, quantity } from '../../../src/core/model/quantity';
 

@@ -5,7 +5,7 @@ import { Icon } from '../../controls';
 import { useQuery, useSend, useTrace } from '../../host';
 import { LinkButton } from '../../parts/links';
 import { LayerBar } from './layer-bar';
-import { Table, usePaging, type Column } from './table';
+import { Table, usePaging, type Column } from '../../parts/table';
 import { addQuantities, gapOf } from '../../../src/core/model/quantity';
 
 const INDENT_PIXELS = 14;

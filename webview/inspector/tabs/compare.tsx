@@ -15,7 +15,7 @@ import { useHost, useQuery, useSend, useTrace, type Answer } from '../../host';
 import { Swatch } from '../../parts/basics';
 import { LinkButton } from '../../parts/links';
 import { RunChoice } from '../../parts/run-link';
-import { Table, type Column } from './table';
+import { Table, type Column } from '../../parts/table';
 import { formatQuantity } from '../../../src/core/wording/quantities';
 import { Gaps } from '../../parts/gaps';
 

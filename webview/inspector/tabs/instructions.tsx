@@ -7,7 +7,7 @@ import { useHost, useQuery, useTrace } from '../../host';
 import { lighting } from '../../parts/highlight';
 import { BreachNote, InstructionActions } from '../../parts/instruction-parts';
 import { CallLink } from '../../parts/links';
-import { usePaging } from './table';
+import { usePaging } from '../../parts/table';
 
 const QUOTE_CHARS = 400;
 

@@ -8,7 +8,7 @@ import { useQuery, useSavedState, useSend } from '../../host';
 import { Swatch, Toggle } from '../../parts/basics';
 import { LinkButton } from '../../parts/links';
 import { LayerBar } from './layer-bar';
-import { Table, usePaging, type Column } from './table';
+import { Table, usePaging, type Column } from '../../parts/table';
 import { asCompleteAs, knownPartOf, type Quantity } from '../../../src/core/model/quantity';
 
 type Order = 'time' | 'cost';

@@ -8,7 +8,7 @@ import { Icon, Spinner } from '../../controls';
 import { useQuery, useRunState, useSend, useTrace } from '../../host';
 import { useSavings } from '../../parts/best-change';
 import { CopyLink, LinkButton } from '../../parts/links';
-import { Table, type Column } from '../tabs/table';
+import { Table, type Column } from '../../parts/table';
 import { ClearPolicy } from './clear-policy';
 import { CompactPolicy, SubAgentPolicy } from './history-policies';
 import { ProviderPolicies } from './provider-policies';

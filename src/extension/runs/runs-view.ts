@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
-import { formatAge, formatBytes, formatTokens } from '../core/wording/quantities';
-import { LIVE_MS, type Run } from '../core/views/run';
-import { registerAll } from './register-commands';
+import { formatAge, formatBytes, formatTokens } from '../../core/wording/quantities';
+import { LIVE_MS, type Run } from '../../core/views/run';
+import { registerAll } from '../register-commands';
 import type { RunStore } from './run-store';
-import { revealSidePanel } from './side-panel';
-import type { PanelTarget } from './panel-target';
+import { revealSidePanel } from '../panel/side-panel';
+import type { PanelTarget } from '../panel/panel-target';
 
 const VIEW_ID = 'contextProfiler.runs';
 /** Ages are shown to the minute. */

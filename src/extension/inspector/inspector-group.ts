@@ -1,4 +1,4 @@
-import type { Position, Selection } from './shown-trace';
+import type { Position, Selection } from '../traces/shown-trace';
 
 interface Selectable {
   selection: Selection | undefined;

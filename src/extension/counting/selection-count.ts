@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import { formatTokens, formatWholeTokens } from '../core/wording/quantities';
-import type { EngineClient } from './engine-client';
-import { onSettingsChanged, settingsOrigin } from './settings';
+import { formatTokens, formatWholeTokens } from '../../core/wording/quantities';
+import type { EngineClient } from '../engine-client';
+import { onSettingsChanged, settingsOrigin } from '../settings';
 
 /** Dragging a selection changes it many times a second. */
 const SETTLE_MS = 150;

@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
-import { chooseTrace } from './choose-trace';
-import { exportReport } from './export-command';
+import { chooseTrace } from '../runs/choose-trace';
+import { exportReport } from '../export-command';
 import { inspect } from './inspector';
-import { registerAll } from './register-commands';
-import type { RunStore } from './run-store';
-import type { PanelTarget } from './panel-target';
-import type { TraceStore } from './trace-store';
+import { registerAll } from '../register-commands';
+import type { RunStore } from '../runs/run-store';
+import type { PanelTarget } from '../panel/panel-target';
+import type { TraceStore } from '../traces/trace-store';
 
 /** Each takes the file that a menu names, or else the panel's trace, or else asks for one. */
 export function registerInspectorCommands(

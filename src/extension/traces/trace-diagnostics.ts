@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import type { Place } from '../core/model/block';
-import type { Severity } from '../core/model/finding';
-import type { TraceView } from '../core/views/call';
-import { DIAGNOSTIC_SOURCE, SEVERITIES } from './diagnostic-kinds';
+import type { Place } from '../../core/model/block';
+import type { Severity } from '../../core/model/finding';
+import type { TraceView } from '../../core/views/call';
+import { DIAGNOSTIC_SOURCE, SEVERITIES } from '../diagnostic-kinds';
 import type { TraceStore } from './trace-store';
 
 /** A record is one long line. Marking its start is enough. */

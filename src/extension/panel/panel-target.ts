@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
-import type { Run } from '../core/views/run';
-import { activeFile, isOpenInTab, onActiveFileChanged } from './active-file';
-import type { EngineClient } from './engine-client';
+import type { Run } from '../../core/views/run';
+import { activeFile, isOpenInTab, onActiveFileChanged } from '../active-file';
+import type { EngineClient } from '../engine-client';
 import { isFollowing, nextState, restored, shownIn, type PanelEvent, type PanelState } from './panel-state';
-import type { RunStore } from './run-store';
-import type { ShownTrace } from './shown-trace';
-import type { Lease, TraceStore } from './trace-store';
+import type { RunStore } from '../runs/run-store';
+import type { ShownTrace } from '../traces/shown-trace';
+import type { Lease, TraceStore } from '../traces/trace-store';
 
 const STATE_KEY = 'panel';
 const POSSIBLE_TRACE_NAME = /\.(jsonl|ndjson|har|traj|json|log|txt)(\.gz|\.zst)?$/i;

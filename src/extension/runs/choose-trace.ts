@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { formatAge } from '../core/wording/quantities';
-import { withoutIcons } from './inert-text';
+import { formatAge } from '../../core/wording/quantities';
+import { withoutIcons } from '../inert-text';
 import type { RunStore } from './run-store';
 
 export async function browseForTrace(title: string): Promise<vscode.Uri | undefined> {

@@ -1,4 +1,4 @@
-import { runToFollow, type Run } from '../core/views/run';
+import { runToFollow, type Run } from '../../core/views/run';
 
 // What the side panel shows, as a state machine that knows nothing of the editor.
 

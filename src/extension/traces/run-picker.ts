@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import type { Runs } from '../core/model/trace';
-import { withoutIcons } from './inert-text';
+import type { Runs } from '../../core/model/trace';
+import { withoutIcons } from '../inert-text';
 import type { ShownTrace } from './shown-trace';
 
 /** Offers the runs of a file that holds several. */

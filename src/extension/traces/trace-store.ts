@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { ENGINE_STOPPED, type EngineClient } from './engine-client';
-import { onSettingsChanged } from './settings';
+import { ENGINE_STOPPED, type EngineClient } from '../engine-client';
+import { onSettingsChanged } from '../settings';
 import { ShownTrace, type Selection } from './shown-trace';
 
 const SELECTIONS_KEY = 'selections';

@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import type { Place } from '../core/model/block';
-import type { SourcePlace } from '../core/views/source';
-import { messageOf } from '../protocol/rpc';
-import type { EngineClient } from './engine-client';
+import type { Place } from '../../core/model/block';
+import type { SourcePlace } from '../../core/views/source';
+import { messageOf } from '../../protocol/rpc';
+import type { EngineClient } from '../engine-client';
 import type { ShownTrace } from './shown-trace';
 
 const SCHEME = 'context-profiler-record';

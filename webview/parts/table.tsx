@@ -1,9 +1,9 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Page } from '../../../src/core/views/inspector';
-import { LinkButton } from '../../parts/links';
+import type { Page } from '../../src/core/views/inspector';
+import { LinkButton } from './links';
 
-// What the tabs that list things have in common.
+// What the views that list things have in common.
 
 const PAGE_ITEMS = 100;
 /** Keeps an answer near one megabyte. */

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import type { Run, RunList } from '../core/views/run';
-import { messageOf } from '../protocol/rpc';
-import type { EngineClient } from './engine-client';
-import { onSettingsChanged, runPlaces } from './settings';
+import type { Run, RunList } from '../../core/views/run';
+import { messageOf } from '../../protocol/rpc';
+import type { EngineClient } from '../engine-client';
+import { onSettingsChanged, runPlaces } from '../settings';
 
 const PAGE_RUNS = 30;
 

@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
-import { InputError } from '../core/basics/input-error';
-import type { HostApi, HostEvents, ViewAction, ViewState } from '../protocol/view';
-import { dismissRule } from './rule-choices';
+import { InputError } from '../../core/basics/input-error';
+import type { HostApi, HostEvents, ViewAction, ViewState } from '../../protocol/view';
+import { dismissRule } from '../rule-choices';
 import { chooseComparedRun, chooseRun } from './run-picker';
 import type { Position, ShownTrace } from './shown-trace';
 import type { SourceOpener } from './source-opener';
-import { peerOf } from './webview-page';
+import { peerOf } from '../webview-page';
 
 /** What a webview shows. The side panel's trace changes; an inspector's does not. */
 export interface ViewTarget {

@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
-import { roomWords } from '../core/wording/compaction';
-import { formatShare, formatTokens } from '../core/wording/quantities';
-import type { CallView } from '../core/views/call';
-import { nearestCall } from '../core/views/selection';
-import { hasStatusItem } from './settings';
+import { roomWords } from '../../core/wording/compaction';
+import { formatShare, formatTokens } from '../../core/wording/quantities';
+import type { CallView } from '../../core/views/call';
+import { nearestCall } from '../../core/views/selection';
+import { hasStatusItem } from '../settings';
 import type { PanelTarget } from './panel-target';
 
 /** Shows how full the window of the main thread's newest call is, whichever call is selected. */

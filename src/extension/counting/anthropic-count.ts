@@ -1,18 +1,18 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import type { AnthropicAccess, CountResult } from '../core/views/counting';
-import { describeCount } from '../core/wording/counting';
-import { InputError } from '../core/basics/input-error';
-import { messageOf } from '../protocol/rpc';
-import { activeFile } from './active-file';
+import type { AnthropicAccess, CountResult } from '../../core/views/counting';
+import { describeCount } from '../../core/wording/counting';
+import { InputError } from '../../core/basics/input-error';
+import { messageOf } from '../../protocol/rpc';
+import { activeFile } from '../active-file';
 import { askForKey, forgetAccess, requestAccess } from './anthropic-access';
-import type { EngineClient } from './engine-client';
-import { withoutLinks } from './inert-text';
-import { registerAll } from './register-commands';
+import type { EngineClient } from '../engine-client';
+import { withoutLinks } from '../inert-text';
+import { registerAll } from '../register-commands';
 import { selectedText } from './selection-count';
-import { settingsOrigin } from './settings';
-import type { ShownTrace } from './shown-trace';
-import type { PanelTarget } from './panel-target';
+import { settingsOrigin } from '../settings';
+import type { ShownTrace } from '../traces/shown-trace';
+import type { PanelTarget } from '../panel/panel-target';
 
 /** What the command would send. */
 export interface CountTarget {

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import { ANTHROPIC_URL, type AnthropicAccess } from '../core/views/counting';
-import { InputError } from '../core/basics/input-error';
-import { configuration, SECTION } from './settings';
+import { ANTHROPIC_URL, type AnthropicAccess } from '../../core/views/counting';
+import { InputError } from '../../core/basics/input-error';
+import { configuration, SECTION } from '../settings';
 
 const KEY_SECRET = 'anthropicApiKey';
 const AGREED_HOST = 'anthropicAgreedHost';

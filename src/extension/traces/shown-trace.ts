@@ -1,18 +1,18 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import type { ExportChoice } from '../core/views/export';
-import type { AnthropicAccess, CountResult } from '../core/views/counting';
-import type { CallRef } from '../core/model/finding';
-import type { QueryName, QueryParams, QueryResult } from '../core/views/queries';
-import type { Policy } from '../core/views/replay';
-import { LIVE_MS } from '../core/views/run';
-import type { RunSummary } from '../core/views/summary';
-import { isLatestCall, nearestCall } from '../core/views/selection';
-import type { OpenedTrace } from '../protocol/engine';
-import { messageOf } from '../protocol/rpc';
-import type { AskedBlock, ViewState } from '../protocol/view';
-import type { EngineClient } from './engine-client';
-import { settingsOrigin } from './settings';
+import type { ExportChoice } from '../../core/views/export';
+import type { AnthropicAccess, CountResult } from '../../core/views/counting';
+import type { CallRef } from '../../core/model/finding';
+import type { QueryName, QueryParams, QueryResult } from '../../core/views/queries';
+import type { Policy } from '../../core/views/replay';
+import { LIVE_MS } from '../../core/views/run';
+import type { RunSummary } from '../../core/views/summary';
+import { isLatestCall, nearestCall } from '../../core/views/selection';
+import type { OpenedTrace } from '../../protocol/engine';
+import { messageOf } from '../../protocol/rpc';
+import type { AskedBlock, ViewState } from '../../protocol/view';
+import type { EngineClient } from '../engine-client';
+import { settingsOrigin } from '../settings';
 
 /** Where a view stands. With no `call`, the thread's newest is followed. */
 export interface Position {

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
 import { InspectorGroup } from './inspector-group';
-import type { ShownTrace } from './shown-trace';
-import type { SourceOpener } from './source-opener';
-import type { TraceStore } from './trace-store';
-import { bridge, type ViewTarget } from './view-bridge';
-import { loadPage } from './webview-page';
+import type { ShownTrace } from '../traces/shown-trace';
+import type { SourceOpener } from '../traces/source-opener';
+import type { TraceStore } from '../traces/trace-store';
+import { bridge, type ViewTarget } from '../traces/view-bridge';
+import { loadPage } from '../webview-page';
 
 const INSPECTOR = 'contextProfiler.inspector';
 

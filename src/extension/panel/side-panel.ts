@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
-import { hasStatusItem } from './settings';
-import type { SourceOpener } from './source-opener';
+import { hasStatusItem } from '../settings';
+import type { SourceOpener } from '../traces/source-opener';
 import type { PanelTarget } from './panel-target';
-import { bridge } from './view-bridge';
-import { loadPage } from './webview-page';
+import { bridge } from '../traces/view-bridge';
+import { loadPage } from '../webview-page';
 
 const VIEW_ID = 'contextProfiler.panel';
 const INTRODUCED_KEY = 'hasShownPanel';
