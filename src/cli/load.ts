@@ -34,7 +34,7 @@ export async function pathOrNewest(path: string | undefined): Promise<string> {
 /** `track` are further texts to follow as rules. */
 export async function loadProfile(path: string, run?: number, track?: string[]): Promise<Profile> {
   const settings = await loadSettings(process.cwd(), { instructions: { track } });
-  return new OpenTrace(tracePath(path), run).profile(settings, { onProgress: checkMemory });
+  return new OpenTrace(tracePath(path), run).profileOnce(settings, { onProgress: checkMemory });
 }
 
 /** A prompt file is a window of one call. For JSON that is neither, the reason why it is no trace stands. */

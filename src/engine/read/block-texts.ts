@@ -4,14 +4,14 @@ import { recallBlocks, textKeyOf } from '../../core/formats/reader/recall';
 import type { Block } from '../../core/model/block';
 import { explainFileError } from '../file-errors';
 import { readerHost } from './reader-host';
-import { withBytes } from './file-bytes';
-import { readRecordAt } from './record-file';
-import type { TraceReading } from './trace-reading';
+import { openBytes, withBytes } from './file-bytes';
+import { readRecordAt, type RecordFile } from './record-file';
 
 /** The whole text of each block. One that its file no longer holds is left out. */
 export async function readBlockTexts(
   format: Format,
-  reading: TraceReading,
+  traceFile: string,
+  files: RecordFile[],
   blocks: Block[],
 ): Promise<Map<Block, string>> {
   const unkept = blocks.filter(({ text }) => text === undefined);
@@ -19,13 +19,13 @@ export async function readBlockTexts(
   // Last first: a late request repeats those before it, and so gives their texts too.
   for (const [file, own] of groupBy(unkept.reverse(), ({ source }) => source.file)) {
     const readOffsets = new Set<number>();
-    await withBytes(reading.open(file), async (content) => {
+    await withBytes(files.find((known) => known.file === file)?.open() ?? openBytes(file), async (content) => {
       for (const block of own) {
         const { source } = block;
         if (byKey.get(textKeyOf(block)) !== undefined || readOffsets.has(source.byteOffset)) continue;
         readOffsets.add(source.byteOffset);
         const { value } = await readRecordAt(content, source);
-        for (const recalled of await recallBlocks(format, readerHost, reading.file, { value, source })) {
+        for (const recalled of await recallBlocks(format, readerHost, traceFile, { value, source })) {
           if (byKey.has(textKeyOf(recalled))) byKey.set(textKeyOf(recalled), recalled.text);
         }
       }

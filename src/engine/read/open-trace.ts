@@ -1,3 +1,6 @@
+import type { ReadTexts } from '../../core/model/block';
+import type { Trace } from '../../core/model/trace';
+import { freeMemory } from '../serve/free-memory';
 import { contextOf, isContextOf, TraceFold, type AnalysisContext } from '../../core/analysis/analyze';
 import type { Analysis } from '../../core/analysis/facts';
 import type { Settings } from '../../core/model/settings';
@@ -18,6 +21,9 @@ interface ProfileOptions extends ReadOptions {
 
 /** Findings keep up with a run that never pauses. A guess at how long nobody misses them. */
 const MOST_LAG_MS = 3000;
+
+/** Measured: from about here, a full collection takes under a twentieth of the run and lowers its peak by a sixth. */
+const MOST_BLOCKS_WITHOUT_COLLECTING = 100_000;
 
 interface Latest {
   profile: Profile;
@@ -65,7 +71,15 @@ export class OpenTrace {
   /** For a trace that is read once, and whose findings nobody wants. */
   async analysis(context: AnalysisContext, options: ReadOptions = {}): Promise<Analysis> {
     const { reading } = await this.read(options);
-    return (await this.unjudged(reading, new TraceFold(context))).analysis;
+    return (await unjudged(readTraceOf(reading), new TraceFold(context))).analysis;
+  }
+
+  /** For a trace that is read once. What the reader keeps in order to go on is let go before the analysis needs room. */
+  async profileOnce(settings: Settings, options: ReadOptions = {}): Promise<Profile> {
+    const read = await this.read(options).then(({ reading }) => readTraceOf(reading));
+    this.reading = undefined;
+    if (read.trace.blocks.length > MOST_BLOCKS_WITHOUT_COLLECTING) await freeMemory();
+    return judged(await unjudged(read, new TraceFold(contextOf(settings))));
   }
 
   /** For after the sizes of blocks were changed. */
@@ -84,30 +98,17 @@ export class OpenTrace {
     const profile =
       earlier && change === 'none'
         ? earlier.profile
-        : await this.unjudged(reading, fold, earlier?.blockCount);
+        : await unjudged(readTraceOf(reading), fold, earlier?.blockCount);
     let behindSinceMs = earlier?.behindSinceMs;
     if (earlier && change === 'appended' && options.mayFindingsLag && !isOverdue(behindSinceMs)) {
       profile.findings = earlier.profile.findings;
       behindSinceMs ??= Date.now();
     } else if (profile !== earlier?.profile || behindSinceMs !== undefined) {
-      profile.findings = await runTraceRules(
-        profile.analysis,
-        (blocks) => profile.textsOf(blocks),
-        measureText,
-      );
+      await judged(profile);
       behindSinceMs = undefined;
     }
     this.latest = { profile, fold, behindSinceMs, blockCount: profile.analysis.trace.blocks.length };
     return profile;
-  }
-
-  private async unjudged(reading: TraceReading, fold: TraceFold, firstNewBlock = 0): Promise<Profile> {
-    const { trace, format } = reading.result();
-    if (trace.threads.every(({ calls }) => calls.length === 0)) throw new EmptyTrace(trace);
-    const textsOf: Profile['textsOf'] = (blocks) => readBlockTexts(format, reading, blocks);
-    const { track } = fold.context.settings.instructions;
-    if (track.length > 0) await keepTrackedTexts(trace.blocks.slice(firstNewBlock), track, textsOf);
-    return { analysis: fold.update(withLimitSettings(trace)), findings: [], textsOf };
   }
 
   private async read(options: ReadOptions): Promise<{ reading: TraceReading; change: Change }> {
@@ -121,6 +122,25 @@ export class OpenTrace {
     this.reading = reading;
     return { reading, change };
   }
+}
+
+/** A trace and the way back to its texts, with nothing of the reader. */
+function readTraceOf(reading: TraceReading): { trace: Trace; textsOf: ReadTexts } {
+  const { trace, format } = reading.result();
+  if (trace.threads.every(({ calls }) => calls.length === 0)) throw new EmptyTrace(trace);
+  const [traceFile, files] = [reading.file, reading.files()];
+  return { trace, textsOf: (blocks) => readBlockTexts(format, traceFile, files, blocks) };
+}
+
+async function unjudged({ trace, textsOf }: ReturnType<typeof readTraceOf>, fold: TraceFold, firstNewBlock = 0): Promise<Profile> {
+  const { track } = fold.context.settings.instructions;
+  if (track.length > 0) await keepTrackedTexts(trace.blocks.slice(firstNewBlock), track, textsOf);
+  return { analysis: fold.update(withLimitSettings(trace)), findings: [], textsOf };
+}
+
+async function judged(profile: Profile): Promise<Profile> {
+  profile.findings = await runTraceRules(profile.analysis, profile.textsOf, measureText);
+  return profile;
 }
 
 function isOverdue(behindSinceMs: number | undefined): boolean {
