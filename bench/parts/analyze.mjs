@@ -25,9 +25,9 @@ export function run(scratch) {
   printTable(
     ['Work', 'Time', 'Baseline', 'Ratio', 'Peak memory', 'Target'],
     [
-      row(`\`analyze\`, ${mb(megabytesOf(usual))}`, text, '`node -e 0`', node, 8),
-      row(`\`analyze --json\`, ${mb(megabytesOf(usual))}`, json, '`node -e 0`', node, 8),
-      row(`\`analyze --json\`, ${mb(megabytesOf(large))}`, whole, 'Bare parse', parse, 2, 300),
+      row(`\`analyze\`, ${mb(megabytesOf(usual))}`, text, '`node -e 0`', node, 7),
+      row(`\`analyze --json\`, ${mb(megabytesOf(usual))}`, json, '`node -e 0`', node, 7),
+      row(`\`analyze --json\`, ${mb(megabytesOf(large))}`, whole, 'Bare parse', parse, 1.85, 300),
     ],
   );
 }

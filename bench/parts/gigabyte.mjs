@@ -8,7 +8,7 @@ export const title = 'A gigabyte';
 export function run(scratch) {
   const programs = [100, 1000].map((megabytes) => analyze(scratch.input(transcript, megabytes)));
   const [small, large] = timeNode(programs, { home: scratch.home, rounds: 3 });
-  const figures = [within(11, large.ms / small.ms, times), within(900, large.megabytes, mb)];
+  const figures = [within(11, large.ms / small.ms, times), within(600, large.megabytes, mb)];
   printTable(
     ['Work', 'Time', 'Baseline', 'Ratio', 'Peak memory', 'Target'],
     [
@@ -17,7 +17,7 @@ export function run(scratch) {
         ms(large.ms),
         `The same at 100 MB, ${ms(small.ms)}`,
         ...figures,
-        '11 ×, 900 MB',
+        '11 ×, 600 MB',
       ],
     ],
   );

@@ -4,8 +4,8 @@ import { recallBlocks, textKeyOf } from '../../core/formats/reader/recall';
 import type { Block } from '../../core/model/block';
 import { explainFileError } from '../file-errors';
 import { readerHost } from './reader-host';
-import { openBytes, withBytes } from './file-bytes';
-import { readRecordAt, type RecordFile } from './record-file';
+import { withBytes } from './file-bytes';
+import { readRecordAt, openerOf, type RecordFile } from './record-file';
 
 /** The whole text of each block. One that its file no longer holds is left out. */
 export async function readBlockTexts(
@@ -16,10 +16,11 @@ export async function readBlockTexts(
 ): Promise<Map<Block, string>> {
   const unkept = blocks.filter(({ text }) => text === undefined);
   const byKey = new Map<string, string | undefined>(unkept.map((block) => [textKeyOf(block), undefined]));
+  const open = openerOf(files);
   // Last first: a late request repeats those before it, and so gives their texts too.
   for (const [file, own] of groupBy(unkept.reverse(), ({ source }) => source.file)) {
     const readOffsets = new Set<number>();
-    await withBytes(files.find((known) => known.file === file)?.open() ?? openBytes(file), async (content) => {
+    await withBytes(open(file), async (content) => {
       for (const block of own) {
         const { source } = block;
         if (byKey.get(textKeyOf(block)) !== undefined || readOffsets.has(source.byteOffset)) continue;

@@ -22,7 +22,7 @@ interface ProfileOptions extends ReadOptions {
 /** Findings keep up with a run that never pauses. A guess at how long nobody misses them. */
 const MOST_LAG_MS = 3000;
 
-/** Measured: from about here, a full collection takes under a twentieth of the run and lowers its peak by a sixth. */
+/** A guess at where the memory that a full collection gives back is worth its time. */
 const MOST_BLOCKS_WITHOUT_COLLECTING = 100_000;
 
 interface Latest {
@@ -74,12 +74,15 @@ export class OpenTrace {
     return (await unjudged(readTraceOf(reading), new TraceFold(context))).analysis;
   }
 
-  /** For a trace that is read once. What the reader keeps in order to go on is let go before the analysis needs room. */
+  /** For a trace that is read once. What each stage keeps in order to go on is let go before the next needs room. */
   async profileOnce(settings: Settings, options: ReadOptions = {}): Promise<Profile> {
     const read = await this.read(options).then(({ reading }) => readTraceOf(reading));
     this.reading = undefined;
-    if (read.trace.blocks.length > MOST_BLOCKS_WITHOUT_COLLECTING) await freeMemory();
-    return judged(await unjudged(read, new TraceFold(contextOf(settings))));
+    const isHuge = read.trace.blocks.length > MOST_BLOCKS_WITHOUT_COLLECTING;
+    if (isHuge) await freeMemory();
+    const profile = await unjudged(read, new TraceFold(contextOf(settings)));
+    if (isHuge) await freeMemory();
+    return judged(profile);
   }
 
   /** For after the sizes of blocks were changed. */
@@ -132,7 +135,11 @@ function readTraceOf(reading: TraceReading): { trace: Trace; textsOf: ReadTexts 
   return { trace, textsOf: (blocks) => readBlockTexts(format, traceFile, files, blocks) };
 }
 
-async function unjudged({ trace, textsOf }: ReturnType<typeof readTraceOf>, fold: TraceFold, firstNewBlock = 0): Promise<Profile> {
+async function unjudged(
+  { trace, textsOf }: ReturnType<typeof readTraceOf>,
+  fold: TraceFold,
+  firstNewBlock = 0,
+): Promise<Profile> {
   const { track } = fold.context.settings.instructions;
   if (track.length > 0) await keepTrackedTexts(trace.blocks.slice(firstNewBlock), track, textsOf);
   return { analysis: fold.update(withLimitSettings(trace)), findings: [], textsOf };

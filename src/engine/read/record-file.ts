@@ -166,3 +166,9 @@ async function fingerprintOf(content: FileBytes, sizeBytes: number): Promise<Buf
   const length = Math.min(FINGERPRINT_BYTES, sizeBytes);
   return Buffer.concat(await Promise.all([0, sizeBytes - length].map((at) => content.read(at, length))));
 }
+
+/** Opens any of a trace's files, to read a record of it again. */
+export function openerOf(files: RecordFile[]): (file: string) => Promise<FileBytes> {
+  const byName = new Map(files.map((known) => [known.file, known]));
+  return (file) => byName.get(file)?.open() ?? openBytes(file);
+}

@@ -9,12 +9,12 @@ import { InputError } from '../../core/basics/input-error';
 import type { Problem, Trace } from '../../core/model/trace';
 import { explainFileError } from '../file-errors';
 import { MOST_HEAD_LINES } from './file-head';
-import { openBytes, plainPath, storedPath, type FileBytes } from './file-bytes';
+import { plainPath, storedPath, type FileBytes } from './file-bytes';
 import { folderOf, homesOf, leadsOutside, resolveBeside, type SharedFolders } from './folder';
 import { STANDARD_INPUT } from './standard-input';
 import { PAST_NESTING_LIMIT, TOO_DEEP } from './json-text';
 import { readerHost } from './reader-host';
-import { readRecordAt, RecordFile, type RecordSink } from './record-file';
+import { openerOf, readRecordAt, RecordFile, type RecordSink } from './record-file';
 import { refusalOf } from './refusal';
 import { mainFileIn, TraceFolder } from './trace-folder';
 import { emptying } from './unused-member';
@@ -87,12 +87,6 @@ export class TraceReading {
     return [...(this.main instanceof RecordFile ? [this.main] : []), ...this.sideFiles.values()];
   }
 
-  /** One of `files`, to read a record of it again. */
-  open(file: string): Promise<FileBytes> {
-    const known = file === this.file ? this.main : this.sideFiles.get(file);
-    return known instanceof RecordFile ? known.open() : openBytes(file);
-  }
-
   private async openMain(): Promise<RecordFile | TraceFolder> {
     if (this.file === STANDARD_INPUT) return new RecordFile(this.file);
     const file = (await stat(storedPath(this.file))).isDirectory() ? await mainFileIn(this.file) : this.file;
@@ -162,12 +156,13 @@ export class TraceReading {
 
   private async finish(sink: RecordSink): Promise<void> {
     let opened: { file: string; content: FileBytes } | undefined;
+    const open = openerOf(this.files());
     try {
       await this.started?.reader.finish?.(async (source) => {
         sink.progress(0);
         if (opened?.file !== source.file) {
           await opened?.content.close();
-          opened = { file: source.file, content: await this.open(source.file) };
+          opened = { file: source.file, content: await open(source.file) };
         }
         return readRecordAt(opened.content, source);
       });

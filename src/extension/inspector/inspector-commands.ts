@@ -27,9 +27,8 @@ export function registerInspectorCommands(
   });
 }
 
-function shownRun({ trace }: PanelTarget): vscode.Uri | undefined {
-  const isPrompt = trace?.state.status === 'ready' && trace.state.trace.prompt !== undefined;
-  return trace && !isPrompt ? vscode.Uri.file(trace.file) : undefined;
+function shownRun({ panelFile }: PanelTarget): vscode.Uri | undefined {
+  return panelFile && !panelFile.isPrompt ? vscode.Uri.file(panelFile.file) : undefined;
 }
 
 /** A menu on a file passes its address, and a menu on a run in the Runs view passes the run. */

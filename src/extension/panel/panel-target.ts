@@ -3,7 +3,15 @@ import * as vscode from 'vscode';
 import type { Run } from '../../core/views/run';
 import { activeFile, isOpenInTab, onActiveFileChanged } from '../active-file';
 import type { EngineClient } from '../engine-client';
-import { isFollowing, nextState, restored, shownIn, type PanelEvent, type PanelState } from './panel-state';
+import {
+  isFollowing,
+  nextState,
+  restored,
+  shownIn,
+  type PanelEvent,
+  type PanelFile,
+  type PanelState,
+} from './panel-state';
 import type { RunStore } from '../runs/run-store';
 import type { ShownTrace } from '../traces/shown-trace';
 import type { Lease, TraceStore } from '../traces/trace-store';
@@ -60,6 +68,11 @@ export class PanelTarget implements vscode.Disposable {
 
   get trace(): ShownTrace | undefined {
     return this.lease?.trace;
+  }
+
+  /** What the panel shows, or would show if it were open. */
+  get panelFile(): PanelFile | undefined {
+    return shownIn(this.state);
   }
 
   choose(file: string): void {
