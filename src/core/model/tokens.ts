@@ -31,3 +31,9 @@ export function addCounts(a: TokenCounts, b: TokenCounts, timesB = 1): TokenCoun
 export function areAllEstimated(items: { basis: Basis }[]): boolean {
   return items.every(({ basis }) => basis === 'estimated');
 }
+
+export function sizeIn(vocabulary: Vocabulary, blocks: readonly { size: TokenCounts }[]): number {
+  let tokens = 0;
+  for (const { size } of blocks) tokens += size[vocabulary];
+  return tokens;
+}

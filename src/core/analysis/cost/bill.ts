@@ -1,4 +1,4 @@
-import { sum } from '../../basics/sums';
+import { sizeIn } from '../../model/tokens';
 import type { Call, Charge, Usage } from '../../model/trace';
 import type { Catalogue } from '../../providers/catalogue';
 import { costUsd } from '../../providers/costs';
@@ -48,8 +48,7 @@ export function billCall(sized: SizedCall, catalogue: Catalogue, predictions: Pr
 
 function estimateUsage({ call, inputTokens }: SizedCall): Usage {
   const { vocabulary } = traitsOf(call.model);
-  const outputTokens =
-    call.outputTokens ?? Math.round(sum(call.reply.map((block) => block.size[vocabulary])));
+  const outputTokens = call.outputTokens ?? Math.round(sizeIn(vocabulary, call.reply));
   return { inputTokens, cacheReadTokens: 0, cacheWriteTokens: 0, longCacheWriteTokens: 0, outputTokens };
 }
 

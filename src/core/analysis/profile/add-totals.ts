@@ -1,4 +1,4 @@
-import { sum } from '../../basics/sums';
+import { sum, tokensIn } from '../../basics/sums';
 import { addQuantities, gapOf, knownPartOf, quantity, type Gap, type Quantity } from '../../model/quantity';
 import type { Totals } from '../../views/report';
 import { totalsOf } from '../cost/totals';
@@ -44,7 +44,7 @@ function joinedGaps(parts: Totals[]): Gap[] {
   const joined: Gap[] = [
     { kind: 'unpriced', models, calls: sum(unpriced.map(({ calls }) => calls)) },
     { kind: 'assumedPrice', calls: sum(all('assumedPrice').map(({ calls }) => calls)) },
-    { kind: 'shortOutput', tokens: sum(all('shortOutput').map(({ tokens }) => tokens)) },
+    { kind: 'shortOutput', tokens: tokensIn(all('shortOutput')) },
   ];
   return joined.filter(({ kind }) => all(kind).length > 0);
 }

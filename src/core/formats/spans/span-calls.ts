@@ -3,6 +3,7 @@ import { frameworkShape } from '../../messages/frameworks/shape';
 import type { ResponseParts } from '../../messages/shape';
 import type { Source } from '../../model/block';
 import { blocksOf } from '../../model/chain';
+import { sizeIn } from '../../model/tokens';
 import type { Call, Thread, Usage } from '../../model/trace';
 import { traitsOf } from '../../providers/models';
 import type { Exchange } from '../logs/exchange-bodies';
@@ -140,6 +141,6 @@ function leavesOutCache({ usage, model, preamble, history }: Call): boolean {
   const { provider, vocabulary } = traitsOf(model);
   if (!usage?.isCacheUnknown || provider !== 'anthropic') return false;
   const blocks = [...blocksOf(preamble), ...blocksOf(history)].filter(({ isSizeUnknown }) => !isSizeUnknown);
-  const visibleTokens = blocks.reduce((sum, { size }) => sum + size[vocabulary], 0);
+  const visibleTokens = sizeIn(vocabulary, blocks);
   return usage.inputTokens < Math.max(FEWEST_INPUT_TOKENS, visibleTokens * LEAST_SHARE_OF_VISIBLE);
 }

@@ -1,5 +1,6 @@
 import { sum } from '../../../basics/sums';
 import type { Block, Source } from '../../../model/block';
+import { sizeIn } from '../../../model/tokens';
 import type { Conversation } from '../../reader/conversation';
 import { KEPT_MESSAGES, rangeCut, type Cut } from './cuts';
 import type { Edit } from './task-rows';
@@ -7,7 +8,7 @@ import type { Edit } from './task-rows';
 /** A guess. Dropped thinking and replaced file reads take less than this out of a window, and a truncation about half. */
 const LEAST_TRUNCATED_SHARE = 0.2;
 
-const tokensOf = (parts: Block[][] = []): number => sum(parts.flat().map(({ size }) => size.o200k));
+const tokensOf = (parts: Block[][] = []): number => sizeIn('o200k', parts.flat());
 
 /** Which of a task's messages are in the window, and as which blocks. */
 export class TaskWindow {

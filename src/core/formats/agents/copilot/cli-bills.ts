@@ -2,6 +2,7 @@ import { apportion } from '../../../basics/apportion';
 import { asCount, asObject } from '../../../basics/json';
 import { sum } from '../../../basics/sums';
 import { usageOf, type ReadUsage } from '../../../messages/usage';
+import { sizeIn } from '../../../model/tokens';
 import type { Call, Usage } from '../../../model/trace';
 import { traitsOf } from '../../../providers/models';
 import type { TraceBuilder } from '../../reader/builder';
@@ -99,7 +100,7 @@ function share(total: Usage, seen: SeenCall[], model: string): void {
   );
   const outputs = apportion(
     total.outputTokens,
-    seen.map(({ call }) => call.outputTokens ?? replyTokensOf(call)),
+    seen.map(({ call }) => call.outputTokens ?? sizeIn('o200k', call.reply)),
   );
   seen.forEach(({ call }, index) => {
     call.model = model;
@@ -112,8 +113,4 @@ function share(total: Usage, seen: SeenCall[], model: string): void {
       isShare: true,
     };
   });
-}
-
-export function replyTokensOf({ reply }: Call): number {
-  return sum(reply.map(({ size }) => size.o200k));
 }

@@ -4,10 +4,10 @@ import { summaryDraft } from '../../../messages/injected-text';
 import { usageOf } from '../../../messages/usage';
 import type { Source } from '../../../model/block';
 import { blocksOf } from '../../../model/chain';
+import { sizeIn } from '../../../model/tokens';
 import type { Call } from '../../../model/trace';
 import type { Conversation } from '../../reader/conversation';
 import { draftsOf } from '../../reader/conversation-rows';
-import { replyTokensOf } from './cli-bills';
 import { roundOf, type Round, type TurnFields, type TurnResult } from './turn-fields';
 import { GLOBAL_CONTEXT } from './user-message';
 
@@ -58,7 +58,8 @@ function billTurn(
   const lastOutput = result.outputTokens;
   const sharing = lastOutput === undefined ? calls : calls.slice(0, -1);
   const restTokens = completionTokens - asCount(lastOutput);
-  const shares = restTokens > 0 ? apportion(restTokens, sharing.map(replyTokensOf)) : [];
+  const sizes = sharing.map(({ reply }) => sizeIn('o200k', reply));
+  const shares = restTokens > 0 ? apportion(restTokens, sizes) : [];
   sharing.forEach((call, index) => (call.outputTokens = shares[index]));
   last.outputTokens ??= asCount(lastOutput) || undefined;
   last.usage = usageOf({
