@@ -21,7 +21,7 @@ export async function loadCountedProfile(
   wantedCall: string | undefined,
   run?: number,
 ): Promise<Profile> {
-  const [trace, settings] = [new OpenTrace(tracePath(path), run), await loadSettings(process.cwd())];
+  const [trace, settings] = [new OpenTrace(tracePath(path), run), loadSettings(process.cwd())];
   const { analysis } = await trace.profile(settings, { onProgress: checkMemory });
   const at = findCall(analysis, wantedCall);
   const { basis } = factsAt(analysis, at).facts;

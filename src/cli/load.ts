@@ -33,7 +33,7 @@ export async function pathOrNewest(path: string | undefined): Promise<string> {
 
 /** `track` are further texts to follow as rules. */
 export async function loadProfile(path: string, run?: number, track?: string[]): Promise<Profile> {
-  const settings = await loadSettings(process.cwd(), { instructions: { track } });
+  const settings = loadSettings(process.cwd(), { instructions: { track } });
   return new OpenTrace(tracePath(path), run).profileOnce(settings, { onProgress: checkMemory });
 }
 

@@ -6,9 +6,9 @@ import { RunFinder, type RunQuery } from '../engine/runs/run-finder';
 import { loadSettings } from '../engine/settings/settings-file';
 
 /** The runs of the working folder. In a repository, those of all of it, as an editor that has it open lists them. */
-export async function runQueryHere(limit: number): Promise<RunQuery> {
+export function runQueryHere(limit: number): RunQuery {
   const folder = repositoryOf(process.cwd()) ?? process.cwd();
-  return { folders: [folder], runFolders: (await loadSettings(process.cwd())).runFolders, limit };
+  return { folders: [folder], runFolders: loadSettings(process.cwd()).runFolders, limit };
 }
 
 export function noRunMessage({ folders }: RunQuery): string {
@@ -16,7 +16,7 @@ export function noRunMessage({ folders }: RunQuery): string {
 }
 
 export async function newestRunFile(): Promise<string> {
-  const query = await runQueryHere(1);
+  const query = runQueryHere(1);
   const [newest] = (await new RunFinder().list(query)).runs;
   if (!newest) throw new InputError(`${noRunMessage(query)} Name a trace file instead.`);
   return newest.file;

@@ -29,12 +29,10 @@ export async function scanRuns(
   if (all && paths.length > 0) throw new InputError('Give either --all or paths.');
   const { RunScan } = await import('../engine/profile/run-scan');
   const source =
-    paths.length > 0
-      ? { paths: paths.map(tracePath) }
-      : { ...(await runQueryHere(Infinity)), isEverywhere: all };
+    paths.length > 0 ? { paths: paths.map(tracePath) } : { ...runQueryHere(Infinity), isEverywhere: all };
   const scan: RunScan = new RunScan(source, {
     ...more,
-    settings: await loadSettings(process.cwd()),
+    settings: loadSettings(process.cwd()),
     usesIndex: index,
     onProgress: checkMemory,
     onRead: () => showProgress(`Read ${scan.doneCount} of ${plural(scan.files.length, 'file')}`),

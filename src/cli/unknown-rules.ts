@@ -2,13 +2,14 @@ import { join } from 'node:path';
 import { preview } from '../core/wording/quantities';
 import { SETTINGS_FILE_NAME, type Settings } from '../core/model/settings';
 import { RULES } from '../core/rules/traces';
+import { attempt } from '../engine/attempt';
 import { loadSettings } from '../engine/settings/settings-file';
 import { showPath, warn } from './terminal';
 
 /** A misspelt id would leave its rule as it was, and a gate open. It is no error: a later version may have the rule. */
 export async function warnOfUnknownRules(paths: string[]): Promise<void> {
   // The command itself reports settings that cannot be read, if it needs them.
-  const all = await Promise.all(paths.map((path) => loadSettings(path).catch(() => undefined)));
+  const all = paths.map((path) => attempt(() => loadSettings(path)));
   for (const [folder, settings] of new Map(all.map((own) => [own?.folder, own]))) {
     if (folder === undefined || !settings) continue;
     for (const id of await unknownRuleIds(settings))

@@ -21,8 +21,8 @@ export async function watchTrace(
   show: (profile: Profile) => Promise<void>,
 ): Promise<void> {
   if (path === STANDARD_INPUT) throw new InputError('--watch follows a file, and not standard input.');
-  const settings = await loadSettings(process.cwd());
-  const query = await runQueryHere(LISTED_RUNS);
+  const settings = loadSettings(process.cwd());
+  const query = runQueryHere(LISTED_RUNS);
   const changes = new Changes();
   const runs = new RunWatcher(() => changes.note('runs'));
   let listed: Run[] = [];

@@ -22,11 +22,11 @@ host.serve<EngineApi>({
   closeTrace: ({ file }) => traces.close(file),
   query: ({ file, name, params }) => traces.query(file, name, params),
   summarize: async ({ file, run, folder, editorSettings }) =>
-    summarize((await new OpenTrace(file, run).profile(await loadSettings(folder, editorSettings))).analysis),
+    summarize((await new OpenTrace(file, run).profile(loadSettings(folder, editorSettings))).analysis),
   exportTrace: async ({ file, choice, target }) =>
     (await import('./export/export-trace')).saveExport(traces.profileOf(file), choice, target),
   async countText({ text, access, folder, editorSettings }, token) {
-    const { promptModel } = await loadSettings(folder, editorSettings);
+    const { promptModel } = loadSettings(folder, editorSettings);
     return access
       ? countWithAnthropic(text, promptModel, access, signalOf(token))
       : countOffline(text, promptModel);
@@ -34,8 +34,8 @@ host.serve<EngineApi>({
   countCall: ({ file, at, access }, token) => traces.countCall(file, at, access, signalOf(token)),
   recordText: ({ file, place }) => recordText(traces.profileOf(file).analysis.trace, place),
   sourceRange: ({ file, place, isCopy }) => sourceRange(traces.profileOf(file), place, isCopy),
-  listRuns: async ({ runFolders, ...query }) =>
-    runs.list({ ...query, runFolders: (await loadSettings(query.folders[0], { runFolders })).runFolders }),
+  listRuns: ({ runFolders, ...query }) =>
+    runs.list({ ...query, runFolders: loadSettings(query.folders[0], { runFolders }).runFolders }),
   planSettings: async ({ folder, ...change }) => (await import('./apply/plan')).planSettings(change, folder),
   applySettings: async (plan) => (await import('./apply/apply')).applyPlan(plan),
   undoSettings: async ({ folder }) => (await import('./apply/apply')).undoLast(folder),

@@ -165,10 +165,10 @@ test.for([
   [{ output: 2001 }, 'per million tokens'],
   [{ input: 1, cacheRead: 1.1 }, 'more than input'],
 ])('the price %j is refused', ([house, cause]) =>
-  expect(loadSettings(undefined, { models: { house } })).rejects.toThrow(cause),
+  expect(() => loadSettings(undefined, { models: { house } })).toThrow(cause),
 );
 
-test('a model may be free, very cheap or very dear', async () => {
+test('a model may be free, very cheap or very dear', () => {
   const models = { free: { input: 0, output: 0 }, odd: { input: 0.001, cacheRead: 0.001, output: 2000 } };
-  expect((await loadSettings(undefined, { models })).models).toEqual(models);
+  expect(loadSettings(undefined, { models }).models).toEqual(models);
 });

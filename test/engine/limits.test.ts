@@ -112,13 +112,13 @@ describe('a settings file', () => {
   test.each([
     ['limit of 1 MB', ' '.repeat(2 ** 20 + 1)],
     ['nested too deeply', nested(200_000)],
-  ])('is refused with the cause: %s', async (cause, text) => {
-    await expect(loadSettings(scratch({ '.ctxprof.json': text }))).rejects.toThrow(cause);
+  ])('is refused with the cause: %s', (cause, text) => {
+    expect(() => loadSettings(scratch({ '.ctxprof.json': text }))).toThrow(cause);
   });
 
-  test.skipIf(process.platform === 'win32')('that is a link to an endless device is not read', async () => {
+  test.skipIf(process.platform === 'win32')('that is a link to an endless device is not read', () => {
     const folder = scratch();
     symlinkSync('/dev/zero', join(folder, '.ctxprof.json'));
-    expect((await loadSettings(folder)).folder).toBeUndefined();
+    expect(loadSettings(folder).folder).toBeUndefined();
   });
 });

@@ -49,7 +49,7 @@ test.each([
   ['the name that the agent gave it', namedEarly(), 'Shed survey'],
 ])('the list and the panel title a run by %s', async (name, { records }, title) => {
   const file = put(join(folder, `${name}.jsonl`), records);
-  const { analysis } = await new OpenTrace(file).profile(await loadSettings(undefined, {}));
+  const { analysis } = await new OpenTrace(file).profile(loadSettings(undefined, {}));
   const { run } = await previewRun({ file, modifiedMs: 0, sizeBytes: statSync(file).size });
   expect([runTitle(analysis.trace), run.title]).toEqual([title, title]);
 });

@@ -21,9 +21,9 @@ test('a folder of runs is searched four folders deep', () => {
   expect(tracesBelow(folder, new Search())).toEqual([join(folder, 'a/b/c/d/run.jsonl')]);
 });
 
-test('settings that PowerShell saved as UTF-16 are read', async () => {
+test('settings that PowerShell saved as UTF-16 are read', () => {
   const folder = scratch({ '.ctxprof.json': Buffer.from('\uFEFF{ "promptModel": "gpt-5.5" }', 'utf16le') });
-  expect((await loadSettings(folder)).promptModel).toBe('gpt-5.5');
+  expect(loadSettings(folder).promptModel).toBe('gpt-5.5');
 });
 
 test.each([

@@ -40,7 +40,7 @@ export function addCountCommand(program: Command): void {
 }
 
 async function runCount(paths: string[], options: Options): Promise<void> {
-  const model = options.model ?? (await loadSettings(process.cwd())).promptModel;
+  const model = options.model ?? loadSettings(process.cwd()).promptModel;
   if (traitsOf(model).provider === null)
     warn(`The tokenizer of "${model}" is unknown, so OpenAI's stands in for it.`);
   const files: FileCount[] = [];

@@ -68,7 +68,7 @@ async function runProfile(paths: string[], options: ProfileOptions): Promise<voi
   const scan = await scanRuns(paths, options, { sinceDay: period?.earlierSince });
   const { buildProfile } = await import('../../core/analysis/profile/workspace-profile');
   const { addTitles, namesFrom } = await import('../../engine/profile/shown-names');
-  const [folder] = (await runQueryHere(0)).folders;
+  const [folder] = runQueryHere(0).folders;
   const showName = namesFrom(options.all ? undefined : folder);
   const project = options.all || paths.length > 0 ? undefined : folder;
   if (options.html) await exportPage({ scan, period, showName, project }, options.html, options);

@@ -25,8 +25,8 @@ function scanned(): Promise<ScannedProfile> {
 
 async function prepare(request: ScanRequest, signal: AbortSignal): Promise<ScannedProfile> {
   const { choice, folders, editorStorage, usesIndex } = request;
-  const settings = await loadSettings(request.folder, request.editorSettings);
-  const { runFolders } = await loadSettings(folders[0], { runFolders: request.runFolders });
+  const settings = loadSettings(request.folder, request.editorSettings);
+  const { runFolders } = loadSettings(folders[0], { runFolders: request.runFolders });
   const period = choice.days === null ? null : lastDays(choice.days, Date.now());
   const isEverywhere = choice.scope === 'all';
   const source =

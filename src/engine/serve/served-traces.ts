@@ -76,7 +76,7 @@ export class ServedTraces {
   ): Promise<OpenedTrace> {
     const served = this.byFile.get(file) ?? this.add(file);
     if (served.trace.run !== run) served.trace = new OpenTrace(file, run);
-    const settings = await loadSettings(folder, editorSettings);
+    const settings = loadSettings(folder, editorSettings);
     const { size = 0, mtimeMs = 0 } = (await stat(file).catch(() => undefined)) ?? {};
     served.firstSizeBytes ??= size;
     const mayFindingsLag = (served.profile?.analysis.trace.blocks.length ?? 0) > MOST_BLOCKS_AT_ONCE;

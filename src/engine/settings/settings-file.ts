@@ -12,10 +12,7 @@ import { MOST_SETTINGS_BYTES } from './agent-settings';
 import { SETTINGS_SCHEMA } from './settings-schema';
 
 /** The defaults, under the editor's settings if there are any, under the nearest `.ctxprof.json`. */
-export async function loadSettings(
-  folder: string | undefined,
-  editorSettings: unknown = {},
-): Promise<Settings> {
+export function loadSettings(folder: string | undefined, editorSettings?: unknown): Settings {
   return settingsFinder(editorSettings)(folder);
 }
 
