@@ -52,7 +52,7 @@ export class PanelTarget implements vscode.Disposable {
     private readonly runs: RunStore,
     private readonly memory: vscode.Memento,
   ) {
-    this.state = restored(memory.get(STATE_KEY, {}), existsSync);
+    this.state = restored(memory.get(STATE_KEY, {}), isOnDisk);
     this.subscriptions = [
       onActiveFileChanged(() => void (this.tabFollowed = this.followTab())),
       vscode.window.tabGroups.onDidChangeTabs(({ closed }) => closed.length > 0 && this.followTab()),
@@ -190,4 +190,9 @@ export class PanelTarget implements vscode.Disposable {
   private isTrace(file: string): Promise<boolean> {
     return this.engine.request('isTrace', { file }).catch(() => false);
   }
+}
+
+/** A session of a database is named `<database>#<session>`. */
+function isOnDisk(file: string): boolean {
+  return existsSync(file) || existsSync(file.replace(/#\w+$/, ''));
 }

@@ -124,6 +124,13 @@ describe("Cline's task", () => {
   const result = (n) =>
     said('user', 2 * n + 1, `[read_file for 'bed${n}'] Result:\n${filler(100, `bed ${n}`)}`);
 
+  test('loses no bill to the spelling of a role', async () => {
+    const messages = [task, reply(2, 900), result(1), { ...reply(4, 2900), role: 'Assistant.' }];
+    expect(callsOf(await profileFile(folderOf(messages))).map(({ inputTokens }) => inputTokens)).toEqual([
+      900, 2900,
+    ]);
+  });
+
   test('follows an edit from the request after its time', async () => {
     const entries = [0, 3, 5].map((seconds, n) =>
       request(seconds, { tokensIn: 900 }, { conversationHistoryIndex: 2 * n - 1 }),

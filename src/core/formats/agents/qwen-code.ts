@@ -1,5 +1,6 @@
 import {
   asCount,
+  asKeyword,
   asObject,
   asObjects,
   asString,
@@ -83,7 +84,7 @@ function* extract({ value, source }: TraceRecord): Rows<Entry> {
 
 function rowsOf(record: JsonObject, source: Source): Row[] {
   const { compressedHistory, uiEvent } = asObject(record.systemPayload);
-  if (record.type === 'assistant') return replyRows(record, source);
+  if (asKeyword(record.type) === 'assistant' || record.usageMetadata) return replyRows(record, source);
   if (Array.isArray(compressedHistory))
     return [
       {

@@ -1,5 +1,5 @@
 import { cline } from '../../../agents/cline';
-import { asString, type JsonObject } from '../../../basics/json';
+import { asKeyword, asString, type JsonObject } from '../../../basics/json';
 import { anthropic, openAiChat } from '../../../messages';
 import { partsOf } from '../../../messages/drafts';
 import { splitTagged, type Origin } from '../../../messages/injected-text';
@@ -28,11 +28,15 @@ const TOOL_NAMES = Object.values(cline.tools.effects).join(' ').split(' ');
 const XML_CALL = new RegExp(`<(${TOOL_NAMES.join('|')})>`);
 const XML_ARGUMENT = /<(\w{1,40})>/g;
 
+/** A message with a bill is a reply however its role is spelled, so that no bill is lost. */
+export function isReply({ role, metrics }: JsonObject): boolean {
+  return asKeyword(role) === 'assistant' || Boolean(metrics);
+}
+
 /** What each part of a message holds. Cline's later edits name a part by its index. */
 export function contentOfParts(message: JsonObject, callId: string): Content[] {
   const parts = partsOf(message.content);
-  if (message.role === 'assistant')
-    return parts.map((part, index) => replyContent(part, `${callId}-${index}`));
+  if (isReply(message)) return parts.map((part, index) => replyContent(part, `${callId}-${index}`));
   const isBareHeader = (part: JsonObject | undefined): boolean =>
     RESULT_HEADER.exec(asString(part?.text))?.[0] === part?.text && part?.type === 'text';
   return parts.map((part, index) => {

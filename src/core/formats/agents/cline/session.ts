@@ -13,7 +13,7 @@ import { FileThreads } from '../../reader/file-threads';
 import { defineFormat, type Folder, type Linker, type TraceRecord } from '../../reader/format';
 import { itemsAt } from '../../reader/parts';
 import type { Rows } from '../../reader/run-facts';
-import { contentOfParts } from './content';
+import { contentOfParts, isReply } from './content';
 
 // From @cline/core 0.2.3, which runs Cline's CLI and, from version 4, its extension.
 
@@ -81,7 +81,7 @@ function asSent(draft: SentDraft): SentDraft {
 
 function messageRows(message: JsonObject, source: Source): ConversationRow[] {
   const content = contentOf(message);
-  if (message.role !== 'assistant') return [{ type: 'input', content, timeMs: asTimeMs(message.ts), source }];
+  if (!isReply(message)) return [{ type: 'input', content, timeMs: asTimeMs(message.ts), source }];
   const { id, provider } = asObject(message.modelInfo);
   const {
     inputTokens: input,

@@ -13,7 +13,7 @@ import { summaryDraft } from '../../../messages/injected-text';
 import type { Source } from '../../../model/block';
 import type { Content } from '../../reader/conversation-rows';
 import type { TraceRecord } from '../../reader/format';
-import { contentOfParts } from './content';
+import { contentOfParts, isReply } from './content';
 
 // The items of a task's three files: the messages, the entries of the chat view, and Cline's later edits.
 // From Cline 3.89 and Roo Code 3.54.
@@ -106,10 +106,10 @@ export function extractTaskRows({ value, source }: TraceRecord): Row[] {
 }
 
 function messageOf(message: JsonObject, source: Source): TaskMessage {
-  const { role, isSummary, isTruncationMarker, metrics } = message;
+  const { isSummary, isTruncationMarker, metrics } = message;
   const environment = environmentOf(message);
   const info = modelInfoOf(message);
-  const kind = isTruncationMarker ? 'marker' : role === 'user' ? 'fresh-start' : 'summary';
+  const kind = isTruncationMarker ? 'marker' : isReply(message) ? 'summary' : 'fresh-start';
   const { prompt, completion, cached } = asObject(asObject(metrics).tokens);
   const counts = countsOf({
     tokensIn: prompt,
@@ -120,7 +120,7 @@ function messageOf(message: JsonObject, source: Source): TaskMessage {
   const summary = partsOf(message.content).map(({ text }) => asString(text));
   return {
     type: 'message',
-    isReply: role === 'assistant' && !isSummary && !isTruncationMarker,
+    isReply: isReply(message) && !isSummary && !isTruncationMarker,
     parts: isSummary
       ? [[summaryDraft(summary.join('\n').trim())]]
       : contentOfParts(message, `call-${source.byteOffset}`),
