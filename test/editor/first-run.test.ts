@@ -17,12 +17,19 @@ async function clickInWalkthrough() {
     .click();
   const button = editor.page.getByRole('button', { name: 'Inspect the Newest Run' });
   await editor.page
-    .locator('.getting-started-step', { hasText: 'See a whole run' })
+    .locator('.getting-started-step', { hasText: 'See what fills the window' })
     .locator('.step-title')
     .click();
   await editor.screenshot('walkthrough');
   await button.click();
 }
+
+test('the empty panel leads to the walkthrough', async () => {
+  await editor.page.locator('.activitybar a[aria-label^="Context Profiler"]').click();
+  await (await editor.panel()).getByRole('button', { name: 'Take the tour' }).click();
+  await editor.page.locator('.getting-started-step', { hasText: 'See where the week went' }).waitFor();
+  await editor.command('View: Close All Editors');
+});
 
 test('with no run yet, one click in the walkthrough shows the example, and says so', async () => {
   await clickInWalkthrough();

@@ -26,9 +26,10 @@ const delegating = new ClaudeSession()
   .tool('Agent', { description: 'Weigh the north shed' }, '9 kg', { toolUseResult: { agentId: 'a1' } })
   .reply();
 
-async function tabText(name) {
+async function tabText(name, view) {
   const inspector = await editor.inspector();
   await inspector.getByRole('tab', { name }).click();
+  if (view) await inspector.getByRole('button', { name: view }).click();
   return inspector.getByRole('tabpanel', { name }).innerText();
 }
 
@@ -114,13 +115,13 @@ test("spans open on the agent's thread, and an observation is no request", async
   await inspect('spans.jsonl');
   await panel.getByRole('heading', { name: 'Count the boats.' }).waitFor();
   await panel.getByText('call 2 of 2').waitFor();
-  await expect.poll(() => tabText('Tasks')).toContain('1. Count the boats.');
-  expect(await tabText('Tasks')).not.toContain('Observation');
+  await expect.poll(() => tabText('Cost', 'By request')).toContain('1. Count the boats.');
+  expect(await tabText('Cost', 'By request')).not.toContain('Observation');
 });
 
 test('a sub-agent with no file is listed as not recorded', async () => {
   await inspect('delegating.jsonl');
-  await expect.poll(() => tabText('Agents')).toMatch(/Weigh the north shed\s+not recorded/);
+  await expect.poll(() => tabText('Cost', 'By agent')).toMatch(/Weigh the north shed\s+not recorded/);
 });
 
 test('a folder of requests opens in the panel and in the inspector', async () => {

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { formatTokens, plural } from '../../src/core/wording/quantities';
-import { LAYER_WORDS } from '../../src/core/model/layers';
+import { LAYER_WORDS, LAYERS } from '../../src/core/model/layers';
 import type { CallView, Segment } from '../../src/core/views/call';
 import { useQuery, useSend } from '../host';
 import { percent, Section } from './basics';
@@ -83,12 +83,20 @@ export function Strip({ call: { at, segments, inputTokens, middle } }: { call: C
         {segments.map((segment, index) => (
           <div
             key={index}
-            class={`segment fill ${segment.isStretch ? 'stretch' : ''}`}
-            data-layer={segment.layer}
+            class={`segment ${segment.isStretch ? 'stretch' : ''}`}
             style={span(segment.tokenOffset, segment.tokens)}
             onMouseEnter={() => point(index)}
             onClick={() => open(segment)}
-          />
+          >
+            {segment.layers.map(({ layer, tokens }) => (
+              <div
+                key={layer}
+                class="fill"
+                data-layer={layer}
+                style={{ flexGrow: tokens, order: LAYERS.indexOf(layer) }}
+              />
+            ))}
+          </div>
         ))}
         {lit && <div class="lit-mark" style={lit} />}
         {middle && (

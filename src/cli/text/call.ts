@@ -48,7 +48,8 @@ export function windowLines(call: CallView, diff: CacheDiff | null): string[] {
   const columnOf = (tokenOffset: number): number =>
     Math.min(width - 1, Math.floor((tokenOffset / call.inputTokens) * width));
   const order = tokensAt.map((tokens) => {
-    const layer = call.segments.findLast((segment) => segment.tokenOffset <= tokens)?.layer ?? 'unrecorded';
+    const layer =
+      call.segments.findLast((segment) => segment.tokenOffset <= tokens)?.layers[0]?.layer ?? 'unrecorded';
     return LAYER_MARKS[layer].paint(LAYER_MARKS[layer].letter);
   });
   const { middle } = call;

@@ -71,8 +71,8 @@ export interface Segment {
   tokens: number;
   isStretch: boolean;
   blockCount: number;
-  /** The one with most of its tokens. */
-  layer: Layer;
+  /** Largest first. */
+  layers: { layer: Layer; tokens: number }[];
   largest: BlockView;
 }
 

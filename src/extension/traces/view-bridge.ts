@@ -6,6 +6,7 @@ import { chooseComparedRun, chooseRun } from './run-picker';
 import type { Position, ShownTrace } from './shown-trace';
 import type { SourceOpener } from './source-opener';
 import { peerOf } from '../webview-page';
+import { openWalkthrough } from '../walkthrough';
 
 /** What a webview shows. The side panel's trace changes; an inspector's does not. */
 export interface ViewTarget {
@@ -24,8 +25,6 @@ export interface BridgeOptions {
   sourceColumn: vscode.ViewColumn;
 }
 
-const WALKTHROUGH = 'context-profiler.context-profiler#start';
-
 const ACTIONS: Record<ViewAction, (trace: ShownTrace | undefined) => unknown> = {
   cancel: (trace) => trace?.cancel(),
   retry: (trace) => trace?.retry(),
@@ -33,7 +32,7 @@ const ACTIONS: Record<ViewAction, (trace: ShownTrace | undefined) => unknown> = 
   chooseRun: (trace) => trace && chooseRun(trace),
   chooseComparedRun: (trace) => trace && chooseComparedRun(trace),
   openExample: () => vscode.commands.executeCommand('contextProfiler.openExample'),
-  openWalkthrough: () => vscode.commands.executeCommand('workbench.action.openWalkthrough', WALKTHROUGH),
+  openWalkthrough,
   inspect: (trace) => runOn(trace, 'inspect'),
   compare: (trace) => runOn(trace, 'compare'),
   export: (trace) => runOn(trace, 'export'),

@@ -8,7 +8,7 @@ import { rankLayers } from '../../model/layers';
 import type { PositionSettings } from '../../model/settings';
 import type { BlockView, CallView, LayerView, Segment } from '../../views/call';
 import { blockViewsOf } from './block-view';
-import { mainLayerOf, piecesOf, type Piece } from './pieces';
+import { layersOf, piecesOf, type Piece } from './pieces';
 import { instructionsAt } from './pins';
 import { callCacheOf } from './cache-view';
 import { totalsOf } from '../../analysis/cost/totals';
@@ -61,7 +61,7 @@ export function buildCallView(analysis: Analysis, at: CallRef): CallView {
 function segmentOf(piece: Piece<BlockView>): Segment {
   const { blocks, ...place } = piece;
   const largest = largestBy(blocks, ({ tokens }) => tokens);
-  return { ...place, blockCount: blocks.length, layer: mainLayerOf(piece), largest };
+  return { ...place, blockCount: blocks.length, layers: layersOf(piece), largest };
 }
 
 function layerViews({ layers }: CallFacts, blocks: BlockView[]): LayerView[] {

@@ -1,12 +1,12 @@
 import type { ThreadFacts } from '../../analysis/facts';
 import { groupBy } from '../../basics/group';
-import { largestBy, sum } from '../../basics/sums';
+import { largestBy, sum, tokensIn } from '../../basics/sums';
 import type { Block } from '../../model/block';
 import { LAYER_WORDS } from '../../model/layers';
 import type { Band, MapLabel } from '../../views/inspector';
 import { UNRECORDED_LABEL } from './block-view';
 import { blockCostsOf, unrecordedCostUsd } from './listed-blocks';
-import { layersOf, mainLayerOf, type Piece } from './pieces';
+import { mainLayerOf, type Piece } from './pieces';
 import type { InLane, WindowPieces } from './window-pieces';
 
 /** Far more than a map has room for. A smaller band is not among the dearest, since cost goes with area. */
@@ -54,13 +54,20 @@ function describe(piece: Piece<InLane> | undefined): Pick<MapLabel, 'layer' | 'n
 
 /** By the calls at which its blocks entered, and by what most of it is. */
 function stretchName(piece: Piece<InLane>): string {
-  const layers = layersOf(piece);
-  const [main, next] = layers.map(({ layer }) => LAYER_WORDS[layer].contents);
-  const what = (layers[0]?.tokens ?? 0) > piece.tokens / 2 ? `mostly ${main}` : `${main} and ${next}`;
+  const [main, next] = [...groupBy(piece.blocks, ({ slot }) => contentsOf(slot.carried.block))]
+    .map(([words, blocks]) => ({ words, tokens: tokensIn(blocks) }))
+    .sort((a, b) => b.tokens - a.tokens);
+  const isMixed = main && next && main.tokens <= piece.tokens / 2;
+  const what = isMixed ? `${main.words} and ${next.words}` : `mostly ${main?.words}`;
   const calls = piece.blocks
     .map(({ slot }) => (slot.carried.slots[0]?.firstCall ?? 0) + 1)
     .sort((a, b) => a - b);
   const [first, last] = [calls[0], calls.at(-1)];
   if (last === 1) return `From the start: ${what}`;
   return `${first === last ? `Call ${first}` : `Calls ${first}–${last}`}: ${what}`;
+}
+
+function contentsOf({ layer, tool }: Block): string {
+  if (!tool) return LAYER_WORDS[layer].contents;
+  return tool.effect === 'edit' ? 'edits' : 'tool calls';
 }
