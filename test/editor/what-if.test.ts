@@ -31,18 +31,25 @@ test('findings of waste and of long runs show in the inspector and in the Proble
   await editor.command('View: Toggle Panel Visibility');
 });
 
-test('the verdict and the panel name the same change, which What if replays', async () => {
+test('the verdict and the panel name the same change, and lead to its finding', async () => {
   const best = inspector.locator('.best-change', { hasText: 'saves' });
   const [saving] = /≈\S+ \(\d+%\)/.exec(await best.innerText());
   await (await editor.panel()).locator('.best-change', { hasText: saving }).waitFor({ state: 'attached' });
   for (const view of [inspector, await editor.panel()]) {
     await tab('Blocks');
-    await view.locator('.best-change').getByRole('button').first().click();
-    await verdict(`It saves ${saving}`);
-    await inspector.getByRole('button', { name: 'Reset' }).press('Enter');
-    await verdict('Choose a policy');
-    expect(await inspector.locator('.outcome :focus').count()).toBe(1);
+    await view.locator('.best-change').getByRole('button', { name: 'Have logs filtered' }).click();
+    await inspector.locator('[data-rule="noisy-log"]', { hasText: 'Add to CLAUDE.md' }).waitFor();
   }
+});
+
+test('a change that What if lists is replayed with its range, and can be applied', async () => {
+  await tab('What if');
+  await inspector.locator('.savings').getByRole('button', { name: 'Compact above 100k tokens' }).click();
+  await verdict('It is a trade-off');
+  await inspector.locator('.outcome').getByRole('button', { name: 'Apply…' }).waitFor();
+  await inspector.getByRole('button', { name: 'Reset' }).press('Enter');
+  await verdict('Choose a policy');
+  expect(await inspector.locator('.outcome :focus').count()).toBe(1);
 });
 
 test('the charts show the selected thread', async () => {

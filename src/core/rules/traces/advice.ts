@@ -2,7 +2,7 @@ import { agentOf } from '../../agents';
 import { adviceOn, canSet } from '../../agents/advice';
 import type { Agent } from '../../agents/agent';
 import { habitsOf } from '../../agents/habits';
-import type { Analysis } from '../../analysis/facts';
+import type { Analysis, CallFacts } from '../../analysis/facts';
 import type { Advice } from '../../model/advice';
 import type { BreakCause, CacheBreak } from '../../model/cache';
 import type { Finding } from '../../model/finding';
@@ -59,11 +59,11 @@ const POLICIES_OF_CAUSES: Partial<Record<BreakCause, keyof Policy>> = {
 export function withAdvice({ adjustment, ...finding }: Advisable, { trace, threads }: Analysis): Finding {
   const { rule, at } = finding;
   const agent = agentOf(trace);
-  const cacheBreak =
-    (rule === 'cache-break' && at && threads[at.thread]?.calls[at.call]?.cacheBreak) || undefined;
+  const call = rule === 'cache-break' && at ? threads[at.thread]?.calls[at.call] : undefined;
+  const cacheBreak = call?.cacheBreak;
   const isUnavoidable = cacheBreak && UNAVOIDABLE_CAUSES.includes(cacheBreak.cause);
   const forAgent =
-    agent && (cacheBreak ? onBreak(cacheBreak, finding, agent) : onRule(finding, adjustment, agent));
+    agent && (cacheBreak ? onBreak(cacheBreak, call, finding, agent) : onRule(finding, adjustment, agent));
   const isOneRunsUse = rule === 'unused-tools' && agent !== undefined;
   return {
     ...finding,
@@ -127,18 +127,21 @@ function onSetUp(apply: Advice['apply'], agent: Agent): AgentAdvice {
       };
 }
 
-function onBreak({ cause }: CacheBreak, { remedy }: Finding, agent: Agent): AgentAdvice {
+function onBreak(
+  { cause, longerTtl }: CacheBreak,
+  { call }: CallFacts,
+  { remedy }: Finding,
+  agent: Agent,
+): AgentAdvice {
   const { compact, startAfresh } = habitsOf(agent);
   switch (cause) {
-    case 'expired':
-      return {
-        lever: 'habit',
-        remedy:
-          `Before a long pause, ${compact}. After one, ${startAfresh} if the next task is new. ` +
-          (canSet(agent, 'cacheTtl')
-            ? 'What if shows whether a longer cache lifetime pays.'
-            : `${agent.name} has no setting for the cache lifetime.`),
-      };
+    case 'expired': {
+      const habit = `Before a long pause, ${compact}. After one, ${startAfresh} if the next task is new.`;
+      const lifetime = canSet(agent, 'cacheTtl')
+        ? `What if shows whether the ${longerTtl} cache lifetime pays.`
+        : `${agent.name} has no setting for the cache lifetime.`;
+      return { lever: 'habit', remedy: longerTtl ? `${habit} ${lifetime}` : habit };
+    }
     case 'model-changed':
       return {
         lever: 'habit',
@@ -150,6 +153,8 @@ function onBreak({ cause }: CacheBreak, { remedy }: Finding, agent: Agent): Agen
         remedy: 'Choose the effort, thinking and speed before the first message of a session, and keep them.',
       };
     case 'tools-changed':
+      // The agent loads a deferred tool by itself, when the model asks for it.
+      if (call.events.some(({ kind }) => kind === 'tool-loaded')) return outOfReach(agent);
       return {
         lever: 'habit',
         remedy: 'Connect servers and turn plugins on or off before a session, and not during it.',
