@@ -12,7 +12,7 @@ export function runQueryHere(limit: number): RunQuery {
 }
 
 export function noRunMessage({ folders }: RunQuery): string {
-  return `${folders[0]}: no run of Claude Code, Codex, Gemini CLI, Copilot or pi was found for this folder.`;
+  return `${folders[0]}: no run of a coding agent was found for this folder.`;
 }
 
 export async function newestRunFile(): Promise<string> {

@@ -18,9 +18,9 @@ export function Empty(): JSX.Element {
         <LinkButton onClick={() => send('act', { action: 'openWalkthrough' })}>Take the tour</LinkButton>
       </p>
       <p class="muted">
-        When Claude Code, Codex, Gemini CLI, Copilot or pi runs in the open folder, it shows here by itself.
-        For your own agent's logs, name their folder in the setting “Run Folders”. Nothing leaves this
-        machine.
+        When a coding agent such as Claude Code, Codex, Copilot or Cline runs in the open folder, it shows
+        here by itself. For your own agent's logs, name their folder in the setting “Run Folders”. Nothing
+        leaves this machine.
       </p>
     </div>
   );

@@ -13,6 +13,8 @@ export interface Beside {
   reasoning?: boolean;
   /** Some gateways count the cache's reads in, and leave only its writes out. */
   mayBeWritesAlone?: boolean;
+  /** It has no count of the cache's writes at all, whoever the provider is. */
+  lacksWrites?: boolean;
 }
 
 export interface ReadUsage {
@@ -41,6 +43,7 @@ export function usageOf(counts: Counts, beside: Beside = {}): ReadUsage {
   if ((counts.cacheRead ?? counts.cacheWrite ?? counts.longCacheWrite ?? null) === null)
     usage.isCacheUnknown = true;
   if (cacheWriteTokens > 0 && counts.longCacheWrite === undefined) usage.isLifetimeUnknown = true;
+  if (beside.lacksWrites) usage.isWriteUnknown = true;
   return { usage: soundUsage(usage), thinkingTokens: reasoning || 0 };
 }
 

@@ -15,6 +15,8 @@ export interface Usage {
   outputTokens: number;
   /** The trace gives the window's size but no cache counts, which are then 0. */
   isCacheUnknown?: boolean;
+  /** The trace counts the cache's reads but never its writes, which are then 0. */
+  isWriteUnknown?: boolean;
   /** The trace counts writes, but not by lifetime. */
   isLifetimeUnknown?: boolean;
   /** The trace states only a total for many calls. These counts are an estimate of this call's share, and the shares add up. */

@@ -13,7 +13,11 @@ export interface Rates {
 }
 
 export function isPriceAssumed(charge: Charge, rates: Rates | null): boolean {
-  return charge.isFactorAssumed === true || (rates?.assumedFor.some((count) => charge[count] > 0) ?? false);
+  if (charge.isFactorAssumed) return true;
+  if (!rates) return false;
+  // Writes that nobody counted are priced as plain input.
+  if (charge.isWriteUnknown && rates.cacheWrite > rates.input) return true;
+  return rates.assumedFor.some((count) => charge[count] > 0);
 }
 
 export function inputCostUsd(charge: Charge, rates: Rates): number {

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { usageOf } from '../../../src/core/messages/usage';
 import { buildCacheDiff } from '../../../src/core/report/queries/cache-diff';
@@ -379,3 +380,18 @@ test.each([
     expect((await reportOf([{ request, response: { content: [], usage } }])).totals.costUsd).toBeCloseTo(usd);
   },
 );
+
+test.each([
+  ['claude-sonnet-4-6', 'estimated', ['assumedPrice']],
+  ['gemini-2.5-pro', 'billed', []],
+])('a Qwen Code chat has no cache writes, so its cost with %s is %s', async (model, basis, kinds) => {
+  const records = readFileSync('test/fixtures/formats/qwen-code/chat.jsonl', 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line.replaceAll('qwen3-coder-plus', model)));
+  const totals = await totalsOf(records);
+  expect([totals.cost.basis, gapKinds(totals).filter((kind) => kind === 'assumedPrice')]).toEqual([
+    basis,
+    kinds,
+  ]);
+});

@@ -134,7 +134,12 @@ function replyRows(record: JsonObject, source: Source): Row[] {
   return [
     { type: 'settings', model: asString(record.model), workingFolder: asString(record.cwd), details },
     // Only the total tells whether the output holds the thoughts: it does with most providers, and not with Google.
-    { type: 'reply', content, details: { ...usageOf(named), id: asString(record.uuid) }, source },
+    {
+      type: 'reply',
+      content,
+      details: { ...usageOf(named, { lacksWrites: true }), id: asString(record.uuid) },
+      source,
+    },
   ];
 }
 

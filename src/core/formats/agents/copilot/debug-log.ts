@@ -65,11 +65,14 @@ function preambleOf(content: string): { system: JsonObject[]; tools: JsonObject[
 }
 
 function requestRow(entry: JsonObject, attrs: JsonObject, source: TraceRecord['source']): Row {
-  const bill = usageOf({
-    input: attrs.inputTokens,
-    output: attrs.outputTokens,
-    cacheRead: attrs.cachedTokens,
-  });
+  const bill = usageOf(
+    {
+      input: attrs.inputTokens,
+      output: attrs.outputTokens,
+      cacheRead: attrs.cachedTokens,
+    },
+    { lacksWrites: true },
+  );
   return {
     type: 'request',
     bill: { ...bill, statedUsd: asAmount(Number(attrs.copilotUsageNanoAiu) / NANO_CREDITS_PER_USD) },
