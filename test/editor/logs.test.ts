@@ -29,7 +29,10 @@ const delegating = new ClaudeSession()
 async function tabText(name, view) {
   const inspector = await editor.inspector();
   await inspector.getByRole('tab', { name }).click();
-  if (view) await inspector.getByRole('button', { name: view }).click();
+  if (view) {
+    await inspector.getByRole('button', { name: view }).click();
+    await inspector.getByRole('table').first().waitFor();
+  }
   return inspector.getByRole('tabpanel', { name }).innerText();
 }
 
