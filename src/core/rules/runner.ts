@@ -7,8 +7,6 @@ export interface RuleInfo {
   id: string;
   /** A few words that hold none of the user's text. */
   name: string;
-  /** Runs only where the settings give it a severity. */
-  isOffByDefault?: boolean;
 }
 
 export type Labelled<Found> = Found & { rule: string; name: string };
@@ -24,8 +22,8 @@ export interface RuleKind<Rule, Found, Result> {
   finish(found: Labelled<Found>[]): Result[];
 }
 
-export function isOn({ id, isOffByDefault }: RuleInfo, choices: Settings['rules']): boolean {
-  return choices[id] ? choices[id] !== 'off' : !isOffByDefault;
+export function isOn({ id }: RuleInfo, choices: Settings['rules']): boolean {
+  return choices[id] !== 'off';
 }
 
 /** Runs the rules in order, with the severities that the user chose. One rule's failure costs no other finding. */
