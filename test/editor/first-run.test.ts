@@ -28,7 +28,8 @@ test('the empty panel leads to the walkthrough', async () => {
   await editor.page.locator('.activitybar a[aria-label^="Context Profiler"]').click();
   await (await editor.panel()).getByRole('button', { name: 'Take the tour' }).click();
   await editor.page.locator('.getting-started-step', { hasText: 'See where the week went' }).waitFor();
-  await editor.command('View: Close All Editors');
+  // The walkthrough takes the focus late, which would close the command palette.
+  await editor.page.locator('.tab.active').click({ button: 'middle' });
 });
 
 test('with no run yet, one click in the walkthrough shows the example, and says so', async () => {
