@@ -37,7 +37,7 @@ test('a layer opens to its largest blocks, and a block opens its source line', a
 
 test('a buried rule is pinned and quoted, and its restatement can be copied', async () => {
   const note = panel.locator('.pin-note', { hasText: 'Never edit an existing migration.' }).first();
-  expect(await note.innerText()).toMatch(/from the end\. Sank at call \d+/);
+  expect(await note.innerText()).toMatch(/from the end\. In the middle since call \d+/);
   await note.getByRole('button', { name: 'Copy a restatement' }).click();
   await expect
     .poll(() => editor.clipboard())

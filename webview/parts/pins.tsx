@@ -101,8 +101,8 @@ function PinNote({ pin }: { pin: Pin }): JSX.Element {
       <div>
         <div>“{preview(pin.quote, QUOTE_CHARS)}”</div>
         <div class="muted">
-          {originWords(pin)}, {formatTokens(pin.tokensFromEnd, 'estimated')} from the end. Sank at call{' '}
-          {pin.sankAtCall + 1}. {saidAgainWords(pin)}
+          {originWords(pin)}, {formatTokens(pin.tokensFromEnd, 'estimated')} from the end. In the middle since
+          call {pin.sankAtCall + 1}. {saidAgainWords(pin)}
         </div>
         <InstructionActions instruction={pin} />
       </div>

@@ -29,7 +29,7 @@ export function adviceOn(adjustment: Adjustment, agent: Agent | undefined): Advi
     isTradeOff,
     remedy:
       settings.length === parts.length
-        ? `${agent.name} takes it from its next start.`
+        ? `It takes effect when ${agent.name} restarts.`
         : parts.map(({ remedy }) => remedy).join(' '),
     apply: settings.length > 0 ? { agent: agent.id, adjustment: Object.fromEntries(settings) } : undefined,
   };

@@ -18,7 +18,7 @@ export function cachePartsOf({ readTokens, writeTokens }: CacheCounts, inputToke
   return [
     { kind: 'read', words: 'read from cache', tokens: readTokens },
     { kind: 'written', words: 'written', tokens: writeTokens },
-    { kind: 'plain', words: 'paid in full', tokens: inputTokens - readTokens - writeTokens },
+    { kind: 'plain', words: 'not cached', tokens: inputTokens - readTokens - writeTokens },
   ];
 }
 

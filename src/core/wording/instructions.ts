@@ -27,7 +27,7 @@ export const VERDICT_WORDS: Record<Verdict, string> = {
 };
 
 export const VERDICT_MEANINGS =
-  'Kept: no recorded action breaks it. Unchecked: its words, or an action, leave that open.';
+  'Kept: no recorded action breaks it. Unchecked: the trace cannot show whether it was kept.';
 
 const OUTCOME_WORDS: Record<Outcome, string> = {
   done: '',

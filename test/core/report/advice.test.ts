@@ -12,7 +12,7 @@ import { profileOf } from '../../support/profile';
 const compact = (triggerTokens) => ({ compact: { triggerTokens, summaryTokens: 3500 } });
 
 test.each([
-  ['claude-code', compact(100_000), 'setting', 'from its next start'],
+  ['claude-code', compact(100_000), 'setting', 'when Claude Code restarts'],
   ['claude-code', compact(50_000), 'habit', 'type /compact'],
   ['pi', compact(100_000), 'habit', 'type /new'],
   ['claude-code', { stablePrefix: true }, 'none', 'Claude Code has no setting'],

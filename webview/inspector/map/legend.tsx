@@ -62,7 +62,7 @@ function marksOf({
   const marks: [boolean, string, JSX.Element][] = [
     [
       bands.some((band) => band[6]),
-      'faint: small blocks, by main layer',
+      'faint: a mix, coloured as its largest layer',
       <span class="swatch fill stretch" data-layer="assistant" />,
     ],
     [
