@@ -20,8 +20,11 @@ const panelText = async () => (await editor.panel()).locator('main').innerText()
 
 async function typeAtEnd(file, text) {
   await editor.open(file);
+  // A tab turns active before its editor takes keys.
+  await editor.page.locator(`.editor-instance .monaco-editor.focused[data-uri$="/${file}"]`).waitFor();
   await editor.page.keyboard.press('Control+End');
   await editor.page.keyboard.insertText(text);
+  await poll(shownCode).toContain(text.trim());
 }
 
 describe('with the root open', () => {

@@ -52,9 +52,11 @@ export class PromptChecker implements vscode.Disposable {
       this.redrawn,
       workspace.onDidOpenTextDocument(onDocument(0)),
       workspace.onDidCloseTextDocument(onDocument(TYPING_PAUSE_MS)),
-      workspace.onDidChangeTextDocument(
-        ({ document }) => this.matters(document) && this.schedule(TYPING_PAUSE_MS, true),
-      ),
+      workspace.onDidChangeTextDocument(({ document }) => {
+        // The check under way may find that this file is imported, and has read it without the edit.
+        if (this.matters(document) || (this.isChecking && isReadable(document)))
+          this.schedule(TYPING_PAUSE_MS, true);
+      }),
       workspace.onDidGrantWorkspaceTrust(() => this.schedule(0)),
       vscode.window.onDidChangeTextEditorSelection(({ textEditor }) =>
         this.followCursor(textEditor.document),
