@@ -7,7 +7,9 @@ import { CHECK_FAILED_STATUS } from './exit-status';
 import type { Analysis } from '../core/analysis/facts';
 import { plainText } from '../core/basics/plain-text';
 import { checkLimits, type Limits } from '../core/report/limits';
-import { loadProfile } from './load';
+import { contextOf } from '../core/analysis/analyze';
+import { laterRuns } from '../engine/read/open-trace';
+import { checkMemory } from './memory';
 
 export function addLimitOptions(command: Command): void {
   command
@@ -36,15 +38,23 @@ export async function checkRuns(
   const { file, runs } = analysis.trace;
   const first = checkLimits(analysis, limits);
   if (!runs || limits.run !== undefined || first.length === 0) return first;
-  const runCount = runs.titles.length;
-  const inRun = (run: number, results: LimitResult[]): LimitResult[] =>
-    results.map((result) => ({ ...result, run, message: `Run ${run} of ${runCount}: ${result.message}` }));
-  let worst = inRun(1, first);
-  for (let run = 2; run <= runCount && worst.every(({ isMet }) => isMet); run++) {
-    const results = inRun(run, checkLimits((await loadProfile(file, run)).analysis, limits));
+  let worst = inRun(analysis, first);
+  if (worst.some(({ isMet }) => !isMet)) return worst;
+  for await (const later of laterRuns(file, contextOf(analysis.settings), { onProgress: checkMemory })) {
+    const results = inRun(later.analysis, checkLimits(later.analysis, limits));
     worst = results.map((result, index) => worseOf(worst[index] ?? result, result));
+    if (worst.some(({ isMet }) => !isMet)) break;
   }
   return worst;
+}
+
+function inRun({ trace: { runs } }: Analysis, results: LimitResult[]): LimitResult[] {
+  const { shown: run = 1, titles = [] } = runs ?? {};
+  return results.map((result) => ({
+    ...result,
+    run,
+    message: `Run ${run} of ${titles.length}: ${result.message}`,
+  }));
 }
 
 function worseOf(met: LimitResult, next: LimitResult): LimitResult {

@@ -11,7 +11,7 @@ import { attempt } from '../attempt';
 import { SharedFolders } from '../read/folder';
 import { isTrace } from '../read/is-trace';
 import { EmptyTrace } from '../read/empty-trace';
-import { OpenTrace } from '../read/open-trace';
+import { laterRuns, OpenTrace } from '../read/open-trace';
 import type { ReadOptions } from '../read/trace-reading';
 import { SummaryIndex, type EntryKey, type FileSummary } from './summary-index';
 
@@ -30,10 +30,6 @@ export interface FileResult extends FileSummary {
   /** Why the file, or the rest of it, was left out. */
   failure?: string;
 }
-
-/** Each run of a file takes a pass over all of it. These bound the passes: about half a minute, or 100 runs. */
-const MOST_PASSED_BYTES = 2 ** 30;
-const LEAST_RUNS_OF_FILE = 100;
 
 /** Runs repeat their instruction files and skills, so what was read of those is kept for this much of the traces. A guess. */
 const BYTES_PER_CONTEXT = 128 * 2 ** 20;
@@ -77,24 +73,27 @@ export class FileReader {
     { file, sizeBytes, settings, copied, wantsRows }: FileJob,
     result: FileResult,
   ): Promise<void> {
-    const mostRuns = Math.max(LEAST_RUNS_OF_FILE, Math.floor(MOST_PASSED_BYTES / sizeBytes));
-    for (let run = 1, runCount = 1; run <= runCount; run++) {
-      if (run > mostRuns)
-        throw new InputError(
-          `${file}: only the first ${mostRuns} of its ${runCount} runs were read. Split the file.`,
-        );
-      const trace = new OpenTrace(file, run, this.shared);
-      try {
-        const analysis = await trace.analysis(this.contextFor(settings, sizeBytes), this.options);
-        runCount = analysis.trace.runs?.titles.length ?? 1;
-        result.files = [...new Set([...result.files, ...trace.files])];
-        if (wantsRows) result.rows = (result.rows ?? []).concat(rowsOf(analysis));
-        result.runs.push(summarizeRun(analysis, { copied: new Set(copied?.[run]), isFile }));
-      } catch (error) {
-        if (!(error instanceof EmptyTrace) || error.runCount === 1) throw error;
-        runCount = error.runCount;
+    const context = this.contextFor(settings, sizeBytes);
+    const files = new Set(result.files);
+    const add = (analysis: Analysis, read: string[]): void => {
+      const run = analysis.trace.runs?.shown ?? 1;
+      for (const known of read.filter((path) => !files.has(path))) {
+        files.add(known);
+        result.files.push(known);
       }
+      for (const row of wantsRows ? rowsOf(analysis) : []) (result.rows ??= []).push(row);
+      result.runs.push(summarizeRun(analysis, { copied: new Set(copied?.[run]), isFile }));
+    };
+    const first = new OpenTrace(file, 1, this.shared);
+    try {
+      const analysis = await first.analysis(context, this.options);
+      add(analysis, first.files);
+      if (!analysis.trace.runs) return;
+    } catch (error) {
+      if (!(error instanceof EmptyTrace) || error.runCount === 1) throw error;
     }
+    for await (const later of laterRuns(file, context, this.options, this.shared))
+      add(later.analysis, later.files);
   }
 }
 

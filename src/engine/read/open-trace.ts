@@ -1,3 +1,4 @@
+import { NO_RUN } from '../../core/formats/reader/run-choice';
 import type { ReadTexts } from '../../core/model/block';
 import type { Trace } from '../../core/model/trace';
 import { freeMemory } from '../serve/free-memory';
@@ -127,10 +128,35 @@ export class OpenTrace {
   }
 }
 
+/**
+ * The runs after the first, of a file that holds several. One pass finds the records of each, so time grows with the
+ * file and not with its square. A run without a call is passed over.
+ */
+export async function* laterRuns(
+  file: string,
+  context: AnalysisContext,
+  options: ReadOptions = {},
+  shared?: SharedFolders,
+): AsyncGenerator<{ analysis: Analysis; files: string[] }> {
+  const whole = new TraceReading(file, NO_RUN, shared);
+  await whole.catchUp(options);
+  const runCount = whole.result().trace.runs?.titles.length ?? 1;
+  for (let run = 2; run <= runCount; run++) {
+    const reading = await whole.readOnly(run, options);
+    if (!hasCalls(reading.result().trace)) continue;
+    const { analysis } = await unjudged(readTraceOf(reading), new TraceFold(context));
+    yield { analysis, files: reading.files().map((read) => read.file) };
+  }
+}
+
+function hasCalls({ threads }: Trace): boolean {
+  return threads.some(({ calls }) => calls.length > 0);
+}
+
 /** A trace and the way back to its texts, with nothing of the reader. */
 function readTraceOf(reading: TraceReading): { trace: Trace; textsOf: ReadTexts } {
   const { trace, format } = reading.result();
-  if (trace.threads.every(({ calls }) => calls.length === 0)) throw new EmptyTrace(trace);
+  if (!hasCalls(trace)) throw new EmptyTrace(trace);
   const [traceFile, files] = [reading.file, reading.files()];
   return { trace, textsOf: (blocks) => readBlockTexts(format, traceFile, files, blocks) };
 }

@@ -41,9 +41,12 @@ async function* chunksOf(content: FileBytes, start: number): AsyncGenerator<Buff
   }
 }
 
-/** It has no value where the bytes are no longer JSON. */
 export async function readRecordAt(content: FileBytes, source: Source): Promise<TraceRecord> {
-  const bytes = await content.read(source.byteOffset, source.byteLength);
+  return recordFrom(await content.read(source.byteOffset, source.byteLength), source);
+}
+
+/** It has no value where the bytes are no longer JSON. */
+export function recordFrom(bytes: Buffer, source: Source): TraceRecord {
   const value = parseJson(bytes);
   return value === NOT_JSON || value === TOO_DEEP ? { value: undefined, source } : { value, source, bytes };
 }

@@ -16,6 +16,7 @@ import { PAST_NESTING_LIMIT, TOO_DEEP } from './json-text';
 import { readerHost } from './reader-host';
 import { openerOf, readRecordAt, RecordFile, type RecordSink } from './record-file';
 import { refusalOf } from './refusal';
+import { readRunRecords } from './run-records';
 import { mainFileIn, TraceFolder } from './trace-folder';
 import { emptying } from './unused-member';
 
@@ -27,6 +28,12 @@ export interface ReadOptions {
   onProgress?: (readBytes: number, pendingBytes: number) => void;
 }
 
+interface Started {
+  format: Format;
+  builder: TraceBuilder;
+  reader: Reader;
+}
+
 /** One pass over a trace and its side files, which can go on for as long as they only grow. */
 export class TraceReading {
   /** Unknown until the first read. */
@@ -34,7 +41,7 @@ export class TraceReading {
   private readonly sideFiles = new Map<string, RecordFile>();
   /** What was read before a format was recognised. A damaged line has no value. */
   private readonly head: TraceRecord[] = [];
-  private started: { format: Format; builder: TraceBuilder; reader: Reader } | undefined;
+  private started: Started | undefined;
   private shorten: ((line: Buffer) => Buffer) | undefined;
   private unreadable: Problem[] = [];
   /** The paths of the trace's own file, beside which side files may lie. The first that has some is kept. */
@@ -50,7 +57,7 @@ export class TraceReading {
   result(): { trace: Trace; format: Format } {
     if (!this.started) throw this.refusal();
     const { builder, format } = this.started;
-    const runCount = Math.max(1, builder.runs.titles.length);
+    const runCount = Math.max(1, builder.runs.list.titles.length);
     if (this.run > runCount)
       throw new InputError(
         `${this.file}: there is no run ${this.run}. The file holds ${plural(runCount, 'run')}.`,
@@ -83,6 +90,29 @@ export class TraceReading {
     );
   }
 
+  /** For a reading of `NO_RUN`: reads one run from its own records. The result cannot catch up. */
+  async readOnly(run: number, options: ReadOptions): Promise<TraceReading> {
+    if (!this.started) throw this.refusal();
+    const { runs, trace } = this.started.builder;
+    const sources = runs.sources.get(run) ?? [];
+    const part = new TraceReading(this.file, run, this.shared);
+    const { builder } = part.start(this.started.format);
+    builder.runs.takeAllAs(run, runs.list.titles);
+    // What could not be read may have been of any run.
+    builder.trace.problems.push(...trace.problems);
+    part.unreadable = [...this.unreadable];
+    part.homes = this.homes;
+    if (this.main instanceof RecordFile) part.main = this.main;
+    for (const { file } of sources) {
+      const known = this.sideFiles.get(file);
+      if (known) part.sideFiles.set(file, known);
+    }
+    const sink = part.sink(options);
+    await readRunRecords(part.files(), sources, sink);
+    await part.readRest(await part.newSideFiles(), sink);
+    return part;
+  }
+
   files(): RecordFile[] {
     return [...(this.main instanceof RecordFile ? [this.main] : []), ...this.sideFiles.values()];
   }
@@ -104,16 +134,21 @@ export class TraceReading {
     const cannotResume = !isFirst && this.started?.reader.finish !== undefined;
     if (hasMainGrown && cannotResume) return 'rewritten';
     if (hasMainGrown) await (this.main as RecordFile).readNew(sink);
-    let added = await this.newSideFiles();
+    const added = await this.newSideFiles();
     if (!hasMainGrown && grown.size === 0 && added?.length === 0) return 'none';
     if (!added || cannotResume) return 'rewritten';
     this.unreadable = [];
-    for (added = [...grown, ...added]; added?.length; added = await this.newSideFiles()) {
+    await this.readRest([...grown, ...added], sink);
+    return 'appended';
+  }
+
+  /** Side files can name further ones. */
+  private async readRest(sideFiles: RecordFile[] | undefined, sink: RecordSink): Promise<void> {
+    for (let added = sideFiles; added?.length; added = await this.newSideFiles()) {
       for (const file of added) await this.readSideFile(file, sink);
     }
     await this.finish(sink);
     await this.started?.builder.exactCounts.settle();
-    return 'appended';
   }
 
   /** Undefined if one of the files was rewritten. */
@@ -221,11 +256,15 @@ export class TraceReading {
     const format = recogniseFormat(record.value);
     if (!format && this.head.length >= MOST_HEAD_LINES) throw this.refusal();
     if (!format) return;
-    const builder = new TraceBuilder(this.file, format);
-    builder.runs.shown = this.run;
-    this.shorten = format.unusedMember && emptying(format.unusedMember);
-    this.started = { format, builder, reader: format.createReader(builder, readerHost) };
+    this.start(format);
     for (const earlier of this.head.splice(0)) this.take(earlier);
+  }
+
+  private start(format: Format): Started {
+    const builder = new TraceBuilder(this.file, format);
+    builder.runs.list.shown = this.run;
+    this.shorten = format.unusedMember && emptying(format.unusedMember);
+    return (this.started = { format, builder, reader: format.createReader(builder, readerHost) });
   }
 
   private refusal(): InputError {

@@ -65,7 +65,7 @@ function extract(record: TraceRecord): Rows<ListRow> {
   return (listPath(value) || !Array.isArray(value) ? [record] : itemsAt(record)).map((run) => {
     const path = listPath(run.value);
     if (!path) return problemAt(run.source, 'This holds no messages, and was skipped.');
-    return { fact: 'run', key: run.source.byteOffset, title: titleOf(run, path), rows: runRows(run, path) };
+    return { fact: 'run', source: run.source, title: titleOf(run, path), rows: runRows(run, path) };
   });
 }
 

@@ -11,7 +11,6 @@ import {
   type Call,
   type Launch,
   type Problem,
-  type Runs,
   type StatedTotal,
   type Thread,
   type Trace,
@@ -19,6 +18,7 @@ import {
 import { measureText } from '../../tokens/estimate';
 import { ExactCounts } from './exact-counts';
 import { HiddenThinking } from './hidden-thinking';
+import { RunChoice } from './run-choice';
 
 const NO_FRAMING = sameInAll(0);
 // Guesses at how much of each kind a rule needs. They bound the memory, and cut nothing that is shown.
@@ -48,8 +48,7 @@ export class TraceBuilder {
   readonly trace: Trace;
   readonly exactCounts = new ExactCounts();
   readonly hiddenThinking = new HiddenThinking();
-  readonly runs: Runs = { shown: 1, titles: [] };
-  private readonly runNumbers = new Map<unknown, number>();
+  readonly runs: RunChoice;
   private readonly callIds = new Set<string>();
   private readonly launchedIds = new Set<string>();
   private readonly threadIds = new Set<string>();
@@ -71,6 +70,7 @@ export class TraceBuilder {
       launches: [],
       stated: { inputTokens: 0, outputTokens: 0, costUsd: 0 },
     };
+    this.runs = new RunChoice(this.trace);
   }
 
   addBlock(draft: BlockDraft, source: Source): Block {
@@ -123,14 +123,6 @@ export class TraceBuilder {
     const block = this.addBlock(draft, source);
     block.text = draft.text;
     return block;
-  }
-
-  /** Lists one run of a file that may hold several, once for each key. True for the run that is to be read. */
-  offerRun(key: unknown, title: string): boolean {
-    const { titles, shown } = this.runs;
-    if (!this.runNumbers.has(key)) this.runNumbers.set(key, titles.push(preview(title) || 'Untitled'));
-    if (titles.length > 1) this.trace.runs = this.runs;
-    return this.runNumbers.get(key) === shown;
   }
 
   addThread(draft: Omit<Thread, 'calls'>): Thread {

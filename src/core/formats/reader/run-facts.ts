@@ -1,4 +1,4 @@
-import type { Place } from '../../model/block';
+import type { Place, Source } from '../../model/block';
 import type { StatedTotal } from '../../model/trace';
 import type { TraceBuilder } from './builder';
 
@@ -9,7 +9,7 @@ export type RunFact<Row> =
   // A problem may have lost a bill, and a note has not.
   | { fact: 'problem' | 'note'; place: Place; message: string }
   // One run of a file that may hold several. Give `rows` as a generator, so that only the run that is shown is extracted.
-  | { fact: 'run'; key: unknown; title: string; rows: Rows<Row> };
+  | { fact: 'run'; source: Source; title: string; rows: Rows<Row> };
 
 export type Rows<Row> = Iterable<Row | RunFact<Row>>;
 
@@ -32,7 +32,8 @@ export function dealOut<Row extends object>(
     else if (row.fact === 'title') builder.trace.title = row.title || null;
     else if (row.fact === 'total') builder.stateTotal(row.total);
     else if (row.fact === 'run') {
-      if (builder.offerRun(row.key, row.title)) dealOut(row.rows, builder, link);
+      const run = builder.runs.offer(row.source.byteOffset, row.title);
+      if (builder.runs.takes(run, row.source)) dealOut(row.rows, builder, link);
     } else if (row.fact === 'note') builder.addNote(row.place, row.message);
     else builder.addProblem(row.place, row.message);
   }

@@ -1,6 +1,6 @@
 import { asObject, type JsonObject } from '../../basics/json';
-import type { TraceBuilder } from './builder';
 import type { Format } from './format';
+import type { RunChoice } from './run-choice';
 
 /** How a format's records show which session they are of. */
 export interface SessionMarks {
@@ -21,12 +21,13 @@ export function bySession(format: Format, createMarks: () => SessionMarks): Form
     ...format,
     createReader(builder, host) {
       const reader = format.createReader(builder, host);
-      const runs = new SessionRuns(builder, createMarks());
+      const runs = new SessionRuns(builder.runs, createMarks());
       return {
         ...reader,
         read(record) {
           const isSideFile = record.source.file !== builder.trace.file;
-          if (isSideFile || runs.isShown(asObject(record.value))) reader.read(record);
+          if (isSideFile || builder.runs.takes(runs.numberOf(asObject(record.value)), record.source))
+            reader.read(record);
         },
       };
     },
@@ -40,18 +41,18 @@ class SessionRuns {
   private session = '';
 
   constructor(
-    private readonly builder: TraceBuilder,
+    private readonly choice: RunChoice,
     private readonly marks: SessionMarks,
   ) {}
 
-  isShown(record: JsonObject): boolean {
+  numberOf(record: JsonObject): number {
     const session = this.marks.sessionOf(record);
     if (session && session !== this.session) this.enter(session);
     if (!this.current.hasReply && this.marks.isReply(record)) {
       this.current.hasReply = true;
-      this.builder.offerRun(this.current, `Session ${this.session}`);
+      this.choice.offer(this.current, `Session ${this.session}`);
     }
-    return this.current.number === this.builder.runs.shown;
+    return this.current.number;
   }
 
   /** A session in which the model never answered is no run, so the next one takes its place. */

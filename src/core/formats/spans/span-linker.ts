@@ -1,4 +1,5 @@
 import { groupBy } from '../../basics/group';
+import { remember } from '../../basics/remember';
 import type { Source } from '../../model/block';
 import type { TraceBuilder } from '../reader/builder';
 import type { Linker } from '../reader/format';
@@ -17,6 +18,8 @@ export class SpanLinker implements Linker<SpanRow> {
   private readonly tree = new SpanTree();
   private readonly updates = new Map<string, Noted>();
   private readonly records = new LogRecords();
+  /** By trace id, until the trace's run is known. */
+  private readonly unassigned = new Map<string, Noted[]>();
 
   constructor(
     private readonly builder: TraceBuilder,
@@ -24,6 +27,7 @@ export class SpanLinker implements Linker<SpanRow> {
   ) {}
 
   link({ span }: SpanRow): void {
+    remember(this.unassigned, span.traceId, () => []).push(span);
     if (span.kind === 'update') this.updates.set(span.id, span);
     else if (span.kind === 'record') this.records.add(span);
     else this.tree.add(span);
@@ -47,11 +51,19 @@ export class SpanLinker implements Linker<SpanRow> {
     const runs = await this.joinedRuns(calls, names, reread);
     for (const call of calls) {
       const [key, title] = names.of(call.spans[0]);
-      if (!builder.offerRun(runs.get(key) ?? key, title)) continue;
-      const spans = this.withUpdates(call);
+      if (!this.takes(builder.runs.offer(runs.get(key) ?? key, title), call.spans[0])) continue;
+      const spans = this.withUpdates(call.spans);
       const hasFailed = spans.some((span) => span.hasFailed);
       linked.add(call, await this.detailsOf(call, reread), hasFailed, await this.stepsOf(call.tools, reread));
     }
+  }
+
+  /** A call's whole trace belongs to its run: the spans around it say whose call it is. */
+  private takes(run: number, { traceId, source }: Noted): boolean {
+    const { runs } = this.builder;
+    for (const span of this.withUpdates(this.unassigned.get(traceId) ?? [])) runs.takes(run, span.source);
+    this.unassigned.delete(traceId);
+    return runs.takes(run, source);
   }
 
   /** By the key of each trace that continues another, the key of their run. A session's id is never overruled. */
@@ -74,7 +86,7 @@ export class SpanLinker implements Linker<SpanRow> {
     return runs;
   }
 
-  private withUpdates({ spans }: SpanCall): Noted[] {
+  private withUpdates(spans: Noted[]): Noted[] {
     return spans.flatMap((span) => [span, this.updates.get(span.id) ?? []].flat());
   }
 
@@ -82,7 +94,7 @@ export class SpanLinker implements Linker<SpanRow> {
   private async detailsOf(call: SpanCall, reread: Reread): Promise<SpanDetails[]> {
     const read = async (spans: Noted[]): Promise<SpanDetails[]> =>
       (await rowsOf(spans, reread)).map((row) => row.details());
-    const own = await read(this.withUpdates(call).filter(({ isLogged }) => !isLogged));
+    const own = await read(this.withUpdates(call.spans).filter(({ isLogged }) => !isLogged));
     return [...own, ...joinedRecords(await read(call.spans.flatMap((span) => this.records.of(span))))];
   }
 

@@ -43,8 +43,10 @@ export class AtifLinker implements Linker<Trajectory> {
       // A continuation repeats all that its calls were given.
       reference.owner.preamble = reference.owner.history = null;
       this.add(trajectory, reference.owner);
-    } else if (builder.offerRun(byteOffset, trajectory.sessionId || trajectory.agentName))
-      this.add(trajectory, new Conversation(builder));
+    } else {
+      const run = builder.runs.offer(byteOffset, trajectory.sessionId || trajectory.agentName);
+      if (builder.runs.takes(run, trajectory.source)) this.add(trajectory, new Conversation(builder));
+    }
   }
 
   sideFiles(): Promise<string[]> {

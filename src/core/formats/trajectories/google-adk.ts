@@ -29,7 +29,7 @@ export const googleAdk = defineFormat({
       else
         yield {
           fact: 'run',
-          key: item.source.byteOffset,
+          source: item.source,
           title: asString(session.id),
           rows: eventsOf(itemsAt(item, 'events')),
         };

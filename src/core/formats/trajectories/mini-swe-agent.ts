@@ -55,7 +55,7 @@ export const miniSweAgent = defineFormat<ListRow>({
   extract: (record) =>
     (isRun(firstItem(record.value)) ? itemsOrSelf(record) : [record]).map((run) => ({
       fact: 'run',
-      key: run.source.byteOffset,
+      source: run.source,
       title: asText(asObject(run.value).instance_id),
       rows: runRows(run),
     })),

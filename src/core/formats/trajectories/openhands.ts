@@ -36,7 +36,7 @@ function extract(record: TraceRecord): Rows<Row> {
   // An instance that failed to start has no history, and is no run.
   if (asArray(line.history).length === 0) return [];
   return [
-    { fact: 'run', key: record.source.byteOffset, title: asText(line.instance_id), rows: runRows(record) },
+    { fact: 'run', source: record.source, title: asText(line.instance_id), rows: runRows(record) },
   ];
 }
 

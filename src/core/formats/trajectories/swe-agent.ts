@@ -105,7 +105,7 @@ function extract(record: TraceRecord): Rows<Row> {
   if (role) return historyRows([record]);
   if (!trajectory) return stepRows([{ messages: messagesOf(record), step: record }], '', false);
   return [
-    { fact: 'run', key: record.source.byteOffset, title: asString(environment), rows: runRows(record) },
+    { fact: 'run', source: record.source, title: asString(environment), rows: runRows(record) },
   ];
 }
 
