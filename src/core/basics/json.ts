@@ -38,16 +38,22 @@ export function asStrings(value: unknown): string[] {
   return asArray(value).filter((item) => typeof item === 'string');
 }
 
+/** A number, also when it is written as text. For a position, where 0 is not the same as none. */
+export function asNumber(value: unknown): number | undefined {
+  const number = typeof value === 'string' && value.trim() ? Number(value) : value;
+  return Number.isFinite(number) ? (number as number) : undefined;
+}
+
 /** A whole number of tokens, also when it is written as text. */
 export function asCount(value: unknown): number {
-  const count = typeof value === 'string' ? Number(value) : value;
-  return typeof count === 'number' && count > 0 && count <= MOST_COUNT ? Math.round(count) : 0;
+  const count = asNumber(value) ?? 0;
+  return count > 0 && count <= MOST_COUNT ? Math.round(count) : 0;
 }
 
 /** An amount of money, also when it is written as text. */
 export function asAmount(value: unknown): number {
-  const amount = typeof value === 'string' ? Number(value) : value;
-  return typeof amount === 'number' && amount > 0 && amount <= MOST_COUNT ? amount : 0;
+  const amount = asNumber(value) ?? 0;
+  return amount > 0 && amount <= MOST_COUNT ? amount : 0;
 }
 
 /** From date text, or from seconds, milliseconds, microseconds or nanoseconds since 1970. */

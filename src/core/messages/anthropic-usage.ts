@@ -2,7 +2,7 @@ import type { BreakCause, StatedMiss } from '../model/cache';
 import type { Call, Charge, Usage } from '../model/trace';
 import { fastModeFactor, type PriceFactor } from '../providers/service-tiers';
 import { usageOf } from './usage';
-import { asCount, asObject, asObjects, asString, isObject, type JsonObject } from '../basics/json';
+import { asCount, asNumber, asObject, asObjects, asString, isObject, type JsonObject } from '../basics/json';
 
 // Anthropic's pricing page, as of 2027-01-02.
 const BATCH_FACTOR = 0.5;
@@ -65,7 +65,7 @@ export function readAnthropicBill(
   for (const entry of withoutFreeAttempts(others, fallbacks ?? asObjects(response.content))) {
     const counts = usageIn(entry, whole);
     if (counts) charges.push({ ...counts, ...factor, model: otherModel(entry, model) });
-    else if (entry.input_tokens !== 0) return NO_BILL;
+    else if (asNumber(entry.input_tokens) !== 0) return NO_BILL;
   }
   charges.push({ ...usage, ...(isFree ? { priceFactor: 0 } : factor), model: answerModel, webSearches });
   return { usage, charges };

@@ -1,4 +1,4 @@
-import { asObject, asObjects, asString, isObject, type JsonObject } from '../basics/json';
+import { asNumber, asObject, asObjects, asString, isObject, type JsonObject } from '../basics/json';
 import { anthropic } from './anthropic';
 import { chatMessages, chatTool } from './frameworks/messages';
 import { openAiChat } from './openai-chat';
@@ -18,7 +18,7 @@ export function isConverse({ messages, toolConfig, inferenceConfig, modelId }: J
 /** The input leaves the cache out, as the total shows where there is one. */
 function readConverseUsage(value: unknown): ResponseBill {
   const counts = asObject(value);
-  const isWhole = Number(counts.inputTokens) + Number(counts.outputTokens) === counts.totalTokens;
+  const isWhole = Number(counts.inputTokens) + Number(counts.outputTokens) === asNumber(counts.totalTokens);
   const named = {
     input: counts.inputTokens,
     output: counts.outputTokens,

@@ -7,7 +7,11 @@ import { recordFrom, type RecordFile, type RecordSink } from './record-file';
 const READ_AHEAD_BYTES = 2 ** 16;
 
 /** Reads the records of one run again, from files that hold many runs. `sources` may repeat, and come in any order. */
-export async function readRunRecords(files: RecordFile[], sources: Source[], sink: RecordSink): Promise<void> {
+export async function readRunRecords(
+  files: RecordFile[],
+  sources: Source[],
+  sink: RecordSink,
+): Promise<void> {
   const byFile = groupBy(sources, ({ file }) => file);
   for (const file of files) {
     await withBytes(file.open(), async (content) => {

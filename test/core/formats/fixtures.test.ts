@@ -11,6 +11,9 @@ import { scratch } from '../../support/files';
 import { dumpOf, FORMAT_FIXTURES, recordsOf } from '../../support/format-fixtures';
 import { profileFile, reportFrom } from '../../support/profile';
 
+/** Any member that is a number, but for those that are the code of a kind. */
+const NUMBER_FIELD = /((?<!\\)"(?!kind"|type"|role")\w+": ?)(\d+(?:\.\d+)?)(?=\s*[,}])/g;
+
 /** A copy with its side files, which a test may change. */
 function copyOf({ file, name }) {
   const folder = scratch();
@@ -74,6 +77,12 @@ describe.each(FORMAT_FIXTURES)('$formatId: $name', (fixture) => {
     const file = copyOf(fixture);
     writeFileSync(file, `\uFEFF${bytes.toString().replaceAll('\n', '\r\n')}`);
     expect(reportFrom(await profileFile(file))).toEqual(reportFrom(await profileFile(fixture.file)));
+  });
+
+  test('reads the same with its counts, times and positions written as text', async () => {
+    const file = copyOf(fixture);
+    writeFileSync(file, bytes.toString().replace(NUMBER_FIELD, '$1"$2"'));
+    expect(dumpOf(await profileFile(file))).toBe(dumpOf(await profileFile(fixture.file)));
   });
 
   test('gives the same report for any split into appends', async () => {

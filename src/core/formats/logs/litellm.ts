@@ -1,6 +1,7 @@
 import { defineFormat } from '../reader/format';
 import {
   asAmount,
+  asNumber,
   asObject,
   asString,
   asTimeMs,
@@ -21,9 +22,10 @@ const FAILURE_STATUS = 500;
 const DAY_SECONDS = 86_400;
 
 /** OpenHands notes the time when the response is there, and how long that took. */
-function sentAtMs({ startTime, timestamp, latency_sec: seconds }: JsonObject): number | null {
+function sentAtMs({ startTime, timestamp, latency_sec }: JsonObject): number | null {
   const endMs = asTimeMs(timestamp);
-  const latencyMs = typeof seconds === 'number' && seconds > 0 && seconds < DAY_SECONDS ? seconds * 1000 : 0;
+  const seconds = asNumber(latency_sec) ?? 0;
+  const latencyMs = seconds > 0 && seconds < DAY_SECONDS ? seconds * 1000 : 0;
   return asTimeMs(startTime) ?? (endMs && endMs - latencyMs);
 }
 

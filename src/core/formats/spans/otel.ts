@@ -1,5 +1,6 @@
 import {
   asArray,
+  asNumber,
   asObject,
   asObjects,
   asString,
@@ -92,7 +93,7 @@ const dialect: Dialect = {
       name: recordName || asString(span.name ?? span.operationName),
       startMs: startMsOf(span),
       kind: recordName ? 'record' : kindOf(attributes, span.span_kind),
-      hasFailed: code === 2 || asString(code).endsWith('ERROR'),
+      hasFailed: asNumber(code) === 2 || asString(code).endsWith('ERROR'),
     };
   },
   callOf: (span) =>

@@ -2,6 +2,7 @@ import { fileNameOf } from '../../basics/file-name';
 import {
   asAmount,
   asCount,
+  asNumber,
   asObject,
   asObjects,
   asString,
@@ -63,7 +64,7 @@ function* trajectoryRows(record: TraceRecord): Iterable<Row> {
     source: lineAt(record, 'agent', 'tool_definitions'),
   };
   // A step leaves out a cache count of 0, which only the trajectory's totals tell from an unknown one.
-  const countsCache = asObject(final_metrics).total_cached_tokens === 0;
+  const countsCache = asNumber(asObject(final_metrics).total_cached_tokens) === 0;
   for (const step of itemsAt(record, 'steps')) yield* stepRows(step, countsCache);
   yield* itemsAt(record, 'subagent_trajectories').map(trajectoryOf);
   yield { type: 'reference', path: asString(continued_trajectory_ref) };
@@ -136,7 +137,8 @@ function replyRow(step: JsonObject, source: Source, countsCache: boolean): ListR
       arguments: call.arguments,
     })),
   };
-  if (step.is_copied_context === true || step.llm_call_count === 0) return inputRow(message, source);
+  if (step.is_copied_context === true || asNumber(step.llm_call_count) === 0)
+    return inputRow(message, source);
   const metrics = asObject(step.metrics);
   const extra = asObject(metrics.extra);
   const bill = usageOf({

@@ -35,9 +35,7 @@ function extract(record: TraceRecord): Rows<Row> {
   if (!('history' in line)) return itemsOrSelf(record).flatMap(eventRows);
   // An instance that failed to start has no history, and is no run.
   if (asArray(line.history).length === 0) return [];
-  return [
-    { fact: 'run', source: record.source, title: asText(line.instance_id), rows: runRows(record) },
-  ];
+  return [{ fact: 'run', source: record.source, title: asText(line.instance_id), rows: runRows(record) }];
 }
 
 function* runRows(record: TraceRecord): Rows<Row> {

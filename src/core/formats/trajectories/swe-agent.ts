@@ -104,9 +104,7 @@ function extract(record: TraceRecord): Rows<Row> {
   // A message or a step comes alone when its text is read back.
   if (role) return historyRows([record]);
   if (!trajectory) return stepRows([{ messages: messagesOf(record), step: record }], '', false);
-  return [
-    { fact: 'run', source: record.source, title: asString(environment), rows: runRows(record) },
-  ];
+  return [{ fact: 'run', source: record.source, title: asString(environment), rows: runRows(record) }];
 }
 
 /** A run has either steps or a history, and one thread. */

@@ -2,6 +2,7 @@ import {
   asAmount,
   asArray,
   asCount,
+  asNumber,
   asObject,
   asString,
   asTimeMs,
@@ -149,7 +150,7 @@ function entryOf(entry: JsonObject, source: Source): ViewEntry {
     kind,
     counts: countsOf(fields),
     cutId: asString(cut.condenseId ?? cut.truncationId),
-    lastIndex: typeof lastIndex === 'number' ? lastIndex : undefined,
+    lastIndex: asNumber(lastIndex),
     deletedUpTo: asCount(asArray(range)[1]),
     ...modelInfoOf(entry),
     shown() {

@@ -1,6 +1,7 @@
 import {
   asCount,
   asKeyword,
+  asNumber,
   asObject,
   asObjects,
   asString,
@@ -72,7 +73,7 @@ export function extractRows({ value, source }: TraceRecord): Row[] {
     {
       source,
       timeMs: asTimeMs(record.timestamp),
-      ordinal: typeof record.ordinal === 'number' ? record.ordinal : undefined,
+      ordinal: asNumber(record.ordinal),
       windowTokens: asCount(stated),
       // The layout of 2025 has no envelope around an item.
       content: contentOf(type, payload) ?? (ITEM_TYPE.test(type) ? { type: 'item', item: record } : NOTHING),

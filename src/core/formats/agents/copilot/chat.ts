@@ -2,7 +2,7 @@ import type { TraceBuilder } from '../../reader/builder';
 import { Conversation } from '../../reader/conversation';
 import { defineFormat, type Linker, type TraceRecord } from '../../reader/format';
 import type { Rows } from '../../reader/run-facts';
-import { asArray, asCount, asKeyword, asObject, asString, isObject } from '../../../basics/json';
+import { asArray, asCount, asKeyword, asNumber, asObject, asString, isObject } from '../../../basics/json';
 import { itemsAt, partAt } from '../../reader/parts';
 import { bySession } from '../../reader/sessions';
 import { linkTurn } from './turn';
@@ -48,7 +48,7 @@ function extract(record: TraceRecord): Rows<Row> {
   const change = asObject(record.value);
   const [name, index, field, ...deeper] = asArray(change.k);
   const key = asKeyword(name);
-  const keptCount = change.kind !== CHANGE.append ? 0 : typeof change.i === 'number' ? change.i : Infinity;
+  const keptCount = change.kind !== CHANGE.append ? 0 : (asNumber(change.i) ?? Infinity);
   if (change.kind === CHANGE.whole) return sessionRows(partAt(record, 'v'));
   if (change.requests) return sessionRows(record);
   // One request of a document, whose text is being read back.
@@ -57,11 +57,12 @@ function extract(record: TraceRecord): Rows<Row> {
   if (key === 'inputstate')
     return [windowRow(index === 'selectedModel' ? change.v : asObject(change.v).selectedModel)];
   if (key !== 'requests' || deeper.length > 0) return [];
-  if (typeof index !== 'number') return [{ type: 'cut', keptCount }, ...itemsAt(record, 'v').map(turnRow)];
+  const turn = asNumber(index);
+  if (turn === undefined) return [{ type: 'cut', keptCount }, ...itemsAt(record, 'v').map(turnRow)];
   return [
     {
       type: 'change',
-      index,
+      index: turn,
       fields: turnFieldsOf({ [asString(field)]: change.v }, record.source),
       keptCount,
     },

@@ -1,6 +1,7 @@
 import {
   asAmount,
   asKeyword,
+  asNumber,
   asObject,
   asObjects,
   asString,
@@ -64,7 +65,7 @@ function ownRows(type: string, record: JsonObject, source: Source): Row[] {
     case 'session':
       return [{ type: 'settings', workingFolder: asString(record.cwd) }];
     case 'compaction': {
-      const firstKeptId = record.firstKeptEntryId ?? record.firstKeptEntryIndex;
+      const firstKeptId = record.firstKeptEntryId ?? asNumber(record.firstKeptEntryIndex);
       const prompt = isObject(record.systemMessage) ? [systemRow(record.systemMessage, source, true)] : [];
       return [...prompt, { type: 'summary', summary: summaryDraft(summary), firstKeptId, source }];
     }
