@@ -25,7 +25,10 @@ import type { Session } from './session';
 
 /** What a model id that ends in `[1m]` stands for. */
 const LARGE_WINDOW_TOKENS = 1_000_000;
-/** The part of a reply's output count that is not sent again. */
+/**
+ * The part of a reply's output count that is not sent again. Measured: the median over 458 short replies without
+ * thinking in 25 public transcripts, of which half lie between 8 and 10. Nearly all of them call a tool.
+ */
 const OUTPUT_FRAMING_TOKENS = 9;
 
 interface Reply extends Step {
