@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
+import { quantity } from '../../src/core/model/quantity';
 import { roomWords } from '../../src/core/wording/compaction';
-import { formatQuantity, formatShare, formatTokens } from '../../src/core/wording/quantities';
+import { formatQuantity, formatTokens } from '../../src/core/wording/quantities';
 import type { CallView } from '../../src/core/views/call';
 import { Icon } from '../controls';
 import { useTrace } from '../host';
@@ -46,7 +47,7 @@ export function Title(): JSX.Element {
   );
 }
 
-export function Fill({ call }: { call: CallView }): JSX.Element {
+export function Fill({ call, isLowerBound }: { call: CallView; isLowerBound?: boolean }): JSX.Element {
   const { inputTokens, basis, windowTokens, model, compactedTo } = call;
   const room = roomWords(call);
   if (compactedTo) {
@@ -63,9 +64,9 @@ export function Fill({ call }: { call: CallView }): JSX.Element {
   return (
     <>
       <div class="fill-line">
-        <span class="fill-tokens">{formatTokens(inputTokens, basis)}</span>
+        <span class="fill-tokens">{formatQuantity(quantity('tokens', inputTokens, basis, isLowerBound))}</span>
         <span class="label muted">of {windowTokens ? formatTokens(windowTokens) : 'an unknown window'}</span>
-        {windowTokens && <span class="fill-share">{formatShare(inputTokens / windowTokens)}</span>}
+        {windowTokens && <span class="fill-share">{formatQuantity(quantity('share', inputTokens / windowTokens, 'counted', isLowerBound))}</span>}
       </div>
       {room && (
         <div class="label small" title={room.full}>

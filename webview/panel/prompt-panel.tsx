@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { CLIENT_IDS, CLIENT_NAMES, modelsOf } from '../../src/core/model/clients';
 import { formatShare, formatTokens } from '../../src/core/wording/quantities';
-import { clientShareWords, costWords } from '../../src/core/wording/prompts';
+import { clientShareWords, costWords, unknownPartWords } from '../../src/core/wording/prompts';
 import type { BudgetEntry, PromptBudget } from '../../src/core/views/prompts';
 import type { Basis } from '../../src/core/model/tokens';
 import type { CallView } from '../../src/core/views/call';
@@ -25,14 +25,14 @@ const OTHER = 'other';
 export function PromptPanel({ prompt }: { prompt: PromptBudget }): JSX.Element {
   const { trace, at } = useTrace();
   const { value: call, error } = useQuery('call', { at });
-  const { client, basis, tokens, rates } = prompt;
+  const { client, basis, tokens, rates, isLowerBound } = prompt;
   return (
     <>
       <header>
         <Title />
         <Choices prompt={prompt} />
-        {call && <Fill call={{ ...call, basis, inputTokens: tokens }} />}
-        <div class="muted small">{tokens > 0 ? costWords(tokens, rates) : prompt.cacheNote}</div>
+        {call && <Fill call={{ ...call, basis, inputTokens: tokens }} isLowerBound={isLowerBound} />}
+        <div class="muted small">{tokens > 0 ? costWords(tokens, rates, isLowerBound) : prompt.cacheNote} {unknownPartWords(prompt)}</div>
       </header>
       <Alert error={error} />
       <SourceStack prompt={prompt} />

@@ -26,7 +26,7 @@ export function budgetChangeLines(
     ...(others.length > 0
       ? [row({ label: `${others.length} unchanged`, beforeTokens: otherTokens, afterTokens: otherTokens })]
       : []),
-    row({ ...change, label: '**Total**' }),
+    row({ ...change, label: budget.isLowerBound ? '**Total of the known**' : '**Total**' }),
     '',
     `Tokens ${basis} for ${codeSpan(model)}.${unknown.length > 0 ? ` Of unknown size: ${unknown.join(', ')}.` : ''}`,
   ];

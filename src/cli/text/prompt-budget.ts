@@ -1,7 +1,8 @@
 import { CLIENT_NAMES, type ClientId } from '../../core/model/clients';
-import { formatShare, formatTokens, plural } from '../../core/wording/quantities';
-import { clientShareWords, costWords } from '../../core/wording/prompts';
+import { formatQuantity, formatTokens } from '../../core/wording/quantities';
+import { clientShareWords, costWords, unknownPartWords } from '../../core/wording/prompts';
 import type { BudgetEntry } from '../../core/views/prompts';
+import { quantity } from '../../core/model/quantity';
 import type { Basis } from '../../core/model/tokens';
 import type { CallView } from '../../core/views/call';
 import type { PromptProfile } from '../../core/report/prompts/prompt-profile';
@@ -16,21 +17,19 @@ export function promptBudgetLines(
   call: CallView,
   clients: ClientId[],
 ): string[] {
-  const { tokens, basis, model, rates, client } = budget;
+  const { tokens, basis, model, rates, client, isLowerBound } = budget;
+  const size = formatQuantity(quantity('tokens', tokens, basis, isLowerBound));
   const fill = call.windowTokens
-    ? `${formatShare(tokens / call.windowTokens)} of ${formatTokens(call.windowTokens)}`
+    ? `${formatQuantity(quantity('share', tokens / call.windowTokens, 'counted', isLowerBound))} of ${formatTokens(call.windowTokens)}`
     : 'window unknown';
   const blocks = call.layers.flatMap(({ largest }) => largest).map((block) => ({ ...block, note: '' }));
   const others = clients.filter((id) => id !== client).map((id) => `${CLIENT_NAMES[id]} (--client ${id})`);
-  const unknownCount = budget.always.filter((entry) => entry.tokens === null).length;
-  const unknownNote =
-    unknownCount > 0 ? `That leaves out ${plural(unknownCount, 'part')} of unknown size. ` : '';
   const table = (title: string, entries: BudgetEntry[], ownBasis = basis): string[] =>
     entries.length > 0 ? [...heading(title), ...rowsOf(entries, ownBasis)] : [];
   return [
     ...boldLines(`${trace.format.name} · ${trace.title} · ${model}`),
-    ...wrap(`${formatTokens(tokens, basis)} tokens ${basis}, ${fill}. ${costWords(tokens, rates)}`),
-    ...wrap(`${unknownNote}${budget.cacheNote}`),
+    ...wrap(`${size} tokens ${basis}, ${fill}. ${costWords(tokens, rates, isLowerBound)}`),
+    ...wrap(`${unknownPartWords(budget)} ${budget.cacheNote}`.trim()),
     ...table('ALWAYS LOADED, IN ORDER', budget.always),
     ...table('LARGEST SECTIONS', budget.largestSections, 'estimated'),
     ...table('LARGEST BLOCKS', client ? [] : blocks.sort((a, b) => b.tokens - a.tokens).slice(0, 5)),

@@ -73,6 +73,8 @@ export interface PromptBudget {
   /** Of the figures that cover no whole source. A count from Anthropic leaves them estimates. */
   partBasis: Basis;
   tokens: number;
+  /** Something of unknown size is always loaded too, such as a hook's output or an unmeasured server. */
+  isLowerBound: boolean;
   /** How much of the start is the same in every request. */
   stableTokens: number;
   /** What follows that, from a value that could not be traced on. Null where all could be. */

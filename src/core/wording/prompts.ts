@@ -1,7 +1,7 @@
 import { CLIENT_NAMES } from '../model/clients';
 import type { Basis } from '../model/tokens';
 import type { InputRates, PromptBudget } from '../views/prompts';
-import { aboutTokens, formatTokens } from './quantities';
+import { aboutTokens, formatTokens, plural } from './quantities';
 
 /** Where the size of the client's own system prompt and tools comes from, or why there is none. */
 export function clientShareWords({ client, clientShare }: PromptBudget): string {
@@ -32,7 +32,14 @@ export function omissionWords({ client, always, notLoaded }: PromptBudget): stri
   ];
 }
 
-export function costWords(tokens: number, rates: InputRates | null): string {
+/** Why a total is marked ≥. Empty where it is whole. */
+export function unknownPartWords({ always }: PromptBudget): string {
+  const count = always.filter(({ tokens }) => tokens === null).length;
+  return count > 0 ? `That leaves out ${plural(count, 'part')} of unknown size.` : '';
+}
+
+export function costWords(tokens: number, rates: InputRates | null, isLowerBound = false): string {
   if (!rates) return 'The model has no known price.';
-  return `${formatCallUsd(tokens * rates.input)} a call, or ${formatCallUsd(tokens * rates.cacheRead)} from cache.`;
+  const usd = (rate: number): string => `${isLowerBound ? '≥' : ''}${formatCallUsd(tokens * rate)}`;
+  return `${usd(rates.input)} a call, or ${usd(rates.cacheRead)} from cache.`;
 }

@@ -66,6 +66,7 @@ export async function profilePrompt(
   const documents =
     'client' in shown ? documentsOf(shown) : [shown, ...shown.pieces].map(({ document }) => document);
   const ownFiles = new Set(documents.map(({ file }) => file));
+  const budget = budgetOf(shown, context, sizer, counts);
   return {
     analysis: analyze(traceOf({ ...context, items }, options.file, sizer, windowTokens), settings),
     findings: options.findings.filter(({ file }) => ownFiles.has(file)),
@@ -73,7 +74,8 @@ export async function profilePrompt(
     files: [...new Set([options.file, ...ownFiles, ...context.onDemand.map(({ file }) => file)])],
     items,
     budget: {
-      ...budgetOf(shown, context, sizer, counts),
+      ...budget,
+      isLowerBound: budget.always.some(({ tokens }) => tokens === null),
       rates: inputRatesOf(catalogue, sizer.model),
       clientShare: options.firstCall ? clientShareOf(options.firstCall, items) : null,
     },
@@ -85,7 +87,7 @@ function budgetOf(
   context: Context,
   sizer: Sizer,
   counts: Counts,
-): Omit<PromptBudget, 'rates' | 'clientShare'> {
+): Omit<PromptBudget, 'isLowerBound' | 'rates' | 'clientShare'> {
   const { items, onDemand, notLoaded } = context;
   const size = sizeOf(items, sizer, counts);
   const sources = sourcesOf(items, sizer, counts);
