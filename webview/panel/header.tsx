@@ -64,9 +64,15 @@ export function Fill({ call, isLowerBound }: { call: CallView; isLowerBound?: bo
   return (
     <>
       <div class="fill-line">
-        <span class="fill-tokens">{formatQuantity(quantity('tokens', inputTokens, basis, isLowerBound))}</span>
+        <span class="fill-tokens">
+          {formatQuantity(quantity('tokens', inputTokens, basis, isLowerBound))}
+        </span>
         <span class="label muted">of {windowTokens ? formatTokens(windowTokens) : 'an unknown window'}</span>
-        {windowTokens && <span class="fill-share">{formatQuantity(quantity('share', inputTokens / windowTokens, 'counted', isLowerBound))}</span>}
+        {windowTokens && (
+          <span class="fill-share">
+            {formatQuantity(quantity('share', inputTokens / windowTokens, 'counted', isLowerBound))}
+          </span>
+        )}
       </div>
       {room && (
         <div class="label small" title={room.full}>

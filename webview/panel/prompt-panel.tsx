@@ -32,7 +32,9 @@ export function PromptPanel({ prompt }: { prompt: PromptBudget }): JSX.Element {
         <Title />
         <Choices prompt={prompt} />
         {call && <Fill call={{ ...call, basis, inputTokens: tokens }} isLowerBound={isLowerBound} />}
-        <div class="muted small">{tokens > 0 ? costWords(tokens, rates, isLowerBound) : prompt.cacheNote} {unknownPartWords(prompt)}</div>
+        <div class="muted small">
+          {tokens > 0 ? costWords(tokens, rates, isLowerBound) : prompt.cacheNote} {unknownPartWords(prompt)}
+        </div>
       </header>
       <Alert error={error} />
       <SourceStack prompt={prompt} />
