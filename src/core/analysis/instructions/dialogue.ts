@@ -9,7 +9,7 @@ import type { Requests } from './requests';
 import { mentionOf, type RuleBook } from './rule-book';
 import type { FoundRule } from './text/finder';
 import type { Meaning } from './text/meaning';
-import { Message } from './text/message';
+import type { Message } from './text/message';
 
 /** A guess: what a reply proposes or asks stands in its last paragraphs. */
 const PROPOSAL_CHARS = 2000;
@@ -55,7 +55,7 @@ export class Dialogue {
   /** A command that the person called, or a question or a plan that they answered. */
   agreeTo(text: string): void {
     if (this.conduct.referee.isIdle) return;
-    const words = new Message(text.replaceAll('"', ' '), 'document');
+    const words = this.reader.proposalOf(text.replaceAll('"', ' '));
     this.conduct.allow('passing', { number: this.book.countMessage(), words });
   }
 
@@ -123,7 +123,7 @@ export class Dialogue {
     if (message.isAssent)
       conduct.allow('passing', {
         number,
-        words: new Message(this.lastReply.slice(-PROPOSAL_CHARS), 'document'),
+        words: this.reader.proposalOf(this.lastReply.slice(-PROPOSAL_CHARS)),
       });
   }
 }

@@ -9,14 +9,14 @@ import { has, type Token } from './text/tokens';
 
 /** "Do not edit files" holds until the person wants more than a look. */
 export function isPause({ meaning, origin }: Instruction): boolean {
-  const isBlanket = meaning.checks.some(
+  if (meaning.isLasting || origin === 'file' || origin === 'system') return false;
+  return meaning.checks.some(
     (check) =>
       check.kind === 'files' &&
       check.acts.includes('edit') &&
       check.paths.length === 0 &&
       (check.except.length === 0 || check.except[0] === PROSE_FILES[0]),
   );
-  return isBlanket && !meaning.isLasting && origin !== 'file' && origin !== 'system';
 }
 
 export function goesOnLooking(message: Message): boolean {

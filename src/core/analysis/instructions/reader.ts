@@ -5,7 +5,7 @@ import { asRule, type FoundRule } from './text/finder';
 import { meaningOf, type Meaning } from './text/meaning';
 import { Message } from './text/message';
 import type { TextKind } from './text/sentences';
-import type { Strength } from './text/strength';
+import { SentenceStore } from './text/store';
 
 /** A guess. An instruction file with more rules than this is a manual, of which the rest is not followed. */
 const MOST_RULES_A_TEXT = 500;
@@ -21,7 +21,7 @@ export class InstructionReader {
   private readonly dismissed: Set<string>;
   private readonly messages = new Map<string, Message>();
   private readonly meanings = new Map<string, Meaning>();
-  private readonly strengths = new Map<string, Strength>();
+  private readonly sentences = new SentenceStore();
 
   constructor({ track, dismiss }: InstructionSettings) {
     const byText = new Map(track.map((text) => [comparable(text), asRule(text)]));
@@ -30,8 +30,13 @@ export class InstructionReader {
   }
 
   messageOf(block: Block, kind: TextKind): Message {
-    const read = (): Message => new Message(bodyOf(block, block.text ?? ''), kind, this.strengths);
+    const read = (): Message => new Message(bodyOf(block, block.text ?? ''), kind, this.sentences);
     return remember(this.messages, `${kind} ${block.hash} ${block.bytes}`, read);
+  }
+
+  /** What the agent proposed. It is read only if an action needs it to be allowed. */
+  proposalOf(text: string): Message {
+    return new Message(text, 'document', this.sentences);
   }
 
   rulesOf({ rules }: Message): FoundRule[] {
@@ -42,7 +47,7 @@ export class InstructionReader {
 
   meaningOf(rule: FoundRule): Meaning {
     return remember(this.meanings, `${rule.isFirm} ${rule.isConditional} ${rule.quote}`, () =>
-      meaningOf(rule),
+      meaningOf(rule, this.sentences),
     );
   }
 }

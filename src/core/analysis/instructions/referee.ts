@@ -101,6 +101,7 @@ function actionOf({ command, path }: Offence, { tool, toolName }: Deed, { label 
 
 /** Words of which an action must hold one to break the rule. */
 function cuesOf({ meaning }: Instruction): string[] {
+  if (meaning.checks.length === 0) return [];
   const cues = meaning.checks.flatMap((check): string[] => {
     if (check.kind === 'files') return check.paths.length > 0 ? check.paths.map(cueIn) : [EVERY_ACTION];
     if (check.kind === 'branch') return [check.act];

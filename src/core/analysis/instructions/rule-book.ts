@@ -54,8 +54,15 @@ export class RuleBook {
   }
 
   add(draft: InstructionDraft, mention: Mention | undefined, callIndex = this.callIndex): Instruction {
+    const { kind, origin, quote, heading, isFirm, meaning, saidInMessage } = draft;
     const instruction: Instruction = {
-      ...draft,
+      kind,
+      origin,
+      quote,
+      heading,
+      isFirm,
+      meaning,
+      saidInMessage,
       mentions: mention ? [mention] : [],
       givenAtCall: callIndex,
       endedAtCall: Infinity,
@@ -64,11 +71,11 @@ export class RuleBook {
       isInDoubt: false,
     };
     this.journal.push(this.instructions, instruction);
-    if (draft.kind === 'task') return instruction;
+    if (kind === 'task') return instruction;
     instruction.isInDoubt = !this.referee.watch(instruction);
-    this.journal.put(this.byKey, draft.meaning.key, instruction);
+    this.journal.put(this.byKey, meaning.key, instruction);
     const list = listOf(instruction);
-    if (draft.isFirm)
+    if (isFirm)
       this.journal.set<RuleBook, typeof list>(this, list, [
         ...this[list].slice(1 - MOST_RECENT_RULES),
         instruction,
@@ -84,6 +91,7 @@ export class RuleBook {
     this.referee.release(instruction);
     if (this.byKey.get(instruction.meaning.key) === instruction)
       this.journal.put(this.byKey, instruction.meaning.key, undefined);
+    if (!instruction.isFirm) return;
     const list = listOf(instruction);
     this.journal.set<RuleBook, typeof list>(
       this,

@@ -1,5 +1,6 @@
 import { findRules } from '../../analysis/instructions/text/finder';
-import { RestatementSearch, termsOfText } from '../../analysis/instructions/text/terms';
+import { Reading } from '../../analysis/instructions/text/reading';
+import { RestatementSearch } from '../../analysis/instructions/text/terms';
 import type { Settings } from '../../model/settings';
 import { aboutTokens, preview } from '../../wording/quantities';
 import { remember } from '../../basics/remember';
@@ -94,7 +95,7 @@ function judge(context: Context, tallies: Map<Document, Tally>): Draft[] {
         continue;
       tally.tried.add(at.start);
       edges ??= new RestatementSearch(edgesOf(passages, edgeTokens / totalTokens));
-      if (edges.offsetOf(termsOfText(quote)) >= 0) continue;
+      if (edges.offsetOf(new Reading(quote).terms) >= 0) continue;
       tally.foundCount++;
       drafts.push(draftOf(context, { at, quote }, [fromStart, totalTokens - fromStart]));
     }

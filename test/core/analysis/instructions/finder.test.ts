@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { standingRulesIn } from '../../../../src/core/analysis/instructions/standing';
 import { findRules } from '../../../../src/core/analysis/instructions/text/finder';
 import { meaningOf } from '../../../../src/core/analysis/instructions/text/meaning';
+import { SentenceStore } from '../../../../src/core/analysis/instructions/text/store';
 
 const quotesIn = (text, kind) => findRules(text, kind).map(({ quote }) => quote);
 
@@ -89,7 +90,8 @@ test('no text makes it throw', () => {
   );
   fc.assert(
     fc.property(fc.array(word, { maxLength: 30 }), fc.constantFrom('message', 'document'), (words, kind) => {
-      for (const rule of findRules(words.join(' '), kind)) expect(meaningOf(rule).key).toBeTypeOf('string');
+      for (const rule of findRules(words.join(' '), kind))
+        expect(meaningOf(rule, new SentenceStore()).key).toBeTypeOf('string');
     }),
     { numRuns: 500 },
   );

@@ -5,6 +5,7 @@ import { german } from './german';
 import { japanese } from './japanese';
 import { korean } from './korean';
 import type { Concept, Language } from './language';
+import { Lexicon, type Phrase } from './lexicon';
 import { portuguese } from './portuguese';
 import { russian } from './russian';
 import { spanish } from './spanish';
@@ -34,19 +35,39 @@ export interface Clause {
   opener: string;
 }
 
-const UNSPACED_LETTER = /[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]/g;
+const UNSPACED_UNIT = /[^ \u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]+|[^ ]/g;
 /**
  * V8 first compiles a pattern to bytecode, which takes several times as long for these as machine code does. A first
  * subject of over 1,000 characters makes it skip that step.
  */
 const LONG_SUBJECT = '\n'.repeat(1001);
+/** V8 does not optimise a pattern of over 20,480 characters, which then takes five times as long. */
+const MOST_PATTERN_CHARS = 18_000;
 const compact = (source: string): string => source.replace(/\n\s*/g, '');
+
+function compiled(source: string): RegExp {
+  const pattern = new RegExp(compact(source));
+  pattern.test(LONG_SUBJECT);
+  return pattern;
+}
+
+/** Joins alternatives into as few patterns as a length allows. */
+function joinedInto(mostChars: number, sources: string[]): string[] {
+  const joined: string[] = [];
+  for (const source of sources) {
+    const fits = (joined.at(-1)?.length ?? Infinity) + source.length < mostChars;
+    joined.push(fits ? `${joined.pop()}|${source}` : source);
+  }
+  return joined;
+}
 
 /** A language's words as patterns and tables. Each is made when it is first used, as most runs need one language. */
 export class Grammar {
   private readonly patterns = new Map<string, RegExp>();
+  private readonly lists = new Map<PatternName, RegExp[]>();
+  private commonWords: Set<string> | undefined;
   private cues: Set<string> | undefined;
-  private phrases: Map<string, Concept[]> | undefined;
+  private lexicon: Lexicon | undefined;
 
   constructor(readonly language: Language) {}
 
@@ -54,19 +75,24 @@ export class Grammar {
   fits(name: PatternName, clause: string): boolean {
     const { isUnspaced, [name]: sources } = this.language;
     if (!sources) return false;
+    const patterns = this.lists.get(name) ?? this.compileList(name, sources);
     // Every word is followed by a space, so that a pattern needs no test for the end of a word.
-    const anchored = (source: string): string => `^(?:${source.replaceAll('$', '(?= $)')})(?= )`;
-    const pattern =
-      this.patterns.get(name) ??
-      this.compile(name, isUnspaced ? sources.join('|') : anchored(sources.join('|')));
-    return pattern.test(isUnspaced ? clause : `${clause} `);
+    const subject = isUnspaced ? clause : `${clause} `;
+    return patterns.some((pattern) => pattern.test(subject));
   }
 
-  mayHoldRule(sentence: string): boolean {
+  countCommon(words: readonly string[]): number {
+    const common = (this.commonWords ??= new Set(this.language.commonWords?.split(/\s+/)));
+    let count = 0;
+    for (let at = 0; at < words.length; at++) if (common.has(words[at] as string)) count++;
+    return count;
+  }
+
+  mayHoldRule(words: readonly string[]): boolean {
     const { cues } = this.language;
     if (!cues) return true;
     const known = (this.cues ??= new Set(cues.split(/\s+/)));
-    return sentence.split(' ').some((word) => known.has(word));
+    return words.some((word) => known.has(word));
   }
 
   /** Whether a text in lower case has a word that forbids, limits or demands. */
@@ -91,14 +117,19 @@ export class Grammar {
   }
 
   isPolite(clause: string): boolean {
-    return this.opening('polite', `(?:${this.fillers})*(?:${this.language.polite})`).test(`${clause} `);
+    const pattern =
+      this.patterns.get('polite') ??
+      this.compile('polite', `^(?:${this.fillers})*(?:${this.language.polite})`);
+    return pattern.test(`${clause} `);
   }
 
   clausesOf(sentence: string): Clause[] {
     const { joins, polite, isVerbLast } = this.language;
     const breaks =
       this.patterns.get('breaks') ?? this.compile('breaks', ` ([,;:()~${joins ? `]|${joins}` : ']'})(?= )`);
-    const fillers = this.opening('fillers', `(?:${this.fillers}${isVerbLast ? '' : `|(?:${polite}) ?`})*`);
+    const fillers =
+      this.patterns.get('fillers') ??
+      this.compile('fillers', `^(?:${this.fillers}${isVerbLast ? '' : `|(?:${polite}) ?`})*`);
     const pieces = ` ${sentence} `.split(breaks);
     const clauses: Clause[] = [];
     for (let at = 0, opener = ''; at < pieces.length; at += 2) {
@@ -111,15 +142,20 @@ export class Grammar {
   }
 
   /** Words, or single letters in a script without spaces. */
-  unitsOf(plain: string): string[] {
-    return (this.language.isUnspaced ? plain.replace(UNSPACED_LETTER, ' $& ') : plain)
-      .split(' ')
-      .filter(Boolean);
+  unitsOf(words: string[]): string[] {
+    return this.language.isUnspaced ? (words.join(' ').match(UNSPACED_UNIT) ?? []) : words;
   }
 
-  /** A stem is looked up with its `*`. The mere start of a phrase has an empty list. */
-  conceptsOf(phrase: string): Concept[] | undefined {
-    return (this.phrases ??= this.readLexicon()).get(phrase);
+  phraseAt(units: readonly string[], at: number): Phrase | undefined {
+    return (this.lexicon ??= this.readLexicon()).phraseAt(units, at);
+  }
+
+  private compileList(name: PatternName, sources: string[]): RegExp[] {
+    const patterns = joinedInto(MOST_PATTERN_CHARS, sources).map((any) =>
+      compiled(this.language.isUnspaced ? any : `^(?:${any.replaceAll('$', '(?= $)')})(?= )`),
+    );
+    this.lists.set(name, patterns);
+    return patterns;
   }
 
   /** Finds the phrases of some concepts, which is much cheaper than making tokens. */
@@ -138,32 +174,25 @@ export class Grammar {
       : `(?:^|[\\s("*])(?:${any})(?![a-zа-я])`;
   }
 
-  private readLexicon(): Map<string, Concept[]> {
-    const phrases = new Map<string, Concept[]>();
+  private readLexicon(): Lexicon {
+    const lexicon = new Lexicon();
     for (const [key, list = ''] of Object.entries(this.language.lexicon)) {
       const concepts = key.split(' ') as Concept[];
       for (const phrase of compact(list).split('|')) {
-        if (this.language.isUnspaced) phrases.set(this.unitsOf(phrase).join(' '), concepts);
-        else phrases.set(phrase, concepts).set(phrase.replaceAll(' ', '-'), concepts);
+        const words = phrase.split(' ');
+        lexicon.add(this.unitsOf(words), concepts);
+        if (words.length > 1 && !this.language.isUnspaced) lexicon.add([words.join('-')], concepts);
       }
     }
-    for (const phrase of Array.from(phrases.keys()))
-      for (let end = phrase.indexOf(' '); end >= 0; end = phrase.indexOf(' ', end + 1))
-        if (!phrases.has(phrase.slice(0, end))) phrases.set(phrase.slice(0, end), []);
-    return phrases;
+    return lexicon;
   }
 
   private get fillers(): string {
     return `(?:${this.language.fillers}) ${this.language.isUnspaced ? '?' : ''}`;
   }
 
-  private opening(name: string, source: string): RegExp {
-    return this.patterns.get(name) ?? this.compile(name, `^${source}`);
-  }
-
   private compile(name: string, source: string): RegExp {
-    const pattern = new RegExp(compact(source));
-    pattern.test(LONG_SUBJECT);
+    const pattern = compiled(source);
     this.patterns.set(name, pattern);
     return pattern;
   }
@@ -173,25 +202,16 @@ export const ENGLISH = new Grammar(english);
 /** Japanese comes ahead of Chinese, whose letters it also uses. */
 const BY_SCRIPT = [japanese, korean, chinese, russian].map((language) => new Grammar(language));
 const BY_WORDS = [ENGLISH, ...[spanish, portuguese, french, german].map((language) => new Grammar(language))];
-/** For each common word, the places in `BY_WORDS` of the languages that have it. */
-const VOTERS = new Map<string, number[]>();
-BY_WORDS.forEach(({ language }, index) => {
-  for (const word of new Set(language.commonWords?.split(/\s+/)))
-    VOTERS.set(word, [...(VOTERS.get(word) ?? []), index]);
-});
 /** Guesses: a longer sentence is English, unless one in five of its words plainly belongs to another language. */
 const MOST_DOUBTFUL_WORDS = 6;
 const LEAST_SHARE_OF_WORDS = 0.2;
 const BEYOND_LATIN = /[\u0400-\u04ff\u3040-\ud7af]/;
 
 /** The likeliest language of a sentence. Where its words leave that open, all that fit as well, English first. */
-export function grammarsOf(plain: string): [Grammar, ...Grammar[]] {
+export function grammarsOf(plain: string, words = plain.split(' ')): [Grammar, ...Grammar[]] {
   const byScript = BEYOND_LATIN.test(plain) && BY_SCRIPT.find(({ language }) => language.script?.test(plain));
   if (byScript) return [byScript];
-  const words = plain.split(' ');
-  const votes = BY_WORDS.map(() => 0);
-  for (const word of words)
-    for (const index of VOTERS.get(word) ?? []) votes[index] = (votes[index] ?? 0) + 1;
+  const votes = BY_WORDS.map((grammar) => grammar.countCommon(words));
   const most = Math.max(...votes);
   const isLong = words.length > MOST_DOUBTFUL_WORDS;
   if (most === 0 || (isLong && (most === votes[0] || most < words.length * LEAST_SHARE_OF_WORDS)))

@@ -1,9 +1,9 @@
 import { hasObject } from '../checks/parts';
-import { grammarsOf } from '../languages/grammar';
-import { plainOf } from './plain';
-import { sentencesOf, type Sentence, type TextKind } from './sentences';
-import { opensAsRule, strengthOf, type Strength } from './strength';
-import { has, isThing, tokensOf, type Token } from './tokens';
+import type { Reading } from './reading';
+import { endsInColon, sentencesOf, type Sentence, type TextKind } from './sentences';
+import { SentenceStore } from './store';
+import { opensAsRule, type Strength } from './strength';
+import { has, isThing, type Token } from './tokens';
 import { typedPartsOf } from './typed-text';
 
 // Finds the sentences that lay down a rule. It needs nothing but the text, so traces and prompt files share it.
@@ -37,28 +37,20 @@ const SHOWS_EXAMPLES = /\b(?:examples?|bad|wrong|anti-?patterns?|mistakes|table 
 const NAMES_A_STEP = /\b(?:step|phase|stage|mode|option)\b|^\d+[.)] /i;
 
 export function findRules(text: string, kind: TextKind): FoundRule[] {
-  const sentences = kind === 'document' ? sentencesOf(text, kind) : typedPartsOf(text).sentences;
-  return rulesAmong(sentences, kind);
+  const store = new SentenceStore();
+  const sentences = kind === 'document' ? sentencesOf(text, kind) : typedPartsOf(text, store).sentences;
+  return rulesAmong(sentences, kind, store);
 }
 
-/** `strengths` may be shared between texts, so that a sentence which recurs is read once. */
-export function rulesAmong(
-  sentences: Sentence[],
-  kind: TextKind,
-  strengths = new Map<string, Strength>(),
-): FoundRule[] {
+export function rulesAmong(sentences: Sentence[], kind: TextKind, store: SentenceStore): FoundRule[] {
   const chars = sentences.reduce((total, { text }) => total + text.length, 0);
-  const reader = new SentenceReader(kind, kind === 'message' && chars > MOST_TYPED_CHARS, strengths);
+  const reader = new SentenceReader(kind, kind === 'message' && chars > MOST_TYPED_CHARS, store);
   const rules: FoundRule[] = [];
   sentences.forEach((sentence, index) => {
     const rule = sentence.text.length <= MOST_SENTENCE_CHARS && reader.ruleIn(sentence);
-    if (rule)
-      rules.push(
-        withException(
-          sentence.isFirst ? rule : withSubject(rule, sentences[index - 1]),
-          sentences[index + 1],
-        ),
-      );
+    if (!rule) return;
+    const whole = sentence.isFirst ? rule : withSubject(rule, sentences[index - 1], store);
+    rules.push(withException(whole, sentences[index + 1], store));
   });
   return rules;
 }
@@ -80,7 +72,7 @@ export function asRule(text: string): FoundRule {
 }
 
 /** In "`gen/` is generated. Do not edit it." the rule needs the sentence before it. */
-function withSubject(rule: FoundRule, before: Sentence | undefined): FoundRule {
+function withSubject(rule: FoundRule, before: Sentence | undefined, store: SentenceStore): FoundRule {
   if (
     !before ||
     !rule.isFirm ||
@@ -89,24 +81,24 @@ function withSubject(rule: FoundRule, before: Sentence | undefined): FoundRule {
   )
     return rule;
   if (!/[/.]\w|\w\//.test(before.text)) return rule;
-  const tokens = tokensOf(plainOf(rule.quote));
+  const { tokens } = store.read(rule.quote);
   if (
     !has(tokens, 'edit') ||
     hasObject(tokens) ||
     has(tokens, 'word') ||
-    !has(tokensOf(plainOf(before.text)), 'path')
+    !has(store.read(before.text).tokens, 'path')
   )
     return rule;
   const { text, charOffset } = before;
   return { ...rule, quote: `${text} ${rule.quote}`, charOffset, sentences: [text, ...rule.sentences] };
 }
 
-function withException(rule: FoundRule, next: Sentence | undefined): FoundRule {
+function withException(rule: FoundRule, next: Sentence | undefined, store: SentenceStore): FoundRule {
   if (!rule.isFirm || !next || next.text.length > MOST_SENTENCE_CHARS || next.charOffset - rule.endOffset > 2)
     return rule;
-  const plain = plainOf(next.text);
-  if (!grammarsOf(plain.words)[0].mayExcept(plain.words)) return rule;
-  const tokens = tokensOf(plain);
+  const reading = store.read(next.text);
+  if (!reading.grammar.mayExcept(reading.plain.words)) return rule;
+  const { tokens } = reading;
   const opens = next.isFirst ? tokens.slice(0, 2) : tokens;
   const isException =
     has(opens, 'except') || /^unless\b/i.test(next.text) || (has(opens, 'may') && !has(tokens, 'not'));
@@ -115,23 +107,22 @@ function withException(rule: FoundRule, next: Sentence | undefined): FoundRule {
   return { ...rule, quote: `${rule.quote} ${text}`, endOffset, sentences: [...rule.sentences, text] };
 }
 
-/** Reads the sentences of one text. Headings that recur are read once. */
+/** Reads the sentences of one text. */
 class SentenceReader {
-  private readonly leads = new Map<string, Token[]>();
-
   constructor(
     private readonly kind: TextKind,
     private readonly isLongMessage: boolean,
-    private readonly strengths: Map<string, Strength>,
+    private readonly store: SentenceStore,
   ) {}
 
   ruleIn(sentence: Sentence): FoundRule | undefined {
     const { text, headings, leadIn, charOffset, endOffset } = sentence;
     const lead = (leadIn || (headings.at(-1) ?? '')).slice(-MOST_LEAD_CHARS).replace(/[:：]$/, '');
-    if (/[:：]$/.test(text) || SHOWS_EXAMPLES.test(lead)) return undefined;
-    const isUnderBan = sentence.isListed && sentence.isFirst && this.isBan(lead) && !negatesItself(text);
-    const strength = isUnderBan ? 'firm' : this.strengthOf(text, lead);
-    if (!strength || (this.isLongMessage && !isUnderBan && !opensAsRule(text, lead))) return undefined;
+    if (endsInColon(text) || SHOWS_EXAMPLES.test(lead)) return undefined;
+    const reading = this.store.read(text);
+    const isUnderBan = sentence.isListed && sentence.isFirst && this.isBan(lead) && !negatesItself(reading);
+    const strength = isUnderBan ? 'firm' : this.strengthOf(reading, lead);
+    if (!strength) return undefined;
     const above = isUnderBan ? headings.filter((heading) => heading !== lead) : [...headings, leadIn];
     return {
       quote: isUnderBan ? `${lead}: ${text}` : text,
@@ -144,18 +135,15 @@ class SentenceReader {
     };
   }
 
-  private strengthOf(text: string, lead: string): Strength {
-    // In a message, a lead-in such as "Rules:" makes rules of the orders under it.
-    const ahead = this.kind === 'message' && lead ? `${lead}: ` : '';
-    const key = `${this.kind} ${ahead}${text}`;
-    if (!this.strengths.has(key)) this.strengths.set(key, strengthOf(text, ahead, this.kind));
-    return this.strengths.get(key);
+  private strengthOf(sentence: Reading, lead: string): Strength {
+    const { store } = this;
+    const strength = store.strengthOf(sentence, lead, this.kind);
+    if (!strength || !this.isLongMessage) return strength;
+    return opensAsRule(sentence, lead ? store.read(`${lead}:`) : undefined) ? strength : undefined;
   }
 
   private tokensOfLead(lead: string): Token[] {
-    let tokens = this.leads.get(lead);
-    if (!tokens) this.leads.set(lead, (tokens = tokensOf(plainOf(lead.slice(0, MOST_SENTENCE_CHARS)))));
-    return tokens;
+    return this.store.read(lead.slice(0, MOST_SENTENCE_CHARS)).tokens;
   }
 
   /** "Never" and "Do not edit these files" are, but not "Do's and don'ts" or "Never use sudo". */
@@ -170,6 +158,6 @@ class SentenceReader {
   }
 }
 
-function negatesItself(text: string): boolean {
-  return /^[✅✔✓]/.test(text) || has(tokensOf(plainOf(text)).slice(0, 2), 'not', 'lasting');
+function negatesItself({ text, tokens }: Reading): boolean {
+  return /^[✅✔✓]/.test(text) || has(tokens.slice(0, 2), 'not', 'lasting');
 }

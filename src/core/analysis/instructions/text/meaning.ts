@@ -3,7 +3,8 @@ import { compile, namesRival } from '../checks/compile';
 import { ACTS, forbids, partsOf, type Part } from '../checks/parts';
 import { grammarsOf } from '../languages/grammar';
 import type { FoundRule } from './finder';
-import { plainOf } from './plain';
+import type { Reading } from './reading';
+import type { SentenceStore } from './store';
 import { termsOf } from './terms';
 import { has, tokensOf, type Token } from './tokens';
 
@@ -46,15 +47,21 @@ function isReason({ opener, tokens }: Part): boolean {
   return opener === 'because' || (opener !== '' && /^(?:it|its)$/.test(tokens[0]?.text ?? ''));
 }
 
-export function meaningOf({ sentences, isFirm, isConditional }: FoundRule): Meaning {
-  // Most of a document is plain orders, of which only a choice of program can be checked.
-  if (!isFirm && !sentences.some(namesRival)) return { ...NO_MEANING, key: sentences.join(' ') };
-  const plains = sentences.map(plainOf);
-  const [grammar] = grammarsOf(plains.map(({ words }) => words).join(' '));
-  const tokens = plains.flatMap((plain, index): Token[] => [
+/** The sentences of one rule are in one language. */
+function readTogether(sentences: Reading[]): Pick<Reading, 'grammar' | 'tokens'> {
+  if (sentences.length === 1) return sentences[0] as Reading;
+  const [grammar] = grammarsOf(sentences.map(({ plain }) => plain.words).join(' '));
+  const tokens = sentences.flatMap(({ plain }, index): Token[] => [
     ...(index > 0 ? [{ is: 'mark' as const, text: ';' }] : []),
     ...tokensOf(plain, grammar),
   ]);
+  return { grammar, tokens };
+}
+
+export function meaningOf({ sentences, isFirm, isConditional }: FoundRule, store: SentenceStore): Meaning {
+  // Most of a document is plain orders, of which only a choice of program can be checked.
+  if (!isFirm && !sentences.some(namesRival)) return { ...NO_MEANING, key: sentences.join(' ') };
+  const { grammar, tokens } = readTogether(sentences.map((text) => store.read(text)));
   const { isUnspaced = false, isVerbLast } = grammar.language;
   const parts = partsOf(tokens, isVerbLast);
   const { checks, isWhole } = isConditional

@@ -1,12 +1,11 @@
 import { forbids, partsOf } from '../checks/parts';
-import { grammarsOf, type Clause, type Grammar, type PatternName } from '../languages/grammar';
+import type { PatternName } from '../languages/grammar';
 import { rulesAmong, type FoundRule } from './finder';
-import { plainOf, type Plain } from './plain';
-import { sentencesOf, type Sentence, type TextKind } from './sentences';
-import type { Strength } from './strength';
-import { termsOf } from './terms';
-import { has, tokensOf, type Token } from './tokens';
-import { typedPartsOf } from './typed-text';
+import type { Reading } from './reading';
+import { sentencesOf, type TextKind } from './sentences';
+import type { SentenceStore } from './store';
+import { has, type Token } from './tokens';
+import { typedPartsOf, type TypedParts } from './typed-text';
 
 /** Something that the person said or agreed to, and that may allow what a rule forbids. */
 export interface Saying {
@@ -21,6 +20,12 @@ interface Lift {
   isStated: boolean;
 }
 
+/** One of a message's first sentences, or its last. The reading of a long one is that of its start. */
+interface End {
+  text: string;
+  reading: Reading;
+}
+
 /** A guess: a request stands in a message's first sentences, or in its last. */
 const OPENING_SENTENCES = 3;
 /** A guess, which bounds the search of a long text for what it allows. */
@@ -29,24 +34,7 @@ const MOST_SENTENCE_CHARS = 500;
 const MOST_TASK_TERMS = 12;
 const NO_REQUESTS: PatternName[] = ['rules', 'remarks', 'assents', 'lifts'];
 
-class ReadSentence {
-  readonly plain: Plain;
-  readonly grammar: Grammar;
-  readonly clauses: Clause[];
-  private knownTokens: Token[] | undefined;
-
-  constructor(readonly text: string) {
-    this.plain = plainOf(text.slice(0, MOST_SENTENCE_CHARS));
-    [this.grammar] = grammarsOf(this.plain.words);
-    this.clauses = this.grammar.clausesOf(this.plain.words);
-  }
-
-  get tokens(): Token[] {
-    return (this.knownTokens ??= tokensOf(this.plain, this.grammar));
-  }
-}
-
-function asksForWork({ plain, grammar, clauses }: ReadSentence): boolean {
+function asksForWork({ plain, grammar, clauses }: Reading): boolean {
   if (grammar.fits('choices', plain.words)) return false;
   // In "after each step, commit" the mark covers the order that follows it.
   const marked = clauses.findIndex(({ whole }) => grammar.hasStandingMark(whole));
@@ -60,35 +48,36 @@ function asksForWork({ plain, grammar, clauses }: ReadSentence): boolean {
 
 /** What one text says to the agent. Equal texts share one of these, and each answer is worked out when first asked. */
 export class Message {
-  readonly rules: FoundRule[];
-  readonly isReview: boolean;
-  /** It holds what a terminal printed. */
-  readonly hasLog: boolean;
-  private readonly typed: Sentence[];
+  private knownTyped: TypedParts | undefined;
+  private knownRules: FoundRule[] | undefined;
   private knownIsRequest: boolean | undefined;
   private knownTerms: string[] | undefined;
   private knownLifts: Lift[] | undefined;
-  private knownEnds: ReadSentence[] | undefined;
+  private knownEnds: End[] | undefined;
   private knownParts: { wishes: Token[][]; others: Token[][] } | undefined;
 
   constructor(
     private readonly text: string,
     private readonly kind: TextKind,
-    strengths?: Map<string, Strength>,
-  ) {
-    const { sentences, isReview, hasLog } =
-      kind === 'message'
-        ? typedPartsOf(text)
-        : { sentences: sentencesOf(text, kind), isReview: false, hasLog: false };
-    this.typed = sentences;
-    this.isReview = isReview;
-    this.hasLog = hasLog;
-    this.rules = rulesAmong(sentences, kind, strengths);
+    private readonly store: SentenceStore,
+  ) {}
+
+  get rules(): FoundRule[] {
+    return (this.knownRules ??= rulesAmong(this.typed.sentences, this.kind, this.store));
+  }
+
+  get isReview(): boolean {
+    return this.typed.isReview;
+  }
+
+  /** It holds what a terminal printed. */
+  get hasLog(): boolean {
+    return this.typed.hasLog;
   }
 
   /** It asks for some work, beside any rules that it lays down. */
   get isRequest(): boolean {
-    return (this.knownIsRequest ??= this.ends.some(asksForWork));
+    return (this.knownIsRequest ??= this.ends.some(({ reading }) => asksForWork(reading)));
   }
 
   get isQuestion(): boolean {
@@ -97,14 +86,14 @@ export class Message {
 
   /** Its first or its last sentence opens with "yes" or "go on". */
   get isAssent(): boolean {
-    return [this.ends[0], this.ends.at(-1)].some((each) =>
+    return [this.ends[0]?.reading, this.ends.at(-1)?.reading].some((each) =>
       each?.grammar.fits('assents', each.clauses[0]?.whole ?? ''),
     );
   }
 
   /** It opens with "also", and so adds to the request before it. */
   get isAddition(): boolean {
-    const [first] = this.ends;
+    const first = this.ends[0]?.reading;
     return first?.grammar.fits('additions', first.plain.words) ?? false;
   }
 
@@ -112,23 +101,16 @@ export class Message {
   get terms(): string[] {
     if (this.knownTerms) return this.knownTerms;
     const terms = new Set<string>();
-    for (const sentence of this.ends)
-      if (terms.size < MOST_TASK_TERMS) for (const term of termsOf(sentence.tokens)) terms.add(term);
+    for (const { reading } of this.ends)
+      if (terms.size < MOST_TASK_TERMS) for (const term of reading.terms) terms.add(term);
     return (this.knownTerms = [...terms].slice(0, MOST_TASK_TERMS));
   }
 
   /** The sentences that take a rule back or allow something, as tokens. */
   get lifts(): Lift[] {
-    return (this.knownLifts ??= this.ends.flatMap((sentence) => {
-      const { text, grammar, clauses, plain } = sentence;
-      const isStated = clauses.some(({ words }) => grammar.fits('lifts', words));
-      if (!isStated && !grammar.allows(plain.words)) return [];
-      const { tokens } = sentence;
-      if (isStated) return { tokens, isStated };
-      const isRule = this.rules.some(({ quote }) => quote.includes(text));
-      const isAllowing = has(tokens, 'may') && !has(tokens, 'not', 'passing', 'if') && !text.endsWith('?');
-      return isAllowing && !isRule ? { tokens, isStated } : [];
-    }));
+    return (this.knownLifts ??= this.ends
+      .map((end) => this.liftIn(end))
+      .filter((lift) => lift !== undefined));
   }
 
   /** The parts of its sentences that may ask for something. */
@@ -141,12 +123,33 @@ export class Message {
     return this.parts.others;
   }
 
-  private get ends(): ReadSentence[] {
-    const { typed } = this;
-    return (this.knownEnds ??= [
-      ...typed.slice(0, OPENING_SENTENCES),
-      ...typed.slice(OPENING_SENTENCES).slice(-1),
-    ].map(({ text }) => new ReadSentence(text)));
+  private get typed(): TypedParts {
+    const { text, kind } = this;
+    return (this.knownTyped ??=
+      kind === 'message'
+        ? typedPartsOf(text, this.store)
+        : { sentences: sentencesOf(text, kind), isReview: false, hasLog: false });
+  }
+
+  private get ends(): End[] {
+    return (this.knownEnds ??= this.typed.sentences
+      .filter((_, index, all) => index < OPENING_SENTENCES || index === all.length - 1)
+      .map(({ text }) => ({ text, reading: this.read(text) })));
+  }
+
+  private read(sentence: string): Reading {
+    return this.store.read(sentence.slice(0, MOST_SENTENCE_CHARS));
+  }
+
+  private liftIn({ text, reading }: End): Lift | undefined {
+    const { grammar, clauses, plain } = reading;
+    const isStated = clauses.some(({ words }) => grammar.fits('lifts', words));
+    if (!isStated && !grammar.allows(plain.words)) return undefined;
+    const { tokens } = reading;
+    if (isStated) return { tokens, isStated };
+    const isRule = this.rules.some(({ quote }) => quote.includes(text));
+    const isAllowing = has(tokens, 'may') && !has(tokens, 'not', 'passing', 'if') && !text.endsWith('?');
+    return isAllowing && !isRule ? { tokens, isStated } : undefined;
   }
 
   private get parts(): { wishes: Token[][]; others: Token[][] } {
@@ -155,9 +158,7 @@ export class Message {
     // An item of a list under "Never:" is read with those words.
     const underBans = new Map(this.rules.map((rule) => [rule.charOffset, rule.sentences[0]]));
     for (const sentence of sentencesOf(this.text, this.kind).slice(0, MOST_SENTENCES)) {
-      const { grammar, clauses, tokens } = new ReadSentence(
-        underBans.get(sentence.charOffset) ?? sentence.text,
-      );
+      const { grammar, clauses, tokens } = this.read(underBans.get(sentence.charOffset) ?? sentence.text);
       const [first] = clauses;
       // An agent's "I can push it" is a proposal, which a "yes" agrees to.
       const isAside =

@@ -4,6 +4,8 @@ import { ENGLISH } from '../languages/grammar';
 export interface Plain {
   /** Words and marks with one space between them. A `§` stands for each of `things`. */
   words: string;
+  /** The same, one by one. */
+  wordList: string[];
   /** Code, quotations, paths, options and names of tools, as they were written. */
   things: string[];
 }
@@ -24,7 +26,18 @@ const THING = new RegExp(
 const NO_THING = /^(?:e\.g|i\.e|w\/o?|and\/or|GitHub|TypeScript|JavaScript|\d+(?:\.\d+)*|_+|\*\*+)$/;
 const ALTERNATIVES =
   /\b(commit|push|npm|yarn|pnpm|pip|edit|read|add|delete)\/(?=(?:commit|push|npm|yarn|pnpm|poetry|delete|merge|write|modify)\b(?![./]\w))/gi;
-const MARKS: Record<string, string> = {
+const FOLDED = /[à-ÿ~ßё❌⛔]|🚫/g;
+const FOLDS: Record<string, string> = {
+  '~': ' ',
+  ß: 'ss',
+  ё: 'е',
+  '❌': ' dont ',
+  '⛔': ' dont ',
+  '🚫': ' dont ',
+};
+const WORD_OR_MARK =
+  /[a-z0-9§\u0400-\u04ff\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af-]+| --? |\.{3}|[,;:()—–，、；：（）]/g;
+const MARKS = Object.entries({
   '，': ',',
   '、': ',',
   '；': ';',
@@ -33,10 +46,14 @@ const MARKS: Record<string, string> = {
   '）': ')',
   '–': '~',
   '—': '~',
-};
-const SPELLINGS = new Map(
-  ENGLISH.language.spellings?.split(/\s+/).map((pair) => pair.split('>') as [string, string]),
-);
+  ' - ': '~',
+  ' -- ': '~',
+  '...': '~',
+});
+const SPELLINGS = new Map([
+  ...MARKS,
+  ...(ENGLISH.language.spellings ?? '').split(/\s+/).map((pair) => pair.split('>') as [string, string]),
+]);
 
 export function plainOf(sentence: string): Plain {
   const things: string[] = [];
@@ -45,32 +62,23 @@ export function plainOf(sentence: string): Plain {
     .replace(/(?<![\w*/.])([*_])([A-Za-z][A-Za-z' ]*)\1(?![\w*/])/g, '$2')
     .replace(/\bconsole logs\b/gi, 'console.log')
     .replace(ALTERNATIVES, '$1 or ')
-    .replace(THING, (whole: string, ...groups: unknown[]) => {
-      const quoted = groups.slice(0, 4).find(Boolean) as string | undefined;
+    .replace(THING, (whole: string, code?: string, double?: string, curly?: string, single?: string) => {
+      const quoted = code ?? double ?? curly ?? single;
       const thing = quoted ?? (whole === '.' ? whole : whole.replace(/\.+$/, ''));
       if (!quoted && NO_THING.test(thing)) return whole;
       things.push(thing.trim());
       return ' § ';
     });
+  const wordList = wordsOf(masked);
   // Parsing stores Latin text in one byte a letter, which spares each pattern a second compilation for two.
-  return { words: JSON.parse(`"${wordsOf(masked)}"`) as string, things };
+  return { words: JSON.parse(`"${wordList.join(' ')}"`) as string, wordList, things };
 }
 
-function wordsOf(masked: string): string {
-  return masked
+function wordsOf(masked: string): string[] {
+  const words = masked
     .toLowerCase()
-    .replace(/[à-ÿ]/g, (letter) => letter.normalize('NFD').charAt(0))
-    .replaceAll('~', ' ')
-    .replaceAll('ß', 'ss')
-    .replaceAll('ё', 'е')
+    .replace(FOLDED, (letter) => FOLDS[letter] ?? letter.normalize('NFD').charAt(0))
     .replace(/n['’`´;]t\b|(?<=do)['’]nt\b/g, 'nt')
-    .replace(/❌|🚫|⛔/gu, ' dont ')
-    .replace(
-      / --? |\.{3}|[,;:()—–，、；：（）]/g,
-      (mark) => ` ${MARKS[mark] ?? (mark.length > 1 ? '~' : mark)} `,
-    )
-    .split(/[^a-z0-9§,;:()~\u0400-\u04ff\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af-]+/)
-    .filter(Boolean)
-    .map((word) => SPELLINGS.get(word) ?? word)
-    .join(' ');
+    .match(WORD_OR_MARK);
+  return words?.map((word) => SPELLINGS.get(word) ?? word) ?? [];
 }

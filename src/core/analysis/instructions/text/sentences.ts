@@ -31,11 +31,12 @@ const PASTED: Record<TextKind, RegExp> = {
     /^(?:\s*[>|{}<$❯➜⎿]| {4}|\t|\s*(?:\/\/|--- |=== |at \S+ \(|\[?\d{2,4}[-:/]\d\d|\[\w+\] |\S+:\d+(?::\d+)?:? |npm (?:ERR|WARN)|(?:\w*error|\w*exception|warning|fatal|panic|hint)(?:\[\w+\]| \w+\d)?:))/i,
 };
 /** Text that a document shows and does not mean. */
-const SHOWN_ONLY: [start: RegExp, end: RegExp][] = [
-  [/^\s*<!--/, /-->/],
-  [/^\s*<(?:\w+[-_])?examples?\b/i, /<\/(?:\w+[-_])?examples?>/i],
+const SHOWN_ONLY = [
+  { start: /^\s*<!--/, end: /-->/ },
+  { start: /^\s*<(?:\w+[-_])?examples?\b/i, end: /<\/(?:\w+[-_])?examples?>/i },
 ];
-const SENTENCE_END = /(?<=[^\s\d][.!?] |\d[!?] |\S\d\. |[。！？])(?<!\b(?:e\.g|i\.e|etc|vs|z\. ?B)\. )/;
+const SENTENCE_END =
+  /(?:[.!?] |[。！？])(?<=[^\s\d][.!?] |\d[!?] |\S\d\. |[。！？])(?<!\b(?:e\.g|i\.e|etc|vs|z\. ?B)\. )/g;
 /** Editors wrap at 72 to 120 columns, and a word may take a dozen of them. */
 const LEAST_WRAPPED_CHARS = 60;
 
@@ -44,8 +45,9 @@ export function sentencesOf(text: string, kind: TextKind = 'message'): Sentence[
   let headings: string[] = [];
   let leadIn = { text: '', indent: -1 };
   for (const line of linesOf(text, kind)) {
-    const [, marks, title = '', tag] = HEADING.exec(line.text) ?? [];
-    if (marks || tag) {
+    const heading = HEADING.exec(line.text);
+    if (heading) {
+      const [, marks, title = '', tag] = heading;
       const level = marks?.length ?? 1;
       headings = [...Array.from({ length: level - 1 }, (_, at) => headings[at] ?? ''), tidy(tag ?? title)];
       leadIn = { text: '', indent: -1 };
@@ -57,17 +59,24 @@ export function sentencesOf(text: string, kind: TextKind = 'message'): Sentence[
     const own = split(line, { headings, leadIn: leadIn.text, isListed });
     for (const sentence of own) sentences.push(sentence);
     const last = own.at(-1)?.text ?? '';
-    if (/[:：]$/.test(last) || /^\*\*[^*.]+\*\*\s*$/.test(line.text)) leadIn = { text: last, indent };
+    if (endsInColon(last) || /^\*\*[^*.]+\*\*\s*$/.test(line.text)) leadIn = { text: last, indent };
   }
   return sentences;
+}
+
+export function endsInColon(text: string): boolean {
+  return text.endsWith(':') || text.endsWith('：');
 }
 
 function split(line: Line, context: Pick<Sentence, 'headings' | 'leadIn' | 'isListed'>): Sentence[] {
   const { headings, leadIn, isListed } = context;
   const sentences: Sentence[] = [];
-  let charOffset = line.start;
-  for (const part of line.text.split(SENTENCE_END)) {
+  for (let start = 0, end = 0; start < line.text.length; start = end) {
+    SENTENCE_END.lastIndex = start;
+    end = SENTENCE_END.test(line.text) ? SENTENCE_END.lastIndex : line.text.length;
+    const part = line.text.slice(start, end);
     const text = tidy(part);
+    const charOffset = line.start + start;
     const endOffset = charOffset + part.trimEnd().length;
     if (text)
       sentences.push({
@@ -79,7 +88,6 @@ function split(line: Line, context: Pick<Sentence, 'headings' | 'leadIn' | 'isLi
         isListed,
         isFirst: sentences.length === 0,
       });
-    charOffset += part.length;
   }
   return sentences;
 }
@@ -89,7 +97,7 @@ function tidy(text: string): string {
     .replace(/^\s*(?:> ?)+/, '')
     .replace(LIST_MARK, '')
     .replace(/\*\*(?![/*])(?<!\/\*\*)|^<[\w-]+>|<\/[\w-]+>$/g, '')
-    .replace(/\s+/g, ' ')
+    .replace(/\s{2,}|[^\S ]/g, ' ')
     .trim();
 }
 
@@ -106,7 +114,7 @@ function linesOf(text: string, kind: TextKind): Line[] {
     else if (FENCE.test(row)) skipUntil = /```.*```/.test(row) ? undefined : FENCE;
     else if (before && continues(before.text, row, kind)) (open = before).text += ` ${row}`;
     else {
-      const end = kind === 'document' ? SHOWN_ONLY.find(([opening]) => opening.test(row))?.[1] : undefined;
+      const end = kind === 'document' ? SHOWN_ONLY.find((each) => each.start.test(row))?.end : undefined;
       if (end) skipUntil = end.test(row) ? undefined : end;
       else if (row.trim() && (LIST_MARK.test(row) || !PASTED[kind].test(row)))
         lines.push((open = { start, text: row }));

@@ -1,5 +1,5 @@
-import { grammarsOf, type Clause, type Grammar } from '../languages/grammar';
-import { plainOf, type Plain } from './plain';
+import type { Clause, Grammar } from '../languages/grammar';
+import type { Reading } from './reading';
 import type { TextKind } from './sentences';
 import { has, tokensOf } from './tokens';
 
@@ -8,14 +8,11 @@ import { has, tokensOf } from './tokens';
 /** `order` is a plain order, which is a rule only in a document. */
 export type Strength = 'firm' | 'order' | undefined;
 
-export function opensAsRule(text: string, lead: string): boolean {
-  const plain = plainOf(text);
-  const [grammar] = grammarsOf(plain.words);
-  if (lead && grammar.hasStandingMark(plainOf(`${lead}:`).words)) return true;
-  const [first] = tokensOf(plain, grammar).filter(
-    ({ is }) => is !== 'neutral' && is !== 'minor' && is !== 'mark',
-  );
-  const opening = grammar.clausesOf(plain.words).find(({ words }) => words)?.words ?? '';
+/** `lead` is the heading or the lead-in that it stands under, with a colon. */
+export function opensAsRule({ grammar, tokens, clauses }: Reading, lead: Reading | undefined): boolean {
+  if (lead && grammar.hasStandingMark(lead.plain.words)) return true;
+  const first = tokens.find(({ is }) => is !== 'neutral' && is !== 'minor' && is !== 'mark');
+  const opening = clauses.find(({ words }) => words)?.words ?? '';
   if (grammar.fits('verbless', opening)) return false;
   return (
     grammar.language.isUnspaced ||
@@ -24,19 +21,19 @@ export function opensAsRule(text: string, lead: string): boolean {
   );
 }
 
-export function strengthOf(text: string, ahead: string, kind: TextKind): Strength {
-  const plain = plainOf(text);
+export function strengthOf(sentence: Reading, ahead: Reading | undefined, kind: TextKind): Strength {
+  const { text, plain } = sentence;
   const isQuestion =
     /[?？][\s"')]*$/.test(text) && !/\b(?:ok(?:ay)?|got it|understood|please|will you)\?$/i.test(text);
-  const context = ahead ? `${plainOf(ahead).words} ${plain.words}` : plain.words;
+  const context = ahead ? `${ahead.plain.words} ${plain.words}` : plain.words;
   let strength: Strength;
-  for (const grammar of grammarsOf(plain.words)) {
-    if (!grammar.mayHoldRule(context)) {
-      if (kind === 'document' && !isQuestion && isGuidance(grammar.clausesOf(plain.words), grammar))
+  for (const grammar of sentence.grammars) {
+    if (!grammar.mayHoldRule(plain.wordList) && !(ahead && grammar.mayHoldRule(ahead.plain.wordList))) {
+      if (kind === 'document' && !isQuestion && isGuidance(sentence.clausesIn(grammar), grammar))
         strength = 'order';
       continue;
     }
-    const clauses = meantClauses(plain, grammar, isQuestion, kind);
+    const clauses = meantClauses(sentence.clausesIn(grammar), grammar, isQuestion, kind);
     if (clauses.some(({ words }) => grammar.fits('rules', words))) return 'firm';
     if (clauses.some((_, index) => isVerblessRule(clauses, index, grammar))) return 'firm';
     if (!isQuestion && clauses.length > 0 && grammar.fits('choices', plain.words)) return 'firm';
@@ -67,18 +64,18 @@ function isGuidance(clauses: Clause[], grammar: Grammar): boolean {
     ({ words, opener }, index) =>
       grammar.fits('guides', words) ||
       (grammar.fits('orders', words) &&
-        grammar.unitsOf(words).length > 1 &&
+        grammar.unitsOf(words.split(' ')).length > 1 &&
         (index === 0 || (index === 1 && (opener === ',' || opener === ':')))),
   );
 }
 
 /** The clauses in which the writer may be telling the reader what to do. */
-function meantClauses({ words }: Plain, grammar: Grammar, isQuestion: boolean, kind: TextKind): Clause[] {
+function meantClauses(clauses: Clause[], grammar: Grammar, isQuestion: boolean, kind: TextKind): Clause[] {
   const meant: Clause[] = [];
-  const clauses = grammar.clausesOf(words);
   let isAsking = isQuestion;
   let isTelling = false;
-  for (const [index, clause] of clauses.entries()) {
+  for (let index = 0; index < clauses.length; index++) {
+    const clause = clauses[index] as Clause;
     if (isAsking && grammar.isPolite(clause.whole)) isAsking = false;
     const isReported = kind === 'message' && reportsSpeech(clause, grammar);
     if (isReported && clauses[index + 1]?.opener === ':') break;
@@ -92,7 +89,8 @@ function meantClauses({ words }: Plain, grammar: Grammar, isQuestion: boolean, k
     if (!isAsking && !sharesSubject && !isFaultReport && !grammar.fits('remarks', clause.words)) {
       if (!isReported || grammar.fits('orders', clause.words)) meant.push(clause);
     }
-    if (clause.words) isTelling = kind === 'message' && grammar.fits('narratives', clause.words);
+    if (clause.words && index < clauses.length - 1)
+      isTelling = kind === 'message' && grammar.fits('narratives', clause.words);
   }
   return meant;
 }
@@ -101,7 +99,7 @@ function meantClauses({ words }: Plain, grammar: Grammar, isQuestion: boolean, k
 function reportsSpeech({ words }: Clause, grammar: Grammar): boolean {
   if (!grammar.fits('reported', words)) return false;
   return !has(
-    tokensOf({ words, things: [] }, grammar).slice(0, 1),
+    tokensOf({ wordList: words.split(' '), things: [] }, grammar).slice(0, 1),
     'not',
     'lasting',
     'only',

@@ -1,6 +1,5 @@
 import { grammarsOf } from '../languages/grammar';
-import { plainOf } from './plain';
-import { has, isThing, tokensOf, type Token } from './tokens';
+import { has, isThing, type Token } from './tokens';
 
 // Tells when a text repeats a rule, also in other words: by what the rule is about, and not by its verb.
 
@@ -12,6 +11,7 @@ const MOST_RESTATEMENT_CHARS = 600;
 const LANGUAGE_CHARS = 200;
 /** A plan is JSON, with a step in each string. */
 const SENTENCE = /(?:[^\n.!?。"]|[.!?](?! )|"(?![,}]))+/g;
+const WORD = /[^\s/\\.*@()`-]+/g;
 const SUBJECTS = new Set<Token['is']>(
   'word commit push force ship install tests lint lockFile dependency web subAgent comment emoji commitMessage'.split(
     ' ',
@@ -32,9 +32,8 @@ export function termsOf(tokens: readonly Token[]): string[] {
     if (isLetter && letters) terms.add(letters + token.text);
     letters = isLetter ? token.text : '';
     if (isLetter || !(isThing(token) || SUBJECTS.has(token.is))) continue;
-    for (const word of token.text.toLowerCase().split(/[\s/\\.*@()`-]+/))
-      if ((word.length > 2 || (word && token.is !== 'word')) && !EMPTY_WORDS.has(word))
-        terms.add(stemOf(word));
+    for (const word of token.text.toLowerCase().match(WORD) ?? [])
+      if ((word.length > 2 || token.is !== 'word') && !EMPTY_WORDS.has(word)) terms.add(stemOf(word));
   }
   // A rule such as "Do not edit files" is about nothing but its verb.
   return terms.size > 0
@@ -44,12 +43,8 @@ export function termsOf(tokens: readonly Token[]): string[] {
         .map(({ text }) => stemOf(text));
 }
 
-export function termsOfText(text: string): string[] {
-  return termsOf(tokensOf(plainOf(text)));
-}
-
 function stemOf(word: string): string {
-  return word.slice(0, 4) + word.slice(4, 8).replace(/(?:ing|in|ed|es|e|s)$/, '');
+  return word.length <= 4 ? word : word.slice(0, 4) + word.slice(4, 8).replace(/(?:ing|in|ed|es|e|s)$/, '');
 }
 
 /** For comparing with terms, which have no accents. */
@@ -63,7 +58,8 @@ export function holdsTerms(
   leastShare = LEAST_SHARED_TERMS,
 ): boolean {
   let mayMiss = terms.length - Math.ceil(terms.length * leastShare);
-  for (const term of terms) if (!folded.includes(term) && --mayMiss < 0) return false;
+  for (let at = 0; at < terms.length; at++)
+    if (!folded.includes(terms[at] as string) && --mayMiss < 0) return false;
   return terms.length > 0;
 }
 
@@ -82,7 +78,7 @@ export class RestatementSearch {
 
   /** Where it repeats a rule, or -1. Merely naming the same things is no repeat. */
   offsetOf(terms: readonly string[]): number {
-    if (!this.holds(terms)) return -1;
+    if (!this.restrictions && !this.holds(terms)) return -1;
     this.restrictions ??= restrictionsIn(this.folded);
     return this.restrictions.find(({ text }) => holdsTerms(terms, text))?.charOffset ?? -1;
   }

@@ -25,12 +25,14 @@ const SUB_COMMANDS =
   push rebase release remove reset restore revert rm run start stash switch sync system tag test tidy typecheck uninstall up
   update upgrade vet worktree`);
 /** Said without "git" ahead of them. */
-const GIT_WORDS: [RegExp, string[]][] = [
-  [/^amend(?:s|ing)?$/, ['git', 'commit', '--amend']],
-  [/^rebas(?:e|es|ing)$/, ['git', 'rebase']],
-  [/^merg(?:e|ing)$/, ['git', 'merge']],
-  [/^stash(?:ing)?$/, ['git', 'stash']],
-];
+const GIT_WORDS = new Map(
+  Object.entries({
+    'git commit --amend': 'amend amends amending',
+    'git rebase': 'rebase rebases rebasing',
+    'git merge': 'merge merging',
+    'git stash': 'stash stashing',
+  }).flatMap(([command, words]) => words.split(' ').map((word) => [word, command])),
+);
 const FILE_ENDING =
   /^(?!console\.|node\.js$|next\.js$|vue\.js$).*\.(?:[cm]?[jt]sx?|json[cl5]?|ya?ml|toml|ini|cfg|conf|env|lockb?|sum|mod|mdx?|txt|rst|py|ipynb|go|rs|rb|java|kts?|gradle|swift|cs|csproj|c|cc|cpp|h|hpp|php|sh|sql|prisma|proto|graphql|tf|s?css|html?|xml|svg|vue|svelte|snap|csv|pem|key|log|db)$/i;
 
@@ -52,8 +54,8 @@ export function thingOf(text: string): Thing {
 /** A command that is written as plain words, such as "git reset --hard". */
 export function commandAt(units: string[], at: number, before: string | undefined): Thing | undefined {
   const program = units[at] ?? '';
-  const gitWords = GIT_WORDS.find(([pattern]) => pattern.test(program))?.[1];
-  if (gitWords) return { is: 'command', text: gitWords.join(' '), words: [program] };
+  const gitCommand = GIT_WORDS.get(program);
+  if (gitCommand) return { is: 'command', text: gitCommand, words: [program] };
   if (!PROGRAMS.has(program) && !WORDLIKE_PROGRAMS.has(program)) return undefined;
   const words = [program];
   for (
