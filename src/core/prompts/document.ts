@@ -25,11 +25,14 @@ export class Document {
   private starts: number[] | undefined;
   private readonly known = new Map<string, unknown>();
 
+  /** `earlier` is the version before an edit. Only that one is kept, and none before it. */
   constructor(
     readonly file: string,
     readonly savedText: string,
+    private earlier?: Document,
   ) {
     this.text = plainOf(savedText);
+    if (earlier) earlier.earlier = undefined;
   }
 
   get hasByteOrderMark(): boolean {
@@ -38,6 +41,12 @@ export class Document {
 
   remember<Value>(key: string, compute: () => Value): Value {
     return remember(this.known, key, compute) as Value;
+  }
+
+  /** What was worked out under a key before the last edit, and from which text. */
+  beforeEdit(key: string): { value: unknown; text: string } | undefined {
+    const value = this.earlier?.known.get(key);
+    return this.earlier && value !== undefined ? { value, text: this.earlier.text } : undefined;
   }
 
   /** As it was saved, since clients count carriage returns too. */

@@ -82,8 +82,8 @@ export function passageAt(document: Document, span: Span, text = document.slice(
   };
 }
 
-export function slotAt({ document, start, end }: Located, variability: Variability): Slot {
-  return { ...variability, kind: 'slot', document, start, end, role: 'system', branch: TOP_BRANCH };
+export function slotAt({ document, start, end }: Located, { pace, holds, isProven }: Variability): Slot {
+  return { kind: 'slot', pace, holds, isProven, document, start, end, role: 'system', branch: TOP_BRANCH };
 }
 
 export function seamAt({ document, start, end }: Located, mark: Seam['mark'], text = ''): Seam {

@@ -77,7 +77,7 @@ export class Workspace {
   }
 
   settingsOf({ file }: Document): Settings {
-    return this.settingsAt(dirname(file));
+    return this.remember(`settings of ${file}`, () => this.settingsAt(dirname(file)));
   }
 
   limitsAt(folder: string): ClientLimits {
@@ -166,7 +166,7 @@ export class Workspace {
           'it is not UTF-8 text. If it is UTF-16, save it as UTF-8, which is what clients read.',
         );
       const earlier = this.options.earlier?.get(file);
-      const document = earlier?.savedText === text ? earlier : new Document(file, text);
+      const document = earlier?.savedText === text ? earlier : new Document(file, text, earlier);
       this.documents.set(file, document);
       return document;
     } catch (error) {

@@ -1,5 +1,6 @@
 import type { parser } from '@lezer/javascript';
 import type { Document, Span } from '../document';
+import { reusableSyntax } from './reusable-syntax';
 
 export type Grammar = typeof parser;
 export type Tree = ReturnType<Grammar['parse']>;
@@ -31,8 +32,10 @@ export async function grammarFor(file: string): Promise<Grammar> {
 export function treeOf(document: Document, grammar: Grammar): Tree | undefined {
   return document.remember('syntax', () => {
     const { file, text } = document;
+    const before = document.beforeEdit('syntax');
     const parse = (isPython(file) ? grammar : grammar.configure({ dialect: dialectOf(file) })).startParse(
       text,
+      before && reusableSyntax(before.value as Tree, before.text, text),
     );
     const deadlineMs = Date.now() + MOST_PARSE_MS.base + text.length * MOST_PARSE_MS.perChar;
     for (let step = 1; step % STEPS_PER_LOOK > 0 || Date.now() < deadlineMs; step++) {

@@ -48,7 +48,7 @@ export async function buildPromptFileView(
 }
 
 function sized(at: Located, label: string, size: Size, share: number | null, note = ''): SizedRange {
-  return { ...rangeOf(at), label, ...size, share, note };
+  return { label, share, note, ...size, ...rangeOf(at) };
 }
 
 function clientMarks({ survey, document, sizer, counts, committed }: FileToSize, load: Load): Marks {
@@ -119,7 +119,7 @@ async function promptMarks(toSize: FileToSize, shown: Prompt): Promise<Marks> {
     if (whole.tokens === 0) continue;
     if (prompt === shown && !isRequest) marks.current = whole;
     const parts = [...sectionSizes(passages, sizer.pieces(passages), sizer), ...toolSizes(prompt, sizer)];
-    marks.sizes = marks.sizes.concat(isRequest ? [] : whole, parts);
+    for (const size of isRequest ? parts : [whole, ...parts]) marks.sizes.push(size);
   }
   return marks;
 }
