@@ -1,6 +1,7 @@
 import type { Settings } from '../model/settings';
 import type { Trace } from '../model/trace';
 import { Catalogue } from '../providers/catalogue';
+import type { ParsedLines } from '../shell/parse';
 import { predictCacheUse, type Predictions } from './cache/predict';
 import { CallSums } from './cost/call-sums';
 import { totalsOfRun } from './cost/totals';
@@ -17,6 +18,7 @@ export interface AnalysisContext {
   settings: Settings;
   catalogue: Catalogue;
   reader: InstructionReader;
+  parsedLines: ParsedLines;
 }
 
 export function contextOf(settings: Settings): AnalysisContext {
@@ -24,6 +26,7 @@ export function contextOf(settings: Settings): AnalysisContext {
     settings,
     catalogue: new Catalogue(settings.models),
     reader: new InstructionReader(settings.instructions),
+    parsedLines: new Map(),
   };
 }
 
@@ -43,7 +46,7 @@ export class TraceFold {
 
   /** The result reuses the lists of the one before, so that one must not be read again. */
   update(trace: Trace): Analysis {
-    const { settings, catalogue } = this.context;
+    const { settings, catalogue, parsedLines } = this.context;
     const predictions = this.size(trace);
     // A call of one thread can change what the cache is predicted to have done for an earlier call of another.
     if (!this.folds.every((fold) => fold.agreesWith(predictions))) {
@@ -52,7 +55,7 @@ export class TraceFold {
     }
     const threads = this.folds.map((fold) => fold.finish(predictions));
     const totals = totalsOfRun(trace, CallSums.joining(this.folds.map(({ sums }) => sums)), catalogue);
-    return { trace, settings, catalogue, threads, totals, derived: new Map() };
+    return { trace, settings, catalogue, parsedLines, threads, totals, derived: new Map() };
   }
 
   /** All threads are sized before any is priced, because they share a cache. */

@@ -8,6 +8,7 @@ import type { Call, Thread, Trace, Usage } from '../model/trace';
 import type { Lifetime } from '../providers/cache-rules';
 import type { Catalogue } from '../providers/catalogue';
 import type { Rates } from '../providers/costs';
+import type { ParsedLines } from '../shell/parse';
 import type { InstructionOrigin } from '../views/instructions';
 import type { Meaning } from './instructions/text/meaning';
 import type { Saying } from './instructions/text/message';
@@ -163,6 +164,7 @@ export interface Analysis {
   trace: Trace;
   settings: Settings;
   catalogue: Catalogue;
+  parsedLines: ParsedLines;
   threads: ThreadFacts[];
   /** Results that few uses need, kept by `derived`. */
   derived: Map<unknown, unknown>;

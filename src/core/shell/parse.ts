@@ -1,14 +1,22 @@
 import { forEachChild, parse, type Command, type Redirection, type SyntaxNode } from 'unbash';
 import { fileNameOf } from '../basics/file-name';
+import { remember } from '../basics/remember';
 import type { ShellCommand, ToolFact } from '../model/tool-fact';
 import { innerScriptOf, innerWordsOf } from './wrappers';
 
 /** Programs that start programs nest three or four deep in practice. A guess, which bounds a hostile line. */
 const MOST_NESTING = 8;
 
+/** By their text. Agents run the same lines again and again. */
+export type ParsedLines = Map<string, ShellCommand[]>;
+
 /** The programs that a tool call starts, in order. Its command is parsed once, and only if someone asks. */
-export function commandsOf(fact: ToolFact): ShellCommand[] {
-  return (fact.commands ??= fact.command === undefined ? [] : parseCommands(fact.command));
+export function commandsOf(fact: ToolFact, parsed?: ParsedLines): ShellCommand[] {
+  const { command, commands } = fact;
+  if (commands || command === undefined) return commands ?? [];
+  return (fact.commands = parsed
+    ? remember(parsed, command, () => parseCommands(command))
+    : parseCommands(command));
 }
 
 /** A quoted command, a comment and the text of a here-document start nothing. */
@@ -29,31 +37,37 @@ class Walker {
   private folder = '';
 
   visit(node: SyntaxNode, isConditional: boolean, depth: number): void {
-    const visitChildren = (areConditional: boolean): void =>
-      forEachChild(node, (child) => this.visit(child, areConditional, depth));
     switch (node.type) {
       case 'Function':
         return;
       case 'Word':
         // Only a substitution holds commands, and the parts of a word are dear to make.
-        if (/[$<>]\(|`/.test(node.text)) visitChildren(isConditional);
+        if (/[$<>]\(|`/.test(node.text)) this.visitChildren(node, isConditional, depth);
         return;
       case 'Command':
-        visitChildren(isConditional);
+        this.visitChildren(node, isConditional, depth);
         return this.addCommand(node, isConditional, depth);
       case 'Redirected':
         this.visit(node.command, isConditional, depth);
-        return this.add([':'], node.redirects, isConditional, depth);
+        return this.add(':', [], node.redirects, isConditional, depth);
       case 'AndOr':
         return node.commands.forEach((command, index) =>
           this.visit(command, isConditional || node.operators[index - 1] === '||', depth),
         );
       case 'Subshell':
       case 'CommandExpansion':
-        return this.inOwnShell(() => visitChildren(isConditional));
+        return this.inOwnShell(() => this.visitChildren(node, isConditional, depth));
+      case 'If':
+      case 'While':
+      case 'Case':
+        return this.visitChildren(node, true, depth);
       default:
-        return visitChildren(isConditional || ['If', 'While', 'Case'].includes(node.type));
+        return this.visitChildren(node, isConditional, depth);
     }
+  }
+
+  private visitChildren(node: SyntaxNode, isConditional: boolean, depth: number): void {
+    forEachChild(node, (child) => this.visit(child, isConditional, depth));
   }
 
   /** A `cd` in a shell of its own does not outlast it. */
@@ -66,23 +80,36 @@ class Walker {
   private addCommand({ name, args, redirects }: Command, isConditional: boolean, depth: number): void {
     if (!name && redirects.length === 0) return;
     const words = args.map((arg) => (arg.type === 'Word' ? arg.value : arg.text));
-    this.add([name?.value ?? ':', ...words], redirects, isConditional, depth);
+    this.add(name?.value ?? ':', words, redirects, isConditional, depth);
   }
 
   private add(
-    [path = '', ...args]: string[],
+    path: string,
+    args: string[],
     redirects: readonly Redirection[],
     isConditional: boolean,
     depth: number,
     runBy?: string,
   ): void {
     const program = fileNameOf(path);
-    this.commands.push({ program, args, runBy, folder: this.folder, ...filesOf(redirects), isConditional });
-    if (program === 'cd' || program === 'pushd') this.folder = folderAfter(this.folder, args.at(-1));
+    const { folder } = this;
+    const { outputFiles, inputFiles, isAppending, input } = filesOf(redirects);
+    this.commands.push({
+      program,
+      args,
+      runBy,
+      folder,
+      outputFiles,
+      inputFiles,
+      isAppending,
+      input,
+      isConditional,
+    });
+    if (program === 'cd' || program === 'pushd') this.folder = folderAfter(folder, args.at(-1));
     if (program === 'popd') this.folder = '$OLDPWD';
     if (depth >= MOST_NESTING) return;
     const words = innerWordsOf(program, args);
-    if (words) this.add(words, [], isConditional, depth + 1, program);
+    if (words) this.add(words[0] ?? '', words.slice(1), [], isConditional, depth + 1, program);
     const script = innerScriptOf(program, args);
     if (script) this.inOwnShell(() => this.visit(parse(script), isConditional, depth + 1));
   }

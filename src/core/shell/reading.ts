@@ -1,6 +1,6 @@
 import type { Effect, LineRange, ShellCommand, ToolFact } from '../model/tool-fact';
 import { operandsOf } from './arguments';
-import { commandsOf } from './parse';
+import { commandsOf, type ParsedLines } from './parse';
 
 // Tells the commands that only read from those that may do anything.
 
@@ -13,16 +13,17 @@ const READING_GIT_COMMANDS = new Set('log diff show status grep blame ls-files r
 const MAY_ONLY_READ = new RegExp(
   `^(?:cd \\S+ && )?(?!cd \\S+ &&)(?:${[...READERS, 'sed -n', 'find', `git (?:-C|${[...READING_GIT_COMMANDS].join('|')})`].join('|')})(?: |$)`,
 );
+const FILE_PRINTERS = new Set(['cat', 'nl', 'sed']);
 const SED_LINES = /^(\d+),(\d+)p$/;
 
 /** The effect of a call, with a look at its command: `cat` reads, `rg` searches and `sleep` waits. */
-export function effectOf(fact: ToolFact): Effect {
+export function effectOf(fact: ToolFact, parsed?: ParsedLines): Effect {
   const { effect, command } = fact;
   if (effect !== 'run' || command === undefined) return effect;
-  if (command.includes('sleep ') && commandsOf(fact).some(({ program }) => program === 'sleep'))
+  if (command.includes('sleep ') && commandsOf(fact, parsed).some(({ program }) => program === 'sleep'))
     return 'wait';
   if (!MAY_ONLY_READ.test(command)) return 'run';
-  const commands = commandsOf(fact);
+  const commands = commandsOf(fact, parsed);
   if (commands.length === 0 || !commands.every(onlyReads)) return 'run';
   return commands.some(searches) ? 'search' : 'read';
 }
@@ -41,14 +42,16 @@ function searches(command: ShellCommand): boolean {
 
 /** The one file that a reading command prints, as `cat a`, `sed -n 1,9p a` and `nl a | sed -n 1,9p` do. */
 export function printedFileOf(fact: ToolFact): { path: string; lines: LineRange | undefined } | undefined {
-  const [first, filter, ...others] = commandsOf(fact);
-  if (!first || others.length > 0 || !['cat', 'nl', 'sed'].includes(first.program)) return undefined;
+  const commands = commandsOf(fact);
+  const { 0: first, 1: filter } = commands;
+  if (!first || commands.length > 2 || !FILE_PRINTERS.has(first.program)) return undefined;
+  if (filter && (first.program === 'sed' || filter.program !== 'sed')) return undefined;
   const sed = first.program === 'sed' ? first : filter;
-  const [path, ...morePaths] = [first, ...(filter ? [filter] : [])].flatMap((command) =>
-    operandsOf(command).slice(command === sed ? 1 : 0),
-  );
-  if (!path || path.includes('*') || morePaths.length > 0 || (filter && filter !== sed)) return undefined;
+  const sedWords = sed ? operandsOf(sed) : [];
+  const paths = sedWords.slice(1).concat(first === sed ? [] : operandsOf(first));
+  const { 0: path } = paths;
+  if (!path || path.includes('*') || paths.length > 1) return undefined;
   if (!sed) return { path, lines: undefined };
-  const [, from, to] = (sed.program === 'sed' && SED_LINES.exec(operandsOf(sed)[0] ?? '')) || [];
-  return from ? { path, lines: { first: Number(from), last: Number(to) } } : undefined;
+  const range = SED_LINES.exec(sedWords[0] ?? '');
+  return range ? { path, lines: { first: Number(range[1]), last: Number(range[2]) } } : undefined;
 }

@@ -1,4 +1,5 @@
 import { NO_TOOL_FACT, type Effect, type Outcome, type ToolFact } from '../../model/tool-fact';
+import type { ParsedLines } from '../../shell/parse';
 import { effectOf, printedFileOf } from '../../shell/reading';
 import type { Analysis, Carried, ThreadFacts } from '../facts';
 
@@ -14,6 +15,8 @@ export interface Action {
   callIndex: number;
   /** Counts the person's messages before it. */
   turn: number;
+  /** Of its result, in `Activity.own`. */
+  position: number;
 }
 
 /** The part of a file that a call read. */
@@ -39,49 +42,62 @@ export interface Activity {
 /** A guess. No saving on a smaller block reaches what a finding needs. */
 const LEAST_LARGE_TOKENS = 200;
 
-export function activitiesOf({ threads, trace }: Analysis): Activity[] {
+/** One pass over the blocks makes all the lists, since on a long run each pass has to fetch them from memory anew. */
+export function activitiesOf({ threads, trace, parsedLines }: Analysis): Activity[] {
   const isSeen = new Uint8Array(trace.blocks.length);
   return threads.map((thread) => {
-    const own: Carried[] = [];
-    const large: Carried[] = [];
+    const collector = new Collector(thread, parsedLines);
     for (const item of thread.carried) {
-      if (isSeen[item.block.id]) continue;
+      if (!isSeen[item.block.id]) collector.add(item);
       isSeen[item.block.id] = 1;
-      own.push(item);
-      if (item.tokens >= LEAST_LARGE_TOKENS) large.push(item);
     }
-    const actions = pairActions(own);
-    return { thread, own, large, actions, fileReads: actions.flatMap((action) => fileReadOf(action) ?? []) };
+    return collector.activity;
   });
 }
 
-function pairActions(own: Carried[]): Action[] {
-  const actions: Action[] = [];
-  const unanswered = new Map<string, Carried>();
-  let turn = 0;
-  for (const item of own) {
+class Collector {
+  readonly activity: Activity;
+  private readonly unanswered = new Map<string, Carried>();
+  private turn = 0;
+
+  constructor(
+    thread: ThreadFacts,
+    private readonly parsedLines: ParsedLines,
+  ) {
+    this.activity = { thread, own: [], large: [], actions: [], fileReads: [] };
+  }
+
+  add(item: Carried): void {
     const { kind, layer, toolCallId, toolName } = item.block;
     const key = toolCallId || toolName || '';
-    if (kind === 'prompt') turn++;
-    else if (kind === 'toolCall' || (kind === 'plan' && layer === 'assistant')) unanswered.set(key, item);
-    else if (kind === 'toolResult') {
-      const request = unanswered.get(key);
-      if (!request) continue;
-      unanswered.delete(key);
-      const { tool = NO_TOOL_FACT } = request.block;
-      const { outcome = 'done' } = item.block;
-      actions.push({
-        request,
-        result: item,
-        tool,
-        effect: effectOf(tool),
-        outcome,
-        callIndex: firstCallOf(item),
-        turn,
-      });
-    }
+    if (kind === 'prompt') this.turn++;
+    else if (kind === 'toolCall' || (kind === 'plan' && layer === 'assistant'))
+      this.unanswered.set(key, item);
+    else if (kind === 'toolResult') this.answer(key, item);
+    this.activity.own.push(item);
+    if (item.tokens >= LEAST_LARGE_TOKENS) this.activity.large.push(item);
   }
-  return actions;
+
+  private answer(key: string, result: Carried): void {
+    const request = this.unanswered.get(key);
+    if (!request) return;
+    this.unanswered.delete(key);
+    const { own, actions, fileReads } = this.activity;
+    const { tool = NO_TOOL_FACT } = request.block;
+    const action: Action = {
+      request,
+      result,
+      tool,
+      effect: effectOf(tool, this.parsedLines),
+      outcome: result.block.outcome ?? 'done',
+      callIndex: firstCallOf(result),
+      turn: this.turn,
+      position: own.length,
+    };
+    actions.push(action);
+    const read = fileReadOf(action);
+    if (read) fileReads.push(read);
+  }
 }
 
 /** Undefined for a search, a failed read, and a command that prints more than one file. */

@@ -1,3 +1,4 @@
+import { remember } from '../../basics/remember';
 import { finalCallOf, type Action, type Activity, type FileRead } from './actions';
 
 /** After ten public compactions, the next fifteen calls added less than a tenth to what these read again. */
@@ -28,16 +29,21 @@ export function readsAfterCompaction({
     .map(({ index }) => index);
   if (compactions.length === 0) return [];
   const earlier = new Map<string, FileRead[]>();
+  const again: (FileRead & { compactedAt: number })[] = [];
   let passed = 0;
-  return fileReads.flatMap((read) => {
+  for (const read of fileReads) {
     const { callIndex } = read.action;
     while ((compactions[passed] ?? Infinity) < callIndex) passed++;
     const compactedAt = compactions[passed - 1] ?? -Infinity;
-    const reads = earlier.get(read.path) ?? [];
+    const reads = remember(earlier, read.path, () => []);
     const isDropped = (old: FileRead): boolean =>
       finalCallOf(old.action.result) === compactedAt - 1 && overlaps(old, read);
-    const isAgain = callIndex - compactedAt <= CALLS_AFTER_COMPACTION && reads.some(isDropped);
-    earlier.set(read.path, [...reads.slice(1 - MOST_READS_OF_A_FILE), read]);
-    return isAgain ? { ...read, compactedAt } : [];
-  });
+    if (
+      callIndex - compactedAt <= CALLS_AFTER_COMPACTION &&
+      reads.slice(-MOST_READS_OF_A_FILE).some(isDropped)
+    )
+      again.push({ ...read, compactedAt });
+    reads.push(read);
+  }
+  return again;
 }

@@ -38,38 +38,51 @@ export function findLoops(actions: Action[]): Loop[] {
   }));
 }
 
+/** The actions that were repeated, in the order of their first tries. */
 function findStreaks(actions: Action[]): Streak[] {
-  const streaks: Streak[] = [];
-  const open = new Map<string | number, Streak>();
+  const keys = actions.map((action) => (mayLoop(action) ? requestKeyOf(action) : undefined));
+  const byLastPosition = new Map<number, Streak>();
   let progressPosition = -1;
   actions.forEach((action, position) => {
-    // Polling is meant to repeat.
-    if (action.effect === 'wait' || action.effect === 'plan') return;
-    const key = requestKeyOf(action);
-    const streak = open.get(key);
+    if (keys[position] === undefined) return;
+    const lastPosition = lastTryBefore(keys, position);
+    const last = lastPosition < 0 ? undefined : actions[lastPosition];
     // A check that passes again after new work is routine. One that fails in the same way again is not.
-    const isStalled =
-      streak &&
+    const isRepeat =
+      last &&
+      repeats(last, action) &&
       (hasFailed(action) ||
-        streak.lastPosition >= progressPosition ||
-        isRoundRepeated(actions, streak.lastPosition, position));
-    if (streak && isStalled && repeats(streak, action, position)) {
+        lastPosition >= progressPosition ||
+        isRoundRepeated(actions, lastPosition, position));
+    if (isRepeat) {
+      const streak = byLastPosition.get(lastPosition) ?? {
+        actions: [last],
+        firstPosition: lastPosition,
+        lastPosition,
+      };
       streak.actions.push(action);
       streak.lastPosition = position;
-      return;
-    }
-    const fresh: Streak = { actions: [action], firstPosition: position, lastPosition: position };
-    streaks.push(fresh);
-    open.set(key, fresh);
-    if (!onlyLooks(action.effect) && !hasFailed(action)) progressPosition = position;
+      byLastPosition.delete(lastPosition);
+      byLastPosition.set(position, streak);
+    } else if (!onlyLooks(action.effect) && !hasFailed(action)) progressPosition = position;
   });
-  return streaks;
+  return [...byLastPosition.values()].sort((a, b) => a.firstPosition - b.firstPosition);
 }
 
-function repeats({ actions, lastPosition }: Streak, action: Action, position: number): boolean {
-  const last = actions.at(-1) ?? actions[0];
+/** Polling is meant to repeat. */
+function mayLoop({ effect }: Action): boolean {
+  return effect !== 'wait' && effect !== 'plan';
+}
+
+/** The position of the latest action that asked the same, if it is near enough. Otherwise -1. */
+function lastTryBefore(keys: unknown[], position: number): number {
+  for (let earlier = position - 1; earlier >= Math.max(0, position - MOST_ACTIONS_APART); earlier--)
+    if (keys[earlier] === keys[position]) return earlier;
+  return -1;
+}
+
+function repeats(last: Action, action: Action): boolean {
   return (
-    position - lastPosition <= MOST_ACTIONS_APART &&
     last.turn === action.turn &&
     // Calls that were sent together could not learn from each other.
     firstCallOf(last.request) < firstCallOf(action.request) &&
@@ -79,7 +92,6 @@ function repeats({ actions, lastPosition }: Streak, action: Action, position: nu
 
 /** The actions from `position` on ask the same as those from `start` on, for a whole round. */
 function isRoundRepeated(actions: Action[], start: number, position: number): boolean {
-  if (position - start > MOST_ACTIONS_APART) return false;
   return actions.slice(start, position).every((action, step) => {
     const again = actions[position + step];
     return again !== undefined && requestKeyOf(again) === requestKeyOf(action);

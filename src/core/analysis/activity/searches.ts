@@ -28,7 +28,10 @@ const LEAST_SPARE_TOKENS = 15_000;
 
 export function findSearches({ actions }: Activity): Search[] {
   const runs = readOnlyRuns(actions).filter(
-    (run) => run.length >= LEAST_READS && run.filter(searches).length >= run.length * LEAST_SEARCHING_SHARE,
+    (run) =>
+      run.length >= LEAST_READS &&
+      run.filter(searches).length >= run.length * LEAST_SEARCHING_SHARE &&
+      isLarge(run),
   );
   if (runs.length === 0) return [];
   const lastWrites = new Map<string, number>();
@@ -44,7 +47,11 @@ export function findSearches({ actions }: Activity): Search[] {
       spare: run.filter(isSpare),
     }))
     .filter(({ firstCall, lastCall }) => lastCall - firstCall >= LEAST_CALLS)
-    .filter(({ spare }) => sum(spare.map(({ result }) => result.tokens)) >= LEAST_SPARE_TOKENS);
+    .filter(({ spare }) => isLarge(spare));
+}
+
+function isLarge(actions: Action[]): boolean {
+  return sum(actions.map(({ result }) => result.tokens)) >= LEAST_SPARE_TOKENS;
 }
 
 function searches({ effect }: Action): boolean {
@@ -57,11 +64,11 @@ function filesShownBy({ tool }: Action): string[] {
 
 function readOnlyRuns(actions: Action[]): Action[][] {
   const runs: Action[][] = [];
-  let run: Action[] = [];
+  let run: Action[] | undefined;
   for (const action of actions) {
-    if (action.effect === 'plan') continue;
-    if (!onlyLooks(action.effect) || action.turn !== run[0]?.turn) run = [];
-    if (onlyLooks(action.effect) && run.push(action) === 1) runs.push(run);
+    if (!onlyLooks(action.effect)) run = action.effect === 'plan' ? run : undefined;
+    else if (run && action.turn === run[0]?.turn) run.push(action);
+    else runs.push((run = [action]));
   }
   return runs;
 }

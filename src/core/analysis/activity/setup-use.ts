@@ -1,7 +1,8 @@
 import { remember } from '../../basics/remember';
 import { serverOf } from '../../agents/tools';
 import type { Block } from '../../model/block';
-import { setupKeyOf, type SetupEntry, type SetupItem } from '../../model/setup';
+import { SetupMap, type SetupEntry, type SetupItem } from '../../model/setup';
+import type { ToolFact } from '../../model/tool-fact';
 import type { CallFacts } from '../facts';
 import { withNamespace } from './tool-use';
 
@@ -31,28 +32,22 @@ export function withServer(item: SetupItem): SetupItem[] {
 
 /** Finds the uses of the items that a run's blocks list. */
 export class SetupUses {
-  private readonly listed = new Map<string, SetupItem>();
+  private readonly listed = new SetupMap<SetupItem>();
   private readonly byToolName = new Map<string, SetupItem[]>();
+  private listsTools = false;
 
   constructor(blocks: Block[]) {
-    const entries: SetupEntry[] = [];
-    for (const block of blocks)
-      for (const entry of setupEntriesOf(block) ?? []) if (!entry.isBody) entries.push(entry);
-    // A plugin's skill also answers to its own name, unless another skill has that.
-    for (const entry of entries)
-      if (entry.kind === 'skill')
-        this.listed.set(setupKeyOf({ kind: 'skill', name: entry.name.replace(/^.*:/, '') }), entry);
-    for (const entry of entries) this.listed.set(setupKeyOf(entry), entry);
+    for (const block of blocks) setupEntriesOf(block)?.forEach((entry) => this.list(entry));
   }
 
   /** Under the name that the listing gives it. */
   named(item: SetupItem): SetupItem {
-    return this.listed.get(setupKeyOf(item)) ?? item;
+    return this.listed.get(item) ?? item;
   }
 
   inCall({ call, entered }: CallFacts): SetupItem[] {
     const used: SetupItem[] = [];
-    for (const block of call.reply) if (block.tool) used.push(...this.inToolCall(block));
+    for (const block of call.reply) if (block.tool) this.addUsesOf(block, block.tool, used);
     for (const { block } of entered) {
       if (block.setup?.[0]?.isBody) used.push(this.named(block.setup[0]));
       else if (block.layer === 'user')
@@ -61,18 +56,28 @@ export class SetupUses {
     return used;
   }
 
-  private inToolCall({ tool, toolName = '', text = '' }: Block): SetupItem[] {
-    const { effect, name, server, command, paths } = tool ?? {};
-    const used = this.ofTool(toolName).slice();
-    if (text.includes('tools.'))
-      used.push(...firstGroups(text, CALL_IN_SCRIPT).flatMap((each) => this.ofTool(each)));
+  private list(entry: SetupEntry): void {
+    const { kind, name, isBody } = entry;
+    if (isBody) return;
+    this.listed.set(entry, entry);
+    this.listsTools ||= kind === 'tool';
+    if (kind !== 'skill' || !name.includes(':')) return;
+    // A plugin's skill also answers to its own name, unless another skill has that.
+    const own = { kind, name: name.slice(name.lastIndexOf(':') + 1) };
+    if (this.listed.get(own)?.name !== own.name) this.listed.set(own, entry);
+  }
+
+  private addUsesOf({ toolName = '', text = '' }: Block, tool: ToolFact, used: SetupItem[]): void {
+    const { effect, name, server, command, paths } = tool;
+    if (this.listsTools)
+      for (const called of [toolName].concat(firstGroups(text, CALL_IN_SCRIPT)))
+        used.push(...this.ofTool(called));
     if (server) used.push({ kind: 'server', name: server });
     if (effect === 'skill' && name) used.push(this.named({ kind: 'skill', name }));
     if (effect === 'delegate')
       used.push(...(name ? [{ kind: 'agent' as const, name }] : this.ifListed('agent', [DEFAULT_AGENT])));
-    const opened = command ?? (effect === 'read' ? paths?.[0] : undefined);
+    const opened = command ?? (effect === 'read' ? paths[0] : undefined);
     if (opened?.includes('SKILL.md')) used.push(...this.ifListed('skill', firstGroups(opened, SKILL_FILE)));
-    return used;
   }
 
   private ofTool(name: string): SetupItem[] {
@@ -82,10 +87,11 @@ export class SetupUses {
   }
 
   private ifListed(kind: SetupItem['kind'], names: string[] = []): SetupItem[] {
-    return names.flatMap((name) => this.listed.get(setupKeyOf({ kind, name })) ?? []);
+    return names.flatMap((name) => this.listed.get({ kind, name }) ?? []);
   }
 }
 
 function firstGroups(text: string, pattern: RegExp): string[] {
-  return Array.from(text.matchAll(pattern), ([, group = '']) => group);
+  // Most texts have none, and `matchAll` is slow to start.
+  return text.search(pattern) < 0 ? [] : Array.from(text.matchAll(pattern), ([, group = '']) => group);
 }

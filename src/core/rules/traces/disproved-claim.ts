@@ -1,5 +1,5 @@
 import { firstCallOf, hasFailed, type Action, type Activity } from '../../analysis/activity/actions';
-import type { ThreadFacts } from '../../analysis/facts';
+import type { Carried, ThreadFacts } from '../../analysis/facts';
 import { sentencesOf } from '../../analysis/instructions/text/sentences';
 import type { Block } from '../../model/block';
 import { onlyLooks } from '../../model/tool-fact';
@@ -27,24 +27,37 @@ export const disprovedClaim: Rule = {
 function checkThread({ thread, own, actions }: Activity): RuleFinding[] {
   const runs = actions.filter(({ effect }) => !onlyLooks(effect) && effect !== 'edit' && effect !== 'plan');
   const findings: RuleFinding[] = [];
-  let failure: Action | undefined;
-  let next = 0;
-  for (const item of own) {
-    const run = runs[next]?.result === item ? runs[next++] : undefined;
-    // Any later command may have run the tests by another name, and the person may have run them too.
-    if (run || (failure && item.block.kind === 'prompt'))
-      failure = run && isFailedTestRun(run) ? run : undefined;
-    const found = failure ? findingOn(thread, item.block, firstCallOf(item), failure) : undefined;
-    if (!found) continue;
-    findings.push(found);
-    failure = undefined;
+  runs.forEach((run, index) => {
+    // Any later command may have run the tests by another name.
+    const found =
+      isFailedTestRun(run) &&
+      firstFindingAfter(
+        run,
+        own.slice(run.position + 1, runs[index + 1]?.position),
+        thread,
+        index === runs.length - 1,
+      );
+    if (found) findings.push(found);
+  });
+  return findings;
+}
+
+/** `later` are the blocks up to the next command, or to the end of the run. */
+function firstFindingAfter(
+  failure: Action,
+  later: Carried[],
+  thread: ThreadFacts,
+  isLast: boolean,
+): RuleFinding | undefined {
+  for (const item of later) {
+    // The person may have run the tests too.
+    if (item.block.kind === 'prompt') return undefined;
+    const found = findingOn(thread, item.block, firstCallOf(item), failure);
+    if (found) return found;
   }
   // Such a claim often ends the run. No window holds it yet, but the next one will.
-  const last = thread.calls.at(-1);
-  const closing = last?.call.reply.flatMap(
-    (block) => (failure && findingOn(thread, block, last.index, failure)) ?? [],
-  );
-  return findings.concat(closing?.slice(0, 1) ?? []);
+  const last = isLast ? thread.calls.at(-1) : undefined;
+  return last?.call.reply.map((block) => findingOn(thread, block, last.index, failure)).find(Boolean);
 }
 
 function findingOn(
@@ -71,9 +84,9 @@ function findingOn(
 }
 
 function isFailedTestRun(run: Action): boolean {
+  if (!RUNS_TESTS.test(run.tool.command ?? '')) return false;
   const { text } = run.result.block;
-  if (text === undefined ? !hasFailed(run) : !TESTS_FAILED.test(text)) return false;
-  return RUNS_TESTS.test(run.tool.command ?? '');
+  return text === undefined ? hasFailed(run) : TESTS_FAILED.test(text);
 }
 
 function claimIn({ kind, layer, text }: Block): string | undefined {

@@ -53,16 +53,17 @@ export const disprovedReference: Rule = {
 function findDisproofs({ own, actions }: Activity): Disproof[] {
   const all: Disproof[] = [];
   let open: Disproof[] = [];
-  let next = 0;
-  for (const item of own) {
-    const action = actions[next];
-    if (action?.result !== item) {
-      if (isNote(item)) for (const disproof of open) noteMention(disproof, item);
-      continue;
-    }
-    next++;
+  let start = 0;
+  const noteMentionsUpTo = (end: number): void => {
+    for (let at = start; at < end && open.length > 0; at++)
+      if (isNote(own[at] as Carried)) for (const disproof of open) noteMention(disproof, own[at] as Carried);
+    start = end + 1;
+  };
+  for (const action of actions) {
+    noteMentionsUpTo(action.position);
     open = afterAction(open, action, all);
   }
+  noteMentionsUpTo(own.length);
   return all.filter(({ uses }) => uses.length > 0);
 }
 

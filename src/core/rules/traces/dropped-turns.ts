@@ -20,10 +20,12 @@ export const droppedTurns: Rule = {
 };
 
 function checkThread(thread: ThreadFacts): RuleFinding[] {
-  const drops = thread.calls.flatMap((call) => {
-    const dropped = droppedAt(call, thread.calls[call.index - 1]);
-    return dropped.length > 0 ? { call, dropped } : [];
-  });
+  const drops = thread.calls
+    .filter(({ left }) => left.length > 0)
+    .flatMap((call) => {
+      const dropped = droppedAt(call, thread.calls[call.index - 1]);
+      return dropped.length > 0 ? { call, dropped } : [];
+    });
   const dropped = drops.flatMap((drop) => drop.dropped);
   const tokens = tokensIn(dropped);
   const [first] = drops;
@@ -45,11 +47,7 @@ function checkThread(thread: ThreadFacts): RuleFinding[] {
 
 /** What a sliding window cut: the newest turn stayed, so this is no rewind, and nothing came in its place. */
 function droppedAt({ call, left, entered }: CallFacts, before: CallFacts | undefined): Carried[] {
-  if (
-    !before?.history ||
-    left.length === 0 ||
-    call.events.some(({ kind }) => kind === 'compaction' || kind === 'rewind')
-  )
+  if (!before?.history || call.events.some(({ kind }) => kind === 'compaction' || kind === 'rewind'))
     return [];
   if (entered.some(({ block }) => block.layer === 'summary')) return [];
   const enteredHashes = new Set(entered.map(({ block }) => block.hash));

@@ -76,8 +76,10 @@ export async function withTexts<Item extends Candidate>(
 ): Promise<(Item & { text: string })[]> {
   let bytes = 0;
   const chosen = candidates
-    .toSorted(({ carried: a }, { carried: b }) => b.costUsd - a.costUsd || b.tokens - a.tokens)
+    .map((item) => ({ item, costUsd: item.carried.costUsd }))
+    .sort((a, b) => b.costUsd - a.costUsd || b.item.carried.tokens - a.item.carried.tokens)
     .slice(0, mostTexts)
+    .map(({ item }) => item)
     .filter(({ carried }, index) => (bytes += carried.block.bytes) <= MOST_TEXT_BYTES || index === 0);
   const texts = await textsOf(chosen.map(({ carried }) => carried.block));
   return chosen.flatMap((item) => {

@@ -1,9 +1,9 @@
 import { SetupUses } from '../../analysis/activity/setup-use';
 import type { Waste } from '../../analysis/cost/waste';
-import type { Analysis } from '../../analysis/facts';
+import type { Analysis, Carried } from '../../analysis/facts';
 import { groupBy } from '../../basics/group';
 import { sum } from '../../basics/sums';
-import { setupKeyOf, type SetupEntry, type SetupItem } from '../../model/setup';
+import { SetupMap, type SetupEntry } from '../../model/setup';
 import { SETUP_NOUNS } from '../../wording/profile';
 import { aboutTokens, plural } from '../../wording/quantities';
 import { LEAST_CALLS_FOR_USE, someOf } from './evidence';
@@ -25,41 +25,52 @@ export const unusedSetup: Rule = {
       ? undefined
       : 'The trace records no listing of skills or agents.',
   check(analysis, { pricer }) {
-    const threads = analysis.threads.filter(({ calls }) => calls.length >= LEAST_CALLS_FOR_USE);
-    const used = usedKeysOf(analysis);
-    const listings = threads.flatMap((thread) =>
-      thread.carried
-        .filter(({ block }) => block.setup)
-        .flatMap((carried): Listing[] => {
-          const entries = carried.block.setup?.filter(isListed);
-          if (!entries?.length) return [];
-          const unused = entries.filter((entry) => !used.has(setupKeyOf(entry)));
-          const tokens = carried.tokens * sum(unused.map(({ share }) => share));
-          return [{ ...pricer.price(thread, carried, tokens), entries, unused }];
-        }),
+    const carriedListings = analysis.threads.map((thread) => ({
+      thread,
+      listings: thread.carried.filter(({ block }) => block.setup?.some(isListed)),
+    }));
+    const used = usesOf(
+      analysis,
+      carriedListings.flatMap(({ listings }) => listings),
     );
+    const listings = carriedListings
+      .filter(({ thread }) => thread.calls.length >= LEAST_CALLS_FOR_USE)
+      .flatMap(({ thread, listings }) =>
+        listings.map((carried): Listing => {
+          const entries = carried.block.setup?.filter(isListed) ?? [];
+          const unused = entries.filter((entry) => !used.get(entry));
+          const tokens = carried.tokens * sum(unused.map(({ share }) => share));
+          return { ...pricer.price(thread, carried, tokens), entries, unused };
+        }),
+      );
     return worthwhile(analysis, [listings]).map(describe);
   },
 };
 
-function usedKeysOf({ trace, threads }: Analysis): Set<string> {
-  const uses = new SetupUses(trace.blocks);
-  const used = new Set<SetupItem>();
+function usesOf({ threads }: Analysis, listings: Carried[]): SetupMap<true> {
+  const uses = new SetupUses(listings.map(({ block }) => block));
+  const used = new SetupMap<true>();
   for (const { calls } of threads)
-    for (const call of calls) for (const item of uses.inCall(call)) used.add(item);
-  return new Set(Array.from(used, setupKeyOf));
+    for (const call of calls) for (const item of uses.inCall(call)) used.set(item, true);
+  return used;
+}
+
+/** Sub-agents, and the window after a compaction, carry the same entries again. */
+function distinct(listings: Listing[], list: 'entries' | 'unused'): (SetupEntry & { tokens: number })[] {
+  const seen = new SetupMap<true>();
+  const found: (SetupEntry & { tokens: number })[] = [];
+  for (const listing of listings)
+    for (const entry of listing[list]) {
+      if (seen.get(entry)) continue;
+      seen.set(entry, true);
+      found.push({ ...entry, tokens: entry.share * listing.carried.tokens });
+    }
+  return found;
 }
 
 function describe({ items, finding }: Saving<Listing>): RuleFinding {
-  // Sub-agents, and the window after a compaction, carry the same entries again.
-  const distinct = <Entry extends SetupEntry>(entries: Entry[]): Entry[] =>
-    Array.from(groupBy(entries, setupKeyOf).values(), ([first]) => first);
-  const listed = distinct(items.flatMap(({ entries }) => entries));
-  const unused = distinct(
-    items.flatMap(({ carried, unused }) =>
-      unused.map((entry) => ({ ...entry, tokens: entry.share * carried.tokens })),
-    ),
-  );
+  const listed = distinct(items, 'entries');
+  const unused = distinct(items, 'unused');
   const tokens = Math.round(sum(unused.map((entry) => entry.tokens)));
   const largest = unused.toSorted((a, b) => b.tokens - a.tokens).map(({ name }) => name);
   const usedCount = listed.length - unused.length;
