@@ -1,6 +1,6 @@
 import { join } from 'pathe';
 import { asCount, asObject } from '../basics/json';
-import { gptVersion, traitsOf, type ModelTraits } from '../providers/models';
+import { traitsOf, type ModelTraits } from '../providers/models';
 import type { Agent, AgentPlace } from './agent';
 import { asTokens, type ModelUse } from './limits';
 
@@ -60,8 +60,8 @@ export function allowsLongReply(model: ModelTraits): boolean {
   return model.provider === 'google' || (model.version ?? 0) >= 4 || hasInputLimit(model);
 }
 
-function hasInputLimit({ name }: ModelTraits): boolean {
-  return name.startsWith('gpt-') && gptVersion(name) >= 5;
+function hasInputLimit({ name, gptVersion }: ModelTraits): boolean {
+  return name.startsWith('gpt-') && gptVersion >= 5;
 }
 
 /** By model: the limits on input that the settings state. */

@@ -1,6 +1,5 @@
 import { join } from 'pathe';
 import { asObject } from '../basics/json';
-import { gptVersion } from '../providers/models';
 import type { Agent } from './agent';
 import { asTokens } from './limits';
 
@@ -24,7 +23,7 @@ export const pi: Agent = {
       const { enabled, reserveTokens } = asObject(compaction);
       return { isCompactionOff: enabled === false, reserveTokens: asTokens(reserveTokens) };
     },
-    windowTokens: ({ model }, apiTokens) => (gptVersion(model.name) >= 5.6 ? GPT_WINDOW_TOKENS : apiTokens),
+    windowTokens: ({ model }, apiTokens) => (model.gptVersion >= 5.6 ? GPT_WINDOW_TOKENS : apiTokens),
     compactsAtTokens: ({ settings }, windowTokens) =>
       windowTokens - (settings.reserveTokens ?? RESERVE_TOKENS),
   },

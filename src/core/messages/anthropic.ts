@@ -1,3 +1,4 @@
+import { concatMap } from '../basics/concat-map';
 import { asCount, asObject, asObjects, asString, asText, isObject, type JsonObject } from '../basics/json';
 import { traitsOf } from '../providers/models';
 import { draftsOfPart, toolDefinitionDraft } from './anthropic-content';
@@ -61,7 +62,7 @@ export const anthropic: Shape = {
   }),
   messageDrafts(message, context) {
     const role = roleOf(message);
-    const drafts = partsOf(message.content).flatMap((part) =>
+    const drafts = concatMap(partsOf(message.content), (part) =>
       marked(draftsOfPart(part, LAYER_OF_ROLE[role], context), part),
     );
     if (message.clear_at === 'next_user_message') for (const draft of drafts) draft.isTransient = true;

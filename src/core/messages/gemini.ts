@@ -1,3 +1,4 @@
+import { concatMap } from '../basics/concat-map';
 import type { Layer } from '../model/layers';
 import { sameInAll } from '../model/tokens';
 import type { ResponseBill } from './shape';
@@ -157,7 +158,7 @@ export const gemini: Shape = {
   messageDrafts(message, context) {
     const role = roleOf(message);
     const parts = listOf(message.parts ?? message);
-    const drafts = parts.flatMap((part) => draftsOfGeminiPart(part, LAYER_OF_ROLE[role], context));
+    const drafts = concatMap(parts, (part) => draftsOfGeminiPart(part, LAYER_OF_ROLE[role], context));
     return framed(drafts, role, rendererOf('gemini', context.model));
   },
   toolDrafts(tool, { model }) {

@@ -1,3 +1,4 @@
+import { concatMap } from '../basics/concat-map';
 import type { Layer } from '../model/layers';
 import { asObject, asObjects, asString, asText, isObject, type JsonObject } from '../basics/json';
 import { draftsOfPart } from './anthropic-content';
@@ -29,10 +30,10 @@ export function contentDrafts(
   renderer: Renderer,
 ): SentDraft[] {
   const listed = Array.isArray(content)
-    ? content.flatMap((part) => partsOf(isObject(part) ? [part] : part))
+    ? concatMap(content, (part) => partsOf(isObject(part) ? [part] : part))
     : null;
   const parts = listed ?? partsOf(isObject(content) ? asText(content) : content);
-  return parts.flatMap((part) => marked(partDrafts(part, layer, context, renderer), part));
+  return concatMap(parts, (part) => marked(partDrafts(part, layer, context, renderer), part));
 }
 
 function partDrafts(

@@ -1,5 +1,5 @@
 import type { CacheLevel } from '../model/cache';
-import { gptVersion, traitsOf } from './models';
+import { traitsOf } from './models';
 
 // Each provider's guide to prompt caching, as of 2027-01-02. Prices are in the catalogue: a write
 // costs `Rates.cacheWrite`, or `Rates.longCacheWrite` under a lifetime that `isLong`.
@@ -151,9 +151,9 @@ function levelled(level: CacheLevel, names: string[]): Record<string, CacheLevel
 
 /** Null for a model whose provider is unknown. */
 export function cacheRulesOf(model: string): CacheRules | null {
-  const { provider, name, family, version } = traitsOf(model);
+  const { provider, name, family, version, gptVersion } = traitsOf(model);
   if (provider === 'google') return name.startsWith('gemini-2') ? GEMINI_2 : GEMINI_FROM_3;
-  if (provider === 'openai') return gptVersion(name) >= 5.6 ? OPENAI_FROM_5_6 : OPENAI_EARLIER;
+  if (provider === 'openai') return gptVersion >= 5.6 ? OPENAI_FROM_5_6 : OPENAI_EARLIER;
   if (provider !== 'anthropic') return null;
   return (
     CLAUDE_BY_FAMILY[family ?? '']?.find(({ from }) => (version ?? Infinity) >= from)?.rules ?? NEWEST_CLAUDE

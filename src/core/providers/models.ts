@@ -12,6 +12,8 @@ export interface ModelTraits {
   family: string | null;
   /** For Claude: 4.6 for Opus 4.6. */
   version: number | null;
+  /** 4.1 for GPT-4.1. The o-series is framed like GPT-5, and any other model like GPT-4o. */
+  gptVersion: number;
 }
 
 /** A guess, far above any real id. It bounds the work of the patterns below. */
@@ -45,9 +47,16 @@ function claudeTraits(name: string): ModelTraits {
   const isBefore = (limit: number): boolean => version !== null && version < limit;
   // Anthropic's token-counting page, as of 2027-01-02.
   const vocabulary = isBefore(4.7) ? 'claudeOld' : 'claudeNew';
-  return { name, provider: 'anthropic', vocabulary, family, version };
+  return { name, provider: 'anthropic', vocabulary, family, version, gptVersion: 4 };
 }
 
+function otherTraits(name: string, provider: Provider | null): ModelTraits {
+  const isNumbered = provider === 'openai' && !name.startsWith('chatgpt');
+  const gptVersion = isNumbered ? Number(/^gpt-(\d(?:\.\d)?)/.exec(name)?.[1] ?? 5) : 4;
+  return { name, provider, vocabulary: 'o200k', family: null, version: null, gptVersion };
+}
+
+/** Traits depend on the id alone, so this table needs no reset. Several are asked for at every call. */
 const traitsById = new Map<string, ModelTraits>();
 
 export function traitsOf(id: string): ModelTraits {
@@ -55,18 +64,10 @@ export function traitsOf(id: string): ModelTraits {
   if (!traits) {
     const name = plainModelName(id);
     const provider = providerOf(name);
-    traits =
-      provider === 'anthropic'
-        ? claudeTraits(name)
-        : { name, provider, vocabulary: 'o200k', family: null, version: null };
-    traitsById.set(id, traits);
+    traitsById.set(
+      id,
+      (traits = provider === 'anthropic' ? claudeTraits(name) : otherTraits(name, provider)),
+    );
   }
   return traits;
-}
-
-/** 4.1 for GPT-4.1. The o-series is framed like GPT-5, and an unknown model like GPT-4o. */
-export function gptVersion(model: string): number {
-  const { name, provider } = traitsOf(model);
-  if (provider !== 'openai' || name.startsWith('chatgpt')) return 4;
-  return Number(/^gpt-(\d(?:\.\d)?)/.exec(name)?.[1] ?? 5);
 }

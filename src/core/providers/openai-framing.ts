@@ -1,4 +1,4 @@
-import { gptVersion, traitsOf } from './models';
+import { traitsOf } from './models';
 
 // What OpenAI adds around the text of a request. Fitted to billed requests; see docs/accuracy.md.
 
@@ -59,7 +59,7 @@ const RESPONSES_5: OpenAiFraming = {
 };
 
 export function openAiFraming(model: string, isResponses: boolean): OpenAiFraming {
-  if (gptVersion(model) < 5) return isResponses ? RESPONSES_4 : CHAT_4;
+  if (traitsOf(model).gptVersion < 5) return isResponses ? RESPONSES_4 : CHAT_4;
   return isResponses ? RESPONSES_5 : CHAT_5;
 }
 

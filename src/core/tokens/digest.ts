@@ -14,6 +14,7 @@ let high = 0;
 
 function addValue(value: unknown): void {
   if (typeof value === 'string') return addText(value);
+  if (typeof value === 'number') return addNumber(value);
   if (typeof value !== 'object' || value === null) return addText(`\0${String(value)}`);
   if (Array.isArray(value)) {
     addWord(-1);
@@ -26,6 +27,17 @@ function addValue(value: unknown): void {
     }
   }
   addWord(-3);
+}
+
+const number = new Float64Array(1);
+const numberWords = new Int32Array(number.buffer);
+
+/** By its bits, since writing it as text would take longer than all the rest. */
+function addNumber(value: number): void {
+  number[0] = value;
+  addWord(numberWords[0]!);
+  addWord(numberWords[1]!);
+  addWord(-4);
 }
 
 function addText(text: string): void {

@@ -6,7 +6,7 @@ import type { Slot } from '../facts';
 /** Equal for blocks that a provider would see as the same. Hidden thinking has no text to compare, so its id stands in. */
 export function contentKey({ id, kind, hash, bytes, toolCallId, isError }: Block): number {
   const isHidden = kind === 'thinking' && bytes === 0;
-  return isHidden ? id : digest([kind, hash, bytes, toolCallId ?? '', isError === true]);
+  return isHidden ? id : digest([kind, hash, bytes, toolCallId ?? '', Number(isError === true)]);
 }
 
 export function isSameContent(a: Block, b: Block): boolean {

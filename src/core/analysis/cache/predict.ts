@@ -23,7 +23,9 @@ export function predictCacheUse(threads: SizedCall[][]): Predictions {
   const predictions = new Map<Call, CacheUse>();
   const cache = new PrefixCache();
   const layouts = threads.map(() => new Layouts());
-  for (const { facts, thread, timeMs } of inOrderSent(threads)) {
+  const sent = inOrderSent(threads);
+  const lastWanted = sent.findLastIndex(({ facts }) => needsPrediction(facts.call));
+  for (const { facts, thread, timeMs } of sent.slice(0, lastWanted + 1)) {
     const { call, inputTokens } = facts;
     if (!controlOf(call)) continue;
     const { breakpoints } = (layouts[thread] as Layouts).of(facts);

@@ -29,6 +29,7 @@ export class Layouts {
   private readonly bySlot = new Map<Slot, Prefix>();
   private readonly byBlock = new Map<Block, Prefix>();
   private start: { preamble: Slot | null; key: number; front: Prefix; history: Prefix } | undefined;
+  private lastCall: Call | undefined;
 
   of(sized: SizedCall): Layout {
     const { front, history } = this.startOf(sized);
@@ -50,6 +51,9 @@ export class Layouts {
   /** The key of each level (tools, system, messages) includes its settings, so changing one loses the cache from there on. */
   private startOf(sized: SizedCall): { front: Prefix; history: Prefix } {
     const { call, preamble } = sized;
+    const isSameSetUp = this.lastCall?.model === call.model && this.lastCall.settings === call.settings;
+    this.lastCall = call;
+    if (isSameSetUp && this.start?.preamble === preamble) return this.start;
     const [tools, system, messages] = [
       levelKey(call, 'tools'),
       levelKey(call, 'system'),

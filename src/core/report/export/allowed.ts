@@ -1,5 +1,5 @@
 import { listingOf, publicModelId } from '../../providers/listings';
-import { gptVersion, traitsOf } from '../../providers/models';
+import { traitsOf } from '../../providers/models';
 
 // What an export without text may hold. Whatever is not described here becomes an alias, or is left out.
 
@@ -45,5 +45,5 @@ export function allowedModelId(id: string, numberOf: (secret: string) => number)
 
 function publicMeaningOf(id: string): string {
   const { name: _name, ...traits } = traitsOf(id);
-  return JSON.stringify([listingOf(id, new Date()), traits, gptVersion(id)]);
+  return JSON.stringify([listingOf(id, new Date()), traits]);
 }

@@ -1,3 +1,4 @@
+import { concatMap } from '../../../basics/concat-map';
 import { onlyLooks } from '../../../model/tool-fact';
 import { effectOf } from '../../../shell/reading';
 import { sameInAll } from '../../../model/tokens';
@@ -16,6 +17,7 @@ const FILE_READER = /^(?:cat|sed|nl|head|tail|rg|grep|ls|find)\b/;
 const FAILED_START =
   /^(?:Script (?:failed|error)|\w+ (?:verification )?failed|failed to )|^(?:Command: [^]*?)?(?:Chunk ID: .*\n)?(?:Wall time: .*\n)?(?:Process exited with code|Exit code:) -?[1-9]|^Script completed[^]{0,200}?"exit_code":-?[1-9]/;
 const FAILED_END = /"metadata":\{"exit_code":-?[1-9][^{}]*\}\}$/;
+// Guesses at how far from each end of a result Codex can note an exit code.
 const ENVELOPE_CHARS = 4000;
 const FOOTER_CHARS = 200;
 /** Prose has about four bytes a token, and base64 writes four characters for three bytes. */
@@ -25,9 +27,9 @@ export function itemDrafts(item: JsonObject, context: ContentContext): SentDraft
   if (item.type === 'agent_message') return agentMessageDrafts(item);
   // A snapshot for undo, which is not sent.
   if (item.type === 'ghost_snapshot') return [];
-  return openAiResponses
-    .messageDrafts(item, context)
-    .flatMap((draft) => (draft.kind === 'toolResult' ? withOutcome(draft, context) : splitByOrigin(draft)));
+  return concatMap(openAiResponses.messageDrafts(item, context), (draft) =>
+    draft.kind === 'toolResult' ? [withOutcome(draft, context)] : splitByOrigin(draft),
+  );
 }
 
 function withOutcome(draft: SentDraft, context: ContentContext): SentDraft {

@@ -19,7 +19,6 @@ const CODEX_ORIGINS: Origins = [
 ];
 
 const REQUEST_HEADING = '## My request for Codex:';
-// Guesses at how far from each end of a result Codex can note an exit code.
 
 export function splitByOrigin(draft: SentDraft): SentDraft[] {
   return apartFromEditorContext(withOrigin(draft, CODEX_ORIGINS));
