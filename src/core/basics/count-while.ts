@@ -1,6 +1,7 @@
 /** A binary search: the items that pass the test must all come first. */
 export function countWhile<Item>(items: readonly Item[], passes: (item: Item) => boolean): number {
-  let [low, high] = [0, items.length];
+  let low = 0;
+  let high = items.length;
   while (low < high) {
     const middle = (low + high) >> 1;
     if (passes(items[middle] as Item)) low = middle + 1;

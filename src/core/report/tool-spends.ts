@@ -13,9 +13,9 @@ const MOST_TOOLS = 200;
 export function toolSpends(analysis: Analysis): Pick<RunSummary, 'tools' | 'effects'> {
   const effects = new Map<string | undefined, Effect>();
   for (const { tool, toolCallId } of analysis.trace.blocks)
-    if (tool && toolCallId !== undefined) effects.set(toolCallId, effectOf(tool));
+    if (tool && toolCallId !== undefined) effects.set(toolCallId, effectOf(tool, analysis.parsedLines));
   const effectIn = ({ tool, toolCallId }: Block): Effect =>
-    tool ? effectOf(tool) : (effects.get(toolCallId) ?? 'other');
+    tool ? effectOf(tool, analysis.parsedLines) : (effects.get(toolCallId) ?? 'other');
   return {
     tools: spendsBy(analysis, ({ toolName = '' }) => toolName).slice(0, MOST_TOOLS),
     effects: spendsBy(analysis, effectIn),

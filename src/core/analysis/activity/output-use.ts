@@ -7,7 +7,7 @@ import { firstCallOf } from './actions';
 // text and quote none of it, and can repeat words by chance, so this is a sign of use and no proof.
 
 /** Long words, names and numbers: what a text can be told by. */
-const TERM = /[A-Za-z_]\w{6,}|\d[\d,.]{2,}\d/g;
+const TERM = /[a-z_]\w{6,}|\d[\d,.]{2,}\d/g;
 /** A guess. A text with fewer counts as used. */
 const LEAST_TERMS_TO_JUDGE = 10;
 /** A guess: one shared word is often chance. */
@@ -34,15 +34,21 @@ export async function unusedTestOf(
     for (const term of termsIn(texts.get(block) ?? '')) if (!firstSaid.has(term)) firstSaid.set(term, index);
   return (carried, text) => {
     const call = firstCallOf(carried);
-    const terms = [...termsIn(text)];
+    const terms = termsIn(text);
     // A word that the model had used before it saw the text need not come from the text.
-    const takenUp = terms.filter((term) => (firstSaid.get(term) ?? -1) >= call);
-    if (terms.length < LEAST_TERMS_TO_JUDGE || takenUp.length >= LEAST_TERMS_FOR_USE) return false;
+    if (hasDistinct(terms, LEAST_TERMS_FOR_USE, (term) => (firstSaid.get(term) ?? -1) >= call)) return false;
+    if (!hasDistinct(terms, LEAST_TERMS_TO_JUDGE, () => true)) return false;
     const name = fileNameOf(carried.block.path ?? '').replace(/\.\w+$/, '');
     return !name || !said.some(({ block, index }) => index >= call && texts.get(block)?.includes(name));
   };
 }
 
-function termsIn(text: string): Set<string> {
-  return new Set(text.toLowerCase().match(TERM));
+function termsIn(text: string): string[] {
+  return text.toLowerCase().match(TERM) ?? [];
+}
+
+/** Whether so many different terms pass a test. */
+function hasDistinct(terms: string[], count: number, passes: (term: string) => boolean): boolean {
+  const found = new Set<string>();
+  return terms.some((term) => passes(term) && found.add(term).size >= count);
 }

@@ -4,7 +4,8 @@ import type { SizedCall } from '../facts';
 const TOLERATED_DISORDER_MS = 60_000;
 
 export function isOutOfOrder(earlier: SizedCall | undefined, later: SizedCall | undefined): boolean {
-  const [from, to] = [earlier?.call.timeMs ?? null, later?.call.timeMs ?? null];
+  const from = earlier?.call.timeMs ?? null;
+  const to = later?.call.timeMs ?? null;
   return from !== null && to !== null && to < from - TOLERATED_DISORDER_MS;
 }
 

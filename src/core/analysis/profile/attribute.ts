@@ -1,7 +1,7 @@
 import { remember } from '../../basics/remember';
 import { sum } from '../../basics/sums';
 import type { Block } from '../../model/block';
-import { setupKeyOf, type SetupEntry, type SetupItem } from '../../model/setup';
+import { SetupMap, type SetupEntry, type SetupItem } from '../../model/setup';
 import { inputCostUsd } from '../../providers/costs';
 import { addTo, amountOf } from '../../views/amounts';
 import type { Amount, BillPart } from '../../views/profile';
@@ -44,34 +44,43 @@ class Sum<Label> implements Amount {
   }
 }
 
+type LeafSum = Sum<[BillPart, ...BlockName]>;
+
+/** One sum for each part of the bill, group and name. */
+class LeafSums {
+  readonly all: LeafSum[] = [];
+  /** A name stands under few parts and groups, if under more than one. */
+  private readonly byName = new Map<string, LeafSum[]>();
+
+  add(part: BillPart, { 0: group, 1: name }: BlockName, cost: BlockCost, share = 1): void {
+    if (Math.round(cost.tokens * share) <= 0 && Math.abs(cost.costUsd * share) < 1e-9) return;
+    const namesakes = remember(this.byName, name || group, () => []);
+    let total = namesakes.find(({ label }) => label[0] === part && label[1] === group && label[2] === name);
+    if (!total) {
+      total = new Sum([part, group, name], cost.place);
+      namesakes.push(total);
+      this.all.push(total);
+    }
+    total.add(cost, share);
+  }
+}
+
 /** Says which file, command, skill or server each part of a run's bill was for. */
 export class Attribution {
   private readonly namer: BlockNamer;
   private readonly uses: SetupUses;
 
-  constructor({ trace }: Analysis, isFile: (path: string) => boolean) {
-    this.namer = new BlockNamer(trace, isFile);
-    this.uses = new SetupUses(trace.blocks);
+  constructor(analysis: Analysis, isFile: (path: string) => boolean) {
+    this.namer = new BlockNamer(analysis, isFile);
+    this.uses = new SetupUses(analysis.trace.blocks);
   }
 
   /** They add up to `bill`. */
   leavesOf(group: CallGroup, bill: Amount): Leaf[] {
-    const sums = new Map<string, Sum<[BillPart, ...BlockName]>>();
-    const add = (part: BillPart, [kind, name]: BlockName, cost: BlockCost, share = 1): void => {
-      if (Math.round(cost.tokens * share) <= 0 && Math.abs(cost.costUsd * share) < 1e-9) return;
-      const first = (): Sum<[BillPart, ...BlockName]> => new Sum([part, kind, name], cost.place);
-      remember(sums, `${part}\n${kind}\n${name}`, first).add(cost, share);
-    };
-    for (const [block, cost] of group.costs) {
-      const entries = this.entriesOf(block);
-      for (const entry of entries) add(block.layer, this.namer.ofEntry(entry), cost, entry.share);
-      const name: BlockName = entries[0]
-        ? [this.namer.ofEntry(entries[0])[0], '']
-        : this.namer.ofBlock(block);
-      add(block.layer, name, cost, 1 - sum(entries.map(({ share }) => share)));
-    }
-    for (const [part, cost] of restOfBill(group, bill)) add(part, ['', ''], cost);
-    return Array.from(sums.values(), (total) => {
+    const sums = new LeafSums();
+    group.costs.forEach((cost, block) => this.addBlock(sums, block, cost));
+    for (const [part, cost] of restOfBill(group, bill)) sums.add(part, ['', ''], cost);
+    return sums.all.map((total) => {
       const [tokens, costUsd, place] = total.packed();
       return [...total.label, tokens, costUsd, ...place];
     });
@@ -79,25 +88,39 @@ export class Attribution {
 
   /** An item that was used, and that no block lists, has no tokens. */
   setupOf({ calls, threadOf, costs }: CallGroup): SetupUse[] {
-    const sums = new Map<string, Sum<SetupItem>>();
-    const sumOf = (item: SetupItem, place: PackedPlace): Sum<SetupItem> =>
-      remember(sums, setupKeyOf(item), () => new Sum(item, place));
-    for (const [block, cost] of costs)
-      for (const entry of this.entriesOf(block))
-        for (const item of withServer(entry)) sumOf(item, cost.place).add(cost, entry.share);
-    const used = new Set(
-      calls.flatMap((call) =>
-        this.uses.inCall(call).map((item) => sumOf(item, [threadOf(call), call.index, -1])),
-      ),
-    );
-    return Array.from(sums.values(), (total) => {
+    const all: Sum<SetupItem>[] = [];
+    const sums = new SetupMap<Sum<SetupItem>>();
+    const start = (item: SetupItem, place: PackedPlace): Sum<SetupItem> => {
+      const total = new Sum(item, place);
+      sums.set(item, total);
+      all.push(total);
+      return total;
+    };
+    costs.forEach((cost, block) => {
+      for (const entry of this.entriesOf(block) ?? [])
+        for (const item of withServer(entry))
+          (sums.get(item) ?? start(item, cost.place)).add(cost, entry.share);
+    });
+    const used = new Set<Sum<SetupItem>>();
+    for (const call of calls)
+      for (const item of this.uses.inCall(call))
+        used.add(sums.get(item) ?? start(item, [threadOf(call), call.index, -1]));
+    return all.map((total) => {
       const [tokens, costUsd, place] = total.packed();
       return [total.label.kind, total.label.name, tokens, costUsd, used.has(total) ? 1 : 0, ...place];
     });
   }
 
-  private entriesOf(block: Block): SetupEntry[] {
-    return (setupEntriesOf(block) ?? []).map((entry) => {
+  private addBlock(sums: LeafSums, block: Block, cost: BlockCost): void {
+    const entries = this.entriesOf(block);
+    if (!entries?.[0]) return sums.add(block.layer, this.namer.ofBlock(block), cost);
+    for (const entry of entries) sums.add(block.layer, this.namer.ofEntry(entry), cost, entry.share);
+    const [group] = this.namer.ofEntry(entries[0]);
+    sums.add(block.layer, [group, ''], cost, 1 - sum(entries.map(({ share }) => share)));
+  }
+
+  private entriesOf(block: Block): SetupEntry[] | undefined {
+    return setupEntriesOf(block)?.map((entry) => {
       if (entry.kind === 'instructions') return { ...entry, name: this.namer.fullPath(entry.name) };
       return entry.isBody ? { ...entry, name: this.uses.named(entry).name } : entry;
     });

@@ -4,12 +4,12 @@ import { remember } from '../../basics/remember';
 import type { Block, BlockKind } from '../../model/block';
 import type { Layer } from '../../model/layers';
 import type { SetupEntry, SetupKind } from '../../model/setup';
-import type { ToolFact } from '../../model/tool-fact';
-import type { Trace } from '../../model/trace';
+import type { ShellCommand, ToolFact } from '../../model/tool-fact';
 import { operandsOf } from '../../shell/arguments';
 import { commandsOf } from '../../shell/parse';
 import { effectOf, printedFileOf } from '../../shell/reading';
 import { SERVERS_GROUP } from '../../wording/profile';
+import type { Analysis } from '../facts';
 
 // Names a block for the tree of costs. A label may quote the trace, so none is used unless it is listed here.
 
@@ -57,13 +57,15 @@ const SUBCOMMANDS = new Set(
 export class BlockNamer {
   private readonly calls = new Map<string, ToolFact>();
   private readonly subjects = new Map<ToolFact, string>();
+  private readonly normalPaths = new Map<string, string>();
 
   /** `isFile` tells whether a word of a command is the path of a file, which may then be named. */
   constructor(
-    private readonly trace: Trace,
+    private readonly analysis: Analysis,
     private readonly isFile: (path: string) => boolean,
   ) {
-    for (const { tool, toolCallId } of trace.blocks) if (tool && toolCallId) this.calls.set(toolCallId, tool);
+    for (const { tool, toolCallId } of analysis.trace.blocks)
+      if (tool && toolCallId) this.calls.set(toolCallId, tool);
   }
 
   ofBlock(block: Block): BlockName {
@@ -82,22 +84,24 @@ export class BlockNamer {
   }
 
   fullPath(path: string, folder = ''): string {
-    return isAbsolute(path) ? normalize(path) : join(folder || (this.trace.workingFolder ?? ''), path);
+    return isAbsolute(path)
+      ? remember(this.normalPaths, path, () => normalize(path))
+      : join(folder || (this.analysis.trace.workingFolder ?? ''), path);
   }
 
   private subjectOf(tool: ToolFact): string {
     const { effect, name, paths, folder } = tool;
     if (effect === 'read' || effect === 'edit') return paths[0] ? this.fullPath(paths[0], folder) : '';
     if (effect !== 'run') return name ?? '';
+    const commands = commandsOf(tool, this.analysis.parsedLines);
     const printed = effectOf(tool) === 'read' && printedFileOf(tool);
     const file = printed && this.fullPath(printed.path, folder);
-    return file && this.isFile(file) ? file : programOf(tool);
+    return file && this.isFile(file) ? file : programOf(commands);
   }
 }
 
 /** The program that does the work, as `pytest` in `cd api && uv run pytest | tail`. */
-function programOf(tool: ToolFact): string {
-  const commands = commandsOf(tool);
+function programOf(commands: ShellCommand[]): string {
   const main =
     commands.find(({ program }, at) => !PRELUDES.has(program) && commands[at + 1]?.runBy !== program) ??
     commands[0];

@@ -39,15 +39,15 @@ export interface CallRow {
 export function callRowsOf(analysis: Analysis, digest: (identity: string) => string): CallRow[] {
   const identities = callIdentitiesOf(analysis);
   const days = daysOfCalls(analysis);
-  const run = digest(identities.values().next().value ?? '');
+  const run = digest(identities.flat()[0] ?? '');
   const agent = (agentOf(analysis.trace) ?? analysis.trace.format).id;
   const models = new Map<string, string>();
-  return analysis.threads.flatMap(({ thread, calls }) =>
+  return analysis.threads.flatMap(({ thread, calls, index }) =>
     calls.map((facts) => {
       const { timeMs, model } = facts.call;
-      const day = days.get(facts) ?? UNDATED;
+      const day = days[index]?.[facts.index] ?? UNDATED;
       return {
-        id: digest(identities.get(facts) ?? ''),
+        id: digest(identities[index]?.[facts.index] ?? ''),
         run,
         day: day === UNDATED ? null : day,
         time: timeMs === null ? null : new Date(timeMs).toISOString(),

@@ -33,17 +33,24 @@ export function tallyActions(activities: Activity[], isCounted: (call: CallFacts
       const call = thread.calls[action.callIndex - 1];
       if (!call || !isCounted(call)) continue;
       const { inputTokens, windowTokens } = call;
-      const fills = { tokens: inputTokens, share: windowTokens ? inputTokens / windowTokens : NaN };
-      for (const scale of ['share', 'tokens'] as const) {
-        const level = LEVELS[scale].findLastIndex((start) => fills[scale] >= start);
-        if (level >= 0) count(tallies[scale], level, hasFailed(action), repeats.has(action));
-      }
+      const isRepeat = repeats.has(action);
+      count(tallies, 'tokens', inputTokens, hasFailed(action), isRepeat);
+      if (windowTokens) count(tallies, 'share', inputTokens / windowTokens, hasFailed(action), isRepeat);
     }
   }
   return tallies;
 }
 
-function count(levels: Tally[], level: number, isError: boolean, isRepeat: boolean): void {
+function count(
+  tallies: RunTallies,
+  scale: FillScale,
+  fill: number,
+  isError: boolean,
+  isRepeat: boolean,
+): void {
+  const levels = tallies[scale];
+  const level = LEVELS[scale].findLastIndex((start) => fill >= start);
+  if (level < 0) return;
   while (levels.length <= level) levels.push(total([]));
   const tally = levels[level] as Tally;
   tally.toolCalls++;

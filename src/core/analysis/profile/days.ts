@@ -1,9 +1,12 @@
 import { addDays, DAY_MS, dayOf } from '../../basics/calendar';
+import { remember } from '../../basics/remember';
 import { UNDATED, type Period } from '../../views/profile';
-import type { Analysis, CallFacts } from '../facts';
+import type { Analysis } from '../facts';
 
 /** Days are compared as text, which needs a year of four digits. */
 const LAST_MS = Date.UTC(9999, 0);
+/** In every time zone, a day begins on a quarter of an hour. */
+const QUARTER_HOUR_MS = 15 * 60_000;
 
 export function periodSince(since: string, nowMs: number): Period {
   const days = Math.max(1, (Date.parse(dayOf(nowMs)) - Date.parse(since)) / DAY_MS + 1);
@@ -19,12 +22,16 @@ export function isInPeriod(day: string, period: Period | null): boolean {
   return !period || (day !== UNDATED && day >= period.since);
 }
 
-/** A call without a time takes that of the call before it, or else the run's first. */
-export function daysOfCalls({ threads }: Analysis): Map<CallFacts, string> {
-  const calls = threads.flatMap((thread) => thread.calls);
-  const ownDays = calls.map(({ call: { timeMs } }) =>
-    timeMs !== null && timeMs >= 0 && timeMs < LAST_MS ? dayOf(timeMs) : undefined,
+/** By thread and call. A call without a time takes that of the call before it, or else the run's first. */
+export function daysOfCalls({ threads }: Analysis): string[][] {
+  const known = new Map<number, string>();
+  const ownDays = threads.map(({ calls }) =>
+    calls.map(({ call: { timeMs } }) =>
+      timeMs !== null && timeMs >= 0 && timeMs < LAST_MS
+        ? remember(known, Math.floor(timeMs / QUARTER_HOUR_MS), () => dayOf(timeMs))
+        : undefined,
+    ),
   );
-  let day = ownDays.find(Boolean) ?? UNDATED;
-  return new Map(calls.map((facts, index) => [facts, (day = ownDays[index] ?? day)]));
+  let day = known.values().next().value ?? UNDATED;
+  return ownDays.map((days) => days.map((own) => (day = own ?? day)));
 }

@@ -1,6 +1,7 @@
 import { agentOf } from '../../agents';
 import { checksumOf } from '../../basics/checksum';
 import { groupBy } from '../../basics/group';
+import { remember } from '../../basics/remember';
 import { sum } from '../../basics/sums';
 import type { CacheBreak } from '../../model/cache';
 import type { CallRef } from '../../model/finding';
@@ -29,13 +30,17 @@ export interface SummaryOptions {
   isFile: (path: string) => boolean;
 }
 
+/** The calls that a run made on one day and that no other run counts, with what is summed over them. */
+interface DaySums {
+  day: string;
+  calls: CallFacts[];
+  costs: BlockCosts;
+  savings: RunDay['savings'];
+}
+
 export function summarizeRun(analysis: Analysis, { copied, isFile }: SummaryOptions): SummarizedRun {
   const { trace, totals } = analysis;
-  const keys = new Map(
-    Array.from(callIdentitiesOf(analysis), ([call, identity]) => [call, checksumOf(identity)]),
-  );
-  const own = [...keys].filter(([, key]) => !copied.has(key));
-  const times = [...keys.keys()].flatMap(({ call }) => call.timeMs ?? []).sort((a, b) => a - b);
+  const { callKeys, sumsOf } = ownCallsOf(analysis, copied);
   const agent = agentOf(trace) ?? trace.format;
   return {
     file: trace.file,
@@ -43,37 +48,67 @@ export function summarizeRun(analysis: Analysis, { copied, isFile }: SummaryOpti
     agent: agent.id,
     agentName: agent.name,
     folder: trace.workingFolder ?? '',
-    spanMs: times.length > 0 ? [times[0] as number, times.at(-1) as number] : null,
-    callKeys: own.map(([, key]) => key),
-    copiedCalls: totals.calls - own.length,
-    days: summarizeDays(
-      analysis,
-      own.map(([call]) => call),
-      isFile,
-    ),
+    spanMs: spanOf(analysis),
+    callKeys,
+    copiedCalls: totals.calls - callKeys.length,
+    days: summarizeDays(analysis, sumsOf, isFile),
   };
 }
 
-function summarizeDays(analysis: Analysis, own: CallFacts[], isFile: SummaryOptions['isFile']): RunDay[] {
-  const dayOf = daysOfCalls(analysis);
-  const days = [...groupBy(own, (call) => dayOf.get(call) as string)].map(([day, calls]) => ({
-    day,
-    calls,
-    costs: new Map() as BlockCosts,
-    savings: { cacheTtls: {}, compactions: {} },
-  }));
-  const sumsOf = new Map(days.flatMap((sums) => sums.calls.map((call) => [call, sums])));
+function ownCallsOf(
+  analysis: Analysis,
+  copied: SummaryOptions['copied'],
+): { callKeys: number[]; sumsOf: Map<CallFacts, DaySums> } {
+  const identities = callIdentitiesOf(analysis);
+  const days = daysOfCalls(analysis);
+  const callKeys: number[] = [];
+  const byDay = new Map<string, DaySums>();
+  const sumsOf = new Map<CallFacts, DaySums>();
+  for (const { calls, index } of analysis.threads)
+    for (const call of calls) {
+      const key = checksumOf(identities[index]?.[call.index] as string);
+      if (copied.has(key)) continue;
+      const day = days[index]?.[call.index] as string;
+      const sums = remember(byDay, day, () => ({
+        day,
+        calls: [],
+        costs: new Map(),
+        savings: { cacheTtls: {}, compactions: {} },
+      }));
+      callKeys.push(key);
+      sums.calls.push(call);
+      sumsOf.set(call, sums);
+    }
+  return { callKeys, sumsOf };
+}
+
+function spanOf({ threads }: Analysis): SummarizedRun['spanMs'] {
+  let firstMs = Infinity;
+  let lastMs = -Infinity;
+  for (const { calls } of threads)
+    for (const { call } of calls) {
+      firstMs = Math.min(firstMs, call.timeMs ?? firstMs);
+      lastMs = Math.max(lastMs, call.timeMs ?? lastMs);
+    }
+  return firstMs <= lastMs ? [firstMs, lastMs] : null;
+}
+
+function summarizeDays(
+  analysis: Analysis,
+  sumsOf: Map<CallFacts, DaySums>,
+  isFile: SummaryOptions['isFile'],
+): RunDay[] {
   for (const thread of analysis.threads) {
     addBlockCosts(thread, (call) => sumsOf.get(call)?.costs);
     addSizeSavings(thread, (call) => sumsOf.get(call)?.savings);
   }
-  const threads = new Map(analysis.threads.flatMap(({ calls, index }) => calls.map((call) => [call, index])));
-  const threadOf = (call: CallFacts): number => threads.get(call) as number;
+  const threadOf = (call: CallFacts): number =>
+    analysis.threads.findIndex(({ calls }) => calls[call.index] === call);
   const attribution = new Attribution(analysis, isFile);
   const activities = activitiesOf(analysis);
   const tasks = tasksOf(analysis);
   const gaps = traceGapsAmong(analysis.totals.gaps).map(withoutText);
-  return days.map(({ day, calls, costs, savings }) => {
+  return Array.from(new Set(sumsOf.values()), ({ day, calls, costs, savings }) => {
     const isOfDay = (call: CallFacts): boolean => sumsOf.get(call)?.day === day;
     const group = { calls, costs, threadOf };
     return {

@@ -1,7 +1,8 @@
 import type { Policy } from '../../views/replay';
+import { remember } from '../../basics/remember';
 import { cachedTokens, type BreakCause } from '../../model/cache';
 import type { Usage } from '../../model/trace';
-import { cacheRulesOf, lifetimeOf, type Lifetime } from '../../providers/cache-rules';
+import { cacheRulesOf, lifetimeOf, type CacheRules, type Lifetime } from '../../providers/cache-rules';
 import { traitsOf } from '../../providers/models';
 import { trustedTimeMs } from '../cache/clock';
 import { isSameModel } from '../cache/difference';
@@ -27,6 +28,15 @@ export interface ReplayedRequest {
   lostTokens: number;
 }
 
+/** The model that a replay sends a call to, beside the one that the call was sent to. */
+interface Target {
+  model: string;
+  rules: CacheRules | null;
+  realRules: CacheRules | null;
+  isOtherModel: boolean;
+  isOtherProvider: boolean;
+}
+
 /** A guess, well above the few tokens at a request's end that a bill leaves out of the cache. */
 const FRAMING_TOKENS = 64;
 const MISS: Prediction = { tokens: 0, endTokens: 0, serial: 0 };
@@ -36,6 +46,8 @@ const FRONT_CAUSES: BreakCause[] = ['tools-changed', 'system-changed', 'settings
 /** The cache of one replayed window. */
 export class ReplayedCache {
   private readonly cache = new PrefixCache();
+  /** By the real call's model. */
+  private readonly targets = new Map<string, Target>();
 
   constructor(
     private readonly window: ReplayedWindow,
@@ -48,15 +60,21 @@ export class ReplayedCache {
   send(call: CallFacts, outputTokens: number, real: Prediction | undefined): ReplayedRequest {
     const { window } = this;
     const inputTokens = Math.max(0, window.tokens);
+    const { model } = call.call;
+    const target = remember(this.targets, model, () => targetOf(this.policy.model ?? model, model));
+    // Where the real run's lifetime is not one of this provider's, its default stands in.
+    const lifetime = target.rules
+      ? lifetimeOf(target.rules, this.policy.cacheTtl ?? call.lifetime?.ttl ?? null)
+      : undefined;
     // Where the real call's use of the cache is unknown, a replay invents none.
     const isKnown = call.cacheBasis !== null || cachedTokens(call.usage) > 0;
-    const storedTokens = isKnown ? this.storedTokens(call, inputTokens) : 0;
-    const prediction = this.predict(call, storedTokens);
+    const storedTokens = isKnown ? this.storedTokens(call, target, inputTokens) : 0;
+    const prediction = storedTokens === 0 ? MISS : this.predict(call, target, lifetime, storedTokens);
     const recordedTokens = window.offsetOf(call.usage.cacheReadTokens);
-    const readTokens = this.readTokens(call, prediction.tokens, real ?? prediction);
+    const readTokens = this.readTokens(call, target, prediction.tokens, real ?? prediction);
     const cacheReadTokens = Math.max(0, Math.min(readTokens, storedTokens));
-    const cacheWriteTokens = this.billsWrites(call) ? storedTokens - cacheReadTokens : 0;
-    const longCacheWriteTokens = Math.round(cacheWriteTokens * this.longShare(call));
+    const cacheWriteTokens = billsWrites(call, target, lifetime) ? storedTokens - cacheReadTokens : 0;
+    const longCacheWriteTokens = Math.round(cacheWriteTokens * this.longShare(call, target, lifetime));
     window.editedAtTokens = Infinity;
     return {
       usage: { inputTokens, cacheReadTokens, cacheWriteTokens, longCacheWriteTokens, outputTokens },
@@ -65,7 +83,7 @@ export class ReplayedCache {
     };
   }
 
-  private readTokens(call: CallFacts, predictedTokens: number, real: Prediction): number {
+  private readTokens(call: CallFacts, { rules }: Target, predictedTokens: number, real: Prediction): number {
     const { window, policy } = this;
     const { usage, cacheBreak } = call;
     const expectedTokens = window.tokensThrough(real.serial);
@@ -80,10 +98,10 @@ export class ReplayedCache {
       [cacheBreak.cause, ...cacheBreak.otherCauses].some((cause) => FRONT_CAUSES.includes(cause));
     const isCured = isFrontChanged && policy.stablePrefix === true;
     // Where no rule predicts a hit, as for Gemini, the real run's hits are the best guess.
-    const isPredictable = (cacheRulesOf(this.modelOf(call))?.matching ?? 'unpromised') !== 'unpromised';
+    const isPredictable = (rules?.matching ?? 'unpromised') !== 'unpromised';
     const gainTokens = isPredictable && call.cacheBasis ? predictedTokens - expectedTokens : 0;
     // A difference within the provider's rounding of a read is no gain or loss.
-    const stepTokens = cacheRulesOf(this.modelOf(call))?.stepTokens ?? 1;
+    const stepTokens = rules?.stepTokens ?? 1;
     if (gainTokens <= -stepTokens)
       return isCured ? predictedTokens : Math.min(predictedTokens, recordedTokens);
     const keptTokens = Math.min(recordedTokens, Math.max(window.editedAtTokens, predictedTokens));
@@ -95,14 +113,14 @@ export class ReplayedCache {
   }
 
   /** How far the request asks to be cached: as far as the real one did. */
-  private storedTokens(call: CallFacts, inputTokens: number): number {
-    const rules = cacheRulesOf(this.modelOf(call));
+  private storedTokens(call: CallFacts, target: Target, inputTokens: number): number {
+    const { rules, realRules, isOtherModel, isOtherProvider } = target;
     const realTokens = cachedTokens(call.usage);
-    const isUnchanged = inputTokens === call.inputTokens && !this.changesModel(call);
+    const isUnchanged = inputTokens === call.inputTokens && !isOtherModel;
     if (rules && inputTokens < rules.leastTokens && !(isUnchanged && realTokens > 0)) return 0;
-    const isOptIn = rules?.isOptIn === true && cacheRulesOf(call.call.model)?.isOptIn === true;
+    const isOptIn = rules?.isOptIn === true && realRules?.isOptIn === true;
     if (realTokens === 0 && this.turnsCachingOn(call)) return inputTokens;
-    if (!isOptIn && (call.usage.cacheWriteTokens === 0 || this.changesProvider(call))) return inputTokens;
+    if (!isOptIn && (call.usage.cacheWriteTokens === 0 || isOtherProvider)) return inputTokens;
     const tailTokens = call.inputTokens - realTokens;
     if (realTokens === 0) return 0;
     return tailTokens < FRAMING_TOKENS
@@ -111,20 +129,24 @@ export class ReplayedCache {
   }
 
   /** With one breakpoint after the front, as agents set, and one where caching ends. */
-  private predict(call: CallFacts, storedTokens: number): Prediction {
+  private predict(
+    call: CallFacts,
+    { model, rules }: Target,
+    lifetime: Lifetime | undefined,
+    storedTokens: number,
+  ): Prediction {
     const { pieces } = this.window;
     const isToEnd = this.window.tokens - storedTokens < FRAMING_TOKENS;
     const end = isToEnd
       ? pieces.at(-1)
       : pieces[this.window.indexAt(cachedTokens(call.usage) + FRAMING_TOKENS)];
-    if (storedTokens === 0 || !end || !pieces[0]) return MISS;
-    const ttl = this.lifetimeAt(call)?.ttl ?? null;
+    if (!end || !pieces[0]) return MISS;
+    const ttl = lifetime?.ttl ?? null;
     const breakpoints = [pieces[0], end].map(({ prefix }) => ({ prefix, ttl }));
-    const model = this.modelOf(call);
     const tokens =
       this.cache.send({ model, timeMs: trustedTimeMs(this.calls, call.index), breakpoints })
         ?.cacheReadTokens ?? 0;
-    const stepTokens = cacheRulesOf(model)?.stepTokens ?? 1;
+    const stepTokens = rules?.stepTokens ?? 1;
     if (tokens === 0) return MISS;
     const endsRead = ({ prefix }: ReplayedPart): boolean =>
       prefix.tokens >= tokens && prefix.tokens < tokens + stepTokens;
@@ -139,38 +161,34 @@ export class ReplayedCache {
     return this.policy.cacheTtl !== undefined && (isUnmarked || this.isCachingOff);
   }
 
-  private modelOf({ call }: CallFacts): string {
-    return this.policy.model ?? call.model;
+  private longShare(
+    { usage }: CallFacts,
+    { isOtherProvider }: Target,
+    lifetime: Lifetime | undefined,
+  ): number {
+    if (this.policy.cacheTtl === undefined && usage.cacheWriteTokens > 0 && !isOtherProvider)
+      return usage.longCacheWriteTokens / usage.cacheWriteTokens;
+    return lifetime?.isLong ? 1 : 0;
   }
+}
 
-  private changesModel(call: CallFacts): boolean {
-    return !isSameModel(this.modelOf(call), call.call.model);
-  }
+function targetOf(model: string, realModel: string): Target {
+  return {
+    model,
+    rules: cacheRulesOf(model),
+    realRules: cacheRulesOf(realModel),
+    isOtherModel: !isSameModel(model, realModel),
+    isOtherProvider: traitsOf(model).provider !== traitsOf(realModel).provider,
+  };
+}
 
-  private changesProvider(call: CallFacts): boolean {
-    return traitsOf(this.modelOf(call)).provider !== traitsOf(call.call.model).provider;
-  }
-
-  private billsWrites(call: CallFacts): boolean {
-    const rules = cacheRulesOf(this.modelOf(call));
-    const hasOtherRules =
-      this.changesProvider(call) || rules?.matching !== cacheRulesOf(call.call.model)?.matching;
-    if (hasOtherRules || this.lifetimeAt(call)?.ttl !== call.lifetime?.ttl)
-      return rules?.matching === 'breakpoints';
-    // Some agents log no writes. Adding them on one side alone would show a loss that no policy made.
-    return call.usage.cacheWriteTokens > 0 || rules?.isOptIn === true;
-  }
-
-  /** Where the real run's lifetime is not one of this provider's, its default stands in. */
-  private lifetimeAt(call: CallFacts): Lifetime | undefined {
-    const rules = cacheRulesOf(this.modelOf(call));
-    return rules ? lifetimeOf(rules, this.policy.cacheTtl ?? call.lifetime?.ttl ?? null) : undefined;
-  }
-
-  private longShare(call: CallFacts): number {
-    const { cacheWriteTokens, longCacheWriteTokens } = call.usage;
-    if (this.policy.cacheTtl === undefined && cacheWriteTokens > 0 && !this.changesProvider(call))
-      return longCacheWriteTokens / cacheWriteTokens;
-    return this.lifetimeAt(call)?.isLong ? 1 : 0;
-  }
+function billsWrites(
+  call: CallFacts,
+  { rules, realRules, isOtherProvider }: Target,
+  lifetime: Lifetime | undefined,
+): boolean {
+  if (isOtherProvider || rules?.matching !== realRules?.matching || lifetime?.ttl !== call.lifetime?.ttl)
+    return rules?.matching === 'breakpoints';
+  // Some agents log no writes. Adding them on one side alone would show a loss that no policy made.
+  return call.usage.cacheWriteTokens > 0 || rules?.isOptIn === true;
 }
