@@ -43,14 +43,15 @@ test.each(CASES)('%s compacts where we say', async (_, agent, files, { model, ar
     compactsAtTokens + MARGIN_TOKENS,
   ];
   const steps = sizes.map((inputTokens, turn) => ({ shell: `echo ${turn}`, inputTokens }));
-  // Copilot asks for its summary while it goes on with the next turn, and either request may arrive first.
-  const isInBackground = agent === copilotCli;
-  if (isInBackground) steps.push({ shell: 'sleep 2', inputTokens: 30_000 });
   const calls = await place.converse({
     model,
     args,
-    replies: ({ turn }) => steps[turn] ?? { text: 'Done.', inputTokens: 30_000 },
+    async replies({ turn, summarised }) {
+      // Copilot asks for its summary beside the next turn, and would end without it.
+      if (agent === copilotCli && turn === steps.length) await summarised;
+      return steps[turn] ?? { text: 'Done.', inputTokens: 30_000 };
+    },
   });
   const kinds = calls.map(({ kind }) => kind).filter((kind) => kind !== 'side');
-  expect([sizes.length, steps.length]).toContain(kinds.indexOf('summary'));
+  expect(kinds.indexOf('summary')).toBe(steps.length);
 });

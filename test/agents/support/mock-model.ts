@@ -7,20 +7,23 @@ const OUTPUT_TOKENS = 25;
 const CHARS_PER_TOKEN = 4;
 
 /**
- * A model API on a socket file. `reply({ turn, compactions, request })` scripts the conversation, and gives
+ * A model API on a socket file. `reply({ turn, compactions, request, summarised })` scripts the conversation, and gives
  * `{ text }`, `{ shell }` or `{ tool: { name, input } }`, with any of `inputTokens`, `cacheReadTokens` and
  * `outputTokens`, and `writesCache` for Claude. Summaries and side calls, such as for a title, are answered without it.
+ * `summarised` resolves when the first summary is asked for.
  */
 export async function startMockModel(socket, agent, { reply, summary }) {
   const calls = [];
   const count = (kind) => calls.filter((call) => call.kind === kind).length;
+  let noteSummary;
+  const summarised = new Promise((resolve) => (noteSummary = resolve));
 
   async function answer(wire, url, request) {
     const isSummary = agent.asksForSummary.test(JSON.stringify(wire.messagesOf(request).slice(-2)));
     const kind = isSummary ? 'summary' : agent.isTurn(request) ? 'turn' : 'side';
     const step =
       kind === 'turn'
-        ? await reply({ turn: count('turn'), compactions: count('summary'), request })
+        ? await reply({ turn: count('turn'), compactions: count('summary'), request, summarised })
         : { text: isSummary ? summary : 'A side answer' };
     const {
       inputTokens = Math.ceil(JSON.stringify(request).length / CHARS_PER_TOKEN),
@@ -31,6 +34,7 @@ export async function startMockModel(socket, agent, { reply, summary }) {
     const model = request.model ?? /models\/([^:]+)/.exec(url)[1];
     const call = { id: `msg_mock${calls.length}`, kind, model, usage, request };
     calls.push(call);
+    if (isSummary) noteSummary();
     return {
       ...call,
       writesCache: step.writesCache,

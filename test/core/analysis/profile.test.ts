@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { costlyFilesOf } from '../../../src/core/analysis/profile/costly-files';
 import { runsOnDays } from '../../../src/core/analysis/profile/period-runs';
 import { buildProfile } from '../../../src/core/analysis/profile/workspace-profile';
@@ -75,6 +75,9 @@ test('calls without ids are copies only where their times agree too', async () =
 });
 
 test('a period is set against as many days before it', async () => {
+  // Midnight must not pass between making the runs and counting their days.
+  vi.useFakeTimers({ toFake: ['Date'], now: new Date(2026, 9, 20, 12) });
+  onTestFinished(() => void vi.useRealTimers());
   const profile = await profileOfSessions(
     [0, 6, 7, 13, 14].map((daysAgo) => setupRun(`d${daysAgo}`, { daysAgo }).reply()),
     7,

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { project, prose } from '../../support/prompts';
 
 const FRAGMENTS = [
@@ -148,6 +148,10 @@ test('a named file that is too large, or no text, is refused with the cause', as
 });
 
 test('code that is one long syntax error is named, and the other files are still checked', async () => {
+  // The limit is one of time. With a clock that gains at each look, any machine is slow enough to reach it.
+  let nowMs = 0;
+  const clock = vi.spyOn(Date, 'now').mockImplementation(() => (nowMs += 500));
+  onTestFinished(() => clock.mockRestore());
   const workspace = project({ 'a.ts': `prompt ${'*'.repeat(100_000)}`, 'CLAUDE.md': 'See @gone.md' });
   expect(await workspace.lint('a.ts', 'CLAUDE.md')).toMatchObject([{ file: 'CLAUDE.md' }]);
   await expect(workspace.profile('a.ts')).rejects.toThrow('too broken to be parsed');
