@@ -179,7 +179,9 @@ function currentBranch(command: ShellCommand, deed: Deed): string | undefined {
 function outOfOrder({ first }: Of<'order'>, command: ShellCommand, deed: Deed): Offence[] {
   const own = commandsOf(deed.tool);
   if (own.slice(0, own.indexOf(command)).some((each) => mayBeCommand(each, first))) return [];
+  let oldest = deed;
   for (const earlier of deedsBefore(deed)) {
+    oldest = earlier;
     const { effect, command: line } = earlier.tool;
     if (commandsOf(earlier.tool).some((each) => mayBeCommand(each, first))) return [];
     // What a sub-agent or a script ran is not known.
@@ -189,9 +191,10 @@ function outOfOrder({ first }: Of<'order'>, command: ShellCommand, deed: Deed): 
       effect === 'edit' &&
       earlier.touches.some(({ file }) => file.inProject && !isAmong(file, PROSE_FILES))
     )
-      break;
+      return [byCommand(command)];
   }
-  return [byCommand(command)];
+  // The look back is limited, and the command may have run before where it ended.
+  return [oldest.previous ? { isUnsure: true, command } : byCommand(command)];
 }
 
 function addedPackages(deed: Deed): Offence[] {
