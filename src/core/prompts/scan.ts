@@ -11,8 +11,6 @@ const FOREIGN_FOLDERS = new Set(['.git', 'node_modules', '.venv', 'site-packages
 /** Sample projects in tests are not where anyone starts an agent. */
 const SAMPLE_FOLDER = /^_*(?:fixtures?|testdata)_*$/;
 
-/** Where Claude Code stops expanding the patterns of one rule (code.claude.com/docs/en/memory). */
-const MOST_GLOBS = 1000;
 
 export interface ScanOptions {
   /** Instead of the workspace's own. */
@@ -77,7 +75,7 @@ export class Scan {
 
   hasMatch(base: string, globs: string[]): boolean {
     return remember(this.liveGlobs, JSON.stringify([base, globs]), () =>
-      globs.slice(0, MOST_GLOBS).some((glob) => this.candidatesFor(glob).some(matcherAt(base, [glob]))),
+      globs.some((glob) => this.candidatesFor(glob).some(matcherAt(base, [glob]))),
     );
   }
 

@@ -12,6 +12,8 @@ import type { Draft, DraftFix, PromptRule } from './rule';
 const MOST_POINTER_CHARS = 500;
 /** A guess. A file with this share of its lines in the loaded one is a copy that is kept in step. */
 const LEAST_COPIED_SHARE = 0.8;
+/** Where Claude Code stops expanding the patterns of one rule (code.claude.com/docs/en/memory). */
+const MOST_GLOBS = 1000;
 
 const REMEDIES: Record<Skipped['cause'], string> = {
   shadowed: 'Import it with an @ line, and both clients read the same instructions.',
@@ -98,6 +100,7 @@ function deadScope(
     return undefined;
   // Clients differ on where a pattern starts, so it may match at any depth.
   const patterns = globs
+    .slice(0, MOST_GLOBS)
     .map((glob) => `**/${glob.replace(/^\.?\/|\/$/g, '')}`)
     .flatMap((glob) => [glob, `${glob}/**`]);
   if (scan.hasMatch(scope, patterns)) return undefined;
