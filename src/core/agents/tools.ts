@@ -57,7 +57,7 @@ export function outputStartOf(resultText: string): number {
 }
 
 const FOOTER = new RegExp(sourcesOf(({ footer }) => footer));
-/** Holds any footer, with the tag that closes the result. */
+/** A guess that holds any footer, with the tag that closes the result. */
 const MOST_FOOTER_CHARS = 64;
 
 /** A result's text up to its footer. Undefined where it has none. */

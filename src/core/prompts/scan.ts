@@ -11,7 +11,6 @@ const FOREIGN_FOLDERS = new Set(['.git', 'node_modules', '.venv', 'site-packages
 /** Sample projects in tests are not where anyone starts an agent. */
 const SAMPLE_FOLDER = /^_*(?:fixtures?|testdata)_*$/;
 
-
 export interface ScanOptions {
   /** Instead of the workspace's own. */
   folder?: string;

@@ -1,4 +1,4 @@
-/** A run counts as live for this long after a write to its file. */
+/** A run counts as live for this long after a write to its file. A guess. */
 export const LIVE_MS = 2 * 60_000;
 
 /** A trace that was found on disk, as far as the two ends of its file tell. */
@@ -20,7 +20,7 @@ export interface RunList {
   hasMore: boolean;
 }
 
-/** Two agents at work would otherwise take turns on the screen with every call. */
+/** A guess at how long a followed run may pause. Two agents at work would otherwise take turns on the screen with every call. */
 const IDLE_MS = 60_000;
 
 /** The run to follow next: the newest, unless the followed one is still at work and the newest has not just begun. */

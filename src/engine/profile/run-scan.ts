@@ -22,7 +22,7 @@ export interface ScanOptions extends PoolOptions {
   onRows?: (rows: CallRow[]) => void;
 }
 
-/** Covers any time zone, and a sub-agent that works on after its parent's last line. */
+/** A guess that covers any time zone, and a sub-agent that works on after its parent's last line. */
 const SLACK_MS = 2 * DAY_MS;
 
 /** Between these, the process answers those who ask what it has so far. About 50 ms of work. */

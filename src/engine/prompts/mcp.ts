@@ -12,6 +12,7 @@ import { ServerProcess } from './server-process';
 
 /** Long enough for a first `npx` download. */
 const TIMEOUT_MS = 60_000;
+/** A guess, far above any server's list of tools. It ends one that never stops. */
 const MOST_PAGES = 100;
 
 export interface MeasureOptions {

@@ -9,6 +9,7 @@ import type { Message } from './text/message';
 import type { RestatementSearch } from './text/terms';
 import { has, type Token } from './text/tokens';
 
+/** A guess: a few sentences say what the task is. */
 const TASK_QUOTE_CHARS = 400;
 /** A guess: "fix it" and "run that" go on with the task before them, and "speed up the weighing loop" is a new one. */
 const LEAST_TASK_TERMS = 2;
@@ -16,6 +17,7 @@ const LEAST_TASK_TERMS = 2;
 const LEAST_TOOL_CALLS = 6;
 /** Fitted to the public runs: after so many messages that neither name the task nor say to go on, the person has left it behind. */
 const MOST_OTHER_MESSAGES = 2;
+/** A guess: a text that has this share of the task's terms repeats it. */
 const LEAST_SHARE_OF_TASK = 0.5;
 
 export interface Prompt {

@@ -15,6 +15,7 @@ import type { AppliedChange } from '../../views/apply';
 
 type Candidate = Pick<Saving, 'savedUsd' | 'savedRangeUsd'> & { adjustment: Adjustment; title?: string };
 
+/** A guess at how many changes a reader acts on. */
 const MOST_CHANGES = 3;
 /** A guess. An item that fewer runs loaded has hardly had a chance to be used. */
 const LEAST_LOADED_RUNS = 3;

@@ -26,7 +26,7 @@ const MOST_KEPT_CHARS = 64_000;
 const MOST_KEPT_CALL_CHARS = 4000;
 const MOST_KEPT_RESULT_CHARS = 400;
 const MOST_KEPT_ERROR_CHARS = 4000;
-/** A system prompt with a timestamp in it is a new one at each request. */
+/** A guess. A system prompt with a timestamp in it is a new one at each request. */
 const MOST_KEPT_SYSTEM_PROMPTS = 100;
 const STATED_FIGURES = ['inputTokens', 'outputTokens', 'costUsd'] as const;
 

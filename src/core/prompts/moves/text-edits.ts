@@ -6,7 +6,7 @@ export interface Run extends Located {
   lineFeed: string;
 }
 
-/** Enough to see the empty lines and the indentation around a sentence. */
+/** A guess at what holds the empty lines and the indentation around a sentence. */
 const GAP_CHARS = 200;
 
 /** Takes out a span with the lesser of the gaps around it, so that paragraphs stay apart. */

@@ -11,7 +11,7 @@ import { plural, quote } from '../../wording/quantities';
 import { callName } from './evidence';
 import type { Rule, RuleFinding } from './rule';
 
-/** The latest ones. `ctxprof instructions` and the Rules tab list all. */
+/** A guess at how many of the latest a reader acts on. `ctxprof instructions` and the Rules tab list all. */
 const MOST_FINDINGS = 5;
 
 export const brokenRule: Rule = {

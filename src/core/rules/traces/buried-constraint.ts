@@ -11,9 +11,9 @@ import { aboutTokens, formatTokens, quote } from '../../wording/quantities';
 import type { PositionSettings } from '../../model/settings';
 import type { Rule, RuleFinding } from './rule';
 
-/** The Rules tab has all of them. */
+/** A guess at how many a reader acts on. The Rules tab has all of them. */
 const MOST_FINDINGS = 3;
-/** Each try may walk all calls, so this keeps a run of thousands of rules linear. */
+/** A guess. Each try may walk all calls, so this keeps a run of thousands of rules linear. */
 const MOST_TRIED = 1000;
 
 export const buriedConstraint: Rule = {

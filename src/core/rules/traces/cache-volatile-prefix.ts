@@ -13,7 +13,7 @@ import { aboutTokens, plural } from '../../wording/quantities';
 import { sum, sumUsd } from '../../basics/sums';
 import type { Rule, RuleFinding } from './rule';
 
-/** Texts are read back from the file, so only the largest groups are compared. */
+/** A guess. Texts are read back from the file, so only the largest groups are compared. */
 const MOST_COMPARED = 3;
 /** A guess: from one request to the next, a timestamp or an id keeps about its length. */
 const MOST_GROWTH_BYTES = 32;

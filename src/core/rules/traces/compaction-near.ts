@@ -10,7 +10,7 @@ const RECENT_CALLS = 20;
 const LEAST_RECENT_CALLS = 5;
 const MOST_CALLS_LEFT = 30;
 const WARNING_CALLS_LEFT = 10;
-/** The first calls of a run read much, and their pace says little about a limit that is far off. */
+/** A guess. The first calls of a run read much, and their pace says little about a limit that is far off. */
 const LEAST_FILL_SHARE = 0.6;
 
 export const compactionNear: Rule = {

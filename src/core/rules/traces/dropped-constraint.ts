@@ -5,7 +5,7 @@ import { quote } from '../../wording/quantities';
 import { callName, lacksReadableSummary, latestCompactions, pointAt } from './evidence';
 import type { Rule, RuleFinding } from './rule';
 
-/** The latest ones. The tab In and out lists all. */
+/** A guess at how many of the latest a reader acts on. The tab In and out lists all. */
 const MOST_FINDINGS = 3;
 
 export const droppedConstraint: Rule = {

@@ -27,7 +27,7 @@ export interface FoundRule {
 const MOST_SENTENCE_CHARS = 500;
 /** A guess. A longer message is mostly a plan or a report, in which only a sentence that opens as a rule is one. */
 const MOST_TYPED_CHARS = 1200;
-/** "Never edit them directly by hand." is about the longest rule that names nothing. */
+/** A guess: "Never edit them directly by hand." is about the longest rule that names nothing. */
 const MOST_BARE_RULE_CHARS = 50;
 /** A guess: what bears on a list stands in the last words ahead of it. */
 const MOST_LEAD_CHARS = 120;

@@ -30,6 +30,7 @@ interface End {
 const OPENING_SENTENCES = 3;
 /** A guess, which bounds the search of a long text for what it allows. */
 const MOST_SENTENCES = 200;
+/** Guesses, which bound the work: how much of a sentence is read, and how many terms stand for a task. */
 const MOST_SENTENCE_CHARS = 500;
 const MOST_TASK_TERMS = 12;
 const NO_REQUESTS: PatternName[] = ['rules', 'remarks', 'assents', 'lifts'];

@@ -1,0 +1,204 @@
+import { describe } from 'vitest';
+import { isUsableGlob } from '../../../src/core/prompts/globs';
+import { project, prose, skill } from '../../support/prompts';
+import { testBothSides, times } from '../../support/sides';
+
+const chain = (count, link) => Object.fromEntries(times(count, link));
+const folders = (count) => 'a/'.repeat(count);
+const findingsOf = (files, rule) =>
+  project(files)
+    .lint(Object.keys(files)[0])
+    .then((findings) => findings.filter((finding) => finding.rule === rule));
+
+async function sentTo(client, files, model) {
+  const { analysis } = await project(files).profile('.', { client, model });
+  return analysis.trace.blocks.map(({ text }) => text).join('\n');
+}
+
+describe('a client', () => {
+  const xs = (text) => /x{2,}/.exec(text)[0].length;
+  const lists = (client, root) => async (depth) =>
+    (await sentTo(client, { [`${root}/${folders(depth)}weigh/SKILL.md`]: skill('weigh') })).includes('weigh');
+  const DESCRIBED = { '.codex/config.toml': '[features]\nomit_skill_descriptions = false' };
+  const codexSkill = (name, description, model) =>
+    sentTo('codex', { ...DESCRIBED, '.agents/skills/a/SKILL.md': skill(name, description) }, model);
+  const manySkills = (root, count) =>
+    chain(count, (n) => [`${root}/s${n}/SKILL.md`, skill(`s${n}`, `${'x'.repeat(490)}z`)]);
+  const wholeCount = (text) => text.split('xz').length - 1;
+
+  testBothSides([
+    ['Codex finds a skill six folders down', lists('codex', '.agents/skills'), [5, true], [6, false]],
+    [
+      'takes a name of 64 characters',
+      async (n) => (await codexSkill('n'.repeat(n))).includes('nnn'),
+      [64, true],
+      [65, false],
+    ],
+    [
+      'cuts a description at 1,024',
+      async (n) => xs(await codexSkill('a', 'x'.repeat(n))),
+      [1024, 1024],
+      [1025, 1024],
+    ],
+    [
+      'and lists 2,000 tokens of skills where the window is unknown',
+      async (n) =>
+        wholeCount(await sentTo('codex', { ...DESCRIBED, ...manySkills('.agents/skills', n) }, 'made-up')),
+      [14, 14],
+      [16, 0],
+    ],
+    [
+      'Claude Code describes a command by 100 characters of its first line',
+      async (n) => xs(await sentTo('claude-code', { '.claude/commands/a.md': 'x'.repeat(n) })),
+      [100, 100],
+      [101, 100],
+    ],
+    [
+      'has its own skills take 6,336 characters of the listing',
+      async (n) =>
+        wholeCount(await sentTo('claude-code', manySkills('.claude/skills', n), 'claude-sonnet-4-6')),
+      [3, 3],
+      [4, 3],
+    ],
+    [
+      'and is searched three folders deep for a skill that it does not load',
+      async (n) =>
+        (
+          await project({ [`.claude/skills/${folders(n)}SKILL.md`]: skill('a') }).profile('.', {
+            client: 'claude-code',
+          })
+        ).budget.notLoaded.length,
+      [3, 1],
+      [4, 0],
+    ],
+    [
+      'rules are found eight folders down',
+      async (n) =>
+        (await sentTo('claude-code', { [`.claude/rules/${folders(n)}r.md`]: 'Weigh.' })).includes('Weigh.'),
+      [8, true],
+      [9, false],
+    ],
+    [
+      "and so is what a glob of OpenCode's names",
+      async (n) =>
+        (
+          await sentTo('opencode', {
+            'opencode.json': { instructions: ['rules/**/r.md'] },
+            [`rules/${folders(n)}r.md`]: 'Weigh.',
+          })
+        ).includes('Weigh.'),
+      [8, true],
+      [9, false],
+    ],
+    ['a glob has up to 1,000 characters', (n) => isUsableGlob('a'.repeat(n)), [1000, true], [1001, false]],
+    ['and five stars in a name', (n) => isUsableGlob('*a'.repeat(n)), [5, true], [6, false]],
+  ]);
+});
+
+describe('a clock is seen', () => {
+  const isSeen = async (files) =>
+    (await project(files).profile(Object.keys(files)[0])).budget.cacheNote.includes('every request');
+  const script = (head, value) => `${head}\nconst prompt = () => \`At \${${value}}.\n${prose(24)}\`;`;
+  const CLOCK = 'export const at = () => Date.now();';
+
+  testBothSides([
+    [
+      'behind 100 other names',
+      (n) =>
+        isSeen({
+          'a.ts': script(
+            `const f0 = () => Date.now();${times(n, (at) => `const f${at + 1} = f${at};`).join('')}`,
+            `f${n}()`,
+          ),
+        }),
+      [90, true],
+      [110, false],
+    ],
+    [
+      'through four settings files that extend each other',
+      (n) =>
+        isSeen({
+          'a.ts': script("import { at } from '@/b';", 'at()'),
+          'lib/b.ts': CLOCK,
+          ...chain(n, (at) => [at ? `t${at}.json` : 'tsconfig.json', { extends: `./t${at + 1}.json` }]),
+          [`t${n}.json`]: { compilerOptions: { paths: { '@/*': ['lib/*'] } } },
+        }),
+      [4, true],
+      [5, false],
+    ],
+    [
+      'among the last eight values that a variable may have',
+      (n) =>
+        isSeen({
+          'a.ts': `function prompt(a) { let text = \`At \${Date.now()}.\n${prose(24)}\`;${`if (a) text = '${prose(1).repeat(3)}';`.repeat(n - 1)} return text; }`,
+        }),
+      [8, true],
+      [9, false],
+    ],
+    [
+      'in 200 levels of code',
+      (n) => isSeen({ 'a.ts': script('', `${'('.repeat(n)}Date.now()${')'.repeat(n)}`) }),
+      [190, true],
+      [210, false],
+    ],
+    [
+      'in a prompt of 5,000 parts',
+      (n) => isSeen({ 'a.ts': script('', `Date.now()}${' a ${x}'.repeat(n / 2)} \${x`) }).catch(() => false),
+      [4900, true],
+      [5100, false],
+    ],
+    [
+      'through 16 includes',
+      (n) =>
+        isSeen({
+          'p.jinja': `${prose(24)}{% include 'i1.jinja' %}`,
+          ...chain(n, (at) => [
+            `i${at + 1}.jinja`,
+            at + 1 < n ? `{% include 'i${at + 2}.jinja' %}` : 'At {{ now }}.',
+          ]),
+        }),
+      [16, true],
+      [18, false],
+    ],
+  ]);
+});
+
+describe('a rule', () => {
+  const staleCount = async (text) =>
+    (await findingsOf({ 'CLAUDE.md': text, 'src/a.ts': '' }, 'stale-reference')).length;
+
+  testBothSides([
+    [
+      'reads 200 characters of the sentence around a path',
+      (n) => staleCount(`Create ${'so '.repeat(n / 3)}\`src/gone.ts\`.`),
+      [180, 0],
+      [210, 1],
+    ],
+    [
+      'tries 1,000 globs of a header',
+      async (n) =>
+        (
+          await project({
+            '.claude/rules/r.md': `---\npaths:\n${times(n - 1, (at) => `  - x${at}/*\n`).join('')}  - src/*\n---\nGo.`,
+            'src/a.ts': '',
+          }).lint()
+        ).length,
+      [1000, 0],
+      [1001, 1],
+    ],
+    [
+      'reads JSON 200 levels deep',
+      (n) =>
+        project({
+          'a.json': `[{"name":"a","description":"Finds.","inputSchema":{"default":${'['.repeat(n - 3)}${']'.repeat(n - 3)}}}]`,
+        })
+          .profile('a.json')
+          .then(
+            () => true,
+            () => false,
+          ),
+      [200, true],
+      [201, false],
+    ],
+  ]);
+});
