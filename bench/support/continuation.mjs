@@ -15,6 +15,23 @@ export function nextCalls(file) {
   };
 }
 
+/** The same for a Codex rollout. Each call is seen before its bill, so its use of the cache must be predicted. */
+export function nextRolloutCalls() {
+  let count = 0;
+  const item = (payload) => ({ type: 'response_item', payload });
+  return () => {
+    const usage = { input_tokens: 170_000 + 1500 * count, output_tokens: 20, total_tokens: ++count };
+    const info = { last_token_usage: usage, total_token_usage: usage };
+    const command = { name: 'exec_command', arguments: JSON.stringify({ cmd: `./stock ${count}` }) };
+    const endOfLast = [
+      { type: 'event_msg', payload: { type: 'token_count', info } },
+      item({ type: 'function_call_output', call_id: `next-${count - 1}`, output: filler(100) }),
+    ];
+    const call = item({ type: 'function_call', call_id: `next-${count}`, ...command });
+    return jsonLines(count === 1 ? [call] : [...endOfLast, call]);
+  };
+}
+
 /** A session that goes on from the last reply of a Claude Code transcript. */
 function continuationOf(file) {
   const lines = readFileSync(file).subarray(-TAIL_BYTES).toString().trim().split('\n').slice(1);

@@ -2,7 +2,7 @@ import type { Settings } from '../model/settings';
 import type { Trace } from '../model/trace';
 import { Catalogue } from '../providers/catalogue';
 import type { ParsedLines } from '../shell/parse';
-import { predictCacheUse, type Predictions } from './cache/predict';
+import { CachePredictor, type Predictions } from './cache/predict';
 import { CallSums } from './cost/call-sums';
 import { totalsOfRun } from './cost/totals';
 import type { Analysis } from './facts';
@@ -40,6 +40,7 @@ export function isContextOf(
 /** The analysis of a trace that may grow. An update works on the calls that are new, and on each thread's last. */
 export class TraceFold {
   private folds: ThreadFold[] = [];
+  private readonly predictor = new CachePredictor();
   private limitSettingsText: string | undefined;
 
   constructor(readonly context: AnalysisContext) {}
@@ -71,6 +72,6 @@ export class TraceFold {
     });
     for (const fold of this.folds) fold.size();
     const isNeeded = this.folds.some(({ needsPredictions }) => needsPredictions);
-    return isNeeded ? predictCacheUse(this.folds.map(({ sizedCalls }) => sizedCalls)) : new Map();
+    return isNeeded ? this.predictor.update(this.folds.map(({ sizedCalls }) => sizedCalls)) : new Map();
   }
 }

@@ -11,6 +11,7 @@ import { scratch } from '../../support/files';
 import { FORMAT_FIXTURES, recordsOf } from '../../support/format-fixtures';
 import { jsonLines } from '../../support/json-lines';
 import { profileOf } from '../../support/profile';
+import { at, claude, gpt, messagesOf } from '../../support/requests';
 import { InputError } from '../../../src/core/basics/input-error';
 
 /** All that the analysis found, with blocks as their ids. */
@@ -72,6 +73,54 @@ test.each(FORMAT_FIXTURES.filter(({ name }) => name.endsWith('.jsonl')))(
   'so it does for $formatId: $name',
   ({ file }) => expectSameAsFromTheStart(recordsOf(readFileSync(file))),
 );
+
+test('so it does for the predicted cache of interleaved requests without a bill', () => {
+  const request = fc.record({
+    topic: fc.constantFrom('parcel', 'crate'),
+    effort: fc.constantFrom('low', 'low', 'high'),
+    gapSeconds: fc.constantFrom(10, 10, 0, -30, 4000),
+  });
+  const recordsFor = (model, requests) => {
+    const turns = { parcel: 0, crate: 0 };
+    let seconds = 0;
+    return requests.map(({ topic, effort, gapSeconds }) => {
+      const messages = messagesOf(turns[topic]++, topic);
+      seconds += gapSeconds;
+      return model === 'claude'
+        ? claude(0, { messages, output_config: { effort } }, seconds)
+        : gpt(model, 0, { messages, reasoning_effort: effort }, seconds);
+    });
+  };
+  return fc.assert(
+    fc.asyncProperty(fc.constantFrom('claude', 'gpt-5.4'), fc.array(request, { maxLength: 8 }), (...given) =>
+      expectSameAsFromTheStart(recordsFor(...given)),
+    ),
+    { numRuns: 20 },
+  );
+});
+
+test('so it does where a bill follows its call, or never comes', () => {
+  const record = (type, payload) => ({ timestamp: at(0), type, payload });
+  const said = (role, text) =>
+    record('response_item', { type: 'message', role, content: [{ type: 'text', text }] });
+  const turnOf = ([effort, isBilled], turn) => {
+    const usage = { input_tokens: 4000 + 1500 * turn, output_tokens: 9, total_tokens: turn + 1 };
+    const info = { last_token_usage: usage, total_token_usage: usage };
+    return [
+      record('turn_context', { model: 'gpt-5.4', effort }),
+      said('user', filler(90, `round ${turn}`)),
+      said('assistant', 'It is on its shelf.'),
+      ...(isBilled ? [record('event_msg', { type: 'token_count', info })] : []),
+    ];
+  };
+  const turns = fc.array(fc.tuple(fc.constantFrom('low', 'high'), fc.boolean()), { maxLength: 6 });
+  return fc.assert(
+    fc.asyncProperty(turns, (given) =>
+      expectSameAsFromTheStart([record('session_meta', { id: 'depot' }), ...given.flatMap(turnOf)]),
+    ),
+    { numRuns: 20 },
+  );
+});
 
 test('so it does for rules that are given, broken, said again, allowed and lifted', () => {
   const push = (session) => session.tool('Bash', { command: 'git push' }, 'Pushed.').reply();

@@ -24,9 +24,13 @@ export interface TimedCall<Facts> {
 
 /** The calls of all threads, which share a cache. Where a time is missing, the file's order stands in. */
 export function inOrderSent<Facts extends SizedCall>(threads: Facts[][]): TimedCall<Facts>[] {
-  const all = threads.flatMap((calls, thread) =>
-    calls.map((facts) => ({ facts, thread, timeMs: trustedTimeMs(calls, facts.index) })),
-  );
+  const all: TimedCall<Facts>[] = [];
+  for (const [thread, calls] of threads.entries())
+    for (const facts of calls) all.push({ facts, thread, timeMs: trustedTimeMs(calls, facts.index) });
+  return threads.length > 1 ? interleaved(all) : all;
+}
+
+function interleaved<Facts extends SizedCall>(all: TimedCall<Facts>[]): TimedCall<Facts>[] {
   const isTimed = all.every(({ timeMs }) => timeMs !== null);
   let latest = { thread: -1, rank: 0 };
   const ranked = all.map((timed) => {

@@ -1,6 +1,6 @@
 import type { Call } from '../../model/trace';
 import type { CallFacts, SizedCall } from '../facts';
-import { inOrderSent } from './clock';
+import { inOrderSent, type TimedCall } from './clock';
 import { PrefixCache, type CacheUse } from './prefix-cache';
 import { controlOf, Layouts } from './requests';
 
@@ -18,21 +18,51 @@ export function isSameUse({ usage, cacheBasis }: CallFacts, use: CacheUse | unde
   );
 }
 
-/** What the provider's rules say that each call without a bill read and wrote. Billed calls warm the cache too. */
-export function predictCacheUse(threads: SizedCall[][]): Predictions {
-  const predictions = new Map<Call, CacheUse>();
-  const cache = new PrefixCache();
-  const layouts = threads.map(() => new Layouts());
-  const sent = inOrderSent(threads);
-  const lastWanted = sent.findLastIndex(({ facts }) => needsPrediction(facts.call));
-  for (const { facts, thread, timeMs } of sent.slice(0, lastWanted + 1)) {
-    const { call, inputTokens } = facts;
-    if (!controlOf(call)) continue;
-    const { breakpoints } = (layouts[thread] as Layouts).of(facts);
-    const use = cache.send({ model: call.model, timeMs, breakpoints, thread });
-    if (use && !call.usage) predictions.set(call, within(use, inputTokens));
+/** Says what each call without a bill read and wrote, by the provider's rules. Billed calls warm the cache too. */
+export class CachePredictor {
+  private predictions = new Map<Call, CacheUse>();
+  private cache = new PrefixCache();
+  private layouts: Layouts[] = [];
+  /** The calls that the cache has stored. */
+  private stored: TimedCall<SizedCall>[] = [];
+
+  /** It goes on from the last update, unless the calls that were stored then have changed. */
+  update(threads: SizedCall[][]): Predictions {
+    const sent = inOrderSent(threads);
+    if (!this.stored.every((timed, index) => isSameCall(timed, sent[index]))) this.reset();
+    const lastWanted = sent.findLastIndex(({ facts }) => needsPrediction(facts.call));
+    for (const timed of sent.slice(this.stored.length, lastWanted + 1)) {
+      const store = this.predict(timed);
+      // In a live run this is the call under way, which will be sized again.
+      if (timed === sent[lastWanted]) break;
+      store?.();
+      this.stored.push(timed);
+    }
+    return this.predictions;
   }
-  return predictions;
+
+  /** Gives a function that stores the call in the cache. */
+  private predict({ facts, thread, timeMs }: TimedCall<SizedCall>): (() => void) | undefined {
+    const { call, inputTokens } = facts;
+    this.predictions.delete(call);
+    if (!controlOf(call)) return undefined;
+    const { breakpoints } = (this.layouts[thread] ??= new Layouts()).of(facts);
+    const answer = this.cache.lookUp({ model: call.model, timeMs, breakpoints, thread });
+    if (answer && !call.usage) this.predictions.set(call, within(answer.use, inputTokens));
+    return answer?.store;
+  }
+
+  private reset(): void {
+    this.predictions = new Map();
+    this.cache = new PrefixCache();
+    this.layouts = [];
+    this.stored = [];
+  }
+}
+
+/** A call that was sized again has new layers. */
+function isSameCall(was: TimedCall<SizedCall>, is: TimedCall<SizedCall> | undefined): boolean {
+  return was.facts.layers === is?.facts.layers && was.timeMs === is.timeMs;
 }
 
 /** Keeps a prediction within the window, whose unrecorded part may have shrunk since the prefix was sized. */

@@ -1,3 +1,4 @@
+import { remember } from '../../basics/remember';
 import type { Usage } from '../../model/trace';
 import { cacheRulesOf, lifetimeOf, type CacheRules, type Lifetime } from '../../providers/cache-rules';
 import { traitsOf } from '../../providers/models';
@@ -21,6 +22,11 @@ export interface CacheRequest {
 
 export type CacheUse = Pick<Usage, 'cacheReadTokens' | 'cacheWriteTokens' | 'longCacheWriteTokens'>;
 
+interface CacheAnswer {
+  use: CacheUse;
+  store: () => void;
+}
+
 interface CacheEntry {
   lifetimeMs: number;
   usedAtMs: number | null;
@@ -34,7 +40,7 @@ type Entries = Map<number, CacheEntry>;
 
 /** An entry can be read once its response has begun, which we guess takes this long at the least. */
 const FIRST_TOKEN_MS = 1000;
-const UNUSED: CacheUse = { cacheReadTokens: 0, cacheWriteTokens: 0, longCacheWriteTokens: 0 };
+const TOO_SHORT: CacheAnswer = { use: readOf(0), store: () => {} };
 
 /** The providers' caches, as their rules describe them. A request costs what it appends, or what it misses. */
 export class PrefixCache {
@@ -42,40 +48,52 @@ export class PrefixCache {
 
   /** Give requests in the order sent. Null where the provider's rules predict nothing. */
   send(request: CacheRequest): CacheUse | null {
+    const answer = this.lookUp(request);
+    answer?.store();
+    return answer?.use ?? null;
+  }
+
+  /** As `send`, but the cache stays as it is until `store` is called. */
+  lookUp(request: CacheRequest): CacheAnswer | null {
     const rules = cacheRulesOf(request.model);
     if (!rules || rules.matching === 'unpromised') return null;
     const breakpoints = request.breakpoints.filter(({ prefix }) => prefix.tokens >= rules.leastTokens);
     const last = breakpoints.at(-1);
-    if (!last) return UNUSED;
-    const { name } = traitsOf(request.model);
-    const entries = this.byModel.get(name) ?? new Map<number, CacheEntry>();
-    this.byModel.set(name, entries);
+    if (!last) return TOO_SHORT;
+    const entries = remember(this.byModel, traitsOf(request.model).name, (): Entries => new Map());
     return rules.matching === 'anyPrefix'
-      ? useAnyPrefix(entries, request, last, rules)
-      : useBreakpoints(entries, request, breakpoints, rules);
+      ? lookUpAnyPrefix(entries, request, last, rules)
+      : lookUpBreakpoints(entries, request, breakpoints, rules);
   }
 }
 
-function useBreakpoints(
+function lookUpBreakpoints(
   entries: Entries,
   request: CacheRequest,
   breakpoints: Breakpoint[],
   rules: CacheRules,
-): CacheUse {
+): CacheAnswer {
   let hit: Prefix | null = null;
   for (const { prefix } of breakpoints.toReversed())
     hit ??= longestStored(entries, request, prefix, rules.lookBackPositions);
-  renew(hit ? entries.get(hit.key) : undefined, request);
-  const cacheReadTokens = hit?.tokens ?? 0;
+  const store = (): void => {
+    renew(hit ? entries.get(hit.key) : undefined, request);
+    for (const { prefix, ttl } of breakpoints) {
+      const { ms } = lifetimeOf(rules, ttl) as Lifetime;
+      const stored = entries.get(prefix.key);
+      if (stored && isAlive(stored, request)) renew(stored, request);
+      else entries.set(prefix.key, { lifetimeMs: ms, usedAtMs: request.timeMs, writer: request });
+    }
+  };
+  return { use: useOfBreakpoints(hit?.tokens ?? 0, breakpoints, rules), store };
+}
+
+function useOfBreakpoints(cacheReadTokens: number, breakpoints: Breakpoint[], rules: CacheRules): CacheUse {
   let longEndTokens = cacheReadTokens;
   let endTokens = cacheReadTokens;
   for (const { prefix, ttl } of breakpoints) {
-    const { ms, isLong } = lifetimeOf(rules, ttl) as Lifetime;
-    const stored = entries.get(prefix.key);
-    if (stored && isAlive(stored, request)) renew(stored, request);
-    else entries.set(prefix.key, { lifetimeMs: ms, usedAtMs: request.timeMs, writer: request });
     endTokens = Math.max(endTokens, prefix.tokens);
-    if (isLong) longEndTokens = endTokens;
+    if (lifetimeOf(rules, ttl)?.isLong) longEndTokens = endTokens;
   }
   return {
     cacheReadTokens,
@@ -85,25 +103,31 @@ function useBreakpoints(
 }
 
 /** These providers neither charge for a write nor report one. */
-function useAnyPrefix(
+function lookUpAnyPrefix(
   entries: Entries,
   request: CacheRequest,
   { prefix: end, ttl }: Breakpoint,
   rules: CacheRules,
-): CacheUse {
+): CacheAnswer {
   const hit = longestStored(entries, request, end, Infinity);
-  const parent = hit ? entries.get(hit.key) : undefined;
-  renew(parent, request);
-  const { ms } = lifetimeOf(rules, ttl) as Lifetime;
-  const entry: CacheEntry =
-    parent && parent.endKey === hit?.key
-      ? parent
-      : { lifetimeMs: ms, usedAtMs: request.timeMs, writer: request, parent };
-  entry.endKey = end.key;
-  for (let prefix: Prefix | null = end; prefix && prefix !== hit; prefix = prefix.previous)
-    entries.set(prefix.key, entry);
+  const store = (): void => {
+    const parent = hit ? entries.get(hit.key) : undefined;
+    renew(parent, request);
+    const { ms } = lifetimeOf(rules, ttl) as Lifetime;
+    const entry: CacheEntry =
+      parent && parent.endKey === hit?.key
+        ? parent
+        : { lifetimeMs: ms, usedAtMs: request.timeMs, writer: request, parent };
+    entry.endKey = end.key;
+    for (let prefix: Prefix | null = end; prefix && prefix !== hit; prefix = prefix.previous)
+      entries.set(prefix.key, entry);
+  };
   const matchedTokens = hit && hit.tokens >= rules.leastTokens ? hit.tokens : 0;
-  return { ...UNUSED, cacheReadTokens: matchedTokens - (matchedTokens % rules.stepTokens) };
+  return { use: readOf(matchedTokens - (matchedTokens % rules.stepTokens)), store };
+}
+
+function readOf(cacheReadTokens: number): CacheUse {
+  return { cacheReadTokens, cacheWriteTokens: 0, longCacheWriteTokens: 0 };
 }
 
 function longestStored(

@@ -24,11 +24,20 @@ export interface Layout {
   breakpoints: Breakpoint[];
 }
 
-/** Lays out the calls of one thread in turn, at the cost of what each changed. */
+/** What comes ahead of the history, as the call at `callIndex` first sent it. */
+interface Start {
+  callIndex: number;
+  preamble: Slot | null;
+  settingsKey: number;
+  front: Prefix;
+  history: Prefix;
+}
+
+/** Lays out the calls of one thread in turn, at the cost of what each changed. The last may be given again. */
 export class Layouts {
   private readonly bySlot = new Map<Slot, Prefix>();
   private readonly byBlock = new Map<Block, Prefix>();
-  private start: { preamble: Slot | null; key: number; front: Prefix; history: Prefix } | undefined;
+  private start: Start | undefined;
   private lastCall: Call | undefined;
 
   of(sized: SizedCall): Layout {
@@ -49,18 +58,20 @@ export class Layouts {
   }
 
   /** The key of each level (tools, system, messages) includes its settings, so changing one loses the cache from there on. */
-  private startOf(sized: SizedCall): { front: Prefix; history: Prefix } {
-    const { call, preamble } = sized;
-    const isSameSetUp = this.lastCall?.model === call.model && this.lastCall.settings === call.settings;
+  private startOf(sized: SizedCall): Start {
+    const { call, preamble, index: callIndex } = sized;
+    const { start, lastCall } = this;
     this.lastCall = call;
-    if (isSameSetUp && this.start?.preamble === preamble) return this.start;
+    const kept = start?.preamble === preamble && start.callIndex < callIndex ? start : undefined;
+    if (kept && lastCall !== call && lastCall?.model === call.model && lastCall.settings === call.settings)
+      return kept;
     const [tools, system, messages] = [
       levelKey(call, 'tools'),
       levelKey(call, 'system'),
       levelKey(call, 'messages'),
     ];
-    const key = digest([tools, system, messages]);
-    if (this.start?.preamble === preamble && this.start.key === key) return this.start;
+    const settingsKey = digest([tools, system, messages]);
+    if (kept?.settingsKey === settingsKey) return kept;
     this.bySlot.clear();
     this.byBlock.clear();
     const slots = tailOf(preamble);
@@ -73,13 +84,8 @@ export class Layouts {
     for (const slot of slots.filter(isTool)) front = this.add(front, slot);
     front = extendPrefix(front, system, 0, true);
     for (const slot of slots.filter((each, index) => !isTool(each, index))) front = this.add(front, slot);
-    this.start = {
-      preamble,
-      key,
-      front,
-      history: extendPrefix(front, messages, unrecordedTokens(sized), true),
-    };
-    return this.start;
+    const history = extendPrefix(front, messages, unrecordedTokens(sized), true);
+    return (this.start = { callIndex, preamble, settingsKey, front, history });
   }
 
   private add(previous: Prefix, slot: Slot): Prefix {
