@@ -1,7 +1,9 @@
 import { agentOf } from '../agents';
 import { adviceOn } from '../agents/advice';
+import type { Analysis } from '../analysis/facts';
 import { planReplay } from '../analysis/replay/plan';
 import { LEAST_SHARE_WORTH_A_CHANGE, rankSavings, TRIGGERS_TOKENS } from '../analysis/replay/ranking';
+import { changesFront } from '../analysis/replay/replayed-cache';
 import type { Plan } from '../analysis/replay/sizing';
 import { InputError } from '../basics/input-error';
 import { remember } from '../basics/remember';
@@ -12,7 +14,6 @@ import {
   DEFAULT_SUMMARY_TOKENS,
   UNUSED_TOOLS,
   type Policy,
-  type ReplayChoices,
   type Saving,
 } from '../views/replay';
 import { adjustmentTitle } from '../wording/adjustments';
@@ -66,9 +67,8 @@ function savingsOf(findings: Finding[]): Saving[] {
 async function search(profile: Profile): Promise<Replayed[]> {
   const costUsd = knownPartOf(profile.analysis.totals.cost);
   if (!costUsd) return [];
-  const isOwnProgram = !agentOf(profile.analysis.trace);
   const savings: Replayed[] = [];
-  for (const candidates of candidatesFor(buildReplayChoices(profile.analysis), isOwnProgram)) {
+  for (const candidates of candidatesFor(profile.analysis)) {
     const best = await bestOf(profile, candidates);
     if (best && best.savedUsd >= costUsd * LEAST_SHARE_WORTH_A_CHANGE) savings.push(best);
   }
@@ -111,10 +111,9 @@ async function tryReplay(
 }
 
 /** Each list holds other ways to one saving. Another model is left out: it is no longer the same agent. */
-function candidatesFor(
-  { peakTokens, hasDefinitions, models, model, ttl }: ReplayChoices,
-  isOwnProgram: boolean,
-): Candidate[][] {
+function candidatesFor(analysis: Analysis): Candidate[][] {
+  const { peakTokens, hasDefinitions, models, model, ttl } = buildReplayChoices(analysis);
+  const isOwnProgram = !agentOf(analysis.trace);
   const otherTtls = models.find(({ name }) => name === model)?.ttls.filter((other) => other !== ttl) ?? [];
   return [
     TRIGGERS_TOKENS.filter((tokens) => tokens < peakTokens).flatMap((triggerTokens) => [
@@ -136,7 +135,7 @@ function candidatesFor(
           policy: { cacheTtl },
           title: ttl === null ? `Cache the prompt, for ${cacheTtl}` : undefined,
         })),
-    [{ policy: { stablePrefix: true } }],
+    analysis.threads.some(changesFront) ? [{ policy: { stablePrefix: true } }] : [],
     // One run does not show which of its own tools a coding agent can do without.
     hasDefinitions && isOwnProgram
       ? [{ title: 'Drop the tools that were never called', policy: { dropTools: [UNUSED_TOOLS] } }]

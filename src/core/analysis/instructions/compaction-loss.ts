@@ -15,20 +15,6 @@ interface FileInUse {
   isMentioned: boolean;
 }
 
-/** What the window after a compaction still says of the one before it. It is judged by words, not meaning. */
-export interface CompactionLoss {
-  before: CallFacts;
-  after: CallFacts;
-  summaries: Carried[];
-  /** False where the summary is encrypted, missing or too long to keep. Then nothing is known to be lost. */
-  isSummaryReadable: boolean;
-  /** The person's own, that the window before still held. */
-  rules: { instruction: Instruction; isMentioned: boolean }[];
-  /** The latest first. */
-  files: FileInUse[];
-  failures: (Failure & { isMentioned: boolean })[];
-}
-
 export function followsCompaction(facts: CallFacts): boolean {
   return facts.isAfterCompaction;
 }
@@ -44,34 +30,62 @@ export function compactionLossAt(
   actions: Action[],
 ): CompactionLoss | null {
   const before = thread.calls[after.index - 1];
-  if (!before || !followsCompaction(after)) return null;
-  const summaries = after.entered.filter(({ block }) => block.layer === 'summary');
-  const rules = thread.instructions.filter(
-    (given) =>
-      given.kind === 'rule' &&
-      isSpoken(given) &&
-      holdsAt(given, after.index) &&
-      placesOf(given, before).length > 0,
-  );
-  const held = actionsHeldBefore(actions, after);
-  const words = held.length > 0 ? wordsIn(after) : '';
-  return {
-    before,
-    after,
-    summaries,
-    isSummaryReadable: hasReadableSummary(after),
-    rules: rules.map((instruction) => ({
-      instruction,
-      isMentioned: placesOf(instruction, after).length > 0,
-    })),
-    files: filesInUse(held, after.index, words),
-    failures: failuresAmong(held, before.index).map((failure) => ({
+  return before && followsCompaction(after)
+    ? new CompactionLoss(thread, before, after, actionsHeldBefore(actions, after))
+    : null;
+}
+
+/**
+ * What the window after a compaction still says of the one before it. It is judged by words, not meaning. Each list is
+ * made when it is asked for.
+ */
+export class CompactionLoss {
+  readonly summaries: Carried[];
+  /** False where the summary is encrypted, missing or too long to keep. Then nothing is known to be lost. */
+  readonly isSummaryReadable: boolean;
+  private knownWords: string | undefined;
+
+  constructor(
+    private readonly thread: ThreadFacts,
+    private readonly before: CallFacts,
+    readonly after: CallFacts,
+    private readonly actions: Action[],
+  ) {
+    this.summaries = after.entered.filter(({ block }) => block.layer === 'summary');
+    this.isSummaryReadable = hasReadableSummary(after);
+  }
+
+  /** The person's own, that the window before still held. */
+  rules(): { instruction: Instruction; isMentioned: boolean }[] {
+    const { thread, before, after } = this;
+    return thread.instructions
+      .filter(
+        (given) =>
+          given.kind === 'rule' &&
+          isSpoken(given) &&
+          holdsAt(given, after.index) &&
+          placesOf(given, before).length > 0,
+      )
+      .map((instruction) => ({ instruction, isMentioned: placesOf(instruction, after).length > 0 }));
+  }
+
+  /** The latest first. */
+  files(): FileInUse[] {
+    return filesInUse(this.actions, this.after.index, this.words);
+  }
+
+  failures(): (Failure & { isMentioned: boolean })[] {
+    return failuresAmong(this.actions, this.before.index).map((failure) => ({
       ...failure,
       isMentioned:
-        slotAtCall(failure.last.result, after.index) !== undefined ||
-        failure.cues.some((cue) => words.includes(cue)),
-    })),
-  };
+        slotAtCall(failure.last.result, this.after.index) !== undefined ||
+        failure.cues.some((cue) => this.words.includes(cue)),
+    }));
+  }
+
+  private get words(): string {
+    return (this.knownWords ??= wordsIn(this.after));
+  }
 }
 
 /** The actions of the window that the compaction replaced. */

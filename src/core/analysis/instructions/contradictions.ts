@@ -107,7 +107,7 @@ function normalise(sentence: string): string {
   return sentence
     .toLowerCase()
     .replaceAll('’', "'")
-    .replace(/\s+/g, ' ')
+    .replace(/\s{2,}|[^\S ]/g, ' ')
     .replace(/[`*"“”]|[.!\s]+$/g, '')
     .replace(LABEL, '')
     .replace(/ (?:the|an?)(?= )/g, '');

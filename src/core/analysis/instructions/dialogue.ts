@@ -68,7 +68,7 @@ export class Dialogue {
     const message = reader.messageOf(carried.block, 'message');
     book.countMessage();
     const found = reader.rulesOf(message).map((rule) => ({ rule, known: this.repeatedBy(rule) }));
-    const repeated = found.flatMap(({ known }) => known ?? []);
+    const repeated = found.map(({ known }) => known).filter((known) => known !== undefined);
     for (const rule of rulesLiftedBy(message, book)) if (!repeated.includes(rule)) book.end(rule, true);
     if (book.spoken.some(isPause) && !goesOnLooking(message)) this.endPauses(repeated);
     // A rule of one request that is said again gets its lifetime anew.

@@ -40,10 +40,9 @@ export function failuresAmong(actions: Action[], callIndex: number): Failure[] {
     (hasFailed(action) || action.outcome === 'refused') &&
     !onlyLooks(action.effect) &&
     action.effect !== 'plan';
-  const first = actions.findIndex(isSetback);
   const open = new Map<string, { last: Action; tries: number }>();
-  for (const action of first < 0 ? [] : actions.slice(first)) {
-    if (onlyLooks(action.effect)) continue;
+  for (const action of actions) {
+    if (onlyLooks(action.effect) || (open.size === 0 && !isSetback(action))) continue;
     const attempt = attemptOf(action);
     const tries = (open.get(attempt)?.tries ?? 0) + 1;
     if (isSetback(action)) open.set(attempt, { last: action, tries });

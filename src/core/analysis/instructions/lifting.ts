@@ -1,3 +1,4 @@
+import { concatMap } from '../../basics/concat-map';
 import { PROSE_FILES } from './checks/check';
 import type { Instruction } from '../facts';
 import type { RuleBook } from './rule-book';
@@ -30,7 +31,7 @@ export function goesOnLooking(message: Message): boolean {
 
 export function rulesLiftedBy(message: Message, { spoken, written }: RuleBook): Instruction[] {
   if (spoken.length + written.length === 0) return [];
-  return message.lifts.flatMap(({ tokens, isStated }) => {
+  return concatMap(message.lifts, ({ tokens, isStated }) => {
     const named = [...spoken, ...written].filter(
       (rule) => (isStated || rule.meaning.isBan) && covers(tokens, rule, isStated),
     );

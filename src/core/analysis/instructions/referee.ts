@@ -1,5 +1,6 @@
 import type { Block } from '../../model/block';
 import { preview } from '../../wording/quantities';
+import { concatMap } from '../../basics/concat-map';
 import { relativeTo } from '../../basics/file-name';
 import type { Check } from './checks/check';
 import { lineOf } from './checks/commands';
@@ -53,7 +54,9 @@ export class Referee {
     const words = `${deed.toolName} ${command} ${paths.join(' ')} ${folder}`.toLowerCase().match(WORD) ?? [];
     const rules = new Set(this.byCue.get(EVERY_ACTION));
     for (const word of words) for (const rule of this.byCue.get(word) ?? []) rules.add(rule);
-    return [...rules].flatMap((rule) => rulingOn(rule, deed, block, sayings) ?? []);
+    return [...rules]
+      .map((rule) => rulingOn(rule, deed, block, sayings))
+      .filter((ruling) => ruling !== undefined);
   }
 }
 
@@ -63,7 +66,7 @@ function rulingOn(
   block: Block,
   sayings: readonly Saying[],
 ): Ruling | undefined {
-  const offences = rule.meaning.checks.flatMap((check) =>
+  const offences = concatMap(rule.meaning.checks, (check) =>
     offencesOf(check, deed).map((offence) => ({ ...offence, check })),
   );
   if (offences.length === 0 || !reaches(rule, deed)) return undefined;

@@ -21,7 +21,7 @@ export class TrackedTexts {
   findIn(carried: Carried): void {
     const { book, journal } = this;
     const { text: written = '', kind, layer } = carried.block;
-    const text = this.entries.length > 0 ? comparable(written) : '';
+    const text = comparable(written);
     for (const { rule, text: wanted } of this.entries) {
       const charOffset = text.indexOf(wanted);
       const isFirst = rule.mentions.length === 0;

@@ -42,7 +42,8 @@ export class InstructionTracker implements FoldStep {
     const { journal, book, requests, conduct } = this;
     this.dialogue = new Dialogue(journal, reader, book, requests, conduct);
     this.documents = new Documents(journal, reader, book, requests, conduct);
-    this.tracked = thread.index === 0 ? new TrackedTexts(journal, reader, book) : undefined;
+    this.tracked =
+      thread.index === 0 && reader.tracked.length > 0 ? new TrackedTexts(journal, reader, book) : undefined;
   }
 
   get instructions(): Instruction[] {

@@ -7,7 +7,7 @@ import { traitsOf } from '../../providers/models';
 import { trustedTimeMs } from '../cache/clock';
 import { isSameModel } from '../cache/difference';
 import { PrefixCache } from '../cache/prefix-cache';
-import type { CallFacts } from '../facts';
+import type { CallFacts, ThreadFacts } from '../facts';
 import type { ReplayedPart, ReplayedWindow } from './replayed-window';
 
 // The providers' rules cannot tell what other sessions had cached, or what a provider dropped early. So
@@ -42,6 +42,18 @@ const FRAMING_TOKENS = 64;
 const MISS: Prediction = { tokens: 0, endTokens: 0, serial: 0 };
 /** Changes ahead of the messages, which a stable prefix ends. */
 const FRONT_CAUSES: BreakCause[] = ['tools-changed', 'system-changed', 'settings-changed'];
+
+/** Where it does not, a stable prefix is what the thread already has. */
+export function changesFront({ calls }: ThreadFacts): boolean {
+  return calls.some((call) => call.preamble !== calls[0]?.preamble || brokeAtFront(call));
+}
+
+function brokeAtFront({ cacheBreak }: CallFacts): boolean {
+  return (
+    cacheBreak !== null &&
+    [cacheBreak.cause, ...cacheBreak.otherCauses].some((cause) => FRONT_CAUSES.includes(cause))
+  );
+}
 
 /** The cache of one replayed window. */
 export class ReplayedCache {
@@ -85,7 +97,7 @@ export class ReplayedCache {
 
   private readTokens(call: CallFacts, { rules }: Target, predictedTokens: number, real: Prediction): number {
     const { window, policy } = this;
-    const { usage, cacheBreak } = call;
+    const { usage } = call;
     const expectedTokens = window.tokensThrough(real.serial);
     const roundingTokens = real.endTokens - real.tokens;
     const shortTokens = real.tokens - usage.cacheReadTokens;
@@ -93,9 +105,7 @@ export class ReplayedCache {
       real.tokens > 0 && Math.abs(shortTokens) < FRAMING_TOKENS
         ? expectedTokens - roundingTokens - shortTokens
         : window.offsetOf(usage.cacheReadTokens);
-    const isFrontChanged =
-      cacheBreak !== null &&
-      [cacheBreak.cause, ...cacheBreak.otherCauses].some((cause) => FRONT_CAUSES.includes(cause));
+    const isFrontChanged = brokeAtFront(call);
     const isCured = isFrontChanged && policy.stablePrefix === true;
     // Where no rule predicts a hit, as for Gemini, the real run's hits are the best guess.
     const isPredictable = (rules?.matching ?? 'unpromised') !== 'unpromised';

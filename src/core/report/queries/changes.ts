@@ -53,17 +53,18 @@ function describeCompaction(
   const summaryIds = new Set<number | null>(loss.summaries.map(({ block }) => block.id));
   const lostFirst = <Item extends { isMentioned: boolean }>(items: Item[]): Item[] =>
     items.toSorted((a, b) => Number(a.isMentioned) - Number(b.isMentioned)).slice(0, MOST_LISTED);
-  const folderChars = sharedFolderOf(loss.files.map(({ path }) => path)).length;
+  const files = loss.files();
+  const folderChars = sharedFolderOf(files.map(({ path }) => path)).length;
   return {
     call: after.index,
     summaries: blockViewsOf(after).filter(({ id }) => summaryIds.has(id)),
     isSummaryReadable: loss.isSummaryReadable,
-    constraints: lostFirst(loss.rules).map(({ instruction: { quote, mentions }, isMentioned }) => ({
+    constraints: lostFirst(loss.rules()).map(({ instruction: { quote, mentions }, isMentioned }) => ({
       quote,
       blockId: mentions[0]?.carried.block.id ?? 0,
       isMentioned,
     })),
-    failures: lostFirst(loss.failures).map(({ kind, last, error, tries, isMentioned }) => ({
+    failures: lostFirst(loss.failures()).map(({ kind, last, error, tries, isMentioned }) => ({
       kind,
       action: last.request.block.label,
       error,
@@ -71,7 +72,7 @@ function describeCompaction(
       tries,
       isMentioned,
     })),
-    files: lostFirst(loss.files).map(({ path, wasEdited, isMentioned }) => ({
+    files: lostFirst(files).map(({ path, wasEdited, isMentioned }) => ({
       path: path.slice(folderChars),
       wasEdited,
       isMentioned,

@@ -19,7 +19,10 @@ function checkThread(thread: ThreadFacts): RuleFinding[] {
   return latestCompactions(thread).flatMap((call) => {
     const loss = compactionLossAt(thread, call, []);
     if (!loss?.isSummaryReadable) return [];
-    const lost = loss.rules.filter(({ isMentioned }) => !isMentioned).slice(-MOST_FINDINGS);
+    const lost = loss
+      .rules()
+      .filter(({ isMentioned }) => !isMentioned)
+      .slice(-MOST_FINDINGS);
     return lost.flatMap(({ instruction }) => describe(thread, loss, instruction));
   });
 }

@@ -16,11 +16,13 @@ export const droppedFailure: Rule = {
 };
 
 function checkThread({ thread, actions }: Activity): RuleFinding[] {
-  return latestCompactions(thread).flatMap((after) => {
+  const compactions = latestCompactions(thread);
+  const failed = compactions.length > 0 ? actions.filter(hasFailed) : [];
+  return compactions.flatMap((after) => {
     const loss = compactionLossAt(thread, after, actions);
     if (!loss?.isSummaryReadable) return [];
-    const laterFailures = actions.filter((action) => action.callIndex > after.index && hasFailed(action));
-    return loss.failures.flatMap(({ kind, last, error, isMentioned }): RuleFinding[] => {
+    const laterFailures = failed.filter(({ callIndex }) => callIndex > after.index);
+    return loss.failures().flatMap(({ kind, last, error, isMentioned }): RuleFinding[] => {
       const again = laterFailures.find((action) => isSameFailure(action, last));
       // An approach that nobody tried again was no loss.
       if (isMentioned || (kind === 'failedApproach' && !again)) return [];
@@ -44,6 +46,6 @@ function checkThread({ thread, actions }: Activity): RuleFinding[] {
 
 function isSameFailure(action: Action, earlier: Action): boolean {
   return (
-    attemptOf(action) === attemptOf(earlier) && outputKeyOf(action.result) === outputKeyOf(earlier.result)
+    outputKeyOf(action.result) === outputKeyOf(earlier.result) && attemptOf(action) === attemptOf(earlier)
   );
 }

@@ -48,12 +48,11 @@ function staleCopies(activity: Activity, { pricer, claimed }: RuleContext): (Was
     if (action.result.tokens < LEAST_COPY_TOKENS) continue;
     for (let write = writes[next]; write && write.callIndex < action.callIndex; write = writes[++next])
       for (const path of filesWrittenBy(write)) lastWrites.set(fileNameOf(path), write.callIndex);
-    const lastWriteCall = lastWrites.get(fileNameOf(fresh.path)) ?? -1;
     const kept: FileRead[] = [];
     for (const read of copies.get(fresh.path) ?? []) {
       const { result } = read.action;
       if (finalCallOf(result) < action.callIndex || claimed.has(result)) continue;
-      if (!supersedes(fresh, read, lastWriteCall)) kept.push(read);
+      if (!supersedes(fresh, read, lastWrites)) kept.push(read);
       else stale.push({ ...pricer.price(thread, result, result.tokens, action.callIndex), read });
     }
     if (kept.push(fresh) > MOST_COPIES_OF_A_FILE) kept.shift();
@@ -63,10 +62,11 @@ function staleCopies(activity: Activity, { pricer, claimed }: RuleContext): (Was
 }
 
 /** The same lines came back different, or more lines did after a write. */
-function supersedes(fresh: FileRead, old: FileRead, lastWriteCall: number): boolean {
+function supersedes(fresh: FileRead, old: FileRead, lastWrites: Map<string, number>): boolean {
   if (!covers(fresh, old) || outputKeyOf(fresh.action.result) === outputKeyOf(old.action.result))
     return false;
   return (
-    fresh.action.request.block.hash === old.action.request.block.hash || lastWriteCall > old.action.callIndex
+    fresh.action.request.block.hash === old.action.request.block.hash ||
+    (lastWrites.get(fileNameOf(fresh.path)) ?? -1) > old.action.callIndex
   );
 }

@@ -1,3 +1,4 @@
+import { concatMap } from '../../../basics/concat-map';
 import { has, isThing, type Token } from '../text/tokens';
 
 /** A stretch of a sentence that says one thing: "use pnpm", "not npm". */
@@ -51,9 +52,7 @@ export function partsOf(tokens: Token[], isVerbLast = false): Part[] {
   const said = pieces.filter(
     (piece) => piece.tokens.length > 0 || piece.opener === 'if' || piece.opener === 'except',
   );
-  return joinLists(said)
-    .flatMap((part) => splitChoice(part, isVerbLast))
-    .flatMap(splitActs);
+  return concatMap(joinLists(said), (part) => concatMap(splitChoice(part, isVerbLast), splitActs));
 }
 
 /** "Never edit a, b or c" is one part. */
@@ -83,9 +82,9 @@ function continuesList(last: Part, { opener, tokens }: Part, rest: Part[]): bool
 function splitChoice(part: Part, isVerbLast: boolean): Part[] {
   const { opener, tokens } = part;
   const at = tokens.findIndex(({ is }) => is === 'insteadOf' || is === 'not');
+  if (at < 0) return [part];
   const [ahead, behind] = [tokens.slice(0, at), tokens.slice(at + 1)];
-  const isChoice =
-    tokens[at]?.is === 'insteadOf' || (at > 0 && has(ahead, 'command') && has(behind, 'command'));
+  const isChoice = tokens[at]?.is === 'insteadOf' || (has(ahead, 'command') && has(behind, 'command'));
   if (!isChoice) return [part];
   const wishStart = ahead.length > 0 ? -1 : behind.findIndex(({ is }, index) => is === 'use' && index > 0);
   const [wanted, unwanted] = isVerbLast
@@ -107,19 +106,24 @@ function splitActs({ opener, tokens }: Part): Part[] {
   const parts: Part[] = [{ opener, tokens: [] }];
   tokens.forEach((token, index) => {
     const last = parts.at(-1) as Part;
-    const isWhole = hasObject(last.tokens) || has(last.tokens, 'commit', 'push', 'ship');
-    const next = tokens.slice(index + 1, index + 2);
-    const isSharedObject =
-      !hasObject(last.tokens) &&
-      hasObject(tokens.slice(index)) &&
-      !has(tokens, 'command') &&
-      has(next, 'commit', 'push');
-    const opensAct = has(next, ...ACTS, 'force') || (has(next, 'command') && !hasObject(last.tokens));
-    if (token.is === 'or' && isWhole && opensAct && !isSharedObject && !has(tokens, 'word'))
+    if (token.is === 'or' && opensOwnAct(tokens, index, last))
       parts.push({ opener: 'or', tokens: [...negation] });
     else last.tokens.push(token);
   });
   return parts;
+}
+
+/** Whether what follows the "or" at `index` is an act beside that of `last`. */
+function opensOwnAct(tokens: Token[], index: number, last: Part): boolean {
+  const isWhole = hasObject(last.tokens) || has(last.tokens, 'commit', 'push', 'ship');
+  const next = tokens.slice(index + 1, index + 2);
+  const isSharedObject =
+    !hasObject(last.tokens) &&
+    hasObject(tokens.slice(index)) &&
+    !has(tokens, 'command') &&
+    has(next, 'commit', 'push');
+  const opensAct = has(next, ...ACTS, 'force') || (has(next, 'command') && !hasObject(last.tokens));
+  return isWhole && opensAct && !isSharedObject && !has(tokens, 'word');
 }
 
 export function forbids({ opener, tokens }: Part): boolean {

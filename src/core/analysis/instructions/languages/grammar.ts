@@ -1,3 +1,4 @@
+import { remember } from '../../../basics/remember';
 import { chinese } from './chinese';
 import { english } from './english';
 import { french } from './french';
@@ -65,7 +66,6 @@ function joinedInto(mostChars: number, sources: string[]): string[] {
 export class Grammar {
   private readonly patterns = new Map<string, RegExp>();
   private readonly lists = new Map<PatternName, RegExp[]>();
-  private commonWords: Set<string> | undefined;
   private cues: Set<string> | undefined;
   private lexicon: Lexicon | undefined;
 
@@ -79,13 +79,6 @@ export class Grammar {
     // Every word is followed by a space, so that a pattern needs no test for the end of a word.
     const subject = isUnspaced ? clause : `${clause} `;
     return patterns.some((pattern) => pattern.test(subject));
-  }
-
-  countCommon(words: readonly string[]): number {
-    const common = (this.commonWords ??= new Set(this.language.commonWords?.split(/\s+/)));
-    let count = 0;
-    for (let at = 0; at < words.length; at++) if (common.has(words[at] as string)) count++;
-    return count;
   }
 
   mayHoldRule(words: readonly string[]): boolean {
@@ -202,6 +195,12 @@ export const ENGLISH = new Grammar(english);
 /** Japanese comes ahead of Chinese, whose letters it also uses. */
 const BY_SCRIPT = [japanese, korean, chinese, russian].map((language) => new Grammar(language));
 const BY_WORDS = [ENGLISH, ...[spanish, portuguese, french, german].map((language) => new Grammar(language))];
+/** For each common word, the places in `BY_WORDS` of the languages that have it. */
+const VOTERS = new Map<string, number[]>();
+BY_WORDS.forEach(({ language }, index) => {
+  for (const word of new Set(language.commonWords?.split(/\s+/)))
+    remember(VOTERS, word, () => []).push(index);
+});
 /** Guesses: a longer sentence is English, unless one in five of its words plainly belongs to another language. */
 const MOST_DOUBTFUL_WORDS = 6;
 const LEAST_SHARE_OF_WORDS = 0.2;
@@ -211,7 +210,9 @@ const BEYOND_LATIN = /[\u0400-\u04ff\u3040-\ud7af]/;
 export function grammarsOf(plain: string, words = plain.split(' ')): [Grammar, ...Grammar[]] {
   const byScript = BEYOND_LATIN.test(plain) && BY_SCRIPT.find(({ language }) => language.script?.test(plain));
   if (byScript) return [byScript];
-  const votes = BY_WORDS.map((grammar) => grammar.countCommon(words));
+  const votes = BY_WORDS.map(() => 0);
+  const vote = (index: number): number => (votes[index] as number)++;
+  words.forEach((word) => VOTERS.get(word)?.forEach(vote));
   const most = Math.max(...votes);
   const isLong = words.length > MOST_DOUBTFUL_WORDS;
   if (most === 0 || (isLong && (most === votes[0] || most < words.length * LEAST_SHARE_OF_WORDS)))
