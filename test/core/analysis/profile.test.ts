@@ -74,6 +74,11 @@ test('calls without ids are copies only where their times agree too', async () =
   expect(totals.calls).toBe(2);
 });
 
+test('equal runs of one file that have neither ids nor times each count', async () => {
+  const trial = { traj: ['user', 'assistant'].map((role) => ({ role, content: 'Hello.' })) };
+  expect(await profileOfSessions([[trial, trial, trial]])).toMatchObject({ runCount: 3, copiedCalls: 0 });
+});
+
 test('a period is set against as many days before it', async () => {
   // Midnight must not pass between making the runs and counting their days.
   vi.useFakeTimers({ toFake: ['Date'], now: new Date(2026, 9, 20, 12) });

@@ -7,6 +7,8 @@ const LEAST_UNIQUE_ID_CHARS = 20;
 
 /** By thread and call: a text that the call shares with its copies in other files, and with no other call. */
 export function callIdentitiesOf({ threads, trace }: Analysis): string[][] {
+  // Trials of one task open with the same call, and each was paid for.
+  const place = `${trace.file} ${trace.runs?.shown ?? 1}`;
   return threads.map(({ calls }) => {
     let anchor: string | undefined;
     return calls.map((facts) => {
@@ -17,7 +19,7 @@ export function callIdentitiesOf({ threads, trace }: Analysis): string[][] {
       anchor =
         reply.find(({ toolCallId = '' }) => toolCallId.length >= LEAST_UNIQUE_ID_CHARS)?.toolCallId ?? anchor;
       const sizes = [facts.inputTokens, facts.usage.outputTokens, ...reply.map(({ hash }) => hash)];
-      return `${id} ${anchor ?? timeMs ?? trace.file} ${sizes.join()}`;
+      return `${id} ${anchor ?? timeMs ?? place} ${sizes.join()}`;
     });
   });
 }
