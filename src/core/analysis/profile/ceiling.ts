@@ -12,12 +12,13 @@ interface Tally extends FillCounts {
 /** Counts at each level, up to the highest that was reached. */
 export type RunTallies = Record<FillScale, Tally[]>;
 
-/** Where each level begins. */
+/** Where each level begins. A guess at steps that are fine enough. */
 const LEVELS: Record<FillScale, number[]> = {
   share: [0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9],
   tokens: [0, 10_000, 25_000, 50_000, 75_000, 100_000, 150_000, 200_000, 300_000, 500_000],
 };
 const FORMATS: Record<FillScale, (fill: number) => string> = { share: formatShare, tokens: formatTokens };
+/** Guesses at the least data that tells anything: on each side of a level, for the rate of one level, and in runs. */
 const LEAST_TOOL_CALLS = 100;
 const LEAST_TOOL_CALLS_FOR_RATE = 50;
 const LEAST_RUNS = 3;

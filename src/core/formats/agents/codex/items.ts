@@ -18,9 +18,10 @@ const FAILED_START =
   /^(?:Script (?:failed|error)|\w+ (?:verification )?failed|failed to )|^(?:Command: [^]*?)?(?:Chunk ID: .*\n)?(?:Wall time: .*\n)?(?:Process exited with code|Exit code:) -?[1-9]|^Script completed[^]{0,200}?"exit_code":-?[1-9]/;
 const FAILED_END = /"metadata":\{"exit_code":-?[1-9][^{}]*\}\}$/;
 // Guesses at how far from each end of a result Codex can note an exit code.
+/** Guesses at how far from each end of an output its exit code can stand. The start may repeat a long command. */
 const ENVELOPE_CHARS = 4000;
 const FOOTER_CHARS = 200;
-/** Prose has about four bytes a token, and base64 writes four characters for three bytes. */
+/** A guess: prose has about four bytes a token, and base64 writes four characters for three bytes. */
 const ENCRYPTED_CHARS_PER_TOKEN = 5.3;
 
 export function itemDrafts(item: JsonObject, context: ContentContext): SentDraft[] {
