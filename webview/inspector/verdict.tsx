@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { callsWords } from '../../src/core/wording/threads';
 import { formatQuantity } from '../../src/core/wording/quantities';
 import type { RunSummary } from '../../src/core/views/summary';
 import { IconButton } from '../controls';
@@ -40,9 +41,10 @@ export function Verdict(): JSX.Element {
 
 function Totals({ summary: { totals, peakTokens } }: { summary: RunSummary }): JSX.Element {
   const { basis, cost, calls, input, output, hitRate } = totals;
+  const { threads } = useTrace().trace;
   const figures: [string, Quantity, string][] = [
     ['cost', cost, "At the provider's list prices, sub-agents included"],
-    ['calls', countAmong(input, calls), 'Requests to a model, sub-agents included'],
+    [callsWords(threads), countAmong(input, calls), 'Requests to a model, sub-agents included'],
     ['tokens in', input, `Summed over all calls; ${basis}`],
     ['tokens out', output, `Summed over all calls; ${basis}`],
     ['from cache', hitRate, 'Tokens read from cache over all input'],

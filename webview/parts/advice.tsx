@@ -15,10 +15,10 @@ export function AdviceWords({
   advice,
   onApply,
 }: Props & { onApply?: (apply: AgentAdjustment) => void }): JSX.Element {
-  const { lever, isTradeOff, remedy, apply } = advice;
+  const { lever, remedy, apply } = advice;
   return (
     <span class="advice">
-      {lever && <strong>{leverWords({ lever, isTradeOff })}. </strong>}
+      {lever && <strong>{leverWords({ ...advice, lever })}. </strong>}
       {remedy}{' '}
       {apply &&
         (onApply ? (

@@ -36,7 +36,7 @@ export function BestChange({ isInInspector = false }: { isInInspector?: boolean 
   const savings = useSavings();
   const best = savings?.[0];
   // The line is there from the start, so that nothing under it moves when the answer comes.
-  if (!best) return savings && !isInInspector ? null : <p class="best-change" />;
+  if (!best) return savings && !isInInspector ? null : <p class="best-change" aria-busy={!savings} />;
   const { apply } = best;
   const show = (): void => {
     if (best.at) send('selectCall', best.at);
@@ -49,7 +49,7 @@ export function BestChange({ isInInspector = false }: { isInInspector?: boolean 
       title={`${leverWords(best)}. ${best.remedy}${best.policy ? ` ${REPLAY_CAVEAT}` : ''}`}
     >
       <span>
-        {best.isTradeOff ? 'A trade-off' : 'Try first'}, saves {savingWords(best, totals)}:
+        {best.isTradeOff ? 'Giving up context' : 'Try first,'} saves {savingWords(best, totals)}:
       </span>{' '}
       <LinkButton onClick={show}>{best.title}</LinkButton>
       {isEditor && apply && (

@@ -3,6 +3,7 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { fileNameOf } from '../../src/core/basics/file-name';
 import type { BillPart, CostNode, Measure } from '../../src/core/views/profile';
+import { PART_HINTS } from '../../src/core/wording/layers';
 import { amountWords } from '../../src/core/wording/profile';
 import { formatShare, plural } from '../../src/core/wording/quantities';
 import { percent } from './basics';
@@ -126,10 +127,11 @@ function CellButton({ cell, columns, measure, title, isSelected, onClick }: Cell
 /** A file's name comes ahead of its folder, so that it is the last to be cut. The trail has the ≈ for all figures. */
 function CellLine({ node, measure }: { node: CostNode; measure: Measure }): JSX.Element {
   const fileName = fileNameOf(node.name);
+  const aside = node.part ? PART_HINTS[node.part] : node.name.slice(0, -fileName.length - 1);
   return (
     <span class="cell-line">
       <span class="label">
-        {fileName} <span class="folder">{node.name.slice(0, -fileName.length - 1)}</span>
+        {fileName} <span class="folder">{aside}</span>
       </span>
       <span class="figure">{amountWords(node, measure, 'billed')}</span>
     </span>

@@ -79,8 +79,8 @@ function itemLines(item: StandingInstruction): string[] {
   const given = blockId === null ? 'not in the trace' : `at ${showPath(item.file)}:${item.line}`;
   const facts = [
     `${words.originWords(item)}${item.heading && `, under ${quote(item.heading)}`}, ${given}.`,
-    words.endWords(item) || words.standingWords(item.standing),
     words.saidAgainWords(item),
+    words.endWords(item) || words.standingWords(item.standing, 'Now'),
   ];
   return [
     ...wrap(quote(item.quote, QUOTE_CHARS), '  '),

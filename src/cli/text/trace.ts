@@ -56,7 +56,7 @@ export function traceLines({ trace, verdict, timeline, call, instructions, cache
 }
 
 export function keyLines({ totals }: TraceView): string[] {
-  const part = totals.gaps.length > 0 ? ', and ≥ a part' : '';
+  const part = totals.gaps.length > 0 ? ', and ≥ or + a part' : '';
   const key = `≈ marks an estimate${part}. Other counts are billed or counted; costs are at the provider's list prices.`;
   return ['', ...dimLines(key)];
 }

@@ -20,13 +20,16 @@ export function canSet(agent: Agent, key: AdjustmentKey): boolean {
 /** How to make a change in an agent. With no agent, the run is that of the user's own program. */
 export function adviceOn(adjustment: Adjustment, agent: Agent | undefined): Advice {
   const keys = keysOf(adjustment);
-  const isTradeOff = keys.some((key) => TRADE_OFFS.includes(key));
-  if (!agent) return { lever: 'code', isTradeOff, remedy: codeWords(adjustment) };
+  const trade = {
+    isTradeOff: keys.some((key) => TRADE_OFFS.includes(key)),
+    ...(keys.includes('model') && { changesModel: true as const }),
+  };
+  if (!agent) return { lever: 'code', ...trade, remedy: codeWords(adjustment) };
   const parts = keys.map((key) => ({ key, ...partOf({ [key]: adjustment[key] }, key, agent) }));
   const settings = parts.flatMap(({ key, lever }) => (lever === 'setting' ? [[key, adjustment[key]]] : []));
   return {
     lever: FARTHEST_FIRST.find((lever) => parts.some((part) => part.lever === lever)) ?? 'none',
-    isTradeOff,
+    ...trade,
     remedy:
       settings.length === parts.length
         ? `It takes effect when ${agent.name} restarts.`

@@ -16,6 +16,8 @@ export interface Advice {
   remedy: string;
   /** It saves money by taking something from the model. */
   isTradeOff: boolean;
+  /** What is traded is the model itself. */
+  changesModel?: true;
   /** The settings that `ctxprof apply` and the editor can write for it. */
   apply?: AgentAdjustment;
 }

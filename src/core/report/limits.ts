@@ -1,7 +1,7 @@
 import type { Analysis } from '../analysis/facts';
 import { runInstructionsOf } from '../analysis/instructions/verdicts';
 import { peakCallOf } from '../analysis/peak';
-import { formatQuantity, markOf, plural, quote } from '../wording/quantities';
+import { formatQuantity, plural, quote, withMarks } from '../wording/quantities';
 import { LAYER_WORDS, type Layer } from '../model/layers';
 import { knownPartOf, quantity, type Quantity } from '../model/quantity';
 import type { LimitResult } from '../views/report';
@@ -83,7 +83,7 @@ function toldApart(measure: Measure, allowed: Quantity): [string, string] {
     formatQuantity(quantity(amount.unit, amount.value, 'counted')) === formatQuantity(allowed);
   if (!looksEqual || isMet(measure)) return [formatQuantity(amount), formatQuantity(allowed)];
   const exact = (value: number): string => String(Number(value.toPrecision(8)));
-  return [`${markOf(amount)}${exact(amount.value)}`, exact(limit)];
+  return [withMarks(amount, exact(amount.value)), exact(limit)];
 }
 
 function measuresOf(analysis: Analysis, { maxPeak, maxShare = [], minHitRate, maxCost }: Limits): Measure[] {

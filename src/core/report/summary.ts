@@ -1,28 +1,15 @@
 import { followsCompaction } from '../analysis/instructions/compaction-loss';
 import type { Analysis, CallFacts } from '../analysis/facts';
 import { formatQuantity, formatShare } from '../wording/quantities';
-import type { Layer } from '../model/layers';
 import type { RunSummary, Spend } from '../views/summary';
 import { sum, tokensIn } from '../basics/sums';
 import { inputCostIn, spendOf } from './spend';
 import { gapOf, knownPartOf, type Quantity } from '../model/quantity';
 import { runTitle } from './run-title';
 import { toolSpends } from './tool-spends';
+import { LAYER_PHRASES } from '../wording/layers';
 
 const PARTIAL_WORDS = 'With neither a bill nor the whole request on record, a window may have been larger.';
-
-const LAYER_PHRASES: Record<Layer, string> = {
-  unrecorded: 'what the trace does not record, such as the system prompt, the tools or earlier history',
-  tools: 'tool definitions',
-  system: 'the system prompt and reminders',
-  memory: 'instruction files and skills',
-  summary: 'summaries of earlier history',
-  user: "the user's messages",
-  assistant: 'earlier replies and tool calls, sent again',
-  thinking: 'earlier reasoning, sent again',
-  retrieved: 'file reads and search results',
-  toolResults: 'tool output',
-};
 
 export function summarize(analysis: Analysis): RunSummary {
   const calls = analysis.threads.flatMap((thread) => thread.calls);

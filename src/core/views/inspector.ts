@@ -22,7 +22,7 @@ export type Band = [
   height: number,
   fill: Layer | CostPart,
   firstBlockId: number | null,
-  /** It holds small blocks, and `fill` is the layer with most of their tokens. */
+  /** It is one layer's part of a stretch of small blocks, and `firstBlockId` is the stretch's. */
   isStretch: boolean,
 ];
 
@@ -31,6 +31,7 @@ export interface MapLabel {
   band: Band;
   layer: Layer;
   name: string;
+  tokens: number;
   /** Null for a model without a price. */
   carryCostUsd: number | null;
 }

@@ -66,7 +66,7 @@ export function makersOf({ formatName, models }: RunSummary): string {
 
 /** Why some rows give no change. */
 export function comparisonNote(a: RunSummary, b: RunSummary): string {
-  const rule = 'No change is given where a figure is unknown or only a part (≥).';
+  const rule = 'No change is given where a figure is unknown or only a part (≥ or +).';
   if (haveComparableInput([a, b])) return rule;
   const partial = [a.hasPartialWindows && 'A', b.hasPartialWindows && 'B'].filter(Boolean).join(' and ');
   return `${rule} The input of ${partial} is sized from a record of only a part of what was sent, so it is not compared.`;

@@ -81,10 +81,11 @@ export function endWords({ ended, kind }: InstructionView): string {
   return `${how} before call ${ended.atCall + 1}.`;
 }
 
-export function standingWords(standing: InstructionStanding): string {
+/** `when` starts the sentence on a distance, which holds for one call only. */
+export function standingWords(standing: InstructionStanding, when: string): string {
   if (standing.place === 'unrecorded') return '';
   if ('tokensFromEnd' in standing)
-    return `${aboutTokens(standing.tokensFromEnd)} from the end${standing.place === 'middle' ? ', in the middle' : ''}.`;
+    return `${when} it is ${aboutTokens(standing.tokensFromEnd)} from the end${standing.place === 'middle' ? ', in the middle' : ''}.`;
   const call = `call ${standing.leftAtCall + 1}`;
   if (standing.place === 'unknown')
     return standing.isByCompaction

@@ -18,7 +18,9 @@ import type { Totals } from '../views/report';
 import { LENS_DAYS, type LensFacts } from '../views/profile-view';
 import { CAUSE_NAMES } from './cache';
 import { gapWords } from './gaps';
+import { LAYER_PHRASES } from './layers';
 import {
+  atLeast,
   formatQuantity,
   formatShare,
   formatTokens,
@@ -87,7 +89,9 @@ export function verdictOf({ tree, windows }: WorkspaceProfile, measure: Measure)
   if (!largest || tree[measure] <= 0) return '';
   const shareFrom = (at: number): number => amountOf(windows.slice(at))[measure] / tree[measure];
   const at = windows.findLastIndex(({ fromTokens }, index) => fromTokens > 0 && shareFrom(index) > 0.5);
-  const layer = `${largest.name} took the most, ${formatShare(largest[measure] / tree[measure], 'estimated')}.`;
+  const what =
+    !largest.part || largest.part === 'output' ? "the models' output" : LAYER_PHRASES[largest.part];
+  const layer = `The largest part (${formatShare(largest[measure] / tree[measure], 'estimated')}) went to ${what}.`;
   const band = windows[at];
   return band
     ? `${formatShare(shareFrom(at))} went to windows above ${formatTokens(band.fromTokens)} tokens. ${layer}`
@@ -106,7 +110,7 @@ export function bandWords(fromTokens: number, bands = WINDOW_BANDS_TOKENS): stri
 export function setupCostWords(row: Amount & Pick<SetupRow, 'unsizedRuns'>, measure: Measure): string {
   if (row.tokens === 0) return 'unknown';
   const words = amountWords(row, measure);
-  return row.unsizedRuns > 0 && words.startsWith('≈') ? `≥${words}` : words;
+  return row.unsizedRuns > 0 && words.startsWith('≈') ? atLeast(words) : words;
 }
 
 /** The items of one kind, the largest first, with their sums. */

@@ -19,8 +19,13 @@ export function formatQuantity(amount: Quantity): string {
   const text = FORMATS[unit](value, basis);
   if (amount.state === 'known' || text.startsWith('>')) return text;
   // "Less than a cent" would be false of a lower bound.
-  if (text.startsWith('<')) return `${markOf(amount)}${unit === 'usd' ? formatUnderCent(value) : '0%'}`;
-  return `≥${text}`;
+  if (text.startsWith('<')) return withMarks(amount, unit === 'usd' ? formatUnderCent(value) : '0%');
+  return atLeast(text);
+}
+
+/** Two marks in a row are hard to read, so an estimate is followed by a plus. */
+export function atLeast(figure: string): string {
+  return figure.startsWith(MARKS.estimated) ? `${figure}+` : `≥${figure}`;
 }
 
 /** Rounded down, as a lower bound must be. Four decimals fit a column of costs. */
@@ -29,8 +34,9 @@ function formatUnderCent(usd: number): string {
   return steps === 0 ? '$0.00' : `$${(steps / 1e4).toFixed(4)}`;
 }
 
-export function markOf(amount: Quantity): string {
-  return amount.state === 'unknown' ? '' : `${amount.state === 'atLeast' ? '≥' : ''}${MARKS[amount.basis]}`;
+export function withMarks(amount: Exclude<Quantity, { state: 'unknown' }>, digits: string): string {
+  const figure = MARKS[amount.basis] + digits;
+  return amount.state === 'atLeast' ? atLeast(figure) : figure;
 }
 
 export function formatTokens(tokens: number, basis: Basis = 'billed'): string {

@@ -19,11 +19,11 @@ const withHouseModel = () => run().reply('Done.', { message: { model: 'house-mod
 test.each([
   [quantity('usd', 1.5, 'billed'), '$1.50'],
   [quantity('usd', 1.5, 'billed', true), '≥$1.50'],
-  [quantity('usd', 1.5, 'estimated', true), '≥≈$1.50'],
+  [quantity('usd', 1.5, 'estimated', true), '≈$1.50+'],
   [quantity('usd', 0.002, 'billed', true), '≥$0.0020'],
   [quantity('usd', 0.00049, 'billed', true), '≥$0.0004'],
   [quantity('usd', 0.000021, 'billed', true), '≥$0.00'],
-  [quantity('usd', 1e-120, 'estimated', true), '≥≈$0.00'],
+  [quantity('usd', 1e-120, 'estimated', true), '≈$0.00+'],
   [quantity('usd', null, 'billed'), 'unpriced'],
   [quantity('tokens', null, 'billed'), 'unknown'],
   [quantity('share', 0.001, 'billed', true), '≥0%'],

@@ -54,7 +54,7 @@ test('a layer that may lie in the unrecorded part is unknown, and not zero', asy
     ];
     return tableOf({ ...log, layers }, log)['Input tokens by layer: System'][0];
   };
-  expect([withUnrecorded(90), withUnrecorded(110)]).toEqual(['≈1k', expect.stringContaining('≥')]);
+  expect([withUnrecorded(90), withUnrecorded(110)]).toEqual(['≈1k', '≈1k+']);
 });
 
 test("one agent's tools keep their names, and what is left has not fallen by 100%", async () => {
@@ -66,11 +66,11 @@ test("one agent's tools keep their names, and what is left has not fallen by 100
 
 test.each([
   [0.09, ''],
-  [0.11, '≥'],
+  [0.11, '+'],
 ])('with an unrecorded part of %f of its set-up, the tools of a run are marked "%s"', async (share, mark) => {
   const a = await summaryOf([claude(0)]);
   const setUp = a.layers.filter(({ layer }) => layer !== 'user');
   const tokens = (setUp[0].tokens + setUp[1].tokens) * share;
   const b = { ...a, layers: [...a.layers, { ...setUp[0], layer: 'unrecorded', tokens }] };
-  expect(tableOf(a, b)['Input tokens by layer: Tools'][1]).toMatch(new RegExp(`^${mark}≈`));
+  expect(tableOf(a, b)['Input tokens by layer: Tools'][1].replace(/\d+/, '')).toBe(`≈${mark}`);
 });

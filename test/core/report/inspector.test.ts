@@ -53,10 +53,7 @@ describe('the window map', () => {
       fc.asyncProperty(arbitraryRecords, async (records) => {
         const { calls } = (await profileOf(records)).analysis.threads[0];
         const inTurn = new WindowPieces(calls, 5000);
-        // A stretch's colour is that of its whole length, which later calls add to.
-        const shapes = (pieces, call) => pieces.of(call).map((slice) => slice.toSpliced(2, 1));
-        for (const call of calls)
-          expect(shapes(inTurn, call)).toEqual(shapes(new WindowPieces([call], 5000), call));
+        for (const call of calls) expect(inTurn.of(call)).toEqual(new WindowPieces([call], 5000).of(call));
       }),
       { numRuns: 40 },
     ));
@@ -75,16 +72,35 @@ describe('the window map', () => {
     expect(map.columns.filter(({ hasPrompt }) => hasPrompt)).toMatchObject([{ firstCall: 0 }]);
   });
 
-  test('a large block stands alone, and small ones join up to the height of a label', () => {
+  test.each([
+    ['strip', 7000],
+    ['map', 3500],
+  ])('on the %s, a large block stands alone, and small ones join up to a limit', (picture, wholeTokens) => {
     const cut = (...sizes) =>
       piecesOf(
         sizes.map((tokens) => ({ layer: 'user', tokenOffset: 0, tokens })),
-        7000,
+        wholeTokens,
+        picture,
       ).map(({ tokens }) => tokens);
-    expect(cut(10, 139, 10)).toEqual([159]);
-    expect(cut(10, 140, 10)).toEqual([10, 140, 10]);
-    expect(cut(125, 125, 125, 124, 5)).toEqual([504]);
-    expect(cut(125, 125, 125, 125, 5)).toEqual([500, 5]);
+    const large = wholeTokens / 50;
+    expect(cut(10, large - 1, 10)).toEqual([large + 19]);
+    expect(cut(10, large, 10)).toEqual([10, large, 10]);
+    expect(cut(...Array(9).fill(50), 49, 5)).toEqual([504]);
+    expect(cut(...Array(10).fill(50), 5)).toEqual([500, 5]);
+  });
+
+  test('a layer that is the largest of no stretch still has its share of the picture', async () => {
+    const session = new ClaudeSession().user('Go.');
+    for (let n = 0; n < 150; n++)
+      session
+        .tool('Read', { file_path: `/depot/${n}.ts` }, filler(12))
+        .tool('Bash', { command: 'ls' }, filler(4));
+    const profile = await profileOf(session.reply().records);
+    const { layers, index } = profile.analysis.threads[0].calls.at(-1);
+    const column = (await mapOf(profile, 'order')).bands.filter(([, endCall]) => endCall > index);
+    const results = column.filter((band) => band[4] === 'toolResults');
+    expect(sum(results.map((band) => band[3])) / layers.toolResults).toBeCloseTo(1, 2);
+    expect(results.length).toBeLessThanOrEqual(7);
   });
 
   test('the dearest bands are named, with the cost that the list of blocks gives them', async () => {

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { leverWords } from '../../../src/core/wording/best-changes';
 import { contextManagementOf } from '../../../src/core/views/replay';
 import { leftOutOfRequest } from '../../../src/core/wording/replay';
 import { buildReplayView } from '../../../src/core/report/queries/replay-view';
@@ -155,12 +156,15 @@ describe('compaction', () => {
     const perTokenUsd = usd(11, 1, 0);
     expect(view.savedRangeUsd[0]).toBeCloseTo(view.savedUsd - 37_000 * perTokenUsd, 3);
     expect(view.savedRangeUsd[1]).toBeCloseTo(view.savedUsd + 14_000 * perTokenUsd, 3);
-    expect(view.verdict).toContain('It is a trade-off');
+    expect(view.verdict).toContain('It is a trade-off: the model sees less');
   });
 });
 
 test('another model is a trade-off, down to half as much work again, and a lifetime is none', async () => {
-  const { savedUsd, savedRangeUsd, after } = await buildReplayView(threeSteps, { model: 'claude-haiku-4-5' });
+  const { savedUsd, savedRangeUsd, after, advice } = await buildReplayView(threeSteps, {
+    model: 'claude-haiku-4-5',
+  });
+  expect(leverWords(advice)).toContain('a trade-off: another model may do worse');
   expect(savedRangeUsd).toEqual([expect.closeTo(savedUsd - after.costUsd / 2, 9), savedUsd]);
   expect(await buildReplayView(threeSteps, { cacheTtl: '1h' })).toMatchObject({
     savedRangeUsd: null,

@@ -46,8 +46,8 @@ export function Labels({ map, viewport }: MapProps): JSX.Element {
   );
 }
 
-function figureOf({ carryCostUsd, band }: MapLabel): string {
-  return carryCostUsd === null ? formatTokens(band[3]) : formatUsd(carryCostUsd);
+function figureOf({ carryCostUsd, tokens }: MapLabel): string {
+  return carryCostUsd === null ? formatTokens(tokens) : formatUsd(carryCostUsd);
 }
 
 function CompactionPoint({ map }: { map: MapView }): JSX.Element | null {

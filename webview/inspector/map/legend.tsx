@@ -14,9 +14,15 @@ const COST_WORDS: Record<CostPart, string> = {
   output: 'Output',
 };
 
+/** About half a pixel of the map's height. */
+const LEAST_SEEN_SHARE = 1 / 500;
+
 /** Names only what the map shows. */
 export function Legend({ map }: { map: MapView }): JSX.Element {
-  const fills = useMemo(() => new Set(map.bands.map((band) => band[4])), [map]);
+  const fills = useMemo(
+    () => new Set(map.bands.flatMap((band) => (band[3] >= map.top * LEAST_SEEN_SHARE ? band[4] : []))),
+    [map],
+  );
   return (
     <>
       {LAYERS.filter((layer) => fills.has(layer)).map((layer) => (
@@ -62,7 +68,7 @@ function marksOf({
   const marks: [boolean, string, JSX.Element][] = [
     [
       bands.some((band) => band[6]),
-      'faint: a mix, coloured as its largest layer',
+      'faint: small blocks, sorted by layer',
       <span class="swatch fill stretch" data-layer="assistant" />,
     ],
     [

@@ -50,7 +50,7 @@ function paintBands({ pen, x, y }: Frame, { bands, mode }: MapView, palette: Pal
     pen.fillStyle = fillOf(fill, palette);
     pen.globalAlpha = isStretch ? palette.stretchOpacity : 1;
     pen.fillRect(left, top, width, pixels);
-    if (mode === 'order' && pixels >= LEAST_RULED_PIXELS) rules.rect(left, top, width, 1);
+    if (mode === 'order' && !isStretch && pixels >= LEAST_RULED_PIXELS) rules.rect(left, top, width, 1);
   }
   pen.fillStyle = palette.background;
   pen.globalAlpha = 0.6;

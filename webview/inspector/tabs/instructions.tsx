@@ -48,10 +48,9 @@ function markOf({ verdict, standing, ended }: StandingInstruction): { icon: stri
 }
 
 function Item({ instruction }: { instruction: StandingInstruction }): JSX.Element {
-  const { kind, heading, blockId, verdict, breaches, breachCount, givenAt, summarisedAtCall, standing } =
-    instruction;
+  const { kind, heading, blockId, verdict, breaches, breachCount, givenAt, standing } = instruction;
   const { icon, severity } = markOf(instruction);
-  const hasEnded = instruction.ended !== null && instruction.ended.atCall <= useTrace().at.call;
+  const hasBreaches = breaches.length > 0;
   return (
     <li class="instruction" data-place={standing.place} data-verdict={verdict} {...lighting(blockId)}>
       <span class="severity" data-severity={severity}>
@@ -70,15 +69,7 @@ function Item({ instruction }: { instruction: StandingInstruction }): JSX.Elemen
               , from <CallLink at={givenAt} />
             </>
           )}
-          . {hasEnded ? words.endWords(instruction) : words.standingWords(standing)}{' '}
-          {words.saidAgainWords(instruction)}
-          {summarisedAtCall !== null && (
-            <>
-              {' '}
-              It <strong>survived compaction</strong>, in the summary before{' '}
-              <CallLink at={{ thread: givenAt.thread, call: summarisedAtCall }} />.
-            </>
-          )}
+          . {!hasBreaches && <Fate instruction={instruction} />}
         </p>
         {breachCount > breaches.length && (
           <p class="muted">After {plural(breachCount - breaches.length, 'earlier action')}:</p>
@@ -86,8 +77,33 @@ function Item({ instruction }: { instruction: StandingInstruction }): JSX.Elemen
         {breaches.map((breach) => (
           <BreachNote key={breach.blockId} breach={breach} />
         ))}
+        {hasBreaches && (
+          <p class="muted">
+            <Fate instruction={instruction} />
+          </p>
+        )}
         <InstructionActions instruction={instruction} />
       </div>
     </li>
+  );
+}
+
+/** What has become of it by the selected call. It follows the breaches, at which the rule may have stood elsewhere. */
+function Fate({ instruction }: { instruction: StandingInstruction }): JSX.Element {
+  const { ended, standing, summarisedAtCall, givenAt } = instruction;
+  const { call } = useTrace().at;
+  return (
+    <>
+      {words.saidAgainWords(instruction)}{' '}
+      {summarisedAtCall !== null && (
+        <>
+          It <strong>survived compaction</strong>, in the summary before{' '}
+          <CallLink at={{ thread: givenAt.thread, call: summarisedAtCall }} />.{' '}
+        </>
+      )}
+      {ended && ended.atCall <= call
+        ? words.endWords(instruction)
+        : words.standingWords(standing, `At call ${call + 1}`)}
+    </>
   );
 }

@@ -38,7 +38,7 @@ export async function markdownReport(profile: Profile): Promise<string> {
       [...profile.findings.map(findingText), caveatOf(profile.findings)].join('\n\n').trim(),
     ),
     ...section('Not read', problemsTable(profile)),
-    "≈ marks an estimate, and ≥ a part. Other token counts are billed or counted, and costs are at the provider's list prices.",
+    "≈ marks an estimate, and ≥ or + a part. Other token counts are billed or counted, and costs are at the provider's list prices.",
   ];
   return `${parts.join('\n\n')}\n`;
 }

@@ -46,7 +46,7 @@ export function buildCallView(analysis: Analysis, at: CallRef): CallView {
     compactsAtTokens: facts.compactsAtTokens,
     compactedTo: (facts === thread.calls.at(-1) && thread.thread.compactedTo) || null,
     layers: layerViews(facts, blocks),
-    segments: piecesOf(blocks, inputTokens).map(segmentOf),
+    segments: piecesOf(blocks, inputTokens, 'strip').map(segmentOf),
     regime: regimeOf(inputTokens, position),
     middle: middleOf(inputTokens, position),
     ...instructionsAt(analysis, thread, facts),

@@ -18,19 +18,20 @@ const LEAST_SHARE = 0.015;
 export function labelsOf(thread: ThreadFacts, bands: Band[], pieces: WindowPieces): MapLabel[] {
   const costsUsd = blockCostsOf(thread);
   const largest = [...groupBy(bands, (band) => band[5]).values()]
-    .map((own) => ({ own, band: largestBy(own, areaOf) }))
-    .sort((a, b) => areaOf(b.band) - areaOf(a.band));
+    .map((own) => ({ own, band: largestBy(own, areaOf), area: sum(own.map(areaOf)) }))
+    .sort((a, b) => b.area - a.area);
   const leastArea = sum(bands.map(areaOf)) * LEAST_SHARE;
   const named = new Set<Block>();
-  const labels = largest.slice(0, MOST_LABELS).flatMap(({ own, band }): MapLabel[] => {
-    if (sum(own.map(areaOf)) < leastArea) return [];
+  const labels = largest.slice(0, MOST_LABELS).flatMap(({ own, band, area }): MapLabel[] => {
+    if (area < leastArea) return [];
     const piece = pieces.behind(band);
     const blocks = piece?.blocks.map(({ slot }) => slot.carried.block) ?? [];
     // When history is edited, its blocks fall into new stretches, and their cost must not be shown twice.
     if (blocks.some((block) => named.has(block))) return [];
     for (const block of blocks) named.add(block);
     const costUsd = piece ? sum(blocks.map((block) => costsUsd.get(block) ?? 0)) : unrecordedCostUsd(thread);
-    return [{ band: lengthened(band, own), ...describe(piece), carryCostUsd: costUsd || null }];
+    const tokens = piece?.isStretch ? piece.tokens : band[3];
+    return [{ band: lengthened(band, own), ...describe(piece), tokens, carryCostUsd: costUsd || null }];
   });
   return labels.sort((a, b) => (b.carryCostUsd ?? 0) - (a.carryCostUsd ?? 0));
 }

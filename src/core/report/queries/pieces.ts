@@ -5,8 +5,8 @@ import { rankLayers, type Layer, type LayerTokens } from '../../model/layers';
 
 /** Chosen by eye: about 5 of a picture's 250 pixels. */
 const LARGE_SHARE = 1 / 50;
-/** Chosen by eye: as tall on the map as a label. */
-const STRETCH_SHARE = 1 / 14;
+/** Chosen by eye. The map stacks a stretch's layers along the window, so more stretches would be stripes again. */
+const STRETCH_SHARES = { strip: 1 / 14, map: 1 / 7 };
 
 interface Placed {
   layer: Layer;
@@ -26,6 +26,7 @@ export interface Piece<Item extends Placed> {
 export function piecesOf<Item extends Placed>(
   blocks: Item[],
   wholeTokens: number,
+  picture: keyof typeof STRETCH_SHARES,
   before: Piece<Item>[] = [],
 ): Piece<Item>[] {
   // Only the last can still grow.
@@ -36,7 +37,7 @@ export function piecesOf<Item extends Placed>(
     const { tokenOffset, tokens } = block;
     const last = pieces.at(-1);
     const isStretch = tokens < wholeTokens * LARGE_SHARE;
-    if (isStretch && last?.isStretch && last.tokens < wholeTokens * STRETCH_SHARE) {
+    if (isStretch && last?.isStretch && last.tokens < wholeTokens * STRETCH_SHARES[picture]) {
       last.tokens += tokens;
       last.blocks.push(block);
     } else pieces.push({ tokenOffset, tokens, blocks: [block], isStretch });

@@ -1,9 +1,10 @@
 import type { SizedCall, Slot } from '../../analysis/facts';
 import { endOf } from '../../analysis/sizing/lane';
 import { tailOf, unrecordedTokens } from '../../analysis/window';
-import type { Layer } from '../../model/layers';
+import { remember } from '../../basics/remember';
+import { LAYERS, type Layer } from '../../model/layers';
 import type { Band } from '../../views/inspector';
-import { mainLayerOf, piecesOf, type Piece } from './pieces';
+import { layersOf, piecesOf, type Piece } from './pieces';
 
 /** One column's part of a band. */
 export type BandSlice = [
@@ -13,6 +14,8 @@ export type BandSlice = [
   firstBlockId: Band[5],
   isStretch: Band[6],
 ];
+
+type LayerSize = ReturnType<typeof layersOf>[number];
 
 export interface InLane {
   slot: Slot;
@@ -24,9 +27,7 @@ export interface InLane {
 /** Cuts the windows of a thread's calls into the map's pieces. Each costs only what it adds to an earlier one. */
 export class WindowPieces {
   private readonly byLastSlot = new Map<Slot, Piece<InLane>[]>();
-  /** By its first slot, each piece as it is once it has stopped growing. */
-  private readonly grown = new Map<Slot, Piece<InLane>>();
-  private readonly layers = new Map<Piece<InLane>, Layer>();
+  private readonly layers = new Map<Piece<InLane>, LayerSize[]>();
 
   constructor(
     private readonly calls: SizedCall[],
@@ -53,35 +54,35 @@ export class WindowPieces {
   }
 
   private ofLane(last: Slot | null, startTokens: number, scale: number): BandSlice[] {
-    return this.upTo(last).map((piece) => {
-      const bottom = Math.round((startTokens + piece.tokenOffset) * scale);
-      const top = Math.round((startTokens + piece.tokenOffset + piece.tokens) * scale);
-      // A stretch has the colour that it ends up with, or its band would flicker as it grows.
-      const layer = this.layerOf(this.grown.get(piece.blocks[0].slot) ?? piece);
-      return [bottom, top - bottom, layer, idOf(piece), piece.isStretch];
+    return this.upTo(last).flatMap((piece, index) => {
+      const layers = remember(this.layers, piece, () => stackOf(piece, index));
+      let endTokens = startTokens + piece.tokenOffset;
+      return layers.map(({ layer, tokens }): BandSlice => {
+        const bottom = Math.round(endTokens * scale);
+        endTokens += tokens;
+        return [bottom, Math.round(endTokens * scale) - bottom, layer, idOf(piece), piece.isStretch];
+      });
     });
-  }
-
-  private layerOf(piece: Piece<InLane>): Layer {
-    const layer = this.layers.get(piece) ?? mainLayerOf(piece);
-    this.layers.set(piece, layer);
-    return layer;
   }
 
   private cut(last: Slot | null): void {
     const added = tailOf(last, (slot) => !this.byLastSlot.has(slot));
     if (!last || !added[0]) return;
-    const pieces = piecesOf(added.map(inLane), this.wholeTokens, this.upTo(added[0].previous));
-    this.byLastSlot.set(last, pieces);
-    for (const piece of pieces) {
-      const { slot } = piece.blocks[0];
-      if (piece.tokens >= (this.grown.get(slot)?.tokens ?? 0)) this.grown.set(slot, piece);
-    }
+    this.byLastSlot.set(
+      last,
+      piecesOf(added.map(inLane), this.wholeTokens, 'map', this.upTo(added[0].previous)),
+    );
   }
 
   private upTo(last: Slot | null): Piece<InLane>[] {
     return (last && this.byLastSlot.get(last)) ?? [];
   }
+}
+
+/** A piece's layers, bottom first. Every other piece has them upside down, so that neighbours meet in one colour. */
+function stackOf(piece: Piece<InLane>, index: number): LayerSize[] {
+  const stack = layersOf(piece).sort((a, b) => LAYERS.indexOf(a.layer) - LAYERS.indexOf(b.layer));
+  return index % 2 === 0 ? stack : stack.reverse();
 }
 
 function inLane(slot: Slot): InLane {
