@@ -62,6 +62,8 @@ export interface Answer<Result> {
   /** The latest answer. It stays while the next is on its way, so that pictures do not flicker. */
   value?: Result;
   error?: string;
+  /** The answer is to an earlier question, or there is none yet. */
+  isBehind?: boolean;
 }
 
 /** Asks again when the parameters or the trace change. Only one request is under way, so scrubbing builds no queue. */
@@ -87,7 +89,7 @@ export function useQuery<Name extends QueryName>(
       (error: unknown) => settle({ error: messageOf(error) }),
     );
   }, [key, answer]);
-  return key === undefined ? {} : answer;
+  return key === undefined ? {} : { ...answer, isBehind: key !== answer.key };
 }
 
 /** State that comes back after the view is hidden or the window is reloaded. */

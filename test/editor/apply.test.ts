@@ -4,13 +4,18 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { claudeFile, put } from '../support/agent-homes';
 import { setupRun } from '../support/setup-run';
 import { EXAMPLE, startEditor } from './support/editor';
+import { openTab, settled } from './support/views';
 
 const LOCAL = '.claude/settings.local.json';
 const MINE = '{\n  "model": "opus"\n}\n';
 
 let editor;
-const notice = (text) => editor.page.locator('.notification-list-item', { hasText: text }).first();
-const answer = (text, name) => notice(text).getByRole('button', { name, exact: true }).click();
+const diff = () => editor.page.locator('.tab', { hasText: 'proposed change' }).first();
+
+async function answer(name) {
+  await editor.notice('write this to').getByRole('button', { name, exact: true }).click();
+  await diff().waitFor({ state: 'detached' });
+}
 
 beforeAll(async () => {
   editor = await startEditor({ files: { [LOCAL]: MINE } });
@@ -18,11 +23,10 @@ beforeAll(async () => {
 afterAll(() => editor?.close());
 
 test("a finding's setting is shown as a diff, and written only on a yes to the file as it was", async () => {
-  await editor.page.locator('.explorer-item', { hasText: EXAMPLE }).click({ button: 'right' });
-  await editor.page.getByRole('menuitem', { name: 'Inspect Trace' }).click({ delay: 200 });
+  await editor.inspectFromExplorer(EXAMPLE);
   const offer = async () => {
     const inspector = await editor.inspector();
-    await inspector.getByRole('tab', { name: 'Findings' }).click();
+    await openTab(inspector, 'Findings');
     await inspector.locator('[data-rule="unused-tools"]').getByRole('button', { name: 'Apply…' }).click();
     await editor.page.locator('.monaco-diff-editor .line-insert').first().waitFor();
   };
@@ -30,13 +34,13 @@ test("a finding's setting is shown as a diff, and written only on a yes to the f
   await editor.screenshot('apply-verdict');
   await offer();
   await editor.screenshot('apply-diff');
-  await answer('write this to', 'Cancel');
+  await answer('Cancel');
   expect(editor.read(LOCAL)).toBe(MINE);
 
   await offer();
   editor.write(LOCAL, '{}');
-  await answer('write this to', 'Write');
-  await notice('has changed since the diff').waitFor();
+  await answer('Write');
+  await editor.notice('has changed since the diff').waitFor();
   expect(editor.read(LOCAL)).toBe('{}');
   editor.write(LOCAL, MINE);
   await editor.command('Notifications: Clear All Notifications');
@@ -49,22 +53,26 @@ test('the profile applies a change, marks its day, and undoes it', async () => {
       setupRun(name, { cwd: editor.workspace, daysAgo: daysAgo + 1 }).reply().records,
     );
   await editor.command('Context Profiler: Profile My Runs');
-  await (await editor.webview('profile')).getByRole('button', { name: 'Apply…' }).first().click();
-  await answer('write this to', 'Write');
-  await expect.poll(() => editor.read(LOCAL), { timeout: 30_000 }).toContain('"off"');
+  const first = await settled(await editor.webview('profile'));
+  await first.getByRole('button', { name: 'Apply…' }).first().click();
+  await answer('Write');
+  await expect.poll(() => editor.read(LOCAL)).toContain('"off"');
   const profile = await editor.webview('profile');
   await profile.getByText('3 runs before and 0 after: too few runs').waitFor();
+  await settled(profile);
   await editor.screenshot('apply-profile');
   await profile.getByRole('button', { name: 'Undo' }).click();
-  await expect.poll(() => editor.read(LOCAL), { timeout: 30_000 }).toBe(MINE);
+  await expect.poll(() => editor.read(LOCAL)).toBe(MINE);
+  await editor.notice('Undone').waitFor();
 });
 
 test('the hook is installed from the command palette, outside the extension', async () => {
   await editor.command('Notifications: Clear All Notifications');
   await editor.command('Context Profiler: Say Rules Again After Compaction');
   await editor.pick('Claude Code');
-  await answer('write this to', 'Write');
-  await expect.poll(() => editor.read(LOCAL), { timeout: 30_000 }).toContain('SessionStart');
+  await answer('Write');
+  await expect.poll(() => editor.read(LOCAL)).toContain('SessionStart');
+  await editor.notice('Written').waitFor();
   const [, program] = /'([^']+restate\.cjs)'/.exec(editor.read(LOCAL));
   expect([existsSync(program), program.includes(join('extensions', 'context-profiler'))]).toEqual([
     true,

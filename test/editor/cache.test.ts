@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { claude, marked, RULES_TEXT, tool } from '../support/requests';
 import { startEditor } from './support/editor';
+import { openTab, press, resizing, settled } from './support/views';
 
 const system = (time) =>
   marked(`You sort parcels at a depot.\nThe current time is 2026-10-05 ${time}.\n${RULES_TEXT}`);
@@ -27,7 +28,7 @@ beforeAll(async () => {
 afterAll(() => editor?.close());
 
 test('requests in a JSON file get an inline diagnostic at the block that breaks the cache', async () => {
-  await editor.open('request.json');
+  await editor.show('request.json');
   await editor.command('View: Focus Problems');
   const row = editor.page.locator('.markers-panel .monaco-list-row', {
     hasText: 'The cache broke at call 2',
@@ -41,12 +42,11 @@ test('requests in a JSON file get an inline diagnostic at the block that breaks 
 });
 
 test("the panel counts down to expiry, and its break's marker leads to the diff", async () => {
-  await editor.open('requests.jsonl');
-  const panel = await editor.panel();
+  const panel = await editor.show('requests.jsonl');
   await panel.locator('.expiry-note', { hasText: /The cache expire[sd]/ }).waitFor();
   expect(await panel.locator('.cache-line .cache-marker').count()).toBe(2);
   await panel.getByRole('button', { name: 'Explain the cache break' }).click();
-  const diff = (await editor.inspector()).getByRole('group', { name: 'First difference' });
+  const diff = (await settled(await editor.inspector())).getByRole('group', { name: 'First difference' });
   await diff.getByText('A timestamp').waitFor();
   expect([await diff.locator('del').allInnerTexts(), await diff.locator('ins').allInnerTexts()]).toEqual([
     ['00', '07'],
@@ -57,8 +57,8 @@ test("the panel counts down to expiry, and its break's marker leads to the diff"
 
 test("a break's marker on the map leads to its diff", async () => {
   const inspector = await editor.inspector();
-  await inspector.getByRole('tab', { name: 'Blocks' }).click();
-  await inspector.getByRole('button', { name: 'Cache break at call 6' }).click();
+  await openTab(inspector, 'Blocks');
+  await press(inspector, /^Cache break at call 6/);
   const diff = inspector.getByRole('group', { name: 'First difference' });
   await diff.getByText('Reordered tools').waitFor();
   expect(await diff.locator('pre').allInnerTexts()).toEqual(['parcel\nshelf', 'shelf\nparcel']);
@@ -72,14 +72,14 @@ test('each side of the diff links to its own request, and selects the tool that 
   await links.last().click();
   await expect.poll(() => editor.statusBar()).toMatch(/Ln 6, Col \d+ \(\d+ selected\)/);
   await editor.screenshot('diff-source');
-  await editor.command('View: Close Editor');
+  await resizing(inspector, () => editor.command('View: Close Editor'));
 });
 
 test('in a narrow, light window the tab needs no sideways scrolling', async () => {
   const inspector = await editor.inspector();
-  await inspector.getByRole('button', { name: 'Next break' }).click();
+  await press(inspector, /Next break/);
   await editor.useTheme('Light Modern');
-  await editor.page.setViewportSize({ width: 860, height: 1300 });
+  await editor.resize({ width: 860, height: 1300 }, inspector);
   await inspector.locator('body.vscode-light').getByText('A timestamp').first().waitFor();
   expect(await inspector.locator('.tab-body').evaluate((body) => body.scrollWidth - body.clientWidth)).toBe(
     0,

@@ -14,11 +14,11 @@ let editor;
 let mock;
 const count = () => editor.command('Context Profiler: Count Tokens with Anthropic');
 const button = (name) => editor.page.getByRole('button', { name, exact: true });
-const notice = (text) => editor.page.locator('.notification-list-item', { hasText: text }).first();
 
 async function enterKey(key) {
-  await editor.page.locator('.quick-input-widget input[type=password]').fill(key);
-  await editor.page.keyboard.press('Enter');
+  const input = editor.page.locator('.quick-input-widget input[type=password]');
+  await input.fill(key);
+  await input.press('Enter');
 }
 
 beforeAll(async () => {
@@ -32,13 +32,10 @@ beforeAll(async () => {
       '.vscode/settings.json': JSON.stringify({
         'contextProfiler.anthropic.baseUrl': `${mock.url}/workspace`,
       }),
+      // This editor is a remote one, which keeps machine settings apart from the user's.
+      '../profile/Machine/settings.json': JSON.stringify({ 'contextProfiler.anthropic.baseUrl': mock.url }),
     },
   });
-  // This editor is a remote one, which keeps machine settings apart from the user's.
-  editor.write(
-    '../profile/Machine/settings.json',
-    JSON.stringify({ 'contextProfiler.anthropic.baseUrl': mock.url }),
-  );
 });
 afterAll(async () => {
   await editor?.close();
@@ -47,7 +44,7 @@ afterAll(async () => {
 
 test('the status bar counts the selection, for as long as there is one', async () => {
   await editor.open('notes.txt');
-  await editor.page.locator('.editor-instance .view-lines').click();
+  await editor.focusedCode();
   await editor.page.keyboard.press('Control+A');
   await expect.poll(() => editor.statusBar()).toMatch(/≈\d+ tokens selected/);
   await editor.screenshot('selection-count');
@@ -66,28 +63,27 @@ test('the command asks first, and a refused key can be replaced', async () => {
   await button('Always Send').click();
   expect(mock.requests).toEqual([]);
   await enterKey('a-wrong-key');
-  await notice('Anthropic refused the API key. The estimate is kept.').waitFor();
+  await editor.notice('Anthropic refused the API key. The estimate is kept.').waitFor();
   await button('Enter Another Key').click();
   await enterKey(MOCK_KEY);
-  await notice('7 tokens in notes.txt').waitFor();
+  await editor.notice('7 tokens in notes.txt').waitFor();
   expect(new Set(mock.requests.map(({ path }) => path))).toEqual(new Set(['/v1/messages/count_tokens']));
 });
 
 test('a count that hangs can be cancelled', async () => {
-  await editor.open('request.json');
+  await editor.show('request.json');
   await expect.poll(() => editor.statusBar()).toMatch(/≈\d+ \/ /);
   mock.script.push(() => {});
   await count();
   await expect.poll(() => mock.script.length).toBe(0);
   await button('Cancel').click();
-  await notice('The count was cancelled. The estimate is kept.').waitFor();
+  await editor.notice('The count was cancelled. The estimate is kept.').waitFor();
 });
 
 test("a request's count replaces its estimate in the panel", async () => {
   await count();
-  await notice(`${mockTokens(REQUEST)} tokens in request.json`).waitFor();
-  await editor.command('Context Profiler: Focus on Window View');
-  const panel = await editor.panel();
+  await editor.notice(`${mockTokens(REQUEST)} tokens in request.json`).waitFor();
+  const panel = await editor.showPanel();
   await expect.poll(() => panel.locator('.fill-tokens').innerText()).toBe(String(mockTokens(REQUEST)));
   await editor.screenshot('count-request');
 });
@@ -96,7 +92,7 @@ test('a prompt file is counted with the context that its client assembles', asyn
   await editor.open('CLAUDE.md');
   await (await editor.panel()).getByText('CLAUDE.md').first().waitFor();
   await count();
-  await notice('6 tokens in the context that holds CLAUDE.md, counted').waitFor();
+  await editor.notice('6 tokens in the context that holds CLAUDE.md, counted').waitFor();
   const lens = () => editor.page.locator('.codelens-decoration').first().innerText();
   await expect.poll(lens).toMatch(/^6\stokens/);
   await expect.poll(() => editor.statusBar()).toMatch(/\s6 tokens/);

@@ -16,7 +16,6 @@ beforeAll(async () => {
   database = new OpenCodeDatabase(join(editor.home, '.local/share/opencode/opencode.db'));
   database.clock = Date.now();
   database.session('ses_a', editor.workspace, 'Count the beds').turn('ses_a', 'Count them.', 9000);
-  await editor.page.locator('.activitybar a[aria-label^="Context Profiler"]').click();
 });
 afterAll(async () => {
   database?.close();
@@ -24,7 +23,7 @@ afterAll(async () => {
 });
 
 test("a session in OpenCode's database is listed, followed as it grows, and opened in the inspector", async () => {
-  const panel = await editor.panel();
+  const panel = await editor.showPanel();
   await row('Kilo Code').waitFor();
   await expect.poll(() => panel.locator('h1').innerText()).toBe('Count the beds');
   database.turn('ses_a', 'Once more.', 9100);

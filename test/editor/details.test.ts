@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { ClaudeSession, filler } from '../support/claude-session';
 import { EXAMPLE, startEditor } from './support/editor';
+import { click, openTab, press, pressKey, resizing, settled } from './support/views';
 
 // Stepping, marks, source links and narrow views.
 
@@ -12,8 +13,6 @@ let panel;
 let inspector;
 const callIn = async (view) =>
   parseInt((await view.locator('.call-number').innerText()).slice('call '.length));
-const press = (view, name) => view.getByRole('button', { name }).first().click();
-const openTab = (name) => inspector.getByRole('tab', { name }).click();
 const isInView = (locator) =>
   locator.evaluate((element) => {
     const { top } = element.getBoundingClientRect();
@@ -31,29 +30,23 @@ function longRun() {
   return session.records;
 }
 
-async function inspect(name) {
-  await editor.command('View: Close All Editors');
-  await editor.open(name);
-  await editor.command('Context Profiler: Inspect Trace');
-  inspector = await editor.inspector();
-}
-
 beforeAll(async () => {
   editor = await startEditor({
     files: { 'long.jsonl': longRun(), 'CLAUDE.md': '# Depot\n\nWeigh each crate.\n' },
   });
-  await inspect('long.jsonl');
+  inspector = await editor.inspect('long.jsonl');
   panel = await editor.panel();
 });
 afterAll(() => editor?.close());
 
 test('no quick step is lost, on the map, the scrubber or the buttons', async () => {
-  await inspector.locator('.plot').press('Home');
+  await pressKey(inspector, inspector.locator('.plot'), 'Home');
   await Promise.all(Array.from({ length: 20 }, () => editor.page.keyboard.press('ArrowRight')));
   await expect.poll(() => callIn(panel)).toBe(21);
   await panel.getByRole('slider', { name: 'Call', exact: true }).focus();
   await Promise.all(Array.from({ length: 20 }, () => editor.page.keyboard.press('ArrowRight')));
   await expect.poll(() => callIn(inspector)).toBe(41);
+  await settled(panel);
   await panel.getByRole('button', { name: 'Next call' }).dblclick();
   await expect.poll(() => callIn(inspector)).toBe(43);
 });
@@ -61,7 +54,7 @@ test('no quick step is lost, on the map, the scrubber or the buttons', async () 
 test('near breaks share a mark on the map, which steps through them', async () => {
   expect(await inspector.locator('.event-lane .event').allInnerTexts()).toEqual(['3', '']);
   for (const call of [100, 101, 102, 100]) {
-    await press(inspector, '3 cache breaks near call 100');
+    await press(inspector, /^3 cache breaks near call 100/);
     await expect.poll(() => callIn(inspector)).toBe(call);
   }
   await editor.screenshot('near-marks');
@@ -70,26 +63,16 @@ test('near breaks share a mark on the map, which steps through them', async () =
 test('in the panel a click snaps to a break, and their count steps through them', async () => {
   const slider = panel.getByRole('slider', { name: 'Call', exact: true });
   const { width } = await slider.boundingBox();
-  await slider.click({ position: { x: (width * 249) / 399 + 4, y: 20 } });
+  await click(panel, slider, { position: { x: (width * 249) / 399 + 4, y: 20 } });
   await expect.poll(() => callIn(panel)).toBe(250);
   for (const call of [100, 101]) {
-    await press(panel, '4 cache breaks');
+    await press(panel, /4 cache breaks/);
     await expect.poll(() => callIn(panel)).toBe(call);
   }
 });
 
 test('two inspectors of one trace show two calls, after a reload too', async () => {
-  const inspectors = async () => {
-    const counts = await Promise.all(
-      editor.page.frames().map((frame) =>
-        frame
-          .locator('.plot')
-          .count()
-          .catch(() => 0),
-      ),
-    );
-    return editor.page.frames().filter((_, index) => counts[index]);
-  };
+  const inspectors = () => editor.views('inspector');
   const calls = async () => (await Promise.all((await inspectors()).map(callIn))).sort((a, b) => a - b);
   await editor.command('View: Split Editor Right');
   await expect.poll(calls).toEqual([101, 101]);
@@ -107,9 +90,9 @@ test('two inspectors of one trace show two calls, after a reload too', async () 
 });
 
 test("a rule's link selects its words, far into a long line", async () => {
-  await editor.command('View: Close All Editors');
-  await editor.open('long.jsonl');
-  await press(panel, 'Latest');
+  await editor.closeAll();
+  await editor.show('long.jsonl');
+  await press(panel, /Latest/);
   await panel.locator('.pin-note', { hasText: RULE }).getByRole('button', { name: 'Line 1' }).first().click();
   await expect
     .poll(() => editor.statusBar())
@@ -121,7 +104,7 @@ test("a rule's link selects its words, far into a long line", async () => {
 test('a pinned prompt file comes back after a reload, from behind another tab', async () => {
   await editor.open('CLAUDE.md');
   await panel.locator('.choices').waitFor();
-  await editor.command('Context Profiler: Pin the Panel');
+  await editor.pinPanel();
   await editor.open('long.jsonl');
   await editor.reload();
   panel = await editor.panel();
@@ -131,17 +114,17 @@ test('a pinned prompt file comes back after a reload, from behind another tab', 
 });
 
 test('a compaction is set against the call before it, whatever was typed', async () => {
-  await inspect(EXAMPLE);
-  await openTab('In and out');
+  inspector = await editor.inspect(EXAMPLE);
+  await openTab(inspector, 'In and out');
   await inspector.getByRole('textbox').fill('3');
   await press(inspector, /^Compaction before call 45/);
   await expect.poll(() => inspector.locator('.window-sizes').innerText()).toMatch(/Call 44.*Call 45/s);
 });
 
 test('at 200 px the panel names each layer in full', async () => {
-  await editor.setSideBarWidth(200);
-  await press(panel, 'Latest');
-  await panel.locator('.budget-foot button').click();
+  await resizing(panel, () => editor.setSideBarWidth(200));
+  await press(panel, /Latest/);
+  await click(panel, panel.locator('.budget-foot button'));
   const cut = (labels) =>
     labels.filter((label) => label.scrollWidth > label.clientWidth).map((label) => label.textContent);
   expect(await panel.evaluate(() => innerWidth)).toBeLessThanOrEqual(200);
@@ -149,14 +132,14 @@ test('at 200 px the panel names each layer in full', async () => {
 });
 
 test("at half width a clicked block's text and the replay's result are in view", async () => {
-  await editor.page.setViewportSize({ width: 860, height: 800 });
-  await openTab('Blocks');
-  await inspector.locator('.list-row').nth(2).click();
+  await editor.resize({ width: 860, height: 800 }, inspector);
+  await openTab(inspector, 'Blocks');
+  await click(inspector, inspector.locator('.list-row').nth(2));
   await expect.poll(() => isInView(inspector.locator('.block-text'))).toBe(true);
   await editor.screenshot('half-blocks');
-  await openTab('What if');
+  await openTab(inspector, 'What if');
   for (const name of ['Clear old tool results', 'Another cache lifetime']) {
-    await inspector.getByRole('checkbox', { name }).click();
+    await click(inspector, inspector.getByRole('checkbox', { name }));
     expect(await isInView(inspector.locator('.outcome-verdict'))).toBe(true);
   }
   await editor.screenshot('half-what-if');

@@ -5,6 +5,8 @@ import { claudeFile, claudeRun, put } from '../support/agent-homes';
 import { ClaudeSession } from '../support/claude-session';
 import { jsonLines } from '../support/files';
 import { startEditor } from './support/editor';
+import { commandLineOf, descendantsOf, unlessGone } from './support/processes';
+import { settled } from './support/views';
 
 // All of this happens in Restricted Mode.
 
@@ -30,22 +32,7 @@ async function choose(path) {
   await editor.typePath(path);
 }
 
-function procFile(id, name) {
-  try {
-    return readFileSync(`/proc/${id}/${name}`, 'utf8');
-  } catch {
-    // The process has ended.
-    return '';
-  }
-}
-
-function descendantsOf(id) {
-  const all = readdirSync('/proc').filter((name) => /^\d+$/.test(name));
-  const children = all.filter((own) => procFile(own, 'status').includes(`\nPPid:\t${id}\n`));
-  return children.flatMap((child) => [Number(child), ...descendantsOf(child)]);
-}
-
-const runs = (id, program) => procFile(id, 'cmdline').includes(`/dist/${program}.js`);
+const runs = (id, program) => commandLineOf(id).includes(`/dist/${program}.js`);
 const processesOf = (program) => descendantsOf(editor.server.pid).filter((id) => runs(id, program));
 
 function signalEngine(signal) {
@@ -65,29 +52,27 @@ beforeAll(async () => {
     'security.workspace.trust.startupPrompt': 'never',
   };
   editor = await startEditor({ files, settings, isTrusted: false });
-  await editor.open('run-2.jsonl');
-  await editor.page.locator('.activitybar a[aria-label^="Context Profiler"]').click();
-  panel = await editor.panel();
+  panel = await editor.show('run-2.jsonl');
 });
 afterAll(() => editor?.close());
 
 test('Restricted Mode shows traces and checks prompts, and neither sends nor starts anything', async () => {
-  const notice = (text) => editor.page.locator('.notification-list-item', { hasText: text }).first();
   await expect.poll(() => editor.statusBar()).toContain('Restricted Mode');
   await showsRun(2);
   await editor.open('CLAUDE.md');
   await editor.page.locator('.squiggly-error, .squiggly-warning').first().waitFor();
   await editor.open('.mcp.json');
-  await editor.page.getByText('Measure its tools').click();
-  await notice(/trust/i).waitFor();
+  await editor.page.locator('.codelens-decoration a', { hasText: 'Measure its tools' }).click();
+  await editor.notice(/trust/i).waitFor();
   expect(existsSync(join(editor.workspace, 'started'))).toBe(false);
   await editor.command('Context Profiler: Undo the Last Change to Agent Settings');
-  await notice("Changing an agent's settings needs a trusted workspace").waitFor();
+  await editor.notice("Changing an agent's settings needs a trusted workspace").waitFor();
   await editor.screenshot('restricted');
   await editor.command('Notifications: Clear All Notifications');
 });
 
 test('a read can be cancelled, and tried again', async () => {
+  await settled(panel);
   // An engine that is paused is in the middle of a read for as long as the test needs.
   signalEngine('SIGSTOP');
   await choose('run-3.jsonl');
@@ -100,6 +85,7 @@ test('a read can be cancelled, and tried again', async () => {
 });
 
 test('an engine that dies in a read is reported, and replaced', async () => {
+  await settled(panel);
   signalEngine('SIGSTOP');
   await choose('run-4.jsonl');
   await expect.poll(shown).toContain('Reading run-4.jsonl');
@@ -127,6 +113,7 @@ test('the panel follows a file that is replaced, emptied, deleted and made again
 test('quick switches among 20 traces never put a picture under another title', async () => {
   for (const number of numbers.slice(3)) await editor.open(`run-${number}.jsonl`);
   await showsRun(21);
+  await settled(panel);
   await press(/^Tool results/);
   await panel.evaluate(() => {
     const main = document.querySelector('main');
@@ -135,6 +122,7 @@ test('quick switches among 20 traces never put a picture under another title', a
     new MutationObserver(note).observe(main, { subtree: true, childList: true, characterData: true });
   });
   await editor.page.locator('.editor-instance .view-lines').click();
+  await editor.focusedCode();
   for (let step = 0; step < 12; step++) await editor.page.keyboard.press('Control+PageUp');
   await showsRun(9);
   await expect.poll(shown).toContain('tool9x');
@@ -160,7 +148,9 @@ test("after all this, no log or store of the editor holds a trace's text", () =>
   const files = readdirSync(editor.root, { recursive: true, encoding: 'utf8' }).filter((path) =>
     statSync(join(editor.root, path), { throwIfNoEntry: false })?.isFile(),
   );
-  const holders = files.filter((path) => readFileSync(join(editor.root, path)).includes(PRIVATE));
+  const holders = files.filter((path) =>
+    unlessGone(() => readFileSync(join(editor.root, path)), '').includes(PRIVATE),
+  );
   expect(files.filter((path) => path.endsWith('.log'))).not.toEqual([]);
   expect(holders.toSorted()).toEqual(numbers.map((number) => `workspace/run-${number}.jsonl`).toSorted());
 });

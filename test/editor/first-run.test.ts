@@ -12,9 +12,7 @@ afterAll(() => editor?.close());
 
 async function clickInWalkthrough() {
   await editor.command('Welcome: Open Walkthrough...');
-  await editor.page
-    .locator('.quick-input-list .monaco-list-row', { hasText: 'Get Started with Context Profiler' })
-    .click();
+  await editor.pick('Get Started with Context Profiler');
   const button = editor.page.getByRole('button', { name: 'Inspect the Newest Run' });
   await editor.page
     .locator('.getting-started-step', { hasText: 'See what fills the window' })
@@ -25,23 +23,23 @@ async function clickInWalkthrough() {
 }
 
 test('the empty panel leads to the walkthrough', async () => {
-  await editor.page.locator('.activitybar a[aria-label^="Context Profiler"]').click();
-  await (await editor.panel()).getByRole('button', { name: 'Take the tour' }).click();
+  await (await editor.showPanel()).getByRole('button', { name: 'Take the tour' }).click();
   await editor.page.locator('.getting-started-step', { hasText: 'See where the week went' }).waitFor();
-  // The walkthrough takes the focus late, which would close the command palette.
-  await editor.page.locator('.tab.active').click({ button: 'middle' });
+  // The extension stops asking for the walkthrough when it sees this label.
+  await editor.page.locator('.tab.active', { hasText: 'Context Profiler' }).waitFor();
+  await editor.closeAll();
 });
 
 test('with no run yet, one click in the walkthrough shows the example, and says so', async () => {
   await clickInWalkthrough();
   await expect.poll(title).toContain('a made-up example');
-  await editor.page.locator('.notification-toast', { hasText: 'No agent has run in this folder' }).waitFor();
+  await editor.notice('No agent has run in this folder').waitFor();
 });
 
 test("once an agent has run, the same click shows the person's own run", async () => {
   const { records } = new ClaudeSession({ cwd: editor.workspace }).user('Count the parcels.').reply();
   editor.write(`../home/.claude/projects/${editor.workspace.replace(/[^a-z\d]/gi, '-')}/s1.jsonl`, records);
-  await editor.command('View: Close All Editors');
+  await editor.closeAll();
   await clickInWalkthrough();
   await expect.poll(title).toBe('Count the parcels.');
 });

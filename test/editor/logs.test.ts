@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { ClaudeSession } from '../support/claude-session';
 import { startEditor } from './support/editor';
+import { click, openTab, press, settled } from './support/views';
 
 let editor;
 let panel;
@@ -28,19 +29,9 @@ const delegating = new ClaudeSession()
 
 async function tabText(name, view) {
   const inspector = await editor.inspector();
-  await inspector.getByRole('tab', { name }).click();
-  if (view) {
-    await inspector.getByRole('button', { name: view }).click();
-    await inspector.getByRole('table').first().waitFor();
-  }
+  await openTab(inspector, name);
+  if (view) await press(inspector, view);
   return inspector.getByRole('tabpanel', { name }).innerText();
-}
-
-async function inspect(name) {
-  await editor.command('View: Close All Editors');
-  await editor.open(name);
-  await panel.locator(`h1[title$="${name}"]`).waitFor();
-  await editor.command('Context Profiler: Inspect Trace');
 }
 
 beforeAll(async () => {
@@ -53,8 +44,7 @@ beforeAll(async () => {
     'calls/1.json': fixture('litellm/completion-log.json'),
   };
   editor = await startEditor({ files });
-  await editor.open('many-runs.json');
-  panel = await editor.panel();
+  panel = await editor.show('many-runs.json');
 });
 afterAll(() => editor?.close());
 
@@ -71,36 +61,39 @@ test('the panel offers the other runs of a file, and the inspector shows the one
 
 test('a block that was selected in one run is not selected in the next', async () => {
   const inspector = await editor.inspector();
-  await inspector.getByRole('tab', { name: 'Blocks' }).click();
-  await inspector.locator('.list-row').first().click();
+  await openTab(inspector, 'Blocks');
+  await click(inspector, inspector.locator('.list-row').first());
   await inspector.locator('.block-detail').waitFor();
   await inspector.getByRole('button', { name: 'Run 2 of 2' }).click();
   await editor.pick('Run 1');
   await inspector.getByRole('button', { name: 'Run 1 of 2' }).waitFor();
   await inspector.locator('.list-row').first().waitFor();
+  await settled(inspector);
   expect(await inspector.locator('.detail-side').count()).toBe(0);
 });
 
 test('Compare offers each run of the other file', async () => {
   const inspector = await editor.inspector();
-  await inspector.getByRole('tab', { name: 'Cost' }).click();
-  await inspector.getByRole('button', { name: 'Against another run' }).click();
+  await openTab(inspector, 'Cost');
+  await press(inspector, 'Against another run');
   await inspector.getByRole('button', { name: 'Choose a Run…' }).click();
   await editor.typePath('many-runs.json');
   const body = inspector.getByRole('tabpanel');
-  await body.getByRole('button', { name: 'Run 1 of 2' }).click();
+  await click(inspector, body.getByRole('button', { name: 'Run 1 of 2' }));
   await editor.pick('bicycle');
   await body.getByRole('button', { name: 'Run 2 of 2' }).waitFor();
+  await settled(inspector);
   expect(await body.innerText()).toMatch(/B May I bring a bicycle\?/);
   await editor.screenshot('compare-runs-of-a-file');
 });
 
 test('a block of a HAR file opens as a copy without credentials', async () => {
-  await editor.command('View: Close All Editors');
-  await editor.open('mixed.har');
-  await panel.getByRole('button', { name: /^Tool results/ }).click();
+  await editor.closeAll();
+  await editor.show('mixed.har');
+  await press(panel, /^Tool results/);
   await panel.locator('.block-row').first().click();
   await expect.poll(() => editor.statusBar()).toMatch(/\(\d+ selected\)/);
+  await editor.focusedCode();
   await editor.page.keyboard.press('Control+Home');
   const text = () => editor.page.locator('.editor-group-container.active .view-lines').innerText();
   await expect.poll(text).toContain('[hidden]');
@@ -109,34 +102,28 @@ test('a block of a HAR file opens as a copy without credentials', async () => {
 });
 
 test('a side file that is missing is named, and the usage that is there is not denied', async () => {
-  await inspect('alone.json');
-  await expect.poll(() => tabText('Findings')).toContain('helper.json');
+  await editor.inspect('alone.json');
+  expect(await tabText('Findings')).toContain('helper.json');
   expect(await tabText('Findings')).not.toContain('no billed usage');
 });
 
 test("spans open on the agent's thread, and an observation is no request", async () => {
-  await inspect('spans.jsonl');
+  await editor.inspect('spans.jsonl');
   await panel.getByRole('heading', { name: 'Count the boats.' }).waitFor();
   await panel.getByText('call 2 of 2').waitFor();
-  await expect.poll(() => tabText('Cost', 'By request')).toContain('1. Count the boats.');
+  expect(await tabText('Cost', 'By request')).toContain('1. Count the boats.');
   expect(await tabText('Cost', 'By request')).not.toContain('Observation');
 });
 
 test('a sub-agent with no file is listed as not recorded', async () => {
-  await inspect('delegating.jsonl');
-  await expect.poll(() => tabText('Cost', 'By agent')).toMatch(/Weigh the north shed\s+not recorded/);
+  await editor.inspect('delegating.jsonl');
+  expect(await tabText('Cost', 'By agent')).toMatch(/Weigh the north shed\s+not recorded/);
 });
 
 test('a folder of requests opens in the panel and in the inspector', async () => {
-  await editor.command('View: Close All Editors');
+  await editor.closeAll();
   await editor.command('Context Profiler: Open a Folder of Requests');
-  const input = editor.page.locator('.quick-input-box input');
-  await expect.poll(() => input.inputValue()).toMatch(/^\//);
-  await input.fill(`${join(editor.workspace, 'calls')}/`);
-  await editor.page.locator('.quick-input-list').getByText('mixed.har').waitFor({ state: 'hidden' });
-  // The dialog takes the typed path only after a pause of its own, and shows no sign of it.
-  await editor.page.waitForTimeout(1000);
-  await editor.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
+  await editor.typePath('calls/');
   await panel.getByText('LiteLLM log').waitFor();
   await editor.command('Context Profiler: Inspect Trace');
   await (await editor.inspector()).getByText('LiteLLM log').waitFor();

@@ -3,6 +3,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { ClaudeSession } from '../support/claude-session';
 import { jsonLines } from '../support/files';
 import { EXAMPLE, startEditor } from './support/editor';
+import { click, press } from './support/views';
 
 let editor;
 let panel;
@@ -10,8 +11,7 @@ const shown = () => panel.locator('main').innerText();
 
 beforeAll(async () => {
   editor = await startEditor({ files: { 'cities.jsonl': [{ city: 'Tartu' }], 'empty.jsonl': '' } });
-  await editor.open(EXAMPLE);
-  panel = await editor.panel();
+  panel = await editor.show(EXAMPLE);
 });
 afterAll(() => editor?.close());
 
@@ -26,13 +26,13 @@ test('opening a transcript shows its last window in the panel and the status bar
 });
 
 test('a layer opens to its largest blocks, and a block opens its source line', async () => {
-  await panel.getByRole('button', { name: /^Tool results/ }).click();
+  await press(panel, /^Tool results/);
   const block = panel.locator('.block-row').first();
   const line = /line (\d+)/.exec(await block.getAttribute('title'))[1];
   expect(editor.read(EXAMPLE).split('\n')[line - 1]).toContain('350 passed');
   await block.click();
   await expect.poll(() => editor.statusBar()).toContain(`Ln ${line},`);
-  await panel.getByRole('button', { name: /^Tool results/ }).click();
+  await press(panel, /^Tool results/);
 });
 
 test('a buried rule is pinned and quoted, and its restatement can be copied', async () => {
@@ -45,10 +45,7 @@ test('a buried rule is pinned and quoted, and its restatement can be copied', as
 });
 
 test('a finding leads to its call, where the cache break is drawn', async () => {
-  await panel
-    .locator('.finding .row', { hasText: /expired|idle/i })
-    .first()
-    .click();
+  await click(panel, panel.locator('.finding .row', { hasText: /expired|idle/i }).first());
   await expect.poll(() => panel.locator('.break-note').innerText()).toMatch(/came 47 min after/);
   await editor.screenshot('panel-break');
 });

@@ -3,6 +3,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { ClaudeSession, toolUse } from '../support/claude-session';
 import { jsonLines } from '../support/json-lines';
 import { startEditor } from './support/editor';
+import { openTab, press } from './support/views';
 import { ctxprof } from '../support/cli';
 
 let editor;
@@ -14,7 +15,7 @@ beforeAll(async () => {
     .result('t1', 'On shelf 4.', { toolUseResult: { status: 'completed', agentId: 'a1' } })
     .reply('Found.', { message: { model: 'house-model' } });
   editor = await startEditor({ files: { 'parcel.jsonl.gz': gzipSync(jsonLines(records)) } });
-  await editor.open('parcel.jsonl.gz');
+  await editor.show('parcel.jsonl.gz');
 });
 afterAll(() => editor?.close());
 
@@ -24,8 +25,8 @@ test('a compressed trace opens, and its totals say what they leave out', async (
   expect(await panel.locator('.run-line').innerText()).toMatch(/≥\$0\.0\d/);
   await editor.command('Context Profiler: Inspect Trace');
   const inspector = await editor.inspector();
-  await inspector.getByRole('tab', { name: 'Cost' }).click();
-  await inspector.getByRole('button', { name: 'By agent' }).click();
+  await openTab(inspector, 'Cost');
+  await press(inspector, 'By agent');
   const row = inspector.getByRole('row', { name: 'Search the depot' });
   expect(await row.innerText()).toContain('not recorded');
   await editor.screenshot('partial');
@@ -33,7 +34,7 @@ test('a compressed trace opens, and its totals say what they leave out', async (
 
 test('its source lines open as text', async () => {
   const inspector = await editor.inspector();
-  await inspector.getByRole('tab', { name: 'Blocks' }).click();
+  await openTab(inspector, 'Blocks');
   await inspector
     .locator('.call-overview')
     .getByRole('button', { name: /^Line / })

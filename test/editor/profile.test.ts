@@ -7,6 +7,7 @@ import { troubledRun } from '../support/findings';
 import { setupRun, withInstructions } from '../support/setup-run';
 import { seriousViolations } from './support/accessibility';
 import { startEditor } from './support/editor';
+import { click, openTab, press, settled } from './support/views';
 
 const RULES = '# Depot\n\n- Never run git push.\n';
 
@@ -22,6 +23,7 @@ beforeAll(async () => {
       '.claude/skills/weigh/SKILL.md':
         '---\nname: weigh\ndescription: Weighs a parcel.\n---\nUse the scale.\n',
       '.mcp.json': JSON.stringify({ mcpServers: { post: { command: 'post-server' } } }, null, 2),
+      '.vscode/settings.json': '{}',
       'CLAUDE.md': RULES,
       'src/routes.ts': 'export const routes = [];\n',
     },
@@ -41,7 +43,7 @@ function putRun(name, daysAgo, work) {
 
 test('with no runs, it says where it looked', async () => {
   await editor.command('Context Profiler: Profile My Runs');
-  profile = await editor.webview('profile');
+  profile = await settled(await editor.webview('profile'));
   await profile.getByText(join(editor.home, '.claude/projects')).waitFor();
 });
 
@@ -53,7 +55,9 @@ test('the picture leads to the runs behind a file, and a run opens at that block
   await profile.getByRole('button', { name: 'Read new runs' }).click();
   await profile.getByRole('heading', { name: /Last 30 days · 3 runs/ }).waitFor();
   await profile.getByText('1 file could not be read').waitFor();
-  await cell(profile, 'src/routes.ts').click();
+  expect(await profile.locator('header').innerText()).toContain('went to file reads and search results');
+  expect(await cell(profile, 'Retrieved').innerText()).toContain('file reads, searches');
+  await click(profile, cell(profile, 'src/routes.ts'));
   await runs().getByText('Retrieved › Read › src/routes.ts').waitFor();
   await editor.screenshot('profile');
   expect(await seriousViolations(profile)).toEqual([]);
@@ -64,10 +68,10 @@ test('the picture leads to the runs behind a file, and a run opens at that block
 
 test("the inspector's picture of one run opens a block too", async () => {
   const inspector = await editor.inspector();
-  await inspector.getByRole('tab', { name: 'Cost' }).click();
+  await openTab(inspector, 'Cost');
   await cell(inspector, 'Retrieved').waitFor();
   await editor.screenshot('inspector-cost');
-  await inspector.locator('.cell[title*=" small ones:"]').first().click();
+  await click(inspector, inspector.locator('.cell[title*=" small ones:"]').first());
   await cell(inspector, 'label').click();
   await inspector.locator('.detail-side').getByText('- weigh: Weighs a parcel.').waitFor();
 });
@@ -75,7 +79,7 @@ test("the inspector's picture of one run opens a block too", async () => {
 test("a skill's lens leads to its runs", async () => {
   await editor.open('.claude/skills/weigh/SKILL.md');
   await lens(/^3\sruns\s·\sused\sin\s1\s·.*in\s30\sdays$/).click();
-  profile = await editor.webview('profile');
+  profile = await settled(await editor.webview('profile'));
   await runs().getByText('The skill weigh').waitFor();
   await runs().locator('.run').nth(2).waitFor();
   const rows = await runs().locator('.run').allInnerTexts();
@@ -87,7 +91,7 @@ test("a rule's lens leads to its breach", async () => {
   await lens(/Kept\sin\s2\sruns\s·\sbroken\sin\s1/).waitFor();
   await editor.screenshot('lenses');
   await lens(/Kept\sin/).click();
-  profile = await editor.webview('profile');
+  profile = await settled(await editor.webview('profile'));
   await runs().locator('.run', { hasText: 'broken 1 time' }).getByRole('button').click();
   const inspector = await editor.inspector();
   await inspector.getByRole('heading', { name: /lane east/ }).waitFor();
@@ -107,12 +111,12 @@ test('the ceiling counts all runs, and the tab comes back after a reload', async
   for (const name of ['a', 'b', 'c']) editor.write(`runs/${name}.jsonl`, troubledRun(name));
   editor.write('.ctxprof.json', '{ "runFolders": ["runs"] }');
   await editor.command('Context Profiler: Profile My Runs');
-  profile = await editor.webview('profile');
-  await profile.getByRole('button', { name: 'All time' }).click();
+  profile = await settled(await editor.webview('profile'));
+  await press(profile, 'All time');
   await profile.getByRole('heading', { name: /All time · 6 runs/ }).waitFor();
   await editor.reload();
-  profile = await editor.webview('profile');
-  await profile.getByRole('button', { name: 'Tokens in the window' }).click();
+  profile = await settled(await editor.webview('profile'));
+  await press(profile, 'Tokens in the window');
   await profile.getByText('Trouble rises from').waitFor();
 });
 
@@ -120,11 +124,11 @@ test('the export is a page of its own, without titles or paths', async () => {
   await profile.getByRole('button', { name: 'Export as a page…' }).click();
   await editor.pick('Sizes and kinds only');
   await editor.typePath('profile.html');
-  await editor.page.getByText('Exported profile.html').first().waitFor();
+  await editor.notice('Exported profile.html').waitFor();
   const file = join(editor.workspace, 'profile.html');
   expect(readFileSync(file, 'utf8')).not.toMatch(/routes\.ts|Sort the parcels|"weigh"/);
   const page = await editor.browser.newPage();
   await page.goto(`file://${file}`);
-  await cell(page, 'Retrieved').click();
+  await click(page, cell(page, 'Retrieved'));
   await cell(page, 'file 1').waitFor();
 });

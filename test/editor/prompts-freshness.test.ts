@@ -4,6 +4,7 @@ import { claudeFile, put } from '../support/agent-homes';
 import { ClaudeSession } from '../support/claude-session';
 import { commitAll, prose, skill } from '../support/prompts';
 import { startEditor } from './support/editor';
+import { settled } from './support/views';
 
 const settings = {
   'files.autoSave': 'off',
@@ -11,7 +12,6 @@ const settings = {
   'editor.quickSuggestions': false,
 };
 let editor;
-const poll = (read) => expect.poll(read, { timeout: 30_000 });
 const textOf = async (selector) =>
   (await editor.page.locator(selector).first().innerText()).replaceAll('\u00a0', ' ');
 const problems = () => textOf('.markers-panel');
@@ -20,11 +20,10 @@ const panelText = async () => (await editor.panel()).locator('main').innerText()
 
 async function typeAtEnd(file, text) {
   await editor.open(file);
-  // A tab turns active before its editor takes keys.
-  await editor.page.locator(`.editor-instance .monaco-editor.focused[data-uri$="/${file}"]`).waitFor();
+  await editor.focusedCode();
   await editor.page.keyboard.press('Control+End');
   await editor.page.keyboard.insertText(text);
-  await poll(shownCode).toContain(text.trim());
+  await expect.poll(shownCode).toContain(text.trim());
 }
 
 describe('with the root open', () => {
@@ -36,24 +35,25 @@ describe('with the root open', () => {
 
   test('a CLAUDE.md that appears with no tab open is checked, and stays so when the last tab closes', async () => {
     editor.write('CLAUDE.md', 'See @gone.md and @db/schema.sql\n');
-    await poll(problems).toContain('There is no file gone.md');
+    await expect.poll(problems).toContain('There is no file gone.md');
     await editor.open('CLAUDE.md');
-    await editor.command('View: Close All Editors');
+    await editor.closeAll();
     editor.write('.claude/rules/web.md', '---\npaths: web/**\n---\nViews hold no state.\n');
-    await poll(problems).toMatch(/No file in the workspace matches/);
+    await expect.poll(problems).toMatch(/No file in the workspace matches/);
     expect(await problems()).toContain('There is no file gone.md');
   });
 
   test('"No file matches" ends when the file is created', async () => {
     editor.write('web/cart.tsx', '');
-    await poll(problems).not.toContain('No file in the workspace matches');
+    await expect.poll(problems).not.toContain('No file in the workspace matches');
   });
 
   test("a package's own settings hold for its files", async () => {
     editor.write('api/CLAUDE.md', 'See @lost.md\n');
-    await poll(problems).toContain('lost.md');
+    await expect.poll(problems).toContain('lost.md');
+    await editor.watching('api');
     editor.write('api/.ctxprof.json', '{ "rules": { "broken-import": "off" } }');
-    await poll(problems).not.toContain('lost.md');
+    await expect.poll(problems).not.toContain('lost.md');
     expect(await problems()).toContain('gone.md');
   });
 
@@ -61,13 +61,15 @@ describe('with the root open', () => {
     commitAll(editor.workspace);
     await typeAtEnd('db/schema.sql', 'create table refunds (id int);');
     await editor.open('CLAUDE.md');
-    await poll(shownCode).toMatch(/\+\d\d? tokens since HEAD · with 1 import/);
+    await expect.poll(shownCode).toMatch(/\+\d\d? tokens since HEAD · with 1 import/);
     await editor.command('File: Save All Files');
-    await poll(() => editor.read('db/schema.sql')).toContain('refunds');
+    await editor.page.locator('.tab.dirty').waitFor({ state: 'detached' });
+    expect(editor.read('db/schema.sql')).toContain('refunds');
     editor.write('db/schema.sql', prose(60));
-    await poll(shownCode).toMatch(/\+1\.\dk tokens since HEAD/);
+    await expect.poll(shownCode).toMatch(/\+1\.\dk tokens since HEAD/);
+    await editor.watching('.git/logs');
     commitAll(editor.workspace);
-    await poll(shownCode).not.toContain('since HEAD');
+    await expect.poll(shownCode).not.toContain('since HEAD');
   });
 
   test('edits to an imported .ts file reach the findings of its importer', async () => {
@@ -77,9 +79,9 @@ describe('with the root open', () => {
       `import { at } from './clock';\nconst prompt = () => \`At \${at()}.\n${prose(24)}\`;`,
     );
     await editor.open('agent.ts');
-    await poll(shownCode).toContain('unknown from line 2');
+    await expect.poll(shownCode).toContain('unknown from line 2');
     await typeAtEnd('clock.ts', '.now()');
-    await poll(problems).toContain('can never be read from cache');
+    await expect.poll(problems).toContain('can never be read from cache');
   });
 
   test('the panel stacks the budget by source, and follows a rename', async () => {
@@ -89,21 +91,22 @@ describe('with the root open', () => {
     const run = new ClaudeSession({ cwd: editor.workspace }).user('Go.').reply();
     put(claudeFile(editor.home, editor.workspace, 's1'), run.records);
     await editor.open('.claude/rules/style.md');
-    await editor.command('File: Reveal Active File in Explorer View');
-    await editor.command('Context Profiler: Focus on Window View');
-    await poll(panelText).toMatch(
-      /db\/schema\.sql[^]*style\.md[^]*Skills[^]*Agents[^]*CLAUDE\.md: @gone\.md/,
-    );
+    await editor.showPanel();
+    await expect
+      .poll(panelText)
+      .toMatch(/db\/schema\.sql[^]*style\.md[^]*Skills[^]*Agents[^]*CLAUDE\.md: @gone\.md/);
     await editor.screenshot('prompt-sources');
     await editor.command('File: Reveal Active File in Explorer View');
+    await editor.page
+      .locator('.explorer-folders-view .monaco-list:focus .focused', { hasText: 'style.md' })
+      .waitFor();
     await editor.page.keyboard.press('F2');
     await editor.page.locator('.explorer-item input').fill('house.md');
-    await editor.page.keyboard.press('Enter');
+    await editor.page.locator('.explorer-item input').press('Enter');
     await editor.page.locator('.tab.active', { hasText: 'house.md' }).waitFor();
-    await poll(shownCode).toContain('always loads it');
-    await editor.command('Context Profiler: Focus on Window View');
-    await poll(panelText).toContain('.claude/rules/house.md');
-    expect(await panelText()).not.toContain('style.md');
+    await expect.poll(shownCode).toContain('always loads it');
+    await editor.showPanel();
+    await expect.poll(panelText).toMatch(/^(?!.*style\.md).*\.claude\/rules\/house\.md/s);
   });
 });
 
@@ -125,16 +128,17 @@ describe('with a package open in Restricted Mode', () => {
   afterAll(() => editor?.close());
 
   test("the root file's findings are marked, and follow its edits", async () => {
-    await poll(problems).toContain('There is no file gone.md');
+    await expect.poll(problems).toContain('There is no file gone.md');
+    await editor.watching('..');
     put(join(editor.root, 'CLAUDE.md'), 'See @lost.md and @money.md\n');
-    await poll(problems).toContain('There is no file lost.md');
+    await expect.poll(problems).toContain('There is no file lost.md');
   });
 
   test('no file is both loaded and not loaded', async () => {
     await editor.open('CLAUDE.md');
-    await editor.command('Context Profiler: Focus on Window View');
-    await poll(panelText).toContain('money.md');
-    const entries = await (await editor.panel()).locator('.entries .path').allInnerTexts();
+    await editor.showPanel();
+    await expect.poll(panelText).toContain('money.md');
+    const entries = await (await settled(await editor.panel())).locator('.entries .path').allInnerTexts();
     expect(entries.filter((name) => name.includes('money.md'))).toHaveLength(1);
   });
 });

@@ -7,7 +7,7 @@ let editor;
 
 beforeAll(async () => {
   editor = await startEditor();
-  await editor.page.locator('.activitybar a[aria-label^="Context Profiler"]').click();
+  await editor.showPanel();
 });
 afterAll(() => editor?.close());
 

@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { ClaudeSession, filler } from '../support/claude-session';
 import { startEditor } from './support/editor';
+import { click, openTab } from './support/views';
 
 const MARKUP = 'Never add `<img src=x onerror=alert(1)>` to a page.';
 const session = new ClaudeSession().user(
@@ -31,8 +32,7 @@ let panel;
 
 beforeAll(async () => {
   editor = await startEditor({ files: { 'run.jsonl': session.records, 'notes.md': 'no sudo' } });
-  await editor.open('run.jsonl');
-  panel = await editor.panel();
+  panel = await editor.show('run.jsonl');
 });
 afterAll(() => editor?.close());
 
@@ -52,20 +52,19 @@ test('the panel shows a broken rule first, with its action, and rule text as tex
 
 test('"Not a rule" dismisses one', async () => {
   const note = panel.locator('.pin-note', { hasText: 'keep the labels short' });
-  await note.getByRole('button', { name: 'Not a rule' }).click();
+  await click(panel, note.getByRole('button', { name: 'Not a rule' }));
   await expect.poll(() => note.count()).toBe(0);
 });
 
 test('a selection is tracked like a found rule, through a reload, and the map marks each breach', async () => {
   await editor.open('notes.md');
   await editor.page.locator('.view-line', { hasText: 'sudo' }).click({ clickCount: 3 });
+  await expect.poll(() => editor.statusBar()).toContain('(7 selected)');
   await editor.command('Context Profiler: Track as a Rule');
-  await editor.page.getByText('The text is tracked').first().waitFor({ timeout: 20_000 });
+  await editor.notice('The text is tracked').waitFor();
   await editor.reload();
-  await editor.open('run.jsonl');
-  await editor.command('Context Profiler: Inspect Trace');
-  const inspector = await editor.inspector();
-  await inspector.getByRole('tab', { name: /^Rules/ }).click();
+  const inspector = await editor.inspect('run.jsonl');
+  await openTab(inspector, /^Rules/);
   await editor.screenshot('rules-inspector');
   const tracked = inspector.locator('.instruction', { hasText: 'no sudo' });
   await expect.poll(() => tracked.innerText()).toMatch(/Broken.*sudo make install/s);

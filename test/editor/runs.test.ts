@@ -3,6 +3,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { claudeFile, claudeRun, put, putRunOfEachAgent } from '../support/agent-homes';
 import { jsonLines } from '../support/files';
 import { EXAMPLE, startEditor } from './support/editor';
+import { press, pressKey, settled } from './support/views';
 
 let editor;
 let panel;
@@ -19,14 +20,9 @@ function answerAgain() {
   appendFileSync(liveFile, jsonLines(session.user('And the next shelf.').reply().records.slice(count)));
 }
 
-async function showPanel() {
-  await editor.page.locator('.activitybar a[aria-label^="Context Profiler"]').click();
-  panel = await editor.panel();
-}
-
 async function reload() {
   await editor.reload();
-  panel = await editor.panel();
+  panel = await settled(await editor.panel());
 }
 
 /** Waits until the list has it, so that the panel has had its chance to move. */
@@ -42,7 +38,7 @@ beforeAll(async () => {
   editor = await startEditor({
     files: { 'notes.js': 'export {};\n', 'cities.jsonl': [{ city: 'Tartu' }], '.vscode/settings.json': '{}' },
   });
-  await showPanel();
+  panel = await editor.showPanel();
 });
 afterAll(() => editor?.close());
 
@@ -55,7 +51,8 @@ test('with no runs, the panel has all the room, and says how one appears', async
 test('runs appear by themselves, newest first, and the newest takes over from a closed example', async () => {
   await panel.getByRole('button', { name: 'Open the Example' }).click();
   await expect.poll(title).toContain('Fix invoice rounding');
-  await editor.command('View: Close All Editors');
+  await editor.inspector();
+  await editor.closeAll();
   putRunOfEachAgent(editor.home, editor.workspace);
   await expect.poll(title).toBe('Label the seed trays.');
   await expect
@@ -80,7 +77,7 @@ test('the panel moves to a new run, and with each call', async () => {
 
 test('an earlier call stays selected while calls arrive', async () => {
   const slider = panel.getByRole('slider', { name: 'Call', exact: true });
-  await slider.press('Home');
+  await pressKey(panel, slider, 'Home');
   await expect.poll(shown).toContain('call 1 of 2');
   answerAgain();
   await expect.poll(shown).toContain('call 1 of 3');
@@ -91,11 +88,11 @@ test('that call is marked as old, the status bar stays live, and one click goes 
   expect(await shown()).toContain('old call');
   await editor.page.locator('.statusbar-item[aria-label*="at call 3 of 3"]').waitFor();
   await editor.screenshot('runs-old-call');
-  await panel.getByRole('button', { name: 'Go live' }).click();
+  await press(panel, /Go live/);
   await panel.locator('.live').waitFor();
   answerAgain();
   await expect.poll(shown).toContain('call 4 of 4');
-  await panel.getByRole('button', { name: 'Previous call' }).click();
+  await press(panel, 'Previous call');
   await editor.command('Context Profiler: Follow the Newest Run');
   await expect.poll(shown).toMatch(/^Count the pots.*\slive\s.*call 4 of 4/s);
 });
@@ -104,17 +101,17 @@ test('a file of plain data leaves the panel on the run', async () => {
   await editor.open('cities.jsonl');
   answerAgain();
   await expect.poll(shown).toContain('call 5 of 5');
-  await editor.command('View: Close All Editors');
+  await editor.closeAll();
 });
 
 test('the list gives a title in full, as the panel does', async () => {
-  expect(await row('Count the pots').locator('.label-name').innerText()).toContain(await title());
+  await expect.poll(() => row('Count the pots').locator('.label-name').innerText()).toContain(await title());
 });
 
 test('a click shows a run, which stays through a reload until the newest is followed again', async () => {
   await row('Codex').click();
   await expect.poll(shown).toContain('call 6 of 6');
-  await panel.getByRole('button', { name: 'Previous call' }).click();
+  await press(panel, 'Previous call');
   await startRun('Sweep the floor.');
   await reload();
   await expect.poll(shown).toContain('call 5 of 6');
@@ -132,7 +129,7 @@ test('a trace in the active tab comes first, and any other tab leads back to the
 });
 
 test('a pin holds through a newer run and a reload', async () => {
-  await editor.command('Context Profiler: Pin the Panel');
+  await editor.pinPanel();
   await startRun('Oil the hinges.');
   await reload();
   await row('Oil the hinges.').waitFor();
@@ -144,7 +141,7 @@ test('a pin holds through a newer run and a reload', async () => {
 test('after Inspect the Newest Run and closing its tab, the next run is followed', async () => {
   await editor.command('Context Profiler: Inspect the Newest Run');
   await editor.inspector();
-  await editor.command('View: Close All Editors');
+  await editor.closeAll();
   await startRun('Mend the fence.');
   await expect.poll(title).toBe('Mend the fence.');
 });
@@ -158,14 +155,16 @@ test("a run's inline action opens it in the inspector", async () => {
 });
 
 test('with the panel hidden, the status bar follows the run, after a reload too, until it is turned off', async () => {
-  await editor.command('View: Close All Editors');
+  await editor.closeAll();
   await editor.command('View: Show Explorer');
+  await editor.page.locator('.explorer-folders-view').waitFor();
   await editor.reload();
   const file = claudeFile(editor.home, editor.workspace, 'unseen');
   put(file, claudeRun(editor.workspace, 'Rake.').reply('Raked.', { read: 77_000, write: 0 }).records);
   await expect.poll(() => editor.statusBar()).toContain('77k /');
+  await editor.watching('.vscode');
   editor.write('.vscode/settings.json', JSON.stringify({ 'contextProfiler.statusBar': false }));
   await expect.poll(() => editor.statusBar()).not.toContain('77k /');
-  await showPanel();
+  panel = await editor.showPanel();
   await expect.poll(title).toBe('Rake.');
 });

@@ -26,9 +26,7 @@ test('a prompt file has its budget and its findings', async () => {
 });
 
 test('the inspector draws the example', async () => {
-  await editor.open(EXAMPLE);
-  await editor.command('Context Profiler: Inspect Trace');
-  const inspector = await editor.inspector();
+  const inspector = await editor.inspect(EXAMPLE);
   await expect.poll(() => inspector.locator('h1').innerText()).toContain('a made-up example');
   await inspector.locator('canvas').first().waitFor();
   await editor.screenshot('smoke');

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { EXAMPLE, startEditor } from './support/editor';
+import { choose, click, openTab, press, resizing, settled } from './support/views';
 
 let editor;
 let inspector;
@@ -7,18 +8,20 @@ let inspector;
 async function inspectExample(options = {}) {
   await editor?.close();
   editor = await startEditor(options);
-  await editor.open(EXAMPLE);
-  await editor.command('Context Profiler: Inspect Trace');
-  inspector = await editor.inspector();
+  inspector = await editor.inspect(EXAMPLE);
 }
 
 beforeAll(() => inspectExample());
 afterAll(() => editor?.close());
 
-const tab = (name) => inspector.getByRole('tab', { name }).click();
-const policy = (name) => inspector.getByRole('checkbox', { name }).click();
+const tab = (name) => openTab(inspector, name);
+const policy = (name) => click(inspector, inspector.getByRole('checkbox', { name }));
 const slider = (name) => inspector.getByRole('slider', { name, exact: true });
-const verdict = (words) => inspector.locator('.outcome-verdict', { hasText: words }).waitFor();
+
+async function verdict(words) {
+  await settled(inspector);
+  expect(await inspector.locator('.outcome-verdict').innerText()).toContain(words);
+}
 
 test('findings of waste and of long runs show in the inspector and in the Problems panel', async () => {
   await tab('Findings');
@@ -28,7 +31,7 @@ test('findings of waste and of long runs show in the inspector and in the Proble
   await editor.page
     .locator('.markers-panel .monaco-list-row', { hasText: 'A filter for failures' })
     .waitFor();
-  await editor.command('View: Toggle Panel Visibility');
+  await resizing(inspector, () => editor.command('View: Toggle Panel Visibility'));
 });
 
 test('the verdict and the panel name the same change, and lead to its finding', async () => {
@@ -37,7 +40,7 @@ test('the verdict and the panel name the same change, and lead to its finding', 
   await (await editor.panel()).locator('.best-change', { hasText: saving }).waitFor({ state: 'attached' });
   for (const view of [inspector, await editor.panel()]) {
     await tab('Blocks');
-    await view.locator('.best-change').getByRole('button', { name: 'Have logs filtered' }).click();
+    await click(view, view.locator('.best-change').getByRole('button', { name: 'Have logs filtered' }));
     await inspector.locator('[data-rule="noisy-log"]', { hasText: 'Add to CLAUDE.md' }).waitFor();
   }
 });
@@ -45,7 +48,7 @@ test('the verdict and the panel name the same change, and lead to its finding', 
 test('a change that What if lists is replayed with its range, and can be applied', async () => {
   await tab('What if');
   await inspector.locator('.savings').getByRole('button', { name: 'Compact above 100k tokens' }).click();
-  await verdict('It is a trade-off');
+  await verdict('It is a trade-off: the model sees less');
   await inspector.locator('.outcome').getByRole('button', { name: 'Apply…' }).waitFor();
   await inspector.getByRole('button', { name: 'Reset' }).press('Enter');
   await verdict('Choose a policy');
@@ -56,11 +59,10 @@ test('the charts show the selected thread', async () => {
   const chart = () => inspector.locator('.replay-chart canvas').first().getAttribute('aria-label');
   const peakIn = (label) => /up to (\S+) in the real run/.exec(label)[1];
   const mainPeak = peakIn(await chart());
-  await inspector.getByRole('combobox', { name: 'Thread' }).click();
-  await inspector.getByRole('option', { name: /^Explore/ }).click();
-  await expect.poll(async () => peakIn(await chart())).not.toBe(mainPeak);
+  await choose(inspector, 'Thread', /^Explore/);
+  expect(peakIn(await chart())).not.toBe(mainPeak);
   expect(await chart()).toContain('Explore');
-  await inspector.getByRole('button', { name: 'Latest' }).click();
+  await press(inspector, /Latest/);
 });
 
 test('with no policy the replay costs what was billed', async () => {
@@ -76,10 +78,10 @@ test("a slider turns a saving into a loss, and the agent's user is told that it 
   await slider('Keep').fill('20');
   await verdict('rewriting the cache costs');
   await slider('Keep').fill('3');
-  await inspector.getByRole('button', { name: 'Find the cheapest settings' }).click();
+  await press(inspector, 'Find the cheapest settings');
   await inspector.getByText('The cheapest of').waitFor();
   await verdict('It saves');
-  await inspector.getByRole('button', { name: 'Find the cheapest settings' }).click();
+  await press(inspector, 'Find the cheapest settings');
   await inspector.getByText('Your setting is the cheapest').waitFor();
   await editor.screenshot('what-if-dark');
   await inspector.getByText('Claude Code has no setting to clear').waitFor();
@@ -103,7 +105,7 @@ test('an impossible policy gives its reason, and policies combine', async () => 
     await policy(name);
   await verdict('It saves');
   await editor.screenshot('what-if-light');
-  await editor.page.setViewportSize({ width: 860, height: 900 });
+  await editor.resize({ width: 860, height: 900 }, inspector);
   await inspector.locator('.outcome-frame').scrollIntoViewIfNeeded();
   await editor.screenshot('what-if-narrow');
   expect(await inspector.locator('.tab-body').evaluate((body) => body.scrollWidth - body.clientWidth)).toBe(

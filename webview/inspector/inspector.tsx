@@ -33,6 +33,7 @@ export function Inspector(): JSX.Element {
           role="tabpanel"
           id="tab-body"
           aria-labelledby={`tab-${tab.id}`}
+          aria-busy={!hasPicture}
           tabIndex={0}
           key={`${tab.id} ${visits}`}
         >

@@ -82,6 +82,8 @@ export class PanelTarget implements vscode.Disposable {
   /** For a trace that a command has just opened in a tab. */
   showOpened(file: string): void {
     this.dispatch({ type: 'opened', file });
+    // The tab may have been closed before the command heard that it was open.
+    if (!isOpenInTab(file)) this.tabFollowed = this.followTab();
   }
 
   followNewest(): void {

@@ -3,7 +3,7 @@ import { hasStatusItem } from '../settings';
 import type { SourceOpener } from '../traces/source-opener';
 import type { PanelTarget } from './panel-target';
 import { bridge } from '../traces/view-bridge';
-import { loadPage } from '../webview-page';
+import { loadPage, pageLoaded } from '../webview-page';
 
 const VIEW_ID = 'contextProfiler.panel';
 const INTRODUCED_KEY = 'hasShownPanel';
@@ -53,5 +53,6 @@ export function registerSidePanel(
 }
 
 export async function revealSidePanel(): Promise<void> {
+  await pageLoaded();
   await vscode.commands.executeCommand(`${VIEW_ID}.focus`, { preserveFocus: true });
 }

@@ -61,7 +61,8 @@ export class LensStore implements vscode.Disposable {
       .catch(() => undefined);
     engine.dispose();
     this.engine = undefined;
+    const hasExpiredMeanwhile = this.readAtMs === -Infinity;
     // The editor asks every extension for its lenses again, so it is told only of a change.
-    if (JSON.stringify(this.facts ?? NO_FACTS) !== before) this.changed.fire();
+    if (hasExpiredMeanwhile || JSON.stringify(this.facts ?? NO_FACTS) !== before) this.changed.fire();
   }
 }

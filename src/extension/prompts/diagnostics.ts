@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
 import type { Fix, PromptFinding, TextRange } from '../../core/views/prompts';
-import { DIAGNOSTIC_SOURCE, SEVERITIES } from '../diagnostic-kinds';
+import { DIAGNOSTIC_SOURCE, replaceDiagnostics, SEVERITIES } from '../diagnostic-kinds';
 import type { EngineClient } from '../engine-client';
 import type { PromptChecker } from './checker';
 
@@ -16,8 +16,8 @@ export function rangeOf({ line, column, endLine, endColumn }: TextRange): vscode
 export function registerPromptDiagnostics(checker: PromptChecker, engine: EngineClient): vscode.Disposable {
   const collection = vscode.languages.createDiagnosticCollection('context-profiler-prompts');
   const publish = (): void => {
-    collection.clear();
-    collection.set(
+    replaceDiagnostics(
+      collection,
       checker.findings.map((finding) => [vscode.Uri.file(finding.file), [diagnosticOf(finding)]]),
     );
   };
@@ -25,11 +25,11 @@ export function registerPromptDiagnostics(checker: PromptChecker, engine: Engine
     document: vscode.TextDocument,
     range: vscode.Range,
   ): Promise<vscode.CodeAction[]> => {
+    const isOwn = ({ file }: PromptFinding): boolean => vscode.Uri.file(file).fsPath === document.fileName;
+    // A file that has just been opened shows its marks before it has a view.
+    if (checker.findings.some(isOwn)) await checker.settled();
     if (!(await checker.currentView(document))) return [];
-    const findings = checker.findings.filter(
-      (finding) =>
-        vscode.Uri.file(finding.file).fsPath === document.fileName && rangeOf(finding).intersection(range),
-    );
+    const findings = checker.findings.filter((own) => isOwn(own) && rangeOf(own).intersection(range));
     const fixed = findings.map(async (finding) => ({
       ...finding,
       fixes: await engine.request('findFixes', { finding }),

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { Place } from '../../core/model/block';
 import type { Severity } from '../../core/model/finding';
 import type { TraceView } from '../../core/views/call';
-import { DIAGNOSTIC_SOURCE, SEVERITIES } from '../diagnostic-kinds';
+import { DIAGNOSTIC_SOURCE, replaceDiagnostics, SEVERITIES } from '../diagnostic-kinds';
 import type { TraceStore } from './trace-store';
 
 /** A record is one long line. Marking its start is enough. */
@@ -16,8 +16,7 @@ export function registerTraceDiagnostics(store: TraceStore): vscode.Disposable {
     const views = store.traces.flatMap(({ state }) => (state.status === 'ready' ? state.trace : []));
     if (views.length === listed.length && views.every((view, index) => view === listed[index])) return;
     listed = views;
-    collection.clear();
-    collection.set(views.flatMap(entriesOf));
+    replaceDiagnostics(collection, views.flatMap(entriesOf));
   };
   return vscode.Disposable.from(collection, store.onDidChange(update));
 }

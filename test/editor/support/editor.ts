@@ -2,10 +2,14 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { jsonLines } from '../../support/json-lines';
 import { codeServer, EXTENSIONS, findProgram, SCRATCH } from './install';
+import { commandLineOf, descendantsOf, watches } from './processes';
+import { goToLine, openQuickInput, pick, typePath } from './quick-input';
+import { resizing, settled } from './views';
+import { until } from './until';
 
 export const EXAMPLE = 'invoice-rounding.jsonl';
 
@@ -18,6 +22,8 @@ const SETTINGS = {
   'workbench.tips.enabled': false,
   // A tooltip that opens under a resting pointer would take the next click.
   'workbench.hover.delay': 3_600_000,
+  // A webview takes the focus when it has loaded, which would close the command palette.
+  'workbench.quickOpen.closeOnFocusLost': false,
   'chat.disableAIFeatures': true,
   'extensions.autoCheckUpdates': false,
   'extensions.ignoreRecommendations': true,
@@ -72,6 +78,7 @@ class Editor {
     this.workspace = join(root, 'workspace');
     this.settingsFile = join(root, 'profile', 'User', 'settings.json');
     this.settings = {};
+    this.formerProcesses = [];
     mkdirSync(this.home);
   }
 
@@ -116,11 +123,25 @@ class Editor {
     await this.page.goto(url);
   }
 
+  /** A file that is written before the editor watches the workspace is never reported. */
   async ready() {
     await this.page.locator('.activitybar a[aria-label^="Context Profiler"]').waitFor({ state: 'attached' });
+    await this.watching('.');
+  }
+
+  /** Each window has a process that watches its workspace. The server itself watches the folders above. */
+  watching(path) {
+    const isWatcher = (id) =>
+      path.startsWith('..') ||
+      (!this.formerProcesses.includes(id) && commandLineOf(id).includes('--type=fileWatcher'));
+    const isWatched = () =>
+      watches(descendantsOf(this.server.pid).filter(isWatcher), join(this.workspace, path));
+    return until(`a watch on ${path}`, isWatched);
   }
 
   async reload() {
+    await this.settled();
+    this.formerProcesses = descendantsOf(this.server.pid);
     await Promise.all([this.page.waitForEvent('load'), this.command('Developer: Reload Window')]);
     await this.ready();
   }
@@ -144,51 +165,96 @@ class Editor {
     writeFileSync(this.settingsFile, JSON.stringify(Object.assign(this.settings, settings)));
   }
 
-  /** Types into the quick input, and takes the first row that holds `rowText`. */
-  async pick(typed, rowText = typed) {
-    await this.page.locator('.quick-input-box input').fill(typed);
-    await this.page.locator('.quick-input-list .monaco-list-row', { hasText: rowText }).first().click();
+  pick(typed, rowText = typed) {
+    return pick(this.page, typed, rowText);
   }
 
-  /** Answers the editor's own dialog for opening or saving a file. */
-  async typePath(path) {
-    const input = this.page.locator('.quick-input-widget input');
-    await this.page.locator('.quick-input-list .monaco-list-row', { hasText: '..' }).first().waitFor();
-    await input.fill(join(this.workspace, path));
-    const ok = this.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' });
-    const closes = () =>
-      ok.waitFor({ state: 'hidden', timeout: 5000 }).then(
-        () => true,
-        () => false,
-      );
-    // The dialog drops a click while it is listing the typed folder.
-    await ok.click();
-    if (!(await closes())) await ok.click();
+  /** Answers the editor's own dialog for opening or saving. A folder's path ends with a slash. */
+  typePath(path) {
+    return typePath(this.page, join(this.workspace, path));
   }
 
   /** Takes a built-in theme's name, and waits until the webviews have it. */
   async useTheme(name) {
     await this.command('Preferences: Color Theme');
     await this.pick(name);
-    const kind = /Contrast/.test(name) ? 'high-contrast' : name.split(' ')[0].toLowerCase();
-    await (await this.panel()).locator(`body.vscode-${kind}`).waitFor();
+    for (const view of await this.views())
+      await view.locator(`body[data-vscode-theme-name="${name}"]`).waitFor();
+    await this.settled();
   }
 
-  async openQuickInput() {
-    // A webview that has the focus would get the keys instead.
-    await this.page.locator('.command-center-center').click();
+  async goToLine(line, column = 1) {
+    await goToLine(this.page, line, column);
+    await this.focusedCode();
   }
 
+  /** Starts a command, and does not wait for its end. */
   async command(title) {
-    await this.openQuickInput();
+    await openQuickInput(this.page);
     await this.pick(`>${title}`, title);
   }
 
+  /** Waits for the file's text, since a tab turns active before its editor is there. */
   async open(path) {
-    const name = path.split('/').at(-1);
-    await this.openQuickInput();
+    const name = basename(path);
+    await openQuickInput(this.page);
     await this.pick(join(this.workspace, path), name);
     await this.page.locator('.tab.active', { hasText: name }).first().waitFor();
+    const shown = `.monaco-editor[data-uri$="/${path}"], .monaco-editor-pane-placeholder`;
+    await this.page.locator('.editor-group-container.active').locator(shown).waitFor();
+  }
+
+  /** For keys that are meant for the active file. */
+  focusedCode() {
+    return this.page.locator('.editor-group-container.active .monaco-editor.focused').waitFor();
+  }
+
+  async closeAll() {
+    await this.command('View: Close All Editors');
+    await this.page.locator('.tab').first().waitFor({ state: 'detached' });
+  }
+
+  /** Opens a trace as text, and gives the panel once it shows that trace. */
+  async show(path) {
+    await this.open(path);
+    const panel = await this.panel();
+    await panel.locator(`h1[title$="${path}"]`).waitFor();
+    return settled(panel);
+  }
+
+  /** Leaves only this trace open, and gives its inspector. */
+  async inspect(path) {
+    await this.closeAll();
+    await this.show(path);
+    await this.command('Context Profiler: Inspect Trace');
+    return settled(await this.inspector());
+  }
+
+  async inspectFromExplorer(name) {
+    await this.page.locator('.explorer-item', { hasText: name }).click({ button: 'right' });
+    // A new menu ignores clicks for a moment, and keys it does not.
+    await this.page.getByRole('menuitem', { name: 'Inspect Trace' }).hover();
+    await this.page.keyboard.press('Enter');
+    // The panel opens by itself on the first trace.
+    await settled(await this.panel());
+    return settled(await this.inspector());
+  }
+
+  /** A click on its icon would hide a panel that has just opened by itself. */
+  async showPanel() {
+    await this.command('Context Profiler: Focus on Window View');
+    const panel = await this.panel();
+    // It takes the focus late, from whatever has it by then.
+    await until('the focus', () => this.page.evaluate(() => document.activeElement.matches('iframe')));
+    return settled(panel);
+  }
+
+  async pinPanel() {
+    await this.command('Context Profiler: Pin the Panel');
+    await this.page
+      .locator('.sidebar [aria-label^="Unpin the Panel"]')
+      .first()
+      .waitFor({ state: 'attached' });
   }
 
   panel() {
@@ -199,20 +265,29 @@ class Editor {
     return this.webview('inspector');
   }
 
-  /** The frame of the visible webview that runs the named page. */
-  async webview(name) {
-    for (const deadline = Date.now() + 90_000; Date.now() < deadline; await this.page.waitForTimeout(100)) {
-      for (const frame of this.page.frames()) {
-        const isPage = (script) =>
-          Boolean(
-            document.querySelector(`script[src$="/${script}.js"]`) &&
-            document.querySelector('main') &&
-            innerWidth > 0,
-          );
-        if (await frame.evaluate(isPage, name).catch(() => false)) return frame;
-      }
-    }
-    throw new Error(`The ${name} did not load.`);
+  /** The frame of the visible webview that runs the named page. It is lost when its tab is hidden. */
+  webview(name) {
+    return until(`the ${name}`, async () => (await this.views(name))[0]);
+  }
+
+  /** The frames of the extension's visible webviews, or of those that run the named page. */
+  async views(name = '') {
+    const isPage = (script) =>
+      Boolean(document.querySelector(`script[src$="${script}.js"] ~ main`)) && innerWidth > 0;
+    const frames = this.page.frames().filter((frame) => frame !== this.page.mainFrame());
+    const verdicts = await Promise.all(
+      frames.map((frame) => frame.evaluate(isPage, name).catch(() => false)),
+    );
+    return frames.filter((_, index) => verdicts[index]);
+  }
+
+  async settled() {
+    for (const view of await this.views()) await settled(view);
+  }
+
+  /** Waits until `view` has been given its new size. */
+  resize(viewport, view) {
+    return resizing(view, () => this.page.setViewportSize(viewport));
   }
 
   async setSideBarWidth(pixels) {
@@ -221,6 +296,10 @@ class Editor {
     await this.page.mouse.down();
     await this.page.mouse.move(x + pixels, y + height / 2, { steps: 4 });
     await this.page.mouse.up();
+  }
+
+  notice(text) {
+    return this.page.locator('.notification-list-item', { hasText: text }).first();
   }
 
   statusBar() {

@@ -6,13 +6,16 @@ import { useSelectedBlock } from '../selection';
 import type { Row } from './list-row';
 import { useRowWindow, type RowWindow } from './row-window';
 
+/** Past the end of any list. */
+const FAR_ROWS = Number.MAX_SAFE_INTEGER;
+
 const KEY_STEPS: Record<string, number> = {
   ArrowUp: -1,
   ArrowDown: 1,
   PageUp: -10,
   PageDown: 10,
-  Home: -Infinity,
-  End: Infinity,
+  Home: -FAR_ROWS,
+  End: FAR_ROWS,
 };
 
 export type Listing = Pick<BlockListParams, 'scope' | 'order' | 'grouping' | 'search'>;
@@ -34,8 +37,14 @@ export function useBlockRows(params: Listing): BlockRows {
   const [blockId, selectBlock] = useSelectedBlock();
   const [openGroups, setOpenGroups] = useState<string[]>([]);
   const [cursor, setCursor] = useState(-1);
+  // The row that the keys have asked for. It is selected once it has arrived.
+  const [aim, setAim] = useState<number>();
   const view = useRowWindow();
-  const { value: page, error } = useQuery('blocks', {
+  const {
+    value: page,
+    error,
+    isBehind,
+  } = useQuery('blocks', {
     ...params,
     // The whole thread's list is the same at every call.
     at: params.scope === 'thread' ? { thread: at.thread, call: 0 } : at,
@@ -44,14 +53,26 @@ export function useBlockRows(params: Listing): BlockRows {
     firstRow: view.pageStart,
   });
   const { rows = [], firstRow = 0, rowCount = 0, selectedRow = -1 } = page ?? {};
+  const lastRow = page ? rowCount - 1 : FAR_ROWS;
   const moveTo = (index: number): void => {
     setCursor(index);
     if (index >= 0) view.reveal(index);
   };
   useLayoutEffect(() => {
-    if (selectedRow >= 0) moveTo(selectedRow);
+    // A late answer must not pull the cursor back from where the keys have taken it since.
+    if (selectedRow >= 0 && aim === undefined) moveTo(selectedRow);
   }, [selectedRow]);
+  useLayoutEffect(() => {
+    if (aim === undefined || !page) return;
+    const index = Math.min(aim, lastRow);
+    const row = rows[index - firstRow];
+    moveTo(index);
+    if (isBehind || (!row && rowCount > 0)) return;
+    setAim(undefined);
+    if (row && !row.isGroup) selectBlock(row.id);
+  }, [aim, page, isBehind]);
   const activate = (row: Row | undefined): void => {
+    setAim(undefined);
     if (!row?.isGroup) return selectBlock(row?.id ?? null);
     const others = rows.filter((other) => other.isGroup && other.isOpen).map(({ label }) => label);
     const open = [...new Set([...openGroups, ...others])].filter((label) => label !== row.label);
@@ -61,13 +82,9 @@ export function useBlockRows(params: Listing): BlockRows {
   const onKeyDown = (event: KeyboardEvent): void => {
     const step = KEY_STEPS[event.key];
     const row = rows[cursor - firstRow];
-    if (step !== undefined) {
-      const index = Math.max(0, Math.min(cursor + step, rowCount - 1));
-      const next = rows[index - firstRow];
-      moveTo(index);
-      if (next && !next.isGroup) activate(next);
-    } else if (event.key === 'Escape') selectBlock(null);
-    else if (event.key === 'Enter' && row && !row.isGroup && row.id === blockId)
+    if (step !== undefined) setAim((from = cursor) => Math.max(0, Math.min(from, lastRow) + step));
+    else if (event.key === 'Escape') activate(undefined);
+    else if (event.key === 'Enter' && row && !row.isGroup && (row.id === blockId || aim !== undefined))
       send('openSource', sourceOf(row));
     else if (
       event.key === 'Enter' ||

@@ -124,9 +124,10 @@ function Actions({
 
 function Savings({ choose }: { choose: (policy: Policy) => void }): JSX.Element {
   const { totals } = useTrace().trace;
+  const savings = useSavings();
   return (
-    <ul class="rows savings" aria-label="What to change">
-      {useSavings()?.map(
+    <ul class="rows savings" aria-label="What to change" aria-busy={!savings}>
+      {savings?.map(
         ({ policy, ...saving }) =>
           policy && (
             <li key={saving.title}>
