@@ -38,6 +38,13 @@ test('it prints the diff, and writes nothing without --write', () => {
   expect([existsSync(pathOf('.claude')), readdirSync(pathOf('~/'))]).toEqual([false, []]);
 });
 
+test.each([
+  ['claude-code --cap Bash=32k', '"bashOutputMaxChars": 128000'],
+  ['gemini-cli --compact 100k', '"compressionThreshold": 0.09537\n'],
+])("--client %s is written in the agent's own unit", (args, setting) => {
+  expect(project().apply('--client', ...args.split(' ')).stdout).toContain(setting);
+});
+
 test('the diff leaves out the lines around a change, which may hold a key', () => {
   const { apply } = project({ [LOCAL]: '{\n  "env": {\n    "KEY": "made-up-secret"\n  }\n}\n' });
   expect(apply(...CLAUDE, '--compact', '100k', '--json').stdout).not.toContain('made-up-secret');
@@ -119,6 +126,7 @@ test.each([
   ['gemini-cli --restate', 'Gemini CLI has no setting to add text after a compaction.'],
   ['claude-code --compact 66999', 'only between 67'],
   ['claude-code --cap Bash=999', 'can cap Bash only between'],
+  ['claude-code --cap Bash=32001', 'can cap Bash only between'],
   ['claude-code --cap Grep=2k', 'but not "Grep"'],
   ['codex --drop-servers mail', 'no MCP server "mail"'],
   ['opencode --compact 100k', 'Give one with --model'],

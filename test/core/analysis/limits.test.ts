@@ -237,6 +237,12 @@ test.each([
   expect(limits.compactsAtTokens(use, windowTokens)).toBe(tokens);
 });
 
+test('pi holds GPT to the size above which prices rise, from 5.6 on', () => {
+  const { limits } = AGENTS.find(({ id }) => id === 'pi');
+  const windowOf = (model) => limits.windowTokens({ model: traitsOf(model) }, 1_000_000);
+  expect(['gpt-5.5', 'gpt-5.6'].map(windowOf)).toEqual([1_000_000, 272_000]);
+});
+
 test("a request to an API has the API's window, and no compaction point", async () => {
   expect(limitsIn(await profileOf([claude(0)]))).toEqual([1_000_000, null]);
 });

@@ -1,9 +1,11 @@
+import { gzipSync } from 'node:zlib';
 import { describe } from 'vitest';
 import { beforeFooterOf } from '../../../src/core/agents/tools';
 import { findInJson } from '../../../src/core/basics/find-in-json';
 import { rendererOf } from '../../../src/core/messages/rendering';
 import { declarationOf } from '../../../src/core/messages/rendering/typescript-tools';
 import { Catalogue } from '../../../src/core/providers/catalogue';
+import { readerHost } from '../../../src/engine/read/reader-host';
 import { ClaudeSession, text, thinking } from '../../support/claude-session';
 import { FAILED, requestLog } from '../../support/findings';
 import { profileOf, reportOf } from '../../support/profile';
@@ -172,6 +174,14 @@ describe('other readers', () => {
       [200, true],
       [201, false],
     ],
+    [
+      'a body is unpacked up to 64 MB',
+      (n) =>
+        readerHost.unpack([gzipSync(Buffer.alloc(n), { level: 1 }).toString('hex')], 'hex', 'gzip').length ===
+        n,
+      [2 ** 26, true],
+      [2 ** 26 + 1, false],
+    ],
   ]);
 });
 
@@ -208,6 +218,8 @@ describe('a provider', () => {
     [
       'changes its price on the half hour',
       (time) => inputRateAt(time) < inputRateAt('12:00'),
+      ['00:29', true],
+      ['00:31', false],
       ['16:29', false],
       ['16:31', true],
     ],

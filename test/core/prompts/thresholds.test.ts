@@ -1,5 +1,9 @@
+import { join } from 'node:path';
 import { describe } from 'vitest';
 import { isUsableGlob } from '../../../src/core/prompts/globs';
+import { profilePath } from '../../../src/engine/prompts';
+import { put } from '../../support/agent-homes';
+import { scratch } from '../../support/files';
 import { project, prose, skill } from '../../support/prompts';
 import { testBothSides, times } from '../../support/sides';
 
@@ -90,8 +94,36 @@ describe('a client', () => {
       [8, true],
       [9, false],
     ],
+    [
+      "Claude Code's memory lies in a folder whose name is cut at 200 characters",
+      async (n) => {
+        const root = join(scratch(), 'a'.repeat(200));
+        const name = root.replace(/[^a-z\d]/gi, '-');
+        const { atHome } = project({
+          [`~/.claude/projects/${name.slice(0, n)}-hash/memory/MEMORY.md`]: 'Weigh.',
+        });
+        put(join(root, '.git/HEAD'), '');
+        const { budget } = await atHome(() =>
+          profilePath(root, { client: 'claude-code' }, { isTrusted: false }),
+        );
+        return budget.always.length;
+      },
+      [200, 1],
+      [199, 0],
+    ],
     ['a glob has up to 1,000 characters', (n) => isUsableGlob('a'.repeat(n)), [1000, true], [1001, false]],
     ['and five stars in a name', (n) => isUsableGlob('*a'.repeat(n)), [5, true], [6, false]],
+    [
+      'Copilot describes a skill by its first three lines',
+      async (n) =>
+        (
+          await sentTo('copilot', {
+            '.github/skills/a/SKILL.md': `---\nname: a\n---\n${'Count.\n'.repeat(n - 1)}Weigh.`,
+          })
+        ).includes('Weigh.'),
+      [3, true],
+      [4, false],
+    ],
   ]);
 });
 
@@ -199,6 +231,27 @@ describe('a rule', () => {
           ),
       [200, true],
       [201, false],
+    ],
+    [
+      'tries the first 20 rules in the middle of a file',
+      async (n) => {
+        const repeated = 'NEVER round refunds.\n\n';
+        const text = `${repeated}${prose(120)}\n\n${repeated.repeat(n - 1)}NEVER stack glass.\n\n${prose(120)}`;
+        return (await findingsOf({ 'CLAUDE.md': text }, 'buried-instruction')).length;
+      },
+      [20, 1],
+      [21, 0],
+    ],
+    [
+      'offers to move a value in a file of up to 500,000 characters',
+      async (n) => {
+        const text = `const prompt = () => \`At \${Date.now()}.\n${prose(24)}\`;\n// `.padEnd(n, 'x');
+        return (await findingsOf({ 'a.ts': text }, 'volatile-prefix'))[0].fixes.some(({ title }) =>
+          title.startsWith('Move'),
+        );
+      },
+      [500_000, true],
+      [500_001, false],
     ],
   ]);
 });

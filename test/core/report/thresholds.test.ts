@@ -16,7 +16,7 @@ import { started, work } from '../../support/findings';
 import { paperRun, steps } from '../../support/paper-run';
 import { profileOf } from '../../support/profile';
 import { bans, testBothSides, times, wordFor } from '../../support/sides';
-import { scanOf } from '../../support/summaries';
+import { profileOfSessions, scanOf } from '../../support/summaries';
 
 describe('a replay', () => {
   /** One result of 10,000 tokens is cut by `tokens`, in a run that costs about 5 cents. */
@@ -134,6 +134,15 @@ describe('a profile', () => {
       [2_000_000, 1],
     ],
     ['names ten such files', (n) => costlyCount(n, 2e6), [10, 10], [11, 10]],
+    [
+      'puts a call in the band of its window',
+      async (write) =>
+        (await profileOfSessions([new ClaudeSession().user('Go.').reply('Done.', { write })])).windows[0]
+          .fromTokens,
+      [49_999, 0],
+      [50_000, 50_000],
+      [400_000, 400_000],
+    ],
     ['searches a named folder eight deep', runsBelow, [8, 1], [9, 0]],
     ['reads a file that was written up to two days before its period', runsWrittenBefore, [47, 1], [49, 0]],
   ]);

@@ -1,4 +1,5 @@
 import { describe } from 'vitest';
+import { grammarsOf } from '../../../../src/core/analysis/instructions/languages/grammar';
 import { findContradictions } from '../../../../src/core/analysis/instructions/contradictions';
 import { restatementOf } from '../../../../src/core/analysis/instructions/restatement';
 import { standingRulesIn } from '../../../../src/core/analysis/instructions/standing';
@@ -77,6 +78,24 @@ describe('finding rules', () => {
         ).length,
       [280, 1],
       [281, 0],
+    ],
+    [
+      'the last 120 characters ahead of a list say what it is',
+      (n) => countIn(`For example${' so'.repeat(n / 3)}:\n- Never edit src/scale.`),
+      [90, 0],
+      [120, 1],
+    ],
+    [
+      'a sentence of over six words is in another language if a fifth of them show it',
+      (n) => grammarsOf(`nicht und${' zq'.repeat(n - 2)}`)[0] === grammarsOf('the')[0],
+      [10, false],
+      [11, true],
+    ],
+    [
+      'and a shorter one by any of them',
+      (n) => grammarsOf(`nicht${' zq'.repeat(n - 1)}`)[0] === grammarsOf('the')[0],
+      [6, false],
+      [7, true],
     ],
   ]);
 });

@@ -72,12 +72,12 @@ describe('a rule speaks', () => {
       'loose-json',
       each(4, (session, name) => run(session, name, text.replace('crate', name))),
     );
-  const pages = (count, tokens) => {
+  const pages = (count, tokens, answer = 'Done.') => {
     const pageOf = (name) => times(10, (n) => `${name}_term${n}`).join(' ') + sized(tokens - 60, '');
     const session = each(count, (so, name) =>
       so.tool('WebFetch', { url: `https://example.com/${name}` }, pageOf(name)),
     );
-    return countOf('unused-retrieval', session);
+    return countOf('unused-retrieval', session.reply(answer, { usage: { output_tokens: 9 } }).records);
   };
   const copies = (text) =>
     countOf(
@@ -118,6 +118,12 @@ describe('a rule speaks', () => {
     ['of unused items from 200 tokens', (n) => pages(5, n), [150, 0], [230, 1]],
     ['of a search that ten calls carried', searched, [9, 0], [10, 1]],
     ['of dropped turns from 200 tokens', slid, [170, 0], [210, 1]],
+    [
+      'of those while the replies have under 400 kB',
+      (n) => pages(5, 4000, 'x'.repeat(n)),
+      [390_000, 1],
+      [410_000, 0],
+    ],
   ]);
 });
 
@@ -243,5 +249,17 @@ describe('a rule looks', () => {
     ['at 4 parts of the system prompt', clashInPart, [4, 1], [5, 0]],
     ['at 500 tools', twinAt, [500, 1], [501, 0]],
     ['back over 5 compactions', droppedBefore, [5, 1], [6, 0]],
+    [
+      'at 16 copies of a file',
+      (n) => {
+        const part = (session, offset, age) =>
+          read(session, 'a.ts', sized(2000, age + offset), { offset, limit: 1 });
+        const session = small();
+        for (let offset = 1; offset <= n; offset++) part(session, offset, 'old');
+        return countOf('stale-file-copy', work(part(session, 1, 'new'), 60));
+      },
+      [16, 1],
+      [17, 0],
+    ],
   ]);
 });
