@@ -1,9 +1,9 @@
-import { appendFileSync, copyFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { rollout } from '../inputs/traces.mjs';
+import { appendFileSync, cpSync, mkdtempSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import { rollout, subAgents } from '../inputs/traces.mjs';
 import { nextCalls, nextRolloutCalls } from '../support/continuation.mjs';
 import { median, repeat, timeMs, withEngine } from '../support/measure.mjs';
-import { megabytesOf } from '../support/scratch.mjs';
+import { filesOf, megabytesOf } from '../support/scratch.mjs';
 import { mb, ms, printTable, times, within } from '../support/tables.mjs';
 
 export const title = 'An appended call';
@@ -12,8 +12,10 @@ const ROUNDS = 31;
 
 /** From the editor's request to the engine's answer, with the new call in it. */
 function timeAppends([agent, trace, continuationOf], { root, home }) {
-  const file = join(root, 'growing.jsonl');
-  copyFileSync(trace, file);
+  const folder = mkdtempSync(join(root, 'growing-'));
+  const copyOf = (original) => join(folder, relative(dirname(trace), original));
+  for (const original of filesOf(trace)) cpSync(original, copyOf(original));
+  const file = copyOf(trace);
   const nextCall = continuationOf(file);
   return withEngine('engine', home, async (engine) => {
     const open = () => timeMs(() => engine.request('openTrace', { file, editorSettings: {} }));
@@ -36,6 +38,7 @@ export async function run(scratch) {
   const inputs = [
     ['Claude Code', scratch.usualTrace(), nextCalls],
     ['Claude Code', scratch.largeTrace(), nextCalls],
+    ['500 sub-agents', scratch.input(subAgents, 500), nextCalls],
     ['Codex', scratch.input(rollout, 100), nextRolloutCalls],
   ];
   for (const input of inputs) rows.push(await timeAppends(input, scratch));

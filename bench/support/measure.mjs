@@ -1,5 +1,6 @@
 import { fork, spawnSync } from 'node:child_process';
-import { resolve } from 'node:path';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { createMessageConnection, IPCMessageReader, IPCMessageWriter } from 'vscode-jsonrpc/node';
 import { Peer } from '../../src/protocol/rpc';
 
@@ -12,14 +13,22 @@ export const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.len
 const envOf = (home) => ({ PATH: process.env.PATH, HOME: home, USERPROFILE: home });
 
 function runNode(args, home, cwd) {
+  const usageFile = join(home, 'usage.jsonl');
+  writeFileSync(usageFile, '');
+  const env = { ...envOf(home), USAGE_FILE: usageFile };
+  const options = { cwd, env, stdio: ['ignore', 'ignore', 'pipe'], encoding: 'utf8' };
   const startMs = performance.now();
-  const options = { cwd, env: envOf(home), stdio: ['ignore', 'ignore', 'pipe', 'pipe'], encoding: 'utf8' };
-  const { status, stderr, output } = spawnSync(process.execPath, ['-r', REPORT_USAGE, ...args], options);
+  const { status, stderr } = spawnSync(process.execPath, ['-r', REPORT_USAGE, ...args], options);
   const ms = performance.now() - startMs;
   // Status 1 is for findings.
   if (status !== 0 && (status !== 1 || stderr)) throw new Error(`node ${args.join(' ')} failed: ${stderr}`);
-  const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(output[3]);
-  return { ms, cpuMs: (userCPUTime + systemCPUTime) / 1000, megabytes: maxRSS / 1024 };
+  const lines = readFileSync(usageFile, 'utf8').trim().split('\n');
+  const sumOf = (key) => lines.reduce((sum, line) => sum + JSON.parse(line)[key], 0);
+  return {
+    ms,
+    cpuMs: (sumOf('userCPUTime') + sumOf('systemCPUTime')) / 1000,
+    megabytes: sumOf('maxRSS') / 1024,
+  };
 }
 
 /** The medians for each list of arguments. The programs take turns, so that a busy moment slows them alike. */

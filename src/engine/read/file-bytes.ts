@@ -1,4 +1,4 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, fstatSync, readSync, statSync } from 'node:fs';
 import { constants, open, type FileHandle } from 'node:fs/promises';
 import { InputError } from '../../core/basics/input-error';
 import { databaseOf, sessionLines } from './opencode-database';
@@ -16,12 +16,14 @@ export interface FileBytes {
   /** It is held in memory, and its offsets are not those of a file on disk. */
   isHeld: boolean;
   read(byteOffset: number, byteLength: number): Promise<Buffer>;
+  /** For a few bytes, which take less time to read than to wait for. */
+  peek(byteOffset: number, byteLength: number): Buffer;
   close(): Promise<void>;
 }
 
 export async function withBytes<Result>(
   opening: Promise<FileBytes>,
-  use: (bytes: FileBytes) => Promise<Result>,
+  use: (bytes: FileBytes) => Result | Promise<Result>,
 ): Promise<Result> {
   const bytes = await opening;
   try {
@@ -68,33 +70,43 @@ export function plainPath(path: string): string {
 }
 
 async function bytesOf(handle: FileHandle, file: string): Promise<FileBytes> {
-  const stats = await handle.stat();
+  const stats = fstatSync(handle.fd);
   if (!stats.isFile())
     throw new InputError(
       `${file}: this is not a regular file. Save it to one, or pipe it to ctxprof and name it as -.`,
     );
   const stored = { sizeBytes: stats.size, modifiedMs: stats.mtimeMs, inode: stats.ino };
-  const read = async (byteOffset: number, byteLength: number): Promise<Buffer> => {
-    const { buffer, bytesRead } = await handle.read(
-      Buffer.allocUnsafe(byteLength),
-      0,
-      byteLength,
-      byteOffset,
-    );
-    return buffer.subarray(0, bytesRead);
-  };
-  const head = await read(0, SIGNATURE_BYTES);
+  const bytes = onDisk(handle, stored);
+  const head = bytes.peek(0, SIGNATURE_BYTES);
   if (isDatabase(head)) {
     const before = storedStats(file);
     return held(sessionLines(file), before);
   }
-  if (!isPacked(head))
-    return { sizeBytes: stats.size, stored, isHeld: false, read, close: () => handle.close() };
+  if (!isPacked(head)) return bytes;
   if (stats.size > MOST_HELD_BYTES) throw tooLargeToHold(file);
-  return held(unpack(await read(0, stats.size), file), stored);
+  return held(unpack(await bytes.read(0, stats.size), file), stored);
+}
+
+function onDisk(handle: FileHandle, stored: FileBytes['stored']): FileBytes {
+  return {
+    sizeBytes: stored.sizeBytes,
+    stored,
+    isHeld: false,
+    async read(byteOffset, byteLength) {
+      const buffer = Buffer.allocUnsafe(byteLength);
+      return buffer.subarray(0, (await handle.read(buffer, 0, byteLength, byteOffset)).bytesRead);
+    },
+    peek(byteOffset, byteLength) {
+      const buffer = Buffer.alloc(byteLength);
+      return buffer.subarray(0, readSync(handle.fd, buffer, 0, byteLength, byteOffset));
+    },
+    close: () => handle.close(),
+  };
 }
 
 function held(content: Buffer, stored: FileBytes['stored']): FileBytes {
+  const peek: FileBytes['peek'] = (byteOffset, byteLength) =>
+    content.subarray(byteOffset, byteOffset + byteLength);
   return {
     sizeBytes: content.length,
     stored,
@@ -102,8 +114,9 @@ function held(content: Buffer, stored: FileBytes['stored']): FileBytes {
     async read(byteOffset, byteLength) {
       // As a read from disk does, it lets a cancellation or another request in.
       await new Promise(setImmediate);
-      return content.subarray(byteOffset, byteOffset + byteLength);
+      return peek(byteOffset, byteLength);
     },
+    peek,
     close: async () => {},
   };
 }

@@ -1,8 +1,10 @@
-import { lstat, readdir, realpath } from 'node:fs/promises';
+import { existsSync, lstatSync, realpathSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { remember } from '../../core/basics/remember';
 import type { Folder } from '../../core/formats/reader/format';
 import { findInHead } from './file-head';
+import { attempt } from '../attempt';
 import { plainPath, storedPath } from './file-bytes';
 
 /** Codex keeps runs in a folder for each day, so a run's side files can be in the folder of another day. */
@@ -12,11 +14,11 @@ const DAY_FOLDER = /(?<=[\\/]\w*sessions)[\\/]\d{4}[\\/]\d\d[\\/]\d\d$/;
 const CHATS_FOLDER = /(?<=[\\/]projects[\\/][^\\/]+)[\\/]chats$/;
 
 /** The side files of a link lie beside the file that it leads to, or else beside the link. */
-export async function homesOf(traceFile: string): Promise<string[]> {
+export function homesOf(traceFile: string): string[] {
   const path = storedPath(traceFile);
-  if (!(await lstat(path)).isSymbolicLink()) return [traceFile];
+  if (!lstatSync(path).isSymbolicLink()) return [traceFile];
   // The link that a shell makes for a pipe leads to no path.
-  return [await realpath(path).catch(() => traceFile), traceFile];
+  return [attempt(() => realpathSync.native(path)) ?? traceFile, traceFile];
 }
 
 /** The full path of a side file. Undefined outside the trace's folder, since a trace can name any path. */
@@ -26,9 +28,9 @@ export function resolveBeside(traceFile: string, path: string): string | undefin
 }
 
 /** Whether a link takes a path out of the trace's folder. A path that does not exist leads nowhere. */
-export async function leadsOutside(traceFile: string, fullPath: string): Promise<boolean> {
-  const real = await realpath(storedPath(fullPath)).catch(() => undefined);
-  return real !== undefined && isOutside(await realpath(rootOf(traceFile)), real);
+export function leadsOutside(traceFile: string, fullPath: string): boolean {
+  const real = attempt(() => realpathSync.native(storedPath(fullPath)));
+  return real !== undefined && isOutside(realpathSync.native(rootOf(traceFile)), real);
 }
 
 function rootOf(traceFile: string): string {
@@ -52,20 +54,25 @@ export class SharedFolders {
 }
 
 export function folderOf(traceFile: string, shared?: SharedFolders): Folder {
-  const reach = async (path: string): Promise<string | undefined> => {
+  const reach = (path: string): string | undefined => {
     const fullPath = resolveBeside(traceFile, path);
-    return fullPath === undefined || (await leadsOutside(traceFile, fullPath)) ? undefined : fullPath;
+    // Most of what is asked for is missing, and a failed read takes far longer than this look.
+    const isThere = fullPath !== undefined && existsSync(storedPath(fullPath));
+    return isThere && !leadsOutside(traceFile, fullPath) ? fullPath : undefined;
   };
   const keyOf = (path: string): string => `${dirname(traceFile)}\0${path}`;
   return {
     fileName: basename(plainPath(traceFile)),
     list(path, options) {
-      const list = async (): Promise<string[]> => listFiles(await reach(path), dirname(traceFile), options);
+      const list = (): Promise<string[]> => listFiles(reach(path), dirname(traceFile), options);
       // Only the trace's own folder, and those above it, are shared.
       return shared && path.startsWith('.') ? remember(shared.listings, keyOf(path), list) : list();
     },
     firstRecord(path) {
-      const read = (): Promise<unknown> => reach(path).then((file) => file && findInHead(file, () => true));
+      const read = async (): Promise<unknown> => {
+        const file = reach(path);
+        return file && findInHead(file, () => true);
+      };
       return shared && !path.includes('/') ? remember(shared.firstRecords, keyOf(path), read) : read();
     },
   };

@@ -30,8 +30,10 @@ export interface RecordSink {
 
 /** The next chunk is read while this one is worked on. */
 async function* chunksOf(content: FileBytes, start: number): AsyncGenerator<Buffer> {
-  const readAt = (at: number): Promise<Buffer> =>
-    content.read(at, Math.max(0, Math.min(CHUNK_BYTES, content.sizeBytes - at)));
+  const readAt = async (at: number): Promise<Buffer> =>
+    at < content.sizeBytes
+      ? content.read(at, Math.min(CHUNK_BYTES, content.sizeBytes - at))
+      : Buffer.alloc(0);
   for (let position = start, chunk = await readAt(position); chunk.length > 0;) {
     const next = readAt((position += chunk.length));
     // Where the caller stops early, nobody waits for it.
@@ -89,10 +91,10 @@ export class RecordFile {
   async readNew(sink: RecordSink): Promise<void> {
     await withBytes(this.open(), async (content) => {
       if (content.isHeld) this.held = content;
-      const fingerprint = await fingerprintOf(content, content.sizeBytes);
+      const fingerprint = fingerprintOf(content, content.sizeBytes);
       if (await this.readLines(content, sink)) this.isDocument = true;
       this.seen = { ...content.stored, fingerprint };
-      if (!content.isHeld && !(await this.startsAsSeen(content)))
+      if (!content.isHeld && !this.startsAsSeen(content))
         throw new InputError(`${this.file}: it was rewritten while it was being read. Try again.`);
     });
   }
@@ -159,15 +161,15 @@ export class RecordFile {
     return ranges.length > 0;
   }
 
-  private async startsAsSeen(content: FileBytes): Promise<boolean> {
-    return this.seen.fingerprint.equals(await fingerprintOf(content, this.seen.sizeBytes));
+  private startsAsSeen(content: FileBytes): boolean {
+    return this.seen.fingerprint.equals(fingerprintOf(content, this.seen.sizeBytes));
   }
 }
 
 /** The first and the last of a file's first `sizeBytes`. */
-async function fingerprintOf(content: FileBytes, sizeBytes: number): Promise<Buffer> {
+function fingerprintOf(content: FileBytes, sizeBytes: number): Buffer {
   const length = Math.min(FINGERPRINT_BYTES, sizeBytes);
-  return Buffer.concat(await Promise.all([0, sizeBytes - length].map((at) => content.read(at, length))));
+  return Buffer.concat([0, sizeBytes - length].map((at) => content.peek(at, length)));
 }
 
 /** Opens any of a trace's files, to read a record of it again. */

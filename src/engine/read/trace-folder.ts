@@ -23,7 +23,7 @@ export async function mainFileIn(folder: string): Promise<string | undefined> {
   for (const name of (await readdir(folder)).sort()) {
     const file = join(folder, name);
     const format = FORMATS.find((each) => each.isMainFile?.(plainPath(name), basename(folder)));
-    if (!format || (await leadsOutside(file, file))) continue;
+    if (!format || leadsOutside(file, file)) continue;
     if (await findInHead(file, (value) => format.recognises(value))) return file;
   }
   return undefined;
@@ -70,7 +70,7 @@ export class TraceFolder {
 
   private async examine(file: string): Promise<void> {
     // The folder may be somebody else's, whose links could lead to any file.
-    if (await leadsOutside(file, file)) return;
+    if (leadsOutside(file, file)) return;
     const value = await findInHead(file, recogniseFormat);
     const format = recogniseFormat(value);
     if (format?.timeInFolder) this.members.set(file, { file, format, timeMs: format.timeInFolder(value) });

@@ -1,4 +1,4 @@
-import { stat } from 'node:fs/promises';
+import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { recogniseFormat } from '../../core/formats';
 import { TraceBuilder } from '../../core/formats/reader/builder';
@@ -119,9 +119,9 @@ export class TraceReading {
 
   private async openMain(): Promise<RecordFile | TraceFolder> {
     if (this.file === STANDARD_INPUT) return new RecordFile(this.file);
-    const file = (await stat(storedPath(this.file))).isDirectory() ? await mainFileIn(this.file) : this.file;
+    const file = statSync(storedPath(this.file)).isDirectory() ? await mainFileIn(this.file) : this.file;
     if (!file) return new TraceFolder(this.file);
-    this.homes = await homesOf(file);
+    this.homes = homesOf(file);
     return new RecordFile(file);
   }
 
@@ -212,7 +212,7 @@ export class TraceReading {
     const leftOut = `${basename(side.file)} was left out`;
     try {
       const [home] = this.homes;
-      if (home !== undefined && (await leadsOutside(home, side.file)))
+      if (home !== undefined && leadsOutside(home, side.file))
         throw new InputError(`${leftOut}: a link leads from it out of the trace's folder.`);
       await side.readNew(sink);
     } catch (error) {

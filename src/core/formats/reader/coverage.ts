@@ -1,8 +1,10 @@
-import { asCount, asObject, asString, isObject } from '../../basics/json';
+import { asCount, asObject, asString, isObject, type JsonObject } from '../../basics/json';
 import type { Place } from '../../model/block';
 import type { Problem, Trace } from '../../model/trace';
 
 const INPUT_COUNT = /^(?:(?:input|prompt)_?tokens?(?:_?count)?|tokens_?in)$/i;
+/** What a tool was given or gave back is no bill of this run. */
+const TOOL_DATA = new Set(['input', 'args', 'arguments', 'content', 'parts', 'toolUseResult']);
 const MESSAGE_TYPE = /message|tool|assistant|user|human|model/i;
 /** A guess at how deep a writer puts a bill. It bounds the walk of a file that has none. */
 const MOST_USAGE_DEPTH = 7;
@@ -15,9 +17,14 @@ export class Coverage {
   private firstUnread: Place | undefined;
   private readCount = 0;
   private unreadCount = 0;
+  /** Once a bill has been read, no record needs to be searched for one. */
+  private hasBill = false;
+
+  constructor(private readonly trace: Trace) {}
 
   note({ value, source }: { value: unknown; source: Place }, wasRead: boolean): void {
-    if (!this.firstUsage && statesUsage(value, MOST_USAGE_DEPTH)) this.firstUsage = source;
+    this.hasBill ||= Boolean(this.trace.threads[0]?.calls.at(-1)?.usage);
+    if (!this.hasBill && !this.firstUsage && statesUsage(value, MOST_USAGE_DEPTH)) this.firstUsage = source;
     if (wasRead) this.readCount++;
     else if (isMessage(value)) {
       this.unreadCount++;
@@ -25,8 +32,8 @@ export class Coverage {
     }
   }
 
-  problemsOf(trace: Trace): Problem[] {
-    const { firstUsage, firstUnread, readCount, unreadCount } = this;
+  problems(): Problem[] {
+    const { trace, firstUsage, firstUnread, readCount, unreadCount } = this;
     const problem = ({ file, line }: Place, what: string): Problem => ({
       file,
       line,
@@ -54,12 +61,15 @@ function isUnbilled({ threads, stated, runs }: Trace): boolean {
 
 function statesUsage(value: unknown, depth: number): boolean {
   if (typeof value !== 'object' || value === null || depth === 0) return false;
-  return Object.entries(value).some(([key, field]) =>
-    // What a tool was given or gave back is no bill of this run.
-    typeof field === 'object'
-      ? !/^(?:input|args|arguments|content|parts|toolUseResult)$/.test(key) && statesUsage(field, depth - 1)
-      : asCount(field) > 0 && INPUT_COUNT.test(key),
-  );
+  for (const key in value) {
+    const field = (value as JsonObject)[key];
+    const isFound =
+      typeof field === 'object'
+        ? !TOOL_DATA.has(key) && statesUsage(field, depth - 1)
+        : INPUT_COUNT.test(key) && asCount(field) > 0;
+    if (isFound) return true;
+  }
+  return false;
 }
 
 function isMessage(record: unknown): boolean {

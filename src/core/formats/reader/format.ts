@@ -97,7 +97,7 @@ export function defineFormat<Row extends object>(definition: FormatDefinition<Ro
     createReader(builder, host) {
       const linker = definition.createLinker(builder);
       const { blocks, problems } = builder.trace;
-      const coverage = new Coverage();
+      const coverage = new Coverage(builder.trace);
       let rowCount = 0;
       const link = (row: Row): void => {
         rowCount++;
@@ -117,7 +117,7 @@ export function defineFormat<Row extends object>(definition: FormatDefinition<Ro
           linker.finish &&
           (async (reread) => linker.finish?.(async (source) => rowsOf(await reread(source)))),
         sideFiles: linker.sideFiles?.bind(linker),
-        doubts: () => coverage.problemsOf(builder.trace),
+        doubts: () => coverage.problems(),
       };
     },
   };

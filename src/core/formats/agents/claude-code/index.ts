@@ -42,6 +42,8 @@ class ClaudeCodeLinker implements Linker<Row> {
   private readonly sessionIds = new Set<string>();
   /** The session of each sub-agent file that lies beside the transcript. */
   private readonly siblingSessions = new Map<string, string>();
+  /** Of each sub-agent file whose description has been read. */
+  private readonly spawnDepths = new Map<string, number>();
   private sessionId = '';
   private hasCustomTitle = false;
   private isSubAgentFile: boolean | undefined;
@@ -110,9 +112,10 @@ class ClaudeCodeLinker implements Linker<Row> {
 
   /** A sub-agent can start another, whose launch must have been read before it. */
   private async parentsFirst(paths: string[], folder: Folder): Promise<string[]> {
-    const depths = new Map<string, number>();
-    for (const path of paths) {
-      const meta = asObject(await folder.firstRecord(path.replace(/\.jsonl$/, '.meta.json')));
+    const depths = this.spawnDepths;
+    for (const path of paths.filter((each) => !depths.has(each))) {
+      const meta = await folder.firstRecord(path.replace(/\.jsonl$/, '.meta.json'));
+      if (!isObject(meta)) continue;
       this.session.noteAgent(AGENT_FILE.exec(path)?.[1] ?? '', asString(meta.toolUseId));
       depths.set(path, asCount(meta.spawnDepth));
     }
