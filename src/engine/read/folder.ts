@@ -1,6 +1,8 @@
 import { existsSync, lstatSync, realpathSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { groupBy } from '../../core/basics/group';
+import { asObject, asString } from '../../core/basics/json';
 import { remember } from '../../core/basics/remember';
 import type { Folder } from '../../core/formats/reader/format';
 import { findInHead } from './file-head';
@@ -50,32 +52,58 @@ export class SharedFolders {
   /** A trace that has changed since may have side files that are not listed here. */
   readonly sinceMs = Date.now();
   readonly listings = new Map<string, Promise<string[]>>();
-  readonly firstRecords = new Map<string, Promise<unknown>>();
+  readonly groupings = new Map<string, Promise<Map<string, string[]>>>();
 }
 
-export function folderOf(traceFile: string, shared?: SharedFolders): Folder {
-  const reach = (path: string): string | undefined => {
-    const fullPath = resolveBeside(traceFile, path);
+/** The folder of one trace, for as long as that is followed. */
+export class HomeFolder implements Folder {
+  readonly fileName: string;
+  /** What the first record of a file gave for a field. That record never changes. */
+  private readonly firstFields = new Map<string, string>();
+
+  constructor(
+    readonly traceFile: string,
+    private readonly shared?: SharedFolders,
+  ) {
+    this.fileName = basename(plainPath(traceFile));
+  }
+
+  list(path: string, options?: { recursive: boolean }): Promise<string[]> {
+    const list = (): Promise<string[]> => listFiles(this.reach(path), dirname(this.traceFile), options);
+    // Only the trace's own folder, and those above it, are shared.
+    return this.shared && path.startsWith('.')
+      ? remember(this.shared.listings, this.keyOf(path), list)
+      : list();
+  }
+
+  async firstRecord(path: string): Promise<unknown> {
+    const file = this.reach(path);
+    return file && findInHead(file, () => true);
+  }
+
+  filesBy(field: string, namePattern: RegExp): Promise<Map<string, string[]>> {
+    const group = async (): Promise<Map<string, string[]>> => {
+      const names = (await this.list('.')).filter((name) => namePattern.test(name));
+      const keyOf = (name: string): string => `${field}\0${name}`;
+      for (const name of names.filter((each) => !this.firstFields.get(keyOf(each))))
+        this.firstFields.set(keyOf(name), asString(asObject(await this.firstRecord(name))[field]));
+      return groupBy(names, (name) => this.firstFields.get(keyOf(name)) ?? '');
+    };
+    return this.shared
+      ? remember(this.shared.groupings, this.keyOf(`${field} ${namePattern}`), group)
+      : group();
+  }
+
+  private reach(path: string): string | undefined {
+    const fullPath = resolveBeside(this.traceFile, path);
     // Most of what is asked for is missing, and a failed read takes far longer than this look.
     const isThere = fullPath !== undefined && existsSync(storedPath(fullPath));
-    return isThere && !leadsOutside(traceFile, fullPath) ? fullPath : undefined;
-  };
-  const keyOf = (path: string): string => `${dirname(traceFile)}\0${path}`;
-  return {
-    fileName: basename(plainPath(traceFile)),
-    list(path, options) {
-      const list = (): Promise<string[]> => listFiles(reach(path), dirname(traceFile), options);
-      // Only the trace's own folder, and those above it, are shared.
-      return shared && path.startsWith('.') ? remember(shared.listings, keyOf(path), list) : list();
-    },
-    firstRecord(path) {
-      const read = async (): Promise<unknown> => {
-        const file = reach(path);
-        return file && findInHead(file, () => true);
-      };
-      return shared && !path.includes('/') ? remember(shared.firstRecords, keyOf(path), read) : read();
-    },
-  };
+    return isThere && !leadsOutside(this.traceFile, fullPath) ? fullPath : undefined;
+  }
+
+  private keyOf(name: string): string {
+    return `${dirname(this.traceFile)}\0${name}`;
+  }
 }
 
 /** Relative to `from`, with forward slashes. */

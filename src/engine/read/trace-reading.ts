@@ -10,7 +10,7 @@ import type { Problem, Trace } from '../../core/model/trace';
 import { explainFileError } from '../file-errors';
 import { MOST_HEAD_LINES } from './file-head';
 import { plainPath, storedPath, type FileBytes } from './file-bytes';
-import { folderOf, homesOf, leadsOutside, resolveBeside, type SharedFolders } from './folder';
+import { HomeFolder, homesOf, leadsOutside, resolveBeside, type SharedFolders } from './folder';
 import { STANDARD_INPUT } from './standard-input';
 import { PAST_NESTING_LIMIT, TOO_DEEP } from './json-text';
 import { readerHost } from './reader-host';
@@ -44,8 +44,8 @@ export class TraceReading {
   private started: Started | undefined;
   private shorten: ((line: Buffer) => Buffer) | undefined;
   private unreadable: Problem[] = [];
-  /** The paths of the trace's own file, beside which side files may lie. The first that has some is kept. */
-  private homes: string[] = [];
+  /** Where side files may lie. The first that has some is kept. */
+  private homes: HomeFolder[] = [];
 
   constructor(
     readonly file: string,
@@ -121,7 +121,7 @@ export class TraceReading {
     if (this.file === STANDARD_INPUT) return new RecordFile(this.file);
     const file = statSync(storedPath(this.file)).isDirectory() ? await mainFileIn(this.file) : this.file;
     if (!file) return new TraceFolder(this.file);
-    this.homes = homesOf(file);
+    this.homes = homesOf(file).map((path) => new HomeFolder(path, this.shared));
     return new RecordFile(file);
   }
 
@@ -178,10 +178,10 @@ export class TraceReading {
 
   private async namedSideFiles(): Promise<string[]> {
     for (const home of this.homes) {
-      const paths = (await this.started?.reader.sideFiles?.(folderOf(home, this.shared))) ?? [];
+      const paths = (await this.started?.reader.sideFiles?.(home)) ?? [];
       const files = paths
-        .flatMap((path) => resolveBeside(home, path) ?? [])
-        .filter((file) => file !== plainPath(home));
+        .flatMap((path) => resolveBeside(home.traceFile, path) ?? [])
+        .filter((file) => file !== plainPath(home.traceFile));
       if (files.length === 0) continue;
       this.homes = [home];
       return files;
@@ -212,7 +212,7 @@ export class TraceReading {
     const leftOut = `${basename(side.file)} was left out`;
     try {
       const [home] = this.homes;
-      if (home !== undefined && leadsOutside(home, side.file))
+      if (home !== undefined && leadsOutside(home.traceFile, side.file))
         throw new InputError(`${leftOut}: a link leads from it out of the trace's folder.`);
       await side.readNew(sink);
     } catch (error) {

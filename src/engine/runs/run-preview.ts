@@ -35,7 +35,12 @@ const TAIL_BYTES = 96 * 1024;
 /** The parser that takes unfinished JSON is slow. */
 const DOCUMENT_BYTES = 48 * 1024;
 const NAMES_RUN = new RegExp(AGENTS.flatMap(({ titleMark }) => titleMark?.source ?? []).join('|'));
-const NO_FOLDER: Folder = { fileName: '', list: async () => [], firstRecord: async () => undefined };
+const NO_FOLDER: Folder = {
+  fileName: '',
+  list: async () => [],
+  firstRecord: async () => undefined,
+  filesBy: async () => new Map(),
+};
 const decoder = new TextDecoder();
 
 /** Enough to rule out most files of an agent that keeps all folders' runs together. */

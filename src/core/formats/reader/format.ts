@@ -23,6 +23,8 @@ export interface Folder {
   list(path: string, options?: { recursive: boolean }): Promise<string[]>;
   /** Undefined where the file is missing or holds none. */
   firstRecord(path: string): Promise<unknown>;
+  /** The folder's own files with such a name, by the text that their first record has in `field`. */
+  filesBy(field: string, namePattern: RegExp): Promise<ReadonlyMap<string, string[]>>;
 }
 
 /**

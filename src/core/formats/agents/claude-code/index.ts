@@ -1,6 +1,6 @@
 import type { TraceBuilder } from '../../reader/builder';
 import { defineFormat, type Folder, type Linker } from '../../reader/format';
-import { asCount, asObject, asString, isObject } from '../../../basics/json';
+import { asCount, asString, isObject } from '../../../basics/json';
 import { remember } from '../../../basics/remember';
 import { bySession } from '../../reader/sessions';
 import { extractRows, SIDE_CALLS_SUFFIX } from './extract';
@@ -40,8 +40,6 @@ class ClaudeCodeLinker implements Linker<Row> {
   private readonly main: Transcript;
   private readonly linkers = new Map<string, Transcript | SideCalls>();
   private readonly sessionIds = new Set<string>();
-  /** The session of each sub-agent file that lies beside the transcript. */
-  private readonly siblingSessions = new Map<string, string>();
   /** Of each sub-agent file whose description has been read. */
   private readonly spawnDepths = new Map<string, number>();
   private sessionId = '';
@@ -100,14 +98,9 @@ class ClaudeCodeLinker implements Linker<Row> {
 
   /** Version 2.0 keeps the sub-agents of all sessions in one folder. */
   private async siblings(folder: Folder): Promise<string[]> {
-    const paths = (await folder.list('.')).filter(
-      (path) => AGENT_FILE.test(path) && path !== folder.fileName,
-    );
-    for (const path of paths) {
-      if (!this.siblingSessions.get(path))
-        this.siblingSessions.set(path, asString(asObject(await folder.firstRecord(path)).sessionId));
-    }
-    return paths.filter((path) => this.sessionIds.has(this.siblingSessions.get(path) ?? ''));
+    const bySession = await folder.filesBy('sessionId', AGENT_FILE);
+    const paths = [...this.sessionIds].flatMap((id) => bySession.get(id) ?? []);
+    return paths.filter((path) => path !== folder.fileName).sort();
   }
 
   /** A sub-agent can start another, whose launch must have been read before it. */
