@@ -1,5 +1,5 @@
 import { firstCallOf, hasFailed, type Action, type Activity } from '../../analysis/activity/actions';
-import type { Carried, ThreadFacts } from '../../analysis/facts';
+import type { ThreadFacts } from '../../analysis/facts';
 import { sentencesOf } from '../../analysis/instructions/text/sentences';
 import type { Block } from '../../model/block';
 import { onlyLooks } from '../../model/tool-fact';
@@ -24,39 +24,23 @@ export const disprovedClaim: Rule = {
   check: (_, { activities }) => activities.flatMap(checkThread).slice(-MOST_FINDINGS),
 };
 
-function checkThread({ thread, own, actions }: Activity): RuleFinding[] {
-  const runs = actions.filter(({ effect }) => !onlyLooks(effect) && effect !== 'edit' && effect !== 'plan');
-  const findings: RuleFinding[] = [];
-  runs.forEach((run, index) => {
-    // Any later command may have run the tests by another name.
-    const found =
-      isFailedTestRun(run) &&
-      firstFindingAfter(
-        run,
-        own.slice(run.position + 1, runs[index + 1]?.position),
-        thread,
-        index === runs.length - 1,
-      );
-    if (found) findings.push(found);
-  });
-  return findings;
+function checkThread(activity: Activity): RuleFinding[] {
+  const runs = activity.actions.filter(({ effect }) => !onlyLooks(effect) && effect !== 'edit' && effect !== 'plan');
+  return runs
+    .map((run, index) => (isFailedTestRun(run) ? firstFindingAfter(run, runs[index + 1], activity) : undefined))
+    .filter((found) => found !== undefined);
 }
 
-/** `later` are the blocks up to the next command, or to the end of the run. */
-function firstFindingAfter(
-  failure: Action,
-  later: Carried[],
-  thread: ThreadFacts,
-  isLast: boolean,
-): RuleFinding | undefined {
-  for (const item of later) {
+/** Up to the next command, which may have run the tests by another name. */
+function firstFindingAfter(failure: Action, nextRun: Action | undefined, { thread, own }: Activity): RuleFinding | undefined {
+  for (const item of own.slice(failure.position + 1, nextRun?.position)) {
     // The person may have run the tests too.
     if (item.block.kind === 'prompt') return undefined;
     const found = findingOn(thread, item.block, firstCallOf(item), failure);
     if (found) return found;
   }
   // Such a claim often ends the run. No window holds it yet, but the next one will.
-  const last = isLast ? thread.calls.at(-1) : undefined;
+  const last = nextRun ? undefined : thread.calls.at(-1);
   return last?.call.reply.map((block) => findingOn(thread, block, last.index, failure)).find(Boolean);
 }
 
