@@ -6,7 +6,7 @@ import { buildInstructions } from '../../core/report/queries/instruction-list';
 import type { Limits } from '../../core/report/limits';
 import type { Profile } from '../../core/report/profile';
 import { buildReport } from '../../core/report/report';
-import { summarize } from '../../core/report/summary';
+import { runVerdictOf } from '../../core/report/summary';
 import { buildTimeline } from '../../core/report/queries/timeline';
 import { buildTraceView } from '../../core/report/queries/trace-view';
 import { addExportOptions, writeExports, type ExportOptions } from '../export';
@@ -79,7 +79,7 @@ async function printTrace(profile: Profile, options: Options): Promise<void> {
   printLines(
     traceLines({
       trace,
-      verdict: summarize(analysis).verdict,
+      verdict: runVerdictOf(analysis),
       timeline: buildTimeline(analysis, at.thread),
       call: buildCallView(analysis, at),
       instructions: buildInstructions(analysis, at, Infinity).items,

@@ -23,7 +23,7 @@ export function summarize(analysis: Analysis): RunSummary {
     formatName: analysis.trace.format.name,
     runs: analysis.trace.runs,
     models: [...new Set(calls.map(({ call }) => call.model))].filter(Boolean),
-    verdict: verdictOf(spend) + (hasPartialWindows ? ` ${PARTIAL_WORDS}` : ''),
+    verdict: verdictOf(spend, hasPartialWindows),
     ...spend,
     hasPartialWindows,
     ...toolSpends(analysis),
@@ -36,12 +36,22 @@ export function summarize(analysis: Analysis): RunSummary {
   };
 }
 
+/** The summary's first words alone, which spares the look at each tool call. */
+export function runVerdictOf({ threads, totals }: Analysis): string {
+  const calls = threads.flatMap((thread) => thread.calls);
+  return verdictOf(spendOf(calls, totals), calls.some(isPartialWindow));
+}
+
 /** The call has no bill, its request is not recorded whole, and no earlier bill shows how much is missing. */
 export function isPartialWindow({ basis, call, layers }: CallFacts): boolean {
   return basis === 'estimated' && !call.isWholeRequest && !layers.unrecorded;
 }
 
-function verdictOf({ totals, layers, outputCost }: Spend): string {
+function verdictOf(spend: Spend, hasPartialWindows: boolean): string {
+  return spendWords(spend) + (hasPartialWindows ? ` ${PARTIAL_WORDS}` : '');
+}
+
+function spendWords({ totals, layers, outputCost }: Spend): string {
   const [largest] = layers;
   if (!largest) return 'This run sent nothing that can be sized.';
   const totalUsd = knownPartOf(totals.cost);

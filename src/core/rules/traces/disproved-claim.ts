@@ -25,14 +25,22 @@ export const disprovedClaim: Rule = {
 };
 
 function checkThread(activity: Activity): RuleFinding[] {
-  const runs = activity.actions.filter(({ effect }) => !onlyLooks(effect) && effect !== 'edit' && effect !== 'plan');
+  const runs = activity.actions.filter(
+    ({ effect }) => !onlyLooks(effect) && effect !== 'edit' && effect !== 'plan',
+  );
   return runs
-    .map((run, index) => (isFailedTestRun(run) ? firstFindingAfter(run, runs[index + 1], activity) : undefined))
+    .map((run, index) =>
+      isFailedTestRun(run) ? firstFindingAfter(run, runs[index + 1], activity) : undefined,
+    )
     .filter((found) => found !== undefined);
 }
 
 /** Up to the next command, which may have run the tests by another name. */
-function firstFindingAfter(failure: Action, nextRun: Action | undefined, { thread, own }: Activity): RuleFinding | undefined {
+function firstFindingAfter(
+  failure: Action,
+  nextRun: Action | undefined,
+  { thread, own }: Activity,
+): RuleFinding | undefined {
   for (const item of own.slice(failure.position + 1, nextRun?.position)) {
     // The person may have run the tests too.
     if (item.block.kind === 'prompt') return undefined;
