@@ -35,6 +35,7 @@ Always use yarn to install packages.
 async function save(editor, name, clip) {
   // Away from anything that has a hover.
   await editor.page.mouse.move(200, 12);
+  await editor.settled();
   await editor.page.waitForTimeout(1000);
   const input = await editor.page.screenshot({ clip });
   execFileSync('pngquant', ['--force', '--nofs', '--output', `${FOLDER}/${name}.png`, '128', '-'], { input });
@@ -51,10 +52,7 @@ const editor = await startEditor({
   viewport: { width: 1440, height: 900 },
 });
 try {
-  await editor.page.locator('.explorer-item', { hasText: EXAMPLE }).click({ button: 'right' });
-  await editor.page.getByRole('menuitem', { name: 'Inspect Trace' }).click({ delay: 200 });
-  const inspector = await editor.inspector();
-  await editor.panel();
+  const inspector = await editor.inspectFromExplorer(EXAMPLE);
   const { width } = await inspector.locator('.plot').boundingBox();
   await inspector.locator('.plot').click({ position: { x: width * 0.6, y: 4 } });
   await inspector.getByRole('tab', { name: 'Findings' }).click();
@@ -65,7 +63,7 @@ try {
   await inspector.getByRole('tab', { name: 'What if' }).click();
   await inspector.getByRole('checkbox', { name: 'Compact', exact: true }).click();
   await save(editor, 'what-if', await inspector.locator('.inspector').boundingBox());
-  await editor.command('View: Close All Editors');
+  await editor.closeAll();
   for (const [id, records] of monthOfRuns(editor.workspace, Date.now()))
     put(claudeFile(editor.home, editor.workspace, id), records);
   await editor.command('Context Profiler: Profile My Runs');
@@ -73,7 +71,7 @@ try {
   await profile.getByRole('button', { name: 'Cancel' }).waitFor({ state: 'detached' });
   await profile.locator('.cell').first().waitFor();
   await save(editor, 'profile', await editor.page.locator('.part.editor').boundingBox());
-  await editor.command('View: Close All Editors');
+  await editor.closeAll();
   rmSync(join(editor.home, '.claude'), { recursive: true });
   await editor.page.setViewportSize({ width: 1100, height: 700 });
   await editor.open('CLAUDE.md');

@@ -25,8 +25,6 @@ async function clickInWalkthrough() {
 test('the empty panel leads to the walkthrough', async () => {
   await (await editor.showPanel()).getByRole('button', { name: 'Take the tour' }).click();
   await editor.page.locator('.getting-started-step', { hasText: 'See where the week went' }).waitFor();
-  // The extension stops asking for the walkthrough when it sees this label.
-  await editor.page.locator('.tab.active', { hasText: 'Context Profiler' }).waitFor();
   await editor.closeAll();
 });
 

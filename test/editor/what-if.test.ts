@@ -48,7 +48,8 @@ test('the verdict and the panel name the same change, and lead to its finding', 
 test('a change that What if lists is replayed with its range, and can be applied', async () => {
   await tab('What if');
   await inspector.locator('.savings').getByRole('button', { name: 'Compact above 100k tokens' }).click();
-  await verdict('It is a trade-off: the model sees less');
+  await verdict('It is a trade-off');
+  expect(await inspector.locator('.outcome .advice').innerText()).toContain('the model sees less');
   await inspector.locator('.outcome').getByRole('button', { name: 'Apply…' }).waitFor();
   await inspector.getByRole('button', { name: 'Reset' }).press('Enter');
   await verdict('Choose a policy');

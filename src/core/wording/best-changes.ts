@@ -18,16 +18,11 @@ export function savingWords({ savedUsd, savedRangeUsd, isTradeOff }: Saving, { c
   return `${isTradeOff ? 'up to ' : ''}${formatUsd(savedUsd, 'estimated')}${costUsd ? ` (${formatShare(savedUsd / costUsd)})` : ''}`;
 }
 
-/** What a trade-off gives up. */
-export function tradeOffWords(changesModel = false): string {
-  return changesModel ? 'another model may do worse' : 'the model sees less';
-}
-
 export function leverWords({
   lever,
   isTradeOff,
   changesModel,
 }: Pick<Advice, 'lever'> & Partial<Advice>): string {
-  const trade = isTradeOff && lever !== 'none' ? `, and a trade-off: ${tradeOffWords(changesModel)}` : '';
-  return LEVER_NAMES[lever] + trade;
+  const loss = changesModel ? 'another model may do worse' : 'the model sees less';
+  return LEVER_NAMES[lever] + (isTradeOff && lever !== 'none' ? `, and a trade-off: ${loss}` : '');
 }

@@ -156,7 +156,7 @@ describe('compaction', () => {
     const perTokenUsd = usd(11, 1, 0);
     expect(view.savedRangeUsd[0]).toBeCloseTo(view.savedUsd - 37_000 * perTokenUsd, 3);
     expect(view.savedRangeUsd[1]).toBeCloseTo(view.savedUsd + 14_000 * perTokenUsd, 3);
-    expect(view.verdict).toContain('It is a trade-off: the model sees less');
+    expect(view.verdict).toContain('It is a trade-off');
   });
 });
 

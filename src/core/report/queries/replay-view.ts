@@ -17,7 +17,7 @@ import { agentOf } from '../../agents';
 import { adviceOn } from '../../agents/advice';
 import { READ_AGAIN_TOKENS } from '../../analysis/replay/reading-again';
 import type { Plan } from '../../analysis/replay/sizing';
-import { formatRange, tradeOffWords } from '../../wording/best-changes';
+import { formatRange } from '../../wording/best-changes';
 import { requestFieldsOf } from '../request-fields';
 
 /** A guess. A smaller difference is within the error of a replay. */
@@ -84,7 +84,7 @@ function rangeWords({ model }: Policy, range: RangeUsd | null): string {
   const cause = model === undefined ? 'how much the agent reads again' : 'how much more work the model needs';
   const outcome =
     range[1] > 0 ? `saves ${formatRange(range)}` : `loses ${formatRange([-range[1], -range[0]])}`;
-  return ` It is a trade-off: ${tradeOffWords(model !== undefined)}. Depending on ${cause}, it ${outcome}.`;
+  return ` It is a trade-off: depending on ${cause}, it ${outcome}.`;
 }
 
 export function realTotals(analysis: Analysis): ReplayTotals {
