@@ -11,8 +11,7 @@ import type { CallRef } from '../../core/model/finding';
 import { InputError } from '../../core/basics/input-error';
 import type { Call } from '../../core/model/trace';
 import { modelFraming } from '../../core/providers/anthropic-framing';
-import { openBytes, withBytes } from '../read/file-bytes';
-import { readRecordAt } from '../read/record-file';
+import { withReread } from '../read/reread';
 import { anthropicModelId } from './count-text';
 import { AnthropicCounter } from './counter';
 import { CountFailure, orEstimate } from './failures';
@@ -42,7 +41,7 @@ export async function countCall(
 }
 
 async function requestOf({ source, model }: Call): Promise<JsonObject> {
-  const { value } = await withBytes(openBytes(source.file), (content) => readRecordAt(content, source));
+  const { value } = await withReread([], (reread) => reread(source));
   const request = asObject(asObject(value).request ?? value);
   if (shapeOfRequest(request, model) !== anthropic || anthropic.request(request).previousId)
     throw new CountFailure(

@@ -2,15 +2,7 @@ import type { TraceRecord } from '../../core/formats/reader/format';
 import { documentRanges } from '../../core/basics/json-ranges';
 import type { Source } from '../../core/model/block';
 import { InputError } from '../../core/basics/input-error';
-import {
-  brokenDocument,
-  MOST_RECORD_BYTES,
-  NOT_JSON,
-  opensDocument,
-  parseJson,
-  TOO_DEEP,
-  tooLarge,
-} from './json-text';
+import { brokenDocument, MOST_RECORD_BYTES, NOT_JSON, opensDocument, parseJson, tooLarge } from './json-text';
 import { openBytes, storedStats, withBytes, type FileBytes } from './file-bytes';
 import { LineCutter, type Line } from './lines';
 import { STANDARD_INPUT } from './standard-input';
@@ -41,16 +33,6 @@ async function* chunksOf(content: FileBytes, start: number): AsyncGenerator<Buff
     yield chunk;
     chunk = await next;
   }
-}
-
-export async function readRecordAt(content: FileBytes, source: Source): Promise<TraceRecord> {
-  return recordFrom(await content.read(source.byteOffset, source.byteLength), source);
-}
-
-/** It has no value where the bytes are no longer JSON. */
-export function recordFrom(bytes: Buffer, source: Source): TraceRecord {
-  const value = parseJson(bytes);
-  return value === NOT_JSON || value === TOO_DEEP ? { value: undefined, source } : { value, source, bytes };
 }
 
 /** A file of JSON Lines, or of pretty-printed JSON documents, that is read in instalments as it grows. */
@@ -170,10 +152,4 @@ export class RecordFile {
 function fingerprintOf(content: FileBytes, sizeBytes: number): Buffer {
   const length = Math.min(FINGERPRINT_BYTES, sizeBytes);
   return Buffer.concat([0, sizeBytes - length].map((at) => content.peek(at, length)));
-}
-
-/** Opens any of a trace's files, to read a record of it again. */
-export function openerOf(files: RecordFile[]): (file: string) => Promise<FileBytes> {
-  const byName = new Map(files.map((known) => [known.file, known]));
-  return (file) => byName.get(file)?.open() ?? openBytes(file);
 }

@@ -1,9 +1,9 @@
+import type { Reread } from '../../core/formats/reader/format';
 import { withoutCredentials } from '../../core/messages/credentials';
 import type { Place, Source } from '../../core/model/block';
 import { InputError } from '../../core/basics/input-error';
 import type { Trace } from '../../core/model/trace';
-import { openBytes, withBytes, type FileBytes } from './file-bytes';
-import { readRecordAt } from './record-file';
+import { withReread } from './reread';
 
 /** An editor grows slow on more. */
 const MOST_BYTES = 10 * 2 ** 20;
@@ -11,17 +11,16 @@ const MOST_BYTES = 10 * 2 ** 20;
 /** What a trace holds at a line, laid out for reading and without credentials. */
 export async function recordText(trace: Trace, { file, line }: Place): Promise<string> {
   const sources = sourcesAt(trace, { file, line });
-  const values =
-    sources.length === 0 ? [] : await withBytes(openBytes(file), (content) => valuesAt(content, sources));
+  const values = await withReread([], (reread) => valuesAt(reread, sources));
   if (values.length === 0) throw new InputError(`${file}: line ${line} holds no record that can be shown.`);
   return JSON.stringify(values.length === 1 ? values[0] : values, null, 2);
 }
 
-async function valuesAt(content: FileBytes, sources: Source[]): Promise<unknown[]> {
+async function valuesAt(reread: Reread, sources: Source[]): Promise<unknown[]> {
   const values: unknown[] = [];
   let bytes = 0;
   for (const source of sources) {
-    const { value } = await readRecordAt(content, source);
+    const { value } = await reread(source);
     if (value !== undefined) values.push(withoutCredentials(value));
     if ((bytes += source.byteLength) < MOST_BYTES || values.length === sources.length) continue;
     values.push(`${sources.length - values.length} more parts of this line are not shown.`);

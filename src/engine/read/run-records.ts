@@ -1,10 +1,7 @@
 import { groupBy } from '../../core/basics/group';
 import type { Source } from '../../core/model/block';
-import { withBytes } from './file-bytes';
-import { recordFrom, type RecordFile, type RecordSink } from './record-file';
-
-/** A run's records mostly follow one another, so one read serves many. */
-const READ_AHEAD_BYTES = 2 ** 16;
+import type { RecordFile, RecordSink } from './record-file';
+import { withReread } from './reread';
 
 /** Reads the records of one run again, from files that hold many runs. `sources` may repeat, and come in any order. */
 export async function readRunRecords(
@@ -13,21 +10,13 @@ export async function readRunRecords(
   sink: RecordSink,
 ): Promise<void> {
   const byFile = groupBy(sources, ({ file }) => file);
-  for (const file of files) {
-    await withBytes(file.open(), async (content) => {
-      let ahead: Buffer = Buffer.alloc(0);
-      let aheadOffset = 0;
-      for (const source of outermost(byFile.get(file.file) ?? [])) {
-        const { byteOffset, byteLength } = source;
-        if (byteOffset + byteLength > aheadOffset + ahead.length) {
-          sink.progress(0, byteLength);
-          ahead = await content.read((aheadOffset = byteOffset), Math.max(byteLength, READ_AHEAD_BYTES));
-        }
-        const start = byteOffset - aheadOffset;
-        sink.record(recordFrom(ahead.subarray(start, start + byteLength), source));
-      }
-    });
-  }
+  const ordered = files.flatMap(({ file }) => outermost(byFile.get(file) ?? []));
+  await withReread(files, async (reread) => {
+    for (const source of ordered) {
+      sink.progress(0, source.byteLength);
+      sink.record(await reread(source));
+    }
+  });
 }
 
 /** In the file's order, and without those that lie within another. */

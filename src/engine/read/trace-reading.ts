@@ -9,13 +9,14 @@ import { InputError } from '../../core/basics/input-error';
 import type { Problem, Trace } from '../../core/model/trace';
 import { explainFileError } from '../file-errors';
 import { MOST_HEAD_LINES } from './file-head';
-import { plainPath, storedPath, type FileBytes } from './file-bytes';
+import { plainPath, storedPath } from './file-bytes';
 import { HomeFolder, homesOf, leadsOutside, resolveBeside, type SharedFolders } from './folder';
 import { STANDARD_INPUT } from './standard-input';
 import { PAST_NESTING_LIMIT, TOO_DEEP } from './json-text';
 import { readerHost } from './reader-host';
-import { openerOf, readRecordAt, RecordFile, type RecordSink } from './record-file';
+import { RecordFile, type RecordSink } from './record-file';
 import { refusalOf } from './refusal';
+import { withReread } from './reread';
 import { readRunRecords } from './run-records';
 import { mainFileIn, TraceFolder } from './trace-folder';
 import { emptying } from './unused-member';
@@ -190,20 +191,14 @@ export class TraceReading {
   }
 
   private async finish(sink: RecordSink): Promise<void> {
-    let opened: { file: string; content: FileBytes } | undefined;
-    const open = openerOf(this.files());
-    try {
-      await this.started?.reader.finish?.(async (source) => {
+    const reader = this.started?.reader;
+    if (!reader?.finish) return;
+    await withReread(this.files(), (reread) =>
+      reader.finish?.((source) => {
         sink.progress(0);
-        if (opened?.file !== source.file) {
-          await opened?.content.close();
-          opened = { file: source.file, content: await open(source.file) };
-        }
-        return readRecordAt(opened.content, source);
-      });
-    } finally {
-      await opened?.content.close();
-    }
+        return reread(source);
+      }),
+    );
   }
 
   /** A side file that cannot be read is named, and the rest of the trace still shows. */
