@@ -1,11 +1,13 @@
 import { once } from 'node:events';
 import { chmodSync, renameSync, rmSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
-import { CancellationToken, CancellationTokenSource } from 'vscode-jsonrpc/node';
+import { PassThrough } from 'node:stream';
+import { describe, expect, test, vi } from 'vitest';
+import { CancellationToken, CancellationTokenSource, createMessageConnection } from 'vscode-jsonrpc/node';
 import { DEFAULT_SETTINGS } from '../../src/core/model/settings';
 import { signalOf } from '../../src/engine/serve/host';
 import { OpenTrace } from '../../src/engine/read/open-trace';
+import { Peer } from '../../src/protocol/rpc';
 import { ClaudeSession, filler } from '../support/claude-session';
 import { startEngine } from '../support/engine';
 import { jsonLines, scratch, traceFile } from '../support/files';
@@ -62,6 +64,37 @@ test('a request that is cancelled before its turn does not start to read', () =>
   expect(signalOf(CancellationToken.Cancelled).aborted).toBe(true);
 });
 
+// In another process a read could end before its cancellation arrives. Here each step waits for the one before.
+describe('a read that is cancelled', () => {
+  test('stops at its next stretch, and the file can be read again', async () => {
+    const trace = new OpenTrace(traceFile(run('long', 25)));
+    const reading = new AbortController();
+    const onProgress = vi.fn(() => reading.abort());
+    const cancelled = trace.profile(DEFAULT_SETTINGS, { signal: reading.signal, onProgress });
+    await expect(cancelled).rejects.toThrow(/abort/);
+    expect(onProgress).toHaveBeenCalledOnce();
+    expect((await trace.profile(DEFAULT_SETTINGS)).analysis.totals.calls).toBe(26);
+  });
+
+  test('by the other end of a connection fails its request', async () => {
+    const [requests, replies] = [new PassThrough(), new PassThrough()];
+    const engine = new Peer(createMessageConnection(requests, replies));
+    const editor = new Peer(createMessageConnection(replies, requests));
+    const reading = new CancellationTokenSource();
+    engine.serve({
+      async read({ file }, token) {
+        const signal = signalOf(token);
+        reading.cancel();
+        await once(signal, 'abort');
+        return new OpenTrace(file).profile(DEFAULT_SETTINGS, { signal });
+      },
+    });
+    for (const { connection } of [engine, editor]) connection.listen();
+    const cancelled = editor.request('read', { file: traceFile(run('short')) }, reading.token);
+    await expect(cancelled).rejects.toThrow(/abort/);
+  });
+});
+
 describe('the engine process', () => {
   test('answers for each of 20 traces that are opened at once', async () => {
     const { peer } = startEngine();
@@ -75,17 +108,6 @@ describe('the engine process', () => {
       }),
     );
     expect(shown).toEqual(titles.map((title, n) => [title, (n % 3) + 1]));
-  });
-
-  test('stops a read that is cancelled, and can read the file again', async () => {
-    const file = traceFile(run('long', 40));
-    const { peer } = startEngine();
-    const reading = new CancellationTokenSource();
-    const cancelled = peer.request('openTrace', { file }, reading.token);
-    reading.cancel();
-    await expect(cancelled).rejects.toThrow(/abort/);
-    await peer.request('closeTrace', { file });
-    expect((await peer.request('openTrace', { file })).view.title).toBe('long');
   });
 
   test('tells of a trace that is deleted and made again', async () => {
