@@ -45,6 +45,7 @@ export type Gap =
   | { kind: 'shortOutput'; tokens: number }
   | { kind: 'unread'; count: number }
   | { kind: 'unrecordedAgents'; titles: string[] }
+  | { kind: 'unrecordedSummaries'; calls: number }
   /** Only those of the trace's own totals that are above the sums of its calls. */
   | { kind: 'statedTotals'; inputTokens?: number; outputTokens?: number; costUsd?: number };
 

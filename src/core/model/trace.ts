@@ -88,6 +88,10 @@ export interface Thread {
   spawnedByToolCallId?: string;
   /** Set while a compaction has had no call after it: the last call's window is then out of date. */
   compactedTo?: { tokens: number | null };
+  /** For each summary that a model wrote of its window in a call that it does not hold, the index of the call before. */
+  summarizedAfter?: number[];
+  /** It holds the call that wrote one such summary of another thread. */
+  writesSummary?: boolean;
 }
 
 /** The start of a sub-agent, as its parent records it. The sub-agent's own calls may be in a file that is missing. */

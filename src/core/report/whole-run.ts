@@ -1,9 +1,10 @@
 import { agentOf } from '../agents';
 import { priceFactorOf } from '../analysis/cost/carry-cost';
-import type { Analysis } from '../analysis/facts';
+import { unrecordedSummaries } from '../analysis/cost/unrecorded';
+import type { Analysis, CallFacts } from '../analysis/facts';
 import { peakCallOf } from '../analysis/peak';
 import { sum } from '../basics/sums';
-import { asCompleteAs, gapOf, quantity, type Gap, type Quantity, type Unit } from '../model/quantity';
+import { gapOf, quantity, type Gap, type Quantity, type Unit } from '../model/quantity';
 import { gapWords } from '../wording/gaps';
 import { isPartialWindow } from './summary';
 
@@ -22,20 +23,17 @@ export function wholeCost(analysis: Analysis): WholeFigure {
   if (cost.state === 'known') return { amount: cost, note: wordsOf(gapOf(gaps, 'assumedPrice')) };
   const stated = gapOf(gaps, 'statedTotals');
   const usd = stated?.costUsd ?? cost.value + unloggedUsd(analysis);
-  return estimateOf('usd', usd, stated ?? gapOf(gaps, 'shortOutput'));
+  return estimateOf('usd', usd, stated ?? gapOf(gaps, 'unrecordedSummaries') ?? gapOf(gaps, 'shortOutput'));
 }
 
-/** At the worst, all the input that is not recorded was one call. */
+/** At the worst, all the input that the trace states beyond its calls was one call. A summary's call is not the agent's window. */
 export function wholePeak(analysis: Analysis): WholeFigure {
-  const { input, gaps } = analysis.totals;
+  const { basis, gaps } = analysis.totals;
   const peakTokens = peakCallOf(analysis)?.inputTokens ?? 0;
   const reason = lostRecordsIn(analysis);
-  if (reason || input.state === 'known') return partOf(asCompleteAs(input, peakTokens), reason);
-  return estimateOf(
-    'tokens',
-    Math.max(peakTokens, unrecordedInputTokens(analysis)),
-    gapOf(gaps, 'statedTotals'),
-  );
+  const missingTokens = unrecordedInputTokens(analysis);
+  if (reason || missingTokens === 0) return partOf(quantity('tokens', peakTokens, basis), reason);
+  return estimateOf('tokens', Math.max(peakTokens, missingTokens), gapOf(gaps, 'statedTotals'));
 }
 
 /** At the worst, none of the input that is not recorded was read from cache. */
@@ -77,7 +75,15 @@ function unloggedUsd(analysis: Analysis): number {
   const outputUsd = statedOutput
     ? (statedOutput - outputTokens) * output
     : sum(calls.map((call) => call.unloggedOutputTokens * (call.rates?.output ?? 0) * priceFactorOf(call)));
-  return outputUsd + unrecordedInputTokens(analysis) * input;
+  // A stated total may cover the summaries, so the two are not added.
+  return outputUsd + Math.max(unrecordedInputTokens(analysis) * input, summariesUsd(analysis, calls));
+}
+
+/** A summary's call sends about what the call before it sent, and is priced with no cache too. */
+function summariesUsd({ trace }: Analysis, calls: CallFacts[]): number {
+  const summarized = new Set(unrecordedSummaries(trace));
+  const before = calls.filter(({ call }) => summarized.has(call));
+  return sum(before.map(({ inputTokens, rates }) => inputTokens * (rates?.input ?? 0)));
 }
 
 function partOf(amount: Quantity, reason: string | undefined): WholeFigure {

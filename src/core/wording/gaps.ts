@@ -22,6 +22,8 @@ export function gapWords(gap: Gap, showName: (name: string) => string = preview)
       return `${unreadWords(gap.count)} skipped, so calls may be missing.`;
     case 'unrecordedAgents':
       return `The run started ${plural(gap.titles.length, 'sub-agent')} whose calls are not recorded.`;
+    case 'unrecordedSummaries':
+      return `The trace has no bill for the summary of ${plural(gap.calls, 'compaction')}.`;
     case 'statedTotals':
       return `The trace's own total (${statedWords(gap)}) is above that of the calls it records.`;
   }

@@ -176,6 +176,7 @@ function inOwnMeasure<Item extends Amount>(
 const RUN_GAPS: Partial<Record<Gap['kind'], string>> = {
   unread: 'had lines or files that could not be read, so calls may be missing',
   unrecordedAgents: 'started sub-agents whose calls, and use of the set-up, are not recorded',
+  unrecordedSummaries: 'compacted with no bill on record for the summary',
   statedTotals: 'stated a total above that of the calls recorded',
 };
 

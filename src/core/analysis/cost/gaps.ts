@@ -1,7 +1,7 @@
 import { gapOf, type Gap } from '../../model/quantity';
-import type { StatedTotal, Trace } from '../../model/trace';
+import type { Call, StatedTotal, Trace } from '../../model/trace';
 import type { CallSums } from './call-sums';
-import { isStatedBelow, statedAbove, unrecordedAgents } from './unrecorded';
+import { isStatedBelow, statedAbove, unrecordedAgents, unrecordedSummaries } from './unrecorded';
 
 /** Of the logged output. A guess: less is within the error of estimating the replies. */
 const LEAST_UNLOGGED_SHARE = 0.05;
@@ -25,19 +25,25 @@ export function gapsOfTrace(trace: Trace, ours: Partial<StatedTotal>): Gap[] {
   const stated = statedAbove(trace, ours);
   if (count > 0) gaps.push({ kind: 'unread', count });
   if (titles.length > 0) gaps.push({ kind: 'unrecordedAgents', titles });
+  gaps.push(...gapsOfSummaries(unrecordedSummaries(trace)));
   if (Object.keys(stated).length > 0) gaps.push({ kind: 'statedTotals', ...stated });
   else if (isStatedBelow(trace, ours)) gaps.push({ kind: 'lowerStatedCost', costUsd: trace.stated.costUsd });
   return gaps;
 }
 
+export function gapsOfSummaries(callsBefore: Call[]): Gap[] {
+  return callsBefore.length > 0 ? [{ kind: 'unrecordedSummaries', calls: callsBefore.length }] : [];
+}
+
 /** The gaps that come from what a run's files lack. A replay of the run has them too. */
 export function traceGapsAmong(gaps: Gap[]): Gap[] {
-  return gaps.filter(
-    ({ kind }) => kind === 'unread' || kind === 'unrecordedAgents' || kind === 'statedTotals',
-  );
+  return gaps.filter((gap) => lacksRecords(gap) || gap.kind === 'statedTotals');
 }
 
 export function mayLackCalls(gaps: Gap[]): boolean {
-  const lacksRecords = gaps.some(({ kind }) => kind === 'unread' || kind === 'unrecordedAgents');
-  return lacksRecords || gapOf(gaps, 'statedTotals')?.inputTokens !== undefined;
+  return gaps.some(lacksRecords) || gapOf(gaps, 'statedTotals')?.inputTokens !== undefined;
+}
+
+function lacksRecords({ kind }: Gap): boolean {
+  return kind === 'unread' || kind === 'unrecordedAgents' || kind === 'unrecordedSummaries';
 }

@@ -1,10 +1,13 @@
+import { groupBy } from '../../basics/group';
 import { gapOf, knownPartOf, quantity, type Gap } from '../../model/quantity';
-import type { Trace } from '../../model/trace';
+import type { Call, Trace } from '../../model/trace';
 import type { Totals } from '../../views/report';
+import { derived } from '../derived';
 import type { Analysis, BilledCall, CallFacts, ThreadFacts } from '../facts';
 import { skippedAmong } from './skipped-lines';
 import { CallSums } from './call-sums';
-import { gapsOfCalls, gapsOfTrace, mayLackCalls } from './gaps';
+import { gapsOfCalls, gapsOfSummaries, gapsOfTrace, mayLackCalls } from './gaps';
+import { unrecordedSummaries } from './unrecorded';
 import type { Catalogue } from '../../providers/catalogue';
 
 /** Of a whole run, which also lacks whatever its files lack. */
@@ -23,11 +26,22 @@ export function totalsOfRun(trace: Trace, sums: CallSums, catalogue: Catalogue):
 
 /** Of some calls of a run, such as a thread's or a task's. */
 export function totalsAmong(analysis: Analysis, calls: CallFacts[], otherGaps: Gap[] = []): Totals {
-  return totalsOf(calls, [...skippedAmong(analysis, calls), ...otherGaps]);
+  const gaps = [...skippedAmong(analysis, calls), ...summariesAmong(analysis, calls), ...otherGaps];
+  return totalsOf(calls, gaps);
 }
 
-export function totalsOfThread(analysis: Analysis, { calls, totals }: ThreadFacts): Totals {
-  return gapOf(analysis.totals.gaps, 'unread') ? totalsAmong(analysis, calls) : totals;
+function summariesAmong(analysis: Analysis, calls: CallFacts[]): Gap[] {
+  const summarized = derived(analysis, summarizedCallsOf);
+  return gapsOfSummaries(calls.flatMap(({ call }) => summarized.get(call) ?? []));
+}
+
+function summarizedCallsOf({ trace }: Analysis): Map<Call, Call[]> {
+  return groupBy(unrecordedSummaries(trace), (call) => call);
+}
+
+export function totalsOfThread(analysis: Analysis, { thread, calls, totals }: ThreadFacts): Totals {
+  const mayBePart = gapOf(analysis.totals.gaps, 'unread') ?? thread.summarizedAfter;
+  return mayBePart ? totalsAmong(analysis, calls) : totals;
 }
 
 export function totalsOf(calls: BilledCall[], traceGaps: Gap[] = []): Totals {

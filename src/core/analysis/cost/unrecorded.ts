@@ -1,4 +1,4 @@
-import type { Launch, StatedTotal, Trace } from '../../model/trace';
+import type { Call, Launch, StatedTotal, Trace } from '../../model/trace';
 
 // What a trace shows of a bill that it does not hold.
 
@@ -15,6 +15,15 @@ export function unrecordedAgents({ launches, threads }: Trace): Launch[] {
   return launches.filter(
     ({ threadId, toolCallId }) => !threadIds.has(threadId) && !toolCallIds.has(toolCallId),
   );
+}
+
+/** The call before each compaction whose summary has no bill. Only newer versions record one, so the earliest lack it. */
+export function unrecordedSummaries({ threads }: Trace): Call[] {
+  const before = threads.flatMap(({ calls, summarizedAfter = [] }) =>
+    summarizedAfter.flatMap((index) => calls[index] ?? []),
+  );
+  const billedCount = threads.filter(({ writesSummary }) => writesSummary).length;
+  return before.slice(0, Math.max(0, before.length - billedCount));
 }
 
 /** The figures that the trace states, and that its calls do not add up to. `ours` leaves out what cannot be compared. */

@@ -1,6 +1,6 @@
 import type { ResponseBill } from '../../messages/shape';
 import type { Source } from '../../model/block';
-import type { Call } from '../../model/trace';
+import type { Call, Thread } from '../../model/trace';
 import { traitsOf } from '../../providers/models';
 import { tierFactor } from '../../providers/service-tiers';
 import { MAIN_THREAD, type TraceBuilder } from './builder';
@@ -22,6 +22,11 @@ export function applyBill(builder: TraceBuilder, call: Call, bill: Bill): void {
     usage.outputTokens,
     thinkingTokens,
   );
+}
+
+/** For a compaction whose summary a model wrote, with no bill in this thread. With no call before it, another run paid. */
+export function noteSummaryCall(thread: Thread): void {
+  if (thread.calls.length > 0) (thread.summarizedAfter ??= []).push(thread.calls.length - 1);
 }
 
 /** A call that is billed beside the conversation, and of which the trace has nothing but the bill. */

@@ -111,6 +111,8 @@ export class Redactor {
       calls: thread.calls.map((call) => this.call(call)),
       spawnedByToolCallId: thread.spawnedByToolCallId && this.alias('use', thread.spawnedByToolCallId),
       compactedTo: thread.compactedTo && figuresOf(thread.compactedTo),
+      summarizedAfter: thread.summarizedAfter,
+      writesSummary: thread.writesSummary,
     } satisfies EveryField<PackedThread>;
   }
 

@@ -52,7 +52,9 @@ export class SideCalls {
 
   /** Each side call has a window of its own, which continues no other. */
   private threadFor(purpose: string): Thread {
-    const title = purpose === 'compact' ? 'Compaction' : `Side call: ${purpose}`;
-    return this.session.builder.addThread({ id: 'side-call', parentId: this.session.main.id, title });
+    const { builder, main } = this.session;
+    const writesSummary = purpose === 'compact';
+    const title = writesSummary ? 'Compaction' : `Side call: ${purpose}`;
+    return builder.addThread({ id: 'side-call', parentId: main.id, title, writesSummary });
   }
 }

@@ -1,5 +1,6 @@
 import type { Source } from '../../../model/block';
 import type { Thread } from '../../../model/trace';
+import { noteSummaryCall } from '../../reader/bills';
 import { clearingOf, wasCleared } from './cleared-results';
 import { append, eventAt, firstTip, passThrough, type RecordContent, type Tip } from './conversation';
 import { Replies } from './replies';
@@ -128,6 +129,7 @@ export class Transcript {
     const { isAutomatic, tokensAfter, loadsTools, preserved } = compaction;
     this.preserved = 'uuids' in preserved ? preserved : this.preservedBetween(preserved);
     thread.compactedTo = { tokens: tokensAfter };
+    noteSummaryCall(thread);
     const event = { ...eventAt('compaction', source), isAutomatic };
     return append(
       firstTip(thread),

@@ -6,6 +6,7 @@ import type { Conversation } from '../../reader/conversation';
 import { summaryDraft } from '../../../messages/injected-text';
 import { asObject, asString, asStrings, type JsonObject } from '../../../basics/json';
 import { openAiResponses } from '../../../messages';
+import { noteSummaryCall } from '../../reader/bills';
 import type { Content, Count, Header, Row } from './extract';
 import { itemDrafts } from './items';
 import { Replies } from './replies';
@@ -197,6 +198,10 @@ export class Rollout {
     const prompts =
       items.length > 0 ? [] : blocksOf(conversation.history).filter(({ kind }) => kind === 'prompt');
     if (items.length === 0) drafts.push(summaryDraft(summary));
+    // A summary that Codex asks for itself has its text and its count on record. One from the server has no text.
+    const isFromServer = !summary && drafts.some(({ layer }) => layer === 'summary');
+    const hasOwnCall = conversation.thread.calls.at(-1)?.reply.length === 0;
+    if (isFromServer && !hasOwnCall) noteSummaryCall(conversation.thread);
     this.replies.noteInput(false);
     conversation.compact([...prompts, ...conversation.blocksFrom(drafts, source)], source);
   }

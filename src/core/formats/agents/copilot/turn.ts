@@ -8,6 +8,7 @@ import { sizeIn } from '../../../model/tokens';
 import type { Call } from '../../../model/trace';
 import type { Conversation } from '../../reader/conversation';
 import { draftsOf } from '../../reader/conversation-rows';
+import { noteSummaryCall } from '../../reader/bills';
 import { roundOf, type Round, type TurnFields, type TurnResult } from './turn-fields';
 import { GLOBAL_CONTEXT } from './user-message';
 
@@ -43,6 +44,7 @@ function linkRound(
   if (summary) {
     const kept = blocksOf(conversation.history).filter(({ label }) => label === GLOBAL_CONTEXT.label);
     conversation.compact([...kept, ...conversation.blocksFrom([summaryDraft(summary)], source)], source);
+    noteSummaryCall(conversation.thread);
   }
   return call;
 }

@@ -7,6 +7,7 @@ import type { Conversation } from '../../reader/conversation';
 import { keepingEqual } from '../../reader/equal-blocks';
 import type { JsonObject } from '../../../basics/json';
 import { thinkingDraft } from '../../../messages/drafts';
+import { noteSummaryCall } from '../../reader/bills';
 import { callIdOf, draftsOf, type WrittenMessage } from './parts';
 
 /** A message as it now stands. */
@@ -75,7 +76,9 @@ export class Chat {
 
   /** Compression has no record of its own: a summary appears, and older messages go. */
   private noteRemoval(source: Source): void {
-    if (this.hasNewSummary) this.conversation.noteCompaction(source);
+    if (!this.hasNewSummary) return;
+    this.conversation.noteCompaction(source);
+    noteSummaryCall(this.conversation.thread);
     this.hasNewSummary = false;
   }
 

@@ -67,7 +67,9 @@ function ownRows(type: string, record: JsonObject, source: Source): Row[] {
     case 'compaction': {
       const firstKeptId = record.firstKeptEntryId ?? asNumber(record.firstKeptEntryIndex);
       const prompt = isObject(record.systemMessage) ? [systemRow(record.systemMessage, source, true)] : [];
-      return [...prompt, { type: 'summary', summary: summaryDraft(summary), firstKeptId, source }];
+      // Older versions record no usage here. An extension may write its summary without a model.
+      const lacksBill = !record.usage && record.fromHook !== true;
+      return [...prompt, { type: 'summary', summary: summaryDraft(summary), firstKeptId, lacksBill, source }];
     }
     case 'context_edit': {
       const { replacement } = record;

@@ -1,3 +1,4 @@
+import { noteSummaryCall } from '../../reader/bills';
 import { asString, type JsonObject } from '../../../basics/json';
 import { anthropic } from '../../../messages';
 import type { SentDraft } from '../../../messages/shape';
@@ -30,7 +31,7 @@ interface SystemRow {
 export type Row =
   | ConversationRow
   | SystemRow
-  | { type: 'summary'; summary: SentDraft; firstKeptId: unknown; source: Source }
+  | { type: 'summary'; summary: SentDraft; firstKeptId: unknown; lacksBill: boolean; source: Source }
   // New content for an earlier entry. Without any, that leaves the window.
   | { type: 'edit'; targetId: unknown; parts: JsonObject[]; source: Source }
   // Takes the last reply out of the history.
@@ -139,12 +140,14 @@ export class PiLinker implements Linker<Entry> {
   }
 
   /** The window becomes the summary, and the entries from the first kept one on, each as last edited. */
-  private compact({ summary, firstKeptId, source }: Row & { type: 'summary' }, node: SessionNode): void {
+  private compact(row: Row & { type: 'summary' }, node: SessionNode): void {
+    const { summary, firstKeptId, source } = row;
     const { conversation } = this;
     const inWindow = new Set(blocksOf(conversation.history));
     const path = pathFrom(this.nodes.get(firstKeptId), node);
     const kept = editedBlocks(path).filter((block) => block.kind !== 'thinking' || inWindow.has(block));
     conversation.compact([...conversation.blocksFrom([summary], source), ...kept], source);
+    if (row.lacksBill) noteSummaryCall(conversation.thread);
   }
 }
 
