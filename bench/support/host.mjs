@@ -1,10 +1,8 @@
 // Watches the extension host and its engines from outside, through Linux's /proc and the probe.
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { EXTENSIONS } from '../../test/editor/support/install';
-
-const PATIENCE_MS = 60_000;
+import { until as untilEvery } from '../../test/editor/support/until';
 
 const proc = (pid, name) => readFileSync(`/proc/${pid}/${name}`, 'utf8');
 
@@ -21,13 +19,7 @@ export function installProbes() {
   rmSync(join(EXTENSIONS, 'extensions.json'));
 }
 
-export async function until(what, test) {
-  for (const startMs = Date.now(); Date.now() - startMs < PATIENCE_MS; await sleep(10)) {
-    const result = await test();
-    if (result) return result;
-  }
-  throw new Error(`Gave up waiting for ${what}.`);
-}
+export const until = (what, test) => untilEvery(what, test, 10);
 
 function noted(editor, name) {
   const file = join(editor.home, name);

@@ -42,13 +42,15 @@ afterAll(async () => {
   mock?.close();
 });
 
-test('the status bar counts the selection, for as long as there is one', async () => {
+test('the status bar counts the selection, for as long as there is one, and after a reload', async () => {
   await editor.open('notes.txt');
   await editor.focusedCode();
   await editor.page.keyboard.press('Control+A');
   await expect.poll(() => editor.statusBar()).toMatch(/≈\d+ tokens selected/);
   await editor.screenshot('selection-count');
-  await editor.page.keyboard.press('End');
+  await editor.reload();
+  await expect.poll(() => editor.statusBar()).toMatch(/≈\d+ tokens selected/);
+  await editor.page.locator('.editor-instance .view-lines').click();
   await expect.poll(() => editor.statusBar()).not.toContain('tokens selected');
 });
 

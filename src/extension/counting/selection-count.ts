@@ -34,6 +34,8 @@ export function registerSelectionCount(engine: EngineClient): vscode.Disposable 
       timer = setTimeout(() => void update(editor), SETTLE_MS);
     else item.hide();
   };
+  // Text may have been selected before the extension started, as it is after a reload.
+  schedule();
   return vscode.Disposable.from(
     item,
     vscode.window.onDidChangeTextEditorSelection(schedule),

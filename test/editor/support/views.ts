@@ -43,7 +43,7 @@ export async function pressKey(view, target, key) {
 
 export async function resizing(view, change) {
   const size = '`${innerWidth} ${innerHeight}`';
-  const before = await view.evaluate(size);
+  const before = await (await settled(view)).evaluate(size);
   await change();
   await until('a new size', async () => (await view.evaluate(size)) !== before);
   await settled(view);
