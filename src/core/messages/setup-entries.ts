@@ -1,3 +1,4 @@
+import { detached } from '../basics/detached';
 import { serverIdOf, type SetupEntry, type SetupKind } from '../model/setup';
 import type { BlockDraft } from './block-draft';
 
@@ -64,7 +65,7 @@ function entriesOf(
 ): SetupEntry[] {
   return starts.map(({ 1: name = '', index }, at) => ({
     kind,
-    name: asInToolNames(kind, name),
+    name: detached(asInToolNames(kind, name)),
     share: ((starts[at + 1]?.index ?? section.length) - index) / wholeChars,
   }));
 }
@@ -80,5 +81,5 @@ function skillBodyIn(text: string): SetupEntry[] | undefined {
   const name = statedName ?? folderName;
   if (!name) return undefined;
   const plugin = PLUGIN_FOLDER.exec(folder)?.[1];
-  return [{ kind: 'skill', name: plugin ? `${plugin}:${name}` : name, share: 1, isBody: true }];
+  return [{ kind: 'skill', name: detached(plugin ? `${plugin}:${name}` : name), share: 1, isBody: true }];
 }

@@ -1,3 +1,4 @@
+import { detached } from '../basics/detached';
 import { FILE_NAME_AT_END } from '../basics/file-name';
 import type { Basis } from '../model/tokens';
 import type { Quantity, Unit } from '../model/quantity';
@@ -101,9 +102,7 @@ export function preview(text: string, maxChars = 80): string {
   const fileName = isWhole || text.length > maxChars * 3 ? '' : (FILE_NAME_AT_END.exec(line)?.[0] ?? '');
   const end = fileName.length < maxChars - LEAST_START_CHARS ? fileName : '';
   const start = line.slice(0, maxChars - 1 - end.length).replace(/[\s\uD800-\uDBFF]$/, '');
-  const shown = isWhole ? line : `${start}…${end}`;
-  // Joining and cutting again makes a copy. A plain slice would keep the whole text alive.
-  return ` ${shown}`.slice(1);
+  return detached(isWhole ? line : `${start}…${end}`);
 }
 
 /** For a block or a passage, whose size no bill gives. */
