@@ -16,6 +16,7 @@ const start = {
 };
 appendFileSync(join(homedir(), 'started.jsonl'), `${JSON.stringify(start)}\n`);
 
+const cursorAfter = (page) => (page < Number(process.env.MK_PAGES) ? `${page + 1}` : undefined);
 const inputSchema = { type: 'object', properties: {} };
 const ANSWERS = {
   initialize: ({ protocolVersion }) => ({
@@ -25,7 +26,8 @@ const ANSWERS = {
     instructions: longText('mk-instructions'),
   }),
   'tools/call': () => ({ content: [{ type: 'text', text: process.env.MK_RESULT ?? '' }] }),
-  'tools/list': () => ({
+  'tools/list': (params) => ({
+    nextCursor: cursorAfter(Number(params?.cursor ?? 1)),
     tools: [
       { name: 'mk-find', description: longText('mk-description'), inputSchema },
       { name: 'mk-refund', description: 'Pays an order back.', inputSchema },

@@ -5,6 +5,7 @@ import { openBytes, withBytes } from '../read/file-bytes';
 
 export const PAGE_TITLE = '<title>Context Profiler report</title>';
 
+/** A guess, well past where our pages have their title. */
 const HEAD_BYTES = 1000;
 const JSON_START = /^\{\s*"schemaVersion": ?1,\s*"format": ?"[\w-]+",\s*"totals":/;
 const SEAL_LENGTH = sealOf('').length;

@@ -8,6 +8,7 @@ import { LineCutter, type Line } from './lines';
 import { STANDARD_INPUT } from './standard-input';
 
 const CHUNK_BYTES = 2 ** 20;
+/** A guess at how much of each end of what was read tells a file that was written over from one that grew. */
 const FINGERPRINT_BYTES = 256;
 
 export interface RecordSink {

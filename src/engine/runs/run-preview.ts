@@ -27,6 +27,7 @@ interface Ends {
   folder: string;
 }
 
+/** A guess at what holds the folder of a run, and the mark of a sub-agent. */
 const LABEL_BYTES = 4096;
 /** Instructions and tool definitions can fill 150 KB ahead of the first prompt. */
 const HEAD_BYTES = 384 * 1024;

@@ -1,11 +1,14 @@
 import { gzipSync } from 'node:zlib';
-import { describe } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { beforeFooterOf } from '../../../src/core/agents/tools';
 import { findInJson } from '../../../src/core/basics/find-in-json';
 import { rendererOf } from '../../../src/core/messages/rendering';
 import { declarationOf } from '../../../src/core/messages/rendering/typescript-tools';
 import { Catalogue } from '../../../src/core/providers/catalogue';
 import { readerHost } from '../../../src/engine/read/reader-host';
+import { attachmentDrafts } from '../../../src/core/formats/agents/claude-code/attachments';
+import { plainModelName } from '../../../src/core/providers/models';
+import { offerOf } from '../../../src/core/providers/sellers';
 import { ClaudeSession, text, thinking } from '../../support/claude-session';
 import { FAILED, requestLog } from '../../support/findings';
 import { profileOf, reportOf } from '../../support/profile';
@@ -224,4 +227,59 @@ describe('a provider', () => {
       ['16:31', true],
     ],
   ]);
+});
+
+describe('a name is read', () => {
+  const skillIn = async (chars) => {
+    const line = `${'Base directory for this skill: '.padEnd(chars - 6, 'x')}/weigh`;
+    return (
+      await blockOf(asked().user(line, { isMeta: true }).reply().records, ({ layer }) => layer === 'memory')
+    ).label;
+  };
+
+  testBothSides([
+    [
+      'for 200 characters of a model',
+      (n) => plainModelName('/gpt-5'.padStart(n, 'x')),
+      [200, 'gpt-5'],
+      [201, 'gpt-'],
+    ],
+    [
+      'for 300 of its seller and variant',
+      (n) => JSON.stringify(offerOf('/gpt-5'.padStart(n, 'x'))).includes('gpt-5'),
+      [300, true],
+      [301, false],
+    ],
+    ["for 500 of a skill's folder", skillIn, [500, 'Skill weigh'], [501, 'Skill weig']],
+  ]);
+});
+
+test('an attachment whose text is not recorded has a fixed estimate for its wording', () => {
+  const WORDING_TOKENS = {
+    skill_listing: 30,
+    invoked_skills: 40,
+    nested_memory: 30,
+    deferred_tools_delta: 80,
+    agent_listing_delta: 60,
+    mcp_instructions_delta: 45,
+    task_reminder: 145,
+    todo_reminder: 110,
+    hook_success: 20,
+    hook_additional_context: 20,
+    diagnostics: 48,
+    file: 70,
+    edited_text_file: 128,
+    selected_lines_in_ide: 60,
+    compact_file_reference: 70,
+    opened_file_in_ide: 60,
+    date_change: 45,
+    total_tokens_reminder: 10,
+    plan_mode_exit: 80,
+    queued_command: 52,
+  };
+  const data = { hookEvent: 'SessionStart', content: 'Go.', prompt: 'Go.' };
+  const tokensOf = (type) => attachmentDrafts({ attachment: { type, ...data } }, {})[0].framing.claudeOld;
+  expect(Object.fromEntries(Object.keys(WORDING_TOKENS).map((type) => [type, tokensOf(type)]))).toEqual(
+    WORDING_TOKENS,
+  );
 });

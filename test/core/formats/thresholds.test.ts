@@ -9,6 +9,8 @@ import { withOrigin } from '../../../src/core/messages/injected-text';
 import { commandsInScript, keptEdit } from '../../../src/core/messages/tool-scripts';
 import { sameInAll } from '../../../src/core/model/tokens';
 import { signedBytes } from '../../../src/core/providers/anthropic-framing';
+import { locatorOf } from '../../../src/core/formats/logs/request-lines';
+import { Coverage } from '../../../src/core/formats/reader/coverage';
 import { profileOf, reportOf } from '../../support/profile';
 
 const span = (attributes = {}) => ({
@@ -24,6 +26,8 @@ const resultOf = async (records) => (await traceOf(records)).blocks.find(({ kind
 
 describe('recognising a format', () => {
   const header = { type: 'session', id: 's', cwd: '/shop', timestamp: '2026-10-05T09:00:00Z' };
+  const early = { id: 's', timestamp: '2025-08-05T09:00:00Z', instructions: null };
+  const asked = { role: 'user', content: 'Count.' };
   const nested = (levels) => (levels === 0 ? span() : { inner: nested(levels - 1) });
   const after = (count) => ({ ...Object.fromEntries(times(count, 1).entries()), last: span() });
 
@@ -32,8 +36,25 @@ describe('recognising a format', () => {
     ['9 levels of containers', nested(9), nested(10)],
     ['3 items of a container', [{}, {}, span()], [{}, {}, {}, span()]],
     ['30 members of a container', after(29), after(30)],
+    ['3 items for a message', [{}, {}, asked], [{}, {}, {}, asked]],
+    ["4 fields of Codex's first header", { ...early, git: {} }, { ...early, git: {}, more: 1 }],
   ])('looks through %s', (_, within, beyond) => {
     expect([within, beyond].map((value) => recogniseFormat(value) !== undefined)).toEqual([true, false]);
+  });
+
+  test("looks through 6 messages for mini-swe-agent's output", () => {
+    const output = { role: 'user', content: '<returncode>0</returncode>' };
+    const idAfter = (count) => recogniseFormat([...times(count, asked), output]).id;
+    expect([5, 6].map(idAfter)).toEqual(['mini-swe-agent', 'messages']);
+  });
+
+  test('is doubted from the second message that was not read', () => {
+    const doubtsAfter = (count) => {
+      const coverage = new Coverage({ threads: [], format: { name: 'made-up' } });
+      for (const value of times(count, asked)) coverage.note({ value, source: { line: 1 } }, false);
+      return coverage.problems().length;
+    };
+    expect([1, 2].map(doubtsAfter)).toEqual([0, 1]);
   });
 });
 
@@ -186,4 +207,14 @@ describe('an exit code counts near the end of a result', () => {
     const isErrorAt = async (count) => (await resultOf(run(`out ${footer.padEnd(count)}`))).isError;
     expect([await isErrorAt(chars), await isErrorAt(chars + 1)]).toEqual([true, false]);
   });
+});
+
+test('a part of a request has its own line down to 8 levels', () => {
+  const lineAt = (levels) => {
+    const value = times(levels, 'content').reduce((inner, key) => ({ [key]: inner }), 'Count.');
+    const bytes = Buffer.from(JSON.stringify(value, null, 1));
+    const source = { file: 'a.json', line: 1, byteOffset: 0, byteLength: bytes.length };
+    return locatorOf({ value, bytes, source })('Count.', 0, 1).line;
+  };
+  expect([8, 9].map(lineAt)).toEqual([9, 1]);
 });

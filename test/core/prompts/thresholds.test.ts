@@ -2,6 +2,9 @@ import { join } from 'node:path';
 import { describe } from 'vitest';
 import { isUsableGlob } from '../../../src/core/prompts/globs';
 import { profilePath } from '../../../src/engine/prompts';
+import { planMove } from '../../../src/core/prompts/moves/plan';
+import { gapAfter } from '../../../src/core/prompts/moves/text-edits';
+import { unitsIn } from '../../../src/core/prompts/moves/units';
 import { put } from '../../support/agent-homes';
 import { scratch } from '../../support/files';
 import { project, prose, skill } from '../../support/prompts';
@@ -132,6 +135,11 @@ describe('a clock is seen', () => {
     (await project(files).profile(Object.keys(files)[0])).budget.cacheNote.includes('every request');
   const script = (head, value) => `${head}\nconst prompt = () => \`At \${${value}}.\n${prose(24)}\`;`;
   const CLOCK = 'export const at = () => Date.now();';
+  function isSeenAfterCalls(count) {
+    const row = `const row = (a) => format(${'same(a),'.repeat(99)});`;
+    const head = `const same = (a) => a;${row}const at = (a) => Date.now();`;
+    return isSeen({ 'a.ts': script(head, `${'row(x)} ${'.repeat(count / 100)}at(x)`) });
+  }
 
   testBothSides([
     [
@@ -178,6 +186,23 @@ describe('a clock is seen', () => {
       (n) => isSeen({ 'a.ts': script('', `Date.now()}${' a ${x}'.repeat(n / 2)} \${x`) }).catch(() => false),
       [4900, true],
       [5100, false],
+    ],
+    [
+      'unless the first 300 characters of its expression leave only the day',
+      (n) => isSeen({ 'a.ts': script('', `new Date()${' '.repeat(n)}.toDateString()`) }),
+      [270, false],
+      [300, true],
+    ],
+    ['within 20,000 calls of functions', isSeenAfterCalls, [19_900, true], [20_000, false]],
+    [
+      'in an include after 50,000 pieces of a template',
+      (n) =>
+        isSeen({
+          'p.jinja': `${prose(24)}${'{# #}'.repeat(n)}{% include 'i.jinja' %}`,
+          'i.jinja': 'At {{ now }}.',
+        }),
+      [49_900, true],
+      [50_100, false],
     ],
     [
       'through 16 includes',
@@ -253,5 +278,73 @@ describe('a rule', () => {
       [500_000, true],
       [500_001, false],
     ],
+  ]);
+});
+
+describe('a finding', () => {
+  const stamped = (text) => findingsOf({ 'p.jinja': text }, 'volatile-prefix');
+  /** Text in a sibling block may not be sent with the value, so it does not count as lost. */
+  const siblingsAt = async (depth) => {
+    const [open, close] = ['{% if a %}', '{% endif %}'];
+    const text = `${open.repeat(depth)}At {{ now }}.${close}${open}${prose(200)}${close.repeat(depth)}`;
+    return (await stamped(text)).some(({ tokens }) => tokens > 1000);
+  };
+  const blamedOf = async (count) =>
+    (await stamped(`${'On {{ today }}.\n'.repeat(count - 1)}${prose(200)}At {{ now }}.`))[0].line;
+  const clashBehind = async (chars) => {
+    const lead = 'Note: '.repeat(chars / 6);
+    const text = `${lead}always use pnpm.\n\n${lead}never use pnpm.`;
+    return (await findingsOf({ 'CLAUDE.md': text }, 'conflicting-instructions')).length;
+  };
+  const buriedBehind = async (lines) =>
+    (
+      await findingsOf(
+        { 'CLAUDE.md': `${prose(lines)}\n\nNEVER stack glass.\n\n${prose(120)}` },
+        'buried-instruction',
+      )
+    ).length;
+  const severityOf = async (count) => {
+    const tools = times(count, (n) => ({ name: `t${n}`, description: `Weighs ${n}.`, input_schema: {} }));
+    return (await findingsOf({ 'tools.json': tools }, 'too-many-tools'))[0].severity;
+  };
+
+  testBothSides([
+    ["keeps a template's blocks apart 32 deep", siblingsAt, [32, false], [33, true]],
+    ['blames one of the last 20 changing values', blamedOf, [20, 1], [21, 2]],
+    ["takes an order from a sentence's first 40 characters", clashBehind, [30, 1], [42, 0]],
+    ['calls a rule buried from half a short window on', buriedBehind, [60, 0], [100, 1]],
+    ['warns of more than 100 tools', severityOf, [100, 'info'], [101, 'warning']],
+  ]);
+});
+
+describe('a move', () => {
+  const isPlannedIn = (depth) => {
+    const text = `${'<a>\n'.repeat(depth)}It is noon.\n\n${prose(24)}\n${'</a>\n'.repeat(depth)}`;
+    return planMove(text, { offset: text.indexOf('noon') }) !== undefined;
+  };
+  const levelOf = (title) => {
+    const text = `Count.\n\n${title}\n\nWeigh.`;
+    return unitsIn(text, { start: 0, end: text.length }, [], false)[1].level;
+  };
+  const gapOf = (chars) => gapAfter({ document: { text: ' '.repeat(chars) }, end: chars }, 0).length;
+  const isOfferedBefore = async (count) => {
+    const items = ['`At ${Date.now()}.`', `\`${prose(60)}\``, ...times(count, () => "'Answer:'")];
+    const [{ fixes }] = await findingsOf(
+      { 'a.ts': `const prompt = () => [${items.join(', ')}].join('\\n\\n');` },
+      'volatile-prefix',
+    );
+    return fixes.some(({ title }) => title.startsWith('Move'));
+  };
+
+  testBothSides([
+    ['is planned 16 elements deep', isPlannedIn, [16, true], [17, false]],
+    [
+      'ranks a line in bold below any heading',
+      (title) => levelOf(title) > 6,
+      ['###### Vans', false],
+      ['**Vans**', true],
+    ],
+    ['takes up to 200 characters of white space along', gapOf, [200, 200], [201, 200]],
+    ['stays ahead of up to four closing strings', isOfferedBefore, [4, true], [5, false]],
   ]);
 });

@@ -1,13 +1,19 @@
 import { utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { WastePricer } from '../../../src/core/analysis/cost/waste';
 import { ceilingOf } from '../../../src/core/analysis/profile/ceiling';
+import { findCopies } from '../../../src/core/analysis/profile/copies';
 import { costlyFilesOf } from '../../../src/core/analysis/profile/costly-files';
 import { buildCallView } from '../../../src/core/report/queries/call-view';
 import { buildOutputUse } from '../../../src/core/report/queries/output-use';
 import { buildReplayView } from '../../../src/core/report/queries/replay-view';
 import { suggestClearing } from '../../../src/core/report/queries/suggest-clearing';
 import { runToFollow } from '../../../src/core/views/run';
+import { daysOfCalls } from '../../../src/core/analysis/profile/days';
+import { readAllTexts } from '../../../src/core/report/export/snapshot';
+import { findSavings } from '../../../src/core/report/savings';
+import { ruleLensWords } from '../../../src/core/wording/profile-rules';
 import { ClaudeSession, toolUse } from '../../support/claude-session';
 import { sessionOf } from '../../support/conduct';
 import { edit, file } from '../../support/conduct-cases';
@@ -124,7 +130,29 @@ describe('a profile', () => {
       [45, false],
       [50, true],
     ],
+    [
+      'has ten levels of fill',
+      (scale) =>
+        ceilingOf([[{ [scale]: times(11, () => tally(1, 0)) }]], scale)
+          .levels.map(({ label }) => label.split(' ')[0])
+          .join(' '),
+      ['share', '0% 10% 20% 30% 40% 50% 60% 70% 80% 90%'],
+      ['tokens', '0 10k 25k 50k 75k 100k 150k 200k 300k 500k'],
+    ],
     ['finds a ceiling from 100 on each side', (n) => ceilingWith(n, 50).ceiling, [95, null], [100, 10_000]],
+    [
+      'if the rate rose in most runs',
+      (calmCount) =>
+        ceilingOf(
+          [
+            ...times(4, () => [{ tokens: [tally(50, 0), tally(50, 40)] }]),
+            ...times(calmCount, () => [{ tokens: [tally(5, 0), tally(5, 0)] }]),
+          ],
+          'tokens',
+        ).ceiling,
+      [3, 10_000],
+      [4, null],
+    ],
     ['where the 99% intervals are apart', (n) => ceilingWith(100, n).ceiling, [10, null], [15, 10_000]],
     ["knows a copy by a tool call's id of 20 characters", callsOfCopies, [19, 2], [20, 1]],
     [
@@ -146,4 +174,46 @@ describe('a profile', () => {
     ['searches a named folder eight deep', runsBelow, [8, 1], [9, 0]],
     ['reads a file that was written up to two days before its period', runsWrittenBefore, [47, 1], [49, 0]],
   ]);
+});
+
+test('a clearing among the savings frees at least half of its trigger', async () => {
+  // One large result, which clearing drops without paying for a summary.
+  const savings = await findSavings(paperRun([{ tokens: 95_000 }, ...steps(40, { tokens: 300 })]));
+  expect(savings.map(({ policy }) => policy?.clear)).toMatchObject([
+    { triggerTokens: 100_000, clearAtLeastTokens: 50_000 },
+  ]);
+});
+
+test('an export holds 150 MB of text', async () => {
+  const textsOf = (bytes) =>
+    readAllTexts({ analysis: { trace: { blocks: [{ bytes }] } }, textsOf: async () => new Map() });
+  expect(await textsOf(150e6)).toHaveLength(1);
+  await expect(textsOf(150e6 + 1)).rejects.toThrow('over the limit');
+});
+
+test('a day may begin on any quarter of an hour', () => {
+  vi.stubEnv('TZ', 'Asia/Kathmandu');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const calls = ['18:14', '18:15'].map((time) => ({ call: { timeMs: Date.parse(`2026-10-05T${time}Z`) } }));
+  expect(daysOfCalls({ threads: [{ calls }] })).toEqual([['2026-10-05', '2026-10-06']]);
+});
+
+test('a lens speaks of 30 days', () => {
+  expect(ruleLensWords({ keptRuns: 2, brokenRuns: 1 })).toBe('Kept in 2 runs · broken in 1 · 30 days');
+});
+
+test('waste is paid in full once, unless its first call read over half of it from cache', () => {
+  function isPaidInFull(readTokens) {
+    // The result of 10,000 tokens lies behind 3,100 others.
+    const [thread] = paperRun([{}, { read: 3100 + readTokens }]).analysis.threads;
+    return new WastePricer().price(thread, thread.calls[1].history.carried).costUsd > 0.03;
+  }
+  expect([5000, 5001].map(isPaidInFull)).toEqual([true, false]);
+});
+
+test('of two runs that share a call and began in the same minute, the one that ended later is the copy', () => {
+  const runOf = (file, spanMs) => ({ file, spanMs, callKeys: [1] });
+  const copyAt = (startMs) =>
+    [...findCopies([runOf('long', [0, 9e6]), runOf('short', [startMs, 1e6])]).keys()][0].file;
+  expect([59_999, 60_000].map(copyAt)).toEqual(['long', 'short']);
 });

@@ -175,3 +175,11 @@ test('a server on HTTP gets its headers, and the tokens that a variable names', 
   expect((await codex('bearer_token_env_var = "SHOP_TOKEN"')).tools).toHaveLength(1);
   expect((await codex('env_http_headers = { x-key = "SHOP_TOKEN" }')).tools).toHaveLength(1);
 });
+
+test('a list of tools may have 100 pages', async () => {
+  const server = resolve('test/support/mcp-server.mjs');
+  const paged = (count) =>
+    measure({ command: process.execPath, args: [server], env: { MK_PAGES: `${count}` } });
+  expect((await paged(100)).tools).toHaveLength(200);
+  await expect(paged(101)).rejects.toThrow('over 100 pages');
+});

@@ -61,9 +61,13 @@ function steadyRate({ rates, usage, cacheBreak }: CallFacts): number {
   return usage.cacheReadTokens > 0 || cacheBreak ? rates.cacheRead : unreadRate(usage, rates);
 }
 
+/** A guess. Where a block lies is an estimate, so the cache can seem to end inside it. */
+const MOST_READ_SHARE = 0.5;
+
 /** A block is paid in full once, unless its first call read most of it from cache, where an earlier run had left it. */
 function entrySurcharge({ calls }: ThreadFacts, { tokens, slots: [slot] }: Carried): number {
   const call = calls[slot?.firstCall ?? -1];
-  if (!slot || !call?.rates || offsetIn(call, slot) + tokens / 2 < call.usage.cacheReadTokens) return 0;
+  if (!slot || !call?.rates) return 0;
+  if (call.usage.cacheReadTokens - offsetIn(call, slot) > tokens * MOST_READ_SHARE) return 0;
   return (unreadRate(call.usage, call.rates) - steadyRate(call)) * weightOf(call);
 }

@@ -17,6 +17,8 @@ interface Latest {
 const MOST_HOLDERS = 8;
 /** The largest prime that a number holds exactly. */
 const PREFIX_MODULUS = 2 ** 53 - 111;
+/** A guess. It keeps a thread together through the trimming of old turns. */
+const LEAST_SHARED_SHARE = 0.5;
 
 /** Tells interleaved conversations apart, at a cost that does not grow with their number. */
 export class Conversations<Conversation> {
@@ -73,9 +75,8 @@ export class Conversations<Conversation> {
       const { requestLength, hasReplies } = this.latest.get(conversation) as Latest;
       // The opening of a conversation that has moved on is a second run of the same task.
       if (isOpening && hasReplies) continue;
-      // Half is a guess. It keeps a thread together through the trimming of old turns.
-      if (shared * 2 >= Math.min(requestLength, keys.size) && shared > (best?.shared ?? 0))
-        best = { conversation, shared };
+      const isJoined = shared >= Math.min(requestLength, keys.size) * LEAST_SHARED_SHARE;
+      if (isJoined && shared > (best?.shared ?? 0)) best = { conversation, shared };
     }
     return best?.conversation;
   }

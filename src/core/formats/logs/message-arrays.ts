@@ -17,8 +17,10 @@ import { linkMessageList } from './message-list';
 import { isMessage, frameworkShape } from '../../messages/frameworks/shape';
 
 const LIST_KEYS = ['messages', 'traj', 'conversations', 'conversation', 'history', 'items', 'data'];
+/** A guess: a list may open with an item or two that are no messages. */
+const MOST_TRIED_ITEMS = 3;
 
-const isList = (value: unknown): boolean => asArray(value).slice(0, 3).some(isMessage);
+const isList = (value: unknown): boolean => asArray(value).slice(0, MOST_TRIED_ITEMS).some(isMessage);
 
 /** The path to a run's messages. Undefined where the value is no run. */
 function listPath(run: unknown): string[] | undefined {

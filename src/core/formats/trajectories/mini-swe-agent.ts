@@ -15,6 +15,8 @@ import { asToolOutput, inputRow, messageRow, type ListRow } from '../logs/list-r
 import { linkMessageList } from '../logs/message-list';
 import { frameworkShape } from '../../messages/frameworks/shape';
 
+/** A guess: the system prompt, the task and two steps, of which the first may be malformed. */
+const OPENING_MESSAGES = 6;
 /** Its templates open a command's output with the exit status, as a tag or as JSON. */
 const RETURN_CODE = /^\s*(?:<returncode>|\{\s*"returncode": )(-?\d+)/;
 
@@ -50,7 +52,9 @@ export const miniSweAgent = defineFormat<ListRow>({
   name: 'mini-swe-agent',
   recognises: (value) =>
     isRun(firstItem(value)) ||
-    asObjects(asArray(value).slice(0, 6)).some((message) => message.role === 'user' && returnCodeOf(message)),
+    asObjects(asArray(value).slice(0, OPENING_MESSAGES)).some(
+      (message) => message.role === 'user' && returnCodeOf(message),
+    ),
   nearMiss: (value) => (asObject(value).trajectory_format ? 'it has no "messages"' : undefined),
   extract: (record) =>
     (isRun(firstItem(record.value)) ? itemsOrSelf(record) : [record]).map((run) => ({

@@ -15,6 +15,8 @@ const GENERAL =
   /\b(?:rules?|general|guidelines?|conventions?|style|commands?|instructions?|workflow|important|notes?|set-?up|development|tooling|standards?|dependencies|package)\b/i;
 const ORDER_WORD =
   /\b(?:never|not|don['’]t|always|must|should|use|run|add|write|include|edit|commit|push|create|update|mock|ask|install|indent|respond|reply|answer)\b/i;
+/** A guess: an order has such a word this near its start, behind any label such as "Important:". */
+const OPENING_CHARS = 40;
 
 interface Order extends Located {
   text: string;
@@ -69,7 +71,7 @@ function ordersIn(passage: Passage): Omit<Order, 'scope'>[] {
     let isQualified = false;
     return sentencesOf(document.slice(passage)).flatMap(({ text, charOffset }) => {
       if (text.endsWith(':')) isQualified = QUALIFYING.test(text);
-      if (isQualified || !ORDER_WORD.test(text.slice(0, 40)) || !makesClaim(text)) return [];
+      if (isQualified || !ORDER_WORD.test(text.slice(0, OPENING_CHARS)) || !makesClaim(text)) return [];
       // What the client leaves out, such as a comment, is no order.
       if (passage.text.length < end - start && !passage.text.replaceAll('**', '').includes(text)) return [];
       return {

@@ -5,6 +5,8 @@ import { restatementOf } from '../../../../src/core/analysis/instructions/restat
 import { standingRulesIn } from '../../../../src/core/analysis/instructions/standing';
 import { findRules } from '../../../../src/core/analysis/instructions/text/finder';
 import { buildChanges } from '../../../../src/core/report/queries/changes';
+import { RestatementSearch } from '../../../../src/core/analysis/instructions/text/terms';
+import { placesOf } from '../../../../src/core/analysis/instructions/positions';
 import { toolUse } from '../../../support/claude-session';
 import { instructionsOf, rulesOf, sessionOf } from '../../../support/conduct';
 import { edit, file, read, sh } from '../../../support/conduct-cases';
@@ -210,5 +212,42 @@ describe('after a compaction', () => {
       [8, 8],
       [9, 8],
     ],
+  ]);
+});
+
+describe('a repeat', () => {
+  const words = (from, to) => times(to - from, (n) => wordFor(from + n)).join(' ');
+  async function instructionAfter(...steps) {
+    return (await profileOf(sessionOf(steps).records)).analysis.threads[0].instructions[0];
+  }
+  const keepsTask = async (task, summary) =>
+    (await instructionAfter(task, compaction(summary))).mentions.length > 1;
+  const keepsLongTask = (from) => keepsTask(`Fix ${words(0, 40)}.`, words(from, from + 6));
+  async function placeCount(count) {
+    const { analysis } = await profileOf(sessionOf(times(count, () => RULE)).records);
+    const [{ instructions, calls }] = analysis.threads;
+    return placesOf(instructions[0], calls.at(-1)).length;
+  }
+  const isFoundAfter = (chars) =>
+    new RestatementSearch(`${'0'.repeat(chars)}. Ändere niemals die Waage und nicht den Kran.`).offsetOf([
+      'waag',
+    ]) >= 0;
+
+  testBothSides([
+    [
+      'of a task has half of its terms',
+      (n) => keepsTask(`Fix ${words(0, 10)}.`, words(0, n)),
+      [4, false],
+      [6, true],
+    ],
+    ['of the first twelve', keepsLongTask, [5, true], [7, false]],
+    [
+      "within a sentence's first 500 characters",
+      (n) => keepsTask(`Fix the ${'x'.repeat(n)} ${words(0, 4)}.`, words(0, 4)),
+      [450, true],
+      [510, false],
+    ],
+    ['is read in the language of the first 200 characters', isFoundAfter, [150, true], [200, false]],
+    ['is placed if it is among the latest 16', placeCount, [17, 17], [18, 17]],
   ]);
 });

@@ -1,4 +1,6 @@
 import { describe } from 'vitest';
+import { activitiesOf } from '../../../../src/core/analysis/activity/actions';
+import { readsAfterCompaction } from '../../../../src/core/analysis/activity/file-reads';
 import { filler } from '../../../support/claude-session';
 import {
   edit,
@@ -10,6 +12,7 @@ import {
   toolNamed,
   work,
 } from '../../../support/findings';
+import { profileOf } from '../../../support/profile';
 import { bans, testBothSides, times, wordFor } from '../../../support/sides';
 
 /** A text of about so many tokens. */
@@ -261,5 +264,66 @@ describe('a rule looks', () => {
       [16, 1],
       [17, 0],
     ],
+  ]);
+});
+
+describe('in a log of several conversations', () => {
+  const user = (content) => ({ role: 'user', content });
+  const assistant = (content) => ({ role: 'assistant', content });
+  const exchange = (...messages) => ({
+    request: { model: 'claude-sonnet-4-6', max_tokens: 100, messages },
+    response: { type: 'message', role: 'assistant', content: [{ type: 'text', text: 'Done.' }] },
+  });
+  const among = (rule, conversationOf) => (count) =>
+    countOf(rule, times(count, (n) => conversationOf(wordFor(n))).flat());
+  const clash = (name) => [
+    exchange(user(`Always use ${name}.`), assistant(name), user(`Never use ${name}.`)),
+  ];
+  const lastClashes = (count) =>
+    countOf('instruction-clash', [
+      ...times(count - 1, (n) => exchange(user(wordFor(n)), assistant(`${n}`), user(`Weigh ${n}.`))),
+      ...clash('pnpm'),
+    ]);
+  function slid(name) {
+    const kept = [user(`Weigh ${name}.`), assistant(`${name} is light.`), user(`Stack ${name}.`)];
+    return [
+      exchange(user(sized(300, name)), assistant(name), ...kept),
+      exchange(...kept, assistant('Done.'), user(`Ship ${name}.`)),
+    ];
+  }
+  function unread(name) {
+    const page = (at) => ({
+      type: 'document',
+      source: { type: 'text', data: times(200, (n) => `${name}${at}_term${n}`).join(' ') },
+    });
+    return [exchange(user([...times(3, page), { type: 'text', text: 'Count.' }]))];
+  }
+
+  testBothSides([
+    ['four are searched for a clash', lastClashes, [4, 1], [5, 0]],
+    ['three are searched for unused material', among('unused-retrieval', unread), [3, 3], [4, 3]],
+    ['three are named for dropped turns', among('dropped-turns', slid), [3, 3], [4, 3]],
+  ]);
+});
+
+describe('a search goes back', () => {
+  async function rereadsAfter(count) {
+    const part = (session, offset) => read(session, 'a.ts', `Line ${offset}.`, { offset, limit: 1 });
+    const session = small();
+    times(count, (n) => part(session, n + 1));
+    const { analysis } = await profileOf(part(session.reply().compact('Sorting.'), 1).reply().records);
+    return readsAfterCompaction(activitiesOf(analysis)[0]).length;
+  }
+  /** One rule in the middle, and `count` later ones near the end. */
+  function buriedBehind(count) {
+    const session = work(work(started(), 1, 2000).reply().user('Never push.'), 6, 2000);
+    const rules = times(count, (n) => `Never edit ${wordFor(n % 500)}/${wordFor(n / 500 + 500)}.`);
+    for (let at = 0; at < count; at += 250) session.reply().user(rules.slice(at, at + 250).join('\n'));
+    return countOf('buried-constraint', session);
+  }
+
+  testBothSides([
+    ['over 16 reads of a file for one that a compaction dropped', rereadsAfter, [16, 1], [17, 0]],
+    ['over 1,000 rules for one in the middle', buriedBehind, [999, 1], [1000, 0]],
   ]);
 });

@@ -61,6 +61,9 @@ const fileText = ({ content }: JsonObject): string => asString(asObject(asObject
 const memoryText = ({ content }: JsonObject): string => asString(asObject(content).content);
 const skillTexts = ({ skills }: JsonObject): string => asObjects(skills).map(field('content')).join('\n');
 
+/** A fixed estimate like those below, of the reminder around a message that was queued. */
+const QUEUED_WORDING_TOKENS = 52;
+
 const KINDS = new Map<string, AttachmentKind>([
   [
     'skill_listing',
@@ -167,7 +170,7 @@ export function attachmentDrafts(record: JsonObject, context: ContentContext): B
 function queuedDrafts(attachment: JsonObject, context: ContentContext): BlockDraft[] {
   return partsOf(attachment.prompt).flatMap((part) =>
     part.type === 'text'
-      ? [{ ...userTextDraft(asString(part.text), attachment), framing: sameInAll(52) }]
+      ? [{ ...userTextDraft(asString(part.text), attachment), framing: sameInAll(QUEUED_WORDING_TOKENS) }]
       : draftsOfPart(part, 'user', context),
   );
 }

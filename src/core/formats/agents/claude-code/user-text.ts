@@ -6,6 +6,9 @@ import type { JsonObject } from '../../../basics/json';
 
 type Origin = Omit<BlockDraft, 'text'>;
 
+/** A guess, above any path, at the length of the line that names a skill's folder. */
+const SKILL_LINE_CHARS = 500;
+
 const TAGGED: [RegExp, Origin][] = [
   [/^<system-reminder>/, { layer: 'system', kind: 'text', label: 'Reminder' }],
   [
@@ -35,7 +38,7 @@ function commandOrigin(text: string): Origin {
 
 /** A skill's body or a command's expansion. */
 function injectedOrigin(text: string): Origin {
-  const skill = /^Base directory for this skill: .*[\\/](.+)/.exec(text.slice(0, 500))?.[1];
+  const skill = /^Base directory for this skill: .*[\\/](.+)/.exec(text.slice(0, SKILL_LINE_CHARS))?.[1];
   return { layer: 'memory', kind: 'text', label: skill && `Skill ${skill}` };
 }
 

@@ -7,6 +7,8 @@ import { extractRows, type Row } from './extract';
 import { Rollout } from './rollout';
 
 const ENVELOPES = new Set(['session_meta', 'response_item', 'turn_context', 'event_msg', 'compacted']);
+/** The header of the first layout has an id, a time, instructions and, in a repository, `git`. */
+const MOST_EARLY_FIELDS = 4;
 const ROLLOUT_ID = /([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})\.jsonl$/;
 
 const rollouts = defineFormat({
@@ -16,7 +18,7 @@ const rollouts = defineFormat({
     if (!isObject(value)) return false;
     if (ENVELOPES.has(asString(value.type))) return isObject(value.payload);
     const isEarlyHeader = 'instructions' in value && 'timestamp' in value && 'id' in value;
-    return value.record_type === 'state' || (isEarlyHeader && Object.keys(value).length <= 4);
+    return value.record_type === 'state' || (isEarlyHeader && Object.keys(value).length <= MOST_EARLY_FIELDS);
   },
   nearMiss: (value) =>
     isObject(value) && value.type === 'thread.started'
