@@ -37,7 +37,7 @@ test('a short, well cached run and an unpriced one have nothing to save', async 
 test('each replay that the report names gives its saving again, and the export agrees', () => {
   const { stdout } = ctxprof(['analyze', EXAMPLE]);
   const { costUsd } = JSON.parse(ctxprof(['analyze', EXAMPLE, '--json']).stdout).totals;
-  expect(stdout).toContain(`This run cost $${costUsd.toFixed(2)}, and the largest part`);
+  expect(stdout).toContain(`This run cost ≥$${costUsd.toFixed(2)}, and the largest part`);
   const replays = [
     ...stdout.matchAll(
       /^ {2}((?:Compact|Use the) .+): saves (.+)\n(?:.+\n)+? +ctxprof apply --client claude-code (.+)/gm,

@@ -38,7 +38,7 @@ afterAll(() => editor?.close());
 test('the verdict names what dominates, with the totals that the panel shows', async () => {
   await expect
     .poll(() => textOf('.sentences'))
-    .toMatch(/This run cost \$[\d.]+, and the largest part .* file reads/);
+    .toMatch(/This run cost ≥\$[\d.]+, and the largest part .* file reads/);
   const cost = await textOf('.totals dd');
   const panel = await editor.panel();
   await expect.poll(() => panel.locator('header').innerText()).toContain(cost);

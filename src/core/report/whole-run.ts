@@ -4,7 +4,7 @@ import { unrecordedSummaries } from '../analysis/cost/unrecorded';
 import type { Analysis, CallFacts } from '../analysis/facts';
 import { peakCallOf } from '../analysis/peak';
 import { sum } from '../basics/sums';
-import { gapOf, quantity, type Gap, type Quantity, type Unit } from '../model/quantity';
+import { asCompleteAs, gapOf, quantity, type Gap, type Quantity, type Unit } from '../model/quantity';
 import { gapWords } from '../wording/gaps';
 import { isPartialWindow } from './summary';
 
@@ -26,14 +26,14 @@ export function wholeCost(analysis: Analysis): WholeFigure {
   return estimateOf('usd', usd, stated ?? gapOf(gaps, 'unrecordedSummaries') ?? gapOf(gaps, 'shortOutput'));
 }
 
-/** At the worst, all the input that the trace states beyond its calls was one call. A summary's call is not the agent's window. */
+/** At the worst, all the input that is stated and not recorded was one call. A summary's is about as large as the one before. */
 export function wholePeak(analysis: Analysis): WholeFigure {
-  const { basis, gaps } = analysis.totals;
+  const { input, gaps } = analysis.totals;
   const peakTokens = peakCallOf(analysis)?.inputTokens ?? 0;
   const reason = lostRecordsIn(analysis);
-  const missingTokens = unrecordedInputTokens(analysis);
-  if (reason || missingTokens === 0) return partOf(quantity('tokens', peakTokens, basis), reason);
-  return estimateOf('tokens', Math.max(peakTokens, missingTokens), gapOf(gaps, 'statedTotals'));
+  if (reason || input.state === 'known') return partOf(asCompleteAs(input, peakTokens), reason);
+  const gap = gapOf(gaps, 'statedTotals') ?? gapOf(gaps, 'unrecordedSummaries');
+  return estimateOf('tokens', Math.max(peakTokens, unrecordedInputTokens(analysis)), gap);
 }
 
 /** At the worst, none of the input that is not recorded was read from cache. */

@@ -23,7 +23,7 @@ describe('a summary without a bill', () => {
   test('adds its window, uncached, to a limit on cost, and nothing to the peak', async () => {
     const analysis = await analysisOf(compacted().records);
     const [peak, cost] = checkLimits(analysis, { maxPeak: 100_000, maxCost: 1 });
-    expect(peak).toMatchObject({ value: 100_000, basis: 'billed', isMet: true });
+    expect(peak).toMatchObject({ value: 100_000, basis: 'estimated', isMet: true });
     expect(cost).toMatchObject({ basis: 'estimated', isMet: true });
     expect(cost.value - analysis.totals.costUsd).toBeCloseTo(0.3);
     expect(cost.message).toContain('no bill for the summary of 1 compaction');
