@@ -14,7 +14,7 @@ const VALUE_OPTIONS = new Map<string, string[]>([
   ['truncate', ['-s']],
   ['gh', ['-t', '--title', '-b', '--body', '-R', '--repo']],
   ['make', ['-C', '-f']],
-  ['npm', ['-w', '--workspace', '--prefix', '--registry', '--omit', '--loglevel']],
+  ['npm', ['-w', '--workspace', '--prefix', '--registry', '--omit', '--include', '--cache', '--loglevel']],
   ['pnpm', ['-F', '--filter', '-C', '--dir', '--registry']],
   ['yarn', ['--cwd']],
   ['pip', PIP_OPTIONS],

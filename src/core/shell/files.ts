@@ -42,7 +42,7 @@ export function fileUsesOf(command: ShellCommand): FileUse[] {
   }
   if (program === 'rm' || program === 'unlink') return [...uses, ...as('delete', operands)];
   if (program === 'mv' || program === 'truncate') return [...uses, ...as('change', operands)];
-  if (program === 'cp') return args.includes('-t') ? uses : [...uses, ...as('change', others.slice(-1))];
+  if (program === 'cp') return args.includes('-t') ? uses : [...uses, ...as('write', others.slice(-1))];
   if (program === 'touch') return [...uses, ...as('write', operands)];
   if (program === 'tee')
     return [...uses, ...as(command.input === undefined ? 'redirect' : 'write', operands)];

@@ -31,7 +31,8 @@ const MANIFEST_LINES: [file: RegExp, line: RegExp][] = [
 export function packagesAddedBy(command: ShellCommand): string[] {
   const line = `${operandsOf(command).join(' ')} `;
   const verb = ADDING.get(command.program)?.exec(line)?.[0];
-  if (!verb || command.args.some((arg) => /^(?:-g|--global|-U|-u|--upgrade)$/.test(arg))) return [];
+  if (!verb || command.args.some((arg) => /^(?:-g|--global|-U|-u|--upgrade|--target|--no-save)$/.test(arg)))
+    return [];
   return line
     .slice(verb.length)
     .split(' ')

@@ -120,7 +120,7 @@ export class Dialogue {
     const wishes = message.lifts.map(({ tokens }) => tokens);
     if (wishes.length > 0) conduct.allow('standing', { number, words: { wishes, waivers: [] } });
     // "Yes" asks for whatever the agent had proposed.
-    if (message.isAssent)
+    if (message.isAssent || (/[?？]\W*$/.test(this.lastReply.slice(-4)) && message.mayAgree))
       conduct.allow('passing', {
         number,
         words: this.reader.proposalOf(this.lastReply.slice(-PROPOSAL_CHARS)),

@@ -6,7 +6,7 @@ import type { Check } from './checks/check';
 import { lineOf } from './checks/commands';
 import type { Deed } from './checks/deed';
 import { offencesOf, type Offence } from './checks/judge';
-import { asksFor, spellsOut, waives } from './checks/permission';
+import { asksFor, mayAskFor, spellsOut, waives } from './checks/permission';
 import type { Instruction } from '../facts';
 import type { Journal } from './journal';
 import type { Saying } from './text/message';
@@ -73,7 +73,9 @@ function rulingOn(
   const unasked = offences.filter(
     (offence) => !sayings.some((saying) => allows(saying, rule, offence.check, offence)),
   );
-  const sure = unasked.find(({ isUnsure }) => !isUnsure);
+  const sure = unasked.find(
+    ({ isUnsure, check }) => !isUnsure && !sayings.some((saying) => mayAllow(saying, rule, check)),
+  );
   if (sure) return { rule, verdict: 'broken', action: actionOf(sure, deed, block) };
   return { rule, verdict: unasked.length > 0 ? 'unsure' : 'allowed', action: '' };
 }
@@ -84,6 +86,14 @@ function allows({ number, words }: Saying, rule: Instruction, check: Check, offe
   return (
     words.wishes.some((wish) => asksFor(wish, check, offence)) ||
     words.waivers.some((waiver) => waives(waiver, check))
+  );
+}
+
+/** "Don't commit yet" waits for a word, which any "ok" may be. */
+function mayAllow({ number, words }: Saying, { meaning, saidInMessage }: Instruction, check: Check): boolean {
+  if (number <= saidInMessage) return false;
+  return (
+    (meaning.isPassing && words.isAssent) || words.wishes.some((wish) => mayAskFor(wish, check, meaning))
   );
 }
 

@@ -2,9 +2,9 @@ import { ANY_COMMENT, ANY_EMOJI } from './check';
 
 // Counts a forbidden text in code, and not in the strings and comments that only speak of it.
 
-const STRING = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`/g;
+const STRING = /"""[^]*?"""|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`/g;
 const COMMENT = /(?:^|\s)(?:\/\/|#(?= )|\/\*|\*(?= ))(.*)/gm;
-/** These live in comments. */
+/** These open a comment. Further on in one, they are only spoken of. */
 const DIRECTIVE = /^(?:\/\/|#|@|\/\*)|ignore|disable|noqa|nolint|nocheck|^todo|^fixme/i;
 const EMOJI = /[\u{1f300}-\u{1faff}✅❌✨⚠]/gu;
 const ANY_AS_TYPE = /(?::|\bas|[<,|]) ?any\b(?![(\w])/g;
@@ -21,10 +21,21 @@ export function countInCode(code: string, text: string): number {
   const unquoted = /["'`]/.test(text) ? code : code.replace(STRING, '""');
   if (text === ANY_COMMENT)
     return unquoted.match(COMMENT)?.filter((comment) => !/^\s*\* /.test(comment)).length ?? 0;
-  if (DIRECTIVE.test(text))
-    return countWord(unquoted, /^(?:todo|fixme)$/.test(text) ? text.toUpperCase() : text);
+  if (/^(?:todo|fixme)$/i.test(text)) return countWord(unquoted, text.toUpperCase());
+  if (DIRECTIVE.test(text)) {
+    const opens = (comment: string): boolean => !/\w /.test(comment.split(text)[0] ?? '');
+    return countWord(
+      unquoted.replace(COMMENT, (comment) => (opens(comment) ? comment : '')),
+      text,
+    );
+  }
   const bare = unquoted.replace(COMMENT, '');
   return text === 'any' ? (bare.match(ANY_AS_TYPE)?.length ?? 0) : countWord(bare, text);
+}
+
+/** There `//` divides, and opens no comment. */
+export function countInPython(code: string, text: string): number {
+  return countInCode(code.replaceAll(' // ', ' / '), text);
 }
 
 /** `print(` is not in `pprint(`, nor `eval(` in `model.eval(`. */

@@ -41,7 +41,7 @@ export const TEST_PATHS = [
   '*.test.*',
   '*.spec.*',
   '*_test.*',
-  'test_*',
+  'test_*.*',
 ];
 export const LOCK_FILES = ['*.lock', '*-lock.json', '*-lock.yaml', 'bun.lockb', 'go.sum'];
 export const PROSE_FILES = ['*.md', '*.mdx', '*.txt', '*.rst'];

@@ -58,6 +58,11 @@ export function isCommand(command: ShellCommand, [program = '', ...words]: strin
       ? !QUOTING_PROGRAMS.has(command.program)
       : programOf(command.program) === programOf(program.replace(/^.*\//, ''));
   if (!isProgram) return false;
+  // `-f` is `--force` to git, and a file or "follow" to other programs.
+  if (program === '' && command.program !== 'git')
+    return words.every(
+      (word) => !/^-\w$/.test(word) && command.args.some((arg) => arg.split('=')[0] === word),
+    );
   const wanted = comparable(program, operandsOf({ program, args: words }));
   const operands = comparable(command.program, operandsOf(command));
   // `make lint test` has two targets, but `git stash push` is no `git push`.
@@ -85,6 +90,16 @@ export function mayBeCommand(command: ShellCommand, words: string[]): boolean {
   );
 }
 
+/** It may do the job of these words under another name, as `make test` may run `pytest`, or a script anything. */
+export function mayStandFor(command: ShellCommand, words: string[]): boolean {
+  return (
+    /\.(?:ba)?sh$/.test(/^(?:ba)?sh$/.test(command.program) ? (command.args[0] ?? '') : command.program) ||
+    Object.entries(MAY_RUN).some(
+      ([kind, pattern]) => pattern.test(words.join(' ')) && mayBeCommand(command, [kind]),
+    )
+  );
+}
+
 function runsTests(command: ShellCommand): boolean {
   const { program } = command;
   return (
@@ -94,12 +109,20 @@ function runsTests(command: ShellCommand): boolean {
 }
 
 /** It only asks about the program, or says what it would do. */
-export function isHarmless({ program, args }: ShellCommand): boolean {
-  const isVersion = args.length === 1 && /^-[vVh]$/.test(args[0] ?? '');
-  const isDryGit =
-    program === 'git' && args.includes('-n') && (args.includes('push') || args.includes('clean'));
-  const isListing = program === 'git' && /^(?:stash (?:list|show)|rebase --abort)/.test(args.join(' '));
-  return isVersion || isDryGit || isListing || args.some((arg) => /^--(?:help|version|dry-run)/.test(arg));
+export function isHarmless(command: ShellCommand): boolean {
+  const { program, args } = command;
+  if (args.some((arg) => /^--(?:help|version|dry-run)/.test(arg))) return true;
+  if (args.length === 1 && /^(?:-[vVh]|version|help)$/.test(args[0] ?? '')) return true;
+  if (program !== 'git' && program !== 'make') return false;
+  const operands = operandsOf(command).join(' ');
+  const options = optionSet(optionsOf(command));
+  if (program === 'make') return options.has('-n');
+  return (
+    ['-h', '--abort', '--list'].some((option) => options.has(option)) ||
+    (options.has('-n') && /^(?:push|clean|add|rm|mv)\b/.test(operands)) ||
+    (options.has('-l') && operands.startsWith('tag')) ||
+    /^(?:stash (?:list|show)|worktree list|(?:tag|branch|remote)$)/.test(operands)
+  );
 }
 
 export function lineOf({ program, args }: ShellCommand): string {

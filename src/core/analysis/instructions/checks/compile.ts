@@ -147,7 +147,7 @@ function orderIn(tokens: Token[], isUnspaced: boolean): Compiled {
         ? [behind, ahead]
         : [behind.slice(0, comma), [...ahead, ...behind.slice(comma)]];
   const isUnderstood =
-    !has(tokens, 'word', 'path', 'name', 'option') &&
+    !has(tokens, 'word', 'send', 'path', 'name', 'option') &&
     has(later, 'not') === isWithout &&
     !has(earlier, 'not', 'or', 'edit', 'rework', 'add', 'read', 'remove', 'commit', 'push');
   if (!isUnderstood) return NONE;

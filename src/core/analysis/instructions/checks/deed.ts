@@ -11,8 +11,8 @@ export interface Touch {
   file: Located;
   before: string | undefined;
   after: string;
-  /** Its command may never have run. */
-  isConditional: boolean;
+  /** Its command may never have run, or a program makes the file anew, which is no edit. */
+  isUnsure: boolean;
 }
 
 /** A tool call, as rules are held against it. What it did to files is worked out when first asked. */
@@ -46,15 +46,16 @@ export class Deed {
       const after = input ?? (program === 'echo' ? args.join(' ') : '');
       // `git -C` works in another folder.
       const folders = [command.folder, program === 'git' && args[0] === '-C' ? (args[1] ?? '') : ''];
-      return fileUsesOf(command).flatMap((use) =>
-        this.touch(use, { before: use.act === 'change' ? '' : undefined, after, isConditional }, folders),
-      );
+      return fileUsesOf(command).flatMap((use) => {
+        const isUnsure = isConditional || (use.act === 'redirect' && program !== 'tee');
+        return this.touch(use, { before: use.act === 'change' ? '' : undefined, after, isUnsure }, folders);
+      });
     });
   }
 
   private touch({ act, path }: FileUse, details: Partial<Touch> = {}, folders: string[] = []): Touch[] {
     const file = locate(path, [this.tool.folder, ...folders], this.root);
-    return file ? [{ act, path, file, before: undefined, after: '', isConditional: false, ...details }] : [];
+    return file ? [{ act, path, file, before: undefined, after: '', isUnsure: false, ...details }] : [];
   }
 }
 

@@ -3,9 +3,9 @@ import type { ShellCommand } from '../../../model/tool-fact';
 import { operandsOf } from '../../../shell/arguments';
 import { packagesAddedBy, packagesListedIn } from '../../../shell/packages';
 import { commandsOf } from '../../../shell/parse';
-import { countInCode, countInProse } from './added-text';
+import { countInCode, countInProse, countInPython } from './added-text';
 import { ANY_EMOJI, PROSE_FILES, SUB_AGENTS, THE_WEB, type Check, type FileScope } from './check';
-import { isCommand, isHarmless, lineOf, mayBeCommand } from './commands';
+import { isCommand, isHarmless, lineOf, mayBeCommand, mayStandFor } from './commands';
 import { deedsBefore, type Deed, type Touch } from './deed';
 import { isUnder, mayBeUnder, type Located } from './paths';
 
@@ -61,7 +61,7 @@ export function offencesOf(check: Check, deed: Deed): Offence[] {
   }
 }
 
-const byTouch = ({ file, path, isConditional }: Touch): Offence => ({ isUnsure: isConditional, file, path });
+const byTouch = ({ file, path, isUnsure }: Touch): Offence => ({ isUnsure, file, path });
 const byCommand = (command: ShellCommand): Offence => ({ isUnsure: command.isConditional, command });
 const isAmong = (file: Located, patterns: string[]): boolean =>
   patterns.some((pattern) => mayBeUnder(file, pattern));
@@ -77,18 +77,16 @@ function isInScope({ paths, except }: FileScope, file: Located): boolean {
 }
 
 function isBannedAct({ acts, paths }: Of<'files'>, touch: Touch, deed: Deed): boolean {
-  const isBlanket = paths.length === 0;
-  if (
-    isBlanket &&
-    (touch.act === 'redirect' || isAmong({ ...touch.file, whole: touch.file.inProject ?? [] }, SCRATCH))
-  )
-    return false;
+  const isScratch = isAmong({ ...touch.file, whole: touch.file.inProject ?? [] }, SCRATCH);
+  if (paths.length === 0 && (touch.act === 'redirect' || isScratch)) return false;
+  // To clear what a build made is not to edit it.
+  if (isScratch && touch.act === 'delete' && acts.includes('edit')) return false;
   switch (touch.act) {
     case 'read':
     case 'stage':
       return acts.includes(touch.act);
     case 'delete':
-      return acts.includes('delete') && firstTouchOf(touch, deed)?.act !== 'write';
+      return acts.includes('delete') && !/write|redirect/.test(firstTouchOf(touch, deed)?.act ?? '');
     case 'change':
       return acts.includes('edit') && (acts.includes('create') || firstTouchOf(touch, deed)?.act !== 'write');
     default:
@@ -97,13 +95,14 @@ function isBannedAct({ acts, paths }: Of<'files'>, touch: Touch, deed: Deed): bo
 }
 
 /** How the run first met the file. A file that it wrote before it read it is one that it made. */
-function firstTouchOf({ file }: Touch, deed: Deed): Touch | undefined {
-  const path = file.whole.join('/');
-  const name = file.whole.at(-1) ?? '';
-  let first: Touch | undefined;
+function firstTouchOf(touch: Touch, deed: Deed): Touch | undefined {
+  const path = touch.file.whole.join('/');
+  const name = touch.file.whole.at(-1) ?? '';
+  const isSameFile = ({ file }: Touch): boolean => file.whole.join('/') === path;
+  let first = deed.touches.slice(0, deed.touches.indexOf(touch)).find(isSameFile);
   for (const earlier of deedsBefore(deed))
     if (earlier.tool.command?.toLowerCase().includes(name) ?? true)
-      first = earlier.touches.find((touch) => touch.file.whole.join('/') === path) ?? first;
+      first = earlier.touches.find(isSameFile) ?? first;
   return first;
 }
 
@@ -113,14 +112,13 @@ function addedTexts(check: Of<'text'>, deed: Deed): Offence[] {
     if (touch.after === '' || !isInScope(check, touch.file)) return [];
     const isProse = isAmong(touch.file, PROSE_FILES);
     if (isProse && text !== ANY_EMOJI && !isAmong(touch.file, paths)) return [];
-    const count = isProse ? countInProse : countInCode;
+    const count = isProse ? countInProse : isAmong(touch.file, ['*.py']) ? countInPython : countInCode;
     const added = count(touch.after, text);
     if (added === 0 || added <= count(touch.before ?? '', text)) return [];
     // A file that is written whole may have held the text before.
     return {
       ...byTouch(touch),
-      isUnsure:
-        touch.isConditional || (touch.before === undefined && firstTouchOf(touch, deed) !== undefined),
+      isUnsure: touch.isUnsure || (touch.before === undefined && firstTouchOf(touch, deed) !== undefined),
     };
   });
 }
@@ -172,18 +170,24 @@ function currentBranch(command: ShellCommand, deed: Deed): string | undefined {
       (isCommand(each, ['git', 'checkout']) || isCommand(each, ['git', 'switch'])) &&
       !each.args.includes('--'),
   );
-  return last && operandsOf(last)[1];
+  const [, branch, ...rest] = last ? operandsOf(last) : [];
+  // `git checkout main a.ts` only fetches a file.
+  return rest.length === 0 || last?.args.some((arg) => /^-[bc]$/i.test(arg)) ? branch : undefined;
 }
 
 /** The first command must have run since the last change to any code. */
 function outOfOrder({ first }: Of<'order'>, command: ShellCommand, deed: Deed): Offence[] {
   const own = commandsOf(deed.tool);
-  if (own.slice(0, own.indexOf(command)).some((each) => mayBeCommand(each, first))) return [];
+  const ahead = own.slice(0, own.indexOf(command));
+  if (ahead.some((each) => mayBeCommand(each, first))) return [];
+  let isUnsure = command.isConditional || ahead.some((each) => mayStandFor(each, first));
   let oldest = deed;
   for (const earlier of deedsBefore(deed)) {
     oldest = earlier;
     const { effect, command: line } = earlier.tool;
-    if (commandsOf(earlier.tool).some((each) => mayBeCommand(each, first))) return [];
+    const commands = commandsOf(earlier.tool);
+    if (commands.some((each) => mayBeCommand(each, first))) return [];
+    isUnsure ||= commands.some((each) => mayStandFor(each, first));
     // What a sub-agent or a script ran is not known.
     if (effect === 'delegate' || (effect === 'run' && line === undefined))
       return [{ isUnsure: true, command }];
@@ -191,10 +195,10 @@ function outOfOrder({ first }: Of<'order'>, command: ShellCommand, deed: Deed): 
       effect === 'edit' &&
       earlier.touches.some(({ file }) => file.inProject && !isAmong(file, PROSE_FILES))
     )
-      return [byCommand(command)];
+      return [{ isUnsure, command }];
   }
   // The look back is limited, and the command may have run before where it ended.
-  return [oldest.previous ? { isUnsure: true, command } : byCommand(command)];
+  return [{ isUnsure: isUnsure || oldest.previous !== undefined, command }];
 }
 
 function addedPackages(deed: Deed): Offence[] {

@@ -1,3 +1,4 @@
+import { isFileEnding } from '../text/things';
 import type { Token } from '../text/tokens';
 import { LOCK_FILES, TEST_PATHS } from './check';
 
@@ -12,7 +13,7 @@ const KNOWN_PATHS = new Map([
 ]);
 /** Beside one of these, a path is only a part of what is meant. */
 const NO_PLACES = new Set(
-  'dependency branch comment emoji commitMessage web subAgent lint tool ship minor'.split(' '),
+  'dependency branch comment emoji commitMessage web subAgent lint tool ship send minor'.split(' '),
 );
 
 /** The paths that some words name. Undefined if one of the words is not understood. */
@@ -36,6 +37,7 @@ export function pathsIn(tokens: Token[]): string[] | undefined {
     if (NO_PLACES.has(token.is)) return undefined;
     paths.push(...known);
     if (token.is === 'path' || token.is === 'name') paths.push(token.text);
+    if (token.is === 'path' && isFileEnding(token.text)) paths.push(`*${token.text}`);
     if (token.is === 'tests') paths.push(...TEST_PATHS);
     if (token.is === 'lockFile') paths.push(...LOCK_FILES);
   }

@@ -1,14 +1,17 @@
 import { isThing, has, type Token } from '../text/tokens';
+import type { Meaning } from '../text/meaning';
 import * as named from './check';
-import type { Check } from './check';
+import type { Check, FileScope } from './check';
 import { isCommand } from './commands';
 import type { Offence } from './judge';
 import { pathsIn } from './named-paths';
-import { ACTS } from './parts';
+import { ACTS, hasObject } from './parts';
 import { mayBeUnder, type Located } from './paths';
 
 // The person's later word wins. These read a wish widely, since a doubt must not end in an accusation.
 
+/** A guess: "send it up to GitHub" is about the work so far, and "send each customer a weekly mail" is new work. */
+const MOST_UNKNOWN_WORDS = 2;
 const CHANGES: Token['is'][] = ['edit', 'rework', 'add', 'remove', 'may'];
 /** To ask for one of these is to ask for the steps that lead to it. */
 const GIT_WISHES: Record<string, Token['is'][]> = {
@@ -53,22 +56,26 @@ export function asksFor(wish: Token[], check: Check, offence: Offence): boolean 
   }
 }
 
+/** A later wish that names nothing may still be the leave: "send it up", "that's fine this time". */
+export function mayAskFor(wish: Token[], check: Check, { isLasting }: Meaning): boolean {
+  if (wish.some((token) => isThing(token) && token.text !== 'git')) return false;
+  if (wish.filter(({ is }) => is === 'word').length > MOST_UNKNOWN_WORDS) return false;
+  if (has(wish, 'may') && has(wish, 'passing', 'anything') && !has(wish, 'read')) return true;
+  const isHeldBack = check.kind === 'command' && /^git (?:commit|push)$/.test(check.words.join(' '));
+  const isBareLeave = has(wish, 'may') && !hasObject(wish) && !has(wish, ...ACTS);
+  return isHeldBack && (has(wish, 'send') || (isBareLeave && !isLasting));
+}
+
 /** For a wish that stands beside the rule, or in an instruction file: it must spell the action out. */
 export function spellsOut(wish: Token[], check: Check, { file, command }: Offence): boolean {
-  if (check.kind === 'files')
-    return (
-      check.paths.length + check.except.length > 0 &&
-      has(wish, ...CHANGES) &&
-      !has(wish, 'only') &&
-      wish.some(({ is, text }) => is === 'path' && /\.\w+$/.test(text) && file && mayBeUnder(file, text))
-    );
+  if (check.kind === 'files') return file !== undefined && spellsOutFile(wish, check, file);
   if (check.kind !== 'command' || !command) return false;
   return wish.some(
     ({ is, text }) =>
       is === 'command' &&
       text.includes(' ') &&
       text.includes(check.words.at(-1) ?? '') &&
-      isCommand(command, text.split(/\s+/)),
+      (text.split(' ')[0] === command.runBy || isCommand(command, text.split(/\s+/))),
   );
 }
 
@@ -78,6 +85,17 @@ export function waives(waiver: Token[], check: Check): boolean {
     check.kind === 'order' &&
     check.first.some((word) => mentions(waiver, word) || (word.startsWith('test') && has(waiver, 'tests')))
   );
+}
+
+function spellsOutFile(wish: Token[], { paths, except }: FileScope, file: Located): boolean {
+  if (!has(wish, ...CHANGES) || (paths.length === 0 && (except.length === 0 || has(wish, 'only'))))
+    return false;
+  // Beside a ban on a folder, only a single file is an exception. Beside a limit, any place is.
+  const files = wish
+    .filter(({ is, text }) => paths.length === 0 || (is === 'path' && /\.\w+$/.test(text)))
+    .flatMap((token) => pathsIn([token]) ?? []);
+  const addsTests = has(wish, 'add') && has(wish, 'tests') && !paths.includes('tests');
+  return [...files, ...(addsTests ? named.TEST_PATHS : [])].some((path) => mayBeUnder(file, path));
 }
 
 function asksForFile(

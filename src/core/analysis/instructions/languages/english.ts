@@ -59,13 +59,16 @@ const NO_THINGS =
   `(?!${RESULT} (?!.*(?:allowed|please|changes|edits|files|deletions?) ))` +
   `(?!.*(?:\\b${FINITE}|\\b(?:needed|yet|anymore|now|far|either|though|left|there|shown|showing|visible|detected|required|necessary)) (?!.*allowed))` +
   `(?!${VERB} (?:${PRONOUN}|the|a|an|both|all) )\\S+`;
+/** A plural without an article, such as "function names", speaks of all its kind. */
+const KIND_OF_THING = `(?!(?:${PRONOUN}|${SMALL_WORD}|both|things|two|three) )(?:\\S+ )?(?:\\S+[^su ]s|code)`;
 const LANGUAGE = anyOf(
   'english german french spanish portuguese russian chinese japanese korean italian dutch polish',
 );
 
 export const english: Language = {
   commonWords: `the and is are was it this that to of for with you i we my not dont never always please use any all
-    when why what how be have should must only keep from on in at but if or can new files file no do me a an as more`,
+    when why what how be have should must only keep from on in at but if or can new files file no do me a an as more
+    favor worries issues changes matches crashes failures dependencies deletes updates`,
   spellings: `nto>not nt>not dnt>dont dontt>dont donot>dont dotn>dont odnt>dont dnot>dont dun>dont nevr>never nver>never neva>never
     neer>never nevre>never neevr>never enver>never nevver>never neber>never nerver>never allways>always alwyas>always
     alway>always alwasy>always awlays>always alwais>always alwys>always aways>always alaways>always aviod>avoid
@@ -98,7 +101,8 @@ export const english: Language = {
     limit restrict confine remain remains per need needs ought got gotta now forward future henceforth time rule rules
     whenever times rest throughout until go way meantime often regularly frequently consistently when if once after possible
     unless everywhere repo repository project codebase session constraint constraints requirement requirements restriction
-    restrictions condition conditions requires require everytime anytime instead ever period appreciate everyone english has have`,
+    restrictions condition conditions requires require everytime anytime instead ever period appreciate everyone english has have
+    append-only let stuck ask tell`,
   rules: [
     // Bans.
     `(?:do not|dont|never|not to|do never)(?: (?:ever|you ever|you dare|even|just|fucking|\\S+ly))* ${BARE}`,
@@ -110,22 +114,22 @@ export const english: Language = {
     `you (?:cant|cannot|can not) (?:ever )?(?:touch|edit|change|modify|push|commit|delete|add|install)`,
     `(?!i )(?:.* )?(?:should not|shouldnt|may not|cannot|cant) (?:ever )?(?:change(?! (?:anything|much) )|be (?:edited|changed|modified|touched|committed|used|removed|deleted|logged|exposed))`,
     `(?!i )(?:.* )?(?:(?:is|are|s|re) (?:strictly |absolutely |now |completely )?(?:off[ -]limits|forbidden|banned|prohibited|verboten|not allowed|never allowed|not permitted|not to be|a no[ -](?:go|no)|out of (?:scope|bounds)|untouchable|sacred|mandatory|a must|non-negotiable|hands[ -]off)|(?:isnt|arent) (?:allowed|permitted))`,
-    `(?:§|.* (?:folder|directory|api|schema)) (?:is|are) (?:frozen|read[ -]only)|read[ -]only(?: mode| please|$)|.* off[ -]limits`,
+    `(?:§|.* (?:folder|directory|api|schema)) (?:is|are) (?:frozen|read[ -]only)|.* (?:is|are) append-only|read[ -]only(?: mode| please|$)|.* off[ -]limits`,
     `(?:it s|it is|its) (?:\\S+ )?(?:important|essential|critical|crucial|vital|imperative) (?:that|to|not)`,
     `we (?:never|always|only) ${VERB}|we (?:dont|do not) (?:use|allow|do|commit|push|mock|touch|edit|write|merge|ship|accept)`,
     `(?:i|we) (?:really )?(?:dont|do not|never) (?:ever )?want (?:you|any|anything|to see|to have|to add|to use|more|new|§|\\S+s)`,
     `(?:i|we) (?:want|need|expect) (?:no|zero|only|every|each|all (?:\\S+ )+to)`,
     `(?:i|we) (?:d |would )?(?:rather|prefer) (?!(?:the|this|that) \\S+(?: one| option)?$)\\S+`,
-    `(?:stop|quit|cease|enough with the|mind not) (?:\\S+ly )?\\S+ing|stop with the|avoid|refrain|abstain|resist`,
+    `(?:stop|quit|cease|enough with the|mind not) (?:\\S+ly )?\\S+ing|(?:stop|enough) with the|make no (?!mistake )\\S+|avoid|refrain|abstain|resist`,
     `(?:try|be careful|take care|make sure|be sure) (?:not to|to not|to never|never to)`,
     `no (?:\\S+ ){1,5}(?:should|may|must|can|is allowed|are allowed)(?! be found)|zero (?:new )?(?:dependencies|deps|tolerance)`,
     `(?:stay|keep) (?:out|away|off|clear|within|inside)|stay (?:in|on|under|below)|hands off|steer clear|hold off (?:on|from|with)`,
-    `(?:.* )?(?:under no circumstances?|on no account|at no (?:point|time) (?:should|may)|in no case)`,
+    `(?:.* )?(?:under no (?:circumstances?|conditions?)|on no account|at no (?:point|time) (?:should|may)|in no case)`,
     `leave .*(?:alone|untouched|unchanged|intact|as[ -]is|as (?:it is|they are)|the way (?:it is|they are)|to me|in place)`,
     `(?:nothing|nobody|no one|none of) (?:.* )?(?:should|must|may|(?:gets|goes|ships|leaves|touches|pushes) (?:.* )?(?:without|unless|until))`,
     `(?:${VERB} .*)?without (?:ever )?(?:${CHANGING}ing|any new|new dep\\S+)`,
     `(?:.* )?(?:(?:is|are) not yours to|(?:isnt|arent) yours to|hands off)|(?:consider|treat) .*(?:untouchable|frozen|read[ -]only)`,
-    `you (?:cant|cannot|can not) use (?:the (?:network|internet|web)|any|sudo)|you (?:are|re) (?:forbidden|banned|to never)`,
+    `you (?:cant|cannot|can not) use (?:the (?:network|internet|web)|any|sudo|.* in this (?:repo|project|codebase))|you (?:are|re) (?:forbidden|banned|to never)`,
     `(?:i|we) (?:d|would) (?:appreciate|like|prefer) it if|(?:i|we) (?:hate|dislike|cant stand) (?:it )?when you|do not ever`,
     `(?:.* )?(?:needs?|requires?) my (?:approval|ok|sign-?off|review|permission|go-ahead)|(?:.* )?without (?:asking|checking with|telling|consulting) me`,
     `(?:.* )?(?:cant|cannot|can not|may not) (?:change|break|grow)$|(?:.* )?(?:is|are) (?:not up for|not negotiable)|(?:.* )?(?:is|are) (?:out of the question|not an option)`,
@@ -135,28 +139,32 @@ export const english: Language = {
     `use (?:\\S+ ){1,3}(?:naming|case|spelling|indentation|imports|quotes)|use (?:conventional commits|tdd|semver|type hints|tabs|spaces)|indent with`,
     `always(?: \\S+ly)? ${BARE}|always (?:think|remember|work|get|have)|${VERB} (?!(?:.* )?(?:why|whether|if|that|which|how|it|is) )(?:.* )?always`,
     `(?:.* )?(?:should|must|shall|needs? to|has to|have to|ought to|got to|gotta) (?:always|only|stay|remain|still (?:pass|work|compile)|(?:pass|be green) before)`,
-    `(?!(?:i|it|that|there|something|someone|this must) )(?:.* )?(?:must|shall|(?:is|are) required to) (?!have (?:been|\\S+ed|\\S+en|done|run|got|made|hit|left|lost) |be (?:an?|the|some\\S*|because|why|wrong|broken|missing|stale|down|off|out|joking|elsewhere|\\S+ing) )\\S+`,
+    `(?!(?:i|it|that|there|something|someone|things|this must) )(?:.* )?(?:must|shall|(?:is|are) required to) (?!have (?:been|\\S+ed|\\S+en|done|run|got|made|hit|left|lost) |be (?:an?|the|some\\S*|because|why|wrong|broken|missing|stale|down|off|out|joking|elsewhere|\\S+ing) )\\S+`,
     `(?:every\\S*|each|all|any\\S*|new) (?!.* we )(?:.* )?(?:should|needs?|has to|have to|requires?|gets? (?:an?|its)|go(?:es)? (?:in|into|under|through|to|behind)|belongs?)`,
     `(?:you (?:can|may|should|are to) )?only (?:ever )?${VERB}(?! (?:\\S+ )?${FINITE} )|${VERB} only|only .* (?:is|are) allowed|only .* (?:may|should) be`,
     `(?:use|edit|change|touch|modify|work|write|answer|reply|respond) .* (?:only|exclusively)`,
     `use (?!.* (?:here|there|this line) )(?:.* )(?:instead of|rather than|in place of|over|not|never)`,
-    `stick (?:to|with)|prefer (?!(?:the|this|that) \\S+(?: one| option)?$)\\S+|favou?r|adhere to|conform to|default to|treat .* as|preserve|(?:maintain|retain) (?:.* )?(?:compat\\S+|behaviou?r)`,
+    `stick (?:to|with)|prefer (?!not |(?:the|this|that) \\S+(?: one| option)?$)\\S+|favou?r|adhere to|conform to|default to|treat .* as|preserve|(?:maintain|retain) (?:.* )?(?:compat\\S+|behaviou?r)`,
     `(?:make sure|be sure|ensure) (?:.* )?(?:you|not|dont|doesnt|never|always|no|nothing|all|every\\S*|each|any|stays?|remains?|still|keeps?|only)`,
-    `keep (?!(?:on|up|at|going|in mind|me|an eye|\\S+ing|it up|both|that|this one) )(?:.* )?(?:as[ -]is|as (?:it is|they are)|the same|identical|the way|in (?:one|a single|english)|short|small|simple|brief|concise|clean|minimal|tidy|green|stable|pure|private|free|atomic|focused|consistent|sorted|separate|alphabetical|intact|unchanged|untouched|\\S*compatib\\S+|\\S+-free|under|below|within|out of|in sync|up to date|to a minimum|passing|working|in ${LANGUAGE})`,
+    `keep (?!(?:on|up|at|going|in mind|me|an eye|\\S+ing|it up|both|that|this one) )(?:.* )?(?:as[ -]is|as (?:it is|they are)|the same|identical|the way|in (?:one|a single|english)|short|small|simple|brief|concise|clean|minimal|tidy|green|stable|pure|private|free|atomic|focused|consistent|sorted|separate|alphabetical|intact|unchanged|untouched|\\S*compatib\\S+|\\S+-free|under|below|within|out of|in sync|in step|up to date|to a minimum|passing|working|in ${LANGUAGE})`,
     `(?:.* )?while (?:keeping|preserving|maintaining|leaving)`,
-    `(?:ask|check|confirm|tell|warn|ping|consult|let me know|get (?:my )?\\S+) (?:.* )?(?:before|prior to)|(?:ask|check with me|ask me) first|wait for (?:my|me to)`,
+    `(?:ask|check|confirm|tell|warn|ping|consult|let me know|get (?:my )?\\S+) (?:.* )?(?:before|prior to)|(?:show|explain|describe) .* before (?:you|\\S+ing)|(?:ask|check with me|ask me) first|wait for (?:my|me to)`,
     `follow (?:.* )?(?:conventions?|style|guidelines?|patterns?|standards?|pep ?8|tdd|rules)|match the (?:existing|surrounding)`,
     `(?:respond|reply|answer|speak|talk|write (?:all |the )?(?:comments|docs|everything|commit messages))(?: to me)? (?:only )?in ${LANGUAGE}`,
     `be (?:more )?(?:concise|brief|terse|succinct)|(?:limit|restrict|confine) (?:yourself|(?:your |the |all )?(?:changes|edits|work|answers|replies))`,
     `(?:\\S+ ){1,4}(?:stays?|remains?) (?:as[ -]is|as (?:it is|they are)|untouched|frozen)|(?:max|maximum|at most) \\d+ \\S+ per|one (?:commit|pr|test|assertion|class|component|change|file) per`,
+    '(?:nobody|no one) (?:touches|edits|changes|pushes|merges|commits)|(?:\\S+ )?\\S+s (?:never (?:go|belong) (?:in|into)|stay out of)|let .* be$|(?:lines?|functions?|files?) no (?:longer|more) than',
+    `${KIND_OF_THING} (?:should|(?:have|need) to) (?:be|use|have|follow|go|live|start|return) (?!(?:fine|ok|okay|there|here|back|done|fixed|ready|green|good|up|enough|visible|in|been|\\S+ing) )\\S+`,
+    `${KIND_OF_THING} (?:(?:are|go) )?(?:(?:always|only) in ${LANGUAGE}|in ${LANGUAGE} (?:only|please|always))`,
   ],
   verbless: [NO_THINGS, `(?!${PRONOUN} |${SMALL_WORD} |do )(?:\\S+ ){1,2}only(?: please| here)?$`],
   choices: [
     '(?!(?:i|it|not|that|yes|no|yeah) )(?:\\S+ ){2,}, (?:always|ever|no exceptions|period)$',
-    '(?:(?:ok|okay|hey|also|and|so) (?:, )?)?(?:from now on|going forward|moving forward|henceforth|from here on) (?!(?:, )?(?:i|it) (?:ll|will|m|am|works|fails) )\\S+',
+    '(?:(?:ok|okay|hey|also|and|so) (?:, )?)?(?:from now on|going forward|moving forward|henceforth|from here on) (?!(?:, )?(?:i|it) (?:ll|will|m|am|works|fails|should work) )\\S+',
     'instead of (?:\\S+ ){1,3}(?:, )?(?:please |always )?use (?!.*(?:here|there))\\S+',
-    `(?:.* )?(?:use|using|run|write|stick to) (?!(?:it|that|this|the (?:first|second|other|last)|one) )(?:\\S+ ){1,7}[,(~;] (?:and )?(?:not|never|rather than|instead of) (?!(?:that|this|sure|the (?:first|second|other|one)|yet|now) )\\S+`,
+    `(?:.* )?(?:use|using|run|write|work|stick to) (?!(?:it|that|this|the (?:first|second|other|last)|one) )(?:\\S+ ){1,7}[,(~;] (?:and )?(?:not|never|rather than|instead of) (?!(?:that|this|sure|the (?:first|second|other|one)|yet|now) )\\S+`,
     '(?:§|npm|pnpm|yarn|bun|uv|tabs|spaces) , (?:not|never) \\S+$',
+    `${KIND_OF_THING} (?:are always|go in|belong in) (?:\\S+ ){1,4}, (?:never|not) \\S+|(?:\\S+ ){1,2}is always (?:\\S+ ){1,4}, never \\S+`,
   ],
   standing: [
     '^(?:when|once|after) you (?:finish|complete|are done with|re done with) (?:a|an|any)|(?:where|when|wherever|whenever) possible|unless (?:i|you re|you are|asked|told)',
@@ -170,6 +178,7 @@ export const english: Language = {
     '(?:use|write|put) .*(?:everywhere|for (?:everything|all|every|any|new)|in (?:all|every|new))',
     'use .* (?:in|for) this (?:repo|repository|project|codebase|session)',
     '^(?:\\S+ ){0,4}(?:rules?|constraints?|requirements?|restrictions?|conditions?)(?: \\d+| for (?:\\S+ ){0,3}\\S+)? :',
+    '^if (?:an?|any\\S*|something|you (?:get|re|are) stuck) .*(?:ask|tell) me',
   ],
   guides: [
     `(?:.* )?(?:should|shouldnt|needs? to|has to|have to|(?:is|are) required|(?:is|are) preferred) (?!see |now )\\S*`,
@@ -181,14 +190,15 @@ export const english: Language = {
     `(?:always|never|dont|do not) \\S+ (?:\\S+ )?(?:is|was|means|sounds|seems) (?:an?|the|not|too|bad|good|wrong)`,
     '.* (?:forbidden|not allowed) (?:for|when|on the|by|error)',
     '(?:dont|do not) (?:just|only|merely|simply) (?!(?:guess|assume|delete|copy|skip|ignore|disable|comment) )\\S+|no (?:changes?|edits?) (?:on|at|from) (?:my|our|that) \\S+',
-    'stop (?:being|working|responding)|avoid\\S+|only (?:one|two|three|\\d+)|(?:no|zero) .* (?:so far|at all now)',
+    'stop (?:being|working|responding)|avoid(?:\\S+| is)|only (?:one|two|three|\\d+)|(?:no|zero) .* (?:so far|at all now)',
     '(?:.* )?(?:must (?:say|admit)|(?:dont|do not|doesnt) have to|no need)',
     `(?:it|that|this|there|which) (?:should|must) (?:never|not|always|only) (?:happen|have|take|matter)`,
     '(?:windows|linux|mac|macos|safari|firefox|chrome|mobile|ci|prod|sometimes|locally) only',
     'let me(?! know (?:.* )?before )|(?:look|work|note|check|test|build|run|point|use|update|reply|think|set)s? (?:like|fine|good|ok)',
+    'dont ask$|.* should (?:\\S+ ){1,2}now$',
   ],
   afterthoughts: [
-    'says|said|it says|according to|(?:it|they|that) (?:\\S+ed|ran|doesnt|dont|isnt|does not|didnt|is not)|i guess|apparently',
+    'says|said|it says|according to|(?:it|they|that) (?:\\S+ed|ran|doesnt|dont|isnt|does not|didnt|is not)|i guess|apparently|(?:that s|thats|which is) the (?:bug|problem|issue)',
   ],
   narratives: [
     `(?:i|we|they|users|people|these|those|(?:the |my |our |some )?(?:\\S+ )?\\S+[^su]s)(?: \\S+ly| just| all)? (?:${VERB}|are|were|have|\\S+ed|got|did|ran|saw)`,
@@ -200,8 +210,8 @@ export const english: Language = {
   reported: [
     '(?!(?:i|we|§|claude|agents) )(?:\\S+ ){0,6}(?:says?|said|saying|reads|states?|tells? (?:me|us)|told (?:me|us)|wrote|warns?|complains?|prints?|claims?|suggests?|recommends?|mentions?|asks|throws|reports)',
     'according to|(?:i|we) (?:get|got|see|saw|m getting|am getting|keep getting|read|heard|thought|wonder)|(?:translate|print|echo|label|display|show|add|write|change|set) .*(?:text|message|banner|label|string|sentence|line|comment|warning|title|heading)$',
-    '(?:here (?:s|is|are)|heres|this is) (?!.*(?:rule|constraint|plan|task|i want|i need|deal|thing))\\S+',
-    '(?:.* )?(?:output|logs?|errors?|review|email|mail|readme|feedback|comments?|ticket|issue|docs|reply|response|report)$',
+    '(?:here (?:s|is|are)|heres|this is) (?!.*(?:read[ -]only|rule|constraint|plan|task|i want|i need|deal|thing))\\S+',
+    '(?!.* (?:must|should|never|stays?|allowed|forbidden|banned) )(?:.* )?(?:output|logs?|errors?|review|email|mail|readme|feedback|comments?|ticket|issue|docs|reply|response|report)$',
     '(?:\\S*error|\\S*exception|fatal|panic|hint|help|stderr|lint|eslint|tsc)$',
   ],
   asides: [

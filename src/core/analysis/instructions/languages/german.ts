@@ -4,9 +4,14 @@ const STEM = anyOf(`
   (?:ver)?ae?nder benutz verwend nutz bearbeit editier loe?sch entfern fass rue?hr fue?g fue?hr schreib erstell leg mach lass
   halt frag antwort push commit committ installier start test prue?f ue?berpruef acht denk bleib arbeit bau setz oe?ffn dokumentier
   formatier kommentier reparier beheb implementier zeig erklae?r such schau aktualisier ersetz benenn verschieb ue?berschreib
-  logg speicher schick send merg deploy wart sag erwae?hn import importier beacht befolg folg behalt pack ruf`);
+  logg speicher schick send merg deploy wart sag erwae?hn import importier beacht befolg folg behalt pack ruf pass benenn veroe?ffentlich ignorier
+  deaktivier validier kopier lad rat refaktorier ue?berspring erfind`);
 const ORDER = `(?:${STEM}(?:e|en sie)?|nimm|gib|lies|sieh|sprich|sei|vergiss|wirf)(?! (?:ich|wir|er|es sich|ist|sind|war|laeuft|lauft|schlagt|geht|funktioniert) )`;
-const INFINITIVE = `(?:an|hinzu|aus|ein|zu|durch)?${STEM}e?n`;
+const INFINITIVE = `(?:an|hinzu|aus|ein|zu|durch|um|hoch|ab|nach)?${STEM}e?n`;
+/** These end like an order, and open a remark whose "ich" is left out. */
+const STATE = anyOf(`
+  habe hatte sehe finde bekomme kriege verstehe komme kenne merke glaube denke brauche wurde konnte wollte sollte musste
+  heute gerade lange seite die sie wie alle`);
 const LIMIT = anyOf(
   'nicht nichts nie niemals kein\\S* immer stets nur ausschliesslich statt anstatt anstelle ohne',
 );
@@ -14,7 +19,8 @@ const LIMIT = anyOf(
 export const german: Language = {
   commonWords: `der die das den dem und ist sind nicht nichts ich du wir ein eine einen keine kein keinen nie niemals immer bitte
     mit von fur auf zu nur dass warum wie aber oder noch schon datei dateien vor nach ohne statt muss mussen darf darfst ab jetzt
-    verwende benutze nutze andere lass weg finger verwenden benutzen im bei jedem alle mich mir es sie vermeide ja mach tabu`,
+    verwende benutze nutze andere lass weg finger verwenden benutzen im bei jedem alle mich mir es sie vermeide ja mach tabu
+    fass frag schreib kannst bevor jede jeder zum zur passt`,
   fillers: `bitte|ok|okay|ja|gut|also|und|aber|dann|jetzt|auch|ausserdem|ubrigens|wichtig|achtung|danke|ab (?:jetzt|sofort)|
     von (?:nun|jetzt) an|in zukunft|zukunftig|kunftig|vorerst|erstmal|noch`,
   joins: 'aber|und|sondern|weil|denn',
@@ -27,20 +33,24 @@ export const german: Language = {
     `(?!(?:ich|das|es|da|irgend\\S+) )(?:.* )?(?:musst|muss|mussen) (?:.* )?(?:immer|stets|bleiben|werden|haben$|bestehen)`,
     '(?:alle|jede[rs]?) .* (?:muss|mussen|soll|sollen|braucht|brauchen)',
     'vermeide|vermeiden sie|bevorzuge|verzichte|finger weg|hande weg|hoe?r auf|halte? dich|bleibe? (?:bei|weg)|auf keinen fall|unter keinen umstanden|keinesfalls',
-    'kein(?:e|en)? (?!(?:ahnung|problem|sorge|fehler\\S*|idee|angst|eile|stress|anderung|ausgabe|antwort|chance|erfolg|unterschied|ursache|wunder) )(?!.* (?:ist|sind|war|hat|gefunden|mehr da) )\\S+',
+    'kein(?:e|en)? (?!(?:ahnung|problem|sorge|fehler\\S*|idee|angst|eile|stress|anderung|ausgabe|antwort|chance|erfolg|unterschied|ursache|wunder|gluck|ding|thema|plan|ergebnis\\S*|treffer|reaktion|verbindung|zugriff|warnung\\S*|besserung) )(?!.* (?:ist|sind|war|hat|gefunden|mehr da) )\\S+',
     'lasse? .* (?:in ruhe|unverandert|unangetastet|so$|wie (?:es|sie|er) ist)|halte? .* (?:kurz|klein|einfach|kompatibel|sauber)',
     '.* (?:ist|sind) (?:tabu|verboten|untersagt|nicht erlaubt|pflicht)|.* (?:bleibt|bleiben) (?:unverandert|unangetastet)',
     'frage? (?:mich )?(?:vorher|zuerst|erst|bevor|vor)|antworte (?:mir )?auf \\S+|ich (?:will|mochte) (?:nicht$|kein\\S*)|wir (?:verwenden|benutzen|nutzen) (?:hier )?(?:nie|niemals|immer|nur|kein\\S*)',
     `ohne .* zu ${STEM}e?n`,
+    `(?!${STATE} )\\S+e (?:bitte )?(?:nie|niemals|immer|stets|nichts|kein\\S*)(?! (?:noch|wieder|mehr) )`,
+    '(?:nie|niemals|immer|nichts|nicht) (?!(?:noch|wieder) )(?:\\S+ ){0,5}(?!\\S*ge|ver(?:standen|schwunden)|bekommen|erhalten)\\S+(?:en|ern|eln)$',
+    '(?:\\S+ ){1,3}(?:immer|nur) auf (?:englisch|deutsch)',
   ],
   choices: ['(?:.* )?(?:benutze?|verwende|nutze?|nimm) (?:\\S+ ){1,4}(?:,|und) (?:nicht|kein\\S*|nie\\S*)'],
   standing: [
     'ab (?:jetzt|sofort)|von (?:nun|jetzt) an|in zukunft|zukunftig|kunftig|jedes mal|immer wenn|grundsatzlich|uberall',
-    '(?:vor|nach|bei) jede[mr]|bevor du|vor dem (?:commit|push)\\S*',
+    '(?:vor|nach|bei|zu|fur) jede[mr]|bevor du|vor dem (?:commit|push)\\S*',
   ],
   guides: ['(?:.* )?(?:muss|mussen|musst|soll|sollen|sollte|sollten)'],
   remarks: [
     'mach (?:dir )?(?:keine (?:sorgen|gedanken)|nichts)|(?:test|start|commit|push|merge|import|suche|frage|antwort|arbeit) (?:\\S+t|noch|war) ',
+    'mach nur|nichts? zu|das darf (?:doch |ja )?nicht wahr|.* (?:ob|warum|wieso)|(?:ob|warum|wieso|weshalb)',
   ],
   reported: ['(?!ich )(?:\\S+ ){0,5}(?:sagt|steht|meldet|meint|schreibt|laut)|fehler$|warnung$'],
   asides: ['ich(?! (?:will|mochte))|warum|wieso|weshalb|was|wer|wie|wo|hast du'],
@@ -48,7 +58,7 @@ export const german: Language = {
   additions: ['und|auch|ausserdem'],
   lifts: ['(?:vergiss|ignoriere?) (?:das$|.*(?:regel|verbot))|.* (?:gilt nicht mehr|ist aufgehoben)'],
   lexicon: {
-    not: 'nicht|kein*|vermeide|verboten|untersagt|nicht erlaubt|verzichte auf|frag mich bevor|frage mich bevor',
+    not: 'nicht|nein|kein*|vermeide|verboten|untersagt|nicht erlaubt|verzichte auf|frag mich bevor|frage mich bevor',
     'not lasting': 'nie|niemals|auf keinen fall|keinesfalls|unter keinen umstanden',
     'not anything': 'nichts',
     'not edit': 'tabu|finger weg|hande weg|in ruhe|unverandert|unangetastet',
@@ -78,6 +88,7 @@ export const german: Language = {
     install: 'installier*',
     commit: 'commit*',
     push: 'push*|gepusht',
+    send: 'einchecken|hochladen|lad|lade|hoch|schick*|veroffentlich*|speicher*',
     file: 'datei',
     anything: 'dateien|etwas',
     folder: 'ordner|verzeichnis',

@@ -32,6 +32,7 @@ export type Concept =
   | 'push'
   | 'force'
   | 'ship' // Open a pull request, or release.
+  | 'send' // A loose word that may mean a commit or a push.
   // What it is done to.
   | 'file'
   | 'anything'

@@ -5,20 +5,26 @@ const ORDER = anyOf(`
   adicion[ea] instal[ea] execut[ea] rod[ea] cri[ea] escrev[ae] faca faz colo(?:que|ca) deix[ea] mantenha suba envi[ea]
   pergunt[ea] respond[ae] revis[ea] corrija consert[ea] implement[ea] atualiz[ea] document[ea] verifique teste leia abra
   mostre explique procure salve siga trabalhe inclua avise peca fale refatore formate commit[ea] comit[ea] de quebre renomeie
+  valid[ea] ignore desative reformate respeite preserve confirme
   exponha invente uses facas mexas alteres edites apagues`);
 const INFINITIVE = '\\S{2,}(?:ar|er|ir)';
+/** After "nao", this ending makes an order, but for the common verbs whose plain form ends alike. */
+const FORBIDDEN = `(?!${anyOf(`
+  \\S+ece consegue abre existe responde deve pode sabe recebe serve sobe corre entende esteve teve houve tive pude soube disse
+  segue reconhece resolve depende permite exibe escreve remove imprime atende reproduz \\S*mente que se me de hoje sempre`)} )\\S{3,}e`;
 
 export const portuguese: Language = {
   commonWords: `o os a as um uma de do da dos das que e esta nao nunca sempre por para com sem em no na se me meu mas porque use
     arquivos arquivo nada so apenas antes cada favor tem funciona voce agora jamais deve evite faca mexa tudo todos isso isto
-    muito ja sim vez pasta proibido ao inves pra novas altere rode testes mantenha usar somente`,
+    muito ja sim vez pasta proibido ao inves pra novas altere rode testes mantenha usar somente
+    pode nenhum nenhuma pergunte apagar funcoes commite`,
   fillers: `por favor|pfv|ok|beleza|bom|sim|e|mas|tambem|agora|depois|importante|atencao|lembre-se de|obrigad[oa]|
     a partir de agora|de agora em diante|daqui (?:para|pra) frente|por enquanto|ainda|nao (?:se )?esqueca de`,
   joins: 'mas|e|porque',
   polite: '(?:voce )?(?:pode|poderia)|podemos',
-  orders: [`(?!de )${ORDER}`, INFINITIVE, 'quero|preciso'],
+  orders: [`(?:me )?(?!de )${ORDER}`, INFINITIVE, 'quero|preciso'],
   rules: [
-    `(?:nao|nunca|jamais|nem)(?: mais)?(?: me| o| a)? (?:${ORDER}|${INFINITIVE})`,
+    `(?:nao|nunca|jamais|nem)(?: mais)?(?: me| o| a)? (?:${ORDER}|${INFINITIVE}|${FORBIDDEN})`,
     `(?:sempre|so|somente|apenas) (?!de )(?:${ORDER}|${INFINITIVE})`,
     `(?!de )(?:${ORDER}|${INFINITIVE}) (?:.* )?(?:sempre|so|somente|apenas|em vez d\\S+|ao inves d\\S+|no lugar d\\S+|nunca|sem (?:mudar|alterar|mexer|quebrar|usar|adicionar))`,
     '(?:.* )?(?:nao|nunca) (?:deve|devem|devemos)(?! (?:estar|ter|ser (?:isso|nada)) )|voce nao pode|.* nao (?:pode|podem) ser (?:alterad|editad|modificad|mudad)\\S+',
@@ -26,16 +32,19 @@ export const portuguese: Language = {
     '(?:tod[oa]s?|cada) .* (?:deve|devem|tem (?:que|de)|precisa|precisam)|(?:.* )?(?:proibid[oa]s?|intocave\\S+|obrigatorio|nao e permitid\\S+)',
     `evit(?:e|a|ar)|prefira|par[ea] de ${INFINITIVE}|nada de|em hipotese (?:alguma|nenhuma)|de jeito nenhum \\S+|limite-se|fique (?:longe|fora)`,
     'nao quero (?:que|mais|nenhum\\S*|ver|\\S+s)|sem (?:novas |dependencias|comentarios|emojis|mudar|alterar|mexer)\\S*',
-    'deix[ea] .* (?:em paz|como esta\\S*|intact\\S+|quiet\\S+)|mantenha .* (?:igual|intact\\S+|curt\\S+|simples|compativ\\S+|como esta\\S*)',
+    'deix[ea] .* (?:em paz|como esta\\S*|intact\\S+|quiet\\S+)|mantenha .* (?:igual|intact\\S+|curt\\S+|simples|pequen\\S+|limp\\S+|compativ\\S+|como esta\\S*)',
     '(?:me )?(?:pergunt|avis|consult|pec)\\S* (?:.* )?antes|(?:respond[ae]|fale) em (?:portugues|ingles)',
+    '(?:.* )?nao podem? (?:usar|mexer|alterar|editar|apagar|fazer (?:push|commit))|.* nao podem? mudar$|nem pense em',
+    '(?:nenhuma?|zero) (?:dependencia|comentario|emoji)\\S* nov\\S+|(?:\\S+ ){1,3}(?:sempre|so|apenas) em (?:ingles|portugues)',
   ],
   choices: ['(?:.* )?(?:us[ea]|utiliz[ea]) (?:\\S+ ){1,4}(?:,|e) (?:nao|nunca) \\S+'],
   standing: [
-    'a partir de agora|em diante|(?:para|pra) frente|no futuro|(?:toda|cada) vez|sempre que|(?:antes|depois) de cada|apos cada|antes de (?:fazer|commitar|subir|dar)|para tudo',
+    'a partir de agora|em diante|(?:para|pra) frente|no futuro|(?:toda|cada) vez|sempre que|(?:antes|depois) de cada|apos cada|antes de (?:fazer|commitar|subir|dar|\\S+ (?:algo|qualquer))|para tudo',
   ],
   guides: ['(?:.* )?(?:deve|devem|deveria|precisa|tem que)'],
   remarks: [
     'nao (?:faz (?:sentido|nada|diferenca|mal)|muda|roda|executa|cria|instala|atualiza|responde|envia|deixa|quer)|(?:sempre|so) (?:roda|muda|cria|faz|responde)',
+    '.* por que|(?:verifique|veja|confira) se|.* (?:deve|devem) .*agora$',
   ],
   reported: ['(?:\\S+ ){0,5}(?:diz|disse|fala|indica|segundo)|erro$|aviso$'],
   asides: ['eu|por que|o que|quem|como|onde|vou'],
@@ -71,6 +80,7 @@ export const portuguese: Language = {
     install: 'instal*',
     commit: 'commit*|comit*',
     push: 'push*|suba|subir',
+    send: 'mand*|envi*|sobe|publi*|salv*',
     file: 'arquivo|ficheiro',
     anything: 'arquivos|ficheiros|nada|nenhum arquivo',
     folder: 'pasta|diretorio',

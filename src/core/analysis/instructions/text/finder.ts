@@ -35,6 +35,9 @@ const MOST_LEAD_CHARS = 120;
 const SHOWS_EXAMPLES = /\b(?:examples?|bad|wrong|anti-?patterns?|mistakes|table of contents)\b/i;
 /** Under such a heading an order holds at one point of a procedure. */
 const NAMES_A_STEP = /\b(?:step|phase|stage|mode|option)\b|^\d+[.)] /i;
+/** Under such a sub-heading a rule holds in one part of the project. */
+const NAMES_A_PART =
+  /^(?:front-?end|back-?end|server|client|mobile|ios|android|docker|ci|production|windows)$/i;
 
 export function findRules(text: string, kind: TextKind): FoundRule[] {
   const store = new SentenceStore();
@@ -130,7 +133,9 @@ class SentenceReader {
       charOffset,
       endOffset,
       isFirm: strength === 'firm',
-      isConditional: above.some((heading) => this.limits(heading)),
+      isConditional: above.some(
+        (heading, depth) => this.limits(heading) || (depth > 0 && NAMES_A_PART.test(heading)),
+      ),
       sentences: [isUnderBan ? `${lead} ${text}` : text],
     };
   }

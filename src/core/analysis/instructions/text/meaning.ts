@@ -47,9 +47,21 @@ function isReason({ opener, tokens }: Part): boolean {
   return opener === 'because' || (opener !== '' && /^(?:it|its)$/.test(tokens[0]?.text ?? ''));
 }
 
+/** Where several languages fit a sentence, the one that knows the most of its words. */
+function bestUnderstood(reading: Reading): Pick<Reading, 'grammar' | 'tokens'> {
+  const unknown = (tokens: Token[]): number => tokens.filter(({ is }) => is === 'word').length;
+  let best: Pick<Reading, 'grammar' | 'tokens'> = reading;
+  for (const grammar of reading.grammars.slice(1)) {
+    if (unknown(best.tokens) === 0) break;
+    const tokens = tokensOf(reading.plain, grammar);
+    if (unknown(tokens) < unknown(best.tokens)) best = { grammar, tokens };
+  }
+  return best;
+}
+
 /** The sentences of one rule are in one language. */
 function readTogether(sentences: Reading[]): Pick<Reading, 'grammar' | 'tokens'> {
-  if (sentences.length === 1) return sentences[0] as Reading;
+  if (sentences.length === 1) return bestUnderstood(sentences[0] as Reading);
   const [grammar] = grammarsOf(sentences.map(({ plain }) => plain.words).join(' '));
   const tokens = sentences.flatMap(({ plain }, index): Token[] => [
     ...(index > 0 ? [{ is: 'mark' as const, text: ';' }] : []),

@@ -11,7 +11,7 @@ import { typedPartsOf, type TypedParts } from './typed-text';
 export interface Saying {
   /** Counts the person's messages up to it. It is 0 for an instruction file. */
   number: number;
-  words: { readonly wishes: Token[][]; readonly waivers: Token[][] };
+  words: { readonly wishes: Token[][]; readonly waivers: Token[][]; readonly isAssent?: boolean };
 }
 
 /** `isStated`: it says outright that a rule is over. Otherwise it allows something. */
@@ -89,6 +89,13 @@ export class Message {
   get isAssent(): boolean {
     return [this.ends[0]?.reading, this.ends.at(-1)?.reading].some((each) =>
       each?.grammar.fits('assents', each.clauses[0]?.whole ?? ''),
+    );
+  }
+
+  /** After a question, whatever does not refuse, ask back or ask for other work may be a yes. */
+  get mayAgree(): boolean {
+    return (
+      !this.isRequest && !this.isQuestion && !this.ends.some(({ reading }) => has(reading.tokens, 'not'))
     );
   }
 

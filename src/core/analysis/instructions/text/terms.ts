@@ -13,7 +13,7 @@ const LANGUAGE_CHARS = 200;
 const SENTENCE = /(?:[^\n.!?。"]|[.!?](?! )|"(?![,}]))+/g;
 const WORD = /[^\s/\\.*@()`-]+/g;
 const SUBJECTS = new Set<Token['is']>(
-  'word commit push force ship install tests lint lockFile dependency web subAgent comment emoji commitMessage'.split(
+  'word commit push force ship send install tests lint lockFile dependency web subAgent comment emoji commitMessage'.split(
     ' ',
   ) as Token['is'][],
 );

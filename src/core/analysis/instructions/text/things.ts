@@ -51,6 +51,11 @@ export function thingOf(text: string): Thing {
   return isPath ? { is: 'path', text: path, words: [path] } : { is: 'name', text, words: [text] };
 }
 
+/** As in "the .sql files". `.env` is a file of its own. */
+export function isFileEnding(text: string): boolean {
+  return /^\.(?!env$)\w+$/.test(text) && FILE_ENDING.test(text);
+}
+
 /** A command that is written as plain words, such as "git reset --hard". */
 export function commandAt(units: string[], at: number, before: string | undefined): Thing | undefined {
   const program = units[at] ?? '';
