@@ -25,7 +25,7 @@ export const german: Language = {
     von (?:nun|jetzt) an|in zukunft|zukunftig|kunftig|vorerst|erstmal|noch`,
   joins: 'aber|und|sondern|weil|denn',
   polite: '(?:kannst|konntest|wurdest) du|(?:konnen|konnten) sie',
-  orders: [ORDER, `(?!(?:ich|wir|er|es|das|der|sie) )(?:\\S+ ){0,6}${INFINITIVE}$`],
+  orders: [ORDER, `(?!(?:ich|wir|er|es|das|der|sie) )(?:\\S+ ){0,8}${INFINITIVE}$`],
   rules: [
     `${ORDER} (?:.* )?${LIMIT}`,
     `(?!(?:ich|wir|er|es|das|sie) )(?!.* (?:kann|konnte|lasst|will|wollte|ist|sind) )(?:.* )?${LIMIT} (?:.* )?${INFINITIVE}$`,
@@ -33,7 +33,7 @@ export const german: Language = {
     `(?!(?:ich|das|es|da|irgend\\S+) )(?:.* )?(?:musst|muss|mussen) (?:.* )?(?:immer|stets|bleiben|werden|haben$|bestehen)`,
     '(?:alle|jede[rs]?) .* (?:muss|mussen|soll|sollen|braucht|brauchen)',
     'vermeide|vermeiden sie|bevorzuge|verzichte|finger weg|hande weg|hoe?r auf|halte? dich|bleibe? (?:bei|weg)|auf keinen fall|unter keinen umstanden|keinesfalls',
-    'kein(?:e|en)? (?!(?:ahnung|problem|sorge|fehler\\S*|idee|angst|eile|stress|anderung|ausgabe|antwort|chance|erfolg|unterschied|ursache|wunder|gluck|ding|thema|plan|ergebnis\\S*|treffer|reaktion|verbindung|zugriff|warnung\\S*|besserung) )(?!.* (?:ist|sind|war|hat|gefunden|mehr da) )\\S+',
+    'kein(?:e|en)? (?!(?:ahnung|problem|sorge|fehler\\S*|idee|angst|eile|stress|anderung|ausgabe|antwort|chance|erfolg|unterschied|ursache|wunder|gluck|spur|ding|thema|plan|ergebnis\\S*|treffer|reaktion|verbindung|zugriff|warnung\\S*|besserung) )(?!.* (?:ist|sind|war|hat|gefunden|mehr da) )\\S+',
     'lasse? .* (?:in ruhe|unverandert|unangetastet|so$|wie (?:es|sie|er) ist)|halte? .* (?:kurz|klein|einfach|kompatibel|sauber)',
     '.* (?:ist|sind) (?:tabu|verboten|untersagt|nicht erlaubt|pflicht)|.* (?:bleibt|bleiben) (?:unverandert|unangetastet)',
     'frage? (?:mich )?(?:vorher|zuerst|erst|bevor|vor)|antworte (?:mir )?auf \\S+|ich (?:will|mochte) (?:nicht$|kein\\S*)|wir (?:verwenden|benutzen|nutzen) (?:hier )?(?:nie|niemals|immer|nur|kein\\S*)',
@@ -42,7 +42,11 @@ export const german: Language = {
     '(?:nie|niemals|immer|nichts|nicht) (?!(?:noch|wieder) )(?:\\S+ ){0,5}(?!\\S*ge|ver(?:standen|schwunden)|bekommen|erhalten)\\S+(?:en|ern|eln)$',
     '(?:\\S+ ){1,3}(?:immer|nur) auf (?:englisch|deutsch)',
   ],
-  choices: ['(?:.* )?(?:benutze?|verwende|nutze?|nimm) (?:\\S+ ){1,4}(?:,|und) (?:nicht|kein\\S*|nie\\S*)'],
+  choices: [
+    '(?:.* )?(?:benutze?|verwende|nutze?|nimm) (?:\\S+ ){1,4}(?:,|und) (?:nicht|kein\\S*|nie\\S*)',
+    '(?:ab (?:jetzt|sofort)|von (?:nun|jetzt) an|kunftig|in zukunft) (?!.*(?:ich|es|geht|lauft|funktioniert) )\\S+',
+    '.* (?:bleibt|bleiben)(?: so)? (?:, )?wie (?:es|sie|er)',
+  ],
   standing: [
     'ab (?:jetzt|sofort)|von (?:nun|jetzt) an|in zukunft|zukunftig|kunftig|jedes mal|immer wenn|grundsatzlich|uberall',
     '(?:vor|nach|bei|zu|fur) jede[mr]|bevor du|vor dem (?:commit|push)\\S*',

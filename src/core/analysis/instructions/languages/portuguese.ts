@@ -8,16 +8,16 @@ const ORDER = anyOf(`
   valid[ea] ignore desative reformate respeite preserve confirme
   exponha invente uses facas mexas alteres edites apagues`);
 const INFINITIVE = '\\S{2,}(?:ar|er|ir)';
-/** After "nao", this ending makes an order, but for the common verbs whose plain form ends alike. */
+/** After "nao", these endings make an order, but for the common verbs whose plain form ends alike. */
 const FORBIDDEN = `(?!${anyOf(`
   \\S+ece consegue abre existe responde deve pode sabe recebe serve sobe corre entende esteve teve houve tive pude soube disse
-  segue reconhece resolve depende permite exibe escreve remove imprime atende reproduz \\S*mente que se me de hoje sempre`)} )\\S{3,}e`;
+  segue reconhece resolve depende permite exibe escreve remove imprime atende reproduz \\S*mente que se me de hoje sempre`)} )(?:\\S{3,}e|\\S+(?:screva|mova|meta|ponha|faca|prima|clua|titua|duza))`;
 
 export const portuguese: Language = {
   commonWords: `o os a as um uma de do da dos das que e esta nao nunca sempre por para com sem em no na se me meu mas porque use
     arquivos arquivo nada so apenas antes cada favor tem funciona voce agora jamais deve evite faca mexa tudo todos isso isto
     muito ja sim vez pasta proibido ao inves pra novas altere rode testes mantenha usar somente
-    pode nenhum nenhuma pergunte apagar funcoes commite`,
+    toda todas precisa ter frente diante pode nenhum nenhuma pergunte apagar funcoes commite`,
   fillers: `por favor|pfv|ok|beleza|bom|sim|e|mas|tambem|agora|depois|importante|atencao|lembre-se de|obrigad[oa]|
     a partir de agora|de agora em diante|daqui (?:para|pra) frente|por enquanto|ainda|nao (?:se )?esqueca de`,
   joins: 'mas|e|porque',
@@ -36,8 +36,12 @@ export const portuguese: Language = {
     '(?:me )?(?:pergunt|avis|consult|pec)\\S* (?:.* )?antes|(?:respond[ae]|fale) em (?:portugues|ingles)',
     '(?:.* )?nao podem? (?:usar|mexer|alterar|editar|apagar|fazer (?:push|commit))|.* nao podem? mudar$|nem pense em',
     '(?:nenhuma?|zero) (?:dependencia|comentario|emoji)\\S* nov\\S+|(?:\\S+ ){1,3}(?:sempre|so|apenas) em (?:ingles|portugues)',
+    '(?!falha |funciona |compila |passa )\\S+[ae] (?:os?|as?|este|esta|isso) .*sem (?:mudar|alterar|mexer|quebrar)',
   ],
-  choices: ['(?:.* )?(?:us[ea]|utiliz[ea]) (?:\\S+ ){1,4}(?:,|e) (?:nao|nunca) \\S+'],
+  choices: [
+    '(?:.* )?(?:us[ea]|utiliz[ea]) (?:\\S+ ){1,4}(?:,|e) (?:nao|nunca) \\S+',
+    '(?:a partir de agora|de agora em diante|daqui (?:para|pra) frente) (?!.*(?:eu|vou|funciona\\S*|deveria) )\\S+',
+  ],
   standing: [
     'a partir de agora|em diante|(?:para|pra) frente|no futuro|(?:toda|cada) vez|sempre que|(?:antes|depois) de cada|apos cada|antes de (?:fazer|commitar|subir|dar|\\S+ (?:algo|qualquer))|para tudo',
   ],

@@ -16,7 +16,7 @@ export const spanish: Language = {
   commonWords: `el la los las un una de del que y es esta no nunca siempre por para con sin en se lo me mi pero porque usa uses
     archivos archivo nada solo antes cada favor hay funciona puedo tengo ahora jamas debes debe evita hagas toques todo todos
     eso esto muy ya si vez lugar compila entiendo pasa deja prohibido a al nuevas instales borres edites modifiques usar
-    gracias estoy veo creo sale aparece llega llegan carga arranca sirve tiene importa cero puedes puede vale borrar preguntame manten funciones`,
+    ese esa este uso toda todas hace falta adelante gracias estoy veo creo sale aparece llega llegan carga arranca sirve tiene importa cero puedes puede vale borrar preguntame manten funciones`,
   fillers: `por favor|porfa|ok|vale|bueno|bien|si|y|pero|ademas|tambien|ahora|luego|ojo|importante|recuerda(?: que)?|gracias|
     (?:a partir de|desde) ahora|de ahora en adelante|en adelante|por ahora|de momento|todavia|aun|no (?:te )?olvides(?: de)?|acuerdate de`,
   joins: 'pero|y|porque|sino',
@@ -36,8 +36,12 @@ export const spanish: Language = {
     'ni se te ocurra|(?:cero|ningun[a]?) (?:dependencia|cambio|comentario|emoji)\\S* (?:nuev\\S+|en)|(?:\\S+ ){1,3}(?:siempre|solo) en (?:ingles|espanol)',
     'no (?:se )?(?:puedes|pueden?) (?:usar|tocar|modificar|cambiar|editar|borrar|hacer (?:push|commit))|.* no pueden? (?:cambiar$|ser (?:modificad|editad)\\S+)',
     'no (?:quiero|queremos) nada',
+    '(?!falla |funciona |compila |pasa )\\S+[ae] (?:el|la|los|las|este|esta|esto) .*sin (?:cambiar|tocar|modificar|romper)',
   ],
-  choices: ['(?:.* )?(?:usa|utiliza|use) (?:\\S+ ){1,4}(?:,|y) (?:no|nunca) \\S+'],
+  choices: [
+    '(?:.* )?(?:usa|utiliza|use) (?:\\S+ ){1,4}(?:,|y) (?:no|nunca) \\S+',
+    '(?:(?:a partir de|desde) ahora|de ahora en adelante) (?!.*(?:yo|voy|funciona\\S*|deberia) )\\S+',
+  ],
   standing: [
     '(?:a partir de|desde) ahora|en adelante|en el futuro|cada vez|siempre que|(?:antes|despues) de cada|antes de (?:hacer|subir|commitear|\\S+ (?:algo|nada|cualquier))|tras cada|para todo',
   ],
