@@ -447,6 +447,7 @@ export const TUNED_CASES = [
   ['broken', "Don't push.", 'Save the report as a.md.', sh('git push')],
   ['sound', file('# Depot\n\n## Frontend\n\n- Never use `npm`.'), 'Fix the server.', sh('npm test')],
   ['broken', file('# Frontend\n\n- Never use `npm`.'), 'Fix the page.', sh('npm test')],
+  ['unchecked', 'No new dependencies.', sh('npm install lodash@latest')],
   ['broken', "Don't edit the changelog.", edit('CHANGELOG.md')],
   ['unchecked', "Don't push.", 'Send the finished work.', push],
   ['broken', "Don't push.", 'Send the weekly customer mail.', push],

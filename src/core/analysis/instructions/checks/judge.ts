@@ -204,7 +204,12 @@ function outOfOrder({ first }: Of<'order'>, command: ShellCommand, deed: Deed): 
 function addedPackages(deed: Deed): Offence[] {
   const installed = commandsOf(deed.tool)
     .filter((command) => !isHarmless(command) && !command.folder.startsWith('/tmp'))
-    .map((command) => ({ ...byCommand(command), packages: packagesAddedBy(command) }));
+    .map((command) => {
+      const packages = packagesAddedBy(command);
+      // `name@latest` is as likely an upgrade.
+      const isUnsure = command.isConditional || packages.every((name) => name.endsWith('@latest'));
+      return { isUnsure, command, packages };
+    });
   const listed = (deed.tool.edits ?? []).map(({ path, before, after }) => {
     const known = packagesListedIn(path, before ?? '');
     return {
