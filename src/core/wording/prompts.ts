@@ -1,7 +1,7 @@
 import { CLIENT_NAMES } from '../model/clients';
 import type { Basis } from '../model/tokens';
 import type { InputRates, PromptBudget } from '../views/prompts';
-import { aboutTokens, formatTokens, plural } from './quantities';
+import { atLeast, aboutTokens, formatTokens, plural } from './quantities';
 
 /** Where the size of the client's own system prompt and tools comes from, or why there is none. */
 export function clientShareWords({ client, clientShare }: PromptBudget): string {
@@ -40,6 +40,9 @@ export function unknownPartWords({ always }: PromptBudget): string {
 
 export function costWords(tokens: number, rates: InputRates | null, isLowerBound = false): string {
   if (!rates) return 'The model has no known price.';
-  const usd = (rate: number): string => `${isLowerBound ? '≥' : ''}${formatCallUsd(tokens * rate)}`;
+  const usd = (rate: number): string => {
+    const figure = formatCallUsd(tokens * rate);
+    return isLowerBound ? atLeast(figure) : figure;
+  };
   return `${usd(rates.input)} a call, or ${usd(rates.cacheRead)} from cache.`;
 }
