@@ -56,7 +56,7 @@ test("a broken rule's story is told in order, and the run's calls are set agains
   expect(await textOf('[data-verdict=broken]')).toMatch(
     /from call 1\.\s+Edit.*At call 47.*had dropped the rule.*again before call 50\. At call 66 it is ≈/s,
   );
-  expect(await inspector.locator('.totals div').nth(1).textContent()).toBe('calls, 8 by sub-agents≥74');
+  expect(await inspector.locator('.totals div').nth(1).textContent()).toBe('calls, 8 by sub-agents74');
 });
 
 test('in a low window, the verdict stays clear of the map', async () => {
@@ -178,8 +178,6 @@ test('tasks give each request its cost by layer, and agents their own maps', asy
   await press(inspector, 'By request');
   await press(inspector, /^3\. Back from lunch/);
   await expect.poll(() => textOf('.sticky')).toMatch(/^Back from lunch.*Retrieved\s+≈/s);
-  // The third request has a compaction with no bill, and so no ratio.
-  await press(inspector, /^1\. /);
   expect(await textOf('tr[aria-current]')).toMatch(/\d+ : 1/);
   await press(inspector, 'By agent');
   await press(inspector, /^Explore/);
@@ -194,7 +192,7 @@ test('another run is put beside this one', async () => {
   await editor.typePath('short.jsonl');
   await expect
     .poll(body)
-    .toMatch(/B Count the crates.*Claude Code · claude-sonnet-4-6.*Calls\s+≥74\s+2\s.*Bash/s);
+    .toMatch(/B Count the crates.*Claude Code · claude-sonnet-4-6.*Calls\s+74\s+2\s+−72.*Bash/s);
 });
 
 test('the findings are in the Problems panel', async () => {
@@ -281,12 +279,4 @@ test('End selects the last row of a list that is longer than one answer', async 
   expect(blockCount).toBeGreaterThan(300);
   await inspector.getByRole('tree').press('End');
   await expect.poll(selectedRow).toBe(String(blockCount));
-});
-
-test('two runs with whole totals are compared by their difference', async () => {
-  await openTab(inspector, 'Cost');
-  await press(inspector, 'Against another run');
-  await press(inspector, 'Choose a Run…');
-  await editor.typePath('short.jsonl');
-  await expect.poll(body).toMatch(/Calls\s+200\s+2\s+−198/);
 });

@@ -26,13 +26,13 @@ export function wholeCost(analysis: Analysis): WholeFigure {
   return estimateOf('usd', usd, stated ?? gapOf(gaps, 'unrecordedSummaries') ?? gapOf(gaps, 'shortOutput'));
 }
 
-/** At the worst, all the input that is stated and not recorded was one call. A summary's is about as large as the one before. */
+/** At the worst, all the input that is stated and not recorded was one call. */
 export function wholePeak(analysis: Analysis): WholeFigure {
   const { input, gaps } = analysis.totals;
   const peakTokens = peakCallOf(analysis)?.inputTokens ?? 0;
   const reason = lostRecordsIn(analysis);
   if (reason || input.state === 'known') return partOf(asCompleteAs(input, peakTokens), reason);
-  const gap = gapOf(gaps, 'statedTotals') ?? gapOf(gaps, 'unrecordedSummaries');
+  const gap = gapOf(gaps, 'statedTotals');
   return estimateOf('tokens', Math.max(peakTokens, unrecordedInputTokens(analysis)), gap);
 }
 

@@ -13,17 +13,18 @@ const unbilledIn = async (records, options = {}) =>
   gapOf((await analysisOf(records, options)).totals.gaps, 'unrecordedSummaries')?.calls ?? 0;
 
 describe('a summary without a bill', () => {
-  test('makes a part of the run, its thread and the task that it followed', async () => {
+  test('makes a part of the cost of the run, its thread and the task that it followed', async () => {
     const analysis = await analysisOf(compacted().records);
     const tasks = buildTasks(analysis, { isRanked: false, count: 9 }).items.map(({ spend }) => spend.totals);
     const all = [analysis.totals, totalsOfThread(analysis, analysis.threads[0]), ...tasks];
     expect(all.map(({ cost }) => cost.state)).toEqual(['atLeast', 'atLeast', 'atLeast', 'known']);
+    expect(all.map(({ input }) => input.state)).toEqual(['known', 'known', 'known', 'known']);
   });
 
   test('adds its window, uncached, to a limit on cost, and nothing to the peak', async () => {
     const analysis = await analysisOf(compacted().records);
     const [peak, cost] = checkLimits(analysis, { maxPeak: 100_000, maxCost: 1 });
-    expect(peak).toMatchObject({ value: 100_000, basis: 'estimated', isMet: true });
+    expect(peak).toMatchObject({ value: 100_000, basis: 'billed', isMet: true });
     expect(cost).toMatchObject({ basis: 'estimated', isMet: true });
     expect(cost.value - analysis.totals.costUsd).toBeCloseTo(0.3);
     expect(cost.message).toContain('no bill for the summary of 1 compaction');

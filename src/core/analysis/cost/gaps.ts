@@ -37,7 +37,9 @@ export function gapsOfSummaries(callsBefore: Call[]): Gap[] {
 
 /** The gaps that come from what a run's files lack. A replay of the run has them too. */
 export function traceGapsAmong(gaps: Gap[]): Gap[] {
-  return gaps.filter((gap) => lacksRecords(gap) || gap.kind === 'statedTotals');
+  return gaps.filter(
+    (gap) => lacksRecords(gap) || gap.kind === 'statedTotals' || gap.kind === 'unrecordedSummaries',
+  );
 }
 
 export function mayLackCalls(gaps: Gap[]): boolean {
@@ -45,5 +47,5 @@ export function mayLackCalls(gaps: Gap[]): boolean {
 }
 
 function lacksRecords({ kind }: Gap): boolean {
-  return kind === 'unread' || kind === 'unrecordedAgents' || kind === 'unrecordedSummaries';
+  return kind === 'unread' || kind === 'unrecordedAgents';
 }

@@ -57,7 +57,9 @@ export function totalsFrom(sums: CallSums, traceGaps: Gap[] = []): Totals {
   const lacksCalls = mayLackCalls(gaps);
   const lacksOutput = lacksCalls || stated?.outputTokens !== undefined || !!gapOf(gaps, 'shortOutput');
   const lacksInput = lacksCalls || !!gapOf(gaps, 'partialInput');
-  const isLowerBound = lacksInput || lacksOutput || stated !== undefined;
+  // A summary's call is no turn of the conversation, whose calls and tokens are therefore whole. Only the cost lacks it.
+  const lacksCost = stated !== undefined || !!gapOf(gaps, 'unrecordedSummaries');
+  const isLowerBound = lacksInput || lacksOutput || lacksCost;
   const isUnpriced = !!gapOf(gaps, 'unpriced');
   const isCostSure = !gapOf(gaps, 'assumedPrice') && counts.billedCacheCalls === calls;
   const pricedUsd = calls > 0 && counts.unpricedCalls === calls ? null : counts.pricedUsd;
