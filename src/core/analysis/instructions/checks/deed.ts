@@ -11,9 +11,12 @@ export interface Touch {
   file: Located;
   before: string | undefined;
   after: string;
-  /** Its command may never have run, or a program makes the file anew, which is no edit. */
+  /** Its command may never have run, a program makes the file anew, or the shell only loads it. */
   isUnsure: boolean;
 }
+
+/** They read a file, and show the agent nothing of it. */
+const LOADERS = new Set(['source', '.']);
 
 /** A tool call, as rules are held against it. What it did to files is worked out when first asked. */
 export class Deed {
@@ -47,7 +50,8 @@ export class Deed {
       // `git -C` works in another folder.
       const folders = [command.folder, program === 'git' && args[0] === '-C' ? (args[1] ?? '') : ''];
       return fileUsesOf(command).flatMap((use) => {
-        const isUnsure = isConditional || (use.act === 'redirect' && program !== 'tee');
+        const isUnsure =
+          isConditional || LOADERS.has(program) || (use.act === 'redirect' && program !== 'tee');
         return this.touch(use, { before: use.act === 'change' ? '' : undefined, after, isUnsure }, folders);
       });
     });

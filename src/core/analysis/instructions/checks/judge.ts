@@ -7,7 +7,7 @@ import { countInCode, countInProse, countInPython } from './added-text';
 import { ANY_EMOJI, PROSE_FILES, SUB_AGENTS, THE_WEB, type Check, type FileScope } from './check';
 import { isCommand, isHarmless, lineOf, mayBeCommand, mayStandFor } from './commands';
 import { deedsBefore, type Deed, type Touch } from './deed';
-import { isUnder, mayBeUnder, type Located } from './paths';
+import { isUnder, mayBeNamesake, mayBeUnder, type Located } from './paths';
 
 /** An action that goes against a check. */
 export interface Offence {
@@ -45,7 +45,10 @@ export function offencesOf(check: Check, deed: Deed): Offence[] {
     case 'files':
       return deed.touches
         .filter((touch) => isInScope(check, touch.file) && isBannedAct(check, touch, deed))
-        .map(byTouch);
+        .map((touch) => ({
+          ...byTouch(touch),
+          isUnsure: touch.isUnsure || isOnlyNamesake(check, touch.file),
+        }));
     case 'text':
       return check.isInCommit ? inCommitMessages(check, deed) : addedTexts(check, deed);
     case 'command':
@@ -74,6 +77,11 @@ function isInScope({ paths, except }: FileScope, file: Located): boolean {
   const isNamed =
     paths.length === 0 ? file.inProject !== undefined : paths.some((path) => isUnder(file, path));
   return isNamed && !isAmong(file, except);
+}
+
+function isOnlyNamesake({ paths }: FileScope, file: Located): boolean {
+  const fitting = paths.filter((path) => isUnder(file, path));
+  return fitting.length > 0 && fitting.every((path) => mayBeNamesake(file, path));
 }
 
 function isBannedAct({ acts, paths }: Of<'files'>, touch: Touch, deed: Deed): boolean {

@@ -67,6 +67,13 @@ export function isUnder(file: Located, pattern: string): boolean {
   return file.inProject !== undefined && holdsRun(file.inProject, names, isAnchored && file.isRootKnown);
 }
 
+/** Every package has its own of these, so a rule that names one may mean only the project's. */
+const IN_EVERY_PACKAGE = /^(?:(?:readme|changelog|agents|claude)\.md|(?:package|tsconfig)\.json)$/i;
+
+export function mayBeNamesake({ inProject = [], isRootKnown }: Located, pattern: string): boolean {
+  return isRootKnown && inProject.length > 1 && IN_EVERY_PACKAGE.test(pattern);
+}
+
 /** For exceptions and permissions, where a wider reading accuses less: anywhere in the path, and without its ending. */
 export function mayBeUnder({ whole }: Located, pattern: string): boolean {
   const names = segmentsOf(pattern).filter((name) => name !== '~' && name !== '..');
