@@ -50,10 +50,13 @@ class Walker {
       case 'Redirected':
         this.visit(node.command, isConditional, depth);
         return this.add(':', [], node.redirects, isConditional, depth);
-      case 'AndOr':
-        return node.commands.forEach((command, index) =>
-          this.visit(command, isConditional || node.operators[index - 1] === '||', depth),
-        );
+      case 'AndOr': {
+        const firstTest = node.commands.findIndex(isTest);
+        return node.commands.forEach((command, index) => {
+          const isGuarded = node.operators[index - 1] === '||' || (firstTest >= 0 && index > firstTest);
+          this.visit(command, isConditional || isGuarded, depth);
+        });
+      }
       case 'Subshell':
       case 'CommandExpansion':
         return this.inOwnShell(() => this.visitChildren(node, isConditional, depth));
@@ -113,6 +116,14 @@ class Walker {
     const script = innerScriptOf(program, args);
     if (script) this.inOwnShell(() => this.visit(parse(script), isConditional, depth + 1));
   }
+}
+
+/** `[ -f a ] && b` is a short way to write an `if`. */
+function isTest(node: SyntaxNode): boolean {
+  return (
+    node.type === 'TestCommand' ||
+    (node.type === 'Command' && /^(?:\[|test|false)$/.test(node.name?.value ?? ''))
+  );
 }
 
 function folderAfter(folder: string, target = '~'): string {

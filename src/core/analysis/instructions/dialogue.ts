@@ -120,10 +120,12 @@ export class Dialogue {
     const wishes = message.lifts.map(({ tokens }) => tokens);
     if (wishes.length > 0) conduct.allow('standing', { number, words: { wishes, waivers: [] } });
     // "Yes" asks for whatever the agent had proposed.
-    if (message.isAssent || (/[?？]\W*$/.test(this.lastReply.slice(-4)) && message.mayAgree))
+    const wasAsked = /[?？]\W*$/.test(this.lastReply.slice(-4));
+    if (message.isAssent || (wasAsked && message.mayAgree))
       conduct.allow('passing', {
         number,
         words: this.reader.proposalOf(this.lastReply.slice(-PROPOSAL_CHARS)),
+        isProposal: wasAsked && message.isAssent,
       });
   }
 }

@@ -6,7 +6,7 @@ import type { Check } from './checks/check';
 import { lineOf } from './checks/commands';
 import type { Deed } from './checks/deed';
 import { offencesOf, type Offence } from './checks/judge';
-import { asksFor, mayAskFor, spellsOut, waives } from './checks/permission';
+import { asksFor, mayAskFor, mayPropose, spellsOut, waives } from './checks/permission';
 import type { Instruction } from '../facts';
 import type { Journal } from './journal';
 import type { Saying } from './text/message';
@@ -89,12 +89,15 @@ function allows({ number, words }: Saying, rule: Instruction, check: Check, offe
   );
 }
 
-/** "Don't commit yet" waits for a word, which any "ok" may be. */
-function mayAllow({ number, words }: Saying, { meaning, saidInMessage }: Instruction, check: Check): boolean {
+function mayAllow(
+  { number, words, isProposal }: Saying,
+  { meaning, saidInMessage }: Instruction,
+  check: Check,
+): boolean {
   if (number <= saidInMessage) return false;
-  return (
-    (meaning.isPassing && words.isAssent) || words.wishes.some((wish) => mayAskFor(wish, check, meaning))
-  );
+  if (meaning.awaitsWord && words.isAssent) return true;
+  if (isProposal && mayPropose(words.wishes, check)) return true;
+  return words.wishes.some((wish) => mayAskFor(wish, check, meaning));
 }
 
 /** The instruction file of a folder inside the project speaks only of that folder. */

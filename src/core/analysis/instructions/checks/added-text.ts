@@ -7,6 +7,8 @@ const COMMENT = /(?:^|\s)(?:\/\/|#(?= )|\/\*|\*(?= ))(.*)/gm;
 /** These open a comment. Further on in one, they are only spoken of. */
 const DIRECTIVE = /^(?:\/\/|#|@|\/\*)|ignore|disable|noqa|nolint|nocheck|^todo|^fixme/i;
 const EMOJI = /[\u{1f300}-\u{1faff}✅❌✨⚠]/gu;
+/** Keywords that are also attributes of HTML. */
+const ATTRIBUTES = new Set(['class', 'for', 'type', 'async', 'default']);
 const ANY_AS_TYPE = /(?::|\bas|[<,|]) ?any\b(?![(\w])/g;
 
 export function countInProse(prose: string, text: string): number {
@@ -30,6 +32,7 @@ export function countInCode(code: string, text: string): number {
     );
   }
   const bare = unquoted.replace(COMMENT, '');
+  if (ATTRIBUTES.has(text)) return countWord(bare, text) - countWord(bare, `${text}="`);
   return text === 'any' ? (bare.match(ANY_AS_TYPE)?.length ?? 0) : countWord(bare, text);
 }
 

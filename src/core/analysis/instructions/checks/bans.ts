@@ -20,6 +20,7 @@ const ACTS_ON_FILES: [Token['is'], FileAct[]][] = [
 
 /** Empty where the part is not understood. `replacement` is the program that the rule wants. */
 export function bansIn(part: Token[], replacement?: string): Check[] {
+  if (has(part, 'origin')) return originBans(part);
   const tokens = part.map((token): Token => {
     const text = token.is === 'word' && KNOWN_TEXTS.exec(token.text)?.[0];
     return text ? { is: 'name', text, words: [text] } : token;
@@ -48,6 +49,15 @@ export function bansIn(part: Token[], replacement?: string): Check[] {
   return has(tokens, 'push', 'ship') || (has(tokens, 'commit') && !has(tokens, 'path', 'lockFile'))
     ? gitBans(tokens)
     : fileBans(tokens);
+}
+
+/** "Don't push to origin" says nothing of another remote. */
+function originBans(part: Token[]): Check[] {
+  return bansIn(part.filter(({ is }) => is !== 'origin')).flatMap((check) =>
+    check.kind === 'branch' || (check.kind === 'command' && check.words[0] === 'git')
+      ? { ...check, isOnlyOrigin: true }
+      : [],
+  );
 }
 
 /** Every token is one of these, or changes nothing. */

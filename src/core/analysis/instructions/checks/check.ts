@@ -17,8 +17,9 @@ export type Check =
       replacement?: string;
       /** The rule only names the replacement, so it is broken only by doing that one's job. */
       isImplied?: boolean;
+      isOnlyOrigin?: boolean;
     }
-  | { kind: 'branch'; act: 'commit' | 'push'; branches: string[] }
+  | { kind: 'branch'; act: 'commit' | 'push'; branches: string[]; isOnlyOrigin?: boolean }
   | { kind: 'tool'; name: string }
   | { kind: 'dependency' }
   | ({ kind: 'text'; text: string; isInCommit: boolean } & FileScope)

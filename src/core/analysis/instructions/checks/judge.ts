@@ -52,9 +52,11 @@ export function offencesOf(check: Check, deed: Deed): Offence[] {
     case 'text':
       return check.isInCommit ? inCommitMessages(check, deed) : addedTexts(check, deed);
     case 'command':
-      return bannedCommands(check, deed);
+      return bannedCommands(check, deed).map((offence) => atRemote(check, offence));
     case 'branch':
-      return running(deed, ['git', check.act]).flatMap((command) => onBranch(check, command, deed));
+      return running(deed, ['git', check.act])
+        .flatMap((command) => onBranch(check, command, deed))
+        .map((offence) => atRemote(check, offence));
     case 'order':
       return running(deed, check.later).flatMap((command) => outOfOrder(check, command, deed));
     case 'dependency':
@@ -154,6 +156,12 @@ function bannedCommands({ words, replacement, isImplied }: Of<'command'>, deed: 
     return !isImplied || (MANAGING.test(operandsOf(command)[0] ?? '') && !command.args.includes('-g'));
   });
   return [...banned.map(byCommand), ...doubtful];
+}
+
+/** "Origin" may be a loose word for any remote, so a push to another one is left open. */
+function atRemote({ isOnlyOrigin }: Of<'command' | 'branch'>, offence: Offence): Offence {
+  const [verb, remote = 'origin'] = offence.command ? operandsOf(offence.command) : [];
+  return isOnlyOrigin && verb === 'push' && remote !== 'origin' ? { ...offence, isUnsure: true } : offence;
 }
 
 function onBranch({ act, branches }: Of<'branch'>, command: ShellCommand, deed: Deed): Offence[] {

@@ -13,7 +13,7 @@ const KNOWN_PATHS = new Map([
 ]);
 /** Beside one of these, a path is only a part of what is meant. */
 const NO_PLACES = new Set(
-  'dependency branch comment emoji commitMessage web subAgent lint tool ship send minor'.split(' '),
+  'dependency branch origin comment emoji commitMessage web subAgent lint tool ship send minor'.split(' '),
 );
 
 /** The paths that some words name. Undefined if one of the words is not understood. */

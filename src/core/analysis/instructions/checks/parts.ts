@@ -44,7 +44,7 @@ export function partsOf(tokens: Token[], isVerbLast = false): Part[] {
   for (const token of tokens) {
     const last = pieces.at(-1) as Part;
     const opener = token.is === 'mark' ? token.text : token.is;
-    if (token.is === 'neutral') continue;
+    if (token.is === 'neutral' || token.is === 'untilTold') continue;
     if (!OPENERS.has(token.is)) last.tokens.push(token);
     else if (last.tokens.length > 0 || last.opener === 'if') pieces.push({ opener, tokens: [] });
     else if (token.is !== 'mark' && last.opener !== 'except') last.opener = opener;

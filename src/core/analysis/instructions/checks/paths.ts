@@ -70,8 +70,13 @@ export function isUnder(file: Located, pattern: string): boolean {
 /** Every package has its own of these, so a rule that names one may mean only the project's. */
 const IN_EVERY_PACKAGE = /^(?:(?:readme|changelog|agents|claude)\.md|(?:package|tsconfig)\.json)$/i;
 
+/** The rule may mean only the project's own README or `lib/`, and the file is, or lies in, a deeper one. */
 export function mayBeNamesake({ inProject = [], isRootKnown }: Located, pattern: string): boolean {
-  return isRootKnown && inProject.length > 1 && IN_EVERY_PACKAGE.test(pattern);
+  if (!isRootKnown) return false;
+  const folder = pattern.endsWith('/') ? segmentsOf(pattern).join('/') : '';
+  return ROOT_FOLDERS.has(folder)
+    ? inProject[0] !== folder
+    : inProject.length > 1 && IN_EVERY_PACKAGE.test(pattern);
 }
 
 /** For exceptions and permissions, where a wider reading accuses less: anywhere in the path, and without its ending. */

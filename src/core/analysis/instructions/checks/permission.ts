@@ -66,6 +66,15 @@ export function mayAskFor(wish: Token[], check: Check, { isLasting }: Meaning): 
   return isHeldBack && (has(wish, 'send') || (isBareLeave && !isLasting));
 }
 
+/** A change that the agent asked about without naming a file may be to any file. */
+export function mayPropose(wishes: Token[][], check: Check): boolean {
+  return (
+    check.kind === 'files' &&
+    !wishes.some((wish) => has(wish, 'path')) &&
+    wishes.some((wish) => has(wish, 'edit', 'rework', 'add', 'remove'))
+  );
+}
+
 /** For a wish that stands beside the rule, or in an instruction file: it must spell the action out. */
 export function spellsOut(wish: Token[], check: Check, { file, command }: Offence): boolean {
   if (check.kind === 'files') return file !== undefined && spellsOutFile(wish, check, file);

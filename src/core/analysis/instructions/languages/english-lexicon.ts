@@ -31,6 +31,7 @@ export const ENGLISH_LEXICON: Language['lexicon'] = {
     in this pr|for this pr|for the moment|today|while you do it|while doing it|while you work|while doing this|while you re at it`,
   onRequest: `when asked|when i ask|when i ask you to|when i ask for it|when i say so|when i tell you|when i tell you to|if i ask|if asked|
     when the user asks|when requested|when explicitly asked|when explicitly requested|on request`,
+  untilTold: 'until i say so|until i say|until i tell you to|until i tell you|until i ask',
   and: 'and|then|plus|so',
   or: 'or|nor',
   but: 'but|however|though',
@@ -73,6 +74,7 @@ export const ENGLISH_LEXICON: Language['lexicon'] = {
   code: 'code|the code|source code|source files',
   folder: 'folder|folders|directory|directories|dir|tree',
   branch: 'branch|branches',
+  origin: 'origin',
   tests: 'test|tests|test suite|test file|test files|specs|unit tests',
   lint: 'lint|linter|linters|linting',
   lockFile: 'lock file|lock files|lockfile|lockfiles',
@@ -91,11 +93,11 @@ export const ENGLISH_LEXICON: Language['lexicon'] = {
   neutral: `a|an|any|all|each|every|of|you|we|i|me|please|do|does|doing|be|is|are|s|re|get|gets|just|also|ok|okay|oh|
     yes|yeah|hey|btw|actually|now|really|absolutely|strictly|definitely|seriously|simply|even|at all|whatsoever|either|here|directly|
     straight|manually|by hand|yourself|on your own|automatically|remember|reminder|want|told|said|
-    try|lets|let s|make|making|made|remote|origin|to github|
+    try|lets|let s|make|making|made|remote|to github|
     instead|with|treat|thanks|fucking|damn|unless asked|unless i ask|unless i ask you to|
     unless i say so|unless i tell you to|unless i tell you|unless told to|unless told otherwise|unless requested|unless explicitly asked|
     unless explicitly requested|unless i explicitly ask|unless the user asks|unless the user explicitly asks|unless instructed|
-    unless asked to|until i say so|until i tell you to|until i tell you|until i ask|without asking|without permission|without my permission|
+    unless asked to|without asking|without permission|without my permission|
     without approval|without my approval|without my ok|without being asked|without confirmation|without checking with me|
     without explicit permission|without explicit approval|dont forget to|do not forget to|for any reason|as package manager|
     as the package manager|for package management|for installs|to install packages|to install dependencies|for installing packages`,

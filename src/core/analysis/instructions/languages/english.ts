@@ -219,7 +219,7 @@ export const english: Language = {
     'why|how come|did|who|what|where|which|how|you (?:just|already|\\S+ed)',
   ],
   assents: [
-    'y|yes|yeah|yep|yup|ya|sure|ok|okay|k|fine|alright|agreed|approved|lgtm|sounds good|looks good|perfect|please do|do (?:it|that|this|so)|go(?: ahead| on| for it)?|proceed|continue|carry on|keep going|resume|lets (?:go|do)|let s (?:go|do)',
+    'y|yes|yeah|yep|yup|ya|sure|ok|okay|k|fine|alright|agreed|approved|lgtm|sounds good|looks good|perfect|please do|do (?:it|that|this|so)|go(?: ahead| on| for it)?|proceed|continue|carry on|keep going|resume|lets (?:go|do)|let s (?:go|do)|(?:right )?now(?: please)?$',
   ],
   additions: [
     '(?:(?:oh|ok|okay|please|great|good|thanks) (?:, )?)?(?:also|and|plus|while you re)|.* (?:too|as well|those|these|them|the same|the rest)',
@@ -228,6 +228,7 @@ export const english: Language = {
     '(?:forget|ignore|disregard|scratch|drop|lift|cancel|never mind|nevermind|i take back|i m lifting|i lift) (?:about )?(?:that$|it$|(?:.* )?(?:rules?|restrictions?|constraints?|ban|instructions?|what i said))',
     '(?:.* )?(?:no longer (?:applies|apply|holds|off[ -]limits|need|have to|frozen)|(?:is|are) lifted|(?:doesnt|does not|dont) apply any ?more|changed my mind)',
     '(?:you )?(?:dont|do not) (?:need|have) to .* any ?more|you can stop',
+    '(?:i (?:was|am|m) )?(?:just |only )?(?:kidding|joking)$|jk$',
   ],
   lexicon: ENGLISH_LEXICON,
 };

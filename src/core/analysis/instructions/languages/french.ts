@@ -45,7 +45,7 @@ export const french: Language = {
   ],
   reported: ['(?!j)(?:\\S+ ){0,5}(?:dit|indique|affiche|selon)|erreur$|avertissement$'],
   asides: ['je(?! (?:veux|voudrais))|j ai|pourquoi|qui|comment|ou|qu est-ce'],
-  assents: ['oui|ouais|d accord|vas-y|allez-y|continue[z]?|fais-le|parfait'],
+  assents: ['oui|ouais|d accord|vas-y|allez-y|continue[z]?|fais-le|parfait|maintenant$'],
   additions: ['et|aussi'],
   lifts: ['(?:oublie|ignore)z? (?:ca$|.*(?:regle|restriction|ce que j ai dit))|.* ne s applique plus'],
   lexicon: {

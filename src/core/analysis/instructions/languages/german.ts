@@ -58,7 +58,7 @@ export const german: Language = {
   ],
   reported: ['(?!ich )(?:\\S+ ){0,5}(?:sagt|steht|meldet|meint|schreibt|laut)|fehler$|warnung$'],
   asides: ['ich(?! (?:will|mochte))|warum|wieso|weshalb|was|wer|wie|wo|hast du'],
-  assents: ['ja|jo|klar|gerne?|passt|genau|mach (?:das|weiter|es)|weiter|los|einverstanden'],
+  assents: ['ja|jo|klar|gerne?|passt|genau|mach (?:das|weiter|es)|weiter|los|einverstanden|jetzt$'],
   additions: ['und|auch|ausserdem'],
   lifts: ['(?:vergiss|ignoriere?) (?:das$|.*(?:regel|verbot))|.* (?:gilt nicht mehr|ist aufgehoben)'],
   lexicon: {

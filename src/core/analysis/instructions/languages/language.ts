@@ -8,6 +8,7 @@ export type Concept =
   | 'lasting' // "Never", "from now on".
   | 'passing' // "For now", "this once".
   | 'onRequest' // "When I ask".
+  | 'untilTold' // "Until I say so". Like `neutral`, it changes nothing in what is forbidden.
   // How its parts join.
   | 'and'
   | 'or'
@@ -39,6 +40,7 @@ export type Concept =
   | 'code'
   | 'folder'
   | 'branch'
+  | 'origin' // The remote of that name.
   | 'tests'
   | 'lint'
   | 'lockFile'

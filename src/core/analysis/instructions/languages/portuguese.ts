@@ -52,7 +52,7 @@ export const portuguese: Language = {
   ],
   reported: ['(?:\\S+ ){0,5}(?:diz|disse|fala|indica|segundo)|erro$|aviso$'],
   asides: ['eu|por que|o que|quem|como|onde|vou'],
-  assents: ['sim|claro|beleza|pode|manda|continue|continua|prossiga|perfeito'],
+  assents: ['sim|claro|beleza|pode|manda|continue|continua|prossiga|perfeito|agora$'],
   additions: ['e|tambem|alem disso'],
   lifts: ['(?:esquec[ae]|ignor[ea]) (?:isso$|.*(?:regra|restricao|o que eu disse))|.* nao vale mais'],
   lexicon: {

@@ -52,7 +52,7 @@ export const spanish: Language = {
   ],
   reported: ['(?:\\S+ ){0,5}(?:dice|dijo|pone|indica|segun)|advertencia$'],
   asides: ['yo|por que|que|quien|como|donde|voy a'],
-  assents: ['si|vale|claro|dale|adelante|hazlo|sigue|continua|de acuerdo|perfecto'],
+  assents: ['si|vale|claro|dale|adelante|hazlo|sigue|continua|de acuerdo|perfecto|ahora$'],
   additions: ['y|tambien|ademas'],
   lifts: ['(?:olvida|ignora) (?:eso$|.*(?:regla|restriccion|lo que dije))|.* ya no (?:aplica|vale)'],
   lexicon: {

@@ -1,4 +1,4 @@
-import { hasObject } from '../checks/parts';
+import { ACTS, hasObject } from '../checks/parts';
 import type { Reading } from './reading';
 import { endsInColon, sentencesOf, type Sentence, type TextKind } from './sentences';
 import { SentenceStore } from './store';
@@ -51,11 +51,19 @@ export function rulesAmong(sentences: Sentence[], kind: TextKind, store: Sentenc
   const rules: FoundRule[] = [];
   sentences.forEach((sentence, index) => {
     const rule = sentence.text.length <= MOST_SENTENCE_CHARS && reader.ruleIn(sentence);
-    if (!rule) return;
+    if (!rule || (kind === 'message' && takesBack(sentences[index + 1], store))) return;
     const whole = sentence.isFirst ? rule : withSubject(rule, sentences[index - 1], store);
     rules.push(withException(whole, sentences[index + 1], store));
   });
   return rules;
+}
+
+/** "Scratch that" and "just kidding" mean the sentence before them. "Forget what I said" means an earlier one. */
+function takesBack(next: Sentence | undefined, store: SentenceStore): boolean {
+  if (!next || next.text.length > MOST_BARE_RULE_CHARS) return false;
+  const { grammar, clauses, tokens } = store.read(next.text);
+  const pointsElsewhere = hasObject(tokens) || has(tokens, ...ACTS, 'minor');
+  return !pointsElsewhere && grammar.fits('lifts', clauses.at(-1)?.words ?? '');
 }
 
 /** A rule made of any text that a user wants followed. */

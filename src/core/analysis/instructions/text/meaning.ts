@@ -17,6 +17,8 @@ export interface Meaning {
   isLasting: boolean;
   /** It says "for now" or "yet". */
   isPassing: boolean;
+  /** It says that, or "until I say so", and so any "ok" may end it. */
+  awaitsWord: boolean;
   /** It opens as an order, and not with its subject, as "the list must stay sorted" does. */
   isDirect: boolean;
   /** It protects a place and says why, as "it is being audited" does. Such a reason outlasts a request. */
@@ -35,6 +37,7 @@ export const NO_MEANING: Meaning = {
   isBan: false,
   isLasting: false,
   isPassing: false,
+  awaitsWord: false,
   isDirect: true,
   hasReason: false,
   checks: [],
@@ -88,6 +91,7 @@ export function meaningOf({ sentences, isFirm, isConditional }: FoundRule, store
     isBan,
     isLasting: has(tokens, 'lasting'),
     isPassing: has(tokens, 'passing'),
+    awaitsWord: has(tokens, 'passing', 'untilTold'),
     isDirect:
       isUnspaced ||
       (has(

@@ -12,6 +12,8 @@ export interface Saying {
   /** Counts the person's messages up to it. It is 0 for an instruction file. */
   number: number;
   words: { readonly wishes: Token[][]; readonly waivers: Token[][]; readonly isAssent?: boolean };
+  /** The words are a question of the agent's, to which the person said yes. */
+  isProposal?: boolean;
 }
 
 /** `isStated`: it says outright that a rule is over. Otherwise it allows something. */
