@@ -79,7 +79,7 @@ test('lint names broken settings too, and does not fail for them', () => {
 test('the total says when it leaves out something of unknown size', () => {
   const { stdout } = budget(SERVED, []);
   expect(stdout).toMatch(
-    /^≈\d+\+ tokens estimated, ≥0% of .* ≈\$[\d.]+\+ a call.*That leaves out 1 part of unknown size\./ms,
+    /^≈\d+\+ tokens estimated, ≥0[\d.]*% of .* ≈\$[\d.]+\+ a call.*That leaves out 1 part of unknown size\./ms,
   );
   expect(JSON.parse(budget(SERVED, ['--json']).stdout).isLowerBound).toBe(true);
   expect(budget({ 'CLAUDE.md': 'Use cents.' }, []).stdout).not.toContain('≥');

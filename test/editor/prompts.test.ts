@@ -109,6 +109,12 @@ test('sections show their tokens and cost, and the status bar the whole file', a
 
 test('the panel shows the start-up of the chosen client', async () => {
   const panel = await editor.panel();
+  await expect
+    .poll(() => panel.locator('header').innerText())
+    .toMatch(/≈\d+\+\s+of 1M\s+≥0\.0\d%[^]*leaves out 2 parts of unknown size/);
+  await expect
+    .poll(() => panel.locator('.findings').innerText())
+    .toMatch(/^Claude Code does not load AGENTS\.md/m);
   await choose(panel, 'Client', 'Codex');
   await expect
     .poll(() => panel.getByRole('region', { name: 'Always loaded' }).innerText())

@@ -138,10 +138,8 @@ function fitListing(
 function listingEntry(items: Map<Part, Item>): BudgetEntry[] {
   const all = [...items.values()];
   const shortenedCount = [...items].filter(([{ listing }, { text }]) => listing?.text !== text).length;
-  const note = `a line for each${shortenedCount > 0 ? `; the listing's limit cuts ${shortenedCount} of them` : ''}`;
-  return all
-    .slice(0, 1)
-    .map(({ at }) => entryAt(at, `Listing of ${all.length} on demand`, tokensIn(all), note));
+  const note = `for ${plural(all.length, 'item')} loaded on demand${shortenedCount > 0 ? `; the listing's limit cuts ${shortenedCount} of them` : ''}`;
+  return all.slice(0, 1).map(({ at }) => entryAt(at, 'Names and descriptions', tokensIn(all), note));
 }
 
 function nestedParts(load: Load, { startFolders }: Scan): Part[] {

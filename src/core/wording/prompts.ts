@@ -32,7 +32,7 @@ export function omissionWords({ client, always, notLoaded }: PromptBudget): stri
   ];
 }
 
-/** Why a total is marked ≥. Empty where it is whole. */
+/** Why a total is only a part. Empty where it is whole. */
 export function unknownPartWords({ always }: PromptBudget): string {
   const count = always.filter(({ tokens }) => tokens === null).length;
   return count > 0 ? `That leaves out ${plural(count, 'part')} of unknown size.` : '';

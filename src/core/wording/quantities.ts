@@ -20,7 +20,8 @@ export function formatQuantity(amount: Quantity): string {
   const text = FORMATS[unit](value, basis);
   if (amount.state === 'known' || text.startsWith('>')) return text;
   // "Less than a cent" would be false of a lower bound.
-  if (text.startsWith('<')) return withMarks(amount, unit === 'usd' ? formatUnderCent(value) : '0%');
+  if (text.startsWith('<'))
+    return withMarks(amount, unit === 'usd' ? formatUnderCent(value) : formatUnderPercent(value));
   return atLeast(text);
 }
 
@@ -33,6 +34,10 @@ export function atLeast(figure: string): string {
 function formatUnderCent(usd: number): string {
   const steps = Math.floor(usd * 1e4);
   return steps === 0 ? '$0.00' : `$${(steps / 1e4).toFixed(4)}`;
+}
+
+function formatUnderPercent(share: number): string {
+  return `${Math.floor(share * 1e4) / 100}%`;
 }
 
 export function withMarks(amount: Exclude<Quantity, { state: 'unknown' }>, digits: string): string {

@@ -49,10 +49,10 @@ export class ServedPrompts {
     const prompt = this.openPromptOf(file);
     const { check, shown, model } = prompt;
     const { workspace } = check.survey;
-    const findings = check.findings.map((own) => ({
-      ...own,
-      title: `${workspace.show(own.file)}: ${own.title}`,
-    }));
+    const findings = check.findings.map((own) => {
+      const path = workspace.show(own.file);
+      return own.title.endsWith(` ${path}`) ? own : { ...own, title: `${path}: ${own.title}` };
+    });
     const firstCall = 'client' in shown ? await this.firstCallOf(shown) : undefined;
     const profile = await profilePrompt(check.survey, shown, { file, model, findings, firstCall });
     this.panels.set(file, { ...prompt, profile });

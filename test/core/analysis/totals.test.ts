@@ -26,7 +26,7 @@ test.each([
   [quantity('usd', 1e-120, 'estimated', true), '≈$0.00+'],
   [quantity('usd', null, 'billed'), 'unpriced'],
   [quantity('tokens', null, 'billed'), 'unknown'],
-  [quantity('share', 0.001, 'billed', true), '≥0%'],
+  [quantity('share', 0.00268, 'billed', true), '≥0.26%'],
   [addQuantities(quantity('tokens', 5, 'billed'), quantity('tokens', null, 'billed')), '≥5'],
   [addQuantities(quantity('tokens', 5, 'billed'), quantity('tokens', 2, 'estimated')), '≈7'],
 ])('%j is written %s', (amount, text) => expect(formatQuantity(amount)).toBe(text));

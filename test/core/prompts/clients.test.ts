@@ -156,7 +156,7 @@ test('Copilot merges identical copies, and scopes by applyTo', async () => {
     '.github/copilot-instructions.md',
     'AGENTS.md',
     '.github/instructions/all.instructions.md',
-    'Listing of 1 on demand',
+    'Names and descriptions',
   ]);
   expect(budget.onDemand[0].note).toBe('when it works on **/*.py, **/*.pyi');
 });
