@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { ExportChoice } from '../core/views/export';
 import type { Profile } from '../core/report/profile';
-import { print } from './terminal';
+import { print } from './output';
 
 /** Each is a file's name, or true for standard output. */
 export interface ExportOptions {

@@ -15,6 +15,7 @@ import { addCountCommand } from './commands/count';
 import { addWindowCommand } from './commands/window';
 import { UNUSABLE_INPUT_STATUS } from './exit-status';
 import { guardMemory } from './memory';
+import { guardOutput } from './output';
 import { warn } from './terminal';
 import { warnOfUnknownRules } from './unknown-rules';
 
@@ -53,8 +54,5 @@ function fail(error: unknown): void {
 }
 
 guardMemory();
-// A reader such as `head` may close the pipe early, which is no failure.
-process.stdout.on('error', (error: NodeJS.ErrnoException) =>
-  error.code === 'EPIPE' ? process.exit() : fail(error),
-);
+guardOutput(fail);
 createProgram().parseAsync().catch(fail);

@@ -10,7 +10,7 @@ import { jsonPieces } from './json-pieces';
 import type { Gap } from '../core/model/quantity';
 import { gapWords } from '../core/wording/gaps';
 import type { Analysis } from '../core/analysis/facts';
-import { forbidRestart } from './memory';
+import { print, printInTurn } from './output';
 
 const WRITE_CHARS = 2 ** 16;
 const NARROWEST_COLUMNS = 60;
@@ -98,25 +98,24 @@ export function estimatedUsd(usd: number | null | undefined): string {
   return usd === undefined ? '' : formatUsd(usd, 'estimated');
 }
 
-export function print(text: string): void {
-  forbidRestart();
-  process.stdout.write(text);
-}
-
 export function printLines(lines: string[]): void {
   print(`${lines.join('\n')}\n`);
 }
 
-export function printJson(value: unknown): void {
-  const write = (json: string): void => print(process.stdout.isTTY ? escapeControls(json) : json);
+export function printJson(value: unknown): Promise<void> {
+  return printInTurn(jsonWrites(value));
+}
+
+function* jsonWrites(value: unknown): Generator<string> {
+  const shown = (json: string): string => (process.stdout.isTTY ? escapeControls(json) : json);
   let waiting = '';
   for (const piece of jsonPieces(value)) {
     waiting += piece;
     if (waiting.length < WRITE_CHARS) continue;
-    write(waiting);
+    yield shown(waiting);
     waiting = '';
   }
-  write(`${waiting}\n`);
+  yield shown(`${waiting}\n`);
 }
 
 export function warn(message: string | undefined): void {

@@ -8,6 +8,7 @@ import { loadSettings } from '../engine/settings/settings-file';
 import { TraceWatcher } from '../engine/watch/trace-watcher';
 import { checkMemory } from './memory';
 import { noRunMessage, runQueryHere } from './newest-run';
+import { exitWhenOutputCloses } from './output';
 import { warn } from './terminal';
 import { STANDARD_INPUT } from '../engine/read/standard-input';
 
@@ -21,6 +22,7 @@ export async function watchTrace(
   show: (profile: Profile) => Promise<void>,
 ): Promise<void> {
   if (path === STANDARD_INPUT) throw new InputError('--watch follows a file, and not standard input.');
+  exitWhenOutputCloses();
   const settings = loadSettings(process.cwd());
   const query = runQueryHere(LISTED_RUNS);
   const changes = new Changes();

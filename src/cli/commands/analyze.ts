@@ -63,7 +63,7 @@ async function report(profile: Profile, options: Options): Promise<void> {
   const limits = await checkRuns(analysis, options);
   if (await writeExports(profile, options)) return reportLimits(limits);
   if (options.json)
-    printJson({
+    await printJson({
       ...buildReport(analysis, findings, showPath),
       runs: analysis.trace.runs,
       ...(limits.length > 0 && { limits }),

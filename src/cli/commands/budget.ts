@@ -69,7 +69,7 @@ async function runBudget(path: string, options: Options): Promise<void> {
   const quoted =
     text === undefined ? [] : [...heading('TEXT'), ...text.split('\n').map((line) => plainText(line))];
   if (!options.json) return printLines([...promptBudgetLines(profile, call, clients), ...counted, ...quoted]);
-  printJson({
+  await printJson({
     schemaVersion: 1,
     ...budget,
     exact: exact?.layers && exact,

@@ -57,7 +57,7 @@ async function runCount(paths: string[], options: Options): Promise<void> {
     const { tokens, basis } = answer ?? (await countOffline(text, model));
     files.push({ file, tokens, basis });
   }
-  if (options.json) printJson({ schemaVersion: 1, model, files });
+  if (options.json) await printJson({ schemaVersion: 1, model, files });
   else printLines(countLines(files, model));
 }
 

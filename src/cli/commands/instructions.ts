@@ -34,7 +34,7 @@ async function runInstructions(path: string | undefined, options: Options): Prom
   const { analysis } = await loadProfile(await pathOrNewest(path), options.run, options.rule);
   const instructions = listInstructions(analysis);
   warnOfGaps(analysis);
-  if (options.json) printJson({ schemaVersion: 1, instructions: instructions.map(toJson) });
+  if (options.json) await printJson({ schemaVersion: 1, instructions: instructions.map(toJson) });
   else printLines(instructionLines(instructions, options.all === true));
 }
 

@@ -40,8 +40,8 @@ async function runLint(paths: string[], options: Options): Promise<void> {
   const findings = result.findings.map((finding) => relocated(finding, showPath));
   const problems = result.problems.map(withShownPath);
   const format = options.json ? 'json' : options.format;
-  if (format === 'json') printJson({ schemaVersion: 1, findings, problems });
-  else if (format === 'sarif') printJson(sarifOf({ ...result, findings, problems }));
+  if (format === 'json') await printJson({ schemaVersion: 1, findings, problems });
+  else if (format === 'sarif') await printJson(sarifOf({ ...result, findings, problems }));
   else printLines(lintLines({ ...result, findings, problems }));
   const fails = findings.some(
     ({ severity }) => severity === 'error' || (options.strict && severity === 'warning'),

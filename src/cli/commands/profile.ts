@@ -8,7 +8,8 @@ import type { ScannedProfile } from '../../engine/profile/profile-view';
 import { invalid } from '../amounts';
 import { runQueryHere } from '../newest-run';
 import { addRunOptions, scanRuns, type RunOptions } from '../scan-runs';
-import { print, printJson, printLines, warn, withShownPath } from '../terminal';
+import { exitWhenOutputCloses, print } from '../output';
+import { printJson, printLines, warn, withShownPath } from '../terminal';
 
 interface ProfileOptions extends RunOptions {
   since?: Period;
@@ -83,7 +84,7 @@ async function runProfile(paths: string[], options: ProfileOptions): Promise<voi
   }
   for (const { message } of scan.unread) warn(message);
   const dearest = profile.requests.dearest.map((request) => ({ ...request, of: withShownPath(request.of) }));
-  printJson({
+  await printJson({
     schemaVersion: 1,
     ...profile,
     runs: profile.runs.map(withShownPath),
@@ -105,6 +106,7 @@ async function exportPage(
 }
 
 async function printRows(paths: string[], options: ProfileOptions): Promise<void> {
+  exitWhenOutputCloses();
   const seen = new Set<string>();
   const scan = await scanRuns(
     paths,

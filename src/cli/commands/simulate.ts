@@ -54,7 +54,7 @@ async function runSimulate(given: string | undefined, options: Options): Promise
   if (!options.json) return printLines(replayLines(policy, view, suggestion));
   const { before, after, savedUsd, savedRangeUsd, rewriteUsd, verdict, advice, request } = view;
   const contextManagement = contextManagementOf(policy);
-  printJson({
+  await printJson({
     schemaVersion: 1,
     before,
     after,
