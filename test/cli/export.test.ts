@@ -67,6 +67,12 @@ test('leaving out the text changes no figure', () =>
     { numRuns: 40 },
   ));
 
+test('an export with text holds each call once', async () => {
+  const profile = await profileOf(new ClaudeSession().user('Go.').reply().records);
+  const { id } = profile.analysis.threads[0].calls[0].call;
+  expect(JSON.stringify(takeSnapshot(profile, true).trace).split(`"${id}"`)).toHaveLength(2);
+});
+
 test('markup and escapes in a trace stay inside code in Markdown', () => {
   const session = new ClaudeSession().user(`${HOSTILE} \`\`\` | x`).tool(HOSTILE, {}, filler(5)).reply();
   const cwd = scratch({ 'a.jsonl': session.records });

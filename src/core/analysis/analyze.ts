@@ -1,5 +1,5 @@
 import type { Settings } from '../model/settings';
-import type { Trace } from '../model/trace';
+import type { Call, Trace } from '../model/trace';
 import { Catalogue } from '../providers/catalogue';
 import type { ParsedLines } from '../shell/parse';
 import { CachePredictor, type Predictions } from './cache/predict';
@@ -42,6 +42,8 @@ export class TraceFold {
   private folds: ThreadFold[] = [];
   private readonly predictor = new CachePredictor();
   private limitSettingsText: string | undefined;
+  /** How many entries of `Trace.amended` the folds have seen. */
+  private amendedCount = 0;
 
   constructor(readonly context: AnalysisContext) {}
 
@@ -64,14 +66,24 @@ export class TraceFold {
     const limitSettingsText = JSON.stringify(trace.limitSettings);
     const earlier = limitSettingsText === this.limitSettingsText ? this.folds : [];
     this.limitSettingsText = limitSettingsText;
+    const { amended = [] } = trace;
+    const changed = new Set(earlier.length > 0 ? amended.slice(this.amendedCount) : []);
+    this.amendedCount = amended.length;
+    const changedSettled = settledAmong(changed, earlier);
     this.folds = trace.threads.map((thread, index) => {
       const fold = earlier[index];
-      return fold?.canResume(thread)
+      return fold?.canResume(thread, changedSettled)
         ? fold
         : new ThreadFold(trace, thread, index, this.context.catalogue, this.context.reader);
     });
-    for (const fold of this.folds) fold.size();
+    for (const fold of this.folds) fold.size(changed);
     const isNeeded = this.folds.some(({ needsPredictions }) => needsPredictions);
     return isNeeded ? this.predictor.update(this.folds.map(({ sizedCalls }) => sizedCalls)) : new Map();
   }
+}
+
+function settledAmong(calls: ReadonlySet<Call>, folds: ThreadFold[]): Set<Call> {
+  const settled = new Set(calls);
+  for (const { unsettledCalls } of folds) for (const call of unsettledCalls) settled.delete(call);
+  return settled;
 }

@@ -1,6 +1,7 @@
 import type { Block } from '../model/block';
 import type { CacheBreak } from '../model/cache';
 import type { LayerTokens } from '../model/layers';
+import type { Gap } from '../model/quantity';
 import type { Totals } from '../views/report';
 import type { Settings } from '../model/settings';
 import type { Basis } from '../model/tokens';
@@ -158,6 +159,8 @@ export interface ThreadFacts {
   /** By the id of the tool call that started the sub-agent. */
   delegations: ReadonlyMap<string, Delegation>;
   totals: Totals;
+  /** The same totals, as a part. It adds no call up again. */
+  totalsLacking(gaps: Gap[]): Totals;
 }
 
 export interface Analysis {

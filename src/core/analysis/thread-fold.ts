@@ -3,7 +3,6 @@ import type { Call, Thread, Trace } from '../model/trace';
 import type { Catalogue } from '../providers/catalogue';
 import { CacheBreaks } from './cache/breaks';
 import { isSameUse, needsPrediction, type Predictions } from './cache/predict';
-import { isUnchanged, stateOf, type CallState } from './call-state';
 import { billCall } from './cost/bill';
 import { CallSums } from './cost/call-sums';
 import { CarryCosts } from './cost/carry-cost';
@@ -20,17 +19,15 @@ import { Sizer } from './sizing/sizes';
  */
 export class ThreadFold {
   readonly sums = new CallSums();
+  /** The same as `calls`, and after them those that wait for `finish`. */
+  readonly sizedCalls: SizedCall[] = [];
   private readonly calls: CallFacts[] = [];
   private readonly sizer = new Sizer(new CarryCosts(this.calls));
   private readonly limits: ThreadLimits;
   private readonly tracker: InstructionTracker;
   private readonly steps: FoldStep[];
-  /** Of each call, as it was when it was sized. */
-  private readonly states: CallState[] = [];
   /** The indexes of the calls whose use of the cache is predicted. */
   private readonly unbilled: number[] = [];
-  /** Sized, and waiting for `finish`. */
-  private waiting: SizedCall[] = [];
   private takeBacks: (() => void)[] = [];
   private facts: ThreadFacts | undefined;
 
@@ -54,20 +51,15 @@ export class ThreadFold {
     return this.unbilled.length > 0;
   }
 
-  get sizedCalls(): SizedCall[] {
-    return [...this.calls, ...this.waiting];
+  /** The provisional call, and those that have come since. */
+  get unsettledCalls(): Call[] {
+    return this.thread.calls.slice(Math.max(0, this.sizedCalls.length - 1));
   }
 
-  /** False where a new record has changed a call before the last, as a total at the end of a session can. */
-  canResume(thread: Thread): boolean {
-    const { states } = this;
-    if (thread !== this.thread || thread.calls.length < states.length) return false;
-    for (let index = 0; index < states.length - 1; index++)
-      if (!isUnchanged(states[index] as CallState, thread.calls[index])) return false;
-    // Whether a call's time is trusted depends on the next call's, so the last call's time must not have changed.
-    return (
-      states.at(-1)?.timeMs === (states.length > 0 ? thread.calls[states.length - 1]?.timeMs : undefined)
-    );
+  /** False where a new record has changed a settled call, as a total at the end of a session can. */
+  canResume(thread: Thread, amendedSettled: ReadonlySet<Call>): boolean {
+    if (thread !== this.thread) return false;
+    return amendedSettled.size === 0 || !thread.calls.some((call) => amendedSettled.has(call));
   }
 
   agreesWith(predictions: Predictions): boolean {
@@ -78,35 +70,36 @@ export class ThreadFold {
   }
 
   /** The first half of an update. */
-  size(): void {
+  size(amended: ReadonlySet<Call>): void {
+    const { sizedCalls } = this;
     const { calls } = this.thread;
-    const last = this.states.at(-1);
-    if (last && calls.length === this.states.length && isUnchanged(last, calls.at(-1))) return;
+    const last = sizedCalls.at(-1);
+    if (last && calls.length === sizedCalls.length && !amended.has(last.call)) return;
     if (last) this.takeBackLast();
     this.facts = undefined;
     this.sizer.expect(calls.length - 1);
-    for (let index = this.states.length; index < calls.length; index++) {
+    for (let index = sizedCalls.length; index < calls.length; index++) {
       const call = calls[index] as Call;
       if (index === calls.length - 1) this.takeBacks.push(this.sizer.checkpoint(index));
       if (needsPrediction(call)) this.unbilled.push(index);
-      this.states.push(stateOf(call));
-      this.waiting.push(this.sizer.size(call, index));
+      sizedCalls.push(this.sizer.size(call, index));
     }
   }
 
   /** The second half of an update. */
   finish(predictions: Predictions): ThreadFacts {
     if (this.facts) return this.facts;
-    const { thread, index, calls } = this;
+    const { thread, index, calls, sizedCalls, sums } = this;
     const firstNew = calls.length;
-    for (const sized of this.waiting) calls.push(billCall(sized, this.catalogue, predictions));
-    this.waiting = [];
+    for (let at = firstNew; at < sizedCalls.length; at++)
+      sizedCalls[at] = calls[at] = billCall(sizedCalls[at] as SizedCall, this.catalogue, predictions);
     for (const step of this.steps) this.feed(step, firstNew);
     this.limits.applyTo(calls, firstNew);
     const carried = this.sizer.all;
     const { instructions, delegations } = this.tracker;
-    const totals = totalsFrom(this.sums);
-    return (this.facts = { thread, index, calls, carried, instructions, delegations, totals });
+    const totals = totalsFrom(sums);
+    const totalsLacking: ThreadFacts['totalsLacking'] = (gaps) => totalsFrom(sums, gaps);
+    return (this.facts = { thread, index, calls, carried, instructions, delegations, totals, totalsLacking });
   }
 
   private feed(step: FoldStep, firstNew: number): void {
@@ -121,7 +114,7 @@ export class ThreadFold {
     for (const takeBack of this.takeBacks.reverse()) takeBack();
     this.takeBacks = [];
     this.calls.pop();
-    this.states.pop();
-    if (this.unbilled.at(-1) === this.states.length) this.unbilled.pop();
+    this.sizedCalls.pop();
+    if (this.unbilled.at(-1) === this.calls.length) this.unbilled.pop();
   }
 }

@@ -43,39 +43,42 @@ export interface CallEvent {
   isAutomatic?: boolean;
 }
 
-/** One request to the model. Its window is `preamble`, then anything unrecorded, then `history`. */
+/**
+ * One request to the model. Its window is `preamble`, then anything unrecorded, then `history`. A reader changes it only
+ * through its builder's `amend`.
+ */
 export interface Call {
-  id: string;
-  source: Source;
-  model: string;
+  readonly id: string;
+  readonly source: Source;
+  readonly model: string;
   /** When the request was sent, as nearly as the trace tells. */
-  timeMs: number | null;
+  readonly timeMs: number | null;
   /** Tool definitions and the system prompt. */
-  preamble: Chain;
-  history: Chain;
+  readonly preamble: Chain;
+  readonly history: Chain;
   /** The window is all that was sent, so little or nothing should be unrecorded. */
-  isWholeRequest: boolean;
+  readonly isWholeRequest: boolean;
   /** Its own record repeats the whole request. A block's source is the first request that held it. */
-  repeatsRequest?: boolean;
+  readonly repeatsRequest?: boolean;
   /** The provider has counted the window, and its blocks' sizes add up to that. */
   isCounted?: boolean;
   /** What the model answered. */
-  reply: Block[];
+  readonly reply: Block[];
   /** Describes the window. Null where the trace has none. */
-  usage: Usage | null;
+  readonly usage: Usage | null;
   /** The output, where the trace counts that and not the window. */
-  outputTokens?: number;
+  readonly outputTokens?: number;
   /** The whole bill, where that is more than `usage`. */
-  charges?: Charge[];
-  events: CallEvent[];
+  readonly charges?: Charge[];
+  readonly events: CallEvent[];
   /** What the request asked of the cache. Absent where the request is not recorded. */
-  cacheControl?: CacheControl;
-  statedMiss?: StatedMiss;
+  readonly cacheControl?: CacheControl;
+  readonly statedMiss?: StatedMiss;
   /** The window's size, where the trace states it. */
-  windowTokens?: number;
+  readonly windowTokens?: number;
   /** Request parameters that shape the prompt, each as JSON text. */
-  settings?: Record<string, string>;
-  clientVersion?: string;
+  readonly settings?: Record<string, string>;
+  readonly clientVersion?: string;
 }
 
 /** One conversation with its own window. */
@@ -138,6 +141,8 @@ export interface Trace {
   /** The first is the named file's main thread. */
   threads: Thread[];
   blocks: Block[];
+  /** Gets an entry whenever a call is changed, so that an analysis that goes on need not compare every call. */
+  amended?: Call[];
   problems: Problem[];
   launches: Launch[];
   stated: StatedTotal;

@@ -1,6 +1,7 @@
 import { existsSync, fstatSync, readSync, statSync } from 'node:fs';
 import { constants, open, type FileHandle } from 'node:fs/promises';
 import { InputError } from '../../core/basics/input-error';
+import { attempt } from '../attempt';
 import { databaseOf, sessionLines } from './opencode-database';
 import { isDatabase, LOG_SUFFIX } from './sqlite/pages';
 import { readStandardInput, STANDARD_INPUT } from './standard-input';
@@ -57,8 +58,10 @@ export function storedPath(file: string): string {
 
 /** What shows that a file has changed. A database's latest writes are in a log beside it. */
 export function storedStats(file: string): FileBytes['stored'] {
-  const path = storedPath(file);
-  const { size, mtimeMs, ino } = statSync(path);
+  // Each sub-agent's file is asked at each change, and nearly all are stored under their own name.
+  const own = attempt(() => statSync(file, { throwIfNoEntry: false }));
+  const path = own ? file : storedPath(file);
+  const { size, mtimeMs, ino } = own ?? statSync(path);
   const log = path.endsWith('.db') ? statSync(path + LOG_SUFFIX, { throwIfNoEntry: false }) : undefined;
   return { sizeBytes: size + (log?.size ?? 0), modifiedMs: Math.max(mtimeMs, log?.mtimeMs ?? 0), inode: ino };
 }

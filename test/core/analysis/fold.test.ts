@@ -11,7 +11,7 @@ import { scratch } from '../../support/files';
 import { FORMAT_FIXTURES, recordsOf } from '../../support/format-fixtures';
 import { jsonLines } from '../../support/json-lines';
 import { profileOf } from '../../support/profile';
-import { at, claude, gpt, messagesOf } from '../../support/requests';
+import { at, claude, gpt, marked, messagesOf, RULES_TEXT } from '../../support/requests';
 import { InputError } from '../../../src/core/basics/input-error';
 
 /** All that the analysis found, with blocks as their ids. */
@@ -78,7 +78,7 @@ test('so it does for the predicted cache of interleaved requests without a bill'
   const request = fc.record({
     topic: fc.constantFrom('parcel', 'crate'),
     effort: fc.constantFrom('low', 'low', 'high'),
-    gapSeconds: fc.constantFrom(10, 10, 0, -30, 4000),
+    gapSeconds: fc.constantFrom(10, 10, 0, -30, -100, 4000),
   });
   const recordsFor = (model, requests) => {
     const turns = { parcel: 0, crate: 0 };
@@ -97,6 +97,23 @@ test('so it does for the predicted cache of interleaved requests without a bill'
     ),
     { numRuns: 20 },
   );
+});
+
+test('so it does where a later request changes the order or the times of those before it', async () => {
+  const request = (topic, turn, seconds) =>
+    claude(0, { system: marked(RULES_TEXT), messages: messagesOf(turn, topic) }, seconds);
+  const [first, second] = [request('parcel', 0, 30), request('crate', 0, 10)];
+  // With a time missing, the file's order counts.
+  const untimed = { ...request('parcel', 2, 0), timestamp: undefined };
+  await expectSameAsFromTheStart([first, second, request('parcel', 1, 40), untimed]);
+  // A call that runs backwards puts the time of the one before it in doubt, and with it an expiry.
+  await expectSameAsFromTheStart([
+    untimed,
+    request('crate', 0, 0),
+    request('box', 0, 4000),
+    request('parcel', 3, 4010),
+    request('box', 1, 20),
+  ]);
 });
 
 test('so it does where a bill follows its call, or never comes', () => {
@@ -129,6 +146,17 @@ test('so it does for rules that are given, broken, said again, allowed and lifte
   push(session.user('Now label the crates, and push that.'));
   session.compact('Never use sudo.').reply().user('Forget that rule.').reply();
   return expectSameAsFromTheStart(session.records);
+});
+
+test('so it does where a late record changes a settled call', () => {
+  const session = new ClaudeSession().user('Sort the parcels.').reply('One.');
+  const first = session.records.at(-1);
+  session.user('Go on.').reply('Two.').user('And on.').reply('Three.');
+  const usage = { ...first.message.usage, output_tokens: 900 };
+  return expectSameAsFromTheStart([
+    ...session.records,
+    { ...first, uuid: 'late', parentUuid: first.uuid, message: { ...first.message, content: [], usage } },
+  ]);
 });
 
 test('an appended call leaves the settled calls as they are', async () => {

@@ -20,27 +20,37 @@ export interface TimedCall<Facts> {
   facts: Facts;
   thread: number;
   timeMs: number | null;
+  /** The latest time in its thread so far, since a call never moves ahead of an earlier one. NaN once a time is missing. */
+  latestMs: number;
+  /** The same for its place in the file. */
+  latestByteOffset: number;
 }
 
-/** The calls of all threads, which share a cache. Where a time is missing, the file's order stands in. */
-export function inOrderSent<Facts extends SizedCall>(threads: Facts[][]): TimedCall<Facts>[] {
+/**
+ * The calls of all threads, which share a cache. Where a time is missing, the file's order stands in. A thread that has
+ * a call of an earlier result in `starts` is listed from that call on.
+ */
+export function inOrderSent<Facts extends SizedCall>(
+  threads: Facts[][],
+  starts: ReadonlyMap<number, TimedCall<Facts>> = new Map(),
+): TimedCall<Facts>[] {
   const all: TimedCall<Facts>[] = [];
-  for (const [thread, calls] of threads.entries())
-    for (const facts of calls) all.push({ facts, thread, timeMs: trustedTimeMs(calls, facts.index) });
-  return threads.length > 1 ? interleaved(all) : all;
+  for (const [thread, calls] of threads.entries()) {
+    const start = starts.get(thread);
+    if (start) all.push(start);
+    let { latestMs = -Infinity, latestByteOffset = 0 } = start ?? {};
+    for (const facts of start ? calls.slice(start.facts.index + 1) : calls) {
+      const timeMs = trustedTimeMs(calls, facts.index);
+      latestMs = Math.max(latestMs, timeMs ?? NaN);
+      latestByteOffset = Math.max(latestByteOffset, facts.call.source.byteOffset);
+      all.push({ facts, thread, timeMs, latestMs, latestByteOffset });
+    }
+  }
+  if (threads.length < 2) return all;
+  const rank = areAllTimed(all) ? 'latestMs' : 'latestByteOffset';
+  return all.sort((a, b) => a[rank] - b[rank]);
 }
 
-function interleaved<Facts extends SizedCall>(all: TimedCall<Facts>[]): TimedCall<Facts>[] {
-  const isTimed = all.every(({ timeMs }) => timeMs !== null);
-  let latest = { thread: -1, rank: 0 };
-  const ranked = all.map((timed) => {
-    const own = isTimed ? (timed.timeMs as number) : timed.facts.call.source.byteOffset;
-    // A call never moves ahead of an earlier one of its own thread.
-    latest = {
-      thread: timed.thread,
-      rank: timed.thread === latest.thread ? Math.max(own, latest.rank) : own,
-    };
-    return { timed, rank: latest.rank };
-  });
-  return ranked.sort((a, b) => a.rank - b.rank).map(({ timed }) => timed);
+export function areAllTimed(sent: TimedCall<SizedCall>[]): boolean {
+  return sent.every(({ latestMs }) => !Number.isNaN(latestMs));
 }

@@ -1,6 +1,6 @@
 import type { Call } from '../../model/trace';
 import type { CallFacts, SizedCall } from '../facts';
-import { inOrderSent, type TimedCall } from './clock';
+import { areAllTimed, inOrderSent, type TimedCall } from './clock';
 import { PrefixCache, type CacheUse } from './prefix-cache';
 import { controlOf, Layouts } from './requests';
 
@@ -23,22 +23,37 @@ export class CachePredictor {
   private predictions = new Map<Call, CacheUse>();
   private cache = new PrefixCache();
   private layouts: Layouts[] = [];
-  /** The calls that the cache has stored. */
-  private stored: TimedCall<SizedCall>[] = [];
+  /** By thread, the last call that the cache has stored. */
+  private readonly lastStored = new Map<number, TimedCall<SizedCall>>();
+  /** The stored calls were put in order by their times, and not by the file. */
+  private wereAllTimed = true;
 
   /** It goes on from the last update, unless the calls that were stored then have changed. */
   update(threads: SizedCall[][]): Predictions {
-    const sent = inOrderSent(threads);
-    if (!this.stored.every((timed, index) => isSameCall(timed, sent[index]))) this.reset();
+    const sent = this.unstoredOf(threads);
     const lastWanted = sent.findLastIndex(({ facts }) => needsPrediction(facts.call));
-    for (const timed of sent.slice(this.stored.length, lastWanted + 1)) {
+    for (const timed of sent.slice(0, lastWanted + 1)) {
       const store = this.predict(timed);
       // In a live run this is the call under way, which will be sized again.
       if (timed === sent[lastWanted]) break;
       store?.();
-      this.stored.push(timed);
+      this.lastStored.set(timed.thread, timed);
     }
     return this.predictions;
+  }
+
+  /** The calls after those that are stored, in order. All are forgotten if a stored call has changed, or has lost its place. */
+  private unstoredOf(threads: SizedCall[][]): TimedCall<SizedCall>[] {
+    const { lastStored, wereAllTimed } = this;
+    const sent = inOrderSent(threads, lastStored);
+    this.wereAllTimed = areAllTimed(sent);
+    const first = sent.splice(0, lastStored.size);
+    const isIntact =
+      first.length === lastStored.size &&
+      first.every((timed) => timed === lastStored.get(timed.thread) && isUnchanged(timed, threads));
+    if (lastStored.size === 0 || (isIntact && wereAllTimed === this.wereAllTimed)) return sent;
+    this.reset();
+    return this.unstoredOf(threads);
   }
 
   /** Gives a function that stores the call in the cache. */
@@ -56,13 +71,16 @@ export class CachePredictor {
     this.predictions = new Map();
     this.cache = new PrefixCache();
     this.layouts = [];
-    this.stored = [];
+    this.lastStored.clear();
   }
 }
 
-/** A call that was sized again has new layers. */
-function isSameCall(was: TimedCall<SizedCall>, is: TimedCall<SizedCall> | undefined): boolean {
-  return was.facts.layers === is?.facts.layers && was.timeMs === is.timeMs;
+/**
+ * A call that was sized again has new layers. That happens whenever a call before it has changed, and when the next
+ * arrives, which may show its time to be wrong.
+ */
+function isUnchanged({ facts, thread }: TimedCall<SizedCall>, threads: SizedCall[][]): boolean {
+  return facts.layers === threads[thread]?.[facts.index]?.layers;
 }
 
 /** Keeps a prediction within the window, whose unrecorded part may have shrunk since the prefix was sized. */

@@ -39,9 +39,11 @@ function summarizedCallsOf({ trace }: Analysis): Map<Call, Call[]> {
   return groupBy(unrecordedSummaries(trace), (call) => call);
 }
 
-export function totalsOfThread(analysis: Analysis, { thread, calls, totals }: ThreadFacts): Totals {
-  const mayBePart = gapOf(analysis.totals.gaps, 'unread') ?? thread.summarizedAfter;
-  return mayBePart ? totalsAmong(analysis, calls) : totals;
+export function totalsOfThread(analysis: Analysis, facts: ThreadFacts): Totals {
+  const { thread, calls } = facts;
+  const summarized = [...new Set(thread.summarizedAfter)].flatMap((index) => calls[index] ?? []);
+  const gaps = [...skippedAmong(analysis, calls), ...summariesAmong(analysis, summarized)];
+  return gaps.length > 0 ? facts.totalsLacking(gaps) : facts.totals;
 }
 
 export function totalsOf(calls: BilledCall[], traceGaps: Gap[] = []): Totals {

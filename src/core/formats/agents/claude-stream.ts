@@ -118,15 +118,17 @@ class StreamLinker implements Linker<Row> {
   private addResult({ total, usage, windowsByModel }: ResultRow): void {
     const { main, calls } = this.session;
     this.builder.stateTotal(total);
-    shareOutput(main.calls.slice(this.settled.own), usage);
-    for (const call of calls.slice(this.settled.all))
-      call.windowTokens = windowsByModel.get(plainModelName(call.model)) || call.windowTokens;
+    shareOutput(this.builder, main.calls.slice(this.settled.own), usage);
+    for (const call of calls.slice(this.settled.all)) {
+      const windowTokens = windowsByModel.get(plainModelName(call.model));
+      if (windowTokens) this.builder.amend(call, { windowTokens });
+    }
     this.settled = { own: main.calls.length, all: calls.length };
   }
 }
 
 /** Lines hold an early count of their output. The result has the true total, which is shared out by the replies' sizes. */
-function shareOutput(calls: Call[], billed: Usage | null): void {
+function shareOutput(builder: TraceBuilder, calls: Call[], billed: Usage | null): void {
   const sum = (of: (call: Call) => number): number => calls.reduce((tokens, call) => tokens + of(call), 0);
   if (billed?.inputTokens !== sum(({ usage }) => usage?.inputTokens ?? 0)) return;
   const weightOf = ({ reply, usage }: Call): number =>
@@ -138,9 +140,12 @@ function shareOutput(calls: Call[], billed: Usage | null): void {
     const tokens = Math.round((restTokens * weightOf(call)) / restWeight);
     restTokens -= tokens;
     restWeight -= weightOf(call);
-    call.usage = { ...call.usage, outputTokens: call.usage.outputTokens + tokens };
     const answer = call.charges?.at(-1);
-    if (answer)
-      call.charges = call.charges?.with(-1, { ...answer, outputTokens: answer.outputTokens + tokens });
+    builder.amend(call, {
+      usage: { ...call.usage, outputTokens: call.usage.outputTokens + tokens },
+      charges: answer
+        ? call.charges?.with(-1, { ...answer, outputTokens: answer.outputTokens + tokens })
+        : call.charges,
+    });
   }
 }

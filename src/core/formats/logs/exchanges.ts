@@ -66,8 +66,8 @@ export class Exchanges {
     const history = this.pool.extend(stored.history, shown.blocks);
     const call = this.callOf(exchange, bodies, sent, { history, hasWholeHistory });
     applyBill(this.builder, call, response);
-    applyAskedLifetime(call);
-    if (exchange.isFromFramework) allowForGaps(call, request, [...shown.blocks, ...call.reply]);
+    applyAskedLifetime(this.builder, call);
+    if (exchange.isFromFramework) allowForGaps(this.builder, call, request, [...shown.blocks, ...call.reply]);
 
     const thread =
       exchange.thread ?? previous?.thread ?? this.threadOf(messages, reply, request.previousId !== undefined);
@@ -80,7 +80,7 @@ export class Exchanges {
       hasWholeHistory,
       held: request.isPreambleHeld ? { tools: request.tools, system: request.system } : undefined,
     };
-    call.events = eventsOf(added, this.latest.get(thread), previous, messages);
+    this.builder.amend(call, { events: eventsOf(added, this.latest.get(thread), previous, messages) });
     this.latest.set(thread, added);
     if (response.id) this.byResponseId.set(response.id, added);
     this.builder.addCall(thread, call);
@@ -181,12 +181,13 @@ function withHeldPreamble(request: RequestParts, held: Added['held']): RequestPa
 }
 
 /** A framework may leave tools and cache markers out of its record, so their absence there proves nothing. */
-function allowForGaps(call: Call, request: RequestParts, blocks: Block[]): void {
+function allowForGaps(builder: TraceBuilder, call: Call, request: RequestParts, blocks: Block[]): void {
   const usesTools = blocks.some(({ kind }) => kind === 'toolCall' || kind === 'toolResult');
   const hasOnlyNames = request.tools.some((tool) => tool.name && Object.keys(tool).length === 1);
   if (request.messages.length === 0 || hasOnlyNames || (usesTools && request.tools.length === 0))
-    call.isWholeRequest = false;
-  if (call.cacheControl?.markers.length === 0 && !call.cacheControl.automatic) call.cacheControl = undefined;
+    builder.amend(call, { isWholeRequest: false });
+  if (call.cacheControl?.markers.length === 0 && !call.cacheControl.automatic)
+    builder.amend(call, { cacheControl: undefined });
 }
 
 function isThinking({ kind }: Block): boolean {

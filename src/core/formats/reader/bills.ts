@@ -10,12 +10,12 @@ export type Bill = Pick<ResponseBill, 'usage'> & Partial<ResponseBill>;
 /** Call it once the reply is whole: what its visible part leaves of the output sizes its hidden thinking. */
 export function applyBill(builder: TraceBuilder, call: Call, bill: Bill): void {
   const { usage, charges, thinkingTokens = 0, serviceTier, statedUsd } = bill;
-  call.usage = usage;
-  call.charges = charges;
+  builder.amend(call, { usage, charges });
   if (statedUsd) builder.statePart({ costUsd: statedUsd });
   if (!usage) return;
   const factor = tierFactor(call.model, serviceTier ?? call.settings?.service_tier ?? '');
-  if (factor) call.charges = (charges ?? [usage]).map((charge) => ({ ...charge, ...factor }));
+  if (factor)
+    builder.amend(call, { charges: (charges ?? [usage]).map((charge) => ({ ...charge, ...factor })) });
   builder.hiddenThinking.size(
     call.reply,
     traitsOf(call.model).vocabulary,

@@ -45,7 +45,7 @@ function isProse({ layer, kind, label }: BlockDraft): boolean {
 
 /** The one way in which a reader adds to a trace. */
 export class TraceBuilder {
-  readonly trace: Trace;
+  readonly trace: Trace & { amended: Call[] };
   readonly exactCounts = new ExactCounts();
   readonly hiddenThinking = new HiddenThinking();
   readonly runs: RunChoice;
@@ -66,6 +66,7 @@ export class TraceBuilder {
       title: null,
       threads: [],
       blocks: [],
+      amended: [],
       problems: [],
       launches: [],
       stated: { inputTokens: 0, outputTokens: 0, costUsd: 0 },
@@ -150,15 +151,20 @@ export class TraceBuilder {
   }
 
   addCall(thread: Thread, call: Call): Call {
-    call.id = claimId(this.callIds, call.id);
+    const id = claimId(this.callIds, call.id);
+    if (id !== call.id) this.amend(call, { id });
     thread.calls.push(call);
     thread.compactedTo = undefined;
     return call;
   }
 
+  amend(call: Call, changes: Partial<Call>): void {
+    this.trace.amended.push(Object.assign(call, changes));
+  }
+
   /** For a trace that gives the provider's id only after the reply. */
   renameCall(call: Call, id: string): void {
-    call.id = claimId(this.callIds, id);
+    this.amend(call, { id: claimId(this.callIds, id) });
   }
 
   /** For what was skipped, and may have held a bill. */

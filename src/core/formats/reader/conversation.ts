@@ -10,6 +10,12 @@ import { keepingEqual } from './equal-blocks';
 import { applyBill, type Bill } from './bills';
 import type { ContentContext } from '../../messages/shape';
 
+type CallDetails = {
+  -readonly [
+    Name in keyof Pick<Call, 'isWholeRequest' | 'windowTokens' | 'settings' | 'clientVersion'>
+  ]: Call[Name];
+};
+
 export interface ReplyDetails extends Partial<Bill> {
   /** By default, the thread's id and the call's number. */
   id?: string;
@@ -28,7 +34,7 @@ export class Conversation implements ContentContext {
   /** Tool definitions and the system prompt. */
   preamble: Chain = null;
   /** Copied to each call. Replace `settings` to change it, since earlier calls share the object. */
-  readonly details: Pick<Call, 'isWholeRequest' | 'windowTokens' | 'settings' | 'clientVersion'> = {
+  readonly details: CallDetails = {
     isWholeRequest: false,
   };
   readonly thread: Thread;
@@ -125,7 +131,7 @@ export class Conversation implements ContentContext {
   /** For a reply that spans several records. */
   continueReply(call: Call, drafts: BlockDraft[], source: Source): void {
     const blocks = this.blocksFrom(drafts, source);
-    call.reply = appended(call.reply, blocks);
+    this.builder.amend(call, { reply: appended(call.reply, blocks) });
     this.append(blocks);
   }
 

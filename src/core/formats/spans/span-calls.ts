@@ -106,9 +106,7 @@ export class SpanCalls {
   }
 
   private setInputAside(call: Call, source: Source): void {
-    call.outputTokens = call.usage?.outputTokens;
-    call.usage = null;
-    call.charges = undefined;
+    this.builder.amend(call, { outputTokens: call.usage?.outputTokens, usage: null, charges: undefined });
     this.builder.addNote(source, PARTIAL_COUNT);
   }
 }

@@ -16,13 +16,13 @@ export interface PackedThread extends Omit<Thread, 'calls'> {
   calls: PackedCall[];
 }
 
-export interface PackedTrace extends Omit<Trace, 'threads'> {
+export interface PackedTrace extends Omit<Trace, 'threads' | 'amended'> {
   threads: PackedThread[];
   /** Each comes after its previous one. */
   links: [block: number, previous: number][];
 }
 
-export function pack(trace: Trace): PackedTrace {
+export function pack({ amended: _amended, ...trace }: Trace): PackedTrace {
   const links: PackedTrace['links'] = [];
   const indexes = new Map<Chain, number>([[null, -1]]);
   const packChain = (chain: Chain): number => {

@@ -65,10 +65,7 @@ class ClaudeCodeLinker implements Linker<Row> {
     for (const name of new Set([stem, ...this.sessionIds])) {
       nested.push(...(await folder.list(`${name}/subagents`, { recursive: true })));
     }
-    const agents = await this.parentsFirst(
-      nested.filter((path) => AGENT_FILE.test(path)),
-      folder,
-    );
+    const agents = await this.parentsFirst(nested, folder);
     return [
       ...(await this.siblings(folder)),
       ...agents,
@@ -104,10 +101,13 @@ class ClaudeCodeLinker implements Linker<Row> {
   }
 
   /** A sub-agent can start another, whose launch must have been read before it. */
-  private async parentsFirst(paths: string[], folder: Folder): Promise<string[]> {
+  private async parentsFirst(listed: string[], folder: Folder): Promise<string[]> {
     const depths = this.spawnDepths;
+    const paths = listed.filter((path) => AGENT_FILE.test(path));
+    const present = new Set(listed);
     for (const path of paths.filter((each) => !depths.has(each))) {
-      const meta = await folder.firstRecord(path.replace(/\.jsonl$/, '.meta.json'));
+      const metaPath = path.replace(/\.jsonl$/, '.meta.json');
+      const meta = present.has(metaPath) && (await folder.firstRecord(metaPath));
       if (!isObject(meta)) continue;
       this.session.noteAgent(AGENT_FILE.exec(path)?.[1] ?? '', asString(meta.toolUseId));
       depths.set(path, asCount(meta.spawnDepth));

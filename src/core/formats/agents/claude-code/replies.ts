@@ -4,7 +4,7 @@ import { extend } from '../../../model/chain';
 import type { Call, CallEvent, Thread } from '../../../model/trace';
 import { plainModelName, traitsOf } from '../../../providers/models';
 import { dropsEarlierThinking } from '../../../providers/thinking';
-import type { HiddenThinking } from '../../reader/hidden-thinking';
+import type { TraceBuilder } from '../../reader/builder';
 import { asCount, asObject, type JsonObject } from '../../../basics/json';
 import { remember } from '../../../basics/remember';
 import { readAnthropicBill, readStatedMiss } from '../../../messages/anthropic-usage';
@@ -72,10 +72,11 @@ export class Replies {
     const { thread, call } = reply;
     addReplyFraming(content.drafts, call.reply, content.model);
     const blocks = this.session.addBlocks(content.drafts, source);
-    call.reply = appended(call.reply, blocks);
+    const { builder } = this.session;
+    builder.amend(call, { reply: appended(call.reply, blocks) });
     for (const delegation of content.delegations) this.session.noteDelegation(delegation, thread);
     if (content.fallbacks.length > 0) reply.fallbacks = reply.fallbacks.concat(content.fallbacks);
-    readBill(reply, content.response, this.session.builder.hiddenThinking);
+    readBill(reply, content.response, builder);
     if (isNew) {
       byId.set(content.id, reply);
       this.session.addCall(thread, call);
@@ -162,17 +163,15 @@ function dropsThinking(before: Step, model: string, request: LoggedRequest): boo
 }
 
 /** Every record of a response repeats its usage, and the output count grows as it streams. */
-function readBill({ call, fallbacks }: Reply, message: JsonObject, hiddenThinking: HiddenThinking): void {
+function readBill({ call, fallbacks }: Reply, message: JsonObject, builder: TraceBuilder): void {
   const { usage, charges } = readAnthropicBill(message, call.model, fallbacks);
-  if (usage && usage.outputTokens >= (call.usage?.outputTokens ?? 0)) {
-    call.usage = usage;
-    call.charges = charges;
-  }
-  call.statedMiss ??= readStatedMiss(message);
+  if (usage && usage.outputTokens >= (call.usage?.outputTokens ?? 0)) builder.amend(call, { usage, charges });
+  const statedMiss = call.statedMiss ? undefined : readStatedMiss(message);
+  if (statedMiss) builder.amend(call, { statedMiss });
   if (!call.usage || !call.reply.some(({ kind }) => kind === 'thinking')) return;
   const thinkingTokens = asCount(asObject(asObject(message.usage).output_tokens_details).thinking_tokens);
   const { vocabulary } = traitsOf(call.model);
   const replyTokens =
     call.usage.outputTokens + replyFraming(call.reply, call.model)[vocabulary] - OUTPUT_FRAMING_TOKENS;
-  hiddenThinking.size(call.reply, vocabulary, replyTokens, thinkingTokens);
+  builder.hiddenThinking.size(call.reply, vocabulary, replyTokens, thinkingTokens);
 }

@@ -119,9 +119,9 @@ export class RequestRecords {
       const framing = hasTools ? [this.builder.addBlock(toolPreambleDraft(call.model), shape.source)] : [];
       shape.preamble = extend(null, [...framing, ...shape.tools, ...shape.system]);
     }
-    call.preamble = shape.preamble;
-    call.isWholeRequest = hasTools || shape !== this.unlogged.shape;
-    if (!call.isWholeRequest) this.callsAwaitingTools.push(call);
+    const isWholeRequest = hasTools || shape !== this.unlogged.shape;
+    this.builder.amend(call, { preamble: shape.preamble, isWholeRequest });
+    if (!isWholeRequest) this.callsAwaitingTools.push(call);
   }
 
   private shapeOf(systemTexts: string[], tools: ToolRow[], source: Source): Shape {

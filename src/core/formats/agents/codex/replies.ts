@@ -62,8 +62,10 @@ export class Replies {
     const last = this.conversation.thread.calls.at(-1);
     const isEarly = !last || last.usage !== null;
     const call = isEarly ? this.conversation.reply([], source) : last;
-    call.model = model || call.model;
-    call.windowTokens = this.conversation.details.windowTokens;
+    this.builder.amend(call, {
+      model: model || call.model,
+      windowTokens: this.conversation.details.windowTokens,
+    });
     this.conversation.bill(call, bill);
     this.open = isEarly ? call : undefined;
     this.earlyBill = isEarly ? bill : undefined;

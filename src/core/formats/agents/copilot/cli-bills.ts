@@ -65,7 +65,7 @@ export class ClosingRecords {
       });
       // A process that crashed wrote no total, so its calls are not among those counted.
       const counted = own.slice(-total.calls);
-      if (counted.every(({ call }) => !call.usage)) share(total.usage, counted, model);
+      if (counted.every(({ call }) => !call.usage)) share(this.builder, total.usage, counted, model);
     }
     if (models.length > 0) this.calls = [];
   }
@@ -85,7 +85,7 @@ export class ClosingRecords {
 }
 
 /** Each call gets what is recorded of its window, and an equal part of the rest, which is mostly the tools' definitions. */
-function share(total: Usage, seen: SeenCall[], model: string): void {
+function share(builder: TraceBuilder, total: Usage, seen: SeenCall[], model: string): void {
   if (total.inputTokens < seen.length) return;
   const hiddenTokens =
     Math.max(0, total.inputTokens - sum(seen.map((each) => each.visibleTokens))) / seen.length;
@@ -103,8 +103,7 @@ function share(total: Usage, seen: SeenCall[], model: string): void {
     seen.map(({ call }) => call.outputTokens ?? sizeIn('o200k', call.reply)),
   );
   seen.forEach(({ call }, index) => {
-    call.model = model;
-    call.usage = {
+    const usage = {
       inputTokens: inputs[index] ?? 0,
       cacheReadTokens: reads[index] ?? 0,
       cacheWriteTokens: writes[index] ?? 0,
@@ -112,5 +111,6 @@ function share(total: Usage, seen: SeenCall[], model: string): void {
       outputTokens: outputs[index] ?? 0,
       isShare: true,
     };
+    builder.amend(call, { model, usage });
   });
 }

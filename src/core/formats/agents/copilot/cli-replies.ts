@@ -35,7 +35,7 @@ export class AgentReplies {
     const unbilled = this.openFor(apiCallId);
     const open = unbilled && !unbilled.bill ? unbilled : this.begin(apiCallId, '', source);
     open.bill = bill;
-    open.call.windowTokens = conversation.details.windowTokens;
+    conversation.builder.amend(open.call, { windowTokens: conversation.details.windowTokens });
     conversation.bill(open.call, bill);
   }
 
@@ -47,7 +47,8 @@ export class AgentReplies {
     conversation.continueReply(open.call, draftsOf(content, conversation), source);
     open.history = conversation.history;
     if (open.bill) conversation.bill(open.call, open.bill);
-    else if (outputTokens > 0) open.call.outputTokens = (open.call.outputTokens ?? 0) + outputTokens;
+    else if (outputTokens > 0)
+      conversation.builder.amend(open.call, { outputTokens: (open.call.outputTokens ?? 0) + outputTokens });
   }
 
   /** A gateway can repeat an id, so a call also ends with the next input. */

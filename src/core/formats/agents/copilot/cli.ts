@@ -72,7 +72,7 @@ class EventsLinker implements Linker<CliEvent> {
       this.compactionTokens.delete(tokens) || conversation.thread.calls.at(-1)?.usage?.inputTokens === tokens;
     if (!usage || isRecorded) return;
     const call = conversation.reply([], source, { usage });
-    call.model = model || call.model;
+    if (model) this.builder.amend(call, { model });
     this.compactionTokens.add(tokens);
   }
 

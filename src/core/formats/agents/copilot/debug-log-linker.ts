@@ -127,7 +127,8 @@ export class DebugLogLinker implements Linker<Row> {
       isFromFramework: true,
     });
     // The log cuts long entries short, and keeps a system prompt that has changed without changing its length.
-    if (added) added.call.isWholeRequest &&= isWhole && preambles.length === 2;
+    if (added && (!isWhole || preambles.length !== 2))
+      this.builder.amend(added.call, { isWholeRequest: false });
   }
 
   /** An entry comes alone when its text is read back. */

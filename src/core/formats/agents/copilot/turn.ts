@@ -6,6 +6,7 @@ import type { Source } from '../../../model/block';
 import { blocksOf } from '../../../model/chain';
 import { sizeIn } from '../../../model/tokens';
 import type { Call } from '../../../model/trace';
+import type { TraceBuilder } from '../../reader/builder';
 import type { Conversation } from '../../reader/conversation';
 import { draftsOf } from '../../reader/conversation-rows';
 import { noteSummaryCall } from '../../reader/bills';
@@ -24,7 +25,7 @@ export function linkTurn(turn: TurnFields, conversation: Conversation): void {
   if (prompt) conversation.add(draftsOf(prompt.content, conversation), prompt.source, timeMs);
   if (!result) return;
   const calls = roundsOf(turn, result).map((round) => linkRound(round, conversation, result.source));
-  billTurn(calls, turn, result);
+  billTurn(conversation.builder, calls, turn, result);
 }
 
 /** Without rounds, as in ask mode, the reply is known only as it was shown. */
@@ -51,6 +52,7 @@ function linkRound(
 
 /** A turn's result states at most its last call, and nothing of the cache. The request counts the output of all its calls. */
 function billTurn(
+  builder: TraceBuilder,
   calls: Call[],
   { promptTokens, completionTokens = 0 }: TurnFields,
   result: TurnResult,
@@ -62,10 +64,11 @@ function billTurn(
   const restTokens = completionTokens - asCount(lastOutput);
   const sizes = sharing.map(({ reply }) => sizeIn('o200k', reply));
   const shares = restTokens > 0 ? apportion(restTokens, sizes) : [];
-  sharing.forEach((call, index) => (call.outputTokens = shares[index]));
-  last.outputTokens ??= asCount(lastOutput) || undefined;
-  last.usage = usageOf({
+  sharing.forEach((call, index) => builder.amend(call, { outputTokens: shares[index] }));
+  const outputTokens = last.outputTokens ?? (asCount(lastOutput) || undefined);
+  const { usage } = usageOf({
     input: result.inputTokens ?? promptTokens,
-    output: lastOutput ?? last.outputTokens,
-  }).usage;
+    output: lastOutput ?? outputTokens,
+  });
+  builder.amend(last, { outputTokens, usage });
 }

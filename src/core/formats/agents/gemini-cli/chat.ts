@@ -143,8 +143,9 @@ export class Chat {
     conversation.append(blocks);
     entry.blocks = [...entry.blocks, ...blocks];
     if (!entry.call) return;
-    entry.call.reply = [...entry.call.reply, ...blocks];
-    if (bill?.usage) Object.assign(entry.call, { usage: bill.usage, charges: bill.charges });
+    const { builder } = conversation;
+    if (blocks.length > 0) builder.amend(entry.call, { reply: [...entry.call.reply, ...blocks] });
+    if (bill?.usage) builder.amend(entry.call, { usage: bill.usage, charges: bill.charges });
   }
 
   /** Takes a later wording of a message, such as new session context or a result that was cut short. */
