@@ -1,4 +1,4 @@
-import { InputError } from '../core/basics/input-error';
+import { explainWriteError } from '../engine/file-errors';
 import { forbidRestart } from './memory';
 
 let isOpen = true;
@@ -8,8 +8,8 @@ let isOpen = true;
  * command goes on without printing, since its exit status and the files that it writes must not depend on the reader.
  */
 export function guardOutput(fail: (error: unknown) => void): void {
-  process.stdout.on('error', ({ code, message }: NodeJS.ErrnoException) => {
-    if (isOpen && code !== 'EPIPE') fail(new InputError(`the output could not be written: ${message}`));
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (isOpen && error.code !== 'EPIPE') fail(explainWriteError(error, 'standard output'));
     isOpen = false;
   });
   // With `2>&1` it closes too, and there is nowhere left to say so.

@@ -92,3 +92,9 @@ test('a peak without a bill is marked as an estimate in the report and in a comp
   const [, peak] = /Peak window +(≈\S+)/.exec(ctxprof(['compare', file, file]).stdout);
   expect(ctxprof(['analyze', file]).stdout).toContain(`CALLS · peak ${peak}`);
 });
+
+test('an empty input is answered with each supported format once', () => {
+  const names = ctxprof(['analyze', '-']).stderr.split('Supported: ')[1].split(', ');
+  expect(names).toContain('Cline');
+  expect(names).toEqual([...new Set(names)]);
+});

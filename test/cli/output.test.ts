@@ -65,7 +65,7 @@ test.skipIf(!existsSync('/dev/full'))('a full disk is named once', async () => {
   onTestFinished(() => closeSync(full));
   expect(await outcomeOf(startCtxprof(['analyze', trace()], { stdio: ['ignore', full, 'pipe'] }))).toEqual({
     status: 2,
-    stderr: expect.stringMatching(/^ctxprof: the output could not be written: .*no space left.*\n$/),
+    stderr: 'ctxprof: standard output: the disk is full.\n',
   });
 });
 

@@ -4,7 +4,7 @@ import { PAST_NESTING_LIMIT, TOO_DEEP } from './json-text';
 
 /** Says why a file is no trace, from its first records. A damaged line has no value. */
 export function refusalOf(file: string, head: { value: unknown; line: number }[]): InputError {
-  const supported = `Supported: ${FORMATS.map(({ name }) => name).join(', ')}.`;
+  const supported = `Supported: ${[...new Set(FORMATS.map(({ name }) => name))].join(', ')}.`;
   if (head.length === 0) return new InputError(`${file}: the file is empty. ${supported}`);
   for (const { value, line } of head) {
     if (value === TOO_DEEP)
