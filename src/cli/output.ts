@@ -16,9 +16,9 @@ export function guardOutput(fail: (error: unknown) => void): void {
   process.stderr.on('error', () => {});
 }
 
-/** For a command that prints as it goes, and has nothing else to do. */
-export function exitWhenOutputCloses(): void {
-  process.stdout.on('error', () => process.exit());
+/** For a command that prints as it goes, and has no reason to go on unread. */
+export function onOutputClosed(listener: () => void): void {
+  process.stdout.on('error', listener);
 }
 
 export function print(text: string, onWritten?: () => void): void {

@@ -8,7 +8,7 @@ import { loadSettings } from '../engine/settings/settings-file';
 import { TraceWatcher } from '../engine/watch/trace-watcher';
 import { checkMemory } from './memory';
 import { noRunMessage, runQueryHere } from './newest-run';
-import { exitWhenOutputCloses } from './output';
+import { onOutputClosed } from './output';
 import { warn } from './terminal';
 import { STANDARD_INPUT } from '../engine/read/standard-input';
 
@@ -22,15 +22,17 @@ export async function watchTrace(
   show: (profile: Profile) => Promise<void>,
 ): Promise<void> {
   if (path === STANDARD_INPUT) throw new InputError('--watch follows a file, and not standard input.');
-  exitWhenOutputCloses();
   const settings = loadSettings(process.cwd());
   const query = runQueryHere(LISTED_RUNS);
   const changes = new Changes();
+  onOutputClosed(() => changes.note('output'));
   const runs = new RunWatcher(() => changes.note('runs'));
   let listed: Run[] = [];
   let followed: { trace: OpenTrace; watcher: TraceWatcher } | undefined;
   let shown: Profile | string | undefined;
   for (let changed = new Set(['runs']); ; changed = await changes.next()) {
+    // Only between reports, since a report's limits set the exit status at its end.
+    if (changed.has('output')) process.exit();
     let file = path === undefined ? followed?.trace.file : resolve(path);
     if (path === undefined && changed.has('runs')) {
       const earlier = listed;
@@ -66,7 +68,7 @@ class Changes {
   private noted = new Set<string>();
   private wake: (() => void) | undefined;
 
-  note(what: 'runs' | 'trace'): void {
+  note(what: 'runs' | 'trace' | 'output'): void {
     this.noted.add(what);
     this.wake?.();
   }

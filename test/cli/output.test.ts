@@ -26,7 +26,7 @@ function unread(args, { cwd = scratch(), closed = ['stdout'] } = {}) {
   return outcomeOf(child);
 }
 
-test.for([[[]], [['--json']], [['--markdown']]])(
+test.for([[[]], [['--json']], [['--markdown']], [['--watch']], [['--watch', '--json']]])(
   'a limit decides the status of an unread report %j',
   async ([form]) => {
     const analyze = (peak, closed) => unread(['analyze', trace(), '--max-peak', peak, ...form], { closed });

@@ -8,7 +8,7 @@ import type { ScannedProfile } from '../../engine/profile/profile-view';
 import { invalid } from '../amounts';
 import { runQueryHere } from '../newest-run';
 import { addRunOptions, scanRuns, type RunOptions } from '../scan-runs';
-import { exitWhenOutputCloses, print } from '../output';
+import { onOutputClosed, print } from '../output';
 import { printJson, printLines, warn, withShownPath } from '../terminal';
 
 interface ProfileOptions extends RunOptions {
@@ -106,7 +106,7 @@ async function exportPage(
 }
 
 async function printRows(paths: string[], options: ProfileOptions): Promise<void> {
-  exitWhenOutputCloses();
+  onOutputClosed(() => process.exit());
   const seen = new Set<string>();
   const scan = await scanRuns(
     paths,
