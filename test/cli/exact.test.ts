@@ -1,11 +1,10 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { afterEach, beforeEach, describe, expect, it } from 'vitest';
 import { MOCK_KEY, mockTokens, refuse, startAnthropicMock } from '../support/anthropic-mock';
-import { CLI } from '../support/cli';
+import { startCtxprof } from '../support/cli';
 import { scratch } from '../support/files';
 
 const MODEL = 'claude-sonnet-4-6';
@@ -43,7 +42,7 @@ async function run(args, { request = REQUEST, env = {}, onStart = (_child) => {}
     'request.json': JSON.stringify(request, null, 2),
   });
   const access = { ANTHROPIC_API_KEY: MOCK_KEY, ANTHROPIC_BASE_URL: mock.url };
-  const child = spawn(process.execPath, [CLI, ...args, '--json'], {
+  const child = startCtxprof([...args, '--json'], {
     cwd,
     env: { HOME: home, USERPROFILE: home, ...access, ...env },
   });

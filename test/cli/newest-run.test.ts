@@ -1,18 +1,16 @@
-import { spawn } from 'node:child_process';
 import { appendFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { claudeFile, claudeRun, put, putRunOfEachAgent } from '../support/agent-homes';
 import { ClaudeSession } from '../support/claude-session';
-import { CLI, ctxprof } from '../support/cli';
+import { ctxprof, startCtxprof } from '../support/cli';
 import { jsonLines, scratch } from '../support/files';
 
 /** Starts `analyze --watch --json`. `shows` waits until the latest report has these calls in its threads. */
 function watch(args, home, cwd) {
   const env = { PATH: process.env.PATH, HOME: home, USERPROFILE: home };
-  const child = spawn(process.execPath, [CLI, 'analyze', '--watch', '--json', ...args], { cwd, env });
-  onTestFinished(() => void child.kill());
+  const child = startCtxprof(['analyze', '--watch', '--json', ...args], { cwd, env });
   let report;
   let errors = '';
   createInterface({ input: child.stdout }).on('line', (line) => (report = JSON.parse(line)));

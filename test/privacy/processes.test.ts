@@ -1,11 +1,10 @@
-import { spawn } from 'node:child_process';
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
 import { MOCK_KEY, startAnthropicMock } from '../support/anthropic-mock';
-import { CLI } from '../support/cli';
+import { startCtxprof } from '../support/cli';
 import { startEngine } from '../support/engine';
 import { scratch } from '../support/files';
 import { FIXTURES } from '../support/format-fixtures';
@@ -35,7 +34,7 @@ async function temptingProject() {
 async function observedIn(line) {
   const { cwd, env } = await temptingProject();
   const home = scratch();
-  const child = spawn(process.execPath, [CLI, ...line.split(' ')], {
+  const child = startCtxprof(line.split(' '), {
     cwd,
     env: { ...env, HOME: home, USERPROFILE: home },
   });
