@@ -30,22 +30,27 @@ const oneVsCodeImport = {
   },
 };
 
-/** Libraries of half a megabyte or more that few runs need, by the name of the file that each is bundled into. */
+/** Libraries of 100 KB or more that few runs need, by the name of the file that each is bundled into. */
 const LARGE_LIBRARIES = {
   'lib-o200k': 'gpt-tokenizer/encoding/o200k_base',
   'lib-cl100k': 'gpt-tokenizer/encoding/cl100k_base',
   'lib-pdf': 'unpdf',
   'lib-anthropic': '@anthropic-ai/sdk',
+  'lib-mcp': './src/engine/prompts/mcp-sdk',
+  'lib-toml': '@decimalturn/toml-patch',
 };
 
 const largeLibrariesApart = {
   name: 'large-libraries-apart',
   setup(builder) {
-    const files = new Map(Object.entries(LARGE_LIBRARIES).map(([file, library]) => [library, file]));
-    builder.onResolve({ filter: new RegExp(`^(${[...files.keys()].join('|')})$`) }, ({ path }) => ({
-      path: `./${files.get(path)}.js`,
-      external: true,
-    }));
+    for (const [file, library] of Object.entries(LARGE_LIBRARIES)) {
+      // A module of our own is imported by its neighbours.
+      const imported = library.replace(/^\.\/.*\//, './');
+      builder.onResolve({ filter: new RegExp(`^${imported}$`) }, () => ({
+        path: `./${file}.js`,
+        external: true,
+      }));
+    }
   },
 };
 
@@ -82,7 +87,14 @@ const starterOf = (program) => ({
 });
 
 const programs = [
-  { ...commonJs, entryPoints: ['src/launch/programs.ts'], plugins: [largeLibrariesApart, asciiOnly] },
+  {
+    ...commonJs,
+    entryPoints: ['src/launch/programs.ts'],
+    plugins: [largeLibrariesApart, asciiOnly],
+    // `launch` calls this function. Adding it there would copy the whole text at each start.
+    banner: { js: `(function (module, require, __filename) {${commonJs.banner.js}` },
+    footer: { js: '})' },
+  },
   { ...commonJs, entryPoints: LARGE_LIBRARIES },
   ...['cli', 'engine', 'prompts', 'profile', 'profile-reader'].map(starterOf),
   // It is copied out of the package, so it needs no other file.

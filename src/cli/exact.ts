@@ -1,7 +1,6 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline/promises';
 import { factsAt } from '../core/report/queries/call-view';
 import { ANTHROPIC_URL, type AnthropicAccess } from '../core/views/counting';
 import { InputError } from '../core/basics/input-error';
@@ -65,6 +64,7 @@ function keepEstimate(reason: string): undefined {
 async function hasLeave(host: string, folder: string): Promise<boolean> {
   const marker = join(folder, `agreed-${encodeURIComponent(host)}`);
   if (!process.stdin.isTTY || !process.stderr.isTTY || existsSync(marker)) return true;
+  const { createInterface } = await import('node:readline/promises');
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   const answer = await terminal
     .question(`--exact sends the text to ${host}. Send it, now and in future? [y/N] `)

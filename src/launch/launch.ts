@@ -12,7 +12,7 @@ export const CODE_CACHE_FILE = join(__dirname, `programs-${process.version}-${pr
  */
 export function launch(program: keyof typeof PROGRAMS): Script {
   const filename = join(__dirname, 'programs.js');
-  const source = `(function (module, require, __filename) {${readFileSync(filename, 'latin1')}\n})`;
+  const source = readFileSync(filename, 'latin1');
   const cachedData = existsSync(CODE_CACHE_FILE) ? readFileSync(CODE_CACHE_FILE) : undefined;
   const script = new Script(source, { filename, cachedData });
   const bundle = { exports: {} as { PROGRAMS: typeof PROGRAMS } };

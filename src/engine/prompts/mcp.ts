@@ -1,13 +1,16 @@
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { SSEClientTransport } from '@modelcontextprotocol/sdk/client/sse.js';
-import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
-import { ErrorCode, ListToolsResultSchema } from '@modelcontextprotocol/sdk/types.js';
 import { version } from '../../../package.json';
 import { InputError } from '../../core/basics/input-error';
 import { fillLaunch, type FilledLaunch } from '../../core/prompts/clients/launch';
 import type { Load, Server } from '../../core/prompts/clients/load';
 import type { Measurement } from '../../core/prompts/workspace';
+import {
+  Client,
+  ErrorCode,
+  ListToolsResultSchema,
+  SSEClientTransport,
+  StreamableHTTPClientTransport,
+} from './mcp-sdk';
 import { ServerProcess } from './server-process';
 
 /** Long enough for a first `npx` download. */

@@ -1,12 +1,12 @@
 import { spawnSync, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
-import { ReadBuffer, serializeMessage } from '@modelcontextprotocol/sdk/shared/stdio.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import spawn from 'cross-spawn';
 import type { Launch } from '../../core/prompts/clients/launch';
 import { attempt } from '../attempt';
+import { ReadBuffer, serializeMessage } from './mcp-sdk';
 
 /** The time that a server has to end by itself, as in the SDK's own transport. */
 const GRACE_MS = 2000;

@@ -43,10 +43,9 @@ class Stretches {
       const content = await this.open(file);
       // Fixed borders serve a reader that goes backwards too.
       this.start = byteOffset - (byteOffset % STRETCH_BYTES);
-      this.bytes = await content.read(
-        this.start,
-        Math.ceil(end / STRETCH_BYTES) * STRETCH_BYTES - this.start,
-      );
+      // This lets a cancellation or another request in, and takes less time than a read on another thread.
+      await new Promise(setImmediate);
+      this.bytes = content.peek(this.start, Math.ceil(end / STRETCH_BYTES) * STRETCH_BYTES - this.start);
     }
     return this.bytes.subarray(byteOffset - this.start, end - this.start);
   }

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { basename, join, resolve } from 'node:path';
 import { projectNameOf } from '../../core/agents/claude-code';
 import { pi as piAgent } from '../../core/agents/pi';
@@ -59,6 +58,8 @@ function codex(scope: Scope, search: Search): string[] {
 
 /** A project's folder names its root in a file. Older versions named the folder by a hash of it. */
 function geminiCli(scope: Scope, search: Search): string[] {
+  // Loading it at the top would slow the start of every command.
+  const { createHash } = process.getBuiltinModule('node:crypto');
   const hashes = scope.folders.map((folder) => createHash('sha256').update(folder).digest('hex'));
   const home = homeOf(scope, 'GEMINI_CLI_HOME');
   // The second is where it writes from inside the sandbox of macOS.
