@@ -117,6 +117,8 @@ export function toolResultDrafts(
 /** Gives a tool's result, or an image in it, what only its call tells. */
 export function tieToCall(draft: SentDraft, call: Block): void {
   draft.toolName = call.toolName ?? draft.toolName;
+  // An equal string, which is then kept once and compared by its address.
+  draft.toolCallId = call.toolCallId ?? draft.toolCallId;
   draft.path = call.path;
   if (draft.kind !== 'toolResult') return;
   draft.layer = layerOfResult(draft.toolName, draft.isError === true, call.tool);

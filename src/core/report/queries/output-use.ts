@@ -1,5 +1,6 @@
 import { activitiesOf } from '../../analysis/activity/actions';
 import { saidIn, unusedTestOf } from '../../analysis/activity/output-use';
+import { derived } from '../../analysis/derived';
 import { mainThreadOf } from '../../analysis/replay/replay';
 import { sum, tokensIn } from '../../basics/sums';
 import { bodyOf } from '../../model/block';
@@ -15,7 +16,7 @@ export async function buildOutputUse({ analysis, textsOf }: Profile): Promise<Ou
   const said = saidIn(main);
   if (sum(said.map(({ block }) => block.bytes)) > MOST_BYTES) return null;
   const results =
-    activitiesOf(analysis)[main.index]?.own.filter(({ block }) => block.kind === 'toolResult') ?? [];
+    derived(analysis, activitiesOf)[main.index]?.own.filter(({ block }) => block.kind === 'toolResult') ?? [];
   const step = Math.ceil(sum(results.map(({ block }) => block.bytes)) / MOST_BYTES) || 1;
   const chosen = results.filter((_, index) => index % step === 0);
   const texts = await textsOf(chosen.map(({ block }) => block));

@@ -1,4 +1,5 @@
 import { activitiesOf } from '../../analysis/activity/actions';
+import { derived } from '../../analysis/derived';
 import type { Analysis } from '../../analysis/facts';
 import { groupBy } from '../../basics/group';
 import { peakCallOf } from '../../analysis/peak';
@@ -22,7 +23,7 @@ export function buildReplayChoices(analysis: Analysis): ReplayChoices {
     carried.filter(({ block }) => block.kind === 'toolResult' && block.toolName),
   );
   const definitions = analysis.threads.flatMap(definitionsOf);
-  const activity = activitiesOf(analysis)[main.index];
+  const activity = derived(analysis, activitiesOf)[main.index];
   const ownModels = analysis.threads.flatMap(({ calls }) => calls.at(-1)?.call.model ?? []);
   const models = new Set([
     ...ownModels,

@@ -1,4 +1,5 @@
 import { activitiesOf } from '../../analysis/activity/actions';
+import { derived } from '../../analysis/derived';
 import type { Analysis, Carried } from '../../analysis/facts';
 import { WastePricer } from '../../analysis/cost/waste';
 import type { Block, ReadTexts } from '../../model/block';
@@ -20,7 +21,7 @@ export async function runTraceRules(
   measureText: RuleContext['measureText'],
 ): Promise<Finding[]> {
   const claimed = new Set<Carried>();
-  const activities = activitiesOf(analysis);
+  const activities = derived(analysis, activitiesOf);
   const context = {
     activities,
     pricer: new WastePricer(),

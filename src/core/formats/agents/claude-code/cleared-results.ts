@@ -33,5 +33,5 @@ function standIn(toolCallId: string, text: string, source: Source, session: Sess
   const { label = 'tool result', toolName } = session.toolCall(toolCallId) ?? {};
   const details = { toolCallId, toolName, label: `Cleared: ${label}`, framing: CLAUDE_FRAMING.toolResult };
   const draft = { layer: 'toolResults', kind: 'toolResult', text, ...details } as const;
-  return session.remember(session.builder.addBlockWithText(draft, source));
+  return session.builder.addBlockWithText(draft, source);
 }

@@ -85,8 +85,10 @@ export class Replies {
   }
 
   private begin(content: ReplyContent, parent: Tip, source: Source, timeMs: number | null): Reply {
-    const { id, model, requestId, clientVersion } = content;
+    const { id, requestId, clientVersion } = content;
     const before = stepAfter(parent);
+    // An equal string, which is then kept once and looked up by its address.
+    const model = before.call?.model === content.model ? before.call.model : content.model;
     const request = this.requests.requestOf(content.requestRef);
     const events = this.eventsOf(before, source);
     let sent = this.withLoadedTools(sentAfter(before), request, source);

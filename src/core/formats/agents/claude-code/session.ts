@@ -14,6 +14,7 @@ export class Session {
   private readonly firstBills = new Map<string, { thread: Thread; inputTokens: number | undefined }>();
   private readonly toolCalls = new Map<string, Block>();
   private readonly toolResults = new Map<string, Block>();
+  private indexedBlockCount = 0;
   private readonly delegations = new Map<string, { toolCallId: string; title: string; thread: Thread }>();
   private readonly launchIdsByPrompt = new Map<string, string[]>();
   private readonly launchIdsByAgent = new Map<string, string>();
@@ -26,7 +27,13 @@ export class Session {
     return this.toolCalls.get(id);
   }
 
+  /** Few sessions ask, so results are indexed only then. */
   toolResult(id: string): Block | undefined {
+    const { blocks } = this.builder.trace;
+    for (const block of blocks.slice(this.indexedBlockCount))
+      if (block.kind === 'toolResult' && block.toolCallId !== undefined)
+        this.toolResults.set(block.toolCallId, block);
+    this.indexedBlockCount = blocks.length;
     return this.toolResults.get(id);
   }
 
@@ -35,15 +42,11 @@ export class Session {
       const call =
         draft.layer !== 'assistant' && draft.toolCallId !== undefined && this.toolCall(draft.toolCallId);
       if (call) tieToCall(draft, call);
-      return this.remember(this.builder.addBlock(draft, source));
+      const block = this.builder.addBlock(draft, source);
+      if (block.layer === 'assistant' && block.toolCallId !== undefined)
+        this.toolCalls.set(block.toolCallId, block);
+      return block;
     });
-  }
-
-  remember(block: Block): Block {
-    if (block.toolCallId === undefined) return block;
-    if (block.layer === 'assistant') this.toolCalls.set(block.toolCallId, block);
-    else if (block.kind === 'toolResult') this.toolResults.set(block.toolCallId, block);
-    return block;
   }
 
   /** A forked sub-agent repeats its parent's replies, which were billed once. A gateway's id can repeat for other calls. */
