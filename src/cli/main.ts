@@ -14,7 +14,6 @@ import { addLintCommand } from './commands/lint';
 import { addCountCommand } from './commands/count';
 import { addWindowCommand } from './commands/window';
 import { UNUSABLE_INPUT_STATUS } from './exit-status';
-import { guardMemory } from './memory';
 import { guardOutput } from './output';
 import { warn } from './terminal';
 import { warnOfUnknownRules } from './unknown-rules';
@@ -53,6 +52,7 @@ function fail(error: unknown): void {
   warn(message);
 }
 
-guardMemory();
 guardOutput(fail);
+// With nothing left to do, Node would still take its heap apart and wait for V8's optimiser.
+process.once('beforeExit', () => process.exit());
 createProgram().parseAsync().catch(fail);

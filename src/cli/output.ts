@@ -1,5 +1,5 @@
 import { explainWriteError } from '../engine/file-errors';
-import { forbidRestart } from './memory';
+import { forbidRestart } from './restart';
 
 let isOpen = true;
 

@@ -1,10 +1,12 @@
 import { fork, type ChildProcess } from 'node:child_process';
+import { availableParallelism } from 'node:os';
 import * as vscode from 'vscode';
 import { createMessageConnection, IPCMessageReader, IPCMessageWriter } from 'vscode-jsonrpc/node';
 import { InputError } from '../core/basics/input-error';
 import type { EngineApi, EngineEvents } from '../protocol/engine';
 import type { ProfileApi } from '../protocol/profile';
 import type { PromptApi } from '../protocol/prompts';
+import { fewCoreOptions } from '../protocol/node-options';
 import { Peer, type ParamsOf, type ResultOf } from '../protocol/rpc';
 
 export const ENGINE_STOPPED = 'The analysis process stopped, perhaps because it ran out of memory.';
@@ -61,7 +63,8 @@ export class EngineClient implements vscode.Disposable {
     // Its output is dropped, so that a crash report cannot put a trace's text into a log.
     const child = fork(script, {
       env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
-      execArgv: [],
+      // The option is documented for Node, as a remote editor has it, and not for Electron.
+      execArgv: process.versions.electron ? [] : fewCoreOptions(availableParallelism()),
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     });
     const peer = new Peer<Api, EngineEvents>(

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { claudeFile, claudeRun, put } from '../support/agent-homes';
+import { jsonLines } from '../support/json-lines';
 import { Windows } from './wine';
 
 const SHOP = 'C:\\work\\shop';
@@ -22,6 +23,19 @@ afterAll(() => windows?.close());
 test('analyze finds the run of its folder, and writes no colour codes into a pipe', () => {
   const { status, stdout } = windows.ctxprof(SHOP, ['analyze']);
   expect([status, stdout.includes('Mend the till.'), stdout.includes('\u001b')]).toEqual([0, true, false]);
+});
+
+test('a command that starts again keeps its output, messages and status', () => {
+  const trace = jsonLines(claudeRun(SHOP, 'Mend the till.').records);
+  // On two cores, this size is reason enough.
+  windows.write('work/large/run.jsonl', trace.padEnd(12 * 2 ** 20));
+  const args = ['analyze', 'run.jsonl', '--max-peak', '1'];
+  const { status, stdout, stderr } = windows.ctxprof('C:\\work\\large', args);
+  expect([status, stdout.includes('Mend the till.'), stderr]).toEqual([
+    1,
+    true,
+    expect.stringMatching(/^Limit failed/),
+  ]);
 });
 
 test.each(FOLDERS)('lint follows an import in %s', (folder) => {
