@@ -1,3 +1,4 @@
+import { detached } from '../basics/detached';
 import type { FileEdit } from '../model/tool-fact';
 
 // Tools that take free text: a patch in OpenAI's format, or a script that calls other tools.
@@ -34,7 +35,7 @@ export function editsInPatch(text: string): FileEdit[] | undefined {
     const marked = (pattern: RegExp): string => lines.match(pattern)?.join('\n') ?? '';
     edits.push(
       keptEdit(
-        path.trim(),
+        detached(path.trim()),
         verb === 'Add' ? undefined : marked(/(?<=\n-).*/g),
         marked(/(?<=\n\+).*/g),
         verb === 'Delete',

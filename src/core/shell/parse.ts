@@ -29,7 +29,8 @@ export function parseCommands(line: string): ShellCommand[] {
     if (error instanceof RangeError) return [];
     throw error;
   }
-  return walker.commands;
+  // The copy has no spare room, and a run keeps thousands of these.
+  return walker.commands.slice();
 }
 
 class Walker {

@@ -1,3 +1,4 @@
+import { appended } from '../../basics/appended';
 import type { Block } from '../../model/block';
 import type { Chain, Link } from '../../model/chain';
 import type { Carried, Slot } from '../facts';
@@ -59,9 +60,7 @@ export class Lane {
       const previous = this.last;
       const carried = sized[at++] as Carried;
       const slot = { carried, previous, isPreamble, offsetTokens: endOf(previous), firstCall, lastCall };
-      // Most blocks only ever have one slot, and V8's first push would reserve room for seventeen.
-      if (carried.slots.length === 0) carried.slots = [slot];
-      else carried.slots.push(slot);
+      carried.slots = carried.slots.length === 0 ? [slot] : appended(carried.slots, [slot]);
       this.slots.push(slot);
       this.links.push(link);
     }

@@ -106,6 +106,8 @@ export class Conversation implements ContentContext {
 
   reply(drafts: BlockDraft[], source: Source, details: ReplyDetails = {}): Call {
     this.dropEarlierThinking(source);
+    const { isWholeRequest, windowTokens, settings, clientVersion } = this.details;
+    // With a spread, or a field that is added later, V8 would give calls several layouts.
     const call: Call = {
       id: details.id || `${this.thread.id}-${this.thread.calls.length + 1}`,
       source,
@@ -113,10 +115,14 @@ export class Conversation implements ContentContext {
       timeMs: details.timeMs ?? this.inputTimeMs,
       preamble: this.preamble,
       history: this.chain,
+      isWholeRequest,
       reply: [],
       usage: null,
+      charges: undefined,
       events: this.events,
-      ...this.details,
+      windowTokens,
+      settings,
+      clientVersion,
     };
     if (this.isInTrace) this.builder.addCall(this.thread, call);
     else this.thread.calls.push(call);
