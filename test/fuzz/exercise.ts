@@ -2,6 +2,7 @@ import { expect } from 'vitest';
 import { InputError } from '../../src/core/basics/input-error';
 import type { QueryName } from '../../src/core/views/queries';
 import { answer } from '../../src/core/report/queries';
+import { threadTotalsOf } from '../../src/core/report/queries/thread-tree';
 import { buildTraceView } from '../../src/core/report/queries/trace-view';
 import { renderExport } from '../../src/engine/export/export-trace';
 import { reportFrom } from '../support/profile';
@@ -55,7 +56,7 @@ function queriesAt(at, callCount, blockId): Record<QueryName, object[]> {
 export async function exercise(profile, choice) {
   const { analysis, findings } = profile;
   const report = reportFrom(profile);
-  checkValues('the report', [report, buildTraceView(analysis, findings)]);
+  checkValues('the report', [report, buildTraceView(analysis, findings), threadTotalsOf(analysis)]);
   for (const { layers, inputTokens } of report.threads.flatMap(({ calls }) => calls)) {
     const sizes = Object.values(layers);
     expect(Math.min(...sizes)).toBeGreaterThanOrEqual(0);

@@ -3,7 +3,7 @@ import { withOwnSelection } from '../../webview/own-selection';
 
 const stateAt = (call) => ({
   status: 'ready',
-  trace: { threads: [{ index: 0, totals: { calls: 30 } }] },
+  trace: { threads: [{ index: 0, callCount: 30 }] },
   at: { thread: 0, call },
 });
 

@@ -4,7 +4,7 @@ import { useSend, useTrace } from '../host';
 
 export function useCallCount(): number {
   const { trace, at } = useTrace();
-  return trace.threads.find(({ index }) => index === at.thread)?.totals.calls ?? 0;
+  return trace.threads.find(({ index }) => index === at.thread)?.callCount ?? 0;
 }
 
 export function CallStepper(): JSX.Element {

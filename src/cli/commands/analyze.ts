@@ -7,6 +7,7 @@ import type { Limits } from '../../core/report/limits';
 import type { Profile } from '../../core/report/profile';
 import { buildReport } from '../../core/report/report';
 import { runVerdictOf } from '../../core/report/summary';
+import { threadTotalsOf } from '../../core/report/queries/thread-tree';
 import { buildTimeline } from '../../core/report/queries/timeline';
 import { buildTraceView } from '../../core/report/queries/trace-view';
 import { addExportOptions, writeExports, type ExportOptions } from '../export';
@@ -79,6 +80,7 @@ async function printTrace(profile: Profile, options: Options): Promise<void> {
   printLines(
     traceLines({
       trace,
+      threads: threadTotalsOf(analysis),
       verdict: runVerdictOf(analysis),
       timeline: buildTimeline(analysis, at.thread),
       call: buildCallView(analysis, at),

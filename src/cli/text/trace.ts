@@ -5,7 +5,8 @@ import type { StandingInstruction } from '../../core/views/instructions';
 import { caveatOf } from '../../core/wording/instructions';
 import { plainText } from '../../core/basics/plain-text';
 import { largestOf } from '../../core/basics/sums';
-import type { CallView, ThreadView, Timeline, TraceView } from '../../core/views/call';
+import type { CallView, Timeline, TraceView } from '../../core/views/call';
+import type { ShownTotals } from '../../core/views/report';
 import { colors } from '../colors';
 import { columns, dimLines, fit, heading, showPath, wrap } from '../terminal';
 import { cacheLines } from './cache';
@@ -18,8 +19,14 @@ import { gapOf, knownPartOf } from '../../core/model/quantity';
 
 const MOST_THREADS = 10;
 
+interface ThreadRow {
+  title: string;
+  totals: ShownTotals;
+}
+
 interface Views {
   trace: TraceView;
+  threads: ThreadRow[];
   verdict: string;
   timeline: Timeline;
   call: CallView;
@@ -28,7 +35,8 @@ interface Views {
   diff: CacheDiff | null;
 }
 
-export function traceLines({ trace, verdict, timeline, call, instructions, cache, diff }: Views): string[] {
+export function traceLines(views: Views): string[] {
+  const { trace, threads, verdict, timeline, call, instructions, cache, diff } = views;
   const caveat = caveatOf(trace.findings, call.pins.length > 0);
   return [
     colors.bold(fit(`${trace.formatName} · ${preview(trace.title)}`, 0)),
@@ -43,7 +51,7 @@ export function traceLines({ trace, verdict, timeline, call, instructions, cache
     ...timelineLines(timeline),
     ...compactedRuleLines(instructions),
     ...cacheLines(cache, trace.totals, call),
-    ...threadLines(trace.threads, gapOf(trace.totals.gaps, 'unrecordedAgents')?.titles ?? []),
+    ...threadLines(threads, gapOf(trace.totals.gaps, 'unrecordedAgents')?.titles ?? []),
     ...heading('FINDINGS'),
     ...(trace.findings.length > 0 ? trace.findings.flatMap(findingLines) : ['  None.']),
     ...(caveat ? dimLines(caveat, '  ') : []),
@@ -87,7 +95,7 @@ function timelineLines({ inputTokens, basis, breaks, compactions }: Timeline): s
   ];
 }
 
-function threadLines(threads: ThreadView[], unrecorded: string[]): string[] {
+function threadLines(threads: ThreadRow[], unrecorded: string[]): string[] {
   if (threads.length + unrecorded.length < 2) return [];
   const largest = threads
     .toSorted((a, b) => (knownPartOf(b.totals.input) ?? 0) - (knownPartOf(a.totals.input) ?? 0))

@@ -12,12 +12,12 @@ import type { Quantity } from '../model/quantity';
 
 // What the panel, the inspector and the terminal draw. Each is small, whatever the trace's size.
 
+/** It is sent for every thread at each new call, so a thread's totals are left to the `agents` query. */
 export interface ThreadView {
   index: number;
-  id: string;
   parentId: string | null;
   title: string;
-  totals: ShownTotals;
+  callCount: number;
 }
 
 export interface TraceView {

@@ -4,8 +4,8 @@ import type { TraceView } from './call';
 /** With no call, the thread's last. With no such thread, the main thread's last, which is where a live run stands. */
 export function nearestCall({ threads }: TraceView, wanted: Partial<CallRef> = {}): CallRef {
   const chosen = threads.find(({ index }) => index === wanted.thread);
-  const { index = 0, totals } = chosen ?? threads[0] ?? {};
-  const lastCall = (totals?.calls ?? 1) - 1;
+  const { index = 0, callCount = 1 } = chosen ?? threads[0] ?? {};
+  const lastCall = callCount - 1;
   return { thread: index, call: Math.max(0, Math.min((chosen && wanted.call) ?? lastCall, lastCall)) };
 }
 

@@ -6,5 +6,5 @@ import { withCommas } from './quantities';
 export function callsWords([, ...others]: ThreadView[]): string {
   if (others.length === 0) return 'calls';
   const where = others.every(({ parentId }) => parentId !== null) ? 'by sub-agents' : 'in other threads';
-  return `calls, ${withCommas(sum(others.map(({ totals }) => totals.calls)))} ${where}`;
+  return `calls, ${withCommas(sum(others.map(({ callCount }) => callCount)))} ${where}`;
 }

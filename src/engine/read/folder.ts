@@ -24,7 +24,7 @@ export function homesOf(traceFile: string): string[] {
 }
 
 /** The full path of a side file. Undefined outside the trace's folder, since a trace can name any path. */
-export function resolveBeside(traceFile: string, path: string): string | undefined {
+function resolveBeside(traceFile: string, path: string): string | undefined {
   const fullPath = join(dirname(traceFile), path);
   return isOutside(rootOf(traceFile), fullPath) || path.includes('\0') ? undefined : fullPath;
 }
@@ -60,12 +60,18 @@ export class HomeFolder implements Folder {
   readonly fileName: string;
   /** What the first record of a file gave for a field. That record never changes. */
   private readonly firstFields = new Map<string, string>();
+  private readonly fullPaths = new Map<string, string | undefined>();
 
   constructor(
     readonly traceFile: string,
     private readonly shared?: SharedFolders,
   ) {
     this.fileName = basename(plainPath(traceFile));
+  }
+
+  /** As `resolveBeside`. Every side file is named again at each new call. */
+  resolve(path: string): string | undefined {
+    return remember(this.fullPaths, path, () => resolveBeside(this.traceFile, path));
   }
 
   list(path: string, options?: { recursive: boolean }): Promise<string[]> {
@@ -95,7 +101,7 @@ export class HomeFolder implements Folder {
   }
 
   private reach(path: string): string | undefined {
-    const fullPath = resolveBeside(this.traceFile, path);
+    const fullPath = this.resolve(path);
     // Most of what is asked for is missing, and a failed read takes far longer than this look.
     const isThere = fullPath !== undefined && existsSync(storedPath(fullPath));
     return isThere && !leadsOutside(this.traceFile, fullPath) ? fullPath : undefined;

@@ -10,7 +10,7 @@ import type { Problem, Trace } from '../../core/model/trace';
 import { explainFileError } from '../file-errors';
 import { MOST_HEAD_LINES } from './file-head';
 import { plainPath, storedPath } from './file-bytes';
-import { HomeFolder, homesOf, leadsOutside, resolveBeside, type SharedFolders } from './folder';
+import { HomeFolder, homesOf, leadsOutside, type SharedFolders } from './folder';
 import { STANDARD_INPUT } from './standard-input';
 import { PAST_NESTING_LIMIT, TOO_DEEP } from './json-text';
 import { readerHost } from './reader-host';
@@ -181,7 +181,7 @@ export class TraceReading {
     for (const home of this.homes) {
       const paths = (await this.started?.reader.sideFiles?.(home)) ?? [];
       const files = paths
-        .flatMap((path) => resolveBeside(home.traceFile, path) ?? [])
+        .flatMap((path) => home.resolve(path) ?? [])
         .filter((file) => file !== plainPath(home.traceFile));
       if (files.length === 0) continue;
       this.homes = [home];

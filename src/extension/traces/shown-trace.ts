@@ -133,7 +133,7 @@ export class ShownTrace implements vscode.Disposable {
 
   /** Selecting a thread's last call goes back to following it. */
   select({ thread, call }: CallRef): void {
-    const callCount = this.opened?.view.threads.find(({ index }) => index === thread)?.totals.calls ?? 0;
+    const callCount = this.opened?.view.threads.find(({ index }) => index === thread)?.callCount ?? 0;
     this.choose({ thread, call: call >= callCount - 1 ? undefined : call });
   }
 

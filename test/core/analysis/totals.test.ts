@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { addQuantities, quantity } from '../../../src/core/model/quantity';
 import { answer } from '../../../src/core/report/queries';
-import { buildTraceView } from '../../../src/core/report/queries/trace-view';
+import { threadTotalsOf } from '../../../src/core/report/queries/thread-tree';
 import { buildReplayView } from '../../../src/core/report/queries/replay-view';
 import { summarize } from '../../../src/core/report/summary';
 import { gapWords } from '../../../src/core/wording/gaps';
@@ -151,7 +151,7 @@ test('a skipped line marks the rows of its thread and of the tasks beside it, an
   const tasks = (await answer(profile, 'tasks', { isRanked: false, count: 9 })).items;
   expect(statesOf(tasks.filter(({ number }) => number))).toEqual(['known', 'atLeast', 'atLeast']);
   expect(statesOf((await answer(profile, 'agents', { count: 9 })).items)).toEqual(['atLeast', 'known']);
-  expect(statesOf(buildTraceView(profile.analysis, []).threads)).toEqual(['atLeast', 'known']);
+  expect(statesOf(threadTotalsOf(profile.analysis))).toEqual(['atLeast', 'known']);
 });
 
 test('a share of nearly all has one mark, not two', async () => {

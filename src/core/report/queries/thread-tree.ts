@@ -1,4 +1,6 @@
-import type { ThreadFacts } from '../../analysis/facts';
+import { totalsOfThread } from '../../analysis/cost/totals';
+import type { Analysis, ThreadFacts } from '../../analysis/facts';
+import type { Totals } from '../../views/report';
 
 export interface ThreadInTree {
   thread: ThreadFacts;
@@ -21,6 +23,14 @@ export function threadTree(threads: ThreadFacts[]): ThreadInTree[] {
       waiting.push({ thread: child, depth: depth + 1 });
   }
   return [...depths].filter(([{ calls }]) => calls.length > 0).map(([thread, depth]) => ({ thread, depth }));
+}
+
+/** In the order of the tree. */
+export function threadTotalsOf(analysis: Analysis): { title: string; totals: Totals }[] {
+  return threadTree(analysis.threads).map(({ thread: facts }) => ({
+    title: facts.thread.title,
+    totals: totalsOfThread(analysis, facts),
+  }));
 }
 
 /** A thread that no recorded tool call launched is placed by the time of its first call. */

@@ -1,4 +1,3 @@
-import { totalsOfThread } from '../../analysis/cost/totals';
 import type { Analysis } from '../../analysis/facts';
 import type { Finding } from '../../model/finding';
 import type { TraceView } from '../../views/call';
@@ -19,8 +18,8 @@ export function buildTraceView(
     title: runTitle(trace),
     totals,
     threads: threadTree(threads).map(({ thread: facts }) => {
-      const { id, parentId, title } = facts.thread;
-      return { index: facts.index, id, parentId, title, totals: totalsOfThread(analysis, facts) };
+      const { parentId, title } = facts.thread;
+      return { index: facts.index, parentId, title, callCount: facts.calls.length };
     }),
     findings,
     notApplicable,
