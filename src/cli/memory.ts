@@ -1,7 +1,7 @@
 import { heapLimitBytes, mayRestart, restartAsChild } from './restart';
 
 // A process that runs out of memory prints V8's dump and aborts, and nothing in it can catch that. So a
-// command that may come near the limit starts again as a child. Other commands pay for no second process.
+// command that may come near the limit starts again as a child.
 
 const MB = 2 ** 20;
 /** Of the limit. A guess, which leaves the analysis more room than the reading took. */

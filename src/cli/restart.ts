@@ -11,6 +11,8 @@ import { UNUSABLE_INPUT_STATUS } from './exit-status';
 const PARENT_VARIABLE = 'CTXPROF_PARENT_PID';
 /** The child's own messages go here, and only V8 writes to its standard error. */
 const MESSAGE_DESCRIPTOR = 3;
+/** Such a path, as a shell makes for `<(…)`, would lead nowhere in a child. */
+const OWN_DESCRIPTOR = /\/(?:dev|proc\/self)\/(?:fd\/|stderr)/;
 const MB = 2 ** 20;
 /** The heap's limit includes this much for new objects, which cannot hold a trace. */
 const YOUNG_BYTES = 48 * MB;
@@ -22,7 +24,7 @@ let isAllowed = false;
 export function prepareRestart(): void {
   const parentId = Number(process.env[PARENT_VARIABLE]);
   if (parentId) actAsChild(parentId);
-  else isAllowed = true;
+  else isAllowed = !process.argv.slice(2).some((arg) => OWN_DESCRIPTOR.test(arg));
 }
 
 export function mayRestart(): boolean {

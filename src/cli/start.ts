@@ -9,15 +9,13 @@ import { prepareRestart, restartAsChild } from './restart';
 
 /** Measured on two cores: on less, a second start costs about as much as Node's options save. */
 const LEAST_LARGE_BYTES = 12 * 2 ** 20;
-/** Such a path, as a shell makes for `<(…)`, would lead nowhere in a child. */
-const OWN_DESCRIPTOR = /\/(?:dev|proc\/self)\/(?:fd\/|stderr)/;
 
 function isLargeFile(path: string): boolean {
   return (attempt(() => statSync(path, { throwIfNoEntry: false }))?.size ?? 0) >= LEAST_LARGE_BYTES;
 }
 
 function restartForSpeed(args: string[]): void {
-  if (!args.some(isLargeFile) || args.some((arg) => OWN_DESCRIPTOR.test(arg))) return;
+  if (!args.some(isLargeFile)) return;
   const options = fewCoreOptions(availableParallelism());
   if (options.length > 0) restartAsChild(options);
 }

@@ -50,6 +50,12 @@ describe.skipIf(process.platform === 'win32')('in a shell', () => {
     expect(JSON.parse(report).totals.calls).toBe(1);
   });
 
+  test('so is a small one, under a limit on memory that would start the command again', () => {
+    const env = { NODE_OPTIONS: '--max-old-space-size=512' };
+    const report = shell('analyze /dev/fd/5 --json 5<run.jsonl', { ...machine(2, 0), env });
+    expect(JSON.parse(report).totals.calls).toBe(1);
+  });
+
   test('messages keep their place among the output of a large trace', () => {
     const command = 'analyze run.jsonl --max-peak 1 2>&1';
     const expected = shell(command, machine(2, 0));
