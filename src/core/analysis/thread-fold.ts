@@ -91,12 +91,9 @@ export class ThreadFold {
     if (this.facts) return this.facts;
     const { thread, index, calls, sizedCalls, sums } = this;
     const firstNew = calls.length;
-    this.bill(firstNew, predictions);
-    for (let at = firstNew; at < sizedCalls.length; at++) {
-      // A step may look at the time of the next call.
-      this.bill(at + 1, predictions);
-      this.feed(calls[at] as CallFacts);
-    }
+    for (let at = firstNew; at < sizedCalls.length; at++)
+      sizedCalls[at] = calls[at] = billCall(sizedCalls[at] as SizedCall, this.catalogue, predictions);
+    for (const step of this.steps) this.feed(step, firstNew);
     this.limits.applyTo(calls, firstNew);
     const carried = this.sizer.all;
     const { instructions, delegations } = this.tracker;
@@ -105,17 +102,11 @@ export class ThreadFold {
     return (this.facts = { thread, index, calls, carried, instructions, delegations, totals, totalsLacking });
   }
 
-  private bill(index: number, predictions: Predictions): void {
-    const sized = this.sizedCalls[index];
-    if (sized) this.sizedCalls[index] = this.calls[index] = billCall(sized, this.catalogue, predictions);
-  }
-
-  /** All steps take a call in turn. On a long run, a pass for each step would fetch every call from memory anew. */
-  private feed(facts: CallFacts): void {
-    const isProvisional = facts.index === this.sizedCalls.length - 1;
-    for (const step of this.steps) {
-      if (isProvisional) this.takeBacks.push(step.checkpoint());
-      step.add(facts);
+  private feed(step: FoldStep, firstNew: number): void {
+    const { calls } = this;
+    for (let index = firstNew; index < calls.length; index++) {
+      if (index === calls.length - 1) this.takeBacks.push(step.checkpoint());
+      step.add(calls[index] as CallFacts);
     }
   }
 
